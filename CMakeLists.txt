@@ -1,0 +1,16 @@
+cmake_minimum_required(VERSION 3.25)
+project(Helipad VERSION 0.1.0 LANGUAGES CXX)
+
+option(HELIPAD_TESTS "Build the tests and benchmarks" ON)
+
+include(cmake/Dependencies.cmake)
+include(cmake/Targets.cmake)
+
+add_subdirectory(protocol)
+add_subdirectory(server)
+add_subdirectory(client_sample)
+
+if(HELIPAD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,2 @@
+add_subdirectory(library)
+add_subdirectory(terminal)

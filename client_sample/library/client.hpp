@@ -1,0 +1,96 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "client_sample/library/scene.hpp"
+#include "client_sample/library/transport.hpp"
+
+namespace helipad::client {
+
+class Predictor;
+
+enum class Status : std::uint8_t {
+    joining,
+    playing,
+    resuming,  // the server has fallen silent, and the client is finding its way back
+    ended,     // see Client::ending()
+};
+
+struct Ending {
+    bool failed = false;  // false after leave(), or when the server shut down
+    std::string reason;   // for people; safe to print
+};
+
+struct ClientOptions {
+    v1::Join join;
+    // From make_predictor(). Without one, the player's own body is interpolated like the rest.
+    std::shared_ptr<Predictor> predictor;
+    // The most packets a second. Fewer save the server work and add to the delay of inputs.
+    double send_rate = 60;
+    // Adds every snapshot, whole, to take_messages().
+    bool report_snapshots = false;
+    // Off, every input is sent as given, and the server's limits may refuse it.
+    bool thin_inputs = true;
+};
+
+struct ClientStats {
+    double round_trip = 0;  // seconds
+    double loss = 0;        // the recent share of this client's packets
+    std::uint64_t bytes_received = 0;
+    std::uint64_t snapshots = 0;
+    std::uint64_t packets_dropped = 0;  // corrupt, or built on something that this client never had
+    std::uint64_t resumes = 0;
+    Tick snapshot_tick = 0;  // the newest
+};
+
+// A player's connection. Each frame: give it the input, call update(), and draw scene(). It never blocks and starts
+// no thread.
+class Client {
+public:
+    Client(Dialer dialer, ClientOptions options, Time now);
+    Client(const Client&) = delete;
+    Client& operator=(const Client&) = delete;
+    ~Client();
+
+    // Call these as often as you like: the newest value is sent when the server's limit allows.
+    void steer(Vec2 direction, std::optional<double> yaw = {});
+    void look(Quat camera);
+
+    void jump();
+    void ride(std::uint32_t vehicle = 0);
+    void dismount();
+    // Any message but a join. What is given before the welcome waits for it.
+    void send(const v1::ClientMessage& message);
+    // The same, for a tick that is input_tick() or later. Ticks must not decrease from call to call.
+    void send_at(Tick tick, const v1::ClientMessage& message);
+    // Keep calling update() until the status is `ended`, which takes at most a second.
+    void leave();
+
+    void update(Time now);
+    // The world at the last update(): one's own body and what moves by a rule ahead, the others interpolated.
+    [[nodiscard]] Scene scene();
+    // The newest state that the server has reported, neither interpolated nor predicted.
+    [[nodiscard]] Scene latest() const;
+    [[nodiscard]] std::optional<SceneEntity> latest(std::uint32_t id) const;
+    // Everything that has arrived since the last call, in order.
+    std::vector<v1::ServerMessage> take_messages();
+
+    [[nodiscard]] Status status() const;
+    [[nodiscard]] const Ending& ending() const;
+    // Empty until the status has been `playing`.
+    [[nodiscard]] const v1::Welcome& welcome() const;
+    [[nodiscard]] const Terrain& terrain() const;
+    // The tick at which an input given now takes effect.
+    [[nodiscard]] Tick input_tick() const;
+    [[nodiscard]] ClientStats stats() const;
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace helipad::client

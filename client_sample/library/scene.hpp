@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "protocol/helipad.pb.h"
+#include "server/geometry/motion.hpp"
+#include "server/geometry/shape.hpp"
+#include "server/geometry/tile_layer.hpp"
+
+namespace helipad::client {
+
+enum class Stance : std::uint8_t { none, grounded, airborne, climbing, seated };
+
+// An entity at one moment, in the world's frame.
+struct SceneEntity {
+    std::uint32_t id = 0;
+    std::shared_ptr<const v1::Description> description;  // name, kind, seats, data...
+    Shape shape;                                         // a character's stands on its position
+    Pose pose;
+    Vec3 velocity;
+    std::optional<double> progress;
+    std::uint32_t carrier = 0;
+    std::optional<std::uint32_t> seat;
+    Stance stance = Stance::none;
+    std::uint32_t teleports = 0;  // changes when it is put elsewhere
+};
+
+// What to draw.
+struct Scene {
+    double tick = 0;
+    std::vector<SceneEntity> entities;  // in order of id
+
+    [[nodiscard]] const SceneEntity* find(std::uint32_t id) const;
+};
+
+// The paths and tiles received so far, by name.
+struct Terrain {
+    std::map<std::string, Plane> planes;
+    std::map<std::string, std::shared_ptr<const Path>> paths;
+    std::map<std::string, TileLayer> tile_layers;
+};
+
+// A scene as JSON clients get it. `before` is the scene of the snapshot before, for telling what was teleported.
+v1::Snapshot whole_snapshot(const Scene& scene, const Scene& before);
+
+}  // namespace helipad::client

@@ -1,0 +1,35 @@
+# The whole toolchain, compiler included. `./dev` installs it; see the README.
+name: helipad
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  # Build
+  - clangxx=21.1.8
+  - gxx=15.2
+  - sysroot_linux-64=2.28
+  - lld=21.1.8
+  - cmake=4
+  - ninja
+  - pkg-config
+  - ccache
+  - nodejs=24
+  # Libraries
+  - libboost-devel=1.91
+  - libprotobuf=7.35
+  - jolt-physics=5.5.0
+  - openssl=3
+  - fmt=12.1
+  - spdlog=1.17
+  - cli11=2.7
+  - tomlplusplus=3.3
+  - nlohmann_json=3.12
+  - ftxui=6.1
+  - zlib
+  # Tests, benchmarks and lint
+  - rapidcheck=2023.4.13
+  - benchmark=1.9
+  - clang-tools=21.1.8
+  - compiler-rt=21.1.8
+  - buf
+  - shellcheck

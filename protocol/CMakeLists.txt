@@ -1,0 +1,8 @@
+helipad_library(wire SOURCES helipad.proto PUBLIC protobuf::libprotobuf)
+protobuf_generate(TARGET helipad_wire IMPORT_DIRS "${PROJECT_SOURCE_DIR}" PROTOC_OUT_DIR "${PROJECT_BINARY_DIR}/generated")
+target_include_directories(helipad_wire SYSTEM PUBLIC "${PROJECT_BINARY_DIR}/generated")
+
+helipad_library(protocol
+  SOURCES text.cpp
+  PUBLIC helipad::wire
+  PRIVATE Boost::headers fmt::fmt nlohmann_json::nlohmann_json)

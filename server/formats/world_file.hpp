@@ -1,0 +1,21 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "server/sim/definition.hpp"
+
+namespace helipad::formats {
+
+struct LoadedWorld {
+    sim::WorldDef def;
+    std::vector<std::string> warnings;  // each starts with FILE:LINE
+};
+
+// Both throw InputError.
+LoadedWorld load_world(const std::filesystem::path& file);
+LoadedWorld parse_world(std::string_view toml, const std::filesystem::path& file);
+
+}  // namespace helipad::formats

@@ -1,0 +1,1 @@
+helipad_library(geometry SOURCES pose.cpp)

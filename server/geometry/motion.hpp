@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+
+#include "server/geometry/path.hpp"
+#include "server/geometry/pose.hpp"
+
+namespace helipad {
+
+using Tick = std::int64_t;
+
+// Godot's PathFollow2D, with a speed. Lengths are in the path's units.
+struct Follow {
+    std::shared_ptr<const Path> path;
+    double speed = 0;
+    double progress = 0;  // at the motion's first tick
+    bool loop = true;
+    bool ping_pong = false;
+    double wait = 0;  // seconds at each end
+    bool cubic = true;
+    bool rotates = true;
+    double h_offset = 0;
+    double v_offset = 0;
+};
+
+// A rule that gives a pose at any time, so that the server and its clients each work it out for themselves.
+// With nothing set it stands still.
+struct Motion {
+    Tick since = 0;
+    Pose start;     // a follower takes from it only what its path does not give
+    Vec3 velocity;  // unused by a follower
+    Vec3 spin;      // radians a second about the world's axes; a follower's is added to what its path gives
+    std::optional<Follow> follow;
+
+    [[nodiscard]] bool moves() const;
+};
+
+struct MotionSample {
+    Pose pose;
+    std::optional<double> progress;  // a follower's
+    std::int64_t lap = 0;            // changes when a follower jumps from the end of an open path to its start
+};
+
+// `seconds` count from `motion.since`.
+MotionSample sample(const Motion& motion, double seconds);
+
+// Linear in metres a second, and angular in radians a second, about the world's axes.
+struct Twist {
+    Vec3 velocity, spin;
+};
+
+// The mean over the `step` seconds that end at `seconds`. A follower's jump to the start of its path is left out.
+Twist twist(const Motion& motion, double seconds, double step);
+
+}  // namespace helipad

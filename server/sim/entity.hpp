@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "server/sim/definition.hpp"
+
+namespace helipad::sim {
+
+// Never reused, so a late command cannot hit a newcomer.
+enum class EntityId : std::uint32_t { none = 0 };
+
+enum class Stance : std::uint8_t { none, grounded, airborne, climbing, seated };
+
+// What the rest of the server may know of an entity.
+struct Entity {
+    EntityId id = EntityId::none;
+    std::shared_ptr<const EntityDef> def;
+    EntityId parent = EntityId::none;
+    std::vector<EntityId> parts;
+
+    Pose pose;  // in the world, for a part too; a character's position is its feet
+    Vec3 velocity;
+    Vec3 spin;
+    Bounds bounds;  // of the shape and its parts
+
+    // Solids, platforms and mobs have one, unless they are parts. It gives their position, and their rotation too
+    // unless they face their movement.
+    std::optional<Motion> motion;
+    std::optional<double> progress;
+    std::uint32_t revision = 0;  // grows when `motion` is replaced
+
+    EntityId carrier = EntityId::none;  // the moving deck or the vehicle that it rides; never a part
+    Vec3 own_velocity;                  // apart from the carrier's, in the world's axes; `velocity` without one
+    std::optional<std::uint32_t> seat;
+    Stance stance = Stance::none;  // a character's
+
+    std::uint32_t teleports = 0;  // how often it was put elsewhere, and did not travel there
+    Tick teleported_at = -1;      // the first tick that shows the last of those
+};
+
+}  // namespace helipad::sim

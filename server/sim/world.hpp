@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "server/sim/definition.hpp"
+#include "server/sim/entity.hpp"
+#include "server/sim/event.hpp"
+
+namespace helipad::sim {
+
+struct Steer {
+    Vec2 direction;             // +x right, +y forward; at most 1 long
+    std::optional<double> yaw;  // stands in for the camera's on foot
+};
+
+enum class RideResult : std::uint8_t { boarded, already_seated, not_a_vehicle, out_of_reach, no_free_seat };
+
+// The simulation. Its next state is a function of this one and of the calls made since, which must hold finite values.
+class World {
+public:
+    explicit World(WorldDef def, Tick first_tick = 0);
+    World(const World&) = delete;
+    World& operator=(const World&) = delete;
+    ~World();
+
+    // Nothing if the world holds max_entities.
+    std::optional<EntityId> add_character(std::string name, std::string data = {});
+    void remove_character(EntityId character);
+
+    // Both are held until replaced, or until the character leaves a seat.
+    void steer(EntityId character, const Steer& steer);
+    void look(EntityId character, Quat camera);
+    void jump(EntityId character);
+    // Without a vehicle, takes the nearest in reach that has a free seat.
+    RideResult ride(EntityId character, std::optional<EntityId> vehicle);
+    // False if it was not seated.
+    bool dismount(EntityId character);
+    // Puts any entity but a part elsewhere.
+    void place(EntityId entity, Vec3 position, std::optional<Quat> rotation);
+
+    void step();
+    // What happened since the last call, in order.
+    std::vector<Event> take_events();
+
+    [[nodiscard]] const WorldDef& def() const;
+    [[nodiscard]] Tick tick() const;
+    // In order of id. An entity's address holds until it is removed.
+    [[nodiscard]] std::span<const Entity* const> entities() const;
+    [[nodiscard]] const Entity* find(EntityId id) const;
+    // An entity of the definition, or else a character.
+    [[nodiscard]] const Entity* find(std::string_view name) const;
+    [[nodiscard]] const TileLayer* find_layer(std::string_view name) const;
+    [[nodiscard]] std::uint64_t hash() const;
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace helipad::sim
