@@ -1,1 +1,2 @@
-helipad_library(geometry SOURCES pose.cpp)
+helipad_library(geometry
+  SOURCES curve.cpp motion.cpp path.cpp plane.cpp pose.cpp shape.cpp shape2d.cpp spatial_index.cpp tile_layer.cpp)

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "server/geometry/vector.hpp"
+#include "server/geometry/pose.hpp"
 
 namespace helipad {
 
@@ -16,19 +16,47 @@ struct Anchor {
 // A chain of cubic Béziers, baked and sampled by distance as Godot 4's Curve2D does it.
 class Curve {
 public:
-    Curve(std::span<const Anchor> anchors, double bake_interval);
+    // Where the curve doubles back on itself, its direction swings about `turn_axis`.
+    Curve(std::span<const Anchor> anchors, double bake_interval, Vec3 turn_axis = {0, 0, 1});
 
-    [[nodiscard]] double length() const;
+    [[nodiscard]] double length() const { return distances_.empty() ? 0 : distances_.back(); }
+    // Whether it ends where it starts.
+    [[nodiscard]] bool closed() const { return closed_; }
     [[nodiscard]] std::span<const Vec3> baked_points() const { return points_; }
     // Distances are clamped to the curve.
     [[nodiscard]] Vec3 position_at(double distance, bool cubic) const;
     // A unit vector, or zero where the curve has no direction.
     [[nodiscard]] Vec3 direction_at(double distance) const;
 
+    // A spot between baked point `index` and the next, to search once and ask several things.
+    struct Spot {
+        std::size_t index = 0;
+        double fraction = 0;
+    };
+    [[nodiscard]] Spot spot_at(double distance) const;
+    [[nodiscard]] Vec3 position_at(Spot spot, bool cubic) const;
+    [[nodiscard]] Vec3 direction_at(Spot spot) const;
+    // Points -Z along a 3D curve, without roll. A vertical stretch keeps the yaw of the stretch before it.
+    [[nodiscard]] Quat rotation_at(Spot spot) const;
+
 private:
+    // A baked point's direction, which turns by `angle` towards the perpendicular `side` to become the next one's.
+    struct Heading {
+        Vec3 direction, side;
+        double angle = 0;
+        double yaw = 0;
+    };
+
+    void measure_turns(Vec3 turn_axis);
+    void measure_yaws();
+
     std::vector<Vec3> points_;
-    std::vector<Vec3> directions_;
+    std::vector<Heading> headings_;
     std::vector<double> distances_;
+    bool closed_ = false;
 };
+
+// How many baked points the segment between two anchors adds to a curve: from 1 to 1,024.
+std::size_t baked_point_count(const Anchor& from, const Anchor& to, double bake_interval);
 
 }  // namespace helipad

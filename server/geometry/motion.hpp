@@ -17,10 +17,11 @@ struct Follow {
     double speed = 0;
     double progress = 0;  // at the motion's first tick
     bool loop = true;
-    bool ping_pong = false;
-    double wait = 0;  // seconds at each end
+    bool ping_pong = false;  // overrides `loop`; on the way back it still faces along the path
+    double wait = 0;         // seconds on reaching either end, or once a lap on a loop
     bool cubic = true;
     bool rotates = true;
+    // On a plane: ahead and to the right. In 3D: to the right and up. Without `rotates`: along x and y.
     double h_offset = 0;
     double v_offset = 0;
 };

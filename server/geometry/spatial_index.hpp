@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <cstddef>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -21,7 +23,30 @@ public:
     void find(const Bounds& region, std::vector<std::uint32_t>& found) const;
 
 private:
+    struct Entry {
+        Bounds box;
+        std::uint64_t cell = 0;
+        std::uint32_t index = 0;
+    };
+
+    // A hashed grid of boxes no larger than its cells, each filed under the cell of its least corner.
+    struct Level {
+        void file(std::span<const Bounds> boxes, double cell_size);
+        void find(const Bounds& region, std::vector<std::uint32_t>& found) const;
+        [[nodiscard]] std::size_t bucket_of(std::uint64_t cell) const;
+
+        std::vector<std::uint32_t> members;
+        std::vector<std::uint64_t> cells;   // of the members
+        std::vector<Entry> entries;         // by bucket
+        std::vector<std::uint32_t> starts;  // of each bucket in `entries`, and then their end
+        Bounds corners;                     // around the least corners
+        Vec3 largest;                       // extent along each axis
+        double cells_per_meter = 1;
+        int bucket_bits = 1;
+    };
+
     double cell_size_;
+    std::array<Level, 12> levels_;  // each with cells four times as wide as the one before
 };
 
 }  // namespace helipad
