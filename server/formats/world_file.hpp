@@ -18,4 +18,7 @@ struct LoadedWorld {
 LoadedWorld load_world(const std::filesystem::path& file);
 LoadedWorld parse_world(std::string_view toml, const std::filesystem::path& file);
 
+// The harbour of server/worlds, which is part of the program.
+LoadedWorld load_builtin_world();
+
 }  // namespace helipad::formats

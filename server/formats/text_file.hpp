@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <string>
+
+namespace helipad::formats {
+
+// The text of a file or pipe, as decode_text gives it. Throws InputError for one that is missing, unreadable, a folder,
+// or longer than `max_bytes`.
+std::string read_text_file(const std::filesystem::path& file, std::size_t max_bytes);
+
+// UTF-8 or UTF-16 as editors save it, as UTF-8 without a byte order mark and with "\n" for each line end. Throws
+// InputError for anything else; `file` is only for its message.
+std::string decode_text(std::string bytes, const std::filesystem::path& file);
+
+}  // namespace helipad::formats
