@@ -1,4 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
+include(cmake/Toolchain.cmake)
 project(Helipad VERSION 0.1.0 LANGUAGES CXX)
 
 option(HELIPAD_TESTS "Build the tests and benchmarks" ON)
@@ -9,6 +10,8 @@ include(cmake/Targets.cmake)
 add_subdirectory(protocol)
 add_subdirectory(server)
 add_subdirectory(client_sample)
+
+include(cmake/Install.cmake)
 
 if(HELIPAD_TESTS)
   enable_testing()

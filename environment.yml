@@ -1,4 +1,4 @@
-# The whole toolchain, compiler included. `./dev` installs it; see the README.
+# The whole toolchain, compiler included. `./dev` installs it; see docs/building.md.
 name: helipad
 channels:
   - conda-forge
@@ -7,13 +7,10 @@ dependencies:
   # Build
   - clangxx=21.1.8
   - gxx=15.2
-  - sysroot_linux-64=2.28
   - lld=21.1.8
   - cmake=4
   - ninja
-  - pkg-config
   - ccache
-  - nodejs=24
   # Libraries
   - libboost-devel=1.91
   - libprotobuf=7.35

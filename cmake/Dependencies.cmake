@@ -1,8 +1,3 @@
-# The environment comes first, or FindZLIB and its like take the host's headers.
-if(DEFINED ENV{CONDA_PREFIX})
-  list(PREPEND CMAKE_PREFIX_PATH "$ENV{CONDA_PREFIX}")
-endif()
-
 find_package(Threads REQUIRED)
 find_package(Boost 1.91 CONFIG REQUIRED)
 find_package(protobuf CONFIG REQUIRED)

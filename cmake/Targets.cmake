@@ -17,10 +17,17 @@ function(helipad_library name)
   target_link_libraries(helipad_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
 endfunction()
 
+add_custom_target(programs)
+
+# A program that ships: part of the target `programs`, built into bin/ and installed.
 function(helipad_program name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PRIVATE")
   add_executable(${name} ${arg_SOURCES})
   target_compile_definitions(${name} PRIVATE HELIPAD_VERSION="${PROJECT_VERSION}")
   target_link_libraries(${name} PRIVATE ${arg_PRIVATE})
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+  # Installing rewrites the library search path in place, so it must be long enough.
+  set_target_properties(${name} PROPERTIES BUILD_RPATH "$ORIGIN/../lib/helipad")
+  add_dependencies(programs ${name})
+  set_property(GLOBAL APPEND PROPERTY HELIPAD_PROGRAMS ${name})
 endfunction()

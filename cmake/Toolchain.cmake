@@ -1,0 +1,18 @@
+# Finds the environment that environment.yml describes. It is remembered, so only the first configure needs it active.
+set(HELIPAD_TOOLCHAIN "$ENV{CONDA_PREFIX}" CACHE PATH "The environment made from environment.yml")
+
+if(NOT EXISTS "${HELIPAD_TOOLCHAIN}/include/Jolt/Jolt.h")
+  unset(HELIPAD_TOOLCHAIN CACHE)
+  message(FATAL_ERROR
+    "Helipad's toolchain is not active. Either let ./dev install and activate it:\n"
+    "  ./dev exec cmake --preset release\n"
+    "or do so yourself:\n"
+    "  micromamba create -f environment.yml && micromamba activate helipad\n")
+endif()
+
+set(CMAKE_CXX_COMPILER "${HELIPAD_TOOLCHAIN}/bin/clang++" CACHE FILEPATH "The C++ compiler")
+set(CMAKE_CXX_COMPILER_LAUNCHER "${HELIPAD_TOOLCHAIN}/bin/ccache" CACHE STRING "The compiler cache")
+set(CMAKE_LINKER_TYPE LLD CACHE STRING "The linker")
+
+# The environment comes first, or FindZLIB and its like take the host's headers.
+list(PREPEND CMAKE_PREFIX_PATH "${HELIPAD_TOOLCHAIN}")
