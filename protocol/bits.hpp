@@ -1,0 +1,101 @@
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+// Bits, most significant first, and Exp-Golomb codes of any order.
+namespace helipad::protocol {
+
+class BitWriter {
+public:
+    void write(std::uint64_t value, int count) {
+        while (count > 0) {
+            if (free_ == 0) {
+                bytes_ += '\0';
+                free_ = 8;
+            }
+            const int taken = count < free_ ? count : free_;
+            count -= taken;
+            free_ -= taken;
+            const auto piece = static_cast<unsigned>((value >> count) & ((1U << taken) - 1));
+            bytes_.back() = static_cast<char>(static_cast<unsigned char>(bytes_.back()) | (piece << free_));
+        }
+    }
+
+    void write_flag(bool flag) { write(flag ? 1 : 0, 1); }
+
+    void write_unsigned(std::uint64_t value, int order) {
+        value += std::uint64_t{1} << order;
+        const auto width = static_cast<int>(std::bit_width(value));
+        write(0, width - order - 1);
+        write(value, width);
+    }
+
+    void write_signed(std::int64_t value, int order) {
+        write_unsigned(static_cast<std::uint64_t>(value < 0 ? -2 * value - 1 : 2 * value), order);
+    }
+
+    // Padded with zeros.
+    [[nodiscard]] const std::string& bytes() const { return bytes_; }
+
+private:
+    std::string bytes_;
+    int free_ = 0;
+};
+
+// Past the end, or in a code that is too long, it reads zeros and remembers that it failed.
+class BitReader {
+public:
+    explicit BitReader(std::string_view bytes) : bytes_(bytes) {}
+
+    bool read_flag() {
+        if (position_ == bytes_.size() * 8) {
+            failed_ = true;
+            return false;
+        }
+        const unsigned byte = static_cast<unsigned char>(bytes_[position_ / 8]);
+        return ((byte >> (7 - position_++ % 8)) & 1U) != 0;
+    }
+
+    std::uint64_t read(int count) {
+        std::uint64_t value = 0;
+        while (count-- > 0) value = value * 2 + (read_flag() ? 1 : 0);
+        return value;
+    }
+
+    std::uint64_t read_unsigned(int order) {
+        int width = order;
+        while (!read_flag()) {
+            if (++width > widest) {
+                failed_ = true;
+                return 0;
+            }
+        }
+        return (std::uint64_t{1} << width) + read(width) - (std::uint64_t{1} << order);
+    }
+
+    std::int64_t read_signed(int order) {
+        const auto folded = static_cast<std::int64_t>(read_unsigned(order));
+        return folded % 2 == 0 ? folded / 2 : -(folded + 1) / 2;
+    }
+
+    // Only the padding of the last byte is left.
+    [[nodiscard]] bool finished() const {
+        const std::size_t left = bytes_.size() * 8 - position_;
+        return left == 0 || (left < 8 && (static_cast<unsigned char>(bytes_.back()) & ((1U << left) - 1)) == 0);
+    }
+
+    [[nodiscard]] bool failed() const { return failed_; }
+
+private:
+    static constexpr int widest = 40;
+
+    std::string_view bytes_;
+    std::size_t position_ = 0;
+    bool failed_ = false;
+};
+
+}  // namespace helipad::protocol

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "protocol/helipad.pb.h"
+
+// The JSON lines that `simulate` and `send` play.
+namespace helipad::protocol {
+
+// Starts with FILE:LINE, and is safe to print.
+struct InputsError : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+// The operator's order to put an entity elsewhere.
+struct Placement {
+    std::string entity;
+    std::array<double, 3> position{};
+    std::optional<std::array<double, 4>> rotation;
+};
+
+struct InputLine {
+    std::string origin;  // FILE:LINE
+    std::int64_t tick = 0;
+    std::string player;  // empty if left out
+    std::optional<Placement> place;
+    std::string text;  // unless it is a placement: the message, as a JSON client would send it
+
+    // Throws InputsError if `text` is no client message.
+    [[nodiscard]] v1::ClientMessage message() const;
+};
+
+// In tick order. Both throw InputsError.
+std::vector<InputLine> read_inputs(const std::filesystem::path& file);
+std::vector<InputLine> parse_inputs(std::string_view text, const std::string& file_name);
+
+}  // namespace helipad::protocol

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <string_view>
+
+#include "protocol/helipad.pb.h"
+#include "protocol/token_bucket.hpp"
+
+// What both ends know about the kinds of client message.
+namespace helipad::protocol {
+
+using MessageKind = v1::ClientMessage::BodyCase;
+
+// The field's name in the schema, or "frame" for none.
+std::string_view name_of(MessageKind kind);
+
+// It stays in force until the next of its kind.
+constexpr bool is_held(MessageKind kind) {
+    return kind == v1::ClientMessage::kSteer || kind == v1::ClientMessage::kCamera;
+}
+
+// It travels in an InputFrame. The other kinds travel in the stream.
+constexpr bool is_input(MessageKind kind) {
+    return is_held(kind) || kind == v1::ClientMessage::kJump || kind == v1::ClientMessage::kRide ||
+           kind == v1::ClientMessage::kDismount;
+}
+
+// One client's rate limits.
+class Buckets {
+public:
+    Buckets() = default;
+    Buckets(const v1::Limits& limits, double tick_rate);
+
+    // For any kind but a join or a leave.
+    TokenBucket& operator[](MessageKind kind) { return buckets_.at(kind); }
+    const TokenBucket& operator[](MessageKind kind) const { return buckets_.at(kind); }
+
+private:
+    std::array<TokenBucket, v1::ClientMessage::kSendTo + 1> buckets_;
+};
+
+}  // namespace helipad::protocol

@@ -1,0 +1,130 @@
+#include "protocol/state_codec.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <limits>
+
+#include "protocol/state_history.hpp"
+
+namespace helipad::protocol {
+namespace {
+
+// The orders of the Exp-Golomb codes, by what is usual in each field.
+constexpr int id_order = 4;
+constexpr int age_order = 2;
+constexpr int status_order = 0;
+constexpr int velocity_order = 1;
+constexpr int position_order = 0;
+constexpr int rotation_order = 1;
+
+constexpr std::uint64_t largest_id = std::numeric_limits<std::uint32_t>::max();
+
+using Guess = std::array<std::int64_t, 3>;
+
+Guess unchanged(const Steps& steps) { return {steps[0], steps[1], steps[2]}; }
+
+std::int64_t divide_rounding_down(std::int64_t dividend, std::int64_t divisor) {
+    return dividend / divisor - (dividend % divisor < 0 ? 1 : 0);
+}
+
+// Where the mean of the two velocities leads, in whole numbers so that every language gets the same.
+Guess travelled(const Baseline& baseline, const Steps& velocity, std::int64_t tick_rate) {
+    constexpr auto steps_ratio = static_cast<std::int64_t>(position_steps / velocity_steps);
+    Guess guess = unchanged(baseline.state.position);
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        const std::int64_t twice_mean = baseline.state.velocity[axis] + velocity[axis];
+        guess[axis] += divide_rounding_down(twice_mean * baseline.age * steps_ratio + tick_rate, 2 * tick_rate);
+    }
+    return guess;
+}
+
+void write_steps(BitWriter& bits, const Steps& steps, const Guess& guess, int order) {
+    const bool differs = unchanged(steps) != guess;
+    bits.write_flag(differs);
+    for (std::size_t axis = 0; differs && axis < 3; ++axis) bits.write_signed(steps[axis] - guess[axis], order);
+}
+
+std::optional<Steps> read_steps(BitReader& bits, const Guess& guess, int order, std::int32_t limit) {
+    const bool differs = bits.read_flag();
+    Steps steps{};
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        const std::int64_t value = guess[axis] + (differs ? bits.read_signed(order) : 0);
+        if (std::abs(value) > limit) return std::nullopt;
+        steps[axis] = static_cast<std::int32_t>(value);
+    }
+    return steps;
+}
+
+void write_status(BitWriter& bits, const EntityStatus& status) {
+    bits.write_unsigned(status.carrier, status_order);
+    bits.write_unsigned(status.seat, status_order);
+    bits.write_unsigned(status.stance, status_order);
+    bits.write_unsigned(status.teleports, status_order);
+    bits.write(status.omitted, 2);
+}
+
+std::optional<EntityStatus> read_status(BitReader& bits) {
+    const std::uint64_t carrier = bits.read_unsigned(status_order);
+    const std::uint64_t seat = bits.read_unsigned(status_order);
+    const std::uint64_t stance = bits.read_unsigned(status_order);
+    const std::uint64_t teleports = bits.read_unsigned(status_order);
+    if (carrier > largest_id || seat > largest_id || stance >= stance_names.size() ||
+        teleports > std::numeric_limits<std::uint8_t>::max()) {
+        return std::nullopt;
+    }
+    return EntityStatus{static_cast<std::uint32_t>(carrier), static_cast<std::uint32_t>(seat),
+                        static_cast<std::uint8_t>(stance), static_cast<std::uint8_t>(teleports),
+                        static_cast<std::uint8_t>(bits.read(2))};
+}
+
+std::optional<EntityState> read_state(BitReader& bits, const Baseline& baseline, int tick_rate) {
+    const auto status = bits.read_flag() ? read_status(bits) : baseline.state.status;
+    const auto velocity = read_steps(bits, unchanged(baseline.state.velocity), velocity_order, max_velocity);
+    if (!status || !velocity) return std::nullopt;
+    const auto position = read_steps(bits, travelled(baseline, *velocity, tick_rate), position_order, max_position);
+    const auto rotation = read_steps(bits, unchanged(baseline.state.rotation), rotation_order, max_rotation);
+    if (!position || !rotation || bits.failed()) return std::nullopt;
+    return EntityState{*status, *velocity, *position, *rotation};
+}
+
+}  // namespace
+
+void StateEncoder::add(std::uint32_t id, const EntityState& state, const Baseline& baseline) {
+    bits_.write_unsigned(id - last_id_ - 1, id_order);
+    bits_.write_flag(baseline.age != last_age_);
+    if (baseline.age != last_age_) bits_.write_unsigned(static_cast<std::uint64_t>(baseline.age), age_order);
+    last_id_ = id;
+    last_age_ = baseline.age;
+
+    bits_.write_flag(state.status != baseline.state.status);
+    if (state.status != baseline.state.status) write_status(bits_, state.status);
+    write_steps(bits_, state.velocity, unchanged(baseline.state.velocity), velocity_order);
+    write_steps(bits_, state.position, travelled(baseline, state.velocity, tick_rate_), position_order);
+    write_steps(bits_, state.rotation, unchanged(baseline.state.rotation), rotation_order);
+}
+
+std::optional<std::vector<DecodedState>> decode_states(std::string_view bytes, int tick_rate,
+                                                       const BaselineFinder& find_baseline) {
+    std::vector<DecodedState> states;
+    BitReader bits(bytes);
+    std::uint64_t id = 0;
+    std::int64_t age = 0;
+    while (!bits.finished()) {
+        id += bits.read_unsigned(id_order) + 1;
+        if (bits.read_flag()) age = static_cast<std::int64_t>(bits.read_unsigned(age_order));
+        if (id > largest_id || age > max_baseline_age) return std::nullopt;
+
+        Baseline baseline{.age = age};
+        if (age > 0) {
+            const EntityState* earlier = find_baseline(static_cast<std::uint32_t>(id), age);
+            if (earlier == nullptr) return std::nullopt;
+            baseline.state = *earlier;
+        }
+        const std::optional<EntityState> state = read_state(bits, baseline, tick_rate);
+        if (!state) return std::nullopt;
+        states.push_back({static_cast<std::uint32_t>(id), *state});
+    }
+    return states;
+}
+
+}  // namespace helipad::protocol

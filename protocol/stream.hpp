@@ -1,0 +1,86 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "protocol/helipad.pb.h"
+
+// The two halves of an ordered stream of messages whose fragments may be lost, repeated or reordered.
+namespace helipad::protocol {
+
+// No fragment reaches further than this past the first byte that has not arrived.
+inline constexpr std::uint64_t stream_window_bytes = std::uint64_t{64} * 1024;
+
+struct ByteRange {
+    std::uint64_t begin = 0, end = 0;
+};
+
+// Disjoint ranges, kept merged.
+class RangeSet {
+public:
+    void add(ByteRange range);
+    void remove(ByteRange range);
+    [[nodiscard]] std::optional<ByteRange> first() const;
+    // Adds to `out` the parts of `range` that are in this set.
+    void copy_into(RangeSet& out, ByteRange range) const;
+
+private:
+    std::map<std::uint64_t, std::uint64_t> ends_;  // by begin
+};
+
+class OutgoingStream {
+public:
+    void push(std::string_view message);
+
+    // Fills `fragment` with up to `limit` of the earliest bytes that need sending, which has_due() must promise.
+    ByteRange take(std::size_t limit, v1::Fragment& fragment);
+    void delivered(ByteRange range);
+    void lost(ByteRange range);
+
+    [[nodiscard]] bool has_due() const;
+    // Bytes that have not been sent even once.
+    [[nodiscard]] std::size_t unsent() const { return end() - sent_; }
+    // Bytes from the first that is not known to have arrived.
+    [[nodiscard]] std::size_t backlog() const { return end() - first_unacknowledged(); }
+
+private:
+    [[nodiscard]] std::uint64_t end() const { return start_ + buffer_.size(); }
+    [[nodiscard]] std::uint64_t first_unacknowledged() const;
+
+    std::string buffer_;
+    std::uint64_t start_ = 0;  // the offset of buffer_[0]
+    std::uint64_t sent_ = 0;
+    RangeSet due_;
+    RangeSet unacknowledged_;
+};
+
+class IncomingStream {
+public:
+    explicit IncomingStream(std::size_t max_message_bytes) : max_message_bytes_(max_message_bytes) {}
+
+    // False for a fragment beyond the window, which no honest sender makes.
+    [[nodiscard]] bool fits(const v1::Fragment& fragment) const;
+    void add(const v1::Fragment& fragment);
+
+    struct Item {
+        std::string message;
+        bool oversized = false;  // it is skipped, unread, as it arrives
+    };
+    std::optional<Item> next();
+
+private:
+    void discard(std::size_t bytes);
+
+    std::size_t max_message_bytes_;
+    std::string buffer_;
+    std::uint64_t start_ = 0;     // the offset of buffer_[0]
+    std::uint64_t complete_ = 0;  // all before it has arrived
+    std::uint64_t to_skip_ = 0;
+    RangeSet arrived_;
+};
+
+}  // namespace helipad::protocol
