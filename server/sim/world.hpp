@@ -11,6 +11,7 @@
 #include "server/sim/definition.hpp"
 #include "server/sim/entity.hpp"
 #include "server/sim/event.hpp"
+#include "server/sim/movement_state.hpp"
 
 namespace helipad::sim {
 
@@ -41,7 +42,7 @@ public:
     RideResult ride(EntityId character, std::optional<EntityId> vehicle);
     // False if it was not seated.
     bool dismount(EntityId character);
-    // Puts any entity but a part elsewhere.
+    // Puts any entity but a part elsewhere, with what rides it. A follower leaves its path, and a character its seat.
     void place(EntityId entity, Vec3 position, std::optional<Quat> rotation);
 
     void step();
@@ -56,7 +57,10 @@ public:
     // An entity of the definition, or else a character.
     [[nodiscard]] const Entity* find(std::string_view name) const;
     [[nodiscard]] const TileLayer* find_layer(std::string_view name) const;
+    [[nodiscard]] MovementState movement_state(EntityId character) const;
     [[nodiscard]] std::uint64_t hash() const;
+    // Steps that had more contacts than room for them. Each dropped some for that step, and made more room.
+    [[nodiscard]] std::uint64_t contact_overflows() const;
 
 private:
     struct State;

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "server/sim/entity.hpp"
+
+namespace helipad::sim {
+
+// A crate or a helicopter. Vectors are in the world's axes.
+struct VehicleState {
+    Pose pose;
+    Vec3 velocity;  // apart from the carrier's
+    Vec3 spin;      // likewise
+    Vec3 lift;      // for each kilogram
+    EntityId carrier = EntityId::none;
+    std::uint32_t grace = 0;  // ticks for which the carry outlasts contact
+};
+
+// All that it takes to continue a player's own body from the end of a tick. Floats are precise enough for it.
+struct MovementState {
+    Stance stance = Stance::airborne;
+    // Whether a steer and a camera are held. Their values are the last that the player sent.
+    bool steering = false;
+    bool looking = false;
+
+    // On foot; zero when seated.
+    Vec3 position;  // in the world
+    double yaw = 0;
+    Vec3 momentum;  // the velocity apart from walking and the carry; zero unless airborne
+    EntityId carrier = EntityId::none;
+    std::uint32_t grace = 0;        // ticks for which the carry goes on; zero unless airborne
+    std::uint32_t ladder_wait = 0;  // ticks until it can take hold of a ladder again
+
+    // Seated.
+    EntityId vehicle = EntityId::none;
+    std::uint32_t seat = 0;
+    std::optional<VehicleState> body;  // absent if the vehicle moves by a rule
+};
+
+}  // namespace helipad::sim
