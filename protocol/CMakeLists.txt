@@ -6,3 +6,8 @@ helipad_library(protocol
   SOURCES text.cpp
   PUBLIC helipad::wire
   PRIVATE Boost::headers fmt::fmt nlohmann_json::nlohmann_json)
+
+helipad_library(dtls
+  SOURCES dtls_certificate.cpp dtls_connector.cpp dtls_listener.cpp dtls_session.cpp
+  PUBLIC OpenSSL::SSL
+  PRIVATE fmt::fmt)
