@@ -1,0 +1,244 @@
+#include "client_sample/library/udp_transport.hpp"
+
+#include <algorithm>
+#include <array>
+#include <deque>
+#include <stdexcept>
+#include <utility>
+#include <vector>
+
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/udp.hpp>
+#include <fmt/format.h>
+
+#include "protocol/dtls_certificate.hpp"
+#include "protocol/dtls_connector.hpp"
+#include "protocol/text.hpp"
+
+namespace helipad::client {
+namespace {
+
+namespace asio = boost::asio;
+using asio::ip::udp;
+using protocol::DtlsSession;
+
+constexpr std::chrono::milliseconds connect_timeout{3750};
+constexpr std::size_t max_addresses = 8;
+// So that a stream of noise cannot hold up the caller's frame.
+constexpr int max_reads_per_call = 64;
+
+// What the connections of one dialer share.
+struct Destination {
+    asio::io_context io{1};  // never run: the sockets are polled
+    std::string name;
+    std::vector<udp::endpoint> addresses;
+    std::optional<udp::endpoint> last_answered;
+    protocol::DtlsConnector connector;
+    bool certificate_seen = false;
+    std::function<void(std::string_view)> on_fingerprint;
+};
+
+// A socket and a session to one of the server's addresses.
+class Attempt {
+public:
+    Attempt(Destination& destination, udp::endpoint address) : socket_(destination.io), address_(std::move(address)) {
+        if (socket_.open(address_.protocol(), error_) || socket_.non_blocking(true, error_) ||
+            socket_.connect(address_, error_)) {
+            return;
+        }
+        session_ = destination.connector.connect([this](std::string_view datagram) {
+            boost::system::error_code error;
+            socket_.send(asio::buffer(datagram), 0, error);
+            note(error);
+        });
+    }
+
+    // Reads until a packet has come or the socket is empty.
+    void poll(std::deque<std::string>& packets) {
+        if (!session_) return;
+        std::array<char, protocol::max_received_datagram_bytes + 1> buffer;
+        for (int reads = 0; reads < max_reads_per_call && packets.empty(); ++reads) {
+            boost::system::error_code error;
+            const std::size_t size = socket_.receive(asio::buffer(buffer), 0, error);
+            if (error == asio::error::would_block) break;
+            note(error);
+            const auto keep = [&](std::string_view packet) { packets.emplace_back(packet); };
+            if (!error && session_->receive({buffer.data(), size}, keep)) answered_ = true;
+        }
+        session_->retransmit();
+    }
+
+    [[nodiscard]] bool answered() const { return answered_; }
+    [[nodiscard]] const boost::system::error_code& error() const { return error_; }
+    [[nodiscard]] const udp::endpoint& address() const { return address_; }
+    // Only once answered.
+    [[nodiscard]] DtlsSession& session() { return *session_; }
+
+private:
+    // Anyone can forge an ICMP error, and routes come back, so errors count only until the server has answered.
+    void note(const boost::system::error_code& error) {
+        if (error && error != asio::error::would_block && !answered_) error_ = error;
+    }
+
+    udp::socket socket_;
+    udp::endpoint address_;
+    boost::system::error_code error_;
+    bool answered_ = false;
+    std::unique_ptr<DtlsSession> session_;
+};
+
+class UdpTransport final : public Transport {
+public:
+    explicit UdpTransport(std::shared_ptr<Destination> destination) : destination_(std::move(destination)) {
+        // The addresses of one name may be different servers, so go back to the same one while it answers.
+        const auto& known = destination_->last_answered;
+        for (const udp::endpoint& address : known ? std::vector{*known} : destination_->addresses) {
+            candidates_.push_back(std::make_unique<Attempt>(*destination_, address));
+        }
+    }
+    UdpTransport(const UdpTransport&) = delete;
+    UdpTransport& operator=(const UdpTransport&) = delete;
+    ~UdpTransport() override {
+        if (chosen_) chosen_->session().close();
+    }
+
+    std::optional<std::string> receive(Time now) override {
+        if (!deadline_) deadline_ = now + connect_timeout;
+        if (packets_.empty() && (state_ == State::connecting || state_ == State::open)) advance(now);
+        if (packets_.empty()) return std::nullopt;
+        std::string packet = std::move(packets_.front());
+        packets_.pop_front();
+        return packet;
+    }
+
+    void send(std::string_view packet, Time /*now*/) override {
+        if (state_ == State::open) chosen_->session().send(packet);
+    }
+
+    // The server's last words come before the news that it has gone.
+    [[nodiscard]] State state() const override { return packets_.empty() ? state_ : State::open; }
+    [[nodiscard]] std::string problem() const override { return problem_; }
+
+private:
+    void advance(Time now) {
+        if (chosen_) {
+            chosen_->poll(packets_);
+        } else {
+            choose_address();
+        }
+        if (chosen_) follow_session();
+        if (state_ != State::connecting || now < deadline_) return;
+        lose(chosen_ ? fmt::format("{} answered, but the handshake did not finish in time", destination_->name)
+                     : fmt::format("no answer from {}. Is the server running, and is its port open for UDP?",
+                                   destination_->name));
+    }
+
+    // A hello costs a server nothing, so every address gets one, and the first to answer wins.
+    void choose_address() {
+        for (auto& candidate : candidates_) {
+            candidate->poll(packets_);
+            if (!candidate->answered()) continue;
+            chosen_ = std::move(candidate);
+            candidates_.clear();
+            return;
+        }
+        const auto failed = [](const auto& candidate) { return candidate->error().failed(); };
+        const auto refused = [](const auto& candidate) {
+            return candidate->error() == asio::error::connection_refused;
+        };
+        if (!std::ranges::all_of(candidates_, failed)) return;
+        lose(std::ranges::any_of(candidates_, refused)
+                 ? fmt::format("no server is listening for UDP at {}", destination_->name)
+                 : fmt::format("cannot reach {}: {}", destination_->name, candidates_.front()->error().message()));
+    }
+
+    void follow_session() {
+        const DtlsSession& session = chosen_->session();
+        switch (session.state()) {
+            case DtlsSession::State::handshaking:
+                break;
+            case DtlsSession::State::open:
+                if (state_ == State::connecting) open();
+                break;
+            case DtlsSession::State::closed:
+                lose(fmt::format("{} closed the connection", destination_->name));
+                break;
+            case DtlsSession::State::failed:
+                lose(fmt::format("DTLS with {} failed: {}", destination_->name, session.problem()));
+                break;
+            case DtlsSession::State::rejected:
+                state_ = State::rejected;
+                problem_ = fmt::format(
+                    "the certificate of {} {}: {}", destination_->name,
+                    destination_->certificate_seen ? "has changed, as when a server restarts" : "is not trusted",
+                    session.problem());
+                break;
+        }
+    }
+
+    void open() {
+        state_ = State::open;
+        destination_->last_answered = chosen_->address();
+        if (std::exchange(destination_->certificate_seen, true)) return;
+        // A resume token must reach no server but the one that gave it.
+        const std::string fingerprint = chosen_->session().peer_fingerprint();
+        destination_->connector.pin(fingerprint);
+        if (destination_->on_fingerprint) destination_->on_fingerprint(fingerprint);
+    }
+
+    void lose(std::string problem) {
+        if (!chosen_) destination_->last_answered.reset();
+        state_ = State::lost;
+        problem_ = std::move(problem);
+    }
+
+    std::shared_ptr<Destination> destination_;
+    std::vector<std::unique_ptr<Attempt>> candidates_;
+    std::unique_ptr<Attempt> chosen_;
+    std::deque<std::string> packets_;
+    std::optional<Time> deadline_;
+    State state_ = State::connecting;
+    std::string problem_;
+};
+
+std::vector<udp::endpoint> resolve(asio::io_context& io, const ServerAddress& server) {
+    boost::system::error_code error;
+    std::vector<udp::endpoint> addresses;
+    udp::resolver resolver(io);
+    for (const auto& entry :
+         resolver.resolve(server.host, std::to_string(server.port), udp::resolver::numeric_service, error)) {
+        if (addresses.size() < max_addresses && std::ranges::count(addresses, entry.endpoint()) == 0) {
+            addresses.push_back(entry.endpoint());
+        }
+    }
+    if (addresses.empty()) {
+        throw std::runtime_error(
+            fmt::format("cannot find the host \"{}\": {}", protocol::printable(server.host), error.message()));
+    }
+    return addresses;
+}
+
+void set_trust(protocol::DtlsConnector& connector, const UdpOptions& options) {
+    if (options.trust == Trust::verify) connector.verify(options.server.host, options.ca_file);
+    if (options.trust != Trust::pin) return;
+    const auto fingerprint = protocol::parse_fingerprint(options.fingerprint);
+    if (!fingerprint) {
+        throw std::invalid_argument(
+            fmt::format("\"{}\" is not a fingerprint: expected the 64 hex digits that the server logs as it starts",
+                        protocol::printable(options.fingerprint)));
+    }
+    connector.pin(*fingerprint);
+}
+
+}  // namespace
+
+Dialer udp_dialer(const UdpOptions& options) {
+    auto destination = std::make_shared<Destination>();
+    set_trust(destination->connector, options);
+    destination->name = protocol::printable(to_string(options.server));
+    destination->addresses = resolve(destination->io, options.server);
+    destination->on_fingerprint = options.on_fingerprint;
+    return [destination] { return std::make_unique<UdpTransport>(destination); };
+}
+
+}  // namespace helipad::client
