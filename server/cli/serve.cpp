@@ -1,0 +1,79 @@
+#include <csignal>
+#include <cstdlib>
+#include <memory>
+#include <utility>
+
+#include <spdlog/sinks/stdout_color_sinks.h>
+#include <spdlog/spdlog.h>
+
+#include "protocol/text.hpp"
+#include "server/cli/commands.hpp"
+#include "server/formats/world_file.hpp"
+#include "server/net/server.hpp"
+
+namespace helipad::cli {
+namespace {
+
+spdlog::logger make_logger(const std::string& level) {
+    spdlog::logger log("helipad", std::make_shared<spdlog::sinks::stderr_color_sink_st>());
+    log.set_pattern("%Y-%m-%dT%H:%M:%S.%eZ %^%l%$ %v", spdlog::pattern_time_type::utc);
+    log.set_level(spdlog::level::from_str(level));
+    return log;
+}
+
+void handle_signals_while_loading() {
+    // A log whose reader has gone is no reason to end the game.
+    std::ignore = std::signal(SIGPIPE, SIG_IGN);
+    // There is nobody to tell yet, and a container's first process would ignore these by default.
+    for (const int signal : {SIGTERM, SIGINT}) std::ignore = std::signal(signal, [](int) { std::_Exit(0); });
+}
+
+std::string host_and_port(const std::string& host, std::uint16_t port) {
+    if (host.find(':') != std::string::npos) return fmt::format("[{}]:{}", host, port);
+    return fmt::format("{}:{}", host, port);
+}
+
+void announce(spdlog::logger& log, const net::Server& server) {
+    const std::string& address = server.address();
+    const bool everywhere = address == "::" || address == "0.0.0.0";
+    const std::string local = host_and_port(everywhere ? "127.0.0.1" : address, server.port());
+    log.info("listening on {} (UDP and TCP{})", host_and_port(address, server.port()),
+             address == "::" ? ", IPv4 and IPv6" : "");
+    log.info("to play: helipad-client play {0}, or open a WebSocket to ws://{0}/v1/play", local);
+    if (address.starts_with("127.") || address == "::1") {
+        log.info("only this machine can connect; --bind :: lets others in");
+    }
+}
+
+}  // namespace
+
+void serve(const std::optional<std::filesystem::path>& world_file, const ServeOptions& options) {
+    handle_signals_while_loading();
+    spdlog::logger log = make_logger(options.log_level);
+    const bool self_signed = options.certificate.empty();
+    const auto certificate = self_signed ? protocol::Certificate::self_signed()
+                                         : protocol::Certificate::from_files(options.certificate, options.key);
+
+    formats::LoadedWorld loaded = world_file ? formats::load_world(*world_file) : formats::load_builtin_world();
+    for (const std::string& warning : loaded.warnings) log.warn("{}", warning);
+    room::Room room(std::move(loaded.def), {.make_token = protocol::random_token,
+                                            .log = [&](std::string_view line) { log.info("{}", line); }});
+
+    const sim::WorldDef& world = room.world().def();
+    net::Server server(room, certificate,
+                       {.bind = options.bind,
+                        .port = options.port,
+                        .limits = net::Limits::for_players(world.max_players),
+                        .stop_on_signals = true,
+                        .warn = [&](std::string_view line) { log.warn("{}", line); }});
+    log.info("Helipad {} runs \"{}\" at {} ticks a second, for up to {} players", HELIPAD_VERSION,
+             protocol::printable(world.name), world.tick_rate, world.max_players);
+    log.info("certificate fingerprint {}{}", certificate.fingerprint(),
+             self_signed ? " (self-signed, and new at every start)" : "");
+    announce(log, server);
+
+    server.run(server.probes());
+    log.info("stopped after {} ticks", server.counters().ticks);
+}
+
+}  // namespace helipad::cli
