@@ -3,7 +3,9 @@ protobuf_generate(TARGET helipad_wire IMPORT_DIRS "${PROJECT_SOURCE_DIR}" PROTOC
 target_include_directories(helipad_wire SYSTEM PUBLIC "${PROJECT_BINARY_DIR}/generated")
 
 helipad_library(protocol
-  SOURCES text.cpp
+  SOURCES
+    channel.cpp entity_state.cpp inputs_file.cpp json.cpp messages.cpp state_codec.cpp state_history.cpp stream.cpp
+    text.cpp
   PUBLIC helipad::wire
   PRIVATE Boost::headers fmt::fmt nlohmann_json::nlohmann_json)
 

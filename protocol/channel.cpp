@@ -3,17 +3,18 @@
 #include <algorithm>
 #include <cmath>
 
+#include "protocol/limits.hpp"
+
 namespace helipad::protocol {
 namespace {
 
-constexpr std::uint64_t ack_window = 32;
 constexpr std::size_t most_remembered = 512;
 // Tags, lengths and the offset of a fragment, and the header's own length growing by a byte.
 constexpr std::size_t fragment_overhead = 18;
 
 // Each end sends at least ten packets a second, so an acknowledgement waits no longer than this for a ride.
 constexpr double longest_ack_delay = 0.11;
-constexpr double first_timeout = 0.4;
+constexpr double first_timeout = 0.25;
 constexpr double loss_smoothing = 1.0 / 32;
 
 bool acknowledges(const v1::Header& header, std::uint64_t sequence) {
@@ -42,7 +43,7 @@ Channel::Verdict Channel::judge(const v1::Header& header) const {
 
 const std::vector<Channel::Receipt>& Channel::accept(const v1::Header& header, Time now) {
     note_arrival(header.sequence(), now);
-    for (const v1::Fragment& fragment : header.fragments()) incoming_.add(fragment);
+    read_fragments(header);
 
     receipts_.clear();
     for (Sent& packet : sent_) {
@@ -60,6 +61,10 @@ const std::vector<Channel::Receipt>& Channel::accept(const v1::Header& header, T
         sent_.pop_front();
     }
     return receipts_;
+}
+
+void Channel::read_fragments(const v1::Header& header) {
+    for (const v1::Fragment& fragment : header.fragments()) incoming_.add(fragment);
 }
 
 void Channel::detect_losses(Time now) {

@@ -37,9 +37,13 @@ void EntityState::set_rotation(const std::array<double, 4>& quaternion) {
     }
 }
 
-std::array<double, 3> EntityState::metres() const { return from_steps(position, position_steps); }
+std::array<double, 3> EntityState::metres() const {
+    return from_steps(position, position_steps);
+}
 
-std::array<double, 3> EntityState::metres_a_second() const { return from_steps(velocity, velocity_steps); }
+std::array<double, 3> EntityState::metres_a_second() const {
+    return from_steps(velocity, velocity_steps);
+}
 
 std::array<double, 4> EntityState::quaternion() const {
     std::array<double, 4> result{};

@@ -112,7 +112,9 @@ std::string quoted_json(std::string_view text) {
     return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
-std::string compact_json(const Value& value) { return plain_json(value).dump(); }
+std::string compact_json(const Value& value) {
+    return plain_json(value).dump();
+}
 
 void append_json(std::string& out, const v1::Entity& entity, Precision precision) {
     const auto sink = std::back_inserter(out);

@@ -15,6 +15,9 @@ inline constexpr std::size_t max_packet_bytes = 1160;
 inline constexpr std::size_t max_client_message_bytes = std::size_t{16} * 1024;
 inline constexpr std::size_t max_server_message_bytes = std::size_t{16} * 1024 * 1024;
 
+// How many packets before the newest a header can acknowledge.
+inline constexpr std::uint64_t ack_window = 32;
+
 inline constexpr std::size_t max_name_bytes = 64;
 inline constexpr std::size_t max_message_type_bytes = 100;
 inline constexpr std::size_t max_value_bytes = 1000;
@@ -22,7 +25,7 @@ inline constexpr int max_value_depth = 16;
 inline constexpr std::size_t max_convex_points = 64;
 
 inline constexpr std::chrono::seconds max_input_lead{1};
-inline constexpr std::chrono::seconds max_input_lag{5};
+inline constexpr std::chrono::seconds max_input_lag{2};
 inline constexpr std::chrono::seconds steer_timeout{3};
 inline constexpr std::chrono::seconds connection_timeout{10};
 inline constexpr std::chrono::seconds resume_window{30};

@@ -1,10 +1,32 @@
 #include "protocol/messages.hpp"
 
+#include <algorithm>
+#include <cmath>
+
 namespace helipad::protocol {
 
 std::string_view name_of(MessageKind kind) {
     const google::protobuf::FieldDescriptor* field = v1::ClientMessage::descriptor()->FindFieldByNumber(kind);
     return field != nullptr ? field->name() : "frame";
+}
+
+std::optional<std::string_view> fault_in_input(const v1::ClientMessage& message) {
+    const v1::Steer& steer = message.steer();
+    if (!std::isfinite(steer.x()) || !std::isfinite(steer.y()) || !std::isfinite(steer.yaw())) {
+        return "x, y and yaw must be finite";
+    }
+    if (!message.has_camera()) return std::nullopt;
+    const auto& rotation = message.camera().rotation();
+    if (rotation.size() != 4 || !std::ranges::all_of(rotation, [](float value) { return std::isfinite(value); })) {
+        return "rotation must be four finite numbers, [x, y, z, w]";
+    }
+    if (std::ranges::count(rotation, 0.0F) == 4) return "rotation has zero length";
+    return std::nullopt;
+}
+
+std::array<double, 2> direction_of(const v1::Steer& steer) {
+    const double excess = std::max(1.0, std::hypot(double{steer.x()}, double{steer.y()}));
+    return {steer.x() / excess, steer.y() / excess};
 }
 
 Buckets::Buckets(const v1::Limits& limits, double tick_rate) {

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstddef>
+#include <optional>
 #include <string_view>
 
 #include "protocol/helipad.pb.h"
@@ -25,6 +26,12 @@ constexpr bool is_input(MessageKind kind) {
     return is_held(kind) || kind == v1::ClientMessage::kJump || kind == v1::ClientMessage::kRide ||
            kind == v1::ClientMessage::kDismount;
 }
+
+// Why a steer or a camera cannot be used, if so.
+std::optional<std::string_view> fault_in_input(const v1::ClientMessage& message);
+
+// Its x and y, at most 1 long.
+std::array<double, 2> direction_of(const v1::Steer& steer);
 
 // One client's rate limits.
 class Buckets {

@@ -21,7 +21,9 @@ constexpr std::uint64_t largest_id = std::numeric_limits<std::uint32_t>::max();
 
 using Guess = std::array<std::int64_t, 3>;
 
-Guess unchanged(const Steps& steps) { return {steps[0], steps[1], steps[2]}; }
+Guess unchanged(const Steps& steps) {
+    return {steps[0], steps[1], steps[2]};
+}
 
 std::int64_t divide_rounding_down(std::int64_t dividend, std::int64_t divisor) {
     return dividend / divisor - (dividend % divisor < 0 ? 1 : 0);

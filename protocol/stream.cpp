@@ -90,7 +90,9 @@ void OutgoingStream::delivered(ByteRange range) {
     }
 }
 
-void OutgoingStream::lost(ByteRange range) { unacknowledged_.copy_into(due_, range); }
+void OutgoingStream::lost(ByteRange range) {
+    unacknowledged_.copy_into(due_, range);
+}
 
 std::uint64_t OutgoingStream::first_unacknowledged() const {
     return unacknowledged_.first().value_or(ByteRange{end(), end()}).begin;
