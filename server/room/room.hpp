@@ -3,10 +3,12 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
 #include "protocol/time.hpp"
+#include "server/room/counters.hpp"
 #include "server/room/link.hpp"
 #include "server/sim/world.hpp"
 
@@ -24,6 +26,9 @@ struct RoomOptions {
     std::function<std::string()> make_token;
     // Hears of joins and leaves. Players' text in the line is already escaped.
     std::function<void(std::string_view line)> log;
+    // Off for a run that reads the world itself.
+    bool snapshots = true;
+    Tick first_tick = 0;
 };
 
 // A world and its players. It has no socket and no clock, and stays on one thread.
@@ -43,6 +48,9 @@ public:
     void refuse_frame(ConnectionId connection, std::string_view detail, Time now);
     void disconnect(ConnectionId connection, Departure departure);
 
+    // The operator's order; see sim::World::place.
+    void place(sim::EntityId entity, Vec3 position, std::optional<Quat> rotation);
+
     // Applies what is due, steps the world once, and sends what is due.
     void tick(Time now);
     // Tells every client, and closes every link.
@@ -50,6 +58,7 @@ public:
 
     [[nodiscard]] const sim::World& world() const;
     [[nodiscard]] std::size_t connections() const;
+    [[nodiscard]] const Counters& counters() const;
 
 private:
     struct State;

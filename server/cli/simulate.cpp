@@ -1,0 +1,111 @@
+#include "server/cli/simulate.hpp"
+
+#include <map>
+#include <string>
+
+#include <fmt/format.h>
+
+#include "protocol/inputs_file.hpp"
+#include "protocol/json.hpp"
+#include "protocol/text.hpp"
+#include "server/room/describe.hpp"
+#include "server/room/room.hpp"
+
+namespace helipad::cli {
+namespace {
+
+// A JSON client that adds what it is sent to the next printed line.
+class Listener final : public room::Link {
+public:
+    Listener(std::string_view player, std::string& messages)
+        : opening_(R"({"player":)" + protocol::quoted_json(player) + ','), messages_(messages) {}
+
+    void send(std::string_view frame) override {
+        messages_.append(messages_.empty() ? "" : ",").append(opening_).append(frame.substr(1));
+    }
+    [[nodiscard]] std::size_t backlog() const override { return 0; }
+    void close(std::string_view /*reason*/) override { connection.reset(); }
+
+    std::optional<room::ConnectionId> connection;
+
+private:
+    std::string opening_;
+    std::string& messages_;
+};
+
+class Simulation {
+public:
+    explicit Simulation(sim::WorldDef def)
+        : room_(std::move(def), {.make_token = [count = 0]() mutable { return fmt::format("simulated-{}", ++count); },
+                                 .snapshots = false}) {}
+
+    void apply(const protocol::InputLine& line) {
+        if (line.place) {
+            place(*line.place, line.origin);
+            return;
+        }
+        Listener& listener = listeners_.try_emplace(line.player, line.player, messages_).first->second;
+        if (!listener.connection) listener.connection = room_.connect(listener, room::Encoding::json, now());
+        room_.receive(*listener.connection, line.text, now());
+    }
+
+    void step() {
+        for (const auto& [player, listener] : listeners_) {
+            if (listener.connection) room_.keep_alive(*listener.connection, now());
+        }
+        room_.tick(now());
+    }
+
+    std::string take_line() {
+        const sim::World& world = room_.world();
+        std::string line = fmt::format(R"({{"tick":{},"entities":[)", world.tick());
+        for (const sim::Entity* entity : world.entities()) {
+            if (line.back() != '[') line += ',';
+            protocol::append_json(line, room::whole_state(*entity, printed_), protocol::Precision::full);
+        }
+        line += fmt::format("],\"messages\":[{}],\"hash\":\"{:016x}\"}}\n", messages_, world.hash());
+        messages_.clear();
+        printed_ = world.tick();
+        return line;
+    }
+
+private:
+    [[nodiscard]] Time now() const {
+        return Time{} + from_seconds(static_cast<double>(room_.world().tick()) / room_.world().def().tick_rate);
+    }
+
+    void place(const protocol::Placement& placement, std::string_view origin) {
+        const sim::Entity* entity = room_.world().find(placement.entity);
+        if (entity == nullptr || entity->parent != sim::EntityId::none) {
+            throw protocol::InputsError(
+                protocol::printable(fmt::format("{}: cannot place \"{}\": {}", origin, placement.entity,
+                                                entity == nullptr ? "no entity or player has that name at this tick"
+                                                                  : "it is a part; place its parent")));
+        }
+        const auto [x, y, z] = placement.position;
+        std::optional<Quat> rotation;
+        if (const auto& q = placement.rotation) rotation = normalized(Quat{(*q)[0], (*q)[1], (*q)[2], (*q)[3]});
+        room_.place(entity->id, {x, y, z}, rotation);
+    }
+
+    std::string messages_;
+    std::map<std::string, Listener> listeners_;
+    room::Room room_;
+    Tick printed_ = 0;
+};
+
+}  // namespace
+
+void simulate(sim::WorldDef def, const SimulateOptions& options, std::ostream& out) {
+    const auto inputs = options.inputs ? protocol::read_inputs(*options.inputs) : std::vector<protocol::InputLine>{};
+    Simulation simulation(std::move(def));
+    out << simulation.take_line();
+    auto next = inputs.begin();
+    for (Tick tick = 0; tick < options.ticks && out; ++tick) {
+        for (; next != inputs.end() && next->tick == tick; ++next) simulation.apply(*next);
+        simulation.step();
+        if ((tick + 1) % options.every == 0) out << simulation.take_line();
+    }
+}
+
+}  // namespace helipad::cli

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "protocol/helipad.pb.h"
+#include "protocol/time.hpp"
+#include "server/room/counters.hpp"
+#include "server/room/link.hpp"
+#include "server/room/refusal.hpp"
+#include "server/room/view.hpp"
+
+namespace helipad::room {
+
+// What a frame from a client held, in order.
+struct Arrival {
+    v1::ClientMessage message;
+    std::optional<Tick> stamp;     // when the client wants it applied
+    bool in_frame = false;         // it came in an InputFrame
+    std::optional<Refusal> fault;  // it could not be read, or has no business where it was
+};
+
+// What is due to clients on this tick.
+struct Beat {
+    Time now;
+    bool views = false;  // views were updated, and something should be sent even if there is no news
+    bool snapshot = false;
+};
+
+// A client's link, in one of the two encodings.
+class Connection {
+public:
+    explicit Connection(Link& link) : link_(link) {}
+    Connection(const Connection&) = delete;
+    Connection& operator=(const Connection&) = delete;
+    virtual ~Connection() = default;
+
+    virtual std::vector<Arrival> read(std::string_view frame, Tick tick, Time now) = 0;
+    // Reliably, and in order.
+    virtual void send(const v1::ServerMessage& message) = 0;
+    // Call on every tick.
+    virtual void flush(Stage& stage, const Beat& beat) = 0;
+    virtual void close(const v1::Goodbye& goodbye, Tick tick, Time now) = 0;
+
+    // Bytes of messages that the client is not known to have.
+    [[nodiscard]] virtual std::size_t backlog() const = 0;
+    // When it last showed that it reads what it is sent.
+    [[nodiscard]] virtual Time last_read() const = 0;
+
+    // From the join on.
+    std::optional<View> view;
+    bool predicts = false;
+
+protected:
+    [[nodiscard]] Link& link() const { return link_; }
+
+private:
+    Link& link_;
+};
+
+std::unique_ptr<Connection> make_json_connection(Link& link, Time now);
+std::unique_ptr<Connection> make_packet_connection(Link& link, Counters& counters, Time now);
+
+}  // namespace helipad::room

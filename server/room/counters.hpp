@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstdint>
+
+namespace helipad::room {
+
+// Totals since the room opened.
+struct Counters {
+    std::uint64_t malformed_packets = 0;
+    std::uint64_t stale_packets = 0;
+    std::uint64_t false_acks = 0;
+    std::uint64_t early_frames = 0;  // stamped further ahead than max_input_lead
+    std::uint64_t late_frames = 0;   // applied after their tick
+    std::uint64_t failed_resumes = 0;
+    std::uint64_t slow_clients = 0;
+};
+
+}  // namespace helipad::room

@@ -1,0 +1,299 @@
+#include "server/room/describe.hpp"
+
+#include <array>
+#include <variant>
+
+#include "protocol/limits.hpp"
+
+namespace helipad::room {
+namespace {
+
+std::array<double, 2> components(Vec2 v) {
+    return {v.x, v.y};
+}
+std::array<double, 3> components(Vec3 v) {
+    return {v.x, v.y, v.z};
+}
+std::array<double, 4> components(Quat q) {
+    return {q.x, q.y, q.z, q.w};
+}
+
+template <typename Number, typename Value>
+void put(google::protobuf::RepeatedField<Number>* list, const Value& value) {
+    for (const double number : components(value)) list->Add(static_cast<Number>(number));
+}
+
+template <typename Number, typename Value>
+void put_unless_default(google::protobuf::RepeatedField<Number>* list, const Value& value) {
+    if (value != Value{}) put(list, value);
+}
+
+void fill(v1::RateLimit& out, const sim::RateLimit& limit) {
+    out.set_rate(limit.rate);
+    out.set_burst(limit.burst);
+}
+
+void fill(v1::Limits& out, const sim::Limits& limits) {
+    fill(*out.mutable_steer(), limits.steer);
+    fill(*out.mutable_camera(), limits.camera);
+    fill(*out.mutable_jump(), limits.jump);
+    fill(*out.mutable_ride(), limits.ride);
+    fill(*out.mutable_dismount(), limits.dismount);
+    fill(*out.mutable_tile_query(), limits.tile_query);
+    fill(*out.mutable_send_to(), limits.send_to);
+}
+
+void fill(v1::CharacterSettings& out, const sim::CharacterDef& character) {
+    out.set_radius(character.radius);
+    out.set_height(character.height);
+    out.set_step_height(character.step_height);
+    out.set_max_slope(character.max_slope);
+    out.set_walk_speed(character.walk_speed);
+    out.set_jump_speed(character.jump_speed);
+    out.set_climb_speed(character.climb_speed);
+    out.set_carry_grace(character.carry_grace);
+    out.set_keep_momentum(character.keep_momentum);
+    out.set_ride_reach(character.ride_reach);
+}
+
+void fill(v1::Shape& out, const Shape& shape) {
+    constexpr std::array<std::string_view, 4> type_names{"box", "sphere", "capsule", "cylinder"};
+    out.set_type(type_names.at(static_cast<std::size_t>(shape.type)));
+    if (shape.type == ShapeType::box) {
+        put(out.mutable_size(), shape.size);
+        return;
+    }
+    out.set_radius(static_cast<float>(shape.radius));
+    if (shape.type != ShapeType::sphere) out.set_height(static_cast<float>(shape.height));
+}
+
+void fill(v1::Follow& out, const Follow& follow) {
+    out.set_path(follow.path->name);
+    out.set_speed(follow.speed);
+    out.set_progress(follow.progress);
+    out.set_loop(follow.loop);
+    out.set_ping_pong(follow.ping_pong);
+    out.set_wait(follow.wait);
+    out.set_cubic(follow.cubic);
+    out.set_rotates(follow.rotates);
+    out.set_h_offset(follow.h_offset);
+    out.set_v_offset(follow.v_offset);
+}
+
+void fill(v1::Motion& out, const Motion& motion) {
+    out.set_since(static_cast<std::uint64_t>(motion.since));
+    put_unless_default(out.mutable_position(), motion.start.position);
+    put_unless_default(out.mutable_rotation(), motion.start.rotation);
+    put_unless_default(out.mutable_velocity(), motion.velocity);
+    put_unless_default(out.mutable_spin(), motion.spin);
+    if (motion.follow) fill(*out.mutable_follow(), *motion.follow);
+}
+
+void fill(v1::Dynamics& out, const sim::EntityDef& def) {
+    out.set_mass(def.mass);
+    out.set_damping(def.damping);
+    out.set_angular_damping(def.angular_damping);
+    if (def.kind != sim::Kind::helicopter) return;
+    v1::Helicopter& helicopter = *out.mutable_helicopter();
+    helicopter.set_power(def.helicopter.power);
+    helicopter.set_torque_power(def.helicopter.torque_power);
+    helicopter.set_drag(def.helicopter.drag);
+    helicopter.set_angular_drag(def.helicopter.angular_drag);
+    helicopter.set_power_filter_factor(def.helicopter.power_filter_factor);
+}
+
+void fill_body(v1::Event& out, const sim::SeatChange& change) {
+    v1::SeatChange& body = change.boarded ? *out.mutable_boarded() : *out.mutable_dismounted();
+    body.set_player(wire_id(change.player));
+    body.set_vehicle(wire_id(change.vehicle));
+    body.set_seat(change.seat);
+}
+
+void fill_body(v1::Event& out, const sim::MobHit& hit) {
+    out.mutable_mob_hit()->set_player(wire_id(hit.player));
+    out.mutable_mob_hit()->set_mob(wire_id(hit.mob));
+}
+
+void fill_body(v1::Event& out, const sim::TileCrossing& crossing) {
+    v1::TileCrossing& body = crossing.entered ? *out.mutable_tile_entered() : *out.mutable_tile_left();
+    body.set_entity(wire_id(crossing.entity));
+    body.set_layer(crossing.layer->name);
+    body.set_x(crossing.cell.x);
+    body.set_y(crossing.cell.y);
+    if (const Tile* tile = crossing.layer->at(crossing.cell)) {
+        body.set_tile(tile->name);
+        set_data(body, tile->data);
+    }
+}
+
+}  // namespace
+
+v1::Welcome describe_world(const sim::WorldDef& def) {
+    v1::Welcome welcome;
+    welcome.set_tick_rate(static_cast<std::uint32_t>(def.tick_rate));
+    welcome.set_snapshot_rate(static_cast<std::uint32_t>(def.snapshot_rate));
+    welcome.set_protocol(protocol::version);
+    welcome.set_world(def.name);
+    welcome.set_gravity(def.gravity);
+    welcome.set_interest_radius(def.interest_radius);
+    fill(*welcome.mutable_limits(), def.limits);
+    fill(*welcome.mutable_character(), def.character);
+    return welcome;
+}
+
+v1::Plane describe(const Plane& plane) {
+    v1::Plane out;
+    out.set_name(plane.name);
+    out.set_kind(plane.kind == PlaneKind::wall ? "wall" : "floor");
+    put(out.mutable_origin(), plane.origin);
+    out.set_yaw(plane.yaw);
+    out.set_pixels_per_meter(plane.pixels_per_meter);
+    return out;
+}
+
+v1::Path describe(const Path& path) {
+    v1::Path out;
+    out.set_name(path.name);
+    if (path.plane) out.set_plane(path.plane->name);
+    out.set_bake_interval(path.bake_interval);
+    const auto put_point = [&](google::protobuf::RepeatedField<double>* list, Vec3 point) {
+        put(list, point);
+        if (path.plane) list->RemoveLast();
+    };
+    for (const Anchor& anchor : path.anchors) {
+        v1::PathPoint& point = *out.add_points();
+        put_point(point.mutable_position(), anchor.position);
+        if (anchor.in != Vec3{}) put_point(point.mutable_in(), anchor.in);
+        if (anchor.out != Vec3{}) put_point(point.mutable_out(), anchor.out);
+    }
+    return out;
+}
+
+v1::TileLayer describe(const TileLayer& layer) {
+    v1::TileLayer out;
+    out.set_name(layer.name);
+    out.set_plane(layer.plane.name);
+    put(out.mutable_tile_size(), layer.tile_size);
+    put(out.mutable_offset(), layer.offset);
+    out.set_depth(layer.depth);
+    for (const Tile& tile : layer.tiles) {
+        v1::Tile& entry = *out.add_tiles();
+        entry.set_name(tile.name);
+        entry.set_solid(tile.solid);
+        entry.set_climbable(tile.climbable);
+        set_data(entry, tile.data);
+    }
+    return out;
+}
+
+v1::TileChunk describe_chunk(const TileLayer& layer, Cell chunk) {
+    v1::TileChunk out;
+    out.set_layer(layer.name);
+    out.set_x(chunk.x);
+    out.set_y(chunk.y);
+    auto& runs = *out.mutable_runs();
+    for (const TileIndex tile : layer.chunks.at(chunk)) {
+        if (runs.empty() || runs[runs.size() - 1] != tile) {
+            runs.Add(0);
+            runs.Add(tile);
+        }
+        ++runs[runs.size() - 2];
+    }
+    return out;
+}
+
+v1::Description describe(const sim::Entity& entity) {
+    const sim::EntityDef& def = *entity.def;
+    v1::Description out;
+    out.set_id(wire_id(entity.id));
+    out.set_name(def.name);
+    out.set_kind(sim::name_of(def.kind));
+    fill(*out.mutable_shape(), def.shape);
+    if (entity.parent != sim::EntityId::none) {
+        out.set_parent(wire_id(entity.parent));
+        fill(*out.mutable_motion(), Motion{.start = def.pose});
+    } else if (entity.motion) {
+        fill(*out.mutable_motion(), *entity.motion);
+    }
+    out.set_streamed(is_streamed(entity));
+    set_data(out, def.data);
+    if (def.color) out.set_color(*def.color);
+    for (const Vec3 seat : def.seats) put(out.mutable_seats(), seat);
+    out.set_climbable(def.climbable);
+    out.set_carries_nobody(!def.carries);
+    if (def.kind == sim::Kind::crate || def.kind == sim::Kind::helicopter) fill(*out.mutable_dynamics(), def);
+    return out;
+}
+
+v1::Event describe(const sim::Event& event, Tick tick) {
+    v1::Event out;
+    out.set_tick(static_cast<std::uint64_t>(tick));
+    std::visit([&](const auto& body) { fill_body(out, body); }, event);
+    return out;
+}
+
+v1::OwnState describe(const sim::MovementState& state) {
+    v1::OwnState out;
+    out.set_stance(static_cast<std::uint32_t>(state.stance));
+    out.set_steering(state.steering);
+    out.set_looking(state.looking);
+    out.set_vehicle(wire_id(state.vehicle));
+    out.set_seat(state.seat);
+    if (state.body) {
+        put(out.mutable_position(), state.body->pose.position);
+        put_unless_default(out.mutable_rotation(), state.body->pose.rotation);
+        put_unless_default(out.mutable_velocity(), state.body->velocity);
+        put_unless_default(out.mutable_spin(), state.body->spin);
+        put_unless_default(out.mutable_lift(), state.body->lift);
+        out.set_carrier(wire_id(state.body->carrier));
+        out.set_grace(state.body->grace);
+        return out;
+    }
+    put_unless_default(out.mutable_position(), state.position);
+    put_unless_default(out.mutable_velocity(), state.momentum);
+    out.set_yaw(static_cast<float>(state.yaw));
+    out.set_carrier(wire_id(state.carrier));
+    out.set_grace(state.grace);
+    out.set_ladder_wait(state.ladder_wait);
+    return out;
+}
+
+bool is_streamed(const sim::Entity& entity) {
+    return entity.parent == sim::EntityId::none && (!entity.motion || entity.def->face_movement);
+}
+
+protocol::EntityState packed_state(const sim::Entity& entity, const sim::World& world) {
+    const sim::Entity* carrier = world.find(entity.carrier);
+    const Pose frame = carrier != nullptr ? inverse(carrier->pose) : Pose{};
+    const Pose pose = frame * entity.pose;
+
+    protocol::EntityState state;
+    state.status = {.carrier = carrier != nullptr ? wire_id(carrier->id) : 0,
+                    .seat = entity.seat ? *entity.seat + 1 : 0,
+                    .stance = static_cast<std::uint8_t>(entity.stance),
+                    .teleports = static_cast<std::uint8_t>(entity.teleports)};
+    state.set_position(components(pose.position));
+    state.set_rotation(components(pose.rotation));
+    state.set_velocity(components(carrier != nullptr ? frame.rotation * entity.own_velocity : entity.velocity));
+    return state;
+}
+
+v1::Entity whole_state(const sim::Entity& entity, Tick seen) {
+    v1::Entity out;
+    out.set_id(wire_id(entity.id));
+    out.set_name(entity.def->name);
+    out.set_kind(sim::name_of(entity.def->kind));
+    put(out.mutable_position(), entity.pose.position);
+    put(out.mutable_rotation(), entity.pose.rotation);
+    put(out.mutable_velocity(), entity.velocity);
+    if (entity.progress) out.set_progress(*entity.progress);
+    if (entity.carrier != sim::EntityId::none) out.set_carrier(wire_id(entity.carrier));
+    if (entity.seat) out.set_seat(*entity.seat);
+    if (entity.stance != sim::Stance::none) {
+        out.set_stance(protocol::stance_names.at(static_cast<std::size_t>(entity.stance)));
+    }
+    if (entity.teleported_at > seen) out.set_teleported(true);
+    return out;
+}
+
+}  // namespace helipad::room

@@ -1,0 +1,65 @@
+#include "server/room/input_queue.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "protocol/limits.hpp"
+#include "protocol/time.hpp"
+
+namespace helipad::room {
+
+void InputQueue::push(v1::ClientMessage message, Tick tick, bool in_frame, Tick now, RefusalLedger& refusals) {
+    if (queued_.size() >= most_queued) {
+        const std::string detail = fmt::format("at most {} messages can wait for their tick", most_queued);
+        refusals.add(message.body_case(), too_often(detail, to_seconds(protocol::max_input_lead)), now);
+        return;
+    }
+    if (!in_frame) tick = last_stream_tick_ = std::max(last_stream_tick_, tick);
+    queued_.emplace(std::pair{tick, !in_frame}, std::move(message));
+}
+
+std::optional<v1::ClientMessage> InputQueue::pop(Tick now, RefusalLedger& refusals) {
+    while (!queued_.empty() && queued_.begin()->first.first <= now) {
+        // Charging by the stamp spares a client whose packets bunch up; the bound stops it from saving up time.
+        const Tick charged = std::max(queued_.begin()->first.first, now - protocol::max_input_lag.count() * tick_rate_);
+        if (auto released = release_waiting(charged)) return released;
+
+        v1::ClientMessage message = std::move(queued_.extract(queued_.begin()).mapped());
+        if (message.has_leave() || buckets_[message.body_case()].take(charged)) return message;
+        turn_away(std::move(message), charged, now, refusals);
+    }
+    return release_waiting(now);
+}
+
+void InputQueue::cancel_waiting(protocol::MessageKind kind) {
+    std::erase_if(waiting_, [&](const v1::ClientMessage& message) { return message.body_case() == kind; });
+}
+
+std::optional<v1::ClientMessage> InputQueue::release_waiting(Tick charged) {
+    for (auto waiting = waiting_.begin(); waiting != waiting_.end(); ++waiting) {
+        if (!buckets_[waiting->body_case()].take(charged)) continue;
+        v1::ClientMessage message = std::move(*waiting);
+        waiting_.erase(waiting);
+        return message;
+    }
+    return std::nullopt;
+}
+
+void InputQueue::turn_away(v1::ClientMessage message, Tick charged, Tick now, RefusalLedger& refusals) {
+    const protocol::MessageKind kind = message.body_case();
+    const double retry_after = buckets_[kind].seconds_to_token(charged);
+    if (!protocol::is_held(kind)) {
+        refusals.add(kind, too_often("sent faster than the limit in the welcome allows", retry_after), now);
+        return;
+    }
+    const auto older = std::ranges::find(waiting_, kind, &v1::ClientMessage::body_case);
+    if (older == waiting_.end()) {
+        waiting_.push_back(std::move(message));
+        return;
+    }
+    *older = std::move(message);
+    refusals.add(kind, too_often("over the limit, and replaced by a newer one while it waited", retry_after), now);
+}
+
+}  // namespace helipad::room

@@ -1,0 +1,68 @@
+#include <fmt/format.h>
+
+#include "protocol/json.hpp"
+#include "protocol/limits.hpp"
+#include "server/room/connection.hpp"
+
+namespace helipad::room {
+namespace {
+
+// One message a frame, over a link that is reliable in itself.
+class JsonConnection final : public Connection {
+public:
+    JsonConnection(Link& link, Time now) : Connection(link), drained_at_(now) {}
+
+    std::vector<Arrival> read(std::string_view frame, Tick /*tick*/, Time /*now*/) override {
+        std::vector<Arrival> arrivals(1);
+        Arrival& arrival = arrivals.front();
+        if (frame.size() > protocol::max_client_message_bytes) {
+            arrival.fault = message_too_large();
+        } else if (auto problem = protocol::parse_json(frame, arrival.message)) {
+            arrival = {.fault = invalid(std::move(*problem))};
+        }
+        return arrivals;
+    }
+
+    void send(const v1::ServerMessage& message) override { link().send(protocol::to_json(message)); }
+
+    void flush(Stage& stage, const Beat& beat) override {
+        // A snapshot that would queue behind others is skipped: a later one will be fresher.
+        constexpr std::size_t congested_bytes = std::size_t{64} * 1024;
+        if (backlog() > congested_bytes) return;
+        drained_at_ = beat.now;
+        if (beat.snapshot && view) send_snapshot(*view, stage);
+    }
+
+    void close(const v1::Goodbye& goodbye, Tick /*tick*/, Time /*now*/) override {
+        v1::ServerMessage message;
+        *message.mutable_goodbye() = goodbye;
+        send(message);
+        link().close(goodbye.detail());
+    }
+
+    [[nodiscard]] std::size_t backlog() const override { return link().backlog(); }
+    [[nodiscard]] Time last_read() const override { return drained_at_; }
+
+private:
+    void send_snapshot(View& seen, Stage& stage) {
+        const Tick tick = stage.world().tick();
+        std::string text = fmt::format(R"({{"snapshot":{{"tick":{},"entities":[)", tick);
+        for (const Watched& watched : seen.watched()) {
+            if (text.back() != '[') text += ',';
+            stage.append_json(text, *watched.entity, last_snapshot_.value_or(tick));
+        }
+        link().send(text.append("]}}"));
+        last_snapshot_ = tick;
+    }
+
+    Time drained_at_;
+    std::optional<Tick> last_snapshot_;
+};
+
+}  // namespace
+
+std::unique_ptr<Connection> make_json_connection(Link& link, Time now) {
+    return std::make_unique<JsonConnection>(link, now);
+}
+
+}  // namespace helipad::room

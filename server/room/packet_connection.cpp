@@ -1,0 +1,200 @@
+#include <algorithm>
+#include <limits>
+
+#include "protocol/channel.hpp"
+#include "protocol/limits.hpp"
+#include "protocol/messages.hpp"
+#include "server/room/budget.hpp"
+#include "server/room/connection.hpp"
+#include "server/room/describe.hpp"
+#include "server/room/state_sender.hpp"
+
+namespace helipad::room {
+namespace {
+
+// IP, UDP and DTLS, which the path must carry too.
+constexpr std::size_t transport_overhead = 65;
+// All of a ServerPacket but its states and fragments, with room to spare.
+constexpr std::size_t envelope_bytes = 240;
+// Less of the stream than this waits to ride with the next snapshot.
+constexpr std::size_t worth_a_packet = 800;
+// More unwritten bytes than this on a WebSocket mean that new packets would only grow stale.
+constexpr std::size_t congested_link_bytes = std::size_t{16} * 1024;
+// Few enough for one header to acknowledge them all.
+constexpr int most_packets_a_tick = 24;
+constexpr int own_states_a_second = 10;
+constexpr int goodbye_copies = 3;
+
+Tick to_tick(std::uint64_t wire) {
+    return static_cast<Tick>(std::min<std::uint64_t>(wire, std::numeric_limits<Tick>::max() / 2));
+}
+
+// Protobuf packets over a link that may lose, repeat and reorder them.
+class PacketConnection final : public Connection {
+public:
+    PacketConnection(Link& link, Counters& counters, Time now)
+        : Connection(link), counters_(counters), budget_(now), acknowledged_at_(now) {}
+
+    std::vector<Arrival> read(std::string_view frame, Tick tick, Time now) override {
+        std::vector<Arrival> arrivals;
+        v1::ClientPacket packet;
+        if (frame.size() > protocol::max_client_message_bytes || !packet.ParseFromString(frame)) {
+            ++counters_.malformed_packets;
+            const bool oversized = frame.size() > protocol::max_client_message_bytes;
+            arrivals.push_back({.fault = oversized ? message_too_large() : invalid("it is no ClientPacket")});
+        } else if (take_header(packet.header(), tick, now, arrivals)) {
+            read_requests(arrivals);  // first, as a join may be among them
+            read_frames(packet, arrivals);
+        }
+        return arrivals;
+    }
+
+    void send(const v1::ServerMessage& message) override {
+        channel_.send(message);
+        urgent_ = urgent_ || message.has_welcome();
+    }
+
+    void flush(Stage& stage, const Beat& beat) override {
+        if (!beat.views && !urgent_ && channel_.outgoing().unsent() < worth_a_packet) return;
+        if (link().backlog() > congested_link_bytes) return;
+        channel_.detect_losses(beat.now);
+        budget_.refill(beat.now, channel_.loss());
+        packets_this_tick_ = 0;
+
+        const Tick tick = stage.world().tick();
+        if (beat.snapshot && view) {
+            send_snapshot(*view, stage, beat.now);
+        } else if (beat.views || urgent_) {
+            transmit({}, tick, beat.now);
+        }
+        urgent_ = false;
+        while (channel_.outgoing().has_due() && budget_.available() >= worth_a_packet &&
+               packets_this_tick_ < most_packets_a_tick) {
+            transmit({}, tick, beat.now);
+        }
+    }
+
+    void close(const v1::Goodbye& goodbye, Tick tick, Time now) override {
+        v1::ServerPacket packet;
+        *packet.mutable_goodbye() = goodbye;
+        // Nothing will be sent again, so copies are the only defence against loss.
+        const std::string bytes = stamped(packet, tick, protocol::max_packet_bytes, now);
+        for (int copy = 0; copy < goodbye_copies; ++copy) link().send(bytes);
+        link().close(goodbye.detail());
+    }
+
+    [[nodiscard]] std::size_t backlog() const override { return channel_.outgoing().backlog(); }
+    [[nodiscard]] Time last_read() const override { return acknowledged_at_; }
+
+private:
+    bool take_header(const v1::Header& header, Tick tick, Time now, std::vector<Arrival>& arrivals) {
+        switch (channel_.judge(header)) {
+            case protocol::Channel::Verdict::stale:
+                ++counters_.stale_packets;
+                return false;
+            case protocol::Channel::Verdict::false_ack:
+                ++counters_.false_acks;
+                arrivals.push_back({.fault = invalid("it acknowledges a packet that was never sent")});
+                return false;
+            case protocol::Channel::Verdict::malformed:
+                ++counters_.malformed_packets;
+                arrivals.push_back({.fault = invalid("its sequence is 0, or a fragment lies beyond the window")});
+                return false;
+            case protocol::Channel::Verdict::fresh:
+                break;
+        }
+        if (header.sequence() > newest_sequence_) {
+            newest_sequence_ = header.sequence();
+            newest_arrival_ = tick;
+        }
+        for (const protocol::Channel::Receipt& receipt : channel_.accept(header, now)) {
+            acknowledged_at_ = now;
+            if (view) in_flight_.acknowledged(receipt.sequence, *view);
+        }
+        return true;
+    }
+
+    static void read_frames(v1::ClientPacket& packet, std::vector<Arrival>& arrivals) {
+        for (v1::InputFrame& frame : *packet.mutable_frames()) {
+            for (v1::ClientMessage& input : *frame.mutable_inputs()) {
+                Arrival& arrival = arrivals.emplace_back(std::move(input), to_tick(frame.tick()), true);
+                if (!protocol::is_input(arrival.message.body_case())) {
+                    arrival.fault = invalid("an InputFrame holds only steer, camera, jump, ride and dismount");
+                }
+            }
+        }
+    }
+
+    void read_requests(std::vector<Arrival>& arrivals) {
+        while (const auto item = channel_.next_message()) {
+            Arrival& arrival = arrivals.emplace_back();
+            v1::Request request;
+            if (item->oversized) {
+                arrival.fault = message_too_large();
+            } else if (!request.ParseFromString(item->message)) {
+                arrival.fault = invalid("it is no Request");
+            } else {
+                arrival.message = std::move(*request.mutable_message());
+                if (request.tick() != 0) arrival.stamp = to_tick(request.tick());
+            }
+        }
+    }
+
+    void send_snapshot(View& seen, Stage& stage, Time now) {
+        const sim::World& world = stage.world();
+        // Neither the states nor the stream may starve the other.
+        const std::size_t affordable =
+            std::min(budget_.available(), protocol::max_packet_bytes * most_packets_a_tick / 2);
+        const std::size_t for_stream = channel_.outgoing().has_due() ? std::min(backlog(), affordable / 2) : 0;
+        std::vector<StateBatch> batches =
+            pack_states(seen, stage, affordable - for_stream, protocol::max_packet_bytes - envelope_bytes);
+
+        for (StateBatch& batch : batches) {
+            v1::ServerPacket packet;
+            v1::PackedSnapshot& snapshot = *packet.mutable_snapshot();
+            snapshot.set_states(std::move(batch.bytes));
+            snapshot.set_partial(&batch != &batches.back());
+            if (predicts && world.tick() >= next_own_state_) {
+                *snapshot.mutable_own() = describe(world.movement_state(seen.viewer()));
+                next_own_state_ = world.tick() + std::max(1, world.def().tick_rate / own_states_a_second);
+            }
+            in_flight_.sent(transmit(std::move(packet), world.tick(), now), world.tick(), std::move(batch.ids));
+        }
+    }
+
+    // Returns the packet's sequence.
+    std::uint64_t transmit(v1::ServerPacket packet, Tick tick, Time now) {
+        const std::size_t limit = std::clamp(budget_.available(), envelope_bytes, protocol::max_packet_bytes);
+        const std::string bytes = stamped(packet, tick, limit, now);
+        link().send(bytes);
+        budget_.spend(bytes.size() + transport_overhead);
+        ++packets_this_tick_;
+        return packet.header().sequence();
+    }
+
+    std::string stamped(v1::ServerPacket& packet, Tick tick, std::size_t limit, Time now) {
+        packet.set_tick(static_cast<std::uint64_t>(tick));
+        if (newest_sequence_ != 0) packet.set_arrival(static_cast<std::int32_t>(newest_arrival_ - tick));
+        channel_.stamp(packet, limit, now);
+        return packet.SerializeAsString();
+    }
+
+    Counters& counters_;
+    protocol::Channel channel_{protocol::max_client_message_bytes};
+    Budget budget_;
+    StatesInFlight in_flight_;
+    Time acknowledged_at_;
+    std::uint64_t newest_sequence_ = 0;
+    Tick newest_arrival_ = 0;
+    Tick next_own_state_ = 0;
+    int packets_this_tick_ = 0;
+    bool urgent_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Connection> make_packet_connection(Link& link, Counters& counters, Time now) {
+    return std::make_unique<PacketConnection>(link, counters, now);
+}
+
+}  // namespace helipad::room

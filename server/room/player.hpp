@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "protocol/token_bucket.hpp"
+#include "server/room/connection.hpp"
+#include "server/room/input_queue.hpp"
+#include "server/room/notice_log.hpp"
+#include "server/sim/world.hpp"
+
+namespace helipad::room {
+
+// What the players of a room share.
+struct Commons {
+    sim::World world;
+    v1::Welcome welcome;  // the part that is the same for all
+    protocol::TokenBucket send_to_bucket;
+    Counters counters;
+};
+
+// Someone in the room. A player outlives its connections: it waits a while for a new one when one drops.
+class Player {
+public:
+    Player(Commons& commons, sim::EntityId character, std::string token, Time now);
+
+    // Welcomes the client, and sends again the notices that it lacks. The connection must live until detach().
+    void attach(Connection& connection, const v1::Join& join, Time now);
+    void detach() { connection_ = nullptr; }
+
+    void heard(Time now);
+    // Queues one message. Call apply_due() after the last of a packet.
+    void take(Arrival arrival);
+    void apply_due(Time now);
+    // Sends an event, an answer or a refusal, or keeps it for a resume.
+    void notify(const v1::ServerMessage& notice, Time now);
+    void send_refusals(Time now, bool even_if_early = false);
+
+    [[nodiscard]] sim::EntityId character() const { return character_; }
+    [[nodiscard]] const std::string& token() const { return token_; }
+    [[nodiscard]] Time last_heard() const { return last_heard_; }
+    [[nodiscard]] std::uint64_t notices_sent() const { return notices_.end(); }
+    [[nodiscard]] bool flooding() const { return refusals_.flooded(); }
+    [[nodiscard]] bool leaving() const { return leaving_; }
+
+private:
+    std::optional<Refusal> admit(const Arrival& arrival);
+    std::optional<Refusal> apply(const v1::ClientMessage& message, Time now);
+    std::optional<Refusal> ride(const v1::Ride& message);
+    std::optional<Refusal> dismount();
+    std::optional<Refusal> answer(const v1::TileQuery& query, Time now);
+    std::optional<Refusal> send_to(const v1::SendTo& message);
+
+    Commons& commons_;
+    sim::EntityId character_;
+    std::string token_;
+    Connection* connection_ = nullptr;
+
+    InputQueue inputs_;
+    Tick newest_frame_ = -1;
+    Tick frames_before_packet_ = -1;  // frames up to here are copies
+    std::uint64_t requests_received_ = 0;
+
+    RefusalLedger refusals_;
+    NoticeLog notices_;
+    std::uint64_t notices_when_heard_ = 0;
+
+    Time last_heard_;
+    bool steer_released_ = false;
+    bool leaving_ = false;
+};
+
+}  // namespace helipad::room

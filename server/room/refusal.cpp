@@ -1,0 +1,53 @@
+#include "server/room/refusal.hpp"
+
+#include <limits>
+
+#include <fmt/format.h>
+
+#include "protocol/limits.hpp"
+#include "protocol/text.hpp"
+
+namespace helipad::room {
+
+Refusal message_too_large() {
+    return too_large(fmt::format("a message is at most {} bytes", protocol::max_client_message_bytes));
+}
+
+void RefusalLedger::add(protocol::MessageKind kind, Refusal refusal, Tick now) {
+    Entry& entry = entries_[{kind, refusal.reason}];
+    entry.last = std::move(refusal);
+    ++entry.count;
+
+    while (!recent_.empty() && recent_.front().first <= now - Tick{flood_seconds} * tick_rate_) {
+        recent_total_ -= recent_.front().second;
+        recent_.pop_front();
+    }
+    if (recent_.empty() || recent_.back().first != now) recent_.emplace_back(now, 0);
+    ++recent_.back().second;
+    ++recent_total_;
+}
+
+std::vector<v1::ServerMessage> RefusalLedger::take_due(Tick now) {
+    std::vector<v1::ServerMessage> due;
+    for (auto& [sort, entry] : entries_) {
+        if (entry.count == 0 || entry.due > now) continue;
+        v1::Refusal& refusal = *due.emplace_back().mutable_refusal();
+        refusal.set_reason(entry.last.reason);
+        refusal.set_message(protocol::name_of(sort.first));
+        refusal.set_count(entry.count);
+        // The detail may quote the client's own bytes, of any length and encoding.
+        refusal.set_detail(fmt::format("{:.300}", protocol::printable(entry.last.detail)));
+        refusal.set_retry_after(entry.last.retry_after);
+        entry.count = 0;
+        entry.due = now + tick_rate_;
+    }
+    return due;
+}
+
+std::vector<v1::ServerMessage> RefusalLedger::take_all() {
+    std::vector<v1::ServerMessage> all = take_due(std::numeric_limits<Tick>::max() / 2);
+    *this = RefusalLedger(tick_rate_);
+    return all;
+}
+
+}  // namespace helipad::room

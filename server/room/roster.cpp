@@ -1,0 +1,131 @@
+#include "server/room/roster.hpp"
+
+#include <fmt/format.h>
+
+#include "protocol/json.hpp"
+#include "protocol/limits.hpp"
+#include "protocol/text.hpp"
+#include "server/room/describe.hpp"
+
+namespace helipad::room {
+namespace {
+
+sim::EntityId subject_of(const sim::SeatChange& change) {
+    return change.player;
+}
+sim::EntityId subject_of(const sim::MobHit& hit) {
+    return hit.player;
+}
+sim::EntityId subject_of(const sim::TileCrossing& crossing) {
+    return crossing.entity;
+}
+
+}  // namespace
+
+v1::Goodbye goodbye(v1::Goodbye::Reason reason, std::string detail) {
+    v1::Goodbye message;
+    message.set_reason(reason);
+    message.set_detail(std::move(detail));
+    return message;
+}
+
+Roster::Roster(Commons& commons, const RoomOptions& options)
+    : commons_(commons), options_(options), listener_index_(commons.world.def().interest_radius) {}
+
+std::variant<Player*, v1::Goodbye> Roster::admit(const v1::Join& join, Time now) {
+    if (join.protocol() != 0 && join.protocol() != protocol::version) {
+        return goodbye(v1::Goodbye::UNSUPPORTED_PROTOCOL, fmt::format("this server speaks protocol version {}, not {}",
+                                                                      protocol::version, join.protocol()));
+    }
+    if (!join.resume().empty()) return resume(join);
+
+    sim::World& world = commons_.world;
+    if (players_.size() >= static_cast<std::size_t>(world.def().max_players)) {
+        return goodbye(v1::Goodbye::SERVER_FULL, fmt::format("the server is full (max_players = {})", players_.size()));
+    }
+    const std::string name = join.name().empty() ? unused_name() : join.name();
+    if (world.find(name) != nullptr)
+        return goodbye(v1::Goodbye::NAME_TAKEN, fmt::format("the name \"{}\" is taken", name));
+    const auto character = world.add_character(name, join.has_data() ? protocol::compact_json(join.data()) : "");
+    if (!character)
+        return goodbye(v1::Goodbye::SERVER_FULL, "the server is full: its world holds all the entities it can");
+
+    Player& player = players_.try_emplace(*character, commons_, *character, options_.make_token(), now).first->second;
+    by_token_.emplace(player.token(), &player);
+    log(player, "joined");
+    return &player;
+}
+
+std::variant<Player*, v1::Goodbye> Roster::resume(const v1::Join& join) {
+    const auto found = by_token_.find(join.resume());
+    if (found != by_token_.end() && join.notices_received() <= found->second->notices_sent()) {
+        log(*found->second, "resumed");
+        return found->second;
+    }
+    ++commons_.counters.failed_resumes;
+    return goodbye(v1::Goodbye::RESUME_FAILED, found == by_token_.end()
+                                                   ? "the resume token is wrong, or its character is gone; join anew"
+                                                   : "notices_received counts notices that were never sent");
+}
+
+std::string Roster::unused_name() {
+    std::string name;
+    while (name.empty() || commons_.world.find(name) != nullptr) name = fmt::format("player-{}", ++unnamed_);
+    return name;
+}
+
+void Roster::remove(Player& player, std::string_view why) {
+    log(player, why);
+    const sim::EntityId character = player.character();
+    by_token_.erase(player.token());
+    players_.erase(character);
+    commons_.world.remove_character(character);
+}
+
+void Roster::log(const Player& player, std::string_view what) const {
+    if (!options_.log) return;
+    const std::string& name = commons_.world.find(player.character())->def->name;
+    options_.log(protocol::printable(fmt::format("player {} {}", protocol::quoted_json(name), what)));
+}
+
+void Roster::tell_events(Time now) {
+    const std::vector<sim::Event> events = commons_.world.take_events();
+    if (events.empty()) return;
+    index_listeners();
+    for (const sim::Event& event : events) tell(event, now);
+}
+
+void Roster::index_listeners() {
+    listeners_.clear();
+    listener_places_.clear();
+    for (auto& [character, player] : players_) {
+        const Vec3 place = commons_.world.find(character)->pose.position;
+        listeners_.push_back(&player);
+        listener_places_.push_back({place, place});
+    }
+    listener_index_.rebuild(listener_places_);
+}
+
+void Roster::tell(const sim::Event& event, Time now) {
+    const sim::World& world = commons_.world;
+    v1::ServerMessage message;
+    *message.mutable_event() = describe(event, world.tick());
+
+    const sim::Entity* subject = world.find(std::visit([](const auto& body) { return subject_of(body); }, event));
+    const auto* change = std::get_if<sim::SeatChange>(&event);
+    if (subject == nullptr && change != nullptr) subject = world.find(change->vehicle);  // its player has left
+    if (subject == nullptr) return;
+    if (subject->def->kind == sim::Kind::character && std::holds_alternative<sim::TileCrossing>(event)) {
+        players_.at(subject->id).notify(message, now);
+        return;
+    }
+    const double radius = world.def().interest_radius;
+    std::vector<std::uint32_t> near;
+    listener_index_.find(expanded(subject->bounds, radius), near);
+    for (const std::uint32_t listener : near) {
+        if (distance(subject->bounds, listener_places_[listener].min) <= radius)
+            listeners_[listener]->notify(message, now);
+    }
+}
+
+}  // namespace helipad::room

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <unordered_map>
+#include <variant>
+
+#include "server/geometry/spatial_index.hpp"
+#include "server/room/player.hpp"
+#include "server/room/room.hpp"
+
+namespace helipad::room {
+
+v1::Goodbye goodbye(v1::Goodbye::Reason reason, std::string detail);
+
+// The players of a room: who gets in, and who hears of what.
+class Roster {
+public:
+    Roster(Commons& commons, const RoomOptions& options);
+
+    // The new or resumed player, or why not. `join` has passed validation.
+    std::variant<Player*, v1::Goodbye> admit(const v1::Join& join, Time now);
+    void remove(Player& player, std::string_view why);
+    void log(const Player& player, std::string_view what) const;
+
+    // Takes the world's events, and tells each to those near it.
+    void tell_events(Time now);
+
+    // By character, which is the order of joining.
+    std::map<sim::EntityId, Player>& players() { return players_; }
+
+private:
+    std::variant<Player*, v1::Goodbye> resume(const v1::Join& join);
+    std::string unused_name();
+    void index_listeners();
+    void tell(const sim::Event& event, Time now);
+
+    Commons& commons_;
+    const RoomOptions& options_;
+    std::map<sim::EntityId, Player> players_;
+    std::unordered_map<std::string, Player*> by_token_;
+    std::uint64_t unnamed_ = 0;
+
+    SpatialIndex listener_index_;
+    std::vector<Player*> listeners_;
+    std::vector<Bounds> listener_places_;
+};
+
+}  // namespace helipad::room

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <unordered_map>
+#include <variant>
+#include <vector>
+
+#include "protocol/state_history.hpp"
+#include "server/geometry/spatial_index.hpp"
+#include "server/sim/world.hpp"
+
+namespace helipad::room {
+
+// A piece of scenery that is no entity.
+struct TerrainPiece {
+    struct TileChunk {
+        const TileLayer* layer;
+        Cell chunk;
+    };
+    std::variant<const Plane*, const TileLayer*, const Path*, TileChunk> content;
+    Bounds bounds;
+};
+
+// The world as all its viewers share it: what is where, and each entity's wire form, made once for all of them.
+class Stage {
+public:
+    explicit Stage(const sim::World& world);
+
+    // Call at each tick on which views are updated.
+    void refresh();
+
+    [[nodiscard]] const sim::World& world() const { return world_; }
+
+    // The entities, parts aside, whose bounds overlap `region`, and those that are always visible. Valid until the
+    // next call.
+    const std::vector<const sim::Entity*>& entities_in(const Bounds& region);
+
+    // Planes, then tile layers, then the pieces that have a place.
+    [[nodiscard]] const std::vector<TerrainPiece>& terrain() const { return terrain_; }
+    // How many pieces come before those.
+    [[nodiscard]] std::uint32_t placeless_pieces() const { return placeless_pieces_; }
+    // Positions in terrain(). Valid until the next call.
+    const std::vector<std::uint32_t>& terrain_in(const Bounds& region);
+    [[nodiscard]] std::uint32_t piece_of(const Path& path) const { return path_pieces_.at(&path); }
+
+    // A streamed entity's changes, up to this tick.
+    const protocol::StateHistory& history_of(const sim::Entity& entity);
+    // Its part of a whole snapshot, for a reader who last saw tick `seen`.
+    void append_json(std::string& out, const sim::Entity& entity, Tick seen);
+
+private:
+    struct Record {
+        protocol::StateHistory history;
+        Tick packed_at = -1;
+        std::string json;
+        Tick printed_at = -1;
+    };
+
+    const sim::World& world_;
+
+    SpatialIndex entity_index_;
+    std::vector<const sim::Entity*> indexed_;
+    std::vector<Bounds> boxes_;
+    std::vector<const sim::Entity*> always_visible_;
+    std::unordered_map<sim::EntityId, Record> records_;
+
+    SpatialIndex terrain_index_;
+    std::vector<TerrainPiece> terrain_;
+    std::uint32_t placeless_pieces_ = 0;
+    std::unordered_map<const Path*, std::uint32_t> path_pieces_;
+
+    std::vector<std::uint32_t> found_;
+    std::vector<const sim::Entity*> found_entities_;
+};
+
+}  // namespace helipad::room

@@ -1,0 +1,73 @@
+#include "server/room/validation.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "protocol/json.hpp"
+#include "protocol/limits.hpp"
+#include "protocol/text.hpp"
+#include "server/room/tile_query.hpp"
+
+namespace helipad::room {
+namespace {
+
+using google::protobuf::Value;
+
+bool is_plain(const Value& value, int depth_left) {
+    const auto plain_item = [&](const Value& item) { return is_plain(item, depth_left - 1); };
+    if (value.has_list_value()) return depth_left > 0 && std::ranges::all_of(value.list_value().values(), plain_item);
+    if (value.has_struct_value()) {
+        const auto& fields = value.struct_value().fields();
+        return depth_left > 0 &&
+               std::all_of(fields.begin(), fields.end(), [&](const auto& field) { return plain_item(field.second); });
+    }
+    return std::isfinite(value.number_value());
+}
+
+std::optional<Refusal> check_value(const Value& value, std::string_view field) {
+    if (!is_plain(value, protocol::max_value_depth)) {
+        return invalid(fmt::format("{} must be finite and at most {} deep", field, protocol::max_value_depth));
+    }
+    if (const std::size_t bytes = protocol::compact_json(value).size(); bytes > protocol::max_value_bytes) {
+        return too_large(
+            fmt::format("{} is {} bytes as JSON; the limit is {}", field, bytes, protocol::max_value_bytes));
+    }
+    return std::nullopt;
+}
+
+std::optional<Refusal> check_join(const v1::Join& join) {
+    if (join.name().size() > protocol::max_name_bytes) {
+        return too_large(fmt::format("a name is at most {} bytes", protocol::max_name_bytes));
+    }
+    if (protocol::printable(join.name()) != join.name()) return invalid("a name cannot hold control characters");
+    return check_value(join.data(), "data");
+}
+
+std::optional<Refusal> check_send_to(const v1::SendTo& send) {
+    if (send.type().size() > protocol::max_message_type_bytes) {
+        return too_large(fmt::format("type is at most {} bytes", protocol::max_message_type_bytes));
+    }
+    return check_value(send.arg(), "arg");
+}
+
+}  // namespace
+
+std::optional<Refusal> validate(const v1::ClientMessage& message) {
+    switch (message.body_case()) {
+        case v1::ClientMessage::kJoin:
+            return check_join(message.join());
+        case v1::ClientMessage::kTileQuery:
+            return check_query(message.tile_query());
+        case v1::ClientMessage::kSendTo:
+            return check_send_to(message.send_to());
+        case v1::ClientMessage::BODY_NOT_SET:
+            return invalid(R"(it holds no message; send one such as {"steer": {"y": 1}})");
+        default:
+            if (const auto fault = protocol::fault_in_input(message)) return invalid(std::string(*fault));
+            return std::nullopt;
+    }
+}
+
+}  // namespace helipad::room
