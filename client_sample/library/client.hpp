@@ -12,6 +12,7 @@
 namespace helipad::client {
 
 class Predictor;
+class Session;
 
 enum class Status : std::uint8_t {
     joining,
@@ -42,9 +43,12 @@ struct ClientStats {
     double loss = 0;        // the recent share of this client's packets
     std::uint64_t bytes_received = 0;
     std::uint64_t snapshots = 0;
-    std::uint64_t packets_dropped = 0;  // corrupt, or built on something that this client never had
+    std::uint64_t corrupt_packets = 0;  // dropped: unreadable, or built on a state that this client lacks
+    std::uint64_t false_acks = 0;       // dropped: they acknowledged a packet that was never sent
     std::uint64_t resumes = 0;
-    Tick snapshot_tick = 0;  // the newest
+    Tick snapshot_tick = 0;         // the newest
+    std::uint64_t corrections = 0;  // how often the prediction was checked against the server
+    double last_correction = 0;     // and how many metres it moved the last time
 };
 
 // A player's connection. Each frame: give it the input, call update(), and draw scene(). It never blocks and starts
@@ -89,8 +93,7 @@ public:
     [[nodiscard]] ClientStats stats() const;
 
 private:
-    struct State;
-    std::unique_ptr<State> state_;
+    std::unique_ptr<Session> session_;
 };
 
 }  // namespace helipad::client

@@ -62,7 +62,9 @@ std::optional<std::string> SimulatedPath::receive(Time now) {
 }
 
 // In [0, 1). The standard distributions differ between libraries, and a seed should mean the same everywhere.
-double SimulatedPath::draw() { return static_cast<double>(random_() >> 11U) * 0x1p-53; }
+double SimulatedPath::draw() {
+    return static_cast<double>(random_() >> 11U) * 0x1p-53;
+}
 
 Dialer with_conditions(Dialer dialer, LinkConditions conditions) {
     return [dialer = std::move(dialer), conditions, seeds = std::mt19937_64(conditions.seed)]() mutable {

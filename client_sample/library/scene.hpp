@@ -16,18 +16,23 @@ namespace helipad::client {
 
 enum class Stance : std::uint8_t { none, grounded, airborne, climbing, seated };
 
-// An entity at one moment, in the world's frame.
-struct SceneEntity {
-    std::uint32_t id = 0;
-    std::shared_ptr<const v1::Description> description;  // name, kind, seats, data...
-    Shape shape;                                         // a character's stands on its position
+// Where an entity is, and how it stands, at one moment.
+struct Placement {
     Pose pose;
     Vec3 velocity;
+    Vec3 spin;  // known only for what moves by a rule
     std::optional<double> progress;
     std::uint32_t carrier = 0;
     std::optional<std::uint32_t> seat;
     Stance stance = Stance::none;
     std::uint32_t teleports = 0;  // changes when it is put elsewhere
+};
+
+// In the world's frame.
+struct SceneEntity : Placement {
+    std::uint32_t id = 0;
+    std::shared_ptr<const v1::Description> description;  // name, kind, seats, data...
+    Shape shape;                                         // a character's stands on its position
 };
 
 // What to draw.

@@ -1,0 +1,108 @@
+#include "client_sample/library/client.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "client_sample/library/session.hpp"
+
+namespace helipad::client {
+
+Client::Client(Dialer dialer, ClientOptions options, Time now)
+    : session_(std::make_unique<Session>(std::move(dialer), std::move(options), now)) {}
+
+Client::~Client() = default;
+
+void Client::steer(Vec2 direction, std::optional<double> yaw) {
+    v1::ClientMessage message;
+    v1::Steer& steer = *message.mutable_steer();
+    steer.set_x(static_cast<float>(direction.x));
+    steer.set_y(static_cast<float>(direction.y));
+    if (yaw) steer.set_yaw(static_cast<float>(*yaw));
+    send(message);
+}
+
+void Client::look(Quat camera) {
+    v1::ClientMessage message;
+    for (const double component : {camera.x, camera.y, camera.z, camera.w}) {
+        message.mutable_camera()->add_rotation(static_cast<float>(component));
+    }
+    send(message);
+}
+
+void Client::jump() {
+    v1::ClientMessage message;
+    message.mutable_jump();
+    send(message);
+}
+
+void Client::ride(std::uint32_t vehicle) {
+    v1::ClientMessage message;
+    message.mutable_ride()->set_entity(vehicle);
+    send(message);
+}
+
+void Client::dismount() {
+    v1::ClientMessage message;
+    message.mutable_dismount();
+    send(message);
+}
+
+void Client::send(const v1::ClientMessage& message) {
+    send_at(0, message);
+}
+
+void Client::send_at(Tick tick, const v1::ClientMessage& message) {
+    if (status() != Status::ended) session_->outbox.post(message, tick);
+}
+
+void Client::leave() {
+    session_->leave();
+}
+
+void Client::update(Time now) {
+    session_->update(now);
+}
+
+Scene Client::scene() {
+    return session_->picture.scene();
+}
+
+Scene Client::latest() const {
+    return scene_at(session_->picture.mirror(), session_->picture.newest());
+}
+
+std::optional<SceneEntity> Client::latest(std::uint32_t id) const {
+    const Mirror& mirror = session_->picture.mirror();
+    const std::optional<Placement> placement = placement_at(mirror, id, session_->picture.newest());
+    return placement ? std::optional(scene_entity(*mirror.find(id), *placement)) : std::nullopt;
+}
+
+std::vector<v1::ServerMessage> Client::take_messages() {
+    return std::exchange(session_->messages, {});
+}
+
+Status Client::status() const {
+    return session_->status;
+}
+
+const Ending& Client::ending() const {
+    return session_->ending;
+}
+
+const v1::Welcome& Client::welcome() const {
+    return session_->welcome;
+}
+
+const Terrain& Client::terrain() const {
+    return session_->picture.mirror().terrain();
+}
+
+Tick Client::input_tick() const {
+    return std::max(session_->outbox.open_tick(), static_cast<Tick>(session_->picture.input_tick()));
+}
+
+ClientStats Client::stats() const {
+    return session_->stats;
+}
+
+}  // namespace helipad::client

@@ -1,0 +1,126 @@
+#include "client_sample/library/from_wire.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "protocol/json.hpp"
+
+namespace helipad::client {
+namespace {
+
+template <typename Piece>
+const Piece& named(const std::map<std::string, Piece>& pieces, const std::string& name) {
+    const auto found = pieces.find(name);
+    if (found == pieces.end()) throw BadMessage("a reference to scenery that was never sent");
+    return found->second;
+}
+
+Vec2 vec2_from(const google::protobuf::RepeatedField<double>& list) {
+    const Vec3 vector = vec3_from(list);
+    return {vector.x, vector.y};
+}
+
+Follow follow_from(const v1::Follow& follow, const Terrain& terrain) {
+    return {.path = named(terrain.paths, follow.path()),
+            .speed = finite(follow.speed()),
+            .progress = finite(follow.progress()),
+            .loop = follow.loop(),
+            .ping_pong = follow.ping_pong(),
+            .wait = finite(follow.wait()),
+            .cubic = follow.cubic(),
+            .rotates = follow.rotates(),
+            .h_offset = finite(follow.h_offset()),
+            .v_offset = finite(follow.v_offset())};
+}
+
+}  // namespace
+
+double finite(double number) {
+    if (!std::isfinite(number)) throw BadMessage("a number that is not finite");
+    return number;
+}
+
+double positive(double number) {
+    if (finite(number) <= 0) throw BadMessage("a size that is not positive");
+    return number;
+}
+
+Plane plane_from(const v1::Plane& plane) {
+    return {.name = plane.name(),
+            .kind = plane.kind() == "wall" ? PlaneKind::wall : PlaneKind::floor,
+            .origin = vec3_from(plane.origin()),
+            .yaw = finite(plane.yaw()),
+            .pixels_per_meter = positive(plane.pixels_per_meter())};
+}
+
+std::shared_ptr<const Path> path_from(const v1::Path& path, const Terrain& terrain) {
+    std::vector<Anchor> anchors;
+    for (const v1::PathPoint& point : path.points()) {
+        anchors.push_back({vec3_from(point.position()), vec3_from(point.in()), vec3_from(point.out())});
+    }
+    const auto plane = path.plane().empty() ? std::nullopt : std::optional(named(terrain.planes, path.plane()));
+    return std::make_shared<const Path>(path.name(), plane, std::move(anchors), positive(path.bake_interval()));
+}
+
+TileLayer layer_from(const v1::TileLayer& layer, const Terrain& terrain) {
+    const Vec2 tile_size = vec2_from(layer.tile_size());
+    TileLayer result{.name = layer.name(),
+                     .plane = named(terrain.planes, layer.plane()),
+                     .tile_size = {positive(tile_size.x), positive(tile_size.y)},
+                     .offset = vec2_from(layer.offset()),
+                     .depth = positive(layer.depth())};
+    for (const v1::Tile& tile : layer.tiles()) {
+        result.tiles.push_back(
+            {tile.name(), tile.solid(), tile.climbable(), tile.has_data() ? protocol::compact_json(tile.data()) : ""});
+    }
+    return result;
+}
+
+Chunk chunk_from(const v1::TileChunk& chunk, const Terrain& terrain) {
+    const std::size_t tiles = named(terrain.tile_layers, chunk.layer()).tiles.size();
+    Chunk cells{};
+    std::size_t filled = 0;
+    for (int run = 0; run + 1 < chunk.runs_size(); run += 2) {
+        const std::size_t count = chunk.runs(run);
+        const std::uint32_t tile = chunk.runs(run + 1);
+        if (count > cells.size() - filled || tile > tiles) throw BadMessage("a tile chunk that does not fit its layer");
+        std::fill_n(cells.begin() + static_cast<std::ptrdiff_t>(filled), count, static_cast<TileIndex>(tile));
+        filled += count;
+    }
+    return cells;
+}
+
+Shape shape_from(const v1::Shape& shape) {
+    if (shape.type() == "sphere") return {.type = ShapeType::sphere, .radius = positive(shape.radius())};
+    if (shape.type() == "capsule" || shape.type() == "cylinder") {
+        return {.type = shape.type() == "capsule" ? ShapeType::capsule : ShapeType::cylinder,
+                .radius = positive(shape.radius()),
+                .height = positive(shape.height())};
+    }
+    // A shape that this client does not know is taken for the box of its size.
+    const Vec3 size = vec3_from(shape.size());
+    return {.size = {positive(size.x), positive(size.y), positive(size.z)}};
+}
+
+Motion motion_from(const v1::Motion& motion, const Terrain& terrain) {
+    Motion result{.since = static_cast<Tick>(motion.since()),
+                  .start = {vec3_from(motion.position()), quat_from(motion.rotation())},
+                  .velocity = vec3_from(motion.velocity()),
+                  .spin = vec3_from(motion.spin())};
+    if (motion.has_follow()) result.follow = follow_from(motion.follow(), terrain);
+    return result;
+}
+
+Placement placement_from(const protocol::EntityState& state) {
+    const auto [x, y, z] = state.metres();
+    const auto [vx, vy, vz] = state.metres_a_second();
+    const auto [qx, qy, qz, qw] = state.quaternion();
+    return {.pose = {{x, y, z}, normalized(Quat{qx, qy, qz, qw})},
+            .velocity = {vx, vy, vz},
+            .carrier = state.status.carrier,
+            .seat = state.status.seat != 0 ? std::optional(state.status.seat - 1) : std::nullopt,
+            .stance = static_cast<Stance>(state.status.stance),
+            .teleports = state.status.teleports};
+}
+
+}  // namespace helipad::client

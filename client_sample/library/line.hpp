@@ -1,0 +1,34 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "client_sample/library/transport.hpp"
+
+namespace helipad::client {
+
+// The way to the server: one transport in use, and new ones being tried while that one is silent.
+class Line {
+public:
+    explicit Line(Dialer dialer) : dialer_(std::move(dialer)), transport_(dialer_()) {}
+
+    Transport& transport() { return *transport_; }
+
+    // Call on each update while the transport in use is in doubt. True once a new one has taken its place.
+    bool redial(Time now);
+    // The transport in use has answered after all.
+    void stop_redialling() { attempts_.clear(); }
+    // Set once another try is known to be useless.
+    [[nodiscard]] const std::optional<std::string>& rejection() const { return rejection_; }
+
+private:
+    Dialer dialer_;
+    std::unique_ptr<Transport> transport_;
+    std::deque<std::unique_ptr<Transport>> attempts_;
+    Time next_attempt_;
+    std::optional<std::string> rejection_;
+};
+
+}  // namespace helipad::client

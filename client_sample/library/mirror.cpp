@@ -1,0 +1,87 @@
+#include "client_sample/library/mirror.hpp"
+
+#include "client_sample/library/from_wire.hpp"
+#include "protocol/limits.hpp"
+
+namespace helipad::client {
+
+void Mirror::apply(const v1::Scenery& scenery) {
+    apply_terrain(scenery);
+    for (const v1::Description& description : scenery.entities()) describe(description);
+    for (const std::uint32_t id : scenery.entered()) {
+        if (!in_view_.insert(out_of_view_.extract(id)).inserted) throw BadMessage("an entity without a description");
+    }
+    const auto tick = static_cast<Tick>(scenery.tick());
+    for (const std::uint32_t id : scenery.left()) {
+        out_of_view_.insert(in_view_.extract(id));
+        drop_states(id, tick);
+    }
+    for (const std::uint32_t id : scenery.forgotten()) {
+        in_view_.erase(id);
+        out_of_view_.erase(id);
+        drop_states(id, tick);
+    }
+}
+
+void Mirror::apply_terrain(const v1::Scenery& scenery) {
+    for (const v1::Plane& plane : scenery.planes()) terrain_.planes[plane.name()] = plane_from(plane);
+    for (const v1::Path& path : scenery.paths()) terrain_.paths[path.name()] = path_from(path, terrain_);
+    for (const v1::TileLayer& layer : scenery.tile_layers()) {
+        terrain_.tile_layers[layer.name()] = layer_from(layer, terrain_);
+        tile_changes_.push_back({layer.name()});
+    }
+    for (const v1::TileChunk& chunk : scenery.tile_chunks()) {
+        const Chunk cells = chunk_from(chunk, terrain_);
+        const Cell place{chunk.x(), chunk.y()};
+        terrain_.tile_layers.at(chunk.layer()).chunks[place] = cells;
+        tile_changes_.push_back({chunk.layer(), place});
+    }
+}
+
+void Mirror::describe(const v1::Description& description) {
+    Known known{std::make_shared<const v1::Description>(description), shape_from(description.shape())};
+    if (description.has_motion()) known.motion = motion_from(description.motion(), terrain_);
+    if (const Known* earlier = find(description.id())) known.revision = earlier->revision + 1;
+    out_of_view_.erase(description.id());
+    in_view_[description.id()] = std::move(known);
+}
+
+// Later states belong to a return to view whose news is still on its way.
+void Mirror::drop_states(std::uint32_t id, Tick before) {
+    const auto found = states_.find(id);
+    if (found == states_.end()) return;
+    found->second.forget_before(before);
+    if (found->second.entries().empty()) states_.erase(found);
+}
+
+std::optional<std::vector<protocol::DecodedState>> Mirror::decode(Tick tick, std::string_view states) const {
+    return protocol::decode_states(states, tick_rate_, [&](std::uint32_t id, Tick age) -> const protocol::EntityState* {
+        const protocol::StateHistory* known = history(id);
+        const auto* entry = known != nullptr ? known->as_of(tick - age) : nullptr;
+        return entry != nullptr && entry->tick == tick - age ? &entry->state : nullptr;
+    });
+}
+
+void Mirror::apply(Tick tick, const std::vector<protocol::DecodedState>& states) {
+    for (const auto& [id, state] : states) states_[id].add(tick, state);
+    if (tick < next_sweep_) return;
+
+    // A late packet can bring the state of something that has already left.
+    const Tick long_ago = protocol::resume_window.count() * tick_rate_;
+    next_sweep_ = tick + long_ago;
+    std::erase_if(states_, [&](const auto& entry) {
+        return !in_view_.contains(entry.first) && entry.second.entries().back().tick < tick - long_ago;
+    });
+}
+
+const Known* Mirror::find(std::uint32_t id) const {
+    const auto found = in_view_.find(id);
+    return found != in_view_.end() ? &found->second : nullptr;
+}
+
+const protocol::StateHistory* Mirror::history(std::uint32_t id) const {
+    const auto found = states_.find(id);
+    return found != states_.end() ? &found->second : nullptr;
+}
+
+}  // namespace helipad::client

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "client_sample/library/scene.hpp"
+#include "protocol/state_codec.hpp"
+#include "protocol/state_history.hpp"
+
+namespace helipad::client {
+
+// An entity as the server has described it.
+struct Known {
+    std::shared_ptr<const v1::Description> description;
+    Shape shape;
+    std::optional<Motion> motion;
+    std::uint32_t revision = 0;
+};
+
+// All that the server has said about the world on one connection.
+class Mirror {
+public:
+    Mirror() = default;
+    explicit Mirror(int tick_rate) : tick_rate_(tick_rate) {}
+
+    // Throws BadMessage.
+    void apply(const v1::Scenery& scenery);
+    // Nothing if the states are corrupt, or built on one that is not here.
+    [[nodiscard]] std::optional<std::vector<protocol::DecodedState>> decode(Tick tick, std::string_view states) const;
+    void apply(Tick tick, const std::vector<protocol::DecodedState>& states);
+
+    [[nodiscard]] int tick_rate() const { return tick_rate_; }
+    [[nodiscard]] const Terrain& terrain() const { return terrain_; }
+    [[nodiscard]] const std::map<std::uint32_t, Known>& in_view() const { return in_view_; }
+    [[nodiscard]] const Known* find(std::uint32_t id) const;
+    [[nodiscard]] const protocol::StateHistory* history(std::uint32_t id) const;
+
+    // A layer, or one of its chunks, in the order that they arrived.
+    struct TileChange {
+        std::string layer;
+        std::optional<Cell> chunk;
+    };
+    [[nodiscard]] const std::vector<TileChange>& tile_changes() const { return tile_changes_; }
+
+private:
+    void apply_terrain(const v1::Scenery& scenery);
+    void describe(const v1::Description& description);
+    void drop_states(std::uint32_t id, Tick before);
+
+    int tick_rate_ = 1;
+    Terrain terrain_;
+    std::vector<TileChange> tile_changes_;
+    std::map<std::uint32_t, Known> in_view_, out_of_view_;
+    // Kept apart from the descriptions, which a state may overtake.
+    std::unordered_map<std::uint32_t, protocol::StateHistory> states_;
+    Tick next_sweep_ = 0;
+};
+
+}  // namespace helipad::client

@@ -1,0 +1,236 @@
+#include "client_sample/library/session.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "client_sample/library/from_wire.hpp"
+#include "protocol/text.hpp"
+
+namespace helipad::client {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr auto silence_before_resume = 1s;
+constexpr auto welcome_timeout = 4s;
+constexpr auto leave_timeout = 1s;
+constexpr auto keep_alive_interval = 100ms;
+constexpr std::size_t header_allowance = 160;  // with a piece of the stream
+constexpr std::uint32_t highest_tick_rate = 240;
+constexpr std::uint64_t highest_tick = std::uint64_t{1} << 53U;
+
+}  // namespace
+
+Session::Session(Dialer dialer, ClientOptions options, Time now)
+    : outbox(options.thin_inputs, [this](const v1::InputFrame& frame) { picture.set_inputs(frame); }),
+      picture(options.predictor),
+      options_(std::move(options)),
+      line_(std::move(dialer)),
+      updated_at_(now),
+      heard_at_(now) {}
+
+void Session::update(Time now) {
+    if (status == Status::ended) return;
+    constexpr double longest_counted_frame = 0.1;
+    const double elapsed = to_seconds(now - std::exchange(updated_at_, now));
+    update_interval_ += (std::min(elapsed, longest_counted_frame) - update_interval_) / 8;
+
+    try {
+        receive(now);
+        watch_line(now);
+        if (status == Status::joining || status == Status::ended) {
+            send_due(now);
+            return;
+        }
+        picture.advance(now, std::max(update_interval_, 1 / options_.send_rate), stats);
+        if (status == Status::playing) {
+            const double tick = picture.input_tick();
+            const double next_update = tick + update_interval_ * welcome.tick_rate();
+            outbox.advance(static_cast<Tick>(tick), std::floor(next_update) > std::floor(tick));
+        }
+        send_due(now);
+    } catch (const BadMessage& error) {
+        end(true, std::string("the server sent ") + error.what());
+    }
+}
+
+void Session::leave() {
+    if (leaving_since_) return;
+    leaving_since_ = updated_at_;
+    v1::ClientMessage message;
+    message.mutable_leave();
+    outbox.post(std::move(message), 0);
+}
+
+void Session::receive(Time now) {
+    while (status != Status::ended) {
+        const std::optional<std::string> packet = line_.transport().receive(now);
+        if (!packet) break;
+        stats.bytes_received += packet->size();
+        read_packet(*packet, now);
+        // One header can acknowledge only so many.
+        if (std::cmp_greater_equal(connection_.channel.unacknowledged(), protocol::ack_window / 2)) send_packet(now);
+    }
+    stats.round_trip = connection_.channel.round_trip();
+    stats.loss = connection_.channel.loss();
+}
+
+void Session::read_packet(std::string_view bytes, Time now) {
+    using Verdict = protocol::Channel::Verdict;
+    v1::ServerPacket packet;
+    const bool parsed = packet.ParseFromString(bytes) && packet.tick() < highest_tick;
+    const Verdict verdict = parsed ? connection_.channel.judge(packet.header()) : Verdict::malformed;
+    if (verdict == Verdict::stale) return;
+
+    // An acknowledgement promises that the states are held, so a packet whose states are not gets none. Before the
+    // welcome that is no fault, and its stream, which holds the welcome, is still wanted.
+    const auto tick = static_cast<Tick>(packet.tick());
+    const std::string& packed = packet.snapshot().states();
+    auto states = connection_.welcomed ? picture.mirror().decode(tick, packed) : std::nullopt;
+    if (verdict != Verdict::fresh || (connection_.welcomed && !states)) {
+        ++(verdict == Verdict::false_ack ? stats.false_acks : stats.corrupt_packets);
+        return;
+    }
+    if (!connection_.welcomed) {
+        connection_.channel.read_fragments(packet.header());
+        read_stream(now);
+        if (connection_.welcomed) states = picture.mirror().decode(tick, packed);
+        if (!states && !packed.empty()) return;
+    }
+
+    heard_at_ = now;
+    for (const protocol::Channel::Receipt& receipt : connection_.channel.accept(packet.header(), now)) {
+        outbox.acknowledged(receipt.sequence);
+        if (receipt.sequence == packet.header().ack())
+            picture.observe_arrival(receipt.sent_at, tick + packet.arrival());
+    }
+    read_stream(now);
+    if (packet.has_goodbye()) {
+        read_goodbye(packet.goodbye());
+    } else if (states) {
+        status = Status::playing;
+        line_.stop_redialling();
+        picture.take_snapshot(tick, *states, packet.snapshot(), now);
+        if (packet.has_snapshot() && !packet.snapshot().partial()) report_snapshot(tick);
+    }
+}
+
+void Session::read_stream(Time now) {
+    while (const auto item = connection_.channel.next_message()) {
+        v1::ServerMessage message;
+        if (item->oversized || !message.ParseFromString(item->message))
+            throw BadMessage("a message that cannot be read");
+        if (message.has_welcome()) read_welcome(message.welcome(), now);
+        if (message.has_scenery()) picture.mirror().apply(message.scenery());
+        if (message.event().dismounted().player() == welcome.entity() && connection_.welcomed) outbox.release_held();
+        // Whatever a later server adds to the stream is a notice too.
+        if (connection_.welcomed && !message.has_welcome() && !message.has_scenery()) ++notices_received_;
+        messages.push_back(std::move(message));
+    }
+}
+
+void Session::read_welcome(const v1::Welcome& message, Time now) {
+    if (message.tick_rate() > highest_tick_rate || message.snapshot_rate() == 0 ||
+        message.snapshot_rate() > message.tick_rate() || message.input_tick() >= highest_tick) {
+        throw BadMessage("a welcome with impossible rates");
+    }
+    if (status == Status::resuming) ++stats.resumes;
+    welcome = message;
+    connection_.welcomed = true;
+    notices_received_ = welcome.notices_sent();
+    picture.start(welcome, now);
+    outbox.start(welcome);
+}
+
+void Session::read_goodbye(const v1::Goodbye& goodbye) {
+    *messages.emplace_back().mutable_goodbye() = goodbye;
+    const v1::Goodbye::Reason reason = goodbye.reason();
+    if (status != Status::joining && (reason == v1::Goodbye::TIMED_OUT || reason == v1::Goodbye::TOO_SLOW)) {
+        connection_.closed = true;
+    } else {
+        end(reason != v1::Goodbye::LEFT && reason != v1::Goodbye::SHUTTING_DOWN, goodbye.detail());
+    }
+}
+
+void Session::report_snapshot(Tick tick) {
+    if (tick <= stats.snapshot_tick) return;
+    stats.snapshot_tick = tick;
+    ++stats.snapshots;
+    if (!options_.report_snapshots) return;
+    Scene scene = scene_at(picture.mirror(), {.tick = static_cast<double>(tick)});
+    *messages.emplace_back().mutable_snapshot() = whole_snapshot(scene, last_reported_);
+    last_reported_ = std::move(scene);
+}
+
+void Session::watch_line(Time now) {
+    if (status == Status::ended) return;
+    const Transport::State state = line_.transport().state();
+    const bool broken = state == Transport::State::lost || state == Transport::State::rejected || connection_.closed;
+    if (leaving_since_ && (broken || !connection_.opened_at || now - *leaving_since_ > leave_timeout)) {
+        end(false, "left");
+        return;
+    }
+    if (status == Status::joining) {
+        if (state == Transport::State::open && !connection_.opened_at) open_connection(now);
+        if (broken) end(true, line_.transport().problem());
+        if (connection_.opened_at && now - *connection_.opened_at > welcome_timeout) {
+            end(true, "the server did not answer the join");
+        }
+        return;
+    }
+
+    // A new connection is given time for its join to be answered.
+    const Time expecting_since =
+        std::max(heard_at_, connection_.opened_at.value_or(heard_at_) + from_seconds(picture.round_trip()));
+    if (!broken && now - expecting_since <= silence_before_resume) return;
+    if (std::exchange(status, Status::resuming) == Status::playing) outbox.pause();
+    if (line_.redial(now)) open_connection(now);
+    if (const auto& rejection = line_.rejection()) end(true, *rejection);
+    if (now - heard_at_ > protocol::resume_window)
+        end(true, "the connection was lost, and the server did not come back");
+}
+
+void Session::open_connection(Time now) {
+    connection_ = {.opened_at = now};
+    v1::Request request;
+    v1::Join& join = *request.mutable_message()->mutable_join() = options_.join;
+    if (join.protocol() == 0) join.set_protocol(protocol::version);
+    if (options_.predictor) join.set_predict(true);
+    if (status == Status::resuming) {
+        join.set_resume(welcome.resume_token());
+        join.set_notices_received(notices_received_);
+    }
+    connection_.channel.send(request);
+}
+
+void Session::send_due(Time now) {
+    if (status == Status::ended || !connection_.opened_at) return;
+    protocol::Channel& channel = connection_.channel;
+    if (connection_.welcomed) {
+        for (const v1::Request& request : outbox.take_requests()) channel.send(request);
+    }
+    channel.detect_losses(now);
+
+    // The slack keeps a caller that runs at the send rate from missing every other turn.
+    constexpr double slack = 0.75;
+    const bool has_news = outbox.has_frames() || channel.outgoing().has_due() || channel.unacknowledged() > 0;
+    const Duration wait = has_news ? from_seconds(slack / options_.send_rate) : Duration(keep_alive_interval);
+    if (now - sent_at_ >= wait) send_packet(now);
+}
+
+void Session::send_packet(Time now) {
+    if (line_.transport().state() != Transport::State::open) return;
+    v1::ClientPacket packet;
+    if (connection_.welcomed) outbox.fill(packet, protocol::max_packet_bytes - header_allowance);
+    connection_.channel.stamp(packet, protocol::max_packet_bytes, now);
+    outbox.sent(packet);
+    line_.transport().send(packet.SerializeAsString(), now);
+    sent_at_ = now;
+}
+
+void Session::end(bool failed, std::string_view reason) {
+    if (std::exchange(status, Status::ended) != Status::ended) ending = {failed, protocol::printable(reason)};
+}
+
+}  // namespace helipad::client

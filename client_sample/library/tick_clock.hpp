@@ -1,0 +1,71 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <deque>
+#include <optional>
+#include <vector>
+
+#include "protocol/time.hpp"
+
+namespace helipad::client {
+
+// A smooth clock, in ticks, that follows noisy readings of the server's. It takes a quantile of the recent ones, so
+// that it allows for jitter and ignores a lone straggler.
+class TickClock {
+public:
+    TickClock() = default;
+    TickClock(double tick_rate, double quantile, Time epoch) : rate_(tick_rate), quantile_(quantile), epoch_(epoch) {}
+
+    // At the local time `when`, the clock should have read `tick`.
+    void observe(Time when, double tick) {
+        readings_.push_back({when, tick - local(when)});
+        while (readings_.size() > most_readings || readings_.front().when < when - window) readings_.pop_front();
+        std::vector<double> offsets;
+        offsets.reserve(readings_.size());
+        for (const Reading& reading : readings_) offsets.push_back(reading.offset);
+        const auto chosen = offsets.begin() + std::lround(quantile_ * static_cast<double>(offsets.size() - 1));
+        std::ranges::nth_element(offsets, chosen);
+        target_ = *chosen;
+    }
+
+    // Moves on to `now`, aiming `margin` ticks past the readings.
+    void advance(Time now, double margin) {
+        const double elapsed = local(now) - local(now_);
+        now_ = now;
+        const double error = target_ + margin - offset_.value_or(0);
+        if (!offset_ || std::abs(error) > jump_seconds * rate_) {
+            offset_ = target_ + margin;
+            return;
+        }
+        const double limit = most_slew * elapsed;
+        *offset_ += std::clamp(error * std::min(1.0, elapsed / rate_ / settling_seconds), -limit, limit);
+    }
+
+    [[nodiscard]] double tick() const { return local(now_) + offset_.value_or(0); }
+
+private:
+    static constexpr Duration window = std::chrono::seconds(2);
+    static constexpr std::size_t most_readings = 128;
+    static constexpr double jump_seconds = 0.25;
+    static constexpr double settling_seconds = 0.25;
+    static constexpr double most_slew = 0.08;  // of the normal speed
+
+    struct Reading {
+        Time when;
+        double offset;
+    };
+
+    [[nodiscard]] double local(Time when) const { return to_seconds(when - epoch_) * rate_; }
+
+    double rate_ = 1;
+    double quantile_ = 0.5;
+    Time epoch_;
+    Time now_ = epoch_;
+    std::deque<Reading> readings_;
+    double target_ = 0;
+    std::optional<double> offset_;
+};
+
+}  // namespace helipad::client
