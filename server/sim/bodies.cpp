@@ -1,0 +1,185 @@
+#include "server/sim/bodies.hpp"
+
+#include <vector>
+
+#include "server/sim/helicopter.hpp"
+#include "server/sim/squeeze.hpp"
+
+// The physics moves a body in the world's frame. Between steps its velocity is kept relative to its carrier, so it
+// shares every change in the deck's velocity, and neither damping nor drag works against the ride.
+namespace helipad::sim {
+namespace {
+
+constexpr double push_force = 400;  // newtons
+constexpr double least_up_to_support = 0.5;
+// A supported body stays put against this share of its weight.
+constexpr double crate_grip = 0.03;
+constexpr double helicopter_grip = 0.12;
+
+// The carrier's velocity under a body at the start of the step.
+Twist frame_of(const Node* carrier, const Node& body) {
+    if (carrier == nullptr) return {};
+    return {carrier->velocity + cross(carrier->spin, body.previous.position - carrier->previous.position),
+            carrier->spin};
+}
+
+void start_step(Scene& scene, Node& body) {
+    Loose& state = *body.loose;
+    Physics& physics = *scene.physics;
+    body.previous = body.pose;
+    const Node* const carrier = scene.find(body.carrier);
+    const bool busy = carrier != nullptr || state.shove != Vec3{} || state.lift != Vec3{} || !state.passing.empty() ||
+                      pilot_of(scene, body) != nullptr;
+    if (busy) physics.keep_awake(body.body);
+    state.awake = physics.awake(body.body);
+    if (!state.awake) return;
+
+    body.own_velocity += std::exchange(state.shove, {});
+    if (body.def->kind == Kind::helicopter) fly(scene, body);
+    body.own_velocity = body.own_velocity * std::max(0.0, 1 - body.def->damping * scene.dt);
+    state.own_spin = state.own_spin * std::max(0.0, 1 - body.def->angular_damping * scene.dt);
+
+    const Twist frame = frame_of(carrier, body);
+    physics.set_velocity(body.body, at_most(body.own_velocity + frame.velocity, max_speed),
+                         at_most(state.own_spin + frame.spin, max_spin));
+    // A sweep would take the rails of a fast deck for something in the way.
+    physics.set_swept(body.body, carrier == nullptr);
+}
+
+struct Support {
+    bool found = false;
+    const Node* deck = nullptr;
+    double depth = 0;  // of the deepest contact, below or not
+};
+
+// A body rides the deck that it lies on, or the one that the body below it rides.
+const Node* deck_behind(const Scene& scene, const Touch& touch) {
+    const Node* other = scene.find(touch.other);
+    if (other == nullptr || !touch.carries) return nullptr;
+    if (other->def->kind == Kind::crate || other->def->kind == Kind::helicopter) return scene.find(other->carrier);
+    return other->mobile() ? other : nullptr;
+}
+
+Support support_of(const Scene& scene, const Node& body) {
+    Support support;
+    for (const Touch& touch : scene.physics->touches_of(body.id)) {
+        if (passes(body, touch)) continue;
+        support.depth = std::max(support.depth, touch.depth);
+        if (touch.normal.y < least_up_to_support) continue;
+        support.found = true;
+        const Node* deck = deck_behind(scene, touch);
+        if (deck != nullptr && (support.deck == nullptr || deck->id == body.carrier)) support.deck = deck;
+    }
+    return support;
+}
+
+bool comes_to_rest(const Scene& scene, const Node& body, const Support& support) {
+    const bool helicopter = body.def->kind == Kind::helicopter;
+    if (!support.found || support.depth > 2 * resting_depth || (helicopter && lifts_off(scene, body))) return false;
+    const double slow = (helicopter ? helicopter_grip : crate_grip) * std::abs(scene.gravity) * scene.dt;
+    const Vec3 inertia = inertia_of(body.def->shape);
+    const double arm = std::sqrt(inertia.x + inertia.y + inertia.z);
+    return length(body.own_velocity) < slow && length(body.loose->own_spin) * arm < slow;
+}
+
+// Changing carriers does not change the body's velocity in the world.
+void ride(Scene& scene, Node& body, const Node* carrier, const Support& support) {
+    Loose& state = *body.loose;
+    const Node* next = support.deck;
+    if (support.found) {
+        state.grace = next != nullptr ? scene.ticks_in(scene.character.carry_grace) : 0;
+    } else if (state.grace > 0) {
+        --state.grace;
+        next = carrier;
+    }
+    Twist own{body.own_velocity, state.own_spin};
+    if (next != carrier) {
+        const Vec3 position = body.pose.position;
+        if (carrier != nullptr) own = {own.velocity + carrier->velocity_at(position), own.spin + carrier->spin};
+        if (next != nullptr) own = {own.velocity - next->velocity_at(position), own.spin - next->spin};
+        state.resting = false;
+    }
+    set_body_velocity(scene, body, next, own.velocity, own.spin);
+}
+
+void finish_step(Scene& scene, Node& body, bool squeezed) {
+    Loose& state = *body.loose;
+    Physics& physics = *scene.physics;
+    const bool was_awake = std::exchange(state.awake, physics.awake(body.body));
+    if (!was_awake && !state.awake) return;
+
+    const Node* const carrier = scene.find(body.carrier);
+    const Twist frame = frame_of(carrier, body);
+    const BodyState result = physics.state_of(body.body);
+    body.own_velocity = result.velocity - frame.velocity;
+    state.own_spin = result.spin - frame.spin;
+
+    Pose carried = body.previous;
+    if (carrier != nullptr) {
+        carried = {carried.position + carrier->travel_of(carried.position),
+                   normalized(rotation_from_vector(carrier->turn()) * carried.rotation)};
+    }
+    const Support support = support_of(scene, body);
+    state.resting = squeezed || comes_to_rest(scene, body, support);
+    if (state.resting) {
+        body.pose = carried;
+        body.own_velocity = state.own_spin = {};
+    } else {
+        // The physics went along the tangent, where the deck went along an arc.
+        const Vec3 bend = carried.position - (body.previous.position + frame.velocity * scene.dt);
+        body.pose = {result.pose.position + bend, result.pose.rotation};
+    }
+    if (body.pose != result.pose) physics.set_pose(body.body, body.pose);
+    ride(scene, body, carrier, support);
+}
+
+}  // namespace
+
+Vec3 inertia_of(const Shape& shape) {
+    const double r = shape.radius;
+    if (shape.type == ShapeType::box) {
+        const auto [x, y, z] = shape.size;
+        return Vec3{y * y + z * z, x * x + z * z, x * x + y * y} / 12;
+    }
+    if (shape.type == ShapeType::cylinder) {
+        const double across = r * r / 4 + shape.height * shape.height / 12;
+        return {across, r * r / 2, across};
+    }
+    // A cylinder between two half balls, and for a sphere of no length.
+    const double h = shape.type == ShapeType::capsule ? std::max(shape.height - 2 * r, 0.0) : 0;
+    const double tube = h / (h + 4 * r / 3);
+    const double ball = 1 - tube;
+    const double across = tube * (r * r / 4 + h * h / 12) + ball * (0.4 * r * r + h * h / 4 + 3 * h * r / 8);
+    return {across, tube * r * r / 2 + ball * 0.4 * r * r, across};
+}
+
+void set_body_velocity(Scene& scene, Node& body, const Node* carrier, Vec3 velocity, Vec3 spin) {
+    body.carrier = carrier != nullptr ? carrier->id : EntityId::none;
+    body.velocity = body.own_velocity = velocity;
+    body.spin = body.loose->own_spin = spin;
+    if (carrier != nullptr) {
+        body.velocity += carrier->velocity_at(body.pose.position);
+        body.spin += carrier->spin;
+    }
+    scene.moved(body);
+}
+
+void shove(const Scene& scene, Node& body, Vec3 direction, double speed) {
+    const double lacking = speed - dot(body.own_velocity + body.loose->shove, direction);
+    body.loose->shove += direction * std::clamp(lacking, 0.0, push_force / body.def->mass * scene.dt);
+}
+
+bool move_bodies(Scene& scene) {
+    std::vector<Physics::Passing> passing;
+    for (Node* body : scene.all(Role::loose)) {
+        start_step(scene, *body);
+        for (const EntityId other : body->loose->passing) passing.emplace_back(body->id, other);
+    }
+    std::ranges::sort(passing);
+    const bool complete = scene.physics->step(scene.dt, passing);
+    const std::vector<EntityId> squeezed = relieve_squeezes(scene);
+    for (Node* body : scene.all(Role::loose)) finish_step(scene, *body, std::ranges::binary_search(squeezed, body->id));
+    return complete;
+}
+
+}  // namespace helipad::sim

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "server/sim/scene.hpp"
+
+// Crates and helicopters.
+namespace helipad::sim {
+
+// About its own axes, for each kilogram of a uniform solid.
+Vec3 inertia_of(const Shape& shape);
+
+inline Vec3 at_most(Vec3 v, double size) {
+    return length(v) > size ? normalized(v) * size : v;
+}
+
+// Gives a loose body a velocity and a spin apart from its carrier's, which may be null.
+void set_body_velocity(Scene& scene, Node& body, const Node* carrier, Vec3 velocity, Vec3 spin);
+// A character pushes with all its strength for one tick, or until the body moves that way at `speed`.
+void shove(const Scene& scene, Node& body, Vec3 direction, double speed);
+// Moves every loose body on by one tick. Call when the decks have moved. The scene must have physics.
+// False if contacts were dropped for lack of room.
+[[nodiscard]] bool move_bodies(Scene& scene);
+
+}  // namespace helipad::sim

@@ -1,0 +1,118 @@
+#include "server/sim/capsule.hpp"
+
+#include <array>
+
+namespace helipad::sim {
+namespace {
+
+// A point's signed distance from a shape, in the shape's frame.
+struct Nearest {
+    double distance;
+    Vec3 normal;
+    Vec3 surface;
+};
+
+// One of the mutually perpendicular faces that bound a shape, and how far the point lies outside it.
+struct Face {
+    Vec3 normal;
+    double excess;
+};
+
+template <std::size_t Count>
+Nearest nearest_among(const std::array<Face, Count>& faces, Vec3 up) {
+    Vec3 outwards;
+    const Face* highest = nullptr;
+    for (const Face& face : faces) {
+        if (face.excess <= 0) continue;
+        outwards += face.normal * face.excess;
+        if (highest == nullptr || dot(face.normal, up) > dot(highest->normal, up)) highest = &face;
+    }
+    if (const double size = length(outwards); highest != nullptr && size > 0) {
+        return {size, outwards / size, highest->normal};
+    }
+    const Face& closest = *std::ranges::max_element(faces, {}, &Face::excess);
+    return {closest.excess, closest.normal, closest.normal};
+}
+
+Face face_along(Vec3 axis, double coordinate, double size) {
+    return {coordinate < 0 ? -axis : axis, std::abs(coordinate) - size / 2};
+}
+
+Face face_around(Vec3 offset, double radius) {
+    const double size = length(offset);
+    return {size > 0 ? offset / size : right_axis, size - radius};
+}
+
+Nearest nearest_to(const Shape& shape, Vec3 point, Vec3 up) {
+    if (shape.type == ShapeType::box) {
+        return nearest_among<3>(
+            {face_along(up_axis, point.y, shape.size.y), face_along(right_axis, point.x, shape.size.x),
+             face_along({0, 0, 1}, point.z, shape.size.z)},
+            up);
+    }
+    if (shape.type == ShapeType::cylinder) {
+        return nearest_among<2>(
+            {face_along(up_axis, point.y, shape.height), face_around({point.x, 0, point.z}, shape.radius)}, up);
+    }
+    const double half = shape.type == ShapeType::capsule ? std::max(shape.height / 2 - shape.radius, 0.0) : 0;
+    const Face face = face_around(point - up_axis * std::clamp(point.y, -half, half), shape.radius);
+    return {face.excess, face.normal, face.normal};
+}
+
+// Distance from a convex shape is convex along any line, so it is least where it stops falling.
+std::pair<double, Nearest> nearest_on_axis(const Shape& shape, Vec3 bottom, Vec3 up, double span) {
+    constexpr double level = 1e-9;
+    constexpr int halvings = 32;
+    Nearest nearest = nearest_to(shape, bottom, up);
+    if (dot(nearest.normal, up) >= -level) return {0, nearest};
+    nearest = nearest_to(shape, bottom + up * span, up);
+    if (dot(nearest.normal, up) <= level) return {span, nearest};
+
+    double along = span / 2;
+    double stride = span / 4;
+    for (int i = 0; i < halvings; ++i, stride /= 2) {
+        nearest = nearest_to(shape, bottom + up * along, up);
+        const double slope = dot(nearest.normal, up);
+        if (std::abs(slope) <= level) break;
+        along -= std::copysign(stride, slope);
+    }
+    return {along, nearest};
+}
+
+}  // namespace
+
+Bounds bounds_of(const Capsule& capsule) {
+    const double radius = capsule.radius;
+    return {capsule.feet - Vec3{radius, 0, radius}, capsule.feet + Vec3{radius, capsule.height, radius}};
+}
+
+Gap gap_between(const Capsule& capsule, const Shape& shape, const Pose& pose) {
+    const Quat to_shape = inverse(pose.rotation);
+    const Vec3 bottom = capsule.feet + up_axis * capsule.radius;
+    const auto [along, nearest] = nearest_on_axis(shape, to_shape * (bottom - pose.position), to_shape * up_axis,
+                                                  std::max(capsule.height - 2 * capsule.radius, 0.0));
+    const Vec3 normal = pose.rotation * nearest.normal;
+    return {nearest.distance - capsule.radius, normal, bottom + up_axis * along - normal * nearest.distance,
+            pose.rotation * nearest.surface};
+}
+
+// Newton's method on the gap, which is convex along the motion too: no stride passes the first contact.
+std::optional<Impact> sweep(const Capsule& capsule, Vec3 motion, const Shape& shape, const Pose& pose) {
+    constexpr double touching = 1e-7;
+    constexpr int most_strides = 48;
+    Gap gap = gap_between(capsule, shape, pose);
+    const double too_deep = std::min(gap.distance, 0.0) - graze;
+    std::optional<Impact> first;
+    double fraction = 0;
+    for (int i = 0; i < most_strides; ++i) {
+        if (!first && gap.distance <= touching) first = Impact{fraction, gap};
+        if (gap.distance <= too_deep + touching) break;
+        const double closing = -dot(gap.normal, motion);
+        if (closing * (1 - fraction) <= gap.distance - too_deep) return std::nullopt;
+        fraction += (gap.distance - (first ? too_deep : 0)) / closing;
+        gap = gap_between({capsule.feet + motion * fraction, capsule.radius, capsule.height}, shape, pose);
+    }
+    return first;
+}
+
+}  // namespace helipad::sim

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+
+#include "server/geometry/shape.hpp"
+
+// An upright capsule against one convex shape, in doubles and without any state.
+namespace helipad::sim {
+
+struct Capsule {
+    Vec3 feet;
+    double radius = 0;
+    double height = 0;
+};
+
+struct Gap {
+    double distance = 0;  // negative where they overlap
+    Vec3 normal;          // from the shape towards the capsule
+    Vec3 point;           // on the shape
+    Vec3 surface;         // the shape's own normal there; on an edge, that of the face that looks up most
+};
+
+// A sweep passes a shape that it would enter by less than this, so that it does not catch on flush seams.
+inline constexpr double graze = 1e-4;
+
+struct Impact {
+    double fraction = 0;  // of the motion
+    Gap gap;
+};
+
+Bounds bounds_of(const Capsule& capsule);
+Gap gap_between(const Capsule& capsule, const Shape& shape, const Pose& pose);
+// Where the moving capsule first meets the shape. One that overlaps it already may move out, but no further in.
+std::optional<Impact> sweep(const Capsule& capsule, Vec3 motion, const Shape& shape, const Pose& pose);
+
+}  // namespace helipad::sim

@@ -1,0 +1,258 @@
+#include "server/sim/characters.hpp"
+
+#include <numbers>
+
+#include "server/sim/bodies.hpp"
+#include "server/sim/facing.hpp"
+#include "server/sim/ladders.hpp"
+#include "server/sim/mover.hpp"
+#include "server/sim/seats.hpp"
+
+namespace helipad::sim {
+namespace {
+
+constexpr double turning_speed = 10;         // as a smooth facing's rotation_speed
+constexpr double ladder_wait_seconds = 0.4;  // or a jump with the steer held would take hold again at once
+
+EntityId carrier_of(const Obstacle& obstacle) {
+    const Node* node = obstacle.node;
+    const bool holds = node != nullptr && (node->carries() || obstacle.climbable) && node->whole->mobile();
+    return holds ? node->whole->id : EntityId::none;
+}
+
+// One character's tick on foot.
+class Stride {
+public:
+    Stride(Scene& scene, Node& node, std::vector<Obstacle>& obstacles)
+        : scene_(scene), rules_(scene.character), node_(node), walker_(*node.walker), obstacles_(obstacles) {}
+
+    void run() {
+        node_.previous = node_.pose;
+        read_steer();
+        if (walker_.ladder_wait > 0) --walker_.ladder_wait;
+        if (walker_.jumping && node_.stance != Stance::airborne) jump();
+        find_carry();
+        gather_obstacles();
+
+        Mover mover(rules_, obstacles_, node_.pose.position);
+        if (node_.stance != Stance::climbing) make_ladder_tops_solid(mover);
+        drift(mover);
+        mover.make_room(max_overlap);
+        if (!use_ladder(mover)) walk(mover);
+        publish(mover.feet());
+    }
+
+private:
+    [[nodiscard]] bool airborne() const { return node_.stance == Stance::airborne; }
+
+    void read_steer() {
+        if (!walker_.steer || walker_.steer->direction == Vec2{}) return;
+        const auto& [direction, yaw] = *walker_.steer;
+        forward_ = direction.y;
+        const double heading = yaw ? *yaw : yaw_of(walker_.camera.value_or(Quat{}));
+        wish_ = yaw_rotation(heading) * Vec3{direction.x, 0, -direction.y};
+    }
+
+    void jump() {
+        if (node_.stance == Stance::climbing) walker_.ladder_wait = scene_.ticks_in(ladder_wait_seconds);
+        leave_ground();
+        walker_.momentum = up_axis * rules_.jump_speed;
+    }
+
+    void leave_ground() {
+        node_.stance = Stance::airborne;
+        walker_.grace = node_.carrier == EntityId::none ? 0 : scene_.ticks_in(rules_.carry_grace);
+    }
+
+    void hold_on(Stance stance, const Obstacle& support) {
+        node_.stance = stance;
+        node_.carrier = carrier_of(support);
+        walker_.momentum = {};
+        walker_.grace = 0;
+    }
+
+    void find_carry() {
+        const Node* deck = scene_.find(node_.carrier);
+        if (deck == nullptr) {
+            node_.carrier = EntityId::none;
+        } else if (airborne() && walker_.grace == 0) {
+            if (rules_.keep_momentum) walker_.momentum += deck->travel_of(node_.pose.position) / scene_.dt;
+            node_.carrier = EntityId::none;
+        } else {
+            if (airborne()) --walker_.grace;
+            carry_ = deck->travel_of(node_.pose.position);
+            walker_.yaw += deck->turn().y;
+        }
+        // The mean velocity of the tick, which puts every tick on the true parabola.
+        if (airborne()) fall_ = (walker_.momentum + half_pull()) * scene_.dt;
+    }
+
+    [[nodiscard]] Vec3 half_pull() const { return up_axis * (scene_.gravity * scene_.dt / 2); }
+
+    void gather_obstacles() {
+        const Vec3 feet = node_.pose.position;
+        const Vec3 motion = carry_ + fall_.value_or(Vec3{});
+        const double run = std::max(rules_.walk_speed, rules_.climb_speed) * scene_.dt;
+        const double rise = Mover(rules_, {}, feet).rise_within(run);
+        Bounds region = expanded(merged(node_.bounds, bounds_of(scene_.capsule_at(feet + motion))), run + max_overlap);
+        region.min.y -= rise;
+        region.max.y += rise;
+
+        // Whatever it meets may send it off its course, among other things.
+        double stray = 0;
+        const auto gather = [&](const Bounds& within) {
+            scene_.find_obstacles(within, obstacles_);
+            for (Obstacle& obstacle : obstacles_) {
+                if (obstacle.node != nullptr) obstacle.travel = obstacle.node->whole->travel_of(feet);
+                stray = std::max(stray, distance(obstacle.travel, motion));
+            }
+        };
+        gather(expanded(region, max_overlap));
+        if (stray > max_overlap) gather(expanded(region, 2 * stray));
+    }
+
+    void drift(Mover& mover) {
+        constexpr double touching = 1e-3;
+        const Mover::Drift drift = mover.drift(carry_, fall_);
+        if (!airborne()) {
+            own_motion_ = mover.feet() - (node_.pose.position + carry_);
+        } else if (drift.landed || (drift.hit && drift.motion.y <= carry_.y + graze && mover.settle(touching))) {
+            node_.stance = Stance::grounded;
+            walker_.momentum = {};
+        } else {
+            const Vec3 mean = drift.hit ? (drift.motion - carry_) / scene_.dt : walker_.momentum + half_pull();
+            walker_.momentum = at_most(mean + half_pull(), max_speed);
+        }
+    }
+
+    // True if the character spends the rest of this tick on a ladder.
+    bool use_ladder(Mover& mover) {
+        const bool climbing = node_.stance == Stance::climbing;
+        if (!climbing && walker_.ladder_wait > 0) return false;
+        const auto hold = climbing ? keep_hold(mover) : take_hold(mover, forward_, normalized(wish_));
+        if (!hold) {
+            if (climbing) leave_ground();
+            return false;
+        }
+        const Vec3 start = mover.feet();
+        hold_on(Stance::climbing, *hold->ladder);
+        if (climb(mover, *hold, forward_ * rules_.climb_speed * scene_.dt)) {
+            own_motion_ += mover.feet() - start;
+            return true;
+        }
+        node_.stance = Stance::grounded;
+        make_ladder_tops_solid(mover);
+        return false;
+    }
+
+    void walk(Mover& mover) {
+        const Vec3 start = mover.feet();
+        const Vec3 motion = wish_ * (rules_.walk_speed * scene_.dt);
+        std::optional<Hit> wall;
+        if (motion != Vec3{}) wall = airborne() ? mover.slide(motion) : mover.walk(motion);
+        Vec3 walked{mover.feet().x - start.x, 0, mover.feet().z - start.z};
+        if (dot(walked, walked) > FacingDef{}.min_displacement_squared) {
+            walker_.yaw = turned_towards(walker_.yaw, std::atan2(-walked.x, -walked.z), turning_speed * scene_.dt);
+        }
+        if (!airborne()) {
+            if (const auto floor = mover.settle(mover.rise_within(length(motion)))) {
+                hold_on(Stance::grounded, *floor->obstacle);
+                // A slope counts towards the velocity, and a step does not.
+                if (floor->gap.surface.y > 0) walked.y = -dot(walked, floor->gap.surface) / floor->gap.surface.y;
+            } else {
+                leave_ground();
+            }
+        }
+        own_motion_ += walked;
+        if (wall) push(*wall);
+    }
+
+    void push(const Hit& wall) {
+        Node* const node = wall.obstacle->node;
+        if (node == nullptr || node->whole->role != Role::loose || node->whole->id == node_.carrier) return;
+        const Vec3 direction = normalized(Vec3{-wall.gap.normal.x, 0, -wall.gap.normal.z});
+        shove(scene_, *node->whole, direction, dot(wish_, direction) * rules_.walk_speed);
+    }
+
+    void publish(Vec3 feet) {
+        constexpr double standing_still = 1e-7;
+        walker_.yaw = std::remainder(walker_.yaw, 2 * std::numbers::pi);
+        node_.pose = {feet, yaw_rotation(walker_.yaw)};
+        node_.own_velocity = walker_.momentum;
+        if (length(own_motion_) > standing_still) node_.own_velocity += own_motion_ / scene_.dt;
+        const Node* deck = scene_.find(node_.carrier);
+        node_.velocity = node_.own_velocity + (deck != nullptr ? deck->velocity_at(feet) : Vec3{});
+        node_.spin = node_.turn() / scene_.dt;
+        scene_.moved(node_);
+    }
+
+    Scene& scene_;
+    const CharacterDef& rules_;
+    Node& node_;
+    Walker& walker_;
+    std::vector<Obstacle>& obstacles_;
+
+    Vec3 wish_;  // the steer in the world's axes
+    double forward_ = 0;
+    Vec3 carry_;
+    std::optional<Vec3> fall_;
+    Vec3 own_motion_;  // apart from the carry and the fall
+};
+
+}  // namespace
+
+Node& add_walker(Scene& scene, EntityId id, std::string name, std::string data) {
+    const Shape shape{.type = ShapeType::capsule, .radius = scene.character.radius, .height = scene.character.height};
+    EntityDef def{.name = std::move(name), .kind = Kind::character, .shape = shape, .data = std::move(data)};
+    return scene.add(id, std::make_shared<const EntityDef>(std::move(def)), Role::walker, {});
+}
+
+void stand_at(Scene& scene, Node& character, Vec3 feet, double yaw) {
+    constexpr int most_storeys = 16;
+    constexpr double right_below = 0.02;
+    const CharacterDef& rules = scene.character;
+    character.stance = Stance::airborne;
+    character.carrier = EntityId::none;
+    std::vector<Obstacle> obstacles;
+    for (int storey = 0; storey < most_storeys; ++storey) {
+        scene.find_obstacles(expanded(bounds_of(scene.capsule_at(feet)), rules.height + rules.step_height), obstacles);
+        std::erase_if(obstacles, [](const Obstacle& obstacle) { return !obstacle.solid; });
+        Mover mover(rules, obstacles, feet);
+        mover.make_room(2 * rules.radius);
+        // What it cannot step out of, it is put on top of.
+        const auto enclosing = std::ranges::find_if(
+            obstacles, [&](const Obstacle& obstacle) { return mover.gap_to(obstacle).distance < -max_overlap; });
+        if (enclosing != obstacles.end()) {
+            feet.y = std::max(feet.y, bounds_of(*enclosing->shape, enclosing->pose).max.y);
+            continue;
+        }
+        if (const auto floor = mover.settle(right_below)) {
+            character.stance = Stance::grounded;
+            character.carrier = carrier_of(*floor->obstacle);
+        }
+        feet = mover.feet();
+        break;
+    }
+    Walker& walker = *character.walker;
+    walker = {.steer = walker.steer, .camera = walker.camera, .yaw = yaw};
+    character.pose = character.previous = {feet, yaw_rotation(yaw)};
+    const Node* deck = scene.find(character.carrier);
+    character.velocity = deck != nullptr ? deck->velocity_at(feet) : Vec3{};
+    character.own_velocity = character.spin = {};
+    scene.moved(character);
+}
+
+void move_characters(Scene& scene) {
+    std::vector<Obstacle> obstacles;
+    for (Node* character : scene.all(Role::walker)) {
+        if (character->seat) {
+            character->previous = character->pose;
+            follow_seat(scene, *character);
+        } else {
+            Stride(scene, *character, obstacles).run();
+        }
+        character->walker->jumping = false;
+    }
+}
+
+}  // namespace helipad::sim

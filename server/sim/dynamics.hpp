@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+
+#include "server/sim/scene.hpp"
+
+namespace helipad::sim {
+
+// Keeps a scene's physics in step with its entities. It starts small, and is made anew, larger, when room runs short.
+class Dynamics {
+public:
+    // Moves the loose bodies on by one tick.
+    void step(Scene& scene);
+
+    [[nodiscard]] std::uint64_t overflows() const { return overflows_; }
+
+private:
+    void start(Scene& scene);
+
+    std::size_t contacts_ = 0;
+    std::uint64_t overflows_ = 0;
+};
+
+}  // namespace helipad::sim

@@ -1,0 +1,73 @@
+#include "server/sim/helicopter.hpp"
+
+#include "server/sim/bodies.hpp"
+
+namespace helipad::sim {
+namespace {
+
+// Far past what reaches max_speed or max_spin within a tick, and far short of overflowing.
+constexpr double most_acceleration = 1e12;
+
+double bounded(double acceleration) {
+    return std::clamp(acceleration, -most_acceleration, most_acceleration);
+}
+
+double collective_of(const Walker& pilot) {
+    return pilot.steer ? pilot.steer->direction.y : 0;
+}
+
+// For each kilogram, in the world's axes.
+Vec3 torque_towards(Quat camera, const Node& helicopter) {
+    const Quat turn = camera * inverse(helicopter.pose.rotation);
+    return Vec3{turn.x, turn.y, turn.z} * ((turn.w < 0 ? -1 : 1) * bounded(helicopter.def->helicopter.torque_power));
+}
+
+// The share of a speed that quadratic drag takes in one tick: at most all of it.
+double drag_share(double speed, double drag, double mass, double dt) {
+    return speed == 0 || drag == 0 ? 0 : std::min(1.0, speed * drag / mass * dt);
+}
+
+}  // namespace
+
+const Walker* pilot_of(const Scene& scene, const Node& body) {
+    if (body.def->kind != Kind::helicopter || body.sitters.empty()) return nullptr;
+    const Node* pilot = scene.find(body.sitters.front());
+    return pilot != nullptr ? pilot->walker.get() : nullptr;
+}
+
+void fly(const Scene& scene, Node& helicopter) {
+    const HelicopterDef& constants = helicopter.def->helicopter;
+    const double mass = helicopter.def->mass;
+    const double dt = scene.dt;
+    const Quat rotation = helicopter.pose.rotation;
+    Loose& state = *helicopter.loose;
+
+    // Without a pilot the lift stays as it is: zero, or in a passenger's replica what the server last told.
+    Vec3 torque;
+    if (const Walker* pilot = pilot_of(scene, helicopter)) {
+        const Vec3 target = rotation * up_axis * bounded(collective_of(*pilot) * constants.power - scene.gravity);
+        state.lift = lerp(state.lift, target, std::clamp(dt * constants.power_filter_factor, 0.0, 1.0));
+        if (pilot->camera) torque = torque_towards(*pilot->camera, helicopter);
+    }
+
+    Vec3& velocity = helicopter.own_velocity;
+    velocity += state.lift * dt - velocity * drag_share(length(velocity), constants.drag, mass, dt);
+
+    const Vec3 inertia = inertia_of(helicopter.def->shape);
+    const Vec3 local_torque = inverse(rotation) * torque;
+    const double rate = length(state.own_spin);
+    Vec3 spin = inverse(rotation) * state.own_spin;
+    for (double Vec3::* const axis : {&Vec3::x, &Vec3::y, &Vec3::z}) {
+        spin.*axis += local_torque.*axis / inertia.*axis * dt -
+                      spin.*axis * drag_share(rate, constants.angular_drag, mass * inertia.*axis, dt);
+    }
+    state.own_spin = rotation * spin;
+}
+
+bool lifts_off(const Scene& scene, const Node& helicopter) {
+    constexpr double hovering = 0.01;
+    const Walker* pilot = pilot_of(scene, helicopter);
+    return (pilot != nullptr && collective_of(*pilot) > 0) || helicopter.loose->lift.y + scene.gravity > hovering;
+}
+
+}  // namespace helipad::sim

@@ -1,0 +1,101 @@
+#include "server/sim/homes.hpp"
+
+#include "server/sim/bodies.hpp"
+#include "server/sim/characters.hpp"
+#include "server/sim/platforms.hpp"
+
+namespace helipad::sim {
+namespace {
+
+bool is_occupied(const Node& node) {
+    return std::ranges::any_of(node.sitters, [](EntityId sitter) { return sitter != EntityId::none; }) ||
+           std::ranges::any_of(node.pieces, [](const Node* part) { return is_occupied(*part); });
+}
+
+bool is_elsewhere(const Pose& pose, const Pose& home) {
+    constexpr double metres = 1;
+    constexpr double upright = 0.7;  // the cosine of its tilt
+    return distance(pose.position, home.position) > metres ||
+           dot(pose.rotation * up_axis, home.rotation * up_axis) < upright;
+}
+
+}  // namespace
+
+void put_at(Scene& scene, Node& node, const Pose& pose, Tick since) {
+    if (node.motion) {
+        const Vec3 velocity = node.motion->follow ? Vec3{} : node.motion->velocity;
+        replace_motion(scene, node, {since, pose, velocity, node.motion->spin});
+        return;
+    }
+    scene.teleport(node, pose);
+    if (node.walker) {
+        stand_at(scene, node, pose.position, yaw_of(pose.rotation));
+    } else if (node.loose) {
+        *node.loose = {.lift = node.loose->lift};
+        set_body_velocity(scene, node, nullptr, {}, {});
+    }
+}
+
+void Homes::add(const Node& node) {
+    // A follower cannot stray, and what starts outside has nowhere to return to.
+    const bool roams = node.motion ? !node.motion->follow && node.motion->velocity != Vec3{} : node.role != Role::part;
+    if (roams && !is_outside(node.pose.position)) homes_.push_back({node.id, node.pose});
+}
+
+void Homes::disturb(EntityId entity) {
+    const auto home = std::ranges::lower_bound(homes_, entity, {}, &Home::entity);
+    if (home != homes_.end() && home->entity == entity) home->disturbed = true;
+}
+
+bool Homes::is_outside(Vec3 position) const {
+    return position.y < kill_height_ || !(length(position) <= world_radius_);
+}
+
+bool Homes::is_overdue(const Scene& scene, const Node& body, Home& home) {
+    const bool occupied = is_occupied(body);
+    if (!home.berth && !home.disturbed && body.loose->resting) {
+        const Node* deck = scene.find(body.carrier);
+        home.berth = deck != nullptr ? inverse(deck->pose) * body.pose : body.pose;
+        home.deck = body.carrier;
+    }
+    home.disturbed =
+        home.disturbed || (occupied && is_elsewhere(body.pose, home.start) && body.carrier == EntityId::none);
+    if (!body.def->return_after) return false;
+
+    const Node* deck = scene.find(home.deck);
+    const Pose berth = home.berth.value_or(home.start);
+    const bool away = !occupied && is_elsewhere(body.pose, deck != nullptr ? deck->pose * berth : berth);
+    home.ticks_away = away ? home.ticks_away + 1 : 0;
+    return away && home.ticks_away >= scene.ticks_in(*body.def->return_after);
+}
+
+void Homes::send_home(Scene& scene, Node& node, Home& home) {
+    const Node* deck = scene.find(home.deck);
+    put_at(scene, node, deck != nullptr && home.berth ? deck->pose * *home.berth : home.start, scene.tick + 1);
+    if (deck != nullptr) {
+        node.loose->grace = scene.ticks_in(scene.character.carry_grace);
+        set_body_velocity(scene, node, deck, {}, {});
+    }
+    home.ticks_away = 0;
+    home.disturbed = false;
+}
+
+void Homes::recall(Scene& scene) {
+    for (Home& home : homes_) {
+        Node* const node = scene.find(home.entity);
+        if (node == nullptr) {
+            home.entity = EntityId::none;
+        } else if (!node->seat &&
+                   (is_outside(node->pose.position) || (node->loose && is_overdue(scene, *node, home)))) {
+            send_home(scene, *node, home);
+        }
+    }
+    std::erase_if(homes_, [](const Home& home) { return home.entity == EntityId::none; });
+}
+
+void Homes::hash(Hasher& hasher) const {
+    for (const Home& home : homes_)
+        hasher(home.entity, home.start, home.berth, home.deck, home.disturbed, home.ticks_away);
+}
+
+}  // namespace helipad::sim

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "server/sim/hasher.hpp"
+#include "server/sim/scene.hpp"
+
+namespace helipad::sim {
+
+// Puts any entity but a part elsewhere, at rest unless a rule moves it. A character must be on foot.
+// A rule goes on from there at tick `since`, but without its path.
+void put_at(Scene& scene, Node& node, const Pose& pose, Tick since);
+
+// Returns to its start whatever falls out of the world, strays beyond it, or was left elsewhere for too long.
+class Homes {
+public:
+    Homes(double kill_height, double world_radius) : kill_height_(kill_height), world_radius_(world_radius) {}
+
+    // Where the node is now is its home.
+    void add(const Node& node);
+    // The node has been moved on purpose, so where it comes to rest next is not where it started.
+    void disturb(EntityId entity);
+    void recall(Scene& scene);
+    void hash(Hasher& hasher) const;
+
+private:
+    struct Home {
+        EntityId entity;
+        Pose start;
+        // Where a loose body first came to rest by itself, relative to the deck if it did so on one.
+        std::optional<Pose> berth;
+        EntityId deck = EntityId::none;
+        bool disturbed = false;
+        std::uint32_t ticks_away = 0;
+    };
+
+    [[nodiscard]] bool is_outside(Vec3 position) const;
+    static bool is_overdue(const Scene& scene, const Node& body, Home& home);
+    static void send_home(Scene& scene, Node& node, Home& home);
+
+    double kill_height_, world_radius_;
+    std::vector<Home> homes_;  // in order of id
+};
+
+}  // namespace helipad::sim

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "server/sim/entity.hpp"
+#include "server/sim/physics.hpp"
+#include "server/sim/replica.hpp"
+
+namespace helipad::sim {
+
+// What moves an entity.
+enum class Role : std::uint8_t {
+    fixed,   // nothing
+    driven,  // its motion, or its facing
+    loose,   // the physics
+    puppet,  // sightings, in a replica
+    walker,  // a player
+    part,    // its parent
+};
+
+// A character's state beyond its Entity.
+struct Walker {
+    std::optional<Steer> steer;
+    std::optional<Quat> camera;
+    bool jumping = false;
+
+    double yaw = 0;
+    Vec3 momentum;
+    std::uint32_t grace = 0;
+    std::uint32_t ladder_wait = 0;
+    EntityId vehicle = EntityId::none;
+
+    void set_steer(Steer wanted) {
+        if (const double size = length(wanted.direction); size > 1) wanted.direction = wanted.direction * (1 / size);
+        steer = wanted;
+    }
+    void set_camera(Quat rotation) {
+        if (rotation != Quat{0, 0, 0, 0}) camera = normalized(rotation);
+    }
+};
+
+// A crate's or a helicopter's state beyond its Entity.
+struct Loose {
+    Vec3 own_spin;  // apart from the carrier's
+    Vec3 lift;      // for each kilogram
+    Vec3 shove;     // the velocity that characters have pushed into it since its last step
+    std::uint32_t grace = 0;
+    bool awake = true;
+    bool resting = false;
+    std::vector<EntityId> passing;  // what squeezed it, and now passes through
+};
+
+// An entity as the simulation holds it.
+struct Node : Entity {
+    Role role = Role::fixed;
+    Node* whole = this;         // a part's parent
+    std::vector<Node*> pieces;  // its parts
+    Pose previous;              // before this tick's move
+    std::int64_t lap = 0;
+    std::optional<Quat> turned_from;  // if it turned after its riders had moved
+    std::vector<EntityId> sitters;    // for each seat
+    BodyId body = BodyId::none;
+    std::unique_ptr<Walker> walker;
+    std::unique_ptr<Loose> loose;
+    std::unique_ptr<Sighting> sighting;
+
+    [[nodiscard]] bool solid() const {
+        return def->kind != Kind::mob && whole->def->kind != Kind::mob && def->kind != Kind::character;
+    }
+    // Whether a character can stand on it, climb it or sit in it.
+    [[nodiscard]] bool touchable() const { return solid() || def->climbable || !def->seats.empty(); }
+    [[nodiscard]] bool carries() const { return def->carries && whole->def->carries; }
+    // Whether it is worth naming as a carrier.
+    [[nodiscard]] bool mobile() const {
+        return role == Role::driven ? def->face_movement || (motion && motion->moves()) : role != Role::fixed;
+    }
+
+    // How far this tick's move takes a point that was fixed to it.
+    [[nodiscard]] Vec3 travel_of(Vec3 point) const {
+        if (pose.rotation == previous.rotation) return pose.position - previous.position;
+        return pose * (inverse(previous) * point) - point;
+    }
+    [[nodiscard]] Vec3 turn() const {
+        return pose.rotation == previous.rotation ? Vec3{}
+                                                  : rotation_vector(pose.rotation * inverse(previous.rotation));
+    }
+    [[nodiscard]] Vec3 velocity_at(Vec3 point) const { return velocity + cross(spin, point - pose.position); }
+};
+
+}  // namespace helipad::sim

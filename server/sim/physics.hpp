@@ -1,0 +1,92 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "server/sim/entity.hpp"
+
+namespace helipad::sim {
+
+enum class BodyId : std::uint32_t { none = 0xffffffff };
+enum class BodyKind : std::uint8_t { fixed, driven, loose };
+
+inline constexpr double max_speed = 500;
+inline constexpr double max_spin = 47;
+// How deep a body may rest in another.
+inline constexpr double resting_depth = 0.002;
+
+struct BodyPiece {
+    Shape shape;
+    Pose pose;  // relative to the body
+    bool carries = true;
+};
+
+struct BodyDef {
+    BodyKind kind = BodyKind::fixed;
+    Pose pose;  // also that of the centre of mass
+    std::vector<BodyPiece> pieces;
+    double mass = 1;
+    Vec3 inertia;  // about its own axes, for each kilogram
+    EntityId entity = EntityId::none;
+    const TileLayer* layer = nullptr;  // if it is made of tiles
+};
+
+struct BodyState {
+    Pose pose;
+    Vec3 velocity, spin;
+};
+
+// A contact of a loose body in the last step. Two loose bodies get one each.
+struct Touch {
+    EntityId body, other;  // tiles are no entity
+    Vec3 normal;           // into `body`
+    double depth;
+    bool carries;  // the piece of `other` that it touches
+};
+
+// Rigid bodies. The only code that sees Jolt. It holds no state that cannot be made again from the entities.
+class Physics {
+public:
+    struct Capacity {
+        std::size_t bodies, contacts;
+    };
+    // A loose body, and what it does not collide with.
+    using Passing = std::pair<EntityId, EntityId>;
+
+    Physics(double gravity, Capacity capacity);
+    Physics(const Physics&) = delete;
+    Physics& operator=(const Physics&) = delete;
+    ~Physics();
+
+    // There must be room. Call commit() before anything else is done with the new bodies.
+    BodyId add(const BodyDef& def);
+    void commit();
+    // Wakes what it touched.
+    void remove(BodyId body);
+
+    // These two wake nothing.
+    void set_pose(BodyId body, const Pose& pose);
+    void set_velocity(BodyId body, Vec3 velocity, Vec3 spin);
+    void keep_awake(BodyId body);
+    // A swept body does not pass through thin things at speed.
+    void set_swept(BodyId body, bool swept);
+
+    // `passing` is sorted. False if there were more contacts than room, and some were dropped.
+    [[nodiscard]] bool step(double seconds, std::span<const Passing> passing);
+
+    [[nodiscard]] bool awake(BodyId body) const;
+    [[nodiscard]] BodyState state_of(BodyId body) const;
+    [[nodiscard]] std::span<const Touch> touches_of(EntityId body) const;
+    [[nodiscard]] std::size_t spare_bodies() const;
+    [[nodiscard]] std::size_t contact_count() const;
+
+private:
+    struct Engine;
+    std::unique_ptr<Engine> engine_;
+};
+
+}  // namespace helipad::sim

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "server/sim/scene.hpp"
+
+// What moves by a rule: platforms, followers and mobs.
+namespace helipad::sim {
+
+// Adds an entity where its motion has it at `tick`.
+Node& add_ruled(Scene& scene, EntityId id, std::shared_ptr<const EntityDef> def, const Motion& motion, Tick tick);
+// Puts a node where its motion has it at `tick`, as if it had always been there.
+void pose_by_rule(Scene& scene, Node& node, Tick tick);
+// Takes a node and its riders to the start of another motion.
+void replace_motion(Scene& scene, Node& node, const Motion& motion);
+// Moves every driven node on by one tick.
+void drive_platforms(Scene& scene);
+
+}  // namespace helipad::sim

@@ -1,0 +1,202 @@
+#include "server/sim/scene.hpp"
+
+#include <limits>
+
+namespace helipad::sim {
+namespace {
+
+template <typename Pointer>
+void insert_by_id(std::vector<Pointer>& list, Node& node) {
+    list.insert(std::ranges::upper_bound(list, node.id, {}, &Entity::id), &node);
+}
+
+template <typename Pointer>
+void erase_by_id(std::vector<Pointer>& list, const Node& node) {
+    const auto found = std::ranges::lower_bound(list, node.id, {}, &Entity::id);
+    if (found != list.end() && *found == &node) list.erase(found);
+}
+
+bool can_be_ridden(const Node& node) {
+    return node.touchable() || std::ranges::any_of(node.pieces, &Node::touchable);
+}
+
+}  // namespace
+
+Scene::Scene(int ticks_a_second, double pull, const CharacterDef& characters, Tick first_tick)
+    : tick_rate(ticks_a_second), dt(1.0 / ticks_a_second), gravity(pull), character(characters), tick(first_tick) {}
+
+Node& Scene::create(EntityId id, std::shared_ptr<const EntityDef> def, Role role, Node* parent) {
+    Node& node = *nodes_.emplace(id, std::make_unique<Node>()).first->second;
+    node.id = id;
+    node.def = std::move(def);
+    node.sitters.resize(node.def->seats.size(), EntityId::none);
+    if (parent != nullptr) node.whole = parent;
+    insert_by_id(entities_, node);
+    if (node.def->kind == Kind::mob || node.whole->def->kind == Kind::mob) insert_by_id(mobs_, node);
+    node.role = role;
+    set_role(node, role);
+    return node;
+}
+
+Node& Scene::add(EntityId id, std::shared_ptr<const EntityDef> def, Role role, const Pose& pose) {
+    Node& node = create(id, std::move(def), role, nullptr);
+    node.pose = node.previous = pose;
+    moved(node);
+    return node;
+}
+
+Node& Scene::add_part(EntityId id, std::shared_ptr<const EntityDef> def, Node& parent) {
+    Node& part = create(id, std::move(def), Role::part, &parent);
+    part.parent = parent.id;
+    parent.parts.push_back(id);
+    parent.pieces.push_back(&part);
+    part.pose = parent.pose * part.def->pose;
+    part.bounds = bounds_of(part.def->shape, part.pose);
+    part.velocity = part.own_velocity = parent.velocity_at(part.pose.position);
+    part.spin = parent.spin;
+    parent.bounds = merged(parent.bounds, part.bounds);
+    return part;
+}
+
+void Scene::remove(Node& node) {
+    const std::vector<Node*> parts = std::exchange(node.pieces, {});
+    node.parts.clear();
+    for (Node* part : parts) remove(*part);
+    if (node.role == Role::part) {
+        std::erase(node.whole->parts, node.id);
+        std::erase(node.whole->pieces, &node);
+        moved(*node.whole);
+    }
+    renew_body(*node.whole);
+    touch_index(*node.whole);
+    erase_by_id(entities_, node);
+    erase_by_id(mobs_, node);
+    erase_by_id(roles_.at(static_cast<std::size_t>(node.role)), node);
+    const EntityId id = node.id;
+    nodes_.erase(id);
+}
+
+void Scene::set_role(Node& node, Role role) {
+    touch_index(*node.whole);
+    erase_by_id(roles_.at(static_cast<std::size_t>(node.role)), node);
+    node.role = role;
+    insert_by_id(roles_.at(static_cast<std::size_t>(role)), node);
+    node.walker = role == Role::walker ? std::make_unique<Walker>() : nullptr;
+    node.loose = role == Role::loose ? std::make_unique<Loose>() : nullptr;
+    touch_index(*node.whole);
+    renew_body(*node.whole);
+}
+
+void Scene::update_chunk(const TileLayer& layer, Cell chunk) {
+    TerrainChunk& entry = terrain[{layer.name, chunk}];
+    drop_body(entry.body);
+    entry = {&layer, blocks_of(layer, chunk)};
+    if (entry.blocks.empty()) terrain.erase({layer.name, chunk});
+    fixed_stale_ = terrain_to_make = true;
+}
+
+void Scene::remove_layer(const TileLayer& layer) {
+    for (auto& [key, chunk] : terrain)
+        if (chunk.layer == &layer) drop_body(chunk.body);
+    std::erase_if(terrain, [&](const auto& entry) { return entry.second.layer == &layer; });
+    fixed_stale_ = true;
+}
+
+void Scene::moved(Node& node) {
+    node.bounds = node.walker ? bounds_of(capsule_at(node.pose.position)) : bounds_of(node.def->shape, node.pose);
+    for (Node* part : node.pieces) {
+        part->pose = node.pose * part->def->pose;
+        part->bounds = bounds_of(part->def->shape, part->pose);
+        part->velocity = part->own_velocity = node.velocity_at(part->pose.position);
+        part->spin = node.spin;
+        part->teleports = node.teleports;
+        part->teleported_at = node.teleported_at;
+        node.bounds = merged(node.bounds, part->bounds);
+    }
+    touch_index(node);
+}
+
+void Scene::teleport(Node& node, const Pose& pose) {
+    const Pose from = inverse(node.pose);
+    node.pose = pose;
+    if (node.walker && !node.seat) {
+        node.walker->yaw = yaw_of(pose.rotation);
+        node.pose.rotation = yaw_rotation(node.walker->yaw);
+    }
+    node.previous = node.pose;
+    node.turned_from.reset();
+    ++node.teleports;
+    node.teleported_at = tick + 1;
+    moved(node);
+    if (node.role != Role::driven) renew_body(node);
+    if (!can_be_ridden(node)) return;
+    for (const Role role : {Role::loose, Role::walker})
+        for (Node* rider : all(role))
+            if (rider->carrier == node.id) teleport(*rider, pose * (from * rider->pose));
+}
+
+void Scene::release_riders(const Node& node) {
+    if (!can_be_ridden(node)) return;
+    for (const Role role : {Role::loose, Role::walker}) {
+        for (Node* rider : all(role)) {
+            if (rider->carrier != node.id) continue;
+            rider->carrier = EntityId::none;
+            rider->own_velocity = rider->velocity;
+            if (rider->loose) rider->loose->own_spin = rider->spin;
+            if (!rider->walker) continue;
+            rider->stance = Stance::airborne;
+            rider->walker->grace = 0;
+            if (character.keep_momentum) rider->walker->momentum += node.velocity_at(rider->pose.position);
+        }
+    }
+}
+
+void Scene::renew_body(Node& node) {
+    drop_body(node.body);
+    if (physics && node.solid()) bodies_to_make.push_back(node.id);
+}
+
+Node* Scene::find(EntityId id) const {
+    if (id == EntityId::none) return nullptr;
+    const auto found = nodes_.find(id);
+    return found == nodes_.end() ? nullptr : found->second.get();
+}
+
+void Scene::find_obstacles(const Bounds& region, std::vector<Obstacle>& found) {
+    if (std::exchange(fixed_stale_, false)) index_fixed();
+    if (std::exchange(moving_stale_, false)) index_moving();
+    found.clear();
+    fixed_.find(region, found);
+    moving_.find(region, found);
+}
+
+std::uint32_t Scene::ticks_in(double seconds) const {
+    constexpr double most = std::numeric_limits<std::uint32_t>::max();
+    return static_cast<std::uint32_t>(std::clamp(std::round(seconds * tick_rate), 0.0, most));
+}
+
+void Scene::drop_body(BodyId& body) {
+    if (physics && body != BodyId::none) physics->remove(body);
+    body = BodyId::none;
+}
+
+void Scene::touch_index(const Node& node) {
+    if (node.role != Role::walker) (node.role == Role::fixed ? fixed_stale_ : moving_stale_) = true;
+}
+
+void Scene::index_fixed() {
+    fixed_.clear();
+    for (const auto& [key, chunk] : terrain)
+        for (const TileBlock& block : chunk.blocks) fixed_.add(block);
+    for (Node* node : all(Role::fixed)) fixed_.add(*node, 0);
+    fixed_.build();
+}
+
+void Scene::index_moving() {
+    moving_.clear();
+    for (const Role role : {Role::driven, Role::loose, Role::puppet})
+        for (Node* node : all(role)) moving_.add(*node, dt);
+    moving_.build();
+}
+
+}  // namespace helipad::sim

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <span>
+#include <string>
+#include <unordered_map>
+#include <utility>
+#include <vector>
+
+#include "server/sim/capsule.hpp"
+#include "server/sim/node.hpp"
+#include "server/sim/obstacles.hpp"
+#include "server/sim/terrain.hpp"
+
+namespace helipad::sim {
+
+// The entities and tiles that the behaviours work on: all of them in a World, and some in a Replica.
+// Every list is in order of id.
+class Scene {
+public:
+    Scene(int ticks_a_second, double pull, const CharacterDef& characters, Tick first_tick);
+
+    Node& add(EntityId id, std::shared_ptr<const EntityDef> def, Role role, const Pose& pose);
+    Node& add_part(EntityId id, std::shared_ptr<const EntityDef> def, Node& parent);
+    // With its parts.
+    void remove(Node& node);
+    void set_role(Node& node, Role role);
+    // Call when the chunk has changed. The layer must outlive the scene, or be removed from it.
+    void update_chunk(const TileLayer& layer, Cell chunk);
+    void remove_layer(const TileLayer& layer);
+
+    // Call when a node's pose or velocity has changed: its bounds and its parts follow.
+    void moved(Node& node);
+    // Puts a node elsewhere without its travelling there, and whatever rides it too.
+    void teleport(Node& node, const Pose& pose);
+    // Whatever rides the node goes on by itself, as fast as it went.
+    void release_riders(const Node& node);
+    // Its rigid body is made again, from the node, before the next step.
+    void renew_body(Node& node);
+
+    [[nodiscard]] Node* find(EntityId id) const;
+    [[nodiscard]] std::span<const Entity* const> entities() const { return entities_; }
+    [[nodiscard]] std::span<Node* const> all(Role role) const { return roles_.at(static_cast<std::size_t>(role)); }
+    // Mobs and their parts, and parts that are mobs.
+    [[nodiscard]] std::span<Node* const> mobs() const { return mobs_; }
+    // Replaces the contents of `found`.
+    void find_obstacles(const Bounds& region, std::vector<Obstacle>& found);
+
+    [[nodiscard]] Capsule capsule_at(Vec3 feet) const { return {feet, character.radius, character.height}; }
+    [[nodiscard]] std::uint32_t ticks_in(double seconds) const;
+    [[nodiscard]] double seconds_between(Tick from, Tick to) const {
+        return static_cast<double>(to - from) / tick_rate;
+    }
+
+    const int tick_rate;
+    const double dt;
+    const double gravity;
+    const CharacterDef character;
+    Tick tick;  // during a step, the one that it starts from
+
+    std::map<std::pair<std::string, Cell>, TerrainChunk> terrain;  // by layer and chunk
+
+    // There is physics only while something is loose.
+    std::unique_ptr<Physics> physics;
+    std::vector<EntityId> bodies_to_make;
+    bool terrain_to_make = false;
+
+private:
+    Node& create(EntityId id, std::shared_ptr<const EntityDef> def, Role role, Node* parent);
+    void drop_body(BodyId& body);
+    void touch_index(const Node& node);
+    void index_fixed();
+    void index_moving();
+
+    std::unordered_map<EntityId, std::unique_ptr<Node>> nodes_;
+    std::vector<const Entity*> entities_;
+    std::array<std::vector<Node*>, static_cast<std::size_t>(Role::part) + 1> roles_;
+    std::vector<Node*> mobs_;
+
+    ObstacleIndex fixed_, moving_;
+    bool fixed_stale_ = true;
+    bool moving_stale_ = true;
+};
+
+}  // namespace helipad::sim

@@ -1,0 +1,170 @@
+#include "server/sim/seats.hpp"
+
+#include <tuple>
+#include <vector>
+
+#include "server/sim/mover.hpp"
+
+namespace helipad::sim {
+namespace {
+
+std::optional<std::uint32_t> free_seat(const Node& vehicle) {
+    const auto found = std::ranges::find(vehicle.sitters, EntityId::none);
+    if (found == vehicle.sitters.end()) return std::nullopt;
+    return static_cast<std::uint32_t>(found - vehicle.sitters.begin());
+}
+
+// The nearest in reach with a free seat, or else one without.
+Node* nearest_vehicle(Scene& scene, Vec3 feet) {
+    std::vector<Obstacle> near;
+    scene.find_obstacles(expanded({feet, feet}, scene.character.ride_reach), near);
+    const auto rank = [&](const Node& node) {
+        return std::tuple(!free_seat(node), distance(node.pose.position, feet), node.id);
+    };
+    Node* nearest = nullptr;
+    for (const Obstacle& obstacle : near) {
+        Node* const node = obstacle.node;
+        if (node == nullptr || node->sitters.empty()) continue;
+        if (distance(node->pose.position, feet) > scene.character.ride_reach) continue;
+        if (nearest == nullptr || rank(*node) < rank(*nearest)) nearest = node;
+    }
+    return nearest;
+}
+
+// How far a vehicle and its parts stick out from its centre along a direction.
+double extent_along(const Node& vehicle, Quat heading, Vec3 direction) {
+    const Pose to_vehicle = inverse(Pose{vehicle.pose.position, heading});
+    Bounds box = bounds_of(vehicle.def->shape, to_vehicle * vehicle.pose);
+    for (const Node* part : vehicle.pieces)
+        if (part->solid()) box = merged(box, bounds_of(part->def->shape, to_vehicle * part->pose));
+    return std::max(dot(box.min, direction), dot(box.max, direction));
+}
+
+// Where the feet could go, best first: to the right, the left, behind and ahead.
+std::vector<Vec3> exits_of(const Scene& scene, const Node& vehicle, Vec3 seat) {
+    constexpr double clearance = 0.2;
+    const Quat heading = yaw_rotation(yaw_of(vehicle.pose.rotation));
+    const Vec3 base{vehicle.pose.position.x, vehicle.bounds.min.y, vehicle.pose.position.z};
+    std::vector<Vec3> exits;
+    for (const Vec3 side : {right_axis, -right_axis, -forward_axis, forward_axis}) {
+        exits.push_back(base +
+                        heading * side * (extent_along(vehicle, heading, side) + scene.character.radius + clearance));
+    }
+    // Beside a ferry there may be only sea, but there is a deck at the seat.
+    if (vehicle.whole->role != Role::loose) {
+        exits.push_back(seat);
+        exits.push_back({seat.x, bounds_of(vehicle.def->shape, vehicle.pose).max.y, seat.z});
+    }
+    return exits;
+}
+
+struct Exit {
+    Vec3 feet;
+    bool has_floor;
+};
+
+// Nothing if there is no room there, or a wall stands between it and the vehicle.
+std::optional<Exit> try_exit(Scene& scene, const Node& vehicle, Vec3 feet) {
+    const CharacterDef& rules = scene.character;
+    std::vector<Obstacle> near;
+    const Vec3 centre = vehicle.pose.position;
+    scene.find_obstacles(expanded(merged(bounds_of(scene.capsule_at(feet)), {centre, centre}), rules.height), near);
+    std::erase_if(near, [](const Obstacle& obstacle) { return !obstacle.solid; });
+    Mover mover(rules, near, feet);
+    mover.make_room(max_overlap);
+    if (!std::ranges::all_of(near, &Obstacle::solid)) return std::nullopt;
+
+    const Vec3 room = mover.feet();
+    const Vec3 chest = room + up_axis * (rules.height / 2);
+    for (const Obstacle& obstacle : near) {
+        if (obstacle.node != nullptr && obstacle.node->whole == vehicle.whole) continue;
+        constexpr double thread = 0.01;
+        const Capsule point{centre, thread, 2 * thread};
+        if (gap_between(point, *obstacle.shape, obstacle.pose).distance > 0 &&
+            sweep(point, chest - centre, *obstacle.shape, obstacle.pose)) {
+            return std::nullopt;
+        }
+    }
+    return Exit{room, mover.settle(rules.height).has_value()};
+}
+
+Vec3 best_exit(Scene& scene, const Node& vehicle, Vec3 seat) {
+    std::optional<Vec3> in_the_air;
+    for (const Vec3 spot : exits_of(scene, vehicle, seat)) {
+        const auto exit = try_exit(scene, vehicle, spot);
+        if (exit && exit->has_floor) return exit->feet;
+        if (exit && !in_the_air) in_the_air = exit->feet;
+    }
+    return in_the_air.value_or(Vec3{vehicle.pose.position.x, vehicle.bounds.max.y, vehicle.pose.position.z});
+}
+
+}  // namespace
+
+RideResult board(Scene& scene, Node& character, std::optional<EntityId> vehicle) {
+    if (character.seat) return RideResult::already_seated;
+    const Vec3 feet = character.pose.position;
+    Node* const node = vehicle ? scene.find(*vehicle) : nearest_vehicle(scene, feet);
+    if (!vehicle && node == nullptr) return RideResult::out_of_reach;
+    if (node == nullptr || node->sitters.empty()) return RideResult::not_a_vehicle;
+    if (distance(node->pose.position, feet) > scene.character.ride_reach) return RideResult::out_of_reach;
+    const auto seat = free_seat(*node);
+    if (!seat) return RideResult::no_free_seat;
+    take_seat(scene, character, *node, *seat);
+    return RideResult::boarded;
+}
+
+void take_seat(Scene& scene, Node& character, Node& vehicle, std::uint32_t seat) {
+    vehicle.sitters.at(seat) = character.id;
+    Walker& walker = *character.walker;
+    walker = {.steer = walker.steer, .camera = walker.camera, .vehicle = vehicle.id};
+    character.seat = seat;
+    character.stance = Stance::seated;
+    character.carrier = vehicle.whole->id;
+    follow_seat(scene, character);
+}
+
+void leave_seat(Scene& scene, Node& character) {
+    if (!character.seat) return;
+    if (Node* vehicle = scene.find(character.walker->vehicle)) {
+        std::ranges::replace(vehicle->sitters, character.id, EntityId::none);
+        if (vehicle->loose && character.seat == 0U) vehicle->loose->lift = {};
+    }
+    *character.walker = {.yaw = yaw_of(character.pose.rotation)};
+    character.seat.reset();
+    character.stance = Stance::airborne;
+    character.carrier = EntityId::none;
+}
+
+void step_out(Scene& scene, Node& character) {
+    const Node* const vehicle = scene.find(character.walker->vehicle);
+    leave_seat(scene, character);
+    Walker& walker = *character.walker;
+    const Vec3 feet =
+        vehicle != nullptr ? best_exit(scene, *vehicle, character.pose.position) : character.pose.position;
+    character.pose = character.previous = {feet, yaw_rotation(walker.yaw)};
+    character.own_velocity = character.velocity;
+    character.spin = {};
+    if (vehicle != nullptr) {
+        // The deck under the vehicle, or the vehicle that is a deck itself, carries it for the moment.
+        const Node& whole = *vehicle->whole;
+        const Node* deck = whole.role == Role::driven ? &whole : scene.find(whole.carrier);
+        character.own_velocity = deck == &whole ? Vec3{} : whole.own_velocity;
+        character.velocity = character.own_velocity + (deck != nullptr ? deck->velocity_at(feet) : Vec3{});
+        character.carrier = deck != nullptr ? deck->id : EntityId::none;
+        walker.grace = deck != nullptr ? scene.ticks_in(scene.character.carry_grace) : 0;
+    }
+    walker.momentum = character.own_velocity;
+    scene.moved(character);
+}
+
+void follow_seat(Scene& scene, Node& character) {
+    const Node* const vehicle = scene.find(character.walker->vehicle);
+    if (vehicle == nullptr || !character.seat || *character.seat >= vehicle->def->seats.size()) return;
+    character.pose = {vehicle->pose * vehicle->def->seats[*character.seat], vehicle->pose.rotation};
+    character.velocity = vehicle->velocity_at(character.pose.position);
+    character.spin = vehicle->spin;
+    character.own_velocity = {};
+    scene.moved(character);
+}
+
+}  // namespace helipad::sim

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <memory>
+#include <random>
+
+#include "server/sim/hasher.hpp"
+#include "server/sim/scene.hpp"
+
+namespace helipad::sim {
+
+// Sends entities off across its path at a steady rate, and knows when their time is up.
+class Spawner {
+public:
+    // `number` tells the world's spawners apart. `def` must outlive it.
+    Spawner(const SpawnerDef& def, std::uint64_t seed, std::uint32_t number, Tick first_tick);
+
+    // How many are due at the end of this step.
+    std::uint64_t take_due(const Scene& scene);
+    // Where the next one starts, and its velocity.
+    Motion launch(const Scene& scene);
+    void adopt(const Scene& scene, EntityId entity);
+    // One whose life ends with this step, or none.
+    EntityId take_expired(const Scene& scene);
+
+    [[nodiscard]] const std::shared_ptr<const EntityDef>& entity() const { return entity_; }
+    void hash(Hasher& hasher) const;
+
+private:
+    double between(double low, double high);
+
+    struct Life {
+        EntityId entity;
+        Tick ends;
+    };
+
+    const SpawnerDef* def_;
+    std::shared_ptr<const EntityDef> entity_;
+    std::mt19937_64 random_;
+    Tick first_tick_;
+    std::uint64_t counted_ = 0;
+    std::deque<Life> lives_;
+};
+
+}  // namespace helipad::sim

@@ -1,0 +1,86 @@
+#include "server/sim/squeeze.hpp"
+
+#include <optional>
+
+namespace helipad::sim {
+namespace {
+
+constexpr double opposed = -0.7;        // the cosine between two normals that pinch
+constexpr double least_closing = 1e-3;  // metres a second
+constexpr double least_up_of_floor = 0.7;
+
+Vec3 velocity_of_other(const Scene& scene, const Touch& touch, Vec3 point) {
+    const Node* other = scene.find(touch.other);
+    return other != nullptr ? other->velocity_at(point) : Vec3{};
+}
+
+// Follows a platform's push from body to body, looking for something that does not give way.
+class PushChain {
+public:
+    PushChain(const Scene& scene, const Node& body, const Touch& push)
+        : scene_(scene), direction_(push.normal), point_(body.pose.position), bodies_{body.id} {
+        velocity_ = velocity_of_other(scene, push, point_);
+    }
+
+    std::optional<Touch> find_anvil() {
+        constexpr std::size_t most_bodies = 64;
+        for (std::size_t i = 0; i < bodies_.size() && i < most_bodies; ++i) {
+            const Node& body = *scene_.find(bodies_[i]);
+            for (const Touch& touch : scene_.physics->touches_of(body.id)) {
+                if (dot(touch.normal, direction_) > opposed || passes(body, touch)) continue;
+                const Node* other = scene_.find(touch.other);
+                if (other != nullptr && other->loose) {
+                    if (std::ranges::find(bodies_, other->id) == bodies_.end()) bodies_.push_back(other->id);
+                } else if (dot(velocity_of_other(scene_, touch, point_) - velocity_, touch.normal) > least_closing) {
+                    return touch;
+                }
+            }
+        }
+        return std::nullopt;
+    }
+
+    [[nodiscard]] const std::vector<EntityId>& bodies() const { return bodies_; }
+
+private:
+    const Scene& scene_;
+    Vec3 direction_, point_, velocity_;
+    std::vector<EntityId> bodies_;
+};
+
+void forget_what_has_passed(const Scene& scene, Node& body) {
+    const auto touches = scene.physics->touches_of(body.id);
+    std::erase_if(body.loose->passing,
+                  [&](EntityId other) { return std::ranges::find(touches, other, &Touch::other) == touches.end(); });
+}
+
+}  // namespace
+
+bool passes(const Node& body, const Touch& touch) {
+    return std::ranges::find(body.loose->passing, touch.other) != body.loose->passing.end();
+}
+
+std::vector<EntityId> relieve_squeezes(Scene& scene) {
+    std::vector<EntityId> caught;
+    for (Node* body : scene.all(Role::loose)) {
+        if (!scene.physics->awake(body->body)) continue;
+        forget_what_has_passed(scene, *body);
+        const auto touches = scene.physics->touches_of(body->id);
+        if (touches.size() < 2) continue;
+        for (const Touch& push : touches) {
+            const Node* platform = scene.find(push.other);
+            if (platform == nullptr || platform->role != Role::driven || passes(*body, push)) continue;
+            PushChain chain(scene, *body, push);
+            const auto anvil = chain.find_anvil();
+            if (!anvil) continue;
+            // A body keeps its floor and its carrier.
+            const bool keeps_platform = push.normal.y > least_up_of_floor || body->carrier == platform->id;
+            const Touch& gives_way = keeps_platform && anvil->normal.y <= least_up_of_floor ? *anvil : push;
+            scene.find(gives_way.body)->loose->passing.push_back(gives_way.other);
+            caught.insert(caught.end(), chain.bodies().begin(), chain.bodies().end());
+        }
+    }
+    std::ranges::sort(caught);
+    return caught;
+}
+
+}  // namespace helipad::sim

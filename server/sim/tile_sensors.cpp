@@ -1,0 +1,85 @@
+#include "server/sim/tile_sensors.hpp"
+
+namespace helipad::sim {
+
+TileSensors::TileSensors(std::span<const TileLayer> layers) : layers_(layers) {
+    std::vector<Bounds> boxes;
+    for (std::uint32_t layer = 0; layer < layers.size(); ++layer) {
+        for (const auto& [chunk, cells] : layers[layer].chunks) {
+            boxes.push_back(layers[layer].chunk_bounds(chunk));
+            layer_of_chunk_.push_back(layer);
+        }
+    }
+    chunks_.rebuild(boxes);
+}
+
+void TileSensors::add(const Node& node) {
+    if (const auto& sensor = node.def->tile_sensor) {
+        const auto layer = std::ranges::find(layers_, sensor->layer, &TileLayer::name);
+        if (layer != layers_.end()) sensors_.push_back({node.id, static_cast<std::uint32_t>(layer - layers_.begin())});
+    } else if (node.walker && !layers_.empty()) {
+        sensors_.push_back({node.id});
+    }
+}
+
+void TileSensors::add_filled(Cells& cells, std::uint32_t layer, const Shape2D& shape) const {
+    for (const Cell cell : layers_[layer].cells_under(shape).value_or(std::vector<Cell>{}))
+        if (layers_[layer].at(cell) != nullptr) cells.emplace_back(layer, cell);
+}
+
+TileSensors::Cells TileSensors::cells_of_character(const Node& character) {
+    constexpr double near_enough = 0.1;
+    near_.clear();
+    chunks_.find(expanded(character.bounds, near_enough), near_);
+    for (std::uint32_t& chunk : near_) chunk = layer_of_chunk_[chunk];
+    std::ranges::sort(near_);
+    near_.erase(std::ranges::unique(near_).begin(), near_.end());
+
+    // A hair thinner, or rounding would decide whether it is in the tiles that it leans or stands on.
+    constexpr double hair = 1e-3;
+    Shape shape = character.def->shape;
+    const Pose centre{character.pose.position + up_axis * (shape.height / 2)};
+    shape.radius = std::max(shape.radius - hair, shape.radius / 2);
+    shape.height = std::max(shape.height - 2 * hair, shape.height / 2);
+    Cells cells;
+    for (const std::uint32_t layer : near_) add_filled(cells, layer, outline_on(layers_[layer].plane, shape, centre));
+    return cells;
+}
+
+TileSensors::Cells TileSensors::cells_of_sensor(const Node& node, const TileSensorDef& def, std::uint32_t layer) const {
+    const Plane& plane = layers_[layer].plane;
+    Cells cells;
+    if (def.shapes.empty()) add_filled(cells, layer, outline_on(plane, node.def->shape, node.pose));
+    for (const Shape2D& shape : def.shapes) {
+        add_filled(cells, layer,
+                   shape.placed(plane.to_pixels(node.pose.position), plane.heading_of(node.pose.rotation), 1));
+    }
+    std::ranges::sort(cells);
+    cells.erase(std::ranges::unique(cells).begin(), cells.end());
+    return cells;
+}
+
+void TileSensors::sense(const Scene& scene, std::vector<Event>& events) {
+    std::erase_if(sensors_, [&](const Sensor& sensor) { return scene.find(sensor.entity) == nullptr; });
+    for (Sensor& sensor : sensors_) {
+        const Node& node = *scene.find(sensor.entity);
+        if (std::exchange(sensor.sensed_at, node.pose) == node.pose) continue;
+        const auto& def = node.def->tile_sensor;
+        Cells cells = def ? cells_of_sensor(node, *def, sensor.layer) : cells_of_character(node);
+        const auto report = [&](const Cells& these, const Cells& but_not, bool entered) {
+            for (const auto& cell : these) {
+                if (std::ranges::binary_search(but_not, cell)) continue;
+                events.emplace_back(TileCrossing{sensor.entity, &layers_[cell.first], cell.second, entered});
+            }
+        };
+        report(sensor.cells, cells, false);
+        report(cells, sensor.cells, true);
+        sensor.cells = std::move(cells);
+    }
+}
+
+void TileSensors::hash(Hasher& hasher) const {
+    for (const Sensor& sensor : sensors_) hasher(sensor.entity, sensor.cells);
+}
+
+}  // namespace helipad::sim
