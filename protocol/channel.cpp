@@ -43,7 +43,7 @@ Channel::Verdict Channel::judge(const v1::Header& header) const {
 
 const std::vector<Channel::Receipt>& Channel::accept(const v1::Header& header, Time now) {
     note_arrival(header.sequence(), now);
-    read_fragments(header);
+    for (const v1::Fragment& fragment : header.fragments()) incoming_.add(fragment);
 
     receipts_.clear();
     for (Sent& packet : sent_) {
@@ -61,10 +61,6 @@ const std::vector<Channel::Receipt>& Channel::accept(const v1::Header& header, T
         sent_.pop_front();
     }
     return receipts_;
-}
-
-void Channel::read_fragments(const v1::Header& header) {
-    for (const v1::Fragment& fragment : header.fragments()) incoming_.add(fragment);
 }
 
 void Channel::detect_losses(Time now) {

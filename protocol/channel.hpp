@@ -34,9 +34,6 @@ public:
     // Takes in a fresh header. Returns our packets that it is the first to acknowledge, oldest first.
     const std::vector<Receipt>& accept(const v1::Header& header, Time now);
 
-    // Takes in only its part of the stream, and leaves the packet unacknowledged.
-    void read_fragments(const v1::Header& header);
-
     // Fills in the next packet's header, and adds as much of the stream as keeps `packet` within `limit` bytes.
     template <typename Packet>
     void stamp(Packet& packet, std::size_t limit, Time now) {

@@ -47,10 +47,11 @@ public:
     // Bytes from the first that is not known to have arrived.
     [[nodiscard]] std::size_t backlog() const { return end() - first_unacknowledged(); }
 
-private:
+    // Offsets in the stream.
     [[nodiscard]] std::uint64_t end() const { return start_ + buffer_.size(); }
     [[nodiscard]] std::uint64_t first_unacknowledged() const;
 
+private:
     std::string buffer_;
     std::uint64_t start_ = 0;  // the offset of buffer_[0]
     std::uint64_t sent_ = 0;

@@ -15,13 +15,16 @@ constexpr double longest_spare_seconds = 0.1;
 
 }  // namespace
 
-void Picture::start(const v1::Welcome& welcome, Time now) {
+void Picture::start(const v1::Welcome& welcome, Time now, double round_trip) {
     const double tick_rate = welcome.tick_rate();
     mirror_ = Mirror(static_cast<int>(welcome.tick_rate()));
     painter_ = {};
     snapshot_interval_ = tick_rate / welcome.snapshot_rate();
     input_clock_ = TickClock(tick_rate, input_quantile, now);
     snapshot_clock_ = TickClock(tick_rate, snapshot_quantile, now);
+    // First guesses, which stand until there are readings.
+    input_clock_.guess(now, static_cast<double>(welcome.tick()) + round_trip * tick_rate);
+    snapshot_clock_.guess(now, static_cast<double>(welcome.tick()));
     advanced_at_ = now;
     unreconciled_.reset();
     if (predictor_) predictor_->start(welcome);

@@ -16,7 +16,7 @@ class Picture {
 public:
     explicit Picture(std::shared_ptr<Predictor> predictor) : predictor_(std::move(predictor)) {}
 
-    void start(const v1::Welcome& welcome, Time now);
+    void start(const v1::Welcome& welcome, Time now, double round_trip);
     // A packet that left at `sent_at` was in time for `tick`.
     void observe_arrival(Time sent_at, Tick tick) { input_clock_.observe(sent_at, static_cast<double>(tick)); }
     void take_snapshot(Tick tick, const std::vector<protocol::DecodedState>& states, const v1::PackedSnapshot& snapshot,

@@ -83,32 +83,25 @@ void Session::read_packet(std::string_view bytes, Time now) {
     const Verdict verdict = parsed ? connection_.channel.judge(packet.header()) : Verdict::malformed;
     if (verdict == Verdict::stale) return;
 
-    // An acknowledgement promises that the states are held, so a packet whose states are not gets none. Before the
-    // welcome that is no fault, and its stream, which holds the welcome, is still wanted.
+    // An acknowledgement promises that the states are held, so a packet whose states are not gets none.
     const auto tick = static_cast<Tick>(packet.tick());
-    const std::string& packed = packet.snapshot().states();
-    auto states = connection_.welcomed ? picture.mirror().decode(tick, packed) : std::nullopt;
-    if (verdict != Verdict::fresh || (connection_.welcomed && !states)) {
+    const auto states = picture.mirror().decode(tick, packet.snapshot().states());
+    if (verdict != Verdict::fresh || !states) {
         ++(verdict == Verdict::false_ack ? stats.false_acks : stats.corrupt_packets);
         return;
     }
-    if (!connection_.welcomed) {
-        connection_.channel.read_fragments(packet.header());
-        read_stream(now);
-        if (connection_.welcomed) states = picture.mirror().decode(tick, packed);
-        if (!states && !packed.empty()) return;
-    }
 
     heard_at_ = now;
+    std::optional<Time> acknowledged_was_sent;
     for (const protocol::Channel::Receipt& receipt : connection_.channel.accept(packet.header(), now)) {
         outbox.acknowledged(receipt.sequence);
-        if (receipt.sequence == packet.header().ack())
-            picture.observe_arrival(receipt.sent_at, tick + packet.arrival());
+        if (receipt.sequence == packet.header().ack()) acknowledged_was_sent = receipt.sent_at;
     }
     read_stream(now);
+    if (acknowledged_was_sent) picture.observe_arrival(*acknowledged_was_sent, tick + packet.arrival());
     if (packet.has_goodbye()) {
         read_goodbye(packet.goodbye());
-    } else if (states) {
+    } else if (connection_.welcomed) {
         status = Status::playing;
         line_.stop_redialling();
         picture.take_snapshot(tick, *states, packet.snapshot(), now);
@@ -139,7 +132,7 @@ void Session::read_welcome(const v1::Welcome& message, Time now) {
     welcome = message;
     connection_.welcomed = true;
     notices_received_ = welcome.notices_sent();
-    picture.start(welcome, now);
+    picture.start(welcome, now, connection_.channel.round_trip());
     outbox.start(welcome);
 }
 

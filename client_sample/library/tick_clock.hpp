@@ -18,6 +18,8 @@ public:
     TickClock() = default;
     TickClock(double tick_rate, double quantile, Time epoch) : rate_(tick_rate), quantile_(quantile), epoch_(epoch) {}
 
+    void guess(Time when, double tick) { target_ = tick - local(when); }
+
     // At the local time `when`, the clock should have read `tick`.
     void observe(Time when, double tick) {
         readings_.push_back({when, tick - local(when)});

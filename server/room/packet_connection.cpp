@@ -51,7 +51,9 @@ public:
 
     void send(const v1::ServerMessage& message) override {
         channel_.send(message);
-        urgent_ = urgent_ || message.has_welcome();
+        if (!message.has_welcome()) return;
+        urgent_ = true;
+        welcome_end_ = channel_.outgoing().end();
     }
 
     void flush(Stage& stage, const Beat& beat) override {
@@ -62,7 +64,8 @@ public:
         packets_this_tick_ = 0;
 
         const Tick tick = stage.world().tick();
-        if (beat.snapshot && view) {
+        // A welcome starts the client afresh, so states that overtook it would be lost.
+        if (beat.snapshot && view && channel_.outgoing().first_unacknowledged() >= welcome_end_) {
             send_snapshot(*view, stage, beat.now);
         } else if (beat.views || urgent_) {
             transmit({}, tick, beat.now);
@@ -185,6 +188,7 @@ private:
     StatesInFlight in_flight_;
     Time acknowledged_at_;
     std::uint64_t newest_sequence_ = 0;
+    std::uint64_t welcome_end_ = 0;  // in the stream
     Tick newest_arrival_ = 0;
     Tick next_own_state_ = 0;
     int packets_this_tick_ = 0;
