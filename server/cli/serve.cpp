@@ -73,7 +73,11 @@ void serve(const std::optional<std::filesystem::path>& world_file, const ServeOp
     announce(log, server);
 
     server.run(server.probes());
-    log.info("stopped after {} ticks", server.counters().ticks);
+    const net::Counters& totals = server.counters();
+    log.debug("{} datagrams in and {} out, {} DTLS handshakes, {} HTTP requests, {} WebSockets",
+              totals.datagrams_received, totals.datagrams_sent, totals.handshakes, totals.http_requests,
+              totals.websockets);
+    log.info("stopped after {} ticks", totals.ticks);
 }
 
 }  // namespace helipad::cli

@@ -6,4 +6,6 @@ target_include_directories(helipad_net_testing PUBLIC "${PROJECT_SOURCE_DIR}")
 target_compile_definitions(helipad_net_testing PUBLIC HELIPAD_OPENSSL="${OPENSSL_PROGRAM}")
 target_compile_options(helipad_net_testing PRIVATE -O0)
 
-helipad_tests(dtls SOURCES dtls_test.cpp PRIVATE helipad_net_testing helipad::dtls)
+helipad_tests(net
+  SOURCES dtls_test.cpp scheduling_test.cpp tcp_test.cpp udp_test.cpp
+  PRIVATE helipad_net_testing helipad::client_udp helipad::net helipad::protocol)

@@ -51,7 +51,6 @@ public:
     [[nodiscard]] bool running();
     // The exit status, or 128 plus the signal that ended it. Throws if it does not end.
     int wait();
-    [[nodiscard]] pid_t id() const { return id_; }
     [[nodiscard]] std::string output() const { return files_.read("output"); }
     [[nodiscard]] std::string errors() const { return files_.read("errors"); }
 
