@@ -1,4 +1,11 @@
+set(harbour_file "${PROJECT_SOURCE_DIR}/server/worlds/harbour.toml")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${harbour_file}")
+file(READ "${harbour_file}" harbour)
+configure_file(builtin_world.cpp.in builtin_world.cpp @ONLY)
+
 helipad_library(formats
-  SOURCES input_error.cpp text_file.cpp
+  SOURCES document.cpp entities.cpp entity.cpp input_error.cpp paths.cpp settings.cpp shapes.cpp summary.cpp table.cpp
+          text_file.cpp tile_layers.cpp toml_screen.cpp wording.cpp world_file.cpp
+          "${CMAKE_CURRENT_BINARY_DIR}/builtin_world.cpp"
   PUBLIC helipad::sim
   PRIVATE helipad::protocol Boost::headers fmt::fmt nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)

@@ -1,0 +1,195 @@
+#include "server/formats/document.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <sstream>
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "server/formats/input_error.hpp"
+#include "server/formats/limits.hpp"
+#include "server/formats/toml_library.hpp"
+#include "server/formats/toml_screen.hpp"
+#include "server/formats/wording.hpp"
+
+namespace helipad::formats {
+namespace {
+
+constexpr std::size_t max_warnings = 100;
+constexpr std::int64_t largest_exact_integer = std::int64_t{1} << 53;
+
+std::size_t line_of(const toml::node& node) {
+    return node.source().begin.line;
+}
+
+std::string as_written(const toml::node& node) {
+    std::ostringstream stream;
+    node.visit([&](const auto& value) {
+        if constexpr (toml::is_value<decltype(value)>) stream << value.get();
+    });
+    return stream.str();
+}
+
+std::string described(const toml::node& node) {
+    if (node.is_table()) return "a table";
+    if (node.is_array()) return "a list";
+    if (node.is_boolean()) return node.as_boolean()->get() ? "true" : "false";
+    if (node.is_string()) return "the text " + in_quotes(node.as_string()->get());
+    return (node.is_number() ? "the number " : "the date or time ") + as_written(node);
+}
+
+std::string_view line_text(std::string_view text, std::size_t line) {
+    for (; line > 1 && !text.empty(); --line) text.remove_prefix(std::min(text.find('\n'), text.size() - 1) + 1);
+    return text.substr(0, text.find('\n'));
+}
+
+std::string explained(const toml::parse_error& error, std::string_view text) {
+    const std::string_view cause = error.description();
+    const auto mentions = [&](std::string_view words) { return cause.find(words) != std::string_view::npos; };
+    std::string_view fix;
+    if (mentions("cannot redefine")) fix = "; give each key once, and start each of several tables with [[name]]";
+    if (mentions("escape sequence")) fix = "; double the backslash, or use 'single quotes'";
+    if (mentions("saw ','")) fix = "; fractions take a point, and a list goes in [ ]";
+    return fmt::format("not valid TOML: {}, in {}{}", cause, in_quotes(line_text(text, error.source().begin.line)),
+                       fix);
+}
+
+nlohmann::json json_of(const toml::node& node, const Value& whole, std::size_t depth) {
+    if (!node.is_value() && depth == max_data_depth)
+        whole.fail(fmt::format("nests past the limit of {}", max_data_depth));
+    if (const auto* table = node.as_table()) {
+        nlohmann::json object = nlohmann::json::object();
+        for (const auto& [key, item] : *table) object[std::string(key.str())] = json_of(item, whole, depth + 1);
+        return object;
+    }
+    if (const auto* array = node.as_array()) {
+        nlohmann::json list = nlohmann::json::array();
+        for (const toml::node& item : *array) list.push_back(json_of(item, whole, depth + 1));
+        return list;
+    }
+    if (const auto* integer = node.as_integer()) {
+        if (integer->get() > largest_exact_integer || integer->get() < -largest_exact_integer)
+            whole.fail(fmt::format("{} would reach clients rounded; put it in quotes", integer->get()));
+        return integer->get();
+    }
+    if (const auto* fraction = node.as_floating_point()) {
+        if (!std::isfinite(fraction->get())) whole.fail("must hold only finite numbers, since it is sent as JSON");
+        return fraction->get();
+    }
+    if (node.is_boolean()) return node.as_boolean()->get();
+    return as_written(node);
+}
+
+}  // namespace
+
+Document::Document(std::string_view text, std::filesystem::path file) : file_(std::move(file)) {
+    screen_toml(text, file_);
+    try {
+        root_ = std::make_unique<toml::table>(toml::parse(text));
+    } catch (const toml::parse_error& error) {
+        throw InputError(file_, error.source().begin.line, explained(error, text));
+    }
+}
+
+Document::~Document() = default;
+
+std::vector<std::string> Document::warnings() const {
+    auto sorted = warnings_;
+    std::ranges::sort(sorted);
+    std::vector<std::string> result;
+    result.reserve(sorted.size() + 1);
+    for (const auto& [line, message] : sorted) result.push_back(located(file_, line, message));
+    if (warning_count_ > max_warnings)
+        result.push_back(
+            located(file_, sorted.back().first, fmt::format("and {} more warnings", warning_count_ - max_warnings)));
+    return result;
+}
+
+bool Value::is_list() const {
+    return node_->is_array();
+}
+
+bool Value::boolean() const {
+    if (!node_->is_boolean()) fail_type("true or false");
+    return node_->as_boolean()->get();
+}
+
+double Value::number() const {
+    if (const auto* integer = node_->as_integer()) return static_cast<double>(integer->get());
+    if (!node_->is_floating_point()) fail_type("a number");
+    const double value = node_->as_floating_point()->get();
+    if (!std::isfinite(value)) fail(fmt::format("must be a finite number, not {}", value));
+    return value;
+}
+
+std::int64_t Value::whole_number() const {
+    if (const auto* integer = node_->as_integer()) return integer->get();
+    const double value = number();
+    if (value != std::floor(value) || std::abs(value) > largest_exact_integer) fail_type("a whole number");
+    return static_cast<std::int64_t>(value);
+}
+
+std::string_view Value::text() const {
+    if (!node_->is_string()) fail_type("text in quotes");
+    return node_->as_string()->get();
+}
+
+std::vector<Value> Value::list(std::size_t limit) const {
+    if (node_->is_table() && !node_->as_table()->is_inline())
+        fail(fmt::format("must be a list; write [[{0}]] for [{0}]", key_));
+    const toml::array* array = node_->as_array();
+    if (array == nullptr) fail_type("a list in [ ]");
+    if (array->size() > limit) fail(fmt::format("has {} items, past the limit of {}", array->size(), limit));
+    std::vector<Value> items;
+    items.reserve(array->size());
+    for (const toml::node& item : *array) items.emplace_back(*document_, item, key_);
+    return items;
+}
+
+std::vector<std::string_view> Value::keys() const {
+    const toml::table* table = node_->as_table();
+    if (table == nullptr) fail_type("a table such as { key = value }");
+    std::vector<const toml::key*> sorted;
+    sorted.reserve(table->size());
+    for (const auto& [key, item] : *table) sorted.push_back(&key);
+    std::ranges::sort(sorted, [](const auto* a, const auto* b) { return a->source().begin < b->source().begin; });
+    std::vector<std::string_view> names;
+    names.reserve(sorted.size());
+    for (const toml::key* key : sorted) names.push_back(key->str());
+    return names;
+}
+
+std::optional<Value> Value::find(std::string_view key) const {
+    const toml::node* item = node_->is_table() ? node_->as_table()->get(key) : nullptr;
+    if (item == nullptr) return std::nullopt;
+    const bool plain = !key.empty() && key.size() <= max_name_bytes && std::ranges::all_of(key, [](char letter) {
+        return (letter >= 'a' && letter <= 'z') || letter == '_';
+    });
+    return Value(*document_, *item, (key_.empty() ? "" : key_ + ".") + (plain ? std::string(key) : in_quotes(key)));
+}
+
+std::string Value::json(std::size_t max_bytes) const {
+    std::string result = json_of(*node_, *this, 0).dump();
+    if (result.size() > max_bytes)
+        fail(fmt::format("takes {} bytes as JSON, past the limit of {}", result.size(), max_bytes));
+    return result;
+}
+
+void Value::fail(std::string_view message) const {
+    throw InputError(document_->file_, line_of(*node_), about(message));
+}
+
+void Value::warn(std::string_view message) const {
+    if (++document_->warning_count_ <= max_warnings) document_->warnings_.emplace_back(line_of(*node_), about(message));
+}
+
+void Value::fail_type(std::string_view wanted) const {
+    fail(fmt::format("must be {}, not {}", wanted, described(*node_)));
+}
+
+std::string Value::about(std::string_view message) const {
+    return key_.empty() ? std::string(message) : fmt::format("{}: {}", key_, message);
+}
+
+}  // namespace helipad::formats

@@ -1,0 +1,238 @@
+#include "server/formats/entity.hpp"
+
+#include <charconv>
+#include <numbers>
+
+#include <fmt/format.h>
+
+#include "server/formats/wording.hpp"
+
+namespace helipad::formats {
+namespace {
+
+using sim::EntityDef;
+using sim::Kind;
+
+constexpr double max_loose_size = 1000;
+constexpr double max_seconds = 86'400;
+
+bool is_loose(Kind kind) {
+    return kind == Kind::crate || kind == Kind::helicopter;
+}
+
+double top_speed(Kind kind) {
+    return kind == Kind::mob ? max_mob_speed : max_body_speed;
+}
+
+void read_rate(const Table& table, std::string_view key, Vec3& target, double limit) {
+    table.read(key, target, within(limit));
+    if (length(target) > limit)
+        table.blame(key).fail(fmt::format("comes to {:.6g}, past the limit of {}", length(target), limit));
+}
+
+std::uint32_t color_in(const Value& value) {
+    const std::string_view text = value.text();
+    const char* const end = std::to_address(text.end());
+    std::uint32_t color = 0;
+    if (text.size() != 7 || text[0] != '#' || std::from_chars(&text[1], end, color, 16).ptr != end)
+        value.fail("must be \"#rrggbb\" with six hexadecimal digits, not " + in_quotes(text));
+    return color;
+}
+
+Follow read_follow(const Value& value, const Draft& draft, Kind kind) {
+    const Table table(value, {"path", "speed", "progress", "progress_ratio", "loop", "ping_pong", "wait", "cubic",
+                              "rotates", "h_offset", "v_offset"});
+    Follow follow{.path = draft.world.paths[draft.paths.find(table.require("path"))],
+                  .rotates = kind != Kind::platform};
+    const double scale = units_per_meter(*follow.path);
+    table.read("speed", follow.speed, within(top_speed(kind) * scale));
+    table.read("progress", follow.progress, within(1e12));
+    if (const auto ratio = table.find("progress_ratio")) {
+        if (table.find("progress")) ratio->fail("stands for progress; give only one of the two");
+        follow.progress = number_in(*ratio, within(1000)) * follow.path->curve.length();
+    }
+    table.read("loop", follow.loop);
+    table.read("ping_pong", follow.ping_pong);
+    table.read("wait", follow.wait, up_to(max_seconds));
+    table.read("cubic", follow.cubic);
+    table.read("rotates", follow.rotates);
+    table.read("h_offset", follow.h_offset, within(max_distance * scale));
+    table.read("v_offset", follow.v_offset, within(max_distance * scale));
+    if (follow.wait > 0 && !follow.loop && !follow.ping_pong) table.unused({"wait"}, "without loop or ping_pong");
+    return follow;
+}
+
+sim::FacingDef read_facing(const Value& value, const Draft& draft) {
+    const Table table(value, {"plane", "mode", "rotation_speed", "min_displacement_squared", "source"});
+    sim::FacingDef facing;
+    if (const auto plane = table.find("plane")) {
+        facing.plane = draft.world.planes[draft.planes.find(*plane)];
+        facing.min_displacement_squared = 1e-4;
+    }
+    if (const auto mode = table.find("mode")) facing.smooth = word_among(*mode, {"smooth", "instant"}) == 0;
+    table.read("rotation_speed", facing.rotation_speed, within(1e6));
+    if (!facing.smooth) table.unused({"rotation_speed"}, "in the instant mode");
+    table.read("min_displacement_squared", facing.min_displacement_squared, up_to(1e12));
+    table.read_name("source", facing.source);
+    return facing;
+}
+
+sim::TileSensorDef read_tile_sensor(const Value& value, const Draft& draft, const EntityDef& entity) {
+    const Table table(value, {"layer", "shapes"});
+    const TileLayer& layer = draft.world.tile_layers[draft.tile_layers.find(table.require("layer"))];
+    const auto check_span = [&](const Value& blamed, const Shape2D& shape) {
+        const Rect rect = bounds_of(shape);
+        const Vec2 size = rect.max - rect.min;
+        if (std::ceil(size.x / layer.tile_size.x + 1) * std::ceil(size.y / layer.tile_size.y + 1) > max_query_cells)
+            blamed.fail(fmt::format("spans more than the limit of {} cells; give it smaller shapes", max_query_cells));
+    };
+    sim::TileSensorDef sensor{.layer = layer.name};
+    for (const Value& shape : table.list("shapes", max_sensor_shapes))
+        check_span(shape, sensor.shapes.emplace_back(read_shape2d(shape)));
+    if (sensor.shapes.empty()) check_span(value, outline_on(layer.plane, entity.shape, entity.pose));
+    return sensor;
+}
+
+sim::HelicopterDef read_helicopter(const Value& value) {
+    const Table table(value, {"power", "torque_power", "drag", "angular_drag", "power_filter_factor"});
+    sim::HelicopterDef constants;
+    table.read("power", constants.power, up_to(1e6));
+    table.read("torque_power", constants.torque_power, up_to(1e6));
+    table.read("drag", constants.drag, up_to(1e12));
+    table.read("angular_drag", constants.angular_drag, up_to(1e12));
+    table.read("power_filter_factor", constants.power_filter_factor, up_to(1e6));
+    return constants;
+}
+
+// About the axis that is hardest to turn. A capsule counts as a cylinder, which is near enough for a warning.
+double greatest_inertia(const Shape& shape, double mass) {
+    const double radius_squared = shape.radius * shape.radius;
+    if (shape.type == ShapeType::sphere) return 0.4 * mass * radius_squared;
+    if (shape.type != ShapeType::box)
+        return mass * std::max(radius_squared / 2, radius_squared / 4 + shape.height * shape.height / 12);
+    const double least = std::min({shape.size.x, shape.size.y, shape.size.z});
+    return mass * (dot(shape.size, shape.size) - least * least) / 12;
+}
+
+// The torque is a spring, and under drag that grows with the square of the spin a swing of amplitude A shrinks as
+// dA/dt = -4 / (3 pi) * drag / inertia * frequency * A^2.
+void warn_of_swinging(const Table& table, const EntityDef& entity) {
+    constexpr double too_long = 60;
+    constexpr double brisk = 2;
+    const double inertia = greatest_inertia(entity.shape, entity.mass);
+    const double frequency = std::sqrt(entity.helicopter.torque_power * entity.mass / (2 * inertia));
+    if (frequency == 0) return;
+    // The angular drag times the seconds that a swing of 1 radian takes to shrink to 0.1.
+    const double drag_seconds = 9 * 3 * std::numbers::pi / 4 * inertia / frequency;
+    if (entity.helicopter.angular_drag * too_long >= drag_seconds) return;
+    table.blame(table.find("helicopter") ? "helicopter" : "mass")
+        .warn(fmt::format("with this mass and shape, an angular_drag of {} lets the helicopter swing for minutes after "
+                          "each turn; try helicopter = {{ angular_drag = {:.0f} }}",
+                          entity.helicopter.angular_drag, std::ceil(drag_seconds / brisk)));
+}
+
+void read_body(const Table& table, EntityDef& entity) {
+    if (entity.kind == Kind::helicopter) {
+        entity.shape.size = {1, 0.748, 2.119};
+        entity.mass = 1;
+    }
+    if (const auto shape = table.find("shape"))
+        read_shape(*shape, entity.shape, is_loose(entity.kind) ? max_loose_size : max_distance);
+    table.read("mass", entity.mass, {0.001, 1e9});
+    table.read("damping", entity.damping, up_to(1000));
+    table.read("angular_damping", entity.angular_damping, up_to(1000));
+    table.read("carries", entity.carries);
+    table.read("climbable", entity.climbable);
+}
+
+void read_movement(const Table& table, const Draft& draft, EntityDef& entity) {
+    table.read("position", entity.pose.position, within(max_distance));
+    table.read("rotation", entity.pose.rotation);
+    read_rate(table, "velocity", entity.velocity, top_speed(entity.kind));
+    read_rate(table, "spin", entity.spin, max_body_spin);
+    if (const auto follow = table.find("follow")) entity.follow = read_follow(*follow, draft, entity.kind);
+    if (const auto facing = table.find("face_movement")) entity.face_movement = read_facing(*facing, draft);
+}
+
+void read_vehicle(const Table& table, EntityDef& entity) {
+    if (const auto constants = table.find("helicopter")) entity.helicopter = read_helicopter(*constants);
+    if (const auto seconds = table.find("return_after"))
+        entity.return_after = number_in(*seconds, {0.001, max_seconds});
+    for (const Value& seat : table.list("seats", max_seats))
+        entity.seats.push_back(vec3_in(seat, within(max_loose_size)));
+    if (entity.kind != Kind::helicopter) return;
+    if (!table.find("seats")) entity.seats.emplace_back();
+    if (entity.seats.empty()) table.blame("seats").fail("needs the pilot's seat at least, such as [[0, 0, 0]]");
+    warn_of_swinging(table, entity);
+}
+
+// Warns of keys that mean nothing here, and keeps their values from the simulation.
+void drop_unused(const Table& table, EntityDef& entity) {
+    const bool part = !entity.parent.empty();
+    const std::string where = fmt::format("on a {}", part ? "part" : name_of(entity.kind));
+    if (entity.kind != Kind::helicopter) {
+        table.unused({"helicopter", "seats", "return_after"}, where + "; it is for kind = \"helicopter\"");
+        entity.seats.clear();
+        entity.return_after.reset();
+    }
+    if (!is_loose(entity.kind))
+        table.unused({"mass", "damping", "angular_damping"}, where + "; it is for a crate or a helicopter");
+    if (entity.kind == Kind::mob) table.unused({"carries"}, "on a mob, which nothing stands on");
+    if (part) {
+        table.unused({"face_movement", "always_visible"}, "on a part; give it to the parent");
+        entity.face_movement.reset();
+        entity.always_visible = false;
+    }
+    if (part || entity.kind == Kind::solid) {
+        table.unused({"velocity", "spin", "follow"},
+                     where + (part ? ", which moves with its parent" : "; to move it, write kind = \"platform\""));
+        entity.velocity = entity.spin = {};
+        entity.follow.reset();
+    } else if (is_loose(entity.kind)) {
+        table.unused({"follow"}, where + "; it is for a platform or a mob");
+        entity.follow.reset();
+    } else if (entity.follow && entity.follow->path->curve.length() > 0) {
+        table.unused({"position", "velocity"}, "beside follow, since the path places the entity");
+        if (entity.follow->rotates) table.unused({"rotation"}, "while follow.rotates is true");
+        entity.velocity = {};
+    }
+}
+
+Kind read_kind(const Table& table, Kind default_kind) {
+    const auto value = table.find("kind");
+    if (!value) return default_kind;
+    const auto kind = static_cast<Kind>(word_among(*value, {"solid", "platform", "crate", "helicopter", "mob"}));
+    if (is_loose(kind) && table.find("parent"))
+        value->fail(fmt::format("a part is fixed to its parent, so it cannot be a {}; leave out kind or parent",
+                                name_of(kind)));
+    return kind;
+}
+
+}  // namespace
+
+Table entity_table(const Value& value) {
+    return {value, {"name",          "kind",        "shape",          "position", "rotation",     "parent",
+                    "velocity",      "spin",        "follow",         "mass",     "damping",      "angular_damping",
+                    "carries",       "climbable",   "always_visible", "seats",    "return_after", "helicopter",
+                    "face_movement", "tile_sensor", "color",          "data"}};
+}
+
+EntityDef read_entity(const Table& table, const Draft& draft, Kind default_kind) {
+    EntityDef entity;
+    entity.kind = read_kind(table, default_kind);
+    table.read_name("parent", entity.parent);
+    read_body(table, entity);
+    read_movement(table, draft, entity);
+    read_vehicle(table, entity);
+    if (const auto sensor = table.find("tile_sensor")) entity.tile_sensor = read_tile_sensor(*sensor, draft, entity);
+    table.read("always_visible", entity.always_visible);
+    if (const auto color = table.find("color")) entity.color = color_in(*color);
+    if (const auto data = table.find("data")) entity.data = data->json(max_entity_data_bytes);
+    drop_unused(table, entity);
+    if (const std::string why = is_loose(entity.kind) ? out_of_bounds(draft.world, entity.pose.position) : "";
+        !why.empty())
+        table.blame("position").warn(why);
+    return entity;
+}
+
+}  // namespace helipad::formats

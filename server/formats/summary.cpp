@@ -1,0 +1,98 @@
+#include "server/formats/summary.hpp"
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <vector>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <nlohmann/json.hpp>
+
+namespace helipad::formats {
+namespace {
+
+struct FilledCells {
+    std::size_t count = 0;
+    Cell least, greatest;
+};
+
+FilledCells filled_cells(const TileLayer& layer) {
+    FilledCells filled;
+    for (const auto& [chunk, tiles] : layer.chunks) {
+        for (std::int32_t slot = 0; slot < chunk_side * chunk_side; ++slot) {
+            if (tiles[static_cast<std::size_t>(slot)] == 0) continue;
+            const Cell cell{chunk.x * chunk_side + slot % chunk_side, chunk.y * chunk_side + slot / chunk_side};
+            if (filled.count++ == 0) filled.least = filled.greatest = cell;
+            filled.least = {std::min(filled.least.x, cell.x), std::min(filled.least.y, cell.y)};
+            filled.greatest = {std::max(filled.greatest.x, cell.x), std::max(filled.greatest.y, cell.y)};
+        }
+    }
+    return filled;
+}
+
+std::string entities_text(const sim::WorldDef& world) {
+    std::map<std::string_view, std::size_t> counts;
+    for (const sim::EntityDef& entity : world.entities) ++counts[entity.parent.empty() ? name_of(entity.kind) : "part"];
+    std::vector<std::string> kinds;
+    kinds.reserve(counts.size());
+    for (const auto& [kind, count] : counts)
+        kinds.push_back(fmt::format("{} {}{}", count, kind, count == 1 ? "" : "s"));
+    return kinds.empty() ? "0" : fmt::format("{} ({})", world.entities.size(), fmt::join(kinds, ", "));
+}
+
+std::string path_text(const std::shared_ptr<const Path>& path) {
+    const std::string unit = path->plane ? "px on " + path->plane->name : "m";
+    return fmt::format("{}: {:.1f} {}{}", path->name, path->curve.length(), unit,
+                       path->curve.closed() ? ", closed" : "");
+}
+
+std::string layer_text(const TileLayer& layer) {
+    const auto [count, least, greatest] = filled_cells(layer);
+    if (count == 0) return layer.name + ": empty";
+    return fmt::format("{}: {} filled cells of {} x {} px, from ({}, {}) to ({}, {})", layer.name, count,
+                       layer.tile_size.x, layer.tile_size.y, least.x, least.y, greatest.x, greatest.y);
+}
+
+template <typename Items, typename Describe>
+std::string listed(std::string_view title, const Items& items, const Describe& describe) {
+    constexpr std::size_t most = 20;
+    std::string text = fmt::format("{}: {}", title, items.size());
+    for (std::size_t i = 0; i < std::min(items.size(), most); ++i) text += "\n  " + describe(items[i]);
+    if (items.size() > most) text += fmt::format("\n  and {} more", items.size() - most);
+    return text;
+}
+
+// 16 rather than 16.0, for readers that tell them apart.
+nlohmann::ordered_json whole_if_possible(double number) {
+    if (number == std::floor(number)) return static_cast<std::int64_t>(number);
+    return number;
+}
+
+}  // namespace
+
+std::string summary_text(const sim::WorldDef& world) {
+    return fmt::format(
+        "{}: {} ticks and {} snapshots a second, up to {} players\nentities: {}\nspawn points: {}\nspawners: "
+        "{}\n{}\n{}",
+        world.name, world.tick_rate, world.snapshot_rate, world.max_players, entities_text(world),
+        world.spawn_points.size(), world.spawners.size(), listed("paths", world.paths, path_text),
+        listed("tile layers", world.tile_layers, layer_text));
+}
+
+std::string summary_json(const sim::WorldDef& world) {
+    using Json = nlohmann::ordered_json;
+    Json paths = Json::array();
+    for (const auto& path : world.paths) paths.push_back({{"name", path->name}, {"length", path->curve.length()}});
+    Json layers = Json::array();
+    for (const TileLayer& layer : world.tile_layers) {
+        const auto [count, least, greatest] = filled_cells(layer);
+        layers.push_back({{"name", layer.name},
+                          {"tile_size", {whole_if_possible(layer.tile_size.x), whole_if_possible(layer.tile_size.y)}},
+                          {"tiles", count},
+                          {"bounds", count == 0 ? Json::array() : Json{least.x, least.y, greatest.x, greatest.y}}});
+    }
+    return Json{{"entities", world.entities.size()}, {"paths", paths}, {"tile_layers", layers}}.dump();
+}
+
+}  // namespace helipad::formats

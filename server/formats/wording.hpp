@@ -1,0 +1,17 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace helipad::formats {
+
+// In double quotes, and cut short if it is long.
+std::string in_quotes(std::string_view text);
+
+// The known word that `word` is most likely a mistake for. `known` must not be empty.
+std::string_view nearest_word(std::string_view word, std::span<const std::string_view> known);
+
+std::string lower_case(std::string_view text);
+
+}  // namespace helipad::formats
