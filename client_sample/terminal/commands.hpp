@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "client_sample/library/transport.hpp"
+#include "client_sample/terminal/script.hpp"
+
+// Each runs until it is done or interrupted, leaves the server, and throws std::runtime_error if it has failed.
+namespace helipad::terminal {
+
+struct BotOptions {
+    std::size_t count = 1;
+    double seconds = 10;
+    bool json = false;
+};
+
+void run_play(const client::Dialer& dialer, const std::string& name);
+void run_send(const client::Dialer& dialer, std::vector<Visit> script);
+void run_bots(const client::Dialer& dialer, const BotOptions& options);
+
+}  // namespace helipad::terminal

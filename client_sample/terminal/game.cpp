@@ -1,0 +1,118 @@
+#include "client_sample/terminal/game.hpp"
+
+#include <fmt/format.h>
+
+#include "protocol/text.hpp"
+
+namespace helipad::terminal {
+namespace {
+
+constexpr std::size_t max_notices = 3;
+constexpr std::chrono::seconds notice_time{5};
+
+}  // namespace
+
+std::optional<Situation> Game::situation() const {
+    return situation_of(scene_, client_.terrain(), client_.welcome().entity());
+}
+
+void Game::press(Key key, Time now) {
+    const std::optional<Situation> here = situation();
+    if (!here) return;
+    if (key.action == Action::zoom_in || key.action == Action::zoom_out) {
+        zoom_.change(key.action == Action::zoom_out ? 1 : -1);
+    } else if (key.action == Action::board && here->seated()) {
+        // Or the last of the collective would make the character walk.
+        client_.steer({});
+        client_.dismount();
+    } else if (key.action == Action::board) {
+        walker_.press({Action::stop}, now);
+        client_.ride();
+    } else if (pilot_) {
+        pilot_->press(key, *here);
+    } else if (!here->seated()) {
+        walker_.press(key, now);
+        if (key.action == Action::jump) client_.jump();
+    }
+}
+
+void Game::steer(const Situation& situation, Time now) {
+    if (situation.piloting()) {
+        if (!pilot_) pilot_.emplace(situation);
+        const Stick stick = pilot_->update(situation, client_.welcome().gravity(), to_seconds(now - updated_));
+        client_.steer({0, stick.collective});
+        client_.look(stick.camera);
+        return;
+    }
+    pilot_.reset();
+    const Walker::Steering steering = walker_.update(situation.self.stance, now);
+    client_.steer(steering.steer, steering.yaw);
+}
+
+void Game::read_messages(Time now) {
+    for (const v1::ServerMessage& message : client_.take_messages()) {
+        if (auto notice = notice_of(message, scene_, client_.welcome().entity())) {
+            std::erase_if(notices_, [&](const LoggedNotice& old) { return old.notice.text == notice->text; });
+            notices_.push_front({std::move(*notice), now});
+        }
+    }
+    while (!notices_.empty() && (notices_.size() > max_notices || now - notices_.back().time > notice_time)) {
+        notices_.pop_back();
+    }
+}
+
+void Game::measure_traffic(Time now) {
+    const double seconds = to_seconds(now - traffic_since_);
+    if (seconds < 1) return;
+    const std::uint64_t bytes = client_.stats().bytes_received;
+    kilobits_per_second_ = static_cast<double>(bytes - bytes_before_) * 8 / 1000 / seconds;
+    bytes_before_ = bytes;
+    traffic_since_ = now;
+}
+
+void Game::update(Time now) {
+    client_.update(now);
+    scene_ = client_.scene();
+    if (const std::optional<Situation> here = situation()) {
+        steer(*here, now);
+        zoom_.follow(*here);
+    }
+    read_messages(now);
+    measure_traffic(now);
+    updated_ = now;
+}
+
+Picture Game::map(int columns, int rows) const {
+    const std::optional<Situation> here = situation();
+    if (!here) return {columns, rows};
+    const Viewport viewport(here->body.pose.position, zoom_.metres_per_column(), columns, rows);
+    Picture picture = draw_ground(*here, viewport);
+    int row = rows;
+    for (const auto& [notice, time] : notices_) {
+        picture.write({0, --row}, shortened(notice.text, columns), notice.bad ? 0xff8f8f : 0xe8e8e8);
+    }
+    const bool marked = pilot_ && pilot_->phase() != Pilot::Phase::parked;
+    draw_markers(picture, *here, viewport, marked ? std::optional(pilot_->mark()) : std::nullopt);
+    return picture;
+}
+
+Panels Game::panels() const {
+    const client::ClientStats stats = client_.stats();
+    Panels panels{.title = protocol::printable(client_.welcome().world()),
+                  .network = fmt::format("round trip {:.0f} ms  {:.1f} kbit/s  loss {:.0f}%", stats.round_trip * 1000,
+                                         kilobits_per_second_, stats.loss * 100),
+                  .resuming = client_.status() == client::Status::resuming,
+                  .activity = "waiting for the world",
+                  .keys = {{"Esc", "quit"}}};
+    if (const std::optional<Situation> here = situation()) {
+        const Pilot* pilot = pilot_ ? &*pilot_ : nullptr;
+        panels.title = fmt::format("{} in {}", name_of(here->self), panels.title.empty() ? "Helipad" : panels.title);
+        panels.instruments = instruments(*here);
+        panels.activity = activity(*here, pilot);
+        panels.prompt = prompt(*here, pilot, client_.welcome().character().ride_reach());
+        panels.keys = key_hints(*here);
+    }
+    return panels;
+}
+
+}  // namespace helipad::terminal

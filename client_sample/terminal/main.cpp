@@ -1,0 +1,177 @@
+#include <charconv>
+#include <memory>
+#include <stdexcept>
+#include <string>
+
+#include <CLI/CLI.hpp>
+#include <fmt/format.h>
+
+#include "client_sample/library/link_simulator.hpp"
+#include "client_sample/library/udp_transport.hpp"
+#include "client_sample/terminal/commands.hpp"
+#include "client_sample/terminal/process.hpp"
+#include "protocol/text.hpp"
+
+namespace helipad::terminal {
+namespace {
+
+constexpr int exit_failure = 1;
+constexpr int exit_bad_input = 2;
+
+struct Arguments {
+    std::string address;
+    std::string pin;
+    bool verify = false;
+    std::string ca_file;
+    double delay_ms = 0, jitter_ms = 0;
+    double loss_percent = 0, duplicate_percent = 0, reorder_percent = 0;
+    std::uint64_t seed = 1;
+    std::string name = random_name("guest");
+    std::string inputs;
+    BotOptions bots;
+};
+
+// CLI::Range lets NaN through.
+template <typename Number>
+CLI::Validator between(Number least, Number most) {
+    const auto check = [=](const std::string& text) -> std::string {
+        Number value{};
+        const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+        if (error == std::errc{} && end == text.data() + text.size() && value >= least && value <= most) return "";
+        return fmt::format("'{}' is not a {} from {} to {}", text,
+                           std::is_integral_v<Number> ? "whole number" : "number", least, most);
+    };
+    return {check, ""};
+}
+
+void add_trust_options(CLI::App& command, Arguments& arguments) {
+    const std::string group = "Certificate (by default its fingerprint is shown, and it is accepted)";
+    auto* pin = command.add_option("--pin", arguments.pin, "Accept only this SHA-256, as the server logs it");
+    pin->type_name("FINGERPRINT")->group(group);
+    auto* verify = command.add_flag("--verify", arguments.verify, "Require a trusted certificate for HOST");
+    verify->excludes(pin)->group(group);
+    command.add_option("--ca", arguments.ca_file, "The authorities to trust (PEM), instead of the system's")
+        ->type_name("FILE")
+        ->needs(verify)
+        ->group(group);
+}
+
+void add_link_options(CLI::App& command, Arguments& arguments) {
+    const std::string group = "A simulated bad network (each applies each way)";
+    const auto add = [&](const char* name, double& value, const char* unit, double most, const char* help) {
+        command.add_option(name, value, help)->type_name(unit)->check(between(0.0, most))->group(group);
+    };
+    add("--delay", arguments.delay_ms, "MS", 1000, "Delay every packet: 75 adds 150 ms to the round trip");
+    add("--jitter", arguments.jitter_ms, "MS", 1000, "Vary the delay by up to this, more or less");
+    add("--loss", arguments.loss_percent, "PERCENT", 100, "Drop this share of packets");
+    add("--duplicate", arguments.duplicate_percent, "PERCENT", 100, "Deliver this share twice");
+    add("--reorder", arguments.reorder_percent, "PERCENT", 100, "Hold this share back for others to overtake");
+    command.add_option("--seed", arguments.seed, "Seed the simulated network's chances (default 1)")
+        ->type_name("N")
+        ->check(between<std::uint64_t>(0, UINT64_MAX))
+        ->group(group);
+}
+
+void add_commands(CLI::App& app, Arguments& arguments) {
+    CLI::App* play = app.add_subcommand("play", "Walk and fly, on a map in the terminal");
+    play->add_option("--name", arguments.name, "Your character's name (default: a random one)")->type_name("NAME");
+
+    CLI::App* send = app.add_subcommand("send", "Play a file of inputs, and print what arrives as JSON lines");
+    send->add_option("--inputs", arguments.inputs, "JSON lines, as for `helipad-server simulate`")
+        ->type_name("FILE")
+        ->required();
+
+    CLI::App* bots = app.add_subcommand("bots", "Make load with bots that walk and fly, and report what they saw");
+    bots->add_option("--count", arguments.bots.count, "How many")
+        ->type_name("N")
+        ->check(between(1, 20'000))
+        ->required();
+    bots->add_option("--seconds", arguments.bots.seconds, "How long they play, once all have joined")
+        ->type_name("S")
+        ->check(between(0.1, 1e7))
+        ->required();
+    bots->add_flag("--json", arguments.bots.json, "Report as one line of JSON");
+
+    for (CLI::App* command : {play, send, bots}) {
+        command->add_option("HOST:PORT", arguments.address, "The server, such as 127.0.0.1:7777")
+            ->type_name("")
+            ->required();
+        add_trust_options(*command, arguments);
+        add_link_options(*command, arguments);
+    }
+}
+
+client::Dialer make_dialer(const Arguments& arguments, bool pinned) {
+    client::UdpOptions udp{
+        .server = client::parse_address(arguments.address), .fingerprint = arguments.pin, .ca_file = arguments.ca_file};
+    if (pinned || arguments.verify) {
+        udp.trust = pinned ? client::Trust::pin : client::Trust::verify;
+    } else {
+        udp.on_fingerprint = [](std::string_view fingerprint) {
+            tell(fmt::format("accepting the server's certificate unchecked; to insist on it, add --pin {}",
+                             fingerprint));
+        };
+    }
+    client::Dialer dialer = client::udp_dialer(udp);
+    if (arguments.delay_ms + arguments.jitter_ms + arguments.loss_percent + arguments.duplicate_percent +
+            arguments.reorder_percent ==
+        0) {
+        return dialer;
+    }
+    const client::LinkConditions conditions{.delay = from_seconds(arguments.delay_ms / 1000),
+                                            .jitter = from_seconds(arguments.jitter_ms / 1000),
+                                            .loss = arguments.loss_percent / 100,
+                                            .duplication = arguments.duplicate_percent / 100,
+                                            .reordering = arguments.reorder_percent / 100,
+                                            .seed = arguments.seed};
+    // Shared, because copies would all draw the same chances.
+    auto shared = std::make_shared<client::Dialer>(client::with_conditions(std::move(dialer), conditions));
+    return [shared] { return (*shared)(); };
+}
+
+void run_command(const CLI::App& command, const Arguments& arguments) {
+    std::vector<Visit> script;
+    if (command.get_name() == "send") script = script_from(protocol::read_inputs(arguments.inputs), arguments.name);
+    const client::Dialer dialer = make_dialer(arguments, command.count("--pin") > 0);
+    catch_signals();
+    if (command.get_name() == "play") run_play(dialer, arguments.name);
+    if (command.get_name() == "send") run_send(dialer, std::move(script));
+    if (command.get_name() == "bots") run_bots(dialer, arguments.bots);
+}
+
+int fail(const std::exception& error, int status) {
+    tell(protocol::printable(error.what()));
+    return status;
+}
+
+int run(int argc, char** argv) {
+    CLI::App app("The sample client for Helipad servers.", "helipad-client");
+    app.set_version_flag("--version", "helipad-client " HELIPAD_VERSION);
+    app.require_subcommand(0, 1);
+    Arguments arguments;
+    add_commands(app, arguments);
+    try {
+        app.parse(argc, argv);
+        if (app.get_subcommands().empty()) throw CLI::RequiredError("A command (play, send or bots)");
+        run_command(*app.get_subcommands().front(), arguments);
+        return 0;
+    } catch (const CLI::Success& request) {
+        return app.exit(request);
+    } catch (const CLI::ParseError& error) {
+        tell(protocol::printable(error.what()) + "\nRun with --help to see the options.");
+        return exit_bad_input;
+    } catch (const protocol::InputsError& error) {
+        return fail(error, exit_bad_input);
+    } catch (const std::invalid_argument& error) {
+        return fail(error, exit_bad_input);
+    } catch (const std::exception& error) {
+        return fail(error, exit_failure);
+    }
+}
+
+}  // namespace
+}  // namespace helipad::terminal
+
+int main(int argc, char** argv) {
+    return helipad::terminal::run(argc, argv);
+}

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "client_sample/library/client.hpp"
+
+// What the commands share of the real clock and the operating system.
+namespace helipad::terminal {
+
+// From now on SIGINT, SIGTERM and SIGHUP only make interrupted() true, and a closed pipe is a failed write.
+void catch_signals();
+bool interrupted();
+
+// Raises the limit on open files. Throws std::runtime_error if it cannot be raised far enough.
+void allow_sockets(std::size_t count);
+
+// Returns when the server has let them all go, or after about a second.
+void leave_together(const std::vector<client::Client*>& clients);
+
+// The prefix, a hyphen and six random letters and digits.
+std::string random_name(std::string_view prefix);
+
+// A line on standard error.
+void tell(std::string_view message);
+
+}  // namespace helipad::terminal

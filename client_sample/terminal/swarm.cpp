@@ -1,0 +1,132 @@
+#include "client_sample/terminal/swarm.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "client_sample/terminal/bot_routine.hpp"
+
+namespace helipad::terminal {
+namespace {
+
+constexpr Duration bot_frame_time = from_seconds(1.0 / bot_frame_rate);
+constexpr std::size_t max_joining = 64;
+
+bool has_ended(const client::Client& client) {
+    return client.status() == client::Status::ended;
+}
+
+std::optional<Flight> flight_of(const client::Client& client, const std::optional<client::SceneEntity>& self) {
+    const auto craft = self && self->seat == 0U ? client.latest(self->carrier) : std::nullopt;
+    return craft ? std::optional(Flight{craft->pose.position.y, craft->velocity.y}) : std::nullopt;
+}
+
+double mean(double sum, std::size_t count) {
+    return count == 0 ? 0 : sum / static_cast<double>(count);
+}
+
+}  // namespace
+
+Swarm::Swarm(client::Dialer dialer, std::size_t count, std::string name)
+    : dialer_(std::move(dialer)), count_(count), name_(std::move(name)) {}
+
+void Swarm::admit(Time now) {
+    while (!failure_ && bots_.size() < count_ && bots_.size() < settled_ + max_joining) {
+        client::ClientOptions options{.send_rate = bot_frame_rate};
+        options.join.set_name(fmt::format("{}-{}", name_, bots_.size()));
+        options.join.set_predict(true);
+        bots_.push_back({std::make_unique<client::Client>(order_.next(dialer_), std::move(options), now), now});
+        bots_.back().client->ride();
+    }
+    for (std::size_t index = settled_; index < bots_.size(); ++index) {
+        Bot& bot = bots_[index];
+        poll(bot, now);
+        if (index == settled_ && (has_ended(*bot.client) || bot.client->stats().snapshots > 0)) ++settled_;
+    }
+    if (settled_ == bots_.size() && (failure_ || settled_ == count_)) start(now);
+}
+
+void Swarm::start(Time now) {
+    started_ = now;
+    for (std::size_t index = 0; index < bots_.size(); ++index) {
+        bots_[index].due = now + bot_frame_time * index / bots_.size();
+    }
+}
+
+void Swarm::poll(Bot& bot, Time now) {
+    bot.client->update(now);
+    bot.client->take_messages();
+    if (has_ended(*bot.client) && !failure_) failure_ = bot.client->ending().reason;
+}
+
+void Swarm::play(std::size_t index, Time now) {
+    Bot& bot = bots_[index];
+    client::Client& client = *bot.client;
+    if (!has_ended(client)) {
+        const auto self = client.latest(client.welcome().entity());
+        const BotInputs inputs = bot_inputs(index, ++bot.frame, flight_of(client, self));
+        // Only the pilot's seat counts as a free helicopter.
+        if (self && self->seat > 0U && bot.frame % bot_frame_rate == 1) client.dismount();
+        client.steer(inputs.steer);
+        if (inputs.camera) client.look(*inputs.camera);
+        if (inputs.jump) client.jump();
+        poll(bot, now);
+    }
+    const client::ClientStats stats = client.stats();
+    bot.last = {now, stats.snapshots, stats.snapshot_tick};
+    if (!bot.first && stats.snapshots > 0) bot.first = bot.last;
+}
+
+void Swarm::update(Time now) {
+    if (!started_) admit(now);
+    for (std::size_t index = 0; index < settled_; ++index) {
+        Bot& bot = bots_[index];
+        if (now < bot.due) continue;
+        // Frames that were missed are skipped, and the bot keeps its place in the round.
+        bot.due += bot_frame_time * (1 + (now - bot.due) / bot_frame_time);
+        if (started_) {
+            play(index, now);
+        } else {
+            poll(bot, now);
+        }
+    }
+}
+
+bool Swarm::all_ended() const {
+    return started_ && std::ranges::all_of(bots_, [](const Bot& bot) { return has_ended(*bot.client); });
+}
+
+SwarmReport Swarm::report() const {
+    SwarmReport report;
+    std::size_t timed = 0;
+    for (const Bot& bot : bots_) {
+        if (bot.first && bot.last.time > bot.first->time) {
+            const double seconds = to_seconds(bot.last.time - bot.first->time);
+            report.snapshots_per_second += static_cast<double>(bot.last.snapshots - bot.first->snapshots) / seconds;
+            report.ticks_per_second += static_cast<double>(bot.last.tick - bot.first->tick) / seconds;
+            ++timed;
+        }
+        const client::Client& client = *bot.client;
+        if (client.status() != client::Status::playing) continue;
+        ++report.connected;
+        report.entities_in_view += static_cast<double>(client.latest().entities.size());
+        if (const auto flight = flight_of(client, client.latest(client.welcome().entity()))) {
+            ++report.pilots;
+            report.pilot_height += flight->height;
+        }
+    }
+    report.pilot_height = mean(report.pilot_height, report.pilots);
+    report.entities_in_view = mean(report.entities_in_view, report.connected);
+    report.snapshots_per_second = mean(report.snapshots_per_second, timed);
+    report.ticks_per_second = mean(report.ticks_per_second, timed);
+    return report;
+}
+
+std::vector<client::Client*> Swarm::clients() const {
+    std::vector<client::Client*> clients;
+    clients.reserve(bots_.size());
+    for (const Bot& bot : bots_) clients.push_back(bot.client.get());
+    return clients;
+}
+
+}  // namespace helipad::terminal

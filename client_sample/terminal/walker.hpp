@@ -1,0 +1,41 @@
+#pragma once
+
+#include <array>
+
+#include "client_sample/library/scene.hpp"
+#include "client_sample/terminal/keys.hpp"
+#include "protocol/time.hpp"
+
+namespace helipad::terminal {
+
+// Turns key presses into the steering of a character on foot.
+class Walker {
+public:
+    struct Steering {
+        Vec2 steer;
+        double yaw = 0;
+    };
+
+    void press(Key key, Time now);
+    Steering update(client::Stance stance, Time now);
+
+private:
+    // One for east and west and one for north and south, so that two keys make a diagonal.
+    struct Push {
+        Vec3 direction;
+        double strength = 0;
+        Time until;
+    };
+
+    [[nodiscard]] Vec3 wish(Time now) const;
+    void step(Vec3 direction, Time now);
+
+    std::array<Push, 2> pushes_;
+    Vec3 running_;
+    Vec3 leap_;  // kept until the landing, because pressing Space ends a held key's repeats
+    client::Stance stance_ = client::Stance::none;
+    Time jumped_;
+    double yaw_ = 0;
+};
+
+}  // namespace helipad::terminal
