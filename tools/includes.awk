@@ -33,7 +33,7 @@ FNR == 1 {
     if (here == "") complain("this folder has no rule in tools/includes.awk")
     else allowed = " " here " " may[here] " "
     # Prediction runs the server's own movement code; the rest of the client library does without it.
-    if (FILENAME ~ /^client_sample\/library\/predict/) allowed = allowed "server/sim "
+    if (FILENAME ~ /^client_sample\/library\/(predict|replica)/) allowed = allowed "server/sim "
 }
 
 here != "" && /^[ \t]*#[ \t]*include[ \t]*["<]/ {
