@@ -21,7 +21,8 @@ RUN --mount=type=secret,id=ca-bundle \
     && sh dev exec true
 
 COPY . .
-RUN sh dev exec cmake --preset release -DHELIPAD_TESTS=OFF \
+# Nothing is rebuilt here, so compiling each target as one source only saves time.
+RUN sh dev exec cmake --preset release -DHELIPAD_TESTS=OFF -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0 \
     && sh dev build \
     && sh dev exec cmake --install build --prefix /image/usr/local \
     && sh docker/assemble.sh /image
