@@ -1,0 +1,1 @@
+helipad_tests(worlds SOURCES harbour_test.cpp PRIVATE helipad::formats)
