@@ -93,7 +93,7 @@ void add_commands(CLI::App& app, Arguments& arguments) {
     bots->add_flag("--json", arguments.bots.json, "Report as one line of JSON");
 
     for (CLI::App* command : {play, send, bots}) {
-        command->add_option("HOST:PORT", arguments.address, "The server, such as 127.0.0.1:7777")
+        command->add_option("SERVER", arguments.address, "HOST:PORT, such as 127.0.0.1:7777")
             ->type_name("")
             ->required();
         add_trust_options(*command, arguments);
