@@ -171,12 +171,14 @@ void drop_unused(const Table& table, EntityDef& entity) {
     const bool part = !entity.parent.empty();
     const std::string where = fmt::format("on a {}", part ? "part" : name_of(entity.kind));
     if (entity.kind != Kind::helicopter) {
-        table.unused({"helicopter", "seats", "return_after"}, where + "; it is for kind = \"helicopter\"");
+        table.unused({"helicopter", "seats"}, where + "; it is for kind = \"helicopter\"");
         entity.seats.clear();
+    }
+    if (!is_loose(entity.kind)) {
+        table.unused({"mass", "damping", "angular_damping", "return_after"},
+                     where + "; it is for a crate or a helicopter");
         entity.return_after.reset();
     }
-    if (!is_loose(entity.kind))
-        table.unused({"mass", "damping", "angular_damping"}, where + "; it is for a crate or a helicopter");
     if (entity.kind == Kind::mob) table.unused({"carries"}, "on a mob, which nothing stands on");
     if (part) {
         table.unused({"face_movement", "always_visible"}, "on a part; give it to the parent");

@@ -51,6 +51,7 @@ BOOST_AUTO_TEST_CASE(defaults_depend_on_the_kind_and_the_plane) {
           { name = "craft", kind = "HELICOPTER" },
           { name = "deck", kind = "platform", follow = { path = "air", progress_ratio = 0.25 } },
           { name = "gull", kind = "mob", follow.path = "air", face_movement = { plane = "map", source = "craft" } },
+          { name = "box", kind = "crate", return_after = 5 },
         ])");
     BOOST_TEST(world.paths[0]->bake_interval == 0.2);
     BOOST_TEST(world.entities[0].mass == 1);
@@ -61,6 +62,8 @@ BOOST_AUTO_TEST_CASE(defaults_depend_on_the_kind_and_the_plane) {
     BOOST_TEST(std::abs(deck.progress - 2) < 1e-9);
     BOOST_TEST(world.entities[2].follow.value_or(deck).rotates);
     BOOST_TEST(world.entities[2].face_movement.value_or(sim::FacingDef{}).min_displacement_squared == 1e-4);
+    BOOST_TEST(world.entities[3].mass == 20);
+    BOOST_TEST(world.entities[3].return_after.value_or(0) == 5);
     BOOST_TEST(world.spawners[0].entity.name == "birds");
     BOOST_TEST(world.spawners[0].max_speed == 250.0 / 32);
 }
