@@ -18,6 +18,7 @@
 namespace helipad::cli {
 namespace {
 
+constexpr std::string_view error_prefix = "helipad-server: ";
 constexpr int exit_failure = 1;
 constexpr int exit_bad_input = 2;
 constexpr std::int64_t max_simulated_ticks = 1'000'000'000'000;
@@ -64,9 +65,16 @@ sim::WorldDef load_and_warn(const std::optional<std::string>& file) {
     return std::move(loaded.def);
 }
 
+// An empty name is most likely an unset shell variable, and must not pass for the default.
+template <typename Text>
+CLI::Option* add_file(CLI::App& command, const std::string& option, Text& name, const std::string& help) {
+    return command.add_option(option, name, help)->type_name("FILE")->check([](const std::string& given) {
+        return std::string(given.empty() ? "the file's name is empty" : "");
+    });
+}
+
 CLI::Option* add_world(CLI::App& command, Arguments& arguments) {
-    return command.add_option("--world", arguments.world, "The world file; without it, the built-in harbour")
-        ->type_name("FILE");
+    return add_file(command, "--world", arguments.world, "The world file; without it, the built-in harbour");
 }
 
 void add_address(CLI::App& command, Arguments& arguments, const std::string& bind_help, const std::string& port_help) {
@@ -85,13 +93,10 @@ void add_serve(CLI::App& app, Arguments& arguments) {
     add_world(command, arguments)->envname("HELIPAD_WORLD");
     add_address(command, arguments, "The address to listen on; :: for all, IPv4 and IPv6",
                 "The port, for both UDP and TCP; 0 for any that is free");
-    command
-        .add_option("--cert", arguments.certificate, "The PEM certificate chain for UDP; without it, a self-signed one")
-        ->type_name("FILE")
+    add_file(command, "--cert", arguments.certificate,
+             "The PEM certificate chain for UDP; without it, a self-signed one")
         ->envname("HELIPAD_CERT");
-    command.add_option("--key", arguments.key, "The certificate's PEM private key")
-        ->type_name("FILE")
-        ->envname("HELIPAD_KEY");
+    add_file(command, "--key", arguments.key, "The certificate's PEM private key")->envname("HELIPAD_KEY");
     command.add_option("--log-level", arguments.log_level, "debug, info, warn or error")
         ->type_name("LEVEL")
         ->envname("HELIPAD_LOG_LEVEL")
@@ -124,8 +129,7 @@ void add_simulate(CLI::App& app, Arguments& arguments) {
         *app.add_subcommand("simulate", "Run a world offline at full speed, and print it as JSON lines");
     add_world(command, arguments);
     command.add_option("--ticks", arguments.ticks, "How many ticks to run")->type_name("N")->required();
-    command.add_option("--inputs", arguments.inputs, "Players' messages as JSON lines, in tick order")
-        ->type_name("FILE");
+    add_file(command, "--inputs", arguments.inputs, "Players' messages as JSON lines, in tick order");
     command.add_option("--every", arguments.every, "Print every K-th tick")->type_name("K")->capture_default_str();
     command.callback([&arguments] {
         const SimulateOptions options{.ticks = whole_number("--ticks", arguments.ticks, 0, max_simulated_ticks),
@@ -145,7 +149,7 @@ void add_health(CLI::App& app, Arguments& arguments) {
 }
 
 int fail(int status, std::string_view message) {
-    std::cerr << "helipad-server: " << message << '\n';
+    std::cerr << error_prefix << message << '\n';
     return status;
 }
 
@@ -163,7 +167,9 @@ int run(int argc, char** argv) {
     } catch (const CLI::Success& request) {
         return app.exit(request);
     } catch (const CLI::ParseError& error) {
-        return fail(exit_bad_input, protocol::printable(error.what()) + "\nRun with --help for the options.");
+        std::string_view message = error.what();
+        if (message.starts_with(error_prefix)) message.remove_prefix(error_prefix.size());
+        return fail(exit_bad_input, protocol::printable(message) + "\nRun with --help for the options.");
     }
     if (app.get_subcommands().empty()) return fail(exit_bad_input, "name a subcommand\n" + app.help());
     return std::cout.flush() ? 0 : fail(exit_failure, "cannot write to standard output");
