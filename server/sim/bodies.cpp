@@ -15,6 +15,7 @@ constexpr double least_up_to_support = 0.5;
 // A supported body stays put against this share of its weight.
 constexpr double crate_grip = 0.03;
 constexpr double helicopter_grip = 0.12;
+constexpr double most_creep = 0.003;  // metres: a body that went further has only just been stopped
 
 // The carrier's velocity under a body at the start of the step.
 Twist frame_of(const Node* carrier, const Node& body) {
@@ -23,14 +24,34 @@ Twist frame_of(const Node* carrier, const Node& body) {
             carrier->spin};
 }
 
+// Whether something that the physics does not know of may move it.
+bool must_stay_awake(const Scene& scene, const Node& body) {
+    const Loose& state = *body.loose;
+    return body.carrier != EntityId::none || state.shove != Vec3{} || state.lift != Vec3{} || !state.passing.empty() ||
+           pilot_of(scene, body) != nullptr;
+}
+
+// A sweep sees decks where they arrive, so it would take the rails of one that keeps pace for something in the way.
+bool needs_sweep(Scene& scene, const Node& body) {
+    if (body.carrier != EntityId::none) return false;
+    const Vec3 half = bounds_of(body.def->shape, {}).max;
+    const double safe_speed = std::min({half.x, half.y, half.z}) / 2 / scene.dt;
+    if (length(body.own_velocity) < safe_speed) return true;
+    std::vector<Obstacle> near;
+    scene.find_obstacles(expanded(body.bounds, length(body.own_velocity) * scene.dt), near);
+    return std::ranges::none_of(near, [&](const Obstacle& obstacle) {
+        return obstacle.solid && obstacle.node != nullptr && obstacle.node->whole->role == Role::driven &&
+               distance(obstacle.node->velocity_at(body.pose.position), body.own_velocity) < safe_speed &&
+               length(obstacle.node->velocity) > safe_speed;
+    });
+}
+
 void start_step(Scene& scene, Node& body) {
     Loose& state = *body.loose;
     Physics& physics = *scene.physics;
     body.previous = body.pose;
     const Node* const carrier = scene.find(body.carrier);
-    const bool busy = carrier != nullptr || state.shove != Vec3{} || state.lift != Vec3{} || !state.passing.empty() ||
-                      pilot_of(scene, body) != nullptr;
-    if (busy) physics.keep_awake(body.body);
+    if (must_stay_awake(scene, body)) physics.keep_awake(body.body);
     state.awake = physics.awake(body.body);
     if (!state.awake) return;
 
@@ -42,8 +63,7 @@ void start_step(Scene& scene, Node& body) {
     const Twist frame = frame_of(carrier, body);
     physics.set_velocity(body.body, at_most(body.own_velocity + frame.velocity, max_speed),
                          at_most(state.own_spin + frame.spin, max_spin));
-    // A sweep would take the rails of a fast deck for something in the way.
-    physics.set_swept(body.body, carrier == nullptr);
+    physics.set_swept(body.body, needs_sweep(scene, body));
 }
 
 struct Support {
@@ -119,18 +139,23 @@ void finish_step(Scene& scene, Node& body, bool squeezed) {
         carried = {carried.position + carrier->travel_of(carried.position),
                    normalized(rotation_from_vector(carrier->turn()) * carried.rotation)};
     }
+    // The physics went along the tangent, where the deck went along an arc.
+    const Vec3 bend = carried.position - (body.previous.position + frame.velocity * scene.dt);
+    body.pose = {result.pose.position + bend, result.pose.rotation};
+
     const Support support = support_of(scene, body);
-    state.resting = squeezed || comes_to_rest(scene, body, support);
+    const bool stayed = distance(body.pose.position, carried.position) < most_creep;
+    state.resting = squeezed || (stayed && comes_to_rest(scene, body, support));
     if (state.resting) {
         body.pose = carried;
         body.own_velocity = state.own_spin = {};
-    } else {
-        // The physics went along the tangent, where the deck went along an arc.
-        const Vec3 bend = carried.position - (body.previous.position + frame.velocity * scene.dt);
-        body.pose = {result.pose.position + bend, result.pose.rotation};
     }
-    if (body.pose != result.pose) physics.set_pose(body.body, body.pose);
+    // Setting a pose puts off sleep, so a body that is about to fall asleep is left alone until it has.
+    const bool dozing = state.resting && state.awake && !must_stay_awake(scene, body);
+    if (body.pose != result.pose && !dozing) physics.set_pose(body.body, body.pose);
     ride(scene, body, carrier, support);
+    // Or the solver would start its next step from the forces of the squeeze.
+    if (squeezed) scene.renew_body(body);
 }
 
 }  // namespace

@@ -58,8 +58,8 @@ bool Homes::is_overdue(const Scene& scene, const Node& body, Home& home) {
         home.berth = deck != nullptr ? inverse(deck->pose) * body.pose : body.pose;
         home.deck = body.carrier;
     }
-    home.disturbed =
-        home.disturbed || (occupied && is_elsewhere(body.pose, home.start) && body.carrier == EntityId::none);
+    // It was flown off before it had settled.
+    if (occupied && body.carrier == EntityId::none && is_elsewhere(body.pose, home.start)) home.disturbed = true;
     if (!body.def->return_after) return false;
 
     const Node* deck = scene.find(home.deck);

@@ -105,6 +105,7 @@ void Replica::State::restore_on_foot(Node& character, const MovementState& state
 void Replica::State::restore_body(Node& body, const VehicleState& state) {
     scene.set_role(body, Role::loose);  // with a new rigid body, which remembers no contacts
     body.pose = body.previous = tidied(state.pose);
+    body.sighting = std::make_unique<Sighting>(Sighting{scene.tick, body.pose, state.velocity, state.carrier});
     body.loose->lift = state.lift;
     body.loose->grace = state.grace;
     set_body_velocity(scene, body, scene.find(state.carrier), state.velocity, state.spin);
@@ -151,9 +152,13 @@ void Replica::remove(EntityId id) {
 
 void Replica::see(EntityId id, const Sighting& sighting) {
     Node* const node = state_->scene.find(id);
-    // The player's own vehicle is predicted, not watched.
-    if (node == nullptr || node->role == Role::part || node->walker || node->loose) return;
-    state_->make_puppet(*node, {sighting.tick, tidied(sighting.pose), sighting.own_velocity, sighting.carrier});
+    if (node == nullptr || node->role == Role::part || node->walker) return;
+    const Sighting seen{sighting.tick, tidied(sighting.pose), sighting.own_velocity, sighting.carrier};
+    if (node->loose) {
+        *node->sighting = seen;  // for when the player has left it; until then it is predicted
+    } else {
+        state_->make_puppet(*node, seen);
+    }
 }
 
 void Replica::set_layer(TileLayer layer) {
@@ -183,7 +188,7 @@ bool Replica::restore(Tick tick, EntityId character, const MovementState& state)
     }
     while (!scene.all(Role::loose).empty()) {
         Node& body = *scene.all(Role::loose).front();
-        state_->make_puppet(body, {scene.tick, body.pose, body.own_velocity, body.carrier});
+        state_->make_puppet(body, *body.sighting);
     }
     state_->go_to(tick);
 

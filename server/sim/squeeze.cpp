@@ -1,6 +1,7 @@
 #include "server/sim/squeeze.hpp"
 
 #include <optional>
+#include <set>
 
 namespace helipad::sim {
 namespace {
@@ -39,13 +40,22 @@ public:
         return std::nullopt;
     }
 
-    [[nodiscard]] const std::vector<EntityId>& bodies() const { return bodies_; }
-
 private:
     const Scene& scene_;
     Vec3 direction_, point_, velocity_;
     std::vector<EntityId> bodies_;
 };
+
+// A squeeze jolts every loose body that is in touch with its victim, directly or not.
+void catch_heap(const Scene& scene, EntityId victim, std::set<EntityId>& caught) {
+    std::vector<EntityId> open{victim};
+    while (!open.empty()) {
+        const Node* const body = scene.find(open.back());
+        open.pop_back();
+        if (body == nullptr || !body->loose || !caught.insert(body->id).second) continue;
+        for (const Touch& touch : scene.physics->touches_of(body->id)) open.push_back(touch.other);
+    }
+}
 
 void forget_what_has_passed(const Scene& scene, Node& body) {
     const auto touches = scene.physics->touches_of(body.id);
@@ -60,7 +70,7 @@ bool passes(const Node& body, const Touch& touch) {
 }
 
 std::vector<EntityId> relieve_squeezes(Scene& scene) {
-    std::vector<EntityId> caught;
+    std::set<EntityId> caught;
     for (Node* body : scene.all(Role::loose)) {
         if (!scene.physics->awake(body->body)) continue;
         forget_what_has_passed(scene, *body);
@@ -69,18 +79,16 @@ std::vector<EntityId> relieve_squeezes(Scene& scene) {
         for (const Touch& push : touches) {
             const Node* platform = scene.find(push.other);
             if (platform == nullptr || platform->role != Role::driven || passes(*body, push)) continue;
-            PushChain chain(scene, *body, push);
-            const auto anvil = chain.find_anvil();
+            const auto anvil = PushChain(scene, *body, push).find_anvil();
             if (!anvil) continue;
             // A body keeps its floor and its carrier.
             const bool keeps_platform = push.normal.y > least_up_of_floor || body->carrier == platform->id;
             const Touch& gives_way = keeps_platform && anvil->normal.y <= least_up_of_floor ? *anvil : push;
             scene.find(gives_way.body)->loose->passing.push_back(gives_way.other);
-            caught.insert(caught.end(), chain.bodies().begin(), chain.bodies().end());
+            catch_heap(scene, body->id, caught);
         }
     }
-    std::ranges::sort(caught);
-    return caught;
+    return {caught.begin(), caught.end()};
 }
 
 }  // namespace helipad::sim
