@@ -22,7 +22,9 @@ namespace asio = boost::asio;
 using asio::ip::udp;
 using protocol::DtlsSession;
 
-constexpr std::chrono::milliseconds connect_timeout{3750};
+constexpr std::chrono::milliseconds answer_timeout{3750};
+// A server that has answered is there, and may just be busy with a crowd.
+constexpr std::chrono::milliseconds handshake_timeout{8000};
 constexpr std::size_t max_addresses = 8;
 // So that a stream of noise cannot hold up the caller's frame.
 constexpr int max_reads_per_call = 64;
@@ -103,7 +105,7 @@ public:
     }
 
     std::optional<std::string> receive(Time now) override {
-        if (!deadline_) deadline_ = now + connect_timeout;
+        if (!started_) started_ = now;
         if (packets_.empty() && (state_ == State::connecting || state_ == State::open)) advance(now);
         if (packets_.empty()) return std::nullopt;
         std::string packet = std::move(packets_.front());
@@ -127,7 +129,7 @@ private:
             choose_address();
         }
         if (chosen_) follow_session();
-        if (state_ != State::connecting || now < deadline_) return;
+        if (state_ != State::connecting || now - *started_ < (chosen_ ? handshake_timeout : answer_timeout)) return;
         lose(chosen_ ? fmt::format("{} answered, but the handshake did not finish in time", destination_->name)
                      : fmt::format("no answer from {}. Is the server running, and is its port open for UDP?",
                                    destination_->name));
@@ -196,7 +198,7 @@ private:
     std::vector<std::unique_ptr<Attempt>> candidates_;
     std::unique_ptr<Attempt> chosen_;
     std::deque<std::string> packets_;
-    std::optional<Time> deadline_;
+    std::optional<Time> started_;
     State state_ = State::connecting;
     std::string problem_;
 };

@@ -9,6 +9,7 @@ namespace {
 using protocol::DtlsSession;
 
 constexpr std::chrono::milliseconds read_slice{1};
+constexpr std::chrono::milliseconds retransmit_slice{2};
 
 }  // namespace
 
@@ -49,6 +50,7 @@ public:
     }
 
     [[nodiscard]] bool owns(std::string_view datagram) const { return !ended_ && !session_->is_new_hello(datagram); }
+    [[nodiscard]] bool handshaking() const { return handshaking_; }
     [[nodiscard]] bool ended() const { return ended_; }
 
     void send(std::string_view frame) override {
@@ -152,7 +154,12 @@ void UdpService::greet(const Datagram& datagram, Time now) {
 }
 
 void UdpService::maintain(Time now) {
-    for (const auto& [route, peer] : peers_) peer->retransmit();
+    // When a crowd's timers fall due together, those that the slice does not reach wait for the next call.
+    for (const auto& [route, peer] : peers_) {
+        if (!peer->handshaking()) continue;
+        peer->retransmit();
+        if (Clock::now() - now > retransmit_slice) break;
+    }
     waiting_.expire(now);
     forget_ended();
 }

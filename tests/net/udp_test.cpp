@@ -99,7 +99,10 @@ BOOST_AUTO_TEST_CASE(a_silent_port_is_lost_within_four_seconds) {
 
 BOOST_AUTO_TEST_CASE(a_name_leads_to_whichever_of_its_addresses_answers) {
     const RunningServer server;
-    BOOST_TEST((settle(*udp_dialer({.server = {"localhost", server.port()}})()) == Transport::State::open));
+    // The empty name stands for both ::1 and 127.0.0.1, even where localhost does not.
+    for (const char* name : {"localhost", ""}) {
+        BOOST_TEST((settle(*udp_dialer({.server = {name, server.port()}})()) == Transport::State::open));
+    }
 }
 
 BOOST_AUTO_TEST_CASE(a_redial_insists_on_the_first_certificate) {
