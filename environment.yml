@@ -6,6 +6,7 @@ channels:
 dependencies:
   # Build
   - clangxx=21.1.8
+  # For its C++ standard library.
   - gxx=15.2
   - lld=21.1.8
   - cmake=4
@@ -22,10 +23,10 @@ dependencies:
   - tomlplusplus=3.3
   - nlohmann_json=3.12
   - ftxui=6.1
+  # Protobuf's CMake package asks for it.
   - zlib
-  # Tests, benchmarks and lint
+  # Tests and lint
   - rapidcheck=2023.4.13
-  - benchmark=1.9
   - clang-tools=21.1.8
   - compiler-rt=21.1.8
   - buf

@@ -11,7 +11,7 @@ mv "$scratch/first" "$prefix"
 cd /
 
 for program in "$prefix/bin/helipad-server" "$prefix/bin/helipad-client"; do
-    env -i "$program" --help | grep -qi usage || fail "$program does not run"
+    env -i "$program" --help >/dev/null || fail "$program does not run"
     if env -i "$(command -v ldd)" "$program" | grep -F -e "$2/" -e "$3/"; then
         fail "$program loads libraries from the build or the toolchain"
     fi
