@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "protocol/limits.hpp"
 
@@ -16,6 +17,9 @@ constexpr std::size_t fragment_overhead = 18;
 constexpr double longest_ack_delay = 0.11;
 constexpr double first_timeout = 0.25;
 constexpr double loss_smoothing = 1.0 / 32;
+constexpr double heavy_loss = 0.02;
+// So many in a row are an outage, which says nothing about the path once it is back.
+constexpr int outage_losses = 8;
 
 bool acknowledges(const v1::Header& header, std::uint64_t sequence) {
     if (sequence >= header.ack()) return sequence == header.ack();
@@ -65,11 +69,25 @@ const std::vector<Channel::Receipt>& Channel::accept(const v1::Header& header, T
 
 void Channel::detect_losses(Time now) {
     const double timeout = round_trip_ ? *round_trip_ + 4 * round_trip_spread_ + longest_ack_delay : first_timeout;
-    const Time overdue = now - from_seconds(timeout);
     for (Sent& packet : sent_) {
-        if (packet.at > overdue) break;
-        if (!packet.acknowledged && !packet.given_up) settle(packet, false);
+        const double age = to_seconds(now - packet.at);
+        if (age < longest_ack_delay) break;
+        if (packet.acknowledged || packet.given_up) continue;
+        if (age >= timeout) {
+            settle(packet, false);
+        } else if (loss_ > heavy_loss && !std::exchange(packet.repeated, true)) {
+            repeat_if_small(packet);
+        }
     }
+}
+
+// On a lossy path, a copy of an event costs less than the wait to learn that it was lost.
+void Channel::repeat_if_small(const Sent& packet) {
+    constexpr std::uint64_t small_bytes = 200;
+    std::uint64_t bytes = 0;
+    for (const ByteRange range : packet.ranges) bytes += range.end - range.begin;
+    if (bytes > small_bytes) return;
+    for (const ByteRange range : packet.ranges) outgoing_.lost(range);
 }
 
 void Channel::number(v1::Header& header, Time now) {
@@ -110,7 +128,8 @@ void Channel::note_arrival(std::uint64_t sequence, Time now) {
 }
 
 void Channel::settle(Sent& packet, bool delivered) {
-    if (!packet.given_up) loss_ += ((delivered ? 0 : 1) - loss_) * loss_smoothing;
+    losses_in_a_row_ = delivered ? 0 : std::min(losses_in_a_row_ + 1, outage_losses);
+    if (!packet.given_up && losses_in_a_row_ < outage_losses) loss_ += ((delivered ? 0 : 1) - loss_) * loss_smoothing;
     (delivered ? packet.acknowledged : packet.given_up) = true;
     for (const ByteRange range : packet.ranges) {
         if (delivered) {

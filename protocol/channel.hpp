@@ -61,11 +61,13 @@ private:
         std::vector<ByteRange> ranges;
         bool acknowledged = false;
         bool given_up = false;
+        bool repeated = false;
     };
 
     void number(v1::Header& header, Time now);
     void add_fragments(v1::Header& header, std::size_t room);
     void note_arrival(std::uint64_t sequence, Time now);
+    void repeat_if_small(const Sent& packet);
     void settle(Sent& packet, bool delivered);
     void measure_round_trip(double seconds);
 
@@ -85,6 +87,7 @@ private:
     std::optional<double> round_trip_;
     double round_trip_spread_ = 0;
     double loss_ = 0;
+    int losses_in_a_row_ = 0;
 };
 
 }  // namespace helipad::protocol

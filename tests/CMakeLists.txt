@@ -18,6 +18,7 @@ function(helipad_tests name)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1" TIMEOUT 300)
 endfunction()
 
+add_subdirectory(support)
 add_subdirectory(geometry)
 add_subdirectory(sim)
 add_subdirectory(formats)
@@ -31,3 +32,4 @@ add_subdirectory(cli)
 
 add_test(NAME install
   COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/install/check.sh" "${CMAKE_COMMAND}" "${PROJECT_BINARY_DIR}" "${HELIPAD_TOOLCHAIN}")
+add_subdirectory(bench)

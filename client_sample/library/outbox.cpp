@@ -61,7 +61,7 @@ void Outbox::pause() {
     }
 }
 
-void Outbox::advance(Tick tick, bool last_chance) {
+void Outbox::advance(Tick tick, bool keep_open) {
     const auto open = [&](Tick wanted) {
         if (wanted <= open_tick_) return;
         close_frame();
@@ -79,7 +79,7 @@ void Outbox::advance(Tick tick, bool last_chance) {
         offer(std::move(posted_.front().second));
     }
     fill_open_frame();
-    if (last_chance && open_tick_ == tick) close_frame();
+    if (!keep_open && open_tick_ == tick) close_frame();
 }
 
 void Outbox::offer(v1::ClientMessage message) {

@@ -33,8 +33,8 @@ public:
     // The server has let go of the steer and the camera, so equal ones are news again.
     void release_held() { last_held_.clear(); }
 
-    // Stamps what was posted. The frame of `tick` stays open for more, unless `last_chance` is set.
-    void advance(Tick tick, bool last_chance);
+    // Stamps what was posted. With `keep_open`, the frame of `tick` takes more until a later tick is given.
+    void advance(Tick tick, bool keep_open);
     [[nodiscard]] Tick open_tick() const { return open_tick_; }
 
     std::vector<v1::Request> take_requests() { return std::exchange(unsent_requests_, {}); }

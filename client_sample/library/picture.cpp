@@ -10,7 +10,6 @@ namespace {
 // Inputs allow for nearly the slowest way up, and drawing for most of the slow ways down.
 constexpr double input_quantile = 0.95;
 constexpr double snapshot_quantile = 0.1;
-constexpr double noticeable_loss = 0.002;
 constexpr double longest_spare_seconds = 0.1;
 
 }  // namespace
@@ -50,12 +49,11 @@ void Picture::set_inputs(const v1::InputFrame& frame) {
     predictor_->set_inputs(usable);
 }
 
-void Picture::advance(Time now, double send_interval, ClientStats& stats) {
+void Picture::advance(Time now, double spare_seconds, ClientStats& stats) {
     const double tick_rate = mirror_.tick_rate();
     if (stats.round_trip > 0) round_trip_ = stats.round_trip;
-    // A frame may wait out its own tick and then one packet's turn. Under loss there is time for two more tries.
-    const double turns = stats.loss > noticeable_loss ? 3 : 1;
-    input_clock_.advance(now, 1 + turns * send_interval * tick_rate);
+    // A frame may be made at the very end of its tick.
+    input_clock_.advance(now, 1 + spare_seconds * tick_rate);
     // Two intervals behind, one lost snapshot goes unseen.
     snapshot_clock_.advance(now, -snapshot_interval_ - std::min(snapshot_interval_, longest_spare_seconds * tick_rate));
     painter_.advance(to_seconds(now - std::exchange(advanced_at_, now)));

@@ -23,8 +23,8 @@ public:
                        Time now);
     void set_inputs(const v1::InputFrame& frame);
 
-    // Moves the clocks on, and reconciles the prediction. `send_interval` is the seconds between this client's packets.
-    void advance(Time now, double send_interval, ClientStats& stats);
+    // Moves the clocks on, and reconciles the prediction. A frame may take `spare_seconds` to get on its way.
+    void advance(Time now, double spare_seconds, ClientStats& stats);
     Scene scene();
 
     // Far enough ahead of the server for inputs to reach it in time.

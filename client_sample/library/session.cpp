@@ -1,7 +1,6 @@
 #include "client_sample/library/session.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 #include "client_sample/library/from_wire.hpp"
@@ -17,6 +16,7 @@ constexpr auto welcome_timeout = 4s;
 constexpr auto leave_timeout = 1s;
 constexpr auto keep_alive_interval = 100ms;
 constexpr std::size_t header_allowance = 160;  // with a piece of the stream
+constexpr double noticeable_loss = 0.002;
 constexpr std::uint32_t highest_tick_rate = 240;
 constexpr std::uint64_t highest_tick = std::uint64_t{1} << 53U;
 
@@ -43,12 +43,13 @@ void Session::update(Time now) {
             send_due(now);
             return;
         }
-        picture.advance(now, std::max(update_interval_, 1 / options_.send_rate), stats);
-        if (status == Status::playing) {
-            const double tick = picture.input_tick();
-            const double next_update = tick + update_interval_ * welcome.tick_rate();
-            outbox.advance(static_cast<Tick>(tick), std::floor(next_update) > std::floor(tick));
-        }
+        // A predicting client keeps each tick's frame open, so that an input shows at once whenever it comes.
+        const bool keeps_open = options_.predictor != nullptr;
+        const double send_interval = std::max(update_interval_, 1 / options_.send_rate);
+        // Under loss there is time for two more tries.
+        const double turns = stats.loss > noticeable_loss ? 3 : 1;
+        picture.advance(now, turns * send_interval + (keeps_open ? update_interval_ : 0), stats);
+        if (status == Status::playing) outbox.advance(static_cast<Tick>(picture.input_tick()), keeps_open);
         send_due(now);
     } catch (const BadMessage& error) {
         end(true, std::string("the server sent ") + error.what());

@@ -1,0 +1,125 @@
+// What the network costs and how it feels, on a virtual clock, against the server's true state.
+#include <cmath>
+#include <numbers>
+
+#include <fmt/format.h>
+
+#include "client_sample/terminal/swarm.hpp"
+#include "protocol/state_codec.hpp"
+#include "tests/support/crowd.hpp"
+#include "tests/support/play_trial.hpp"
+
+namespace helipad::testing {
+namespace {
+
+// IPv4, UDP, and a DTLS record under ChaCha20-Poly1305.
+constexpr double header_bytes = 20 + 8 + 29;
+
+struct StateTally {
+    std::size_t bytes = 0, states = 0;
+
+    void count(const std::string& packet_bytes) {
+        v1::ServerPacket packet;
+        if (!packet.ParseFromString(packet_bytes)) return;
+        // Any baseline will do for counting the entries.
+        const protocol::EntityState baseline;
+        const auto decoded = protocol::decode_states(packet.snapshot().states(), 60, [&](auto, auto) { return &baseline; });
+        if (!decoded) return;
+        bytes += packet.snapshot().states().size();
+        states += decoded->size();
+    }
+};
+
+struct AccuracyTally {
+    std::vector<double> metres, degrees;
+
+    void count(const client::Client& client, const sim::World& world) {
+        if (client.stats().snapshot_tick != world.tick()) return;
+        for (const client::SceneEntity& seen : client.latest().entities) {
+            if (!seen.description->streamed()) continue;
+            const sim::Entity& real = *world.find(sim::EntityId{seen.id});
+            metres.push_back(distance(seen.pose.position, real.pose.position));
+            degrees.push_back(angle_between(seen.pose.rotation, real.pose.rotation) * 180 / std::numbers::pi);
+        }
+    }
+};
+
+void crowd() {
+    constexpr std::size_t players = 128;
+    constexpr double warm_up = 8;
+    constexpr double seconds = 15;
+    VirtualNetwork network(world_from(crowd_toml(1, 1)));
+    Route route;
+    terminal::Swarm swarm(network.dialer(route), players, "bot");
+    AccuracyTally accuracy;
+    const auto run = [&](double duration, bool measured) {
+        network.run_until([&] {
+            swarm.update(network.now());
+            if (measured) for (const client::Client* bot : swarm.clients()) accuracy.count(*bot, network.world());
+            return false;
+        }, duration);
+    };
+    run(warm_up, false);
+    StateTally tally;
+    route = {.tamper = [&](const std::string& packet) { tally.count(packet); }};
+    run(seconds, false);
+    const double bytes = static_cast<double>(route.bytes_down) + header_bytes * static_cast<double>(route.packets_down);
+    route.tamper = nullptr;
+    run(1, true);
+
+    const terminal::SwarmReport report = swarm.report();
+    fmt::print("Crowd: {} players, {} of them flying, {:.0f} entities in view\n", report.connected, report.pilots,
+               report.entities_in_view);
+    fmt::print("  to each client, headers included: {:.1f} kbit/s\n", bytes * 8 / 1000 / seconds / players);
+    fmt::print("  a moving body's update: {:.2f} bytes\n", static_cast<double>(tally.bytes) / static_cast<double>(tally.states));
+    fmt::print("  decoded against true, 99th percentile of {} streamed states: {:.1f} mm, {:.2f} degrees\n",
+               accuracy.metres.size(), 1000 * percentile(accuracy.metres, 0.99), percentile(accuracy.degrees, 0.99));
+}
+
+void corrections() {
+    fmt::print("Own body at 150 ms round trip, 20 ms jitter and 5% loss; 5 seeds of 2 minutes; in mm\n");
+    fmt::print("  {:<22}{:>16}{:>10}{:>24}\n", "", "correction 99%", "worst", "drawn against true 99%");
+    for (const Activity& activity : activities()) {
+        TrialResult all;
+        for (std::uint64_t seed = 1; seed <= 5; ++seed) {
+            const TrialResult result = play_trial(activity, 120, seed);
+            all.corrections.insert(all.corrections.end(), result.corrections.begin(), result.corrections.end());
+            all.errors.insert(all.errors.end(), result.errors.begin(), result.errors.end());
+        }
+        fmt::print("  {:<22}{:>16.2f}{:>10.1f}{:>24.2f}\n", activity.name, 1000 * percentile(all.corrections, 0.99),
+                   1000 * percentile(all.corrections, 1), 1000 * percentile(all.errors, 0.99));
+    }
+}
+
+void response() {
+    fmt::print("Frames from a key to movement on screen, worst of 100 presses:");
+    for (const double frame_rate : {30, 60, 144, 240}) {
+        fmt::print(" {} at {} Hz;", slowest_response(frame_rate, 100), frame_rate);
+    }
+    fmt::print("\n");
+}
+
+void outages() {
+    for (const bool moves : {false, true}) {
+        std::vector<double> seconds;
+        int wrong_events = 0;
+        for (std::uint64_t seed = 1; seed <= 100; ++seed) {
+            const OutageResult result = outage_trial(moves, seed);
+            seconds.push_back(result.seconds_to_converge);
+            wrong_events += std::abs(result.events_received - result.events_sent);
+        }
+        fmt::print("After a 3 s outage on that network{}, 100 seeds: converged in {:.2f} s (median), {:.2f} s (worst); "
+                   "{} events lost or repeated\n", moves ? ", with a new address" : "", percentile(seconds, 0.5),
+                   percentile(seconds, 1), wrong_events);
+    }
+}
+
+}  // namespace
+}  // namespace helipad::testing
+
+int main() {
+    helipad::testing::crowd();
+    helipad::testing::corrections();
+    helipad::testing::response();
+    helipad::testing::outages();
+}

@@ -1,0 +1,216 @@
+#include <numbers>
+
+#include <boost/test/unit_test.hpp>
+
+#include "tests/support/play_trial.hpp"
+#include "tests/support/worlds.hpp"
+
+namespace helipad::testing {
+namespace {
+
+using client::Status;
+
+v1::ClientMessage query_numbered(std::uint32_t id, double radius = 1) {
+    v1::ClientMessage message;
+    v1::TileQuery& query = *message.mutable_tile_query();
+    query.set_id(id);
+    query.set_layer("wall");
+    query.mutable_shape()->set_type("circle");
+    query.mutable_shape()->set_radius(radius);
+    return message;
+}
+
+std::vector<std::uint32_t> answered(const Guest& guest) {
+    std::vector<std::uint32_t> ids;
+    for (const v1::ServerMessage& message : guest.messages) {
+        if (message.has_tile_answer()) ids.push_back(message.tile_answer().id());
+    }
+    return ids;
+}
+
+struct Heliport : VirtualNetwork {
+    Heliport() : VirtualNetwork(world_from(ground_toml() + helicopter_toml() + ladder_toml())) {}
+};
+
+BOOST_FIXTURE_TEST_SUITE(connection, Heliport)
+
+BOOST_AUTO_TEST_CASE(a_caller_at_240_frames_a_second_is_never_refused_and_its_last_value_arrives) {
+    Guest& ada = add("ada", bad_network());
+    ada.frame_rate = 240;
+    double turn = 0;
+    ada.before_update = [&] {
+        turn += 0.01;
+        ada.client->steer({std::sin(turn) / 100, 0});
+        ada.client->look(yaw_rotation(turn));
+        ada.client->jump();
+    };
+    run(10);
+    ada.before_update = nullptr;
+    ada.client->look(yaw_rotation(std::numbers::pi / 2));
+    ada.client->steer({0, 1});
+    run(3);
+    BOOST_TEST(ada.count(&v1::ServerMessage::has_refusal) == 0);
+    BOOST_TEST(distance(entity("ada").velocity, {-5, 0, 0}) < 0.01);
+}
+
+BOOST_AUTO_TEST_CASE(a_fast_tick_on_a_slow_path_does_not_pile_inputs_up) {
+    VirtualNetwork fast(world_from("tick_rate = 240\n" + ground_toml()));
+    Guest& ada = fast.add("ada", {.delay = std::chrono::milliseconds(150)});
+    ada.frame_rate = 240;
+    double turn = 0;
+    ada.before_update = [&] { ada.client->steer({1, 1}, turn += 0.01); };
+    fast.run(10);
+    ada.before_update = nullptr;
+    ada.client->steer({});
+    BOOST_TEST(fast.run_until([&] { return length(fast.entity("ada").velocity) == 0; }, 0.6));
+}
+
+BOOST_AUTO_TEST_CASE(a_steer_is_news_again_after_a_dismount) {
+    Guest& ada = add("ada");
+    ada.before_update = [&] { ada.client->steer({0, -1}); };
+    ada.client->ride();
+    run(1);
+    ada.client->dismount();
+    run(1);
+    BOOST_TEST(entity("ada").velocity.z == 5, boost::test_tools::tolerance(0.001));
+}
+
+BOOST_AUTO_TEST_CASE(timed_inputs_take_effect_on_their_ticks_whatever_the_frame_rate) {
+    Guest& ada = add("ada", {}, {.thin_inputs = false});
+    ada.frame_rate = 13;
+    run(2);
+    v1::ClientMessage steer;
+    steer.mutable_steer()->set_x(-1);
+    const Tick start = ada.client->input_tick() + 5;
+    ada.client->send_at(start, steer);
+    steer.mutable_steer()->set_x(0);
+    ada.client->send_at(start + 24, steer);
+    run(2);
+    BOOST_TEST(entity("ada").pose.position.x == -2, boost::test_tools::tolerance(1e-6));
+}
+
+BOOST_AUTO_TEST_CASE(the_input_lead_returns_to_its_target_despite_skew_and_a_burst) {
+    for (const double speed : {0.99, 1.01}) {
+        Guest& guest = add(fmt::format("at {}", speed), {.delay = std::chrono::milliseconds(50)});
+        guest.clock_speed = speed;
+        double turn = 0;
+        guest.before_update = [&] { guest.client->steer({0.01, 0}, turn += 0.01); };
+        // Ticks to spare, after the three that an input spends on its way.
+        const auto depth = [&] { return guest.client->input_tick() - world().tick() - 3; };
+        run(60);
+        BOOST_TEST((depth() >= 0 && depth() <= 3), depth());
+        guest.route.cut = true;
+        run(0.5);
+        guest.route.cut = false;
+        run(6);
+        const std::uint64_t late = room.counters().late_frames;
+        run(10);
+        BOOST_TEST((depth() >= 0 && depth() <= 3), depth());
+        BOOST_TEST(room.counters().late_frames == late);
+        guest.before_update = nullptr;
+    }
+}
+
+BOOST_AUTO_TEST_CASE(a_large_answer_is_split_and_keeps_its_place_in_the_order) {
+    Guest& ada = add("ada", bad_network());
+    ada.client->send(query_numbered(1, 500));
+    ada.client->send(query_numbered(2));
+    run(4);
+    BOOST_TEST(answered(ada) == (std::vector<std::uint32_t>{1, 2}), boost::test_tools::per_element());
+    BOOST_TEST(ada.count([](const auto& message) { return message.tile_answer().cells_size() > 3000; }) == 1);
+}
+
+BOOST_AUTO_TEST_CASE(after_a_three_second_outage_all_is_well_within_one) {
+    for (std::uint64_t seed = 1; seed <= 10; ++seed) {
+        const OutageResult result = outage_trial(false, seed);
+        BOOST_TEST(result.seconds_to_converge < 1);
+        BOOST_TEST(result.events_sent == 4);
+        BOOST_TEST(result.events_received == 4);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(a_new_address_mid_flight_keeps_the_character_the_seat_and_every_request) {
+    Guest& ada = add("ada", bad_network(), predicting());
+    ada.client->ride();
+    ada.client->steer({0, 1});
+    run(3);
+    const std::uint32_t character = ada.id();
+    ada.client->send(query_numbered(1));
+    run(0.15);
+    ++ada.route.address;
+    ada.client->send(query_numbered(2));
+    run(1.2);
+    ada.client->send(query_numbered(3));
+    run(12);
+    BOOST_TEST(ada.client->stats().resumes == 1U);
+    BOOST_TEST(ada.id() == character);
+    BOOST_TEST(world().entities().size() == 3U);
+    BOOST_TEST(room.connections() == 1U);
+    BOOST_TEST(entity("craft").velocity.y > 5);
+    BOOST_TEST(answered(ada) == (std::vector<std::uint32_t>{1, 2, 3}), boost::test_tools::per_element());
+    BOOST_TEST(ada.count(&v1::ServerMessage::has_event) == 1);
+}
+
+BOOST_AUTO_TEST_CASE(an_outage_past_the_timeout_is_resumed_and_one_past_the_window_is_explained) {
+    Guest& ada = add("ada");
+    ada.client->steer({-1, 0});
+    run(1);
+    const auto outage = [&](double seconds) {
+        ada.route.cut = true;
+        run(seconds);
+        ada.route.cut = false;
+        run(1);
+    };
+    outage(28);
+    BOOST_TEST((ada.client->status() == Status::playing));
+    BOOST_TEST(entity("ada").velocity.x == -5, boost::test_tools::tolerance(0.001));
+    outage(31);
+    BOOST_TEST(ada.client->ending().failed);
+    BOOST_TEST(ada.client->ending().reason == "the connection was lost, and the server did not come back");
+}
+
+BOOST_AUTO_TEST_CASE(each_ending_has_its_reason) {
+    Guest& ada = add("ada");
+    Guest& bob = add("bob");
+    run(0.5);
+    const Guest& twin = add("ada");
+    Guest& unheard = add("unheard");
+    unheard.route.tamper = [](std::string& packet) { packet.clear(); };
+    bob.client->leave();
+    run(0.5);
+    BOOST_TEST(world().find("bob") == nullptr);
+    BOOST_TEST((bob.client->status() == Status::ended && !bob.client->ending().failed));
+    BOOST_TEST(twin.client->ending().failed);
+    BOOST_TEST(twin.client->ending().reason == "the name \"ada\" is taken");
+    run(4);
+    BOOST_TEST(unheard.client->ending().reason == "the server did not answer the join");
+    room.shut_down(now());
+    run(0.1);
+    BOOST_TEST(ada.client->ending().reason == "the server is shutting down");
+}
+
+BOOST_AUTO_TEST_CASE(the_link_simulator_does_what_it_is_told_and_repeats_with_its_seed) {
+    using namespace std::chrono_literals;
+    const auto arrivals = [](std::uint64_t seed) {
+        client::SimulatedPath path({50ms, 10ms, 0.2, 0.1, 0.05, seed});
+        for (int packet = 0; packet < 10'000; ++packet) path.send("x", {});
+        std::vector<int> counts;
+        for (const Duration by : {39ms, 50ms, 60ms, 160ms}) {
+            int& count = counts.emplace_back();
+            while (path.receive(Time{} + by)) ++count;
+        }
+        return counts;
+    };
+    const std::vector<int> counts = arrivals(7);
+    BOOST_TEST(counts[0] == 0);
+    BOOST_TEST(std::abs(counts[1] - 4180) < 200);
+    BOOST_TEST(std::abs(counts[2] - 4180) < 200);
+    BOOST_TEST(std::abs(counts[3] - 440) < 80);
+    BOOST_TEST(counts == arrivals(7));
+    BOOST_TEST(counts != arrivals(8));
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace
+}  // namespace helipad::testing

@@ -1,0 +1,151 @@
+#include <boost/test/unit_test.hpp>
+
+#include "tests/support/play_trial.hpp"
+#include "tests/support/worlds.hpp"
+
+namespace helipad::testing {
+namespace {
+
+Vec3 drawn_position(const Guest& guest, std::uint32_t id) {
+    return guest.client->scene().find(id)->pose.position;
+}
+
+Vec3 drawn_on_deck(const Guest& viewer, std::uint32_t id) {
+    const client::Scene scene = viewer.client->scene();
+    return inverse(scene.find(1)->pose) * scene.find(id)->pose.position;
+}
+
+BOOST_AUTO_TEST_SUITE(prediction)
+
+BOOST_AUTO_TEST_CASE(a_bad_network_hardly_corrects_any_activity) {
+    for (const Activity& activity : activities()) {
+        BOOST_TEST_INFO_SCOPE(activity.name);
+        const TrialResult result = play_trial(activity, 60, 1);
+        BOOST_TEST(result.travelled > 50);
+        BOOST_TEST(result.corrections.size() > 500U);
+        BOOST_TEST(percentile(result.corrections, 0.99) < 0.02);
+        BOOST_TEST(percentile(result.errors, 0.99) < 0.02);
+        BOOST_TEST(percentile(result.errors, 1) < 0.5);
+        BOOST_TEST(result.refusals == 0);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(an_input_moves_the_picture_in_the_next_frame) {
+    for (const double frame_rate : {30, 60, 144, 240}) BOOST_TEST(slowest_response(frame_rate, 20) == 1, frame_rate);
+}
+
+BOOST_AUTO_TEST_CASE(riders_are_drawn_still_on_their_deck) {
+    VirtualNetwork network(
+        world_from(deck_toml("velocity = [6, 0, 0]\nspin = [0, 0.8, 0]") + spawn_toml("[-9, 0.25, 4]")));
+    Guest& ada = network.add("ada", bad_network(1), predicting());
+    const Guest& bob = network.add("bob", bad_network(2));
+    network.run(3);
+    const Vec3 own = drawn_on_deck(ada, ada.id());
+    const Vec3 other = drawn_on_deck(ada, bob.id());
+    double slip = 0;
+    ada.after_update = [&] {
+        slip = std::max({slip, distance(drawn_on_deck(ada, ada.id()), own),
+                         distance(drawn_on_deck(ada, bob.id()), other), distance(drawn_on_deck(bob, ada.id()), own)});
+    };
+    network.run(60);
+    BOOST_TEST(slip < 0.005);
+}
+
+BOOST_AUTO_TEST_CASE(another_players_jump_stays_over_its_place_on_the_deck) {
+    VirtualNetwork network(world_from(deck_toml("velocity = [10, 0, 0]")));
+    Guest& ada = network.add("ada", bad_network(1), predicting());
+    const Guest& bob = network.add("bob");
+    network.run(3);
+    const Vec3 start = drawn_on_deck(ada, bob.id());
+    double slip = 0;
+    double height = 0;
+    ada.after_update = [&] {
+        const Vec3 moved = drawn_on_deck(ada, bob.id()) - start;
+        slip = std::max(slip, std::hypot(moved.x, moved.z));
+        height = std::max(height, moved.y);
+    };
+    bob.client->jump();
+    network.run(3);
+    BOOST_TEST(height > 1);
+    BOOST_TEST(slip < 0.05);
+}
+
+BOOST_AUTO_TEST_CASE(others_glide_at_their_true_speed) {
+    VirtualNetwork network(world_from(ground_toml()));
+    Guest& ada = network.add("ada", bad_network(), predicting());
+    const Guest& bob = network.add("bob");
+    bob.client->steer({1, 0});
+    network.run(4);
+    Vec3 last = drawn_position(ada, bob.id());
+    Time last_time = network.now();
+    std::vector<double> speeds;
+    ada.after_update = [&] {
+        const Vec3 position = drawn_position(ada, bob.id());
+        speeds.push_back((position.x - std::exchange(last, position).x) /
+                         to_seconds(network.now() - std::exchange(last_time, network.now())));
+    };
+    network.run(20);
+    speeds.erase(speeds.begin());
+    BOOST_TEST(percentile(speeds, 0.001) > 4.3);
+    BOOST_TEST(percentile(speeds, 1) < 5.7);
+}
+
+BOOST_AUTO_TEST_CASE(a_surprise_is_smoothed_and_a_long_teleport_is_not) {
+    VirtualNetwork network(world_from(ground_toml()));
+    Guest& ada = network.add("ada", bad_network(), predicting());
+    network.run(3);
+    double longest_step = 0;
+    double correction = 0;
+    Vec3 last = drawn_position(ada, ada.id());
+    ada.after_update = [&] {
+        const Vec3 position = drawn_position(ada, ada.id());
+        longest_step = std::max(longest_step, distance(position, std::exchange(last, position)));
+        correction = std::max(correction, ada.client->stats().last_correction);
+    };
+    network.room.place(network.entity("ada").id, {1, 0, 0}, {});
+    network.run(1.5);
+    BOOST_TEST(longest_step < 0.25);
+    BOOST_TEST(correction == 1, boost::test_tools::tolerance(0.001));
+    BOOST_TEST(last.x == 1, boost::test_tools::tolerance(0.001));
+    network.room.place(network.entity("ada").id, {51, 0, 0}, {});
+    network.run(1);
+    BOOST_TEST(longest_step == 50, boost::test_tools::tolerance(0.001));
+}
+
+BOOST_AUTO_TEST_CASE(pilot_and_passenger_both_see_each_other_in_their_seats) {
+    VirtualNetwork network(world_from(ground_toml() + helicopter_toml()));
+    Guest& pilot = network.add("pilot", bad_network(1), predicting());
+    pilot.client->ride();
+    network.run(2);
+    const Guest& passenger = network.add("passenger", bad_network(2), predicting());
+    passenger.client->ride();
+    network.run(3);
+    pilot.client->steer({0, 1});
+    pilot.client->look(yaw_rotation(2, -0.4));
+    pilot.after_update = [&] {
+        for (const Guest* viewer : {static_cast<const Guest*>(&pilot), &passenger}) {
+            const client::Scene scene = viewer->client->scene();
+            const Pose craft = scene.find(2)->pose;
+            BOOST_TEST_REQUIRE(distance(scene.find(pilot.id())->pose.position, craft * Vec3{0, -0.5, -1}) < 0.005);
+            BOOST_TEST_REQUIRE(distance(scene.find(passenger.id())->pose.position, craft * Vec3{0, -0.5, 1}) < 0.005);
+        }
+    };
+    network.run(5);
+    BOOST_TEST(drawn_position(passenger, 2).y > 10);
+}
+
+BOOST_AUTO_TEST_CASE(nonsense_from_the_game_is_refused_and_spoils_no_prediction) {
+    VirtualNetwork network(world_from(ground_toml()));
+    Guest& ada = network.add("ada", {}, predicting());
+    network.run(1);
+    ada.client->steer({std::nan(""), 1});
+    ada.client->look({0, 0, 0, 0});
+    network.run(1);
+    BOOST_TEST(ada.count(&v1::ServerMessage::has_refusal) == 2);
+    BOOST_TEST(length(drawn_position(ada, ada.id())) < 0.03);
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace
+}  // namespace helipad::testing

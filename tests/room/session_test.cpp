@@ -1,0 +1,159 @@
+#include "tests/room/json_room.hpp"
+
+namespace helipad::testing {
+namespace {
+
+using Message = v1::ServerMessage;
+
+std::string resume_of(const Peer& peer, std::string_view more = "") {
+    return fmt::format(R"({{"join":{{"resume":"{}"{}}}}})", peer.welcome().resume_token(), more);
+}
+
+BOOST_FIXTURE_TEST_SUITE(session, JsonRoom)
+
+BOOST_AUTO_TEST_CASE(join_ride_and_steer_work_within_one_tick) {
+    Peer& ada = connect(R"({"join":{"name":"ada","data":{"hat":"red"}}})");
+    say(ada, R"({"ride":{}})");
+    say(ada, R"({"steer":{"y":1}})");
+    run(180);
+    BOOST_TEST(ada.welcome().entity() == 3U);
+    BOOST_TEST(ada.welcome().limits().steer().rate() == 60);
+    BOOST_TEST(ada.all(&Message::snapshot).size() == 60U);
+    BOOST_TEST(ada.all(&Message::event).at(0).boarded().vehicle() == 2U);
+    BOOST_TEST(ada.sees("craft")->position(1) > 5);
+    BOOST_TEST(ada.sees("ada")->stance() == "seated");
+    BOOST_TEST(protocol::compact_json(ada.all(&Message::scenery).at(0).entities(0).data()) == R"({"hat":"red"})");
+}
+
+BOOST_AUTO_TEST_CASE(a_refused_join_is_told_why) {
+    JsonRoom small("max_players = 2\n" + ground_toml());
+    small.join("ada");
+    const auto turned_away = [&](const Peer& peer, v1::Goodbye::Reason reason) {
+        return peer.closed && peer.goodbye() == reason && peer.refused(v1::Refusal::NOT_ALLOWED) == 1;
+    };
+    BOOST_TEST(turned_away(small.join("ada"), v1::Goodbye::NAME_TAKEN));
+    BOOST_TEST(turned_away(small.join("ground"), v1::Goodbye::NAME_TAKEN));
+    BOOST_TEST(turned_away(small.connect(R"({"join":{"protocol":2}})"), v1::Goodbye::UNSUPPORTED_PROTOCOL));
+    BOOST_TEST(!small.connect(R"({"join":{}})").closed);
+    BOOST_TEST(small.room.world().find("player-1") != nullptr);
+    BOOST_TEST(turned_away(small.join("eve"), v1::Goodbye::SERVER_FULL));
+}
+
+BOOST_AUTO_TEST_CASE(a_mistake_before_the_join_can_be_mended) {
+    Peer& peer = connect(R"({"steer":{"y":1}})");
+    say(peer, R"({"join":{"name":"a\u001b[2J"}})");
+    say(peer, fmt::format(R"({{"join":{{"name":"{:x<65}"}}}})", ""));
+    say(peer, R"({"join":{"name":"港"}})");
+    say(peer, R"({"join":{"name":"again"}})");
+    run(3);
+    BOOST_TEST(peer.refused(v1::Refusal::NOT_ALLOWED) == 2U);
+    BOOST_TEST(peer.refused(v1::Refusal::INVALID_ARGUMENT) == 1U);
+    BOOST_TEST(peer.refused(v1::Refusal::REQUEST_SIZE_LIMIT_EXCEEDED) == 1U);
+    BOOST_TEST(peer.sees("港").has_value());
+}
+
+BOOST_AUTO_TEST_CASE(a_connection_that_never_joins_times_out_however_it_chatters) {
+    Peer& peer = connect("{}");
+    run(599);
+    BOOST_TEST(!peer.closed);
+    run(2);
+    BOOST_TEST(peer.goodbye() == v1::Goodbye::TIMED_OUT);
+}
+
+BOOST_AUTO_TEST_CASE(silence_stops_a_player_then_disconnects_it_then_removes_it) {
+    Peer& ada = join("ada");
+    say(ada, R"({"steer":{"y":1}})");
+    ada.silent = true;
+    run(599);
+    BOOST_TEST(position("ada").z == -15, boost::test_tools::tolerance(0.01));
+    BOOST_TEST(!ada.closed);
+    run(2);
+    BOOST_TEST(ada.goodbye() == v1::Goodbye::TIMED_OUT);
+    run(1198);
+    BOOST_TEST(room.world().find("ada") != nullptr);
+    run(2);
+    BOOST_TEST(room.world().find("ada") == nullptr);
+    BOOST_TEST(connect(resume_of(ada)).goodbye() == v1::Goodbye::RESUME_FAILED);
+    BOOST_TEST(connect(R"({"join":{"resume":"guess"}})").goodbye() == v1::Goodbye::RESUME_FAILED);
+    BOOST_TEST(room.counters().failed_resumes == 2U);
+}
+
+BOOST_AUTO_TEST_CASE(leaving_frees_the_name_and_the_seat_but_not_the_id) {
+    Peer& ada = join("ada");
+    Peer& bob = join("bob");
+    say(ada, R"({"ride":{}})");
+    say(ada, R"({"leave":{}})");
+    BOOST_TEST(ada.goodbye() == v1::Goodbye::LEFT);
+    BOOST_TEST(join("ada").welcome().entity() == 5U);
+    say(bob, R"({"ride":{}})");
+    run(3);
+    BOOST_TEST(bob.sees("bob")->seat() == 0U);
+    BOOST_TEST(bob.all(&Message::event).at(1).dismounted().player() == 3U);
+}
+
+BOOST_AUTO_TEST_CASE(a_resume_brings_the_seat_and_the_missed_events) {
+    Peer& ada = join("ada");
+    Peer& bob = join("bob");
+    say(ada, R"({"ride":{}})");
+    run(3);
+    room.disconnect(ada.id, room::Departure::dropped);
+    say(bob, R"({"ride":{}})");
+    run(29 * 60);
+
+    BOOST_TEST(connect(resume_of(ada, R"(,"notices_received":3)")).goodbye() == v1::Goodbye::RESUME_FAILED);
+    Peer& again = connect(resume_of(ada, R"(,"notices_received":1)"));
+    run(3);
+    BOOST_TEST(again.welcome().entity() == ada.welcome().entity());
+    BOOST_TEST(again.sees("ada")->stance() == "seated");
+    BOOST_TEST_REQUIRE(again.all(&Message::event).size() == 1U);
+    BOOST_TEST(again.all(&Message::event)[0].boarded().player() == bob.welcome().entity());
+}
+
+BOOST_AUTO_TEST_CASE(closing_a_half_open_connection_does_not_end_its_successor) {
+    Peer& ada = join("ada");
+    Peer& again = connect(resume_of(ada));
+    BOOST_TEST(ada.goodbye() == v1::Goodbye::REPLACED);
+    say(ada, R"({"leave":{}})");
+    room.disconnect(ada.id, room::Departure::left);
+    run(40 * 60);
+    BOOST_TEST(!again.closed);
+    BOOST_TEST(room.world().entities().size() == 3U);
+}
+
+BOOST_AUTO_TEST_CASE(a_client_that_stops_reading_costs_a_bounded_amount_and_is_told_why) {
+    Peer& ada = join("ada");
+    Peer& bob = join("bob");
+    ada.stalled = true;
+    run(30 * 60);
+    BOOST_TEST(ada.unread < 70'000U);
+    BOOST_TEST(ada.goodbye() == v1::Goodbye::TOO_SLOW);
+    BOOST_TEST(room.counters().slow_clients == 1U);
+    BOOST_TEST(bob.all(&Message::snapshot).size() == 600U);
+}
+
+BOOST_AUTO_TEST_CASE(a_client_that_stalls_skips_snapshots_but_no_event) {
+    Peer& ada = join("ada");
+    Peer& bob = join("bob");
+    ada.unread = 100'000;
+    say(bob, R"({"ride":{}})");
+    run(180);
+    BOOST_TEST(ada.all(&Message::snapshot).empty());
+    ada.unread = 0;
+    run(3);
+    BOOST_TEST(ada.all(&Message::event).size() == 1U);
+    BOOST_TEST(ada.sees("bob")->stance() == "seated");
+}
+
+BOOST_AUTO_TEST_CASE(shutting_down_tells_everyone) {
+    const Peer& ada = join("ada");
+    const Peer& stranger = connect("{}");
+    room.shut_down(now);
+    BOOST_TEST(ada.goodbye() == v1::Goodbye::SHUTTING_DOWN);
+    BOOST_TEST(stranger.goodbye() == v1::Goodbye::SHUTTING_DOWN);
+    BOOST_TEST(room.connections() == 0U);
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace
+}  // namespace helipad::testing

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "client_sample/library/client.hpp"
+#include "client_sample/library/link_simulator.hpp"
+#include "server/room/room.hpp"
+
+namespace helipad::testing {
+
+sim::WorldDef world_from(std::string_view toml);
+// With tokens that can be told apart.
+room::RoomOptions room_options(Tick first_tick = 0);
+
+// One client's way to the room, which a test can spoil.
+struct Route {
+    client::LinkConditions conditions;  // each way, for connections made from now on
+    bool cut = false;                   // nothing passes
+    int address = 0;                    // changing it strands the connections made before
+    // May change, or by emptying it drop, a packet on its way to the client.
+    std::function<void(std::string&)> tamper;
+
+    std::uint64_t bytes_down = 0;
+    std::uint64_t packets_down = 0;
+    std::size_t largest_packet = 0;
+};
+
+// A client that updates and draws at its own frame rate.
+struct Guest {
+    Route route;
+    std::unique_ptr<client::Client> client;
+    double frame_rate = 60;
+    double clock_speed = 1;
+    std::function<void()> before_update, after_update;
+    std::vector<v1::ServerMessage> messages;  // all so far
+    Time next_frame;
+
+    [[nodiscard]] std::uint32_t id() const { return client->welcome().entity(); }
+    [[nodiscard]] int count(const std::function<bool(const v1::ServerMessage&)>& test) const;
+};
+
+// A room and its clients on a virtual clock, with no sockets between them.
+class VirtualNetwork {
+public:
+    explicit VirtualNetwork(sim::WorldDef def, Tick first_tick = 0);
+    ~VirtualNetwork();
+
+    // A connection opens after the three round trips of a DTLS handshake.
+    client::Dialer dialer(Route& route);
+    Guest& add(const std::string& name, client::LinkConditions conditions = {}, client::ClientOptions options = {});
+
+    void run(double seconds);
+    // False if it is still untrue after that long.
+    bool run_until(const std::function<bool()>& done, double most_seconds);
+    // Two milliseconds, which is no whole part of a tick or a frame.
+    void step();
+
+    [[nodiscard]] Time now() const { return now_; }
+    [[nodiscard]] const sim::World& world() const { return room.world(); }
+    [[nodiscard]] const sim::Entity& entity(std::string_view name) const;
+
+    room::Room room;
+    std::function<void()> after_tick;
+
+private:
+    struct Wire;
+    class WireTransport;
+
+    void update(Guest& guest);
+
+    Time start_ = Time{} + std::chrono::hours(1);
+    Time now_ = start_;
+    std::int64_t ticks_ = 0;
+    std::uint64_t seeds_ = 0;
+    std::vector<std::shared_ptr<Wire>> wires_;
+    std::deque<Guest> guests_;
+};
+
+}  // namespace helipad::testing
