@@ -2,26 +2,25 @@
 
 #include <algorithm>
 #include <cmath>
-#include <fstream>
-#include <sstream>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "protocol/json.hpp"
-#include "protocol/text.hpp"
+#include "protocol/text_file.hpp"
 
 namespace helipad::protocol {
 namespace {
 
 using Json = nlohmann::ordered_json;
 
+constexpr std::size_t max_inputs_bytes = std::size_t{256} << 20U;
 constexpr int deepest_line = 200;
 constexpr double last_tick = 1e15;
 constexpr double farthest_placement = 1e6;
 
 [[noreturn]] void fail(const InputLine& line, std::string_view problem) {
-    throw InputsError(printable(fmt::format("{}: {}", line.origin, problem)));
+    throw InputError(fmt::format("{}: {}", line.origin, problem));
 }
 
 Json parse_line(const InputLine& line, std::string_view text) {
@@ -118,11 +117,7 @@ std::vector<InputLine> parse_inputs(std::string_view text, const std::string& fi
 }
 
 std::vector<InputLine> read_inputs(const std::filesystem::path& file) {
-    std::ifstream stream(file);
-    if (!stream) throw InputsError(printable(file.string()) + ": cannot be read");
-    std::ostringstream text;
-    text << stream.rdbuf();
-    return parse_inputs(text.str(), file.string());
+    return parse_inputs(read_text_file(file, max_inputs_bytes), file.string());
 }
 
 }  // namespace helipad::protocol

@@ -4,20 +4,15 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
-#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "protocol/helipad.pb.h"
+#include "protocol/input_error.hpp"
 
 // The JSON lines that `simulate` and `send` play.
 namespace helipad::protocol {
-
-// Starts with FILE:LINE, and is safe to print.
-struct InputsError : std::runtime_error {
-    using std::runtime_error::runtime_error;
-};
 
 // The operator's order to put an entity elsewhere.
 struct Placement {
@@ -33,11 +28,11 @@ struct InputLine {
     std::optional<Placement> place;
     std::string text;  // unless it is a placement: the message, as a JSON client would send it
 
-    // Throws InputsError if `text` is no client message.
+    // Throws InputError if `text` is no client message.
     [[nodiscard]] v1::ClientMessage message() const;
 };
 
-// In tick order. Both throw InputsError.
+// In tick order. Both throw InputError.
 std::vector<InputLine> read_inputs(const std::filesystem::path& file);
 std::vector<InputLine> parse_inputs(std::string_view text, const std::string& file_name);
 

@@ -160,7 +160,7 @@ int run(int argc, char** argv) {
     } catch (const CLI::ParseError& error) {
         tell(protocol::printable(error.what()) + "\nRun with --help to see the options.");
         return exit_bad_input;
-    } catch (const protocol::InputsError& error) {
+    } catch (const InputError& error) {
         return fail(error, exit_bad_input);
     } catch (const std::invalid_argument& error) {
         return fail(error, exit_bad_input);

@@ -11,7 +11,7 @@ namespace helipad::terminal {
 namespace {
 
 [[noreturn]] void refuse_line(const protocol::InputLine& line, std::string_view why) {
-    throw protocol::InputsError(fmt::format("{}: {}", protocol::printable(line.origin), why));
+    throw InputError(fmt::format("{}: {}", protocol::printable(line.origin), why));
 }
 
 Visit visit_from(const std::string& player, const v1::ClientMessage& first, Tick tick,

@@ -24,7 +24,7 @@ struct Visit {
 };
 
 // The visits that a file of inputs describes, in order of joining. A player without a join line joins at the start,
-// under its `player` name or else the default. Throws protocol::InputsError.
+// under its `player` name or else the default. Throws InputError.
 std::vector<Visit> script_from(const std::vector<protocol::InputLine>& lines, const std::string& default_name);
 
 }  // namespace helipad::terminal

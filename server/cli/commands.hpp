@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-// What the subcommands do. Each throws to fail: std::invalid_argument or formats::InputError if the user is at fault.
+// What the subcommands do. Each throws to fail: std::invalid_argument or InputError if the user is at fault.
 namespace helipad::cli {
 
 struct ServeOptions {

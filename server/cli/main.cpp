@@ -7,11 +7,11 @@
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
 
+#include "protocol/input_error.hpp"
 #include "protocol/inputs_file.hpp"
 #include "protocol/text.hpp"
 #include "server/cli/commands.hpp"
 #include "server/cli/simulate.hpp"
-#include "server/formats/input_error.hpp"
 #include "server/formats/summary.hpp"
 #include "server/formats/world_file.hpp"
 
@@ -182,9 +182,9 @@ int main(int argc, char** argv) {
     using namespace helipad;
     try {
         return cli::run(argc, argv);
-    } catch (const formats::InputError& error) {
+    } catch (const InputError& error) {
         return cli::fail(cli::exit_bad_input, error.what());
-    } catch (const protocol::InputsError& error) {
+    } catch (const InputError& error) {
         return cli::fail(cli::exit_bad_input, protocol::printable(error.what()));
     } catch (const std::invalid_argument& error) {
         return cli::fail(cli::exit_bad_input, protocol::printable(error.what()));

@@ -7,7 +7,6 @@
 
 #include "protocol/inputs_file.hpp"
 #include "protocol/json.hpp"
-#include "protocol/text.hpp"
 #include "server/room/describe.hpp"
 #include "server/room/room.hpp"
 
@@ -77,10 +76,9 @@ private:
     void place(const protocol::Placement& placement, std::string_view origin) {
         const sim::Entity* entity = room_.world().find(placement.entity);
         if (entity == nullptr || entity->parent != sim::EntityId::none) {
-            throw protocol::InputsError(
-                protocol::printable(fmt::format("{}: cannot place \"{}\": {}", origin, placement.entity,
-                                                entity == nullptr ? "no entity or player has that name at this tick"
-                                                                  : "it is a part; place its parent")));
+            const char* why =
+                entity == nullptr ? "no entity or player has that name at this tick" : "it is a part; place its parent";
+            throw InputError(fmt::format("{}: cannot place \"{}\": {}", origin, placement.entity, why));
         }
         const auto [x, y, z] = placement.position;
         std::optional<Quat> rotation;

@@ -15,7 +15,7 @@ struct SimulateOptions {
 };
 
 // Runs a room on a virtual clock, and prints a JSON line for tick 0 and for every `every` ticks.
-// Throws protocol::InputsError.
+// Throws InputError.
 void simulate(sim::WorldDef def, const SimulateOptions& options, std::ostream& out);
 
 }  // namespace helipad::cli

@@ -4,8 +4,8 @@ file(READ "${harbour_file}" harbour)
 configure_file(builtin_world.cpp.in builtin_world.cpp @ONLY)
 
 helipad_library(formats
-  SOURCES document.cpp entities.cpp entity.cpp input_error.cpp paths.cpp settings.cpp shapes.cpp summary.cpp table.cpp
-          text_file.cpp tile_layers.cpp toml_screen.cpp wording.cpp world_file.cpp
+  SOURCES document.cpp entities.cpp entity.cpp paths.cpp settings.cpp shapes.cpp summary.cpp table.cpp
+          tile_layers.cpp toml_screen.cpp wording.cpp world_file.cpp
           "${CMAKE_CURRENT_BINARY_DIR}/builtin_world.cpp"
-  PUBLIC helipad::sim
-  PRIVATE helipad::protocol Boost::headers fmt::fmt nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
+  PUBLIC helipad::protocol helipad::sim
+  PRIVATE Boost::headers fmt::fmt nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)

@@ -7,7 +7,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "server/formats/input_error.hpp"
+#include "protocol/input_error.hpp"
 #include "server/formats/limits.hpp"
 #include "server/formats/toml_library.hpp"
 #include "server/formats/toml_screen.hpp"

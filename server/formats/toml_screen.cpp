@@ -8,7 +8,7 @@
 #include <boost/locale/utf.hpp>
 #include <fmt/format.h>
 
-#include "server/formats/input_error.hpp"
+#include "protocol/input_error.hpp"
 #include "server/formats/limits.hpp"
 #include "server/formats/wording.hpp"
 

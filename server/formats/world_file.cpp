@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "server/formats/input_error.hpp"
+#include "protocol/input_error.hpp"
+#include "protocol/text_file.hpp"
 #include "server/formats/sections.hpp"
-#include "server/formats/text_file.hpp"
 #include "server/formats/wording.hpp"
 
 namespace helipad::formats {

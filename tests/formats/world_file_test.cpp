@@ -2,8 +2,8 @@
 
 #include <boost/test/unit_test.hpp>
 
+#include "protocol/text_file.hpp"
 #include "server/formats/summary.hpp"
-#include "server/formats/text_file.hpp"
 
 namespace helipad::formats {
 namespace {

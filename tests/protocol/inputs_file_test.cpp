@@ -10,7 +10,7 @@ std::string fault_in(const std::string& text) {
         for (const InputLine& line : parse_inputs(text, "in.jsonl")) {
             if (!line.place) std::ignore = line.message();
         }
-    } catch (const InputsError& error) {
+    } catch (const InputError& error) {
         return error.what();
     }
     return "no fault";

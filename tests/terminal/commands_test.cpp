@@ -85,7 +85,7 @@ std::vector<Visit> script_of(std::string_view text) {
 std::string error_in(std::string_view text) {
     try {
         script_of(text);
-    } catch (const protocol::InputsError& error) {
+    } catch (const InputError& error) {
         return error.what();
     }
     return "no error";

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-namespace helipad::formats {
+namespace helipad {
 
 // "FILE:LINE: message", or "FILE: message" for line 0. Safe to print, whatever the message quotes.
 std::string located(const std::filesystem::path& file, std::size_t line, std::string_view message);
@@ -18,4 +18,4 @@ public:
     InputError(const std::filesystem::path& file, std::size_t line, std::string_view message);
 };
 
-}  // namespace helipad::formats
+}  // namespace helipad

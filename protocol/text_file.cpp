@@ -1,4 +1,4 @@
-#include "server/formats/text_file.hpp"
+#include "protocol/text_file.hpp"
 
 #include <algorithm>
 #include <array>
@@ -11,9 +11,9 @@
 #include <boost/locale/utf.hpp>
 #include <fmt/format.h>
 
-#include "server/formats/input_error.hpp"
+#include "protocol/input_error.hpp"
 
-namespace helipad::formats {
+namespace helipad {
 namespace {
 
 namespace utf = boost::locale::utf;
@@ -110,4 +110,4 @@ std::string read_text_file(const std::filesystem::path& file, std::size_t max_by
     return decode_text(std::move(bytes), file);
 }
 
-}  // namespace helipad::formats
+}  // namespace helipad

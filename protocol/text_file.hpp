@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <string>
 
-namespace helipad::formats {
+namespace helipad {
 
 // The text of a file or pipe, as decode_text gives it. Throws InputError for one that is missing, unreadable, a folder,
 // or longer than `max_bytes`.
@@ -14,4 +14,4 @@ std::string read_text_file(const std::filesystem::path& file, std::size_t max_by
 // InputError for anything else; `file` is only for its message.
 std::string decode_text(std::string bytes, const std::filesystem::path& file);
 
-}  // namespace helipad::formats
+}  // namespace helipad

@@ -1,10 +1,10 @@
-#include "server/formats/input_error.hpp"
+#include "protocol/input_error.hpp"
 
 #include <fmt/format.h>
 
 #include "protocol/text.hpp"
 
-namespace helipad::formats {
+namespace helipad {
 
 std::string located(const std::filesystem::path& file, std::size_t line, std::string_view message) {
     const std::string place = line == 0 ? file.string() : fmt::format("{}:{}", file.string(), line);
@@ -16,4 +16,4 @@ InputError::InputError(std::string_view message) : std::runtime_error(protocol::
 InputError::InputError(const std::filesystem::path& file, std::size_t line, std::string_view message)
     : std::runtime_error(located(file, line, message)) {}
 
-}  // namespace helipad::formats
+}  // namespace helipad
