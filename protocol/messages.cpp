@@ -21,6 +21,11 @@ std::optional<std::string_view> fault_in_input(const v1::ClientMessage& message)
         return "rotation must be four finite numbers, [x, y, z, w]";
     }
     if (std::ranges::count(rotation, 0.0F) == 4) return "rotation has zero length";
+    const auto& position = message.camera().position();
+    const auto is_near = [](float value) { return std::abs(value) <= 1e7; };
+    if (!position.empty() && (position.size() != 3 || !std::ranges::all_of(position, is_near))) {
+        return "position must be three numbers, none beyond ten million";
+    }
     return std::nullopt;
 }
 

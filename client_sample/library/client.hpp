@@ -85,7 +85,7 @@ public:
 
     [[nodiscard]] Status status() const;
     [[nodiscard]] const Ending& ending() const;
-    // Empty until the status has been `playing`.
+    // Empty until the status has been `playing`. Ids change when the server reloads its world, so do not keep them.
     [[nodiscard]] const v1::Welcome& welcome() const;
     [[nodiscard]] const Terrain& terrain() const;
     // The tick at which an input given now takes effect.

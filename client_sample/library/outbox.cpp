@@ -31,11 +31,13 @@ void Outbox::post(v1::ClientMessage message, Tick tick) {
     posted_.emplace(later, tick, std::move(message));
 }
 
+void Outbox::adopt_limits(const v1::Welcome& welcome) {
+    // The server's buckets outlast a resume, so unchanged ones must not be refilled here.
+    const std::string limits = welcome.limits().SerializeAsString() + std::to_string(welcome.tick_rate());
+    if (std::exchange(limits_, limits) != limits) buckets_ = protocol::Buckets(welcome.limits(), welcome.tick_rate());
+}
+
 void Outbox::start(const v1::Welcome& welcome) {
-    if (!std::exchange(started_, true)) {
-        buckets_ = protocol::Buckets(welcome.limits(), welcome.tick_rate());
-        requests_made_ = welcome.requests_received();
-    }
     open_tick_ = std::max(open_tick_, static_cast<Tick>(welcome.input_tick()) + 1);
     carried_.clear();
     std::erase_if(frames_, [&](const v1::InputFrame& frame) { return frame.tick() <= welcome.input_tick(); });

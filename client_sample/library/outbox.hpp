@@ -5,6 +5,7 @@
 #include <deque>
 #include <functional>
 #include <map>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -26,7 +27,9 @@ public:
     // For a tick, or with 0 for the first one open.
     void post(v1::ClientMessage message, Tick tick);
 
-    // On each connection's welcome.
+    // On every welcome.
+    void adopt_limits(const v1::Welcome& welcome);
+    // On each connection's first welcome: what the server lacks is sent again.
     void start(const v1::Welcome& welcome);
     // Steers and cameras that waited out a silence are stale: only the newest are sent when it ends.
     void pause();
@@ -54,8 +57,8 @@ private:
 
     bool thin_;
     FrameListener listener_;
-    bool started_ = false;
     protocol::Buckets buckets_;
+    std::string limits_;  // what the buckets were made from
 
     std::deque<std::pair<Tick, v1::ClientMessage>> posted_;
     std::deque<v1::ClientMessage> pending_;  // inputs that wait for a token or for room

@@ -117,7 +117,7 @@ void Session::read_stream(Time now) {
             throw BadMessage("a message that cannot be read");
         if (message.has_welcome()) read_welcome(message.welcome(), now);
         if (message.has_scenery()) picture.mirror().apply(message.scenery());
-        if (message.event().dismounted().player() == welcome.entity() && connection_.welcomed) outbox.release_held();
+        if (const v1::Event& event = message.event(); event.has_dismounted() && event.dismounted().player() == welcome.entity()) outbox.release_held();
         // Whatever a later server adds to the stream is a notice too.
         if (connection_.welcomed && !message.has_welcome() && !message.has_scenery()) ++notices_received_;
         messages.push_back(std::move(message));
@@ -129,12 +129,13 @@ void Session::read_welcome(const v1::Welcome& message, Time now) {
         message.snapshot_rate() > message.tick_rate() || message.input_tick() >= highest_tick) {
         throw BadMessage("a welcome with impossible rates");
     }
-    if (status == Status::resuming) ++stats.resumes;
     welcome = message;
-    connection_.welcomed = true;
     notices_received_ = welcome.notices_sent();
     picture.start(welcome, now, connection_.channel.round_trip());
+    outbox.adopt_limits(welcome);
+    if (std::exchange(connection_.welcomed, true)) return;  // the world was reloaded
     outbox.start(welcome);
+    if (status == Status::resuming) ++stats.resumes;
 }
 
 void Session::read_goodbye(const v1::Goodbye& goodbye) {

@@ -15,6 +15,7 @@ struct ServeOptions {
     std::filesystem::path certificate;
     std::filesystem::path key;
     std::string log_level;
+    bool watch = false;
 };
 
 // Without a file, it serves the built-in world.

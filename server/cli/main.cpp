@@ -31,6 +31,7 @@ struct Arguments {
     std::string certificate;
     std::string key;
     std::string log_level = "info";
+    bool watch = false;
     bool json = false;
     std::string ticks;
     std::string every = "1";
@@ -97,6 +98,7 @@ void add_serve(CLI::App& app, Arguments& arguments) {
              "The PEM certificate chain for UDP; without it, a self-signed one")
         ->envname("HELIPAD_CERT");
     add_file(command, "--key", arguments.key, "The certificate's PEM private key")->envname("HELIPAD_KEY");
+    command.add_flag("--watch", arguments.watch, "Reload the world whenever one of its files is saved")->envname("HELIPAD_WATCH");
     command.add_option("--log-level", arguments.log_level, "debug, info, warn or error")
         ->type_name("LEVEL")
         ->envname("HELIPAD_LOG_LEVEL")
@@ -106,11 +108,15 @@ void add_serve(CLI::App& app, Arguments& arguments) {
             throw std::invalid_argument(
                 "--cert (HELIPAD_CERT) and --key (HELIPAD_KEY) go together: give both or neither");
         }
+        if (arguments.watch && !arguments.world) {
+            throw std::invalid_argument("--watch (HELIPAD_WATCH) needs a file to watch: add --world FILE");
+        }
         serve(arguments.world, {.bind = arguments.bind,
                                 .port = port_number(arguments.port, 0),
                                 .certificate = arguments.certificate,
                                 .key = arguments.key,
-                                .log_level = log_level(arguments.log_level)});
+                                .log_level = log_level(arguments.log_level),
+.watch = arguments.watch});
     });
 }
 

@@ -3,13 +3,16 @@
 #include <memory>
 #include <utility>
 
+#include <absl/log/globals.h>
 #include <spdlog/sinks/stdout_color_sinks.h>
 #include <spdlog/spdlog.h>
 
+#include "protocol/input_error.hpp"
 #include "protocol/text.hpp"
 #include "server/cli/commands.hpp"
 #include "server/formats/world_file.hpp"
 #include "server/net/server.hpp"
+#include "server/cli/file_watch.hpp"
 
 namespace helipad::cli {
 namespace {
@@ -45,10 +48,26 @@ void announce(spdlog::logger& log, const net::Server& server) {
     }
 }
 
+void reload(room::Room& room, const std::filesystem::path& file, FileWatch& watch, spdlog::logger& log, Time now) {
+    try {
+        formats::LoadedWorld loaded = formats::load_world(file);
+        for (const std::string& warning : loaded.warnings) log.warn("{}", warning);
+        room.reload(std::move(loaded.def), now);
+        watch.follow(loaded.files);
+        log.info("reloaded {}", protocol::printable(file.string()));
+    } catch (const InputError& error) {
+        log.error("not reloaded, and the world runs on as it was: {}", error.what());
+    } catch (const std::length_error& error) {
+        log.error("not reloaded, and the world runs on as it was: {}", error.what());
+    }
+}
+
 }  // namespace
 
 void serve(const std::optional<std::filesystem::path>& world_file, const ServeOptions& options) {
     handle_signals_while_loading();
+    // Protobuf logs each string that is not UTF-8, which would let any client flood the log.
+    absl::SetMinLogLevel(absl::LogSeverityAtLeast::kFatal);
     spdlog::logger log = make_logger(options.log_level);
     const bool self_signed = options.certificate.empty();
     const auto certificate = self_signed ? protocol::Certificate::self_signed()
@@ -59,12 +78,18 @@ void serve(const std::optional<std::filesystem::path>& world_file, const ServeOp
     room::Room room(std::move(loaded.def), {.make_token = protocol::random_token,
                                             .log = [&](std::string_view line) { log.info("{}", line); }});
 
+    FileWatch watch(loaded.files);
+    const auto reload_if_saved = [&](Time now) {
+        if (options.watch && world_file && watch.saved(now)) reload(room, *world_file, watch, log, now);
+    };
+
     const sim::WorldDef& world = room.world().def();
     net::Server server(room, certificate,
                        {.bind = options.bind,
                         .port = options.port,
-                        .limits = net::Limits::for_players(world.max_players),
+                        .limits = net::Limits::for_players(world.max_players + world.max_spectators),
                         .stop_on_signals = true,
+                        .before_tick = reload_if_saved,
                         .warn = [&](std::string_view line) { log.warn("{}", line); }});
     log.info("Helipad {} runs \"{}\" at {} ticks a second, for up to {} players", HELIPAD_VERSION,
              protocol::printable(world.name), world.tick_rate, world.max_players);

@@ -72,6 +72,7 @@ void read_settings(const Table& root, sim::WorldDef& world) {
     }
     root.read("interest_radius", world.interest_radius, {1, 10 * max_distance});
     root.read("max_players", world.max_players, {1, 10'000});
+    root.read("max_spectators", world.max_spectators, {0, 10'000});
     root.read("kill_height", world.kill_height, within(max_distance));
     root.read("world_radius", world.world_radius, {1, max_distance});
     if (const auto limits = root.find("limits")) read_limits(*limits, world.limits);

@@ -31,7 +31,7 @@ LoadedWorld read_world(std::string_view text, const std::filesystem::path& file)
     read_spawn_points(root, draft.world);
     read_entities(root, draft);
     read_spawners(root, draft);
-    return {std::move(draft.world), document.warnings()};
+    return {std::move(draft.world), document.warnings(), {file}};
 }
 
 }  // namespace

@@ -39,6 +39,8 @@ struct ServerOptions {
     std::uint16_t port = 0;  // 0 for any that is free
     Limits limits;
     bool stop_on_signals = false;  // SIGTERM and SIGINT
+    // Called before each tick, when the room may be changed.
+    std::function<void(Time now)> before_tick = [](Time /*now*/) {};
     std::function<void(std::string_view line)> warn = [](std::string_view /*line*/) {};
 };
 

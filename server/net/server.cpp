@@ -59,6 +59,8 @@ struct Server::State {
     void tick(TickSchedule& schedule) {
         // What has arrived by now should count in this tick, even on a server too busy to have read it.
         udp.read_for(schedule.period() / 4);
+        options.before_tick(Clock::now());
+        schedule.set_rate(gate.room.world().def().tick_rate);
         gate.room.tick(Clock::now());
         last_tick = Clock::now();
         tick_timer.expires_at(schedule.finish_tick(*last_tick));

@@ -11,6 +11,13 @@ constexpr Duration one_second = std::chrono::seconds(1);
 
 TickSchedule::TickSchedule(int ticks_per_second, Time start) : rate_(ticks_per_second), start_(start) {}
 
+void TickSchedule::set_rate(int ticks_per_second) {
+    if (ticks_per_second == rate_) return;
+    start_ = deadline(next_);
+    next_ = 0;
+    rate_ = ticks_per_second;
+}
+
 Time TickSchedule::finish_tick(Time now) {
     ++next_;
     const Duration excess = now - deadline(next_) - max_catch_up;

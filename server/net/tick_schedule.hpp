@@ -14,6 +14,8 @@ public:
 
     TickSchedule(int ticks_per_second, Time start);
 
+    // From the tick that is due on.
+    void set_rate(int ticks_per_second);
     // Records a tick that has just ended, and returns when to begin the next.
     Time finish_tick(Time now);
 

@@ -136,6 +136,7 @@ v1::Welcome describe_world(const sim::WorldDef& def) {
     welcome.set_world(def.name);
     welcome.set_gravity(def.gravity);
     welcome.set_interest_radius(def.interest_radius);
+    welcome.set_spectators(def.max_spectators > 0);
     fill(*welcome.mutable_limits(), def.limits);
     fill(*welcome.mutable_character(), def.character);
     return welcome;

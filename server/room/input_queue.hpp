@@ -19,6 +19,12 @@ public:
 
     InputQueue(const v1::Limits& limits, int tick_rate) : buckets_(limits, tick_rate), tick_rate_(tick_rate) {}
 
+    // The buckets start full, and what is queued stays.
+    void set_limits(const v1::Limits& limits, int tick_rate) {
+        buckets_ = protocol::Buckets(limits, tick_rate);
+        tick_rate_ = tick_rate;
+    }
+
     // On one tick a frame's messages come before the stream's, which never change their order.
     void push(v1::ClientMessage message, Tick tick, bool in_frame, Tick now, RefusalLedger& refusals);
     // The next message to take effect at `now`.

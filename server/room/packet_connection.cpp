@@ -157,7 +157,7 @@ private:
             v1::PackedSnapshot& snapshot = *packet.mutable_snapshot();
             snapshot.set_states(std::move(batch.bytes));
             snapshot.set_partial(&batch != &batches.back());
-            if (predicts && world.tick() >= next_own_state_) {
+            if (predicts && seen.viewer() != sim::EntityId::none && world.tick() >= next_own_state_) {
                 *snapshot.mutable_own() = describe(world.movement_state(seen.viewer()));
                 next_own_state_ = world.tick() + std::max(1, world.def().tick_rate / own_states_a_second);
             }

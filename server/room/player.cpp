@@ -20,11 +20,13 @@ sim::Steer steer_of(const v1::Steer& message) {
     return {{x, y}, message.has_yaw() ? std::optional<double>(message.yaw()) : std::nullopt};
 }
 
-Quat camera_of(const v1::Camera& message) {
-    return normalized(Quat{message.rotation(0), message.rotation(1), message.rotation(2), message.rotation(3)});
-}
-
 }  // namespace
+
+void Commons::adopt_settings() {
+    const sim::WorldDef& def = world.def();
+    welcome = describe_world(def);
+    send_to_bucket = {def.limits.room_send_to.rate, def.limits.room_send_to.burst, static_cast<double>(def.tick_rate)};
+}
 
 Player::Player(Commons& commons, sim::EntityId character, std::string token, Time now)
     : commons_(commons),
@@ -32,28 +34,44 @@ Player::Player(Commons& commons, sim::EntityId character, std::string token, Tim
       token_(std::move(token)),
       inputs_(commons.welcome.limits(), commons.world.def().tick_rate),
       refusals_(commons.world.def().tick_rate),
-      last_heard_(now) {}
+      last_heard_(now) {
+    const std::vector<sim::SpawnPoint>& points = commons.world.def().spawn_points;
+    if (!points.empty()) spectator_eye_ = points.front().position;
+}
 
 void Player::attach(Connection& connection, const v1::Join& join, Time now) {
     connection_ = &connection;
-    connection.view.emplace(character_);
     connection.predicts = join.predict();
-
     const bool counted = !join.resume().empty() && join.has_notices_received();
-    const std::uint64_t next_notice =
-        std::max(counted ? join.notices_received() : notices_when_heard_, notices_.first());
-    v1::ServerMessage message;
-    v1::Welcome& welcome = *message.mutable_welcome() = commons_.welcome;
-    welcome.set_entity(wire_id(character_));
-    welcome.set_tick(static_cast<std::uint64_t>(commons_.world.tick()));
-    welcome.set_resume_token(token_);
-    welcome.set_notices_sent(next_notice);
-    welcome.set_requests_received(requests_received_);
-    welcome.set_input_tick(static_cast<std::uint64_t>(std::max<Tick>(0, newest_frame_)));
-    connection.send(message);
+    const std::uint64_t next_notice = std::max(counted ? join.notices_received() : notices_when_heard_, notices_.first());
+    welcome(connection, next_notice);
     for (const v1::ServerMessage& notice : notices_.from(next_notice)) connection.send(notice);
     heard(now);
 }
+
+void Player::change_world(Time now) {
+    const int tick_rate = commons_.world.def().tick_rate;
+    if (!spectates()) character_ = commons_.world.successor_of(character_);
+    inputs_.set_limits(commons_.welcome.limits(), tick_rate);
+    send_refusals(now, true);
+    refusals_ = RefusalLedger(tick_rate);
+    if (connection_ != nullptr) welcome(*connection_, notices_.end());
+}
+
+void Player::welcome(Connection& connection, std::uint64_t next_notice) {
+    connection.view.emplace(character_);
+    v1::ServerMessage message;
+    v1::Welcome& body = *message.mutable_welcome() = commons_.welcome;
+    body.set_entity(wire_id(character_));
+    body.set_tick(static_cast<std::uint64_t>(commons_.world.tick()));
+    body.set_resume_token(token_);
+    body.set_notices_sent(next_notice);
+    body.set_requests_received(requests_received_);
+    body.set_input_tick(static_cast<std::uint64_t>(std::max<Tick>(0, newest_frame_)));
+    connection.send(message);
+}
+
+Vec3 Player::eye() const { return spectates() ? spectator_eye_ : commons_.world.find(character_)->pose.position; }
 
 void Player::heard(Time now) {
     last_heard_ = now;
@@ -89,7 +107,11 @@ std::optional<Refusal> Player::admit(const Arrival& arrival) {
     }
     if (arrival.fault) return arrival.fault;
     if (arrival.message.has_join()) return not_allowed("this connection has joined already");
-    return validate(arrival.message);
+    const v1::ClientMessage& message = arrival.message;
+    if (spectates() && !message.has_camera() && !message.has_tile_query() && !message.has_leave()) {
+        return not_allowed("a spectator has no character");
+    }
+    return validate(message);
 }
 
 void Player::apply_due(Time now) {
@@ -113,7 +135,7 @@ std::optional<Refusal> Player::apply(const v1::ClientMessage& message, Time now)
             commons_.world.steer(character_, steer_of(message.steer()));
             break;
         case v1::ClientMessage::kCamera:
-            commons_.world.look(character_, camera_of(message.camera()));
+            look(message.camera());
             break;
         case v1::ClientMessage::kJump:
             commons_.world.jump(character_);
@@ -134,6 +156,15 @@ std::optional<Refusal> Player::apply(const v1::ClientMessage& message, Time now)
             break;  // refused on arrival
     }
     return std::nullopt;
+}
+
+void Player::look(const v1::Camera& camera) {
+    if (!spectates()) {
+        const auto& q = camera.rotation();
+        commons_.world.look(character_, normalized(Quat{q[0], q[1], q[2], q[3]}));
+    } else if (const auto& eye = camera.position(); !eye.empty()) {
+        spectator_eye_ = {eye[0], eye[1], eye[2]};
+    }
 }
 
 std::optional<Refusal> Player::ride(const v1::Ride& message) {

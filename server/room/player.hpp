@@ -15,6 +15,10 @@ namespace helipad::room {
 
 // What the players of a room share.
 struct Commons {
+    explicit Commons(sim::World first) : world(std::move(first)) { adopt_settings(); }
+    // Call when the world has been replaced.
+    void adopt_settings();
+
     sim::World world;
     v1::Welcome welcome;  // the part that is the same for all
     protocol::TokenBucket send_to_bucket;
@@ -24,11 +28,14 @@ struct Commons {
 // Someone in the room. A player outlives its connections: it waits a while for a new one when one drops.
 class Player {
 public:
+    // Without a character, it is a spectator.
     Player(Commons& commons, sim::EntityId character, std::string token, Time now);
 
     // Welcomes the client, and sends again the notices that it lacks. The connection must live until detach().
     void attach(Connection& connection, const v1::Join& join, Time now);
     void detach() { connection_ = nullptr; }
+    // Moves to the world that has just taken over, and welcomes the client to it.
+    void change_world(Time now);
 
     void heard(Time now);
     // Queues one message. Call apply_due() after the last of a packet.
@@ -39,6 +46,9 @@ public:
     void send_refusals(Time now, bool even_if_early = false);
 
     [[nodiscard]] sim::EntityId character() const { return character_; }
+    [[nodiscard]] bool spectates() const { return character_ == sim::EntityId::none; }
+    // Where its view is centred.
+    [[nodiscard]] Vec3 eye() const;
     [[nodiscard]] const std::string& token() const { return token_; }
     [[nodiscard]] Time last_heard() const { return last_heard_; }
     [[nodiscard]] std::uint64_t notices_sent() const { return notices_.end(); }
@@ -46,8 +56,10 @@ public:
     [[nodiscard]] bool leaving() const { return leaving_; }
 
 private:
+    void welcome(Connection& connection, std::uint64_t next_notice);
     std::optional<Refusal> admit(const Arrival& arrival);
     std::optional<Refusal> apply(const v1::ClientMessage& message, Time now);
+    void look(const v1::Camera& camera);
     std::optional<Refusal> ride(const v1::Ride& message);
     std::optional<Refusal> dismount();
     std::optional<Refusal> answer(const v1::TileQuery& query, Time now);
@@ -55,6 +67,7 @@ private:
 
     Commons& commons_;
     sim::EntityId character_;
+    Vec3 spectator_eye_;
     std::string token_;
     Connection* connection_ = nullptr;
 

@@ -40,12 +40,7 @@ bool falls_on(Tick tick, int rate, int tick_rate) {
 
 struct Room::State {
     State(sim::WorldDef def, RoomOptions room_options)
-        : options(std::move(room_options)), commons{sim::World(std::move(def), options.first_tick)} {
-        const sim::WorldDef& world = commons.world.def();
-        commons.welcome = describe_world(world);
-        commons.send_to_bucket = {world.limits.room_send_to.rate, world.limits.room_send_to.burst,
-                                  static_cast<double>(world.tick_rate)};
-    }
+        : options(std::move(room_options)), commons(sim::World(std::move(def), options.first_tick)) {}
 
     Session* find(ConnectionId id) {
         const auto found = sessions.find(id);
@@ -154,7 +149,7 @@ struct Room::State {
                 close(session, *farewell, now);
         }
         for (auto next = roster.players().begin(); next != roster.players().end();) {
-            Player& player = (next++)->second;
+            Player& player = *next++;
             if (session_of.contains(&player)) continue;
             if (player.leaving()) {
                 roster.remove(player, "left");
@@ -166,7 +161,7 @@ struct Room::State {
 
     void update_views() {
         if (session_of.empty()) return;
-        stage.refresh();
+        stage->refresh();
         const auto loading = std::ranges::count_if(sessions, [](const auto& entry) {
             const std::optional<View>& view = entry.second.connection->view;
             return view && view->loading();
@@ -177,7 +172,7 @@ struct Room::State {
             Connection& connection = *session.connection;
             if (!connection.view) continue;
             const bool busy = connection.backlog() > 3 * most_scenery_bytes;
-            if (const auto scenery = connection.view->update(stage, busy ? 0 : share)) connection.send(*scenery);
+            if (const auto scenery = connection.view->update(*stage, session.player->eye(), busy ? 0 : share)) connection.send(*scenery);
         }
     }
 
@@ -193,14 +188,14 @@ struct Room::State {
         for (auto& [id, session] : sessions) {
             for (const v1::ServerMessage& refusal : session.refusals.take_due(tick)) session.connection->send(refusal);
             if (session.player != nullptr) session.player->send_refusals(now);
-            session.connection->flush(stage, beat);
+            session.connection->flush(*stage, beat);
         }
     }
 
     RoomOptions options;
     Commons commons;
     Roster roster{commons, options};
-    Stage stage{commons.world};
+    std::unique_ptr<Stage> stage = std::make_unique<Stage>(commons.world);
     std::map<ConnectionId, Session> sessions;
     std::unordered_map<const Player*, Session*> session_of;
     std::uint64_t connections_made = 0;
@@ -245,8 +240,17 @@ void Room::place(sim::EntityId entity, Vec3 position, std::optional<Quat> rotati
     state_->commons.world.place(entity, position, rotation);
 }
 
+void Room::reload(sim::WorldDef def, Time now) {
+    State& state = *state_;
+    state.roster.tell_events(now);
+    state.commons.world = sim::World(std::move(def), state.commons.world);
+    state.commons.adopt_settings();
+    state.stage = std::make_unique<Stage>(state.commons.world);
+    state.roster.change_world(now);
+}
+
 void Room::tick(Time now) {
-    for (auto& [character, player] : state_->roster.players()) player.apply_due(now);
+    for (Player& player : state_->roster.players()) player.apply_due(now);
     state_->close_finished(now);
     state_->commons.world.step();
     state_->roster.tell_events(now);

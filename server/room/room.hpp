@@ -51,6 +51,9 @@ public:
     // The operator's order; see sim::World::place.
     void place(sim::EntityId entity, Vec3 position, std::optional<Quat> rotation);
 
+    // Replaces the world, keeping the players. If it throws, the old world goes on.
+    void reload(sim::WorldDef def, Time now);
+
     // Applies what is due, steps the world once, and sends what is due.
     void tick(Time now);
     // Tells every client, and closes every link.

@@ -1,5 +1,8 @@
 #include "server/room/roster.hpp"
 
+#include <iterator>
+#include <utility>
+
 #include <fmt/format.h>
 
 #include "protocol/json.hpp"
@@ -38,10 +41,11 @@ std::variant<Player*, v1::Goodbye> Roster::admit(const v1::Join& join, Time now)
                                                                       protocol::version, join.protocol()));
     }
     if (!join.resume().empty()) return resume(join);
+    if (join.spectate()) return admit_spectator(now);
 
     sim::World& world = commons_.world;
-    if (players_.size() >= static_cast<std::size_t>(world.def().max_players)) {
-        return goodbye(v1::Goodbye::SERVER_FULL, fmt::format("the server is full (max_players = {})", players_.size()));
+    if (std::cmp_greater_equal(by_character_.size(), world.def().max_players)) {
+        return goodbye(v1::Goodbye::SERVER_FULL, fmt::format("the server is full (max_players = {})", world.def().max_players));
     }
     const std::string name = join.name().empty() ? unused_name() : join.name();
     if (world.find(name) != nullptr)
@@ -50,8 +54,19 @@ std::variant<Player*, v1::Goodbye> Roster::admit(const v1::Join& join, Time now)
     if (!character)
         return goodbye(v1::Goodbye::SERVER_FULL, "the server is full: its world holds all the entities it can");
 
-    Player& player = players_.try_emplace(*character, commons_, *character, options_.make_token(), now).first->second;
-    by_token_.emplace(player.token(), &player);
+    return enrol(*character, now);
+}
+
+std::variant<Player*, v1::Goodbye> Roster::admit_spectator(Time now) {
+    const int most = commons_.world.def().max_spectators;
+    if (std::cmp_less(players_.size() - by_character_.size(), most)) return enrol(sim::EntityId::none, now);
+    return goodbye(v1::Goodbye::SERVER_FULL, fmt::format("there is no room for a spectator (max_spectators = {})", most));
+}
+
+Player* Roster::enrol(sim::EntityId character, Time now) {
+    Player& player = players_.emplace_back(commons_, character, options_.make_token(), now);
+    by_token_.emplace(player.token(), std::prev(players_.end()));
+    if (!player.spectates()) by_character_.emplace(character, &player);
     log(player, "joined");
     return &player;
 }
@@ -60,7 +75,7 @@ std::variant<Player*, v1::Goodbye> Roster::resume(const v1::Join& join) {
     const auto found = by_token_.find(join.resume());
     if (found != by_token_.end() && join.notices_received() <= found->second->notices_sent()) {
         log(*found->second, "resumed");
-        return found->second;
+        return &*found->second;
     }
     ++commons_.counters.failed_resumes;
     return goodbye(v1::Goodbye::RESUME_FAILED, found == by_token_.end()
@@ -77,15 +92,25 @@ std::string Roster::unused_name() {
 void Roster::remove(Player& player, std::string_view why) {
     log(player, why);
     const sim::EntityId character = player.character();
-    by_token_.erase(player.token());
-    players_.erase(character);
+    by_character_.erase(character);
+    players_.erase(by_token_.extract(player.token()).mapped());
     commons_.world.remove_character(character);
+}
+
+void Roster::change_world(Time now) {
+    listener_index_ = SpatialIndex(commons_.world.def().interest_radius);
+    by_character_.clear();
+    for (Player& player : players_) {
+        player.change_world(now);
+        if (!player.spectates()) by_character_.emplace(player.character(), &player);
+    }
 }
 
 void Roster::log(const Player& player, std::string_view what) const {
     if (!options_.log) return;
-    const std::string& name = commons_.world.find(player.character())->def->name;
-    options_.log(protocol::printable(fmt::format("player {} {}", protocol::quoted_json(name), what)));
+    const sim::Entity* character = commons_.world.find(player.character());
+    const std::string who = character != nullptr ? "player " + protocol::quoted_json(character->def->name) : "a spectator";
+    options_.log(protocol::printable(fmt::format("{} {}", who, what)));
 }
 
 void Roster::tell_events(Time now) {
@@ -98,8 +123,8 @@ void Roster::tell_events(Time now) {
 void Roster::index_listeners() {
     listeners_.clear();
     listener_places_.clear();
-    for (auto& [character, player] : players_) {
-        const Vec3 place = commons_.world.find(character)->pose.position;
+    for (Player& player : players_) {
+        const Vec3 place = player.eye();
         listeners_.push_back(&player);
         listener_places_.push_back({place, place});
     }
@@ -116,7 +141,7 @@ void Roster::tell(const sim::Event& event, Time now) {
     if (subject == nullptr && change != nullptr) subject = world.find(change->vehicle);  // its player has left
     if (subject == nullptr) return;
     if (subject->def->kind == sim::Kind::character && std::holds_alternative<sim::TileCrossing>(event)) {
-        players_.at(subject->id).notify(message, now);
+        by_character_.at(subject->id)->notify(message, now);
         return;
     }
     const double radius = world.def().interest_radius;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
+#include <list>
 #include <string>
 #include <unordered_map>
 #include <variant>
@@ -27,19 +27,25 @@ public:
     // Takes the world's events, and tells each to those near it.
     void tell_events(Time now);
 
-    // By character, which is the order of joining.
-    std::map<sim::EntityId, Player>& players() { return players_; }
+    // Call when another world has taken over.
+    void change_world(Time now);
+
+    // In order of joining, spectators included.
+    std::list<Player>& players() { return players_; }
 
 private:
     std::variant<Player*, v1::Goodbye> resume(const v1::Join& join);
+    std::variant<Player*, v1::Goodbye> admit_spectator(Time now);
+    Player* enrol(sim::EntityId character, Time now);
     std::string unused_name();
     void index_listeners();
     void tell(const sim::Event& event, Time now);
 
     Commons& commons_;
     const RoomOptions& options_;
-    std::map<sim::EntityId, Player> players_;
-    std::unordered_map<std::string, Player*> by_token_;
+    std::list<Player> players_;
+    std::unordered_map<std::string, std::list<Player>::iterator> by_token_;
+    std::unordered_map<sim::EntityId, Player*> by_character_;
     std::uint64_t unnamed_ = 0;
 
     SpatialIndex listener_index_;

@@ -36,7 +36,8 @@ std::vector<Change> unacknowledged_changes(View& view, Stage& stage) {
 void sort_by_urgency(std::vector<Change>& changes, const View& view, const sim::World& world) {
     constexpr double halving_distance = 15;
     constexpr double own_weight = 100;
-    const sim::EntityId own_carrier = world.find(view.viewer())->carrier;
+    const sim::Entity* viewer = world.find(view.viewer());
+    const sim::EntityId own_carrier = viewer != nullptr ? viewer->carrier : sim::EntityId::none;
     for (Change& change : changes) {
         const Watched& watched = *change.watched;
         const bool own = watched.id == view.viewer() || watched.id == own_carrier;

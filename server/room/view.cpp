@@ -49,8 +49,6 @@ double interest_margin(double interest_radius) {
 
 void View::look_around(Stage& stage) {
     const sim::World& world = stage.world();
-    eye_ = world.find(viewer_)->pose.position;
-
     std::vector<Watched> next = in_range(stage);
     auto old = watched_.begin();
     for (Watched& watched : next) {
@@ -105,7 +103,8 @@ Watched* View::find(sim::EntityId id) {
     return found != watched_.end() && found->id == id ? &*found : nullptr;
 }
 
-std::optional<v1::ServerMessage> View::update(Stage& stage, std::size_t bytes) {
+std::optional<v1::ServerMessage> View::update(Stage& stage, Vec3 eye, std::size_t bytes) {
+    eye_ = eye;
     look_around(stage);
     const std::vector<Errand> wanted = bytes > 0 ? errands(stage) : std::vector<Errand>{};
     loading_ = loading_ && bytes == 0;

@@ -28,11 +28,12 @@ struct Watched {
 // What one client can see, and what it has been told of that.
 class View {
 public:
+    // A spectator is none.
     explicit View(sim::EntityId viewer) : viewer_(viewer) {}
 
-    // Finds what is in view now. Returns what has left, and up to about `bytes` of what the client lacks, nearest
+    // Finds what is in view from `eye`. Returns what has left, and up to about `bytes` of what the client lacks, nearest
     // first.
-    std::optional<v1::ServerMessage> update(Stage& stage, std::size_t bytes);
+    std::optional<v1::ServerMessage> update(Stage& stage, Vec3 eye, std::size_t bytes);
     // The last scenery had to leave some out.
     [[nodiscard]] bool loading() const { return loading_; }
 

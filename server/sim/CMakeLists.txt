@@ -3,7 +3,7 @@ helipad_library(physics SOURCES physics.cpp terrain.cpp PUBLIC helipad::geometry
 
 helipad_library(sim
   SOURCES
-    bodies.cpp capsule.cpp characters.cpp definition.cpp dynamics.cpp facing.cpp helicopter.cpp homes.cpp ladders.cpp
+    bodies.cpp capsule.cpp carry_over.cpp characters.cpp definition.cpp dynamics.cpp facing.cpp helicopter.cpp homes.cpp ladders.cpp
     mob_hits.cpp movement.cpp mover.cpp obstacles.cpp platforms.cpp replica.cpp scene.cpp seats.cpp spawner.cpp
     squeeze.cpp tile_sensors.cpp world.cpp
   PUBLIC helipad::geometry

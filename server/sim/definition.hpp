@@ -117,6 +117,7 @@ struct WorldDef {
     std::uint64_t seed = 1;
     double interest_radius = 150;
     int max_players = 64;
+    int max_spectators = 0;
     double kill_height = -1000;
     double world_radius = 5000;
     Limits limits;

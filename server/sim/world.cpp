@@ -2,8 +2,10 @@
 
 #include <limits>
 #include <map>
+#include <stdexcept>
 
 #include "server/sim/bodies.hpp"
+#include "server/sim/carry_over.hpp"
 #include "server/sim/characters.hpp"
 #include "server/sim/dynamics.hpp"
 #include "server/sim/facing.hpp"
@@ -18,7 +20,7 @@
 namespace helipad::sim {
 
 struct World::State {
-    State(WorldDef world, Tick first_tick);
+    State(WorldDef world, Tick first_tick, const State* predecessor = nullptr);
 
     void step();
 
@@ -44,7 +46,9 @@ struct World::State {
 
     std::multimap<std::string, EntityId, std::less<>> names;  // of the definition's entities, then of characters
     std::vector<Event> events;
-    std::uint32_t last_id = 0;
+    std::map<EntityId, EntityId> successors;
+    Tick epoch;  // when the first of this world's predecessors began
+    std::uint32_t last_id;
     std::size_t joins = 0;
 };
 
@@ -61,11 +65,13 @@ void World::State::step() {
     ++scene.tick;
 }
 
-World::State::State(WorldDef world, Tick first_tick)
+World::State::State(WorldDef world, Tick first_tick, const State* predecessor)
     : def(std::move(world)),
       scene(def.tick_rate, def.gravity, def.character, first_tick),
       homes(def.kill_height, def.world_radius),
-      tile_sensors(def.tile_layers) {
+      tile_sensors(def.tile_layers),
+      epoch(predecessor != nullptr ? predecessor->epoch : first_tick),
+      last_id(predecessor != nullptr ? predecessor->last_id : 0) {
     for (const TileLayer& layer : def.tile_layers)
         for (const auto& [chunk, cells] : layer.chunks) scene.update_chunk(layer, chunk);
     add_defined_entities();
@@ -76,17 +82,20 @@ World::State::State(WorldDef world, Tick first_tick)
 
 // A parent or a facing's source may be defined after what names it.
 void World::State::add_defined_entities() {
+    const std::uint32_t first_id = last_id + 1;
     for (const EntityDef& entity : def.entities) {
         const EntityId id = new_id();
         names.emplace(entity.name, id);
         if (!entity.parent.empty()) continue;
+        // What goes round and round keeps its phase through a reload. What drifts away starts again.
+        const Tick since = entity.follow || entity.velocity == Vec3{} ? epoch : scene.tick;
         add_entity(id, std::make_shared<const EntityDef>(entity),
-                   {scene.tick, entity.pose, entity.velocity, entity.spin, entity.follow});
+                   {since, entity.pose, entity.velocity, entity.spin, entity.follow});
     }
     for (std::uint32_t index = 0; index < def.entities.size(); ++index) {
         const EntityDef& entity = def.entities[index];
         if (entity.parent.empty()) continue;
-        scene.add_part(static_cast<EntityId>(index + 1), std::make_shared<const EntityDef>(entity),
+        scene.add_part(static_cast<EntityId>(first_id + index), std::make_shared<const EntityDef>(entity),
                        *find(entity.parent));
     }
     for (const Entity* entity : scene.entities()) enrol(*scene.find(entity->id));
@@ -94,7 +103,7 @@ void World::State::add_defined_entities() {
 
 Node& World::State::add_entity(EntityId id, std::shared_ptr<const EntityDef> entity, const Motion& motion) {
     if (entity->kind != Kind::crate && entity->kind != Kind::helicopter) {
-        return add_ruled(scene, id, std::move(entity), motion, motion.since);
+        return add_ruled(scene, id, std::move(entity), motion, std::max(motion.since, scene.tick));
     }
     Node& body = scene.add(id, std::move(entity), Role::loose, motion.start);
     set_body_velocity(scene, body, nullptr, at_most(motion.velocity, max_speed), at_most(motion.spin, max_spin));
@@ -152,6 +161,22 @@ Node* World::State::find_character(EntityId id) const {
 }
 
 World::World(WorldDef def, Tick first_tick) : state_(std::make_unique<State>(std::move(def), first_tick)) {}
+
+World::World(WorldDef def, const World& predecessor)
+    : state_(std::make_unique<State>(std::move(def), predecessor.tick(), predecessor.state_.get())) {
+    const Scene& old_scene = predecessor.state_->scene;
+    for (const Node* old : old_scene.all(Role::walker)) {
+        const std::optional<EntityId> id = add_character(old->def->name, old->def->data);
+        if (!id) throw std::length_error("the new world has no room for the players");
+        state_->successors.emplace(old->id, *id);
+        carry_over(old_scene, *old, state_->scene, *state_->scene.find(*id),
+                   [&](std::string_view name) { return state_->find(name); });
+    }
+}
+
+World::World(World&& other) noexcept = default;
+
+World& World::operator=(World&& other) noexcept = default;
 
 World::~World() = default;
 
@@ -246,6 +271,10 @@ const Entity* World::find(EntityId id) const {
 
 const Entity* World::find(std::string_view name) const {
     return state_->find(name);
+}
+
+EntityId World::successor_of(EntityId id) const {
+    return state_->successors.at(id);
 }
 
 const TileLayer* World::find_layer(std::string_view name) const {

@@ -26,8 +26,11 @@ enum class RideResult : std::uint8_t { boarded, already_seated, not_a_vehicle, o
 class World {
 public:
     explicit World(WorldDef def, Tick first_tick = 0);
-    World(const World&) = delete;
-    World& operator=(const World&) = delete;
+    // Takes over from another at its tick, with ids that it never used. Characters keep their place, seat and
+    // controls; everything else is as the new definition says. Throws std::length_error if they do not fit.
+    World(WorldDef def, const World& predecessor);
+    World(World&& other) noexcept;
+    World& operator=(World&& other) noexcept;
     ~World();
 
     // Nothing if the world holds max_entities.
@@ -56,6 +59,8 @@ public:
     [[nodiscard]] const Entity* find(EntityId id) const;
     // An entity of the definition, or else a character.
     [[nodiscard]] const Entity* find(std::string_view name) const;
+    // The character that was `id` in the predecessor.
+    [[nodiscard]] EntityId successor_of(EntityId id) const;
     [[nodiscard]] const TileLayer* find_layer(std::string_view name) const;
     [[nodiscard]] MovementState movement_state(EntityId character) const;
     [[nodiscard]] std::uint64_t hash() const;

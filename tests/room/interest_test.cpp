@@ -93,6 +93,29 @@ BOOST_AUTO_TEST_CASE(events_reach_those_near_and_tile_crossings_only_their_playe
     BOOST_TEST(hermit.all(&v1::ServerMessage::event).empty());
 }
 
+BOOST_AUTO_TEST_CASE(a_spectator_roams_without_a_character_where_the_world_allows) {
+    constexpr std::string_view spectate = R"({"join":{"spectate":true}})";
+    BOOST_TEST(JsonRoom().connect(spectate).goodbye() == v1::Goodbye::SERVER_FULL);
+
+    JsonRoom scene("max_players = 1\nmax_spectators = 1\n" + ground_toml() + post_toml("far", "[900, 1, 0]"));
+    const Peer& watcher = scene.connect(spectate);
+    BOOST_TEST(scene.connect(spectate).goodbye() == v1::Goodbye::SERVER_FULL);
+    BOOST_TEST(!scene.join("ada").closed);
+    scene.run(3);
+    BOOST_TEST(watcher.welcome().entity() == 0U);
+    BOOST_TEST((watcher.sees("ada") && !watcher.sees("far")));
+
+    scene.say(watcher, R"({"camera":{"rotation":[0,0,0,1],"position":[880,9,0]}})");
+    scene.say(watcher, R"({"camera":{"rotation":[0,0,0,1],"position":["NaN",9,0]}})");
+    scene.say(watcher, R"({"jump":{}})");
+    scene.run(4 * 60);
+    BOOST_TEST((!watcher.sees("ada") && watcher.sees("far")));
+    BOOST_TEST(watcher.refused(v1::Refusal::INVALID_ARGUMENT) == 1U);
+    BOOST_TEST(watcher.refused(v1::Refusal::NOT_ALLOWED) == 1U);
+    scene.say(watcher, R"({"leave":{}})");
+    BOOST_TEST(!scene.connect(spectate).closed);
+}
+
 BOOST_AUTO_TEST_CASE(any_snapshot_rate_is_kept_exactly) {
     for (const auto& [tick_rate, snapshot_rate] : {std::pair{60, 25}, {240, 1}, {7, 7}, {1, 1}}) {
         JsonRoom scene(fmt::format("tick_rate = {}\nsnapshot_rate = {}\n", tick_rate, snapshot_rate) + ground_toml());

@@ -112,8 +112,8 @@ void VirtualNetwork::step() {
             if (!wire->closed) room.receive(*wire->connection, *packet, now_);
         }
     }
-    if (to_seconds(now_ - start_) * world().def().tick_rate >= static_cast<double>(ticks_ + 1)) {
-        ++ticks_;
+    if (const Time due = last_tick_ + from_seconds(1.0 / world().def().tick_rate); now_ >= due) {
+        last_tick_ = due;
         room.tick(now_);
         if (after_tick) after_tick();
     }

@@ -76,7 +76,7 @@ private:
 
     Time start_ = Time{} + std::chrono::hours(1);
     Time now_ = start_;
-    std::int64_t ticks_ = 0;
+    Time last_tick_ = start_;
     std::uint64_t seeds_ = 0;
     std::vector<std::shared_ptr<Wire>> wires_;
     std::deque<Guest> guests_;
