@@ -117,7 +117,9 @@ void Session::read_stream(Time now) {
             throw BadMessage("a message that cannot be read");
         if (message.has_welcome()) read_welcome(message.welcome(), now);
         if (message.has_scenery()) picture.mirror().apply(message.scenery());
-        if (const v1::Event& event = message.event(); event.has_dismounted() && event.dismounted().player() == welcome.entity()) outbox.release_held();
+        if (const v1::Event& event = message.event();
+            event.has_dismounted() && event.dismounted().player() == welcome.entity())
+            outbox.release_held();
         // Whatever a later server adds to the stream is a notice too.
         if (connection_.welcomed && !message.has_welcome() && !message.has_scenery()) ++notices_received_;
         messages.push_back(std::move(message));

@@ -32,7 +32,8 @@ Swarm::Swarm(client::Dialer dialer, std::size_t count, std::string name)
 
 void Swarm::admit(Time now) {
     while (!failure_ && bots_.size() < count_ && bots_.size() < settled_ + max_joining) {
-        client::ClientOptions options{.send_rate = bot_frame_rate};
+        client::ClientOptions options{.send_rate = bot_frame_rate,
+                                      .thin_inputs = false};  // even a steer that repeats is load
         options.join.set_name(fmt::format("{}-{}", name_, bots_.size()));
         options.join.set_predict(true);
         bots_.push_back({std::make_unique<client::Client>(order_.next(dialer_), std::move(options), now), now});

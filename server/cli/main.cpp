@@ -98,7 +98,8 @@ void add_serve(CLI::App& app, Arguments& arguments) {
              "The PEM certificate chain for UDP; without it, a self-signed one")
         ->envname("HELIPAD_CERT");
     add_file(command, "--key", arguments.key, "The certificate's PEM private key")->envname("HELIPAD_KEY");
-    command.add_flag("--watch", arguments.watch, "Reload the world whenever one of its files is saved")->envname("HELIPAD_WATCH");
+    command.add_flag("--watch", arguments.watch, "Reload the world whenever one of its files is saved")
+        ->envname("HELIPAD_WATCH");
     command.add_option("--log-level", arguments.log_level, "debug, info, warn or error")
         ->type_name("LEVEL")
         ->envname("HELIPAD_LOG_LEVEL")
@@ -116,7 +117,7 @@ void add_serve(CLI::App& app, Arguments& arguments) {
                                 .certificate = arguments.certificate,
                                 .key = arguments.key,
                                 .log_level = log_level(arguments.log_level),
-.watch = arguments.watch});
+                                .watch = arguments.watch});
     });
 }
 

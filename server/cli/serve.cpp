@@ -10,9 +10,9 @@
 #include "protocol/input_error.hpp"
 #include "protocol/text.hpp"
 #include "server/cli/commands.hpp"
+#include "server/cli/file_watch.hpp"
 #include "server/formats/world_file.hpp"
 #include "server/net/server.hpp"
-#include "server/cli/file_watch.hpp"
 
 namespace helipad::cli {
 namespace {

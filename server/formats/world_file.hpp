@@ -11,7 +11,7 @@ namespace helipad::formats {
 
 struct LoadedWorld {
     sim::WorldDef def;
-    std::vector<std::string> warnings;  // each starts with FILE:LINE
+    std::vector<std::string> warnings;         // each starts with FILE:LINE
     std::vector<std::filesystem::path> files;  // all that it was made from
 };
 

@@ -43,7 +43,8 @@ void Player::attach(Connection& connection, const v1::Join& join, Time now) {
     connection_ = &connection;
     connection.predicts = join.predict();
     const bool counted = !join.resume().empty() && join.has_notices_received();
-    const std::uint64_t next_notice = std::max(counted ? join.notices_received() : notices_when_heard_, notices_.first());
+    const std::uint64_t next_notice =
+        std::max(counted ? join.notices_received() : notices_when_heard_, notices_.first());
     welcome(connection, next_notice);
     for (const v1::ServerMessage& notice : notices_.from(next_notice)) connection.send(notice);
     heard(now);
@@ -71,7 +72,9 @@ void Player::welcome(Connection& connection, std::uint64_t next_notice) {
     connection.send(message);
 }
 
-Vec3 Player::eye() const { return spectates() ? spectator_eye_ : commons_.world.find(character_)->pose.position; }
+Vec3 Player::eye() const {
+    return spectates() ? spectator_eye_ : commons_.world.find(character_)->pose.position;
+}
 
 void Player::heard(Time now) {
     last_heard_ = now;

@@ -172,7 +172,8 @@ struct Room::State {
             Connection& connection = *session.connection;
             if (!connection.view) continue;
             const bool busy = connection.backlog() > 3 * most_scenery_bytes;
-            if (const auto scenery = connection.view->update(*stage, session.player->eye(), busy ? 0 : share)) connection.send(*scenery);
+            if (const auto scenery = connection.view->update(*stage, session.player->eye(), busy ? 0 : share))
+                connection.send(*scenery);
         }
     }
 

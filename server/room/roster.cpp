@@ -45,7 +45,8 @@ std::variant<Player*, v1::Goodbye> Roster::admit(const v1::Join& join, Time now)
 
     sim::World& world = commons_.world;
     if (std::cmp_greater_equal(by_character_.size(), world.def().max_players)) {
-        return goodbye(v1::Goodbye::SERVER_FULL, fmt::format("the server is full (max_players = {})", world.def().max_players));
+        return goodbye(v1::Goodbye::SERVER_FULL,
+                       fmt::format("the server is full (max_players = {})", world.def().max_players));
     }
     const std::string name = join.name().empty() ? unused_name() : join.name();
     if (world.find(name) != nullptr)
@@ -60,7 +61,8 @@ std::variant<Player*, v1::Goodbye> Roster::admit(const v1::Join& join, Time now)
 std::variant<Player*, v1::Goodbye> Roster::admit_spectator(Time now) {
     const int most = commons_.world.def().max_spectators;
     if (std::cmp_less(players_.size() - by_character_.size(), most)) return enrol(sim::EntityId::none, now);
-    return goodbye(v1::Goodbye::SERVER_FULL, fmt::format("there is no room for a spectator (max_spectators = {})", most));
+    return goodbye(v1::Goodbye::SERVER_FULL,
+                   fmt::format("there is no room for a spectator (max_spectators = {})", most));
 }
 
 Player* Roster::enrol(sim::EntityId character, Time now) {
@@ -109,7 +111,8 @@ void Roster::change_world(Time now) {
 void Roster::log(const Player& player, std::string_view what) const {
     if (!options_.log) return;
     const sim::Entity* character = commons_.world.find(player.character());
-    const std::string who = character != nullptr ? "player " + protocol::quoted_json(character->def->name) : "a spectator";
+    const std::string who =
+        character != nullptr ? "player " + protocol::quoted_json(character->def->name) : "a spectator";
     options_.log(protocol::printable(fmt::format("{} {}", who, what)));
 }
 

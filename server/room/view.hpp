@@ -31,8 +31,8 @@ public:
     // A spectator is none.
     explicit View(sim::EntityId viewer) : viewer_(viewer) {}
 
-    // Finds what is in view from `eye`. Returns what has left, and up to about `bytes` of what the client lacks, nearest
-    // first.
+    // Finds what is in view from `eye`. Returns what has left, and up to about `bytes` of what the client lacks,
+    // nearest first.
     std::optional<v1::ServerMessage> update(Stage& stage, Vec3 eye, std::size_t bytes);
     // The last scenery had to leave some out.
     [[nodiscard]] bool loading() const { return loading_; }

@@ -233,6 +233,21 @@ BOOST_AUTO_TEST_CASE(send_flies_under_the_right_pin_and_refuses_the_wrong_one) {
     BOOST_TEST(std::stod(lines.substr(lines.find(',', position) + 1)) > 2);
 }
 
+BOOST_AUTO_TEST_CASE(a_watched_world_reloads_when_saved_and_outlives_a_broken_save) {
+    Served server(heliport, {"--watch"});
+    UdpPlayer ada(server.port, "ada");
+    BOOST_TEST_REQUIRE(ada.plays());
+
+    std::ignore = server.files.write("world.toml", "gravty = -1\n" + std::string(heliport));
+    BOOST_TEST(ada.until([&] { return contains(server.process.errors(), "world.toml:1"); }));
+    BOOST_TEST(ada.plays());
+    BOOST_TEST(ada.game.welcome().gravity() == -9.81);
+
+    std::ignore = server.files.write("world.toml", "gravity = -1\n" + std::string(heliport));
+    BOOST_TEST(ada.until([&] { return ada.game.welcome().gravity() == -1 && ada.self().id != 0; }));
+    BOOST_TEST(ada.game.stats().resumes == 0U);
+}
+
 BOOST_AUTO_TEST_CASE(bots_all_connect) {
     const Served server;
     Process bots = start_client({"bots", server.address(), "--count", "20", "--seconds", "1", "--json"});

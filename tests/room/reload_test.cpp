@@ -22,7 +22,9 @@ BOOST_AUTO_TEST_CASE(a_walker_walks_on_under_the_new_rules_with_a_new_id) {
 
 BOOST_AUTO_TEST_CASE(a_rider_keeps_its_place_on_a_deck_that_keeps_its_phase) {
     const auto toml = [](int height) {
-        return fmt::format("[[path]]\nname = 'p'\npoints = [{{ position = [0, {0}, 0] }}, {{ position = [99, {0}, 0] }}]\n", height) +
+        return fmt::format(
+                   "[[path]]\nname = 'p'\npoints = [{{ position = [0, {0}, 0] }}, {{ position = [99, {0}, 0] }}]\n",
+                   height) +
                deck_toml("follow = { path = 'p', speed = 3, cubic = false }");
     };
     JsonRoom scene(toml(0));
