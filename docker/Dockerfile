@@ -21,8 +21,7 @@ RUN --mount=type=secret,id=ca-bundle \
     && sh dev exec true
 
 COPY . .
-# Nothing is rebuilt here, so compiling each target as one source only saves time.
-RUN sh dev exec cmake --preset release -DHELIPAD_TESTS=OFF -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0 \
+RUN sh dev exec cmake --preset release -DHELIPAD_TESTS=OFF \
     && sh dev build \
     && sh dev exec cmake --install build --prefix /image/usr/local \
     && sh docker/assemble.sh /image

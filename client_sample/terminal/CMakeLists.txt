@@ -5,8 +5,6 @@ helipad_library(terminal
     readouts.cpp script.cpp stabiliser.cpp survey.cpp swarm.cpp viewport.cpp walker.cpp
   PUBLIC helipad::client
   PRIVATE fmt::fmt ftxui::screen)
-# Most of the time to compile these small files goes on the messages' header, so read it once.
-set_target_properties(helipad_terminal PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 
 helipad_program(helipad-client
   SOURCES bots.cpp main.cpp play.cpp process.cpp send.cpp

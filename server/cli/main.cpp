@@ -191,8 +191,6 @@ int main(int argc, char** argv) {
         return cli::run(argc, argv);
     } catch (const InputError& error) {
         return cli::fail(cli::exit_bad_input, error.what());
-    } catch (const InputError& error) {
-        return cli::fail(cli::exit_bad_input, protocol::printable(error.what()));
     } catch (const std::invalid_argument& error) {
         return cli::fail(cli::exit_bad_input, protocol::printable(error.what()));
     } catch (const std::exception& error) {

@@ -102,6 +102,13 @@ void serve(const std::optional<std::filesystem::path>& world_file, const ServeOp
     log.debug("{} datagrams in and {} out, {} DTLS handshakes, {} HTTP requests, {} WebSockets",
               totals.datagrams_received, totals.datagrams_sent, totals.handshakes, totals.http_requests,
               totals.websockets);
+    const room::Counters& seen = room.counters();
+    log.info(
+        "packets dropped: {} malformed, {} stale, {} with a false acknowledgement; inputs: {} frames late, {} too "
+        "early; "
+        "{} failed resumes; {} slow clients; {} steps short of room for contacts",
+        seen.malformed_packets, seen.stale_packets, seen.false_acks, seen.late_frames, seen.early_frames,
+        seen.failed_resumes, seen.slow_clients, room.world().contact_overflows());
     log.info("stopped after {} ticks", totals.ticks);
 }
 

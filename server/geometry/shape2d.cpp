@@ -120,7 +120,7 @@ Shape2D Shape2D::capsule(double radius, double height) {
 // Andrew's monotone chain.
 Shape2D Shape2D::convex(std::vector<Vec2> points) {
     std::ranges::sort(points, [](Vec2 a, Vec2 b) { return std::tie(a.x, a.y) < std::tie(b.x, b.y); });
-    points.erase(std::unique(points.begin(), points.end()), points.end());
+    points.erase(std::ranges::unique(points).begin(), points.end());
     if (points.size() < 3) return {std::move(points)};
     std::vector<Vec2> hull;
     hull.reserve(points.size() + 1);

@@ -42,7 +42,10 @@ void sort_by_urgency(std::vector<Change>& changes, const View& view, const sim::
         const Watched& watched = *change.watched;
         const bool own = watched.id == view.viewer() || watched.id == own_carrier;
         const double nearness = 1 / (1 + distance(watched.entity->bounds, view.eye()) / halving_distance);
-        change.urgency = static_cast<double>(world.tick() - watched.sent_at) * (own ? own_weight : nearness);
+        // A state that has gone unacknowledged for half a second was lost, and keeps its place in the queue.
+        const bool lost = watched.sent_at < world.tick() - world.def().tick_rate / 2;
+        const Tick waited = world.tick() - (lost ? watched.acknowledged : watched.sent_at);
+        change.urgency = static_cast<double>(waited) * (own ? own_weight : nearness);
     }
     std::ranges::stable_sort(changes, std::ranges::greater{}, &Change::urgency);
 }

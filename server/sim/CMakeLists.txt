@@ -8,4 +8,3 @@ helipad_library(sim
     squeeze.cpp tile_sensors.cpp world.cpp
   PUBLIC helipad::geometry
   PRIVATE helipad::physics)
-set_target_properties(helipad_sim PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 7)

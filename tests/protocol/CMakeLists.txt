@@ -1,4 +1,3 @@
 helipad_tests(protocol
   SOURCES channel_test.cpp inputs_file_test.cpp json_test.cpp state_codec_test.cpp
   PRIVATE helipad::client nlohmann_json::nlohmann_json)
-set_target_properties(protocol_tests PROPERTIES UNITY_BUILD ON)

@@ -2,4 +2,3 @@
 helipad_library(test_network
   SOURCES crowd.cpp play_trial.cpp virtual_network.cpp
   PUBLIC helipad::formats helipad::prediction helipad::room fmt::fmt)
-set_target_properties(helipad_test_network PROPERTIES UNITY_BUILD ON)

@@ -1,4 +1,3 @@
 helipad_tests(terminal
   SOURCES commands_test.cpp controls_test.cpp flight_test.cpp map_test.cpp
   PRIVATE helipad::terminal)
-set_target_properties(terminal_tests PROPERTIES UNITY_BUILD ON)
