@@ -1,0 +1,31 @@
+import js from "@eslint/js";
+import typescript from "typescript-eslint";
+
+// Run from the repository's root, so that it reaches tests/web.
+export default [
+  js.configs.recommended,
+  ...typescript.configs.strictTypeChecked,
+  {
+    languageOptions: { parserOptions: { project: "tsconfig.json", tsconfigRootDir: import.meta.dirname } },
+    rules: {
+      eqeqeq: "error",
+      "@typescript-eslint/no-confusing-void-expression": ["error", { ignoreArrowShorthand: true }],
+      "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }],
+      "@typescript-eslint/no-floating-promises": [
+        "error",
+        { allowForKnownSafeCalls: [{ from: "package", package: "node:test", name: "test" }] },
+      ],
+      "no-restricted-properties": [
+        "error",
+        ...["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) => ({
+          property,
+          message: "Names and messages must stay text: use textContent.",
+        })),
+      ],
+    },
+  },
+  {
+    files: ["client_sample/web/library/**/*.ts"],
+    rules: { "no-restricted-imports": ["error", { patterns: ["three", "three/*", "node:*", "../page/*"] }] },
+  },
+];

@@ -1,0 +1,152 @@
+import { create, fromJson, type JsonValue, type MessageInitShape } from "@bufbuild/protobuf";
+import { ValueSchema } from "@bufbuild/protobuf/wkt";
+import type { Entity } from "./entity.ts";
+import type { Quat, Vec3 } from "./math.ts";
+import { Session, type Ending, type Stats, type Status } from "./session.ts";
+import type { Dial } from "./socket.ts";
+import { Terrain } from "./terrain.ts";
+import * as wire from "./wire.ts";
+
+export type { Ending, Stats, Status };
+
+/** All that a later Client needs to take this one's place. The token is a secret. */
+export interface Ticket {
+  token: string;
+  notices: number;
+}
+
+export interface ClientOptions {
+  /** Left out, the server picks one. */
+  name?: string;
+  /** The game's own, shown to every client. */
+  data?: JsonValue;
+  /** Watches without a character. */
+  spectate?: boolean;
+  resume?: Ticket;
+}
+
+type Body = NonNullable<MessageInitShape<typeof wire.ClientMessageSchema>["body"]>;
+
+const noTerrain = new Terrain();
+const valueOf = (json: JsonValue | undefined) => (json === undefined ? undefined : fromJson(ValueSchema, json));
+
+// As the wire will have them. A number that the server would refuse must not reach the extrapolation.
+function floats(...values: number[]): number[] {
+  const rounded = values.map(Math.fround);
+  if (!rounded.every(Number.isFinite)) throw new RangeError(`expected finite numbers, but got ${values.join(", ")}`);
+  return rounded;
+}
+
+/** One player or spectator. Call its inputs as often as you like: it sends the newest when the limits allow. */
+export class Client {
+  /** Resolves, and never rejects, when the client has ended for any reason. */
+  readonly ended: Promise<Ending>;
+  readonly #session: Session;
+  readonly #clock: () => number;
+  readonly #listeners = new Set<(message: wire.ServerMessage["body"]) => void>();
+  #announceEnd: (ending: Ending) => void = () => undefined;
+
+  /** `connect` and `start` call this. Do so yourself to supply the sockets and a clock in seconds. */
+  constructor(dial: Dial, { name, data, spectate, resume }: ClientOptions, clock: () => number) {
+    const noticesReceived = resume && BigInt(resume.notices);
+    const join = create(wire.JoinSchema, {
+      name,
+      data: valueOf(data),
+      spectate,
+      resume: resume?.token,
+      noticesReceived,
+    });
+    this.ended = new Promise((resolve) => (this.#announceEnd = resolve));
+    this.#clock = clock;
+    this.#session = new Session(dial, join, clock, () => this.update());
+  }
+
+  /** Sends what is due, notices silence, and calls the listeners. */
+  update(): void {
+    const session = this.#session;
+    session.update(this.#clock());
+    for (const { body } of session.messages.splice(0)) for (const listener of this.#listeners) listener(body);
+    if (session.ending) this.#announceEnd(session.ending);
+  }
+
+  /** Hears each welcome, scenery, event, tile answer and refusal. Returns a function that stops it. */
+  listen(listener: (message: wire.ServerMessage["body"]) => void): () => void {
+    this.#listeners.add(listener);
+    return () => void this.#listeners.delete(listener);
+  }
+
+  /** +x is right and +y forward, or up for a pilot. On foot it is relative to `yaw`, or else to the camera's. */
+  steer(x: number, y: number, yaw?: number): void {
+    const value = floats(x, y, ...(yaw === undefined ? [] : [yaw]));
+    this.#post({ case: "steer", value: { x: value[0], y: value[1], yaw: value[2] } });
+  }
+
+  /** The attitude that a pilot wants. A spectator gives its position too. */
+  look({ x, y, z, w }: Quat, from?: Vec3): void {
+    const position = from && floats(from.x, from.y, from.z);
+    this.#post({ case: "camera", value: { rotation: floats(x, y, z, w), position } });
+  }
+
+  jump(): void {
+    this.#post({ case: "jump", value: {} });
+  }
+
+  /** Without an id, the nearest vehicle in reach. */
+  ride(entity = 0): void {
+    this.#post({ case: "ride", value: { entity } });
+  }
+
+  dismount(): void {
+    this.#post({ case: "dismount", value: {} });
+  }
+
+  queryTiles(query: MessageInitShape<typeof wire.TileQuerySchema>): void {
+    this.#post({ case: "tileQuery", value: query });
+  }
+
+  sendTo(entity: number, type: string, arg?: JsonValue): void {
+    this.#post({ case: "sendTo", value: { entity, type, arg: valueOf(arg) } });
+  }
+
+  /** Removes the character. */
+  leave(): Promise<Ending> {
+    this.#session.leave(this.#clock());
+    this.update();
+    return this.ended;
+  }
+
+  /** Everything in view, by id, as it should be drawn at this moment. */
+  scene(): ReadonlyMap<number, Entity> {
+    return this.#session.picture?.scene(this.#clock()) ?? new Map();
+  }
+
+  /** An entity as the newest snapshot has it; without an id, the player's character. */
+  latest(id = this.welcome?.entity ?? 0): Entity | undefined {
+    return this.#session.picture?.latest(id);
+  }
+
+  get status(): Status {
+    return this.#session.status;
+  }
+
+  get welcome(): wire.Welcome | undefined {
+    return this.#session.welcome;
+  }
+
+  get terrain(): Terrain {
+    return this.#session.picture?.mirror.terrain ?? noTerrain;
+  }
+
+  get stats(): Readonly<Stats> {
+    return this.#session.stats;
+  }
+
+  get ticket(): Ticket | undefined {
+    const { welcome, notices, ending } = this.#session;
+    return welcome && !ending ? { token: welcome.resumeToken, notices } : undefined;
+  }
+
+  #post(body: Body): void {
+    if (this.status !== "ended") this.#session.outbox.post(create(wire.ClientMessageSchema, { body }));
+  }
+}

@@ -1,0 +1,111 @@
+import { create, equals, toBinary } from "@bufbuild/protobuf";
+import { TokenBucket } from "./token_bucket.ts";
+import * as wire from "./wire.ts";
+
+const inputKinds = ["steer", "camera", "jump", "ride", "dismount"] as const;
+type Kind = wire.ClientMessage["body"]["case"];
+
+const largestRequest = 16 * 1024;
+const mostRemembered = 512;
+
+const isInput = (message: wire.ClientMessage) => inputKinds.some((kind) => kind === message.body.case);
+const isHeld = (message: wire.ClientMessage) => message.body.case === "steer" || message.body.case === "camera";
+
+/** Turns a player's messages into stamped frames and requests, thinned to the server's limits. */
+export class Outbox {
+  readonly #buckets = new Map<Kind, TokenBucket>();
+  /** The newest input of each kind that waits for a token or a frame, in the order that they were made. */
+  readonly #pending = new Map<Kind, wire.ClientMessage>();
+  /** The steer and the camera that the server has. */
+  readonly #held = new Map<Kind, wire.ClientMessage>();
+  #lastTick = 0;
+  #unsent: wire.ClientMessage[] = [];
+  // For sending again what a lost connection swallowed.
+  #recentFrames: wire.InputFrame[] = [];
+  #recentRequests: wire.ClientMessage[] = [];
+  #requestsSent = 0;
+
+  post(message: wire.ClientMessage): void {
+    const kind = message.body.case;
+    if (!isInput(message)) {
+      this.#unsent.push(message);
+      return;
+    }
+    // A dismount clears what came before it, so that must not wait its way past it.
+    if (kind === "dismount") for (const held of ["steer", "camera"] as const) this.#pending.delete(held);
+    this.#pending.delete(kind);
+    this.#pending.set(kind, message);
+  }
+
+  /** On each welcome. `onNewConnection` is false for one that announces a reloaded world. */
+  start(welcome: wire.Welcome, onNewConnection: boolean): void {
+    const isFirst = this.#buckets.size === 0;
+    this.#lastTick = Math.max(this.#lastTick, Number(welcome.inputTick));
+    for (const kind of inputKinds) {
+      const limit = welcome.limits?.[kind];
+      if (!limit) continue;
+      const bucket = new TokenBucket(limit, welcome.tickRate);
+      if (!isFirst || this.#lastTick > 0) bucket.drain(this.#lastTick);
+      this.#buckets.set(kind, bucket);
+    }
+    if (onNewConnection) this.#recover(welcome);
+    this.repeatHeld();
+  }
+
+  /** The server has let go of the steer and the camera, and should have them again. */
+  repeatHeld(): void {
+    for (const [kind, message] of this.#held) if (!this.#pending.has(kind)) this.#pending.set(kind, message);
+    this.#held.clear();
+  }
+
+  /** The server has let go of them for good, so equal ones are news again. */
+  releaseHeld(): void {
+    this.#held.clear();
+  }
+
+  /** Nothing if there is nothing to send, or that tick has had its frame. */
+  takeFrame(tick: number): wire.InputFrame | undefined {
+    if (tick <= this.#lastTick) return undefined;
+    const inputs: wire.ClientMessage[] = [];
+    for (const [kind, message] of this.#pending) {
+      const held = this.#held.get(kind);
+      if (!held || !equals(wire.ClientMessageSchema, held, message)) {
+        if (this.#buckets.get(kind)?.take(tick) === false) continue;
+        inputs.push(message);
+        if (isHeld(message)) this.#held.set(kind, message);
+        if (kind === "dismount") this.releaseHeld();
+      }
+      this.#pending.delete(kind);
+    }
+    if (inputs.length === 0) return undefined;
+    this.#lastTick = tick;
+    const frame = create(wire.InputFrameSchema, { tick: BigInt(tick), inputs });
+    if (this.#recentFrames.push(frame) > mostRemembered) this.#recentFrames.shift();
+    return frame;
+  }
+
+  /** Each waits on the server for the frames before it. */
+  takeRequests(): wire.Request[] {
+    return this.#unsent.splice(0).map((message) => {
+      const request = create(wire.RequestSchema, { message, tick: BigInt(this.#lastTick) });
+      // The server counts only those that it can read.
+      if (message.body.case !== "leave" && toBinary(wire.RequestSchema, request).length <= largestRequest) {
+        this.#requestsSent++;
+        if (this.#recentRequests.push(message) > mostRemembered) this.#recentRequests.shift();
+      }
+      return request;
+    });
+  }
+
+  #recover({ inputTick, requestsReceived }: wire.Welcome): void {
+    const lostInputs = this.#recentFrames.filter((frame) => frame.tick > inputTick).flatMap((frame) => frame.inputs);
+    const waiting = [...this.#pending.values()];
+    this.#pending.clear();
+    for (const message of [...lostInputs, ...waiting]) this.post(message);
+    const lostRequests = this.#requestsSent - Number(requestsReceived);
+    if (lostRequests > 0) this.#unsent = [...this.#recentRequests.slice(-lostRequests), ...this.#unsent];
+    this.#requestsSent = Number(requestsReceived);
+    this.#recentFrames = [];
+    this.#recentRequests = [];
+  }
+}

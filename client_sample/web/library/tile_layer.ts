@@ -1,0 +1,83 @@
+import { vec, type Pose, type Vec3 } from "./math.ts";
+import type { Plane } from "./plane.ts";
+import type * as wire from "./wire.ts";
+
+export const chunkSide = 32;
+
+export interface Chunk {
+  /** Its first cell. */
+  x: number;
+  y: number;
+  /** Row by row: 0 for empty, or n for the layer's nth tile. */
+  cells: Uint16Array;
+}
+
+/** A sparse grid of tiles on a plane. */
+export class TileLayer {
+  readonly name: string;
+  readonly plane: Plane;
+  readonly tiles: readonly wire.Tile[];
+  readonly depth: number;
+  readonly chunks = new Map<string, Chunk>();
+  readonly #tileSize: Vec3;
+  readonly #offset: Vec3;
+
+  constructor(layer: wire.TileLayer, plane: Plane) {
+    this.name = layer.name;
+    this.plane = plane;
+    this.tiles = layer.tiles;
+    this.depth = layer.depth;
+    this.#tileSize = vec(layer.tileSize[0], layer.tileSize[1]);
+    this.#offset = vec(layer.offset[0], layer.offset[1]);
+  }
+
+  setChunk({ x, y, runs }: wire.TileChunk): void {
+    const cells = new Uint16Array(chunkSide * chunkSide);
+    for (let index = 0, filled = 0; index < runs.length; index += 2) {
+      cells.fill(runs[index + 1] ?? 0, filled, (filled += runs[index] ?? 0));
+    }
+    this.chunks.set(`${x},${y}`, { x: x * chunkSide, y: y * chunkSide, cells });
+  }
+
+  at(x: number, y: number): wire.Tile | undefined {
+    const chunk = this.chunks.get(`${Math.floor(x / chunkSide)},${Math.floor(y / chunkSide)}`);
+    return chunk && this.tiles[(chunk.cells[(y - chunk.y) * chunkSide + x - chunk.x] ?? 0) - 1];
+  }
+
+  /** The filled cells within `reach` metres of a point, along each of the plane's axes. */
+  *near(point: Vec3, reach: number): Generator<{ x: number; y: number; tile: wire.Tile }> {
+    if (this.gapTo(point) > reach) return;
+    const centre = this.plane.toPixels(point);
+    const pixels = reach * this.plane.pixelsPerMeter;
+    const cell = (axis: "x" | "y", side: number) =>
+      Math.floor((centre[axis] + side * pixels - this.#offset[axis]) / this.#tileSize[axis]);
+    for (let y = cell("y", -1); y <= cell("y", 1); y++) {
+      for (let x = cell("x", -1); x <= cell("x", 1); x++) {
+        const tile = this.at(x, y);
+        if (tile) yield { x, y, tile };
+      }
+    }
+  }
+
+  /** Metres from a point to the slab that the tiles fill; negative within it. */
+  gapTo(point: Vec3): number {
+    return Math.abs(this.plane.toPixels(point).z - this.#middle) - this.depth / 2;
+  }
+
+  /** The box that a rectangle of cells fills in the world. */
+  block(x: number, y: number, columns = 1, rows = 1): Pose & { size: Vec3 } {
+    const [cell, { pixelsPerMeter, isWall, pose }] = [this.#tileSize, this.plane];
+    const [width, height] = [(columns * cell.x) / pixelsPerMeter, (rows * cell.y) / pixelsPerMeter];
+    const centre = vec(
+      this.#offset.x + (x + columns / 2) * cell.x,
+      this.#offset.y + (y + rows / 2) * cell.y,
+      this.#middle,
+    );
+    const size = isWall ? vec(width, height, this.depth) : vec(width, this.depth, height);
+    return { position: this.plane.toWorld(centre), rotation: pose.rotation, size };
+  }
+
+  get #middle(): number {
+    return this.plane.isWall ? 0 : this.depth / 2;
+  }
+}

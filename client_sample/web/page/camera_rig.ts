@@ -1,0 +1,122 @@
+import type { Client, Entity } from "../library/index.ts";
+import {
+  add,
+  along,
+  attitude,
+  clamp,
+  distance,
+  forward,
+  length,
+  rotate,
+  scale,
+  shortest,
+  sub,
+  up,
+  vec,
+  yawOf,
+  zero,
+  type Pose,
+  type Vec3,
+} from "../library/math.ts";
+import { cast, sizeOf, solidsNear } from "../library/solids.ts";
+import type { Axes } from "./input/controls.ts";
+import type { Situation } from "./situation.ts";
+
+// The view looks down by this much when `pitch` is zero, so that a pilot who hovers sees the ground.
+const restingTilt = 0.24;
+const steepestPitch = 1.25;
+const steepestFlight = 0.65;
+const turningSpeed = 2; // radians a second, by key or stick
+const roamingSpeed = 22;
+const clearance = 0.3;
+
+const eased = (seconds: number, halfLife: number) => 1 - 2 ** (-seconds / halfLife);
+
+/** Orbits the player, or roams freely for a spectator. It turns at once; only its distance and focus are eased. */
+export class CameraRig {
+  yaw = 0;
+  pitch = 0;
+  position = vec(0, 25, 45);
+  #zoom = 1;
+  #boom = 0;
+  #subject: Entity | undefined;
+  #deck: Entity | undefined;
+  #focus = zero;
+  #lag = zero;
+  #flying = false;
+
+  get pose(): Pose {
+    return { position: this.position, rotation: attitude(this.yaw, this.pitch - restingTilt) };
+  }
+
+  turn(left: number, upwards: number): void {
+    const limit = this.#flying ? steepestFlight : steepestPitch;
+    this.yaw = shortest(this.yaw + left);
+    this.pitch = clamp(this.pitch + upwards, -limit, limit);
+  }
+
+  zoom(factor: number): void {
+    this.#zoom = clamp(this.#zoom * factor, 0.4, 6);
+  }
+
+  /** The next subject is a new character, to be seen from behind. */
+  forgetSubject(): void {
+    this.#subject = undefined;
+  }
+
+  update(client: Client, situation: Situation, axes: Axes, seconds: number): void {
+    const flying = situation.role === "pilot";
+    if (flying && !this.#flying) this.pitch = 0; // or it would tip over on the ground
+    this.#flying = flying;
+    this.turn(axes.turnLeft * turningSpeed * seconds, (axes.tiltUp * turningSpeed * seconds) / 2);
+    const subject = situation.vehicle ?? situation.me;
+    if (subject) {
+      this.#turnWithDeck(situation);
+      this.#orbit(client, situation, subject, seconds);
+    } else if (situation.role === "spectator") {
+      const heading = along(rotate(this.pose.rotation, vec(axes.right, 0, -axes.forward)), up, axes.rise);
+      this.position = along(this.position, heading, roamingSpeed * this.#zoom * seconds);
+    }
+  }
+
+  #turnWithDeck({ me, role, scene }: Situation): void {
+    const deck = role === "pilot" ? undefined : scene.get(me?.carrier ?? 0);
+    if (deck && deck.id === this.#deck?.id) this.turn(shortest(yawOf(deck.rotation) - yawOf(this.#deck.rotation)), 0);
+    this.#deck = deck;
+  }
+
+  #orbit(client: Client, { scene, vehicle }: Situation, subject: Entity, seconds: number): void {
+    const size = sizeOf(subject.description.shape);
+    const focus = along(subject.position, up, vehicle ? size.y * 1.4 : size.y);
+    const wanted = (vehicle ? 5 + length(size) * 1.7 : size.y * 4.2) * this.#zoom;
+    if (!this.#subject) [this.yaw, this.pitch, this.#boom, this.#lag] = [yawOf(subject.rotation), 0, wanted, zero];
+    else if (subject.id !== this.#subject.id && distance(this.#focus, focus) < wanted)
+      this.#lag = sub(this.#focus, focus);
+    this.#subject = subject;
+    this.#lag = scale(this.#lag, 1 - eased(seconds, 0.12));
+    this.#focus = add(focus, this.#lag);
+
+    const others = [...scene.values()].filter(
+      ({ id, description }) => id !== subject.id && description.parent !== subject.id,
+    );
+    const back = scale(rotate(this.pose.rotation, forward), -1);
+    this.#boom += (wanted - this.#boom) * eased(seconds, 0.15);
+    this.#boom = freeLength(client, others, this.#focus, back, this.#boom);
+    this.position = along(this.#focus, back, this.#boom);
+  }
+}
+
+/** How far the boom can reach before something large would hide the player. */
+function freeLength(client: Client, entities: Entity[], from: Vec3, direction: Vec3, most: number): number {
+  const [shortestBoom, farthestChecked] = [1, 16];
+  const checked = Math.min(most, farthestChecked);
+  const large = entities.filter(({ kind, description }) => {
+    const { x, y, z } = sizeOf(description.shape);
+    return kind !== "helicopter" && Math.max(Math.min(x, y), Math.min(y, z), Math.min(x, z)) > 2;
+  });
+  const solids = solidsNear(large, client.terrain, along(from, direction, checked / 2), checked / 2 + clearance);
+  return Math.max(
+    shortestBoom,
+    solids.reduce((free, solid) => cast(solid, from, direction, clearance, free), most),
+  );
+}

@@ -1,0 +1,71 @@
+import type { Client, Entity } from "../../library/index.ts";
+import { distance, yawOf } from "../../library/math.ts";
+import { sizeOf } from "../../library/solids.ts";
+import { element, fixed, setText } from "../dom.ts";
+
+type Rows = Record<string, string | number | undefined>;
+
+const numbers = (value: Readonly<Record<string, number>>, digits = 2) =>
+  Object.values(value)
+    .map((part) => fixed(part, digits))
+    .join("  ");
+
+const table = (rows: Rows) =>
+  Object.entries(rows)
+    .flatMap(([name, value]) => (value === undefined ? [] : [name.padEnd(11) + String(value)]))
+    .join("\n");
+
+function stateOf(client: Client, drawn: Entity): Rows {
+  const { id, name, kind, description, data, ...state } = client.latest(drawn.id) ?? drawn;
+  const nameOf = (other = 0) => (other === 0 ? undefined : (client.latest(other)?.name ?? other));
+  return {
+    name,
+    kind: `${kind} #${id}`,
+    shape: `${description.shape?.type ?? ""} ${numbers(sizeOf(description.shape), 1)}`,
+    position: numbers(state.position),
+    rotation: numbers(state.rotation),
+    yaw: fixed(yawOf(state.rotation), 2),
+    velocity: numbers(state.velocity),
+    "drawn off": `${fixed(distance(drawn.position, state.position), 2)} m`,
+    stance: state.stance,
+    carrier: nameOf(state.carrier),
+    seat: state.seat,
+    parent: nameOf(description.parent),
+    path: description.motion?.follow?.path,
+    progress: state.progress?.toFixed(1),
+    mass: description.dynamics?.mass,
+    data: data === null ? undefined : JSON.stringify(data),
+  };
+}
+
+/** The panel of figures, with the server's state of one entity. */
+export class Inspector {
+  selected = 0;
+  readonly #list = element("entities", HTMLSelectElement);
+  #listed = "";
+
+  constructor() {
+    this.#list.addEventListener("change", () => {
+      this.selected = Number(this.#list.value);
+      this.#list.blur();
+    });
+  }
+
+  update(client: Client, scene: ReadonlyMap<number, Entity>, figures: Rows): void {
+    const entity = scene.get(this.selected);
+    setText(element("figures"), table(figures));
+    setText(element("state"), entity ? table(stateOf(client, entity)) : "");
+    if (document.activeElement !== this.#list) this.#fillList(scene);
+  }
+
+  #fillList(scene: ReadonlyMap<number, Entity>): void {
+    const ids = [...scene.keys()].join();
+    if (ids !== this.#listed) {
+      const entities = [...scene.values()].sort((a, b) => a.name.localeCompare(b.name));
+      const options = entities.map(({ id, name, kind }) => new Option(name || `${kind} #${id}`, String(id)));
+      this.#list.replaceChildren(new Option("Click an entity, or choose one", "0"), ...options);
+    }
+    this.#listed = ids;
+    this.#list.value = String(scene.has(this.selected) ? this.selected : 0);
+  }
+}

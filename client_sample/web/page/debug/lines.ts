@@ -1,0 +1,112 @@
+import { Color, type InterleavedBufferAttribute, type Object3D } from "three";
+import { LineMaterial } from "three/addons/lines/LineMaterial.js";
+import { LineSegments2 } from "three/addons/lines/LineSegments2.js";
+import { LineSegmentsGeometry } from "three/addons/lines/LineSegmentsGeometry.js";
+import { toWorld, vec, type Pose, type Vec3 } from "../../library/math.ts";
+import type { Solid } from "../../library/solids.ts";
+
+/** The legend in style.css has the same. */
+export const inks = {
+  shape: new Color(0xffffff),
+  truth: new Color(0xff4fd8),
+  path: new Color(0xffd60a),
+  handle: new Color(0xff8c2e),
+  interest: new Color(0x6dff7a),
+  tile: new Color("crimson"),
+  empty: new Color("aqua"),
+};
+
+const ends = [-0.5, 0.5];
+
+/** Any number of line segments, in one draw call. */
+export class Lines {
+  readonly #mesh: LineSegments2;
+  #points = new Float32Array();
+  #colors = new Float32Array();
+  #count = 0;
+
+  /** `width` is in pixels. */
+  constructor(parent: Object3D, width: number, throughWalls: boolean) {
+    const material = new LineMaterial({
+      linewidth: width,
+      vertexColors: true,
+      transparent: true,
+      depthTest: !throughWalls,
+      depthWrite: false,
+    });
+    this.#mesh = new LineSegments2(new LineSegmentsGeometry(), material);
+    this.#mesh.frustumCulled = this.#mesh.visible = false;
+    this.#mesh.renderOrder = throughWalls ? 4 : 3;
+    parent.add(this.#mesh);
+  }
+
+  line(ink: Color, from: Vec3, to: Vec3): void {
+    const at = 6 * this.#count++;
+    if (at === this.#points.length) this.#grow();
+    this.#points.set([from.x, from.y, from.z, to.x, to.y, to.z], at);
+    this.#colors.set([ink.r, ink.g, ink.b, ink.r, ink.g, ink.b], at);
+  }
+
+  /** Through `pointAt(0)` to `pointAt(1)`. */
+  curve(ink: Color, pieces: number, pointAt: (fraction: number) => Vec3): void {
+    for (let piece = 1, last = pointAt(0); piece <= pieces; piece++)
+      this.line(ink, last, (last = pointAt(piece / pieces)));
+  }
+
+  ring(ink: Color, pieces: number, pointAt: (cosine: number, sine: number) => Vec3): void {
+    this.curve(ink, pieces, (turn) => pointAt(Math.cos(2 * Math.PI * turn), Math.sin(2 * Math.PI * turn)));
+  }
+
+  box(ink: Color, pose: Pose, size: Vec3): void {
+    const corner = (x: number, y: number, z: number) => toWorld(pose, vec(x * size.x, y * size.y, z * size.z));
+    for (const a of ends) {
+      for (const b of ends) {
+        this.line(ink, corner(-0.5, a, b), corner(0.5, a, b));
+        this.line(ink, corner(a, -0.5, b), corner(a, 0.5, b));
+        this.line(ink, corner(a, b, -0.5), corner(a, b, 0.5));
+      }
+    }
+  }
+
+  outline(ink: Color, solid: Solid): void {
+    const { type, size } = solid;
+    const radius = size.x / 2;
+    const point = (x: number, y: number, z: number) => toWorld(solid, vec(x * radius, y, z * radius));
+    if (type === "cylinder") {
+      for (const end of ends) {
+        this.ring(ink, 32, (x, z) => point(x, end * size.y, z));
+        this.line(ink, point(2 * end, -size.y / 2, 0), point(2 * end, size.y / 2, 0));
+        this.line(ink, point(0, -size.y / 2, 2 * end), point(0, size.y / 2, 2 * end));
+      }
+    } else if (type === "sphere" || type === "capsule") {
+      const height = (sine: number) => sine * radius + Math.sign(sine) * (size.y / 2 - radius);
+      this.ring(ink, 20, (x, z) => point(x, 0, z));
+      this.ring(ink, 20, (x, sine) => point(x, height(sine), 0));
+      this.ring(ink, 20, (z, sine) => point(0, height(sine), z));
+    } else {
+      this.box(ink, solid, size);
+    }
+  }
+
+  /** Shows what was added since the last call, in place of what it showed. */
+  show(): void {
+    const { geometry } = this.#mesh;
+    geometry.instanceCount = this.#count;
+    this.#mesh.visible = this.#count > 0;
+    for (const name of this.#mesh.visible ? ["instanceStart", "instanceColorStart"] : []) {
+      (geometry.getAttribute(name) as InterleavedBufferAttribute).needsUpdate = true;
+    }
+    this.#count = 0;
+  }
+
+  #grow(): void {
+    const grown = (old: Float32Array) => {
+      const larger = new Float32Array(Math.max(6 * 256, 2 * old.length));
+      larger.set(old);
+      return larger;
+    };
+    [this.#points, this.#colors] = [grown(this.#points), grown(this.#colors)];
+    this.#mesh.geometry.dispose();
+    this.#mesh.geometry = new LineSegmentsGeometry().setPositions(this.#points).setColors(this.#colors);
+  }
+}

@@ -1,0 +1,35 @@
+import { make } from "../dom.ts";
+import type { Device } from "../input/controls.ts";
+import type { Role } from "../situation.ts";
+
+/** Keys, with a comma between them, and what they do. */
+type Help = Record<string, string>;
+
+const help: Record<Device, Record<Role, Help>> = {
+  keyboard: {
+    walker: { "W,A,S,D": "Walk", "Click,Mouse": "Look", Space: "Jump", E: "Board" },
+    pilot: { "W,S": "Climb, descend", Mouse: "Steer; look down to go", "A,D": "Slide", E: "Leave" },
+    passenger: { Mouse: "Look", E: "Leave" },
+    spectator: { "W,A,S,D": "Roam", "Click,Mouse": "Look", "Space,C": "Up, down" },
+  },
+  gamepad: {
+    walker: { "Left stick": "Walk", "Right stick": "Look", A: "Jump", X: "Board" },
+    pilot: { "Left stick": "Climb, descend, slide", "Right stick": "Steer; look down to go", X: "Leave" },
+    passenger: { "Right stick": "Look", X: "Leave" },
+    spectator: { "Left stick": "Roam", "Right stick": "Look", "RT,LT": "Up, down" },
+  },
+  touch: {
+    walker: { Left: "Walk", Right: "Drag to look" },
+    pilot: { Left: "Climb", Right: "Steer; look down to go" },
+    passenger: { Right: "Drag to look" },
+    spectator: { Left: "Roam", Right: "Drag to look" },
+  },
+};
+
+export function helpFor(device: Device, role: Role): HTMLElement[] {
+  return Object.entries(help[device][role]).flatMap(([keys, effect]) => {
+    const term = make("dt");
+    term.append(...keys.split(",").map((key) => make("kbd", key)));
+    return [term, make("dd", effect)];
+  });
+}

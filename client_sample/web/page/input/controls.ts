@@ -1,0 +1,41 @@
+export type Device = "keyboard" | "touch" | "gamepad";
+export type Action = "jump" | "use" | "debug" | "spectate";
+
+/** What a device holds, each from -1 to 1. */
+export interface Axes {
+  right: number;
+  forward: number;
+  /** For a spectator. */
+  rise: number;
+  turnLeft: number;
+  tiltUp: number;
+}
+
+export const atRest: Readonly<Axes> = { right: 0, forward: 0, rise: 0, turnLeft: 0, tiltUp: 0 };
+
+/** What every device reports to. */
+export interface Controls {
+  used(device: Device): void;
+  act(action: Action): void;
+  /** In radians. */
+  turn(left: number, up: number): void;
+  zoom(factor: number): void;
+  /** An axis has changed, which should not wait for the next frame. */
+  moved(): void;
+  /** A click or a tap, in CSS pixels. Returns whether it was taken. */
+  pick(x: number, y: number): boolean;
+}
+
+export interface Source {
+  read(): Axes;
+  release(): void;
+}
+
+export function combined(sources: readonly Source[]): Axes {
+  const sum = { ...atRest };
+  for (const axes of sources.map((source) => source.read())) {
+    for (const axis of Object.keys(sum) as (keyof Axes)[])
+      sum[axis] = Math.max(-1, Math.min(1, sum[axis] + axes[axis]));
+  }
+  return sum;
+}

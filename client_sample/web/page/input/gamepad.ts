@@ -1,0 +1,44 @@
+import { atRest, type Action, type Controls, type Source } from "./controls.ts";
+
+// Buttons of the standard layout: A, X, Y and Back.
+const actions = new Map<number, Action>([
+  [0, "jump"],
+  [2, "use"],
+  [3, "spectate"],
+  [8, "debug"],
+]);
+const [leftTrigger, rightTrigger] = [6, 7];
+const deadZone = 0.15;
+
+// In steps, so that a trembling thumb is not news on every frame.
+function level(value = 0): number {
+  const live = Math.max(0, Math.abs(value) - deadZone) / (1 - deadZone);
+  return (Math.sign(value) * Math.round(live * 32)) / 32;
+}
+
+/** A gamepad sends no events, so `poll` it on every frame. */
+export function gamepad(controls: Controls): Source & { poll(): void } {
+  let pressed = new Set<number>();
+  let axes = atRest;
+  return {
+    poll() {
+      // Some browsers have no gamepads for a page without TLS.
+      const pads = "getGamepads" in navigator && document.hasFocus() ? navigator.getGamepads() : [];
+      const pad = pads.find((candidate) => candidate?.mapping === "standard");
+      const [sticks, buttons] = [pad?.axes ?? [], pad?.buttons ?? []];
+      axes = {
+        right: level(sticks[0]),
+        forward: -level(sticks[1]),
+        rise: level(buttons[rightTrigger]?.value) - level(buttons[leftTrigger]?.value),
+        turnLeft: -level(sticks[2]),
+        tiltUp: -level(sticks[3]),
+      };
+      const before = pressed;
+      pressed = new Set([...actions.keys()].filter((index) => buttons[index]?.pressed));
+      if (pressed.size > 0 || Object.values(axes).some(Boolean)) controls.used("gamepad");
+      for (const [index, action] of actions) if (pressed.has(index) && !before.has(index)) controls.act(action);
+    },
+    read: () => axes,
+    release: () => void (axes = atRest),
+  };
+}

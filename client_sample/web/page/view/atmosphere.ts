@@ -1,0 +1,36 @@
+import { Color, Vector3 } from "three";
+
+export const sunDirection = new Vector3(-0.62, 0.62, 0.48).normalize();
+export const horizon = new Color(0xd3e9f5);
+export const fogStart = 70;
+export const fogEnd = 400;
+
+/** Shared by every material that needs them. */
+export const uniforms = {
+  time: { value: 0 },
+  seaLevel: { value: -1e9 },
+  sunDirection: { value: sunDirection },
+  horizon: { value: horizon },
+  zenith: { value: new Color(0x2a7fdc) },
+};
+
+export const commonGlsl = /* glsl */ `
+uniform float time, seaLevel;
+uniform vec3 sunDirection, horizon, zenith;
+
+float hash(vec2 p) {
+  vec3 q = fract(p.xyx * vec3(0.1137, 0.1379, 0.0971));
+  q += dot(q, q.yzx + 27.17);
+  return fract((q.x + q.y) * q.z);
+}
+
+float noise(vec2 p) {
+  vec2 cell = floor(p), f = smoothstep(0.0, 1.0, fract(p));
+  return mix(mix(hash(cell), hash(cell + vec2(1, 0)), f.x), mix(hash(cell + vec2(0, 1)), hash(cell + 1.0), f.x), f.y);
+}
+
+vec3 skyColor(vec3 direction) {
+  vec3 color = mix(horizon, zenith, 1.0 - exp(-4.5 * max(direction.y, 0.0)));
+  return color + vec3(0.5, 0.38, 0.2) * pow(max(dot(direction, sunDirection), 0.0), 12.0);
+}
+`;

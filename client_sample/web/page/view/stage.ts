@@ -1,0 +1,102 @@
+import {
+  DirectionalLight,
+  Fog,
+  HemisphereLight,
+  Matrix4,
+  PerspectiveCamera,
+  Scene,
+  Vector3,
+  WebGLRenderer,
+} from "three";
+import { along, forward, rotate, type Pose, type Vec3 } from "../../library/math.ts";
+import { fogEnd, fogStart, horizon, sunDirection, uniforms } from "./atmosphere.ts";
+import { makeSky } from "./sky.ts";
+
+const shadowReach = 65; // metres to each side
+const shadowTexels = 2048;
+const slowFrameSeconds = 1 / 28;
+
+const fromSun = new Matrix4().lookAt(sunDirection, new Vector3(), new Vector3(0, 1, 0));
+const toSun = fromSun.clone().invert();
+
+/** The renderer, the camera, the light and the sky. */
+export class Stage {
+  readonly scene = new Scene();
+  readonly camera = new PerspectiveCamera(55, 1, 0.25, 1500);
+  readonly #renderer: WebGLRenderer;
+  readonly #sun = new DirectionalLight(0xfff0d8, 2.5);
+  #sharpness = 1;
+  #slowSeconds = 0;
+  #fitted = "";
+
+  constructor(canvas: HTMLCanvasElement, context: WebGL2RenderingContext) {
+    this.#renderer = new WebGLRenderer({ canvas, context });
+    this.#renderer.shadowMap.enabled = true;
+    const { shadow } = this.#sun;
+    this.#sun.castShadow = true;
+    shadow.mapSize.set(shadowTexels, shadowTexels);
+    Object.assign(shadow.camera, {
+      left: -shadowReach,
+      right: shadowReach,
+      top: shadowReach,
+      bottom: -shadowReach,
+      far: 500,
+    });
+    shadow.normalBias = 0.07;
+    shadow.bias = -0.0001;
+    shadow.radius = 1.5;
+    this.scene.fog = new Fog(horizon, fogStart, fogEnd);
+    this.scene.add(this.#sun, this.#sun.target, new HemisphereLight(0xc4e0ff, 0x9a9488, 1.55), makeSky());
+  }
+
+  /** Of the last frame, shadows included. */
+  get drawCalls(): number {
+    return this.#renderer.info.render.calls;
+  }
+
+  aim({ position, rotation }: Pose, now: number): void {
+    this.#fit();
+    this.camera.position.copy(position);
+    this.camera.quaternion.set(rotation.x, rotation.y, rotation.z, rotation.w);
+    this.camera.updateMatrixWorld();
+    uniforms.time.value = now;
+
+    // The shadows' box moves by whole texels, or their edges would crawl.
+    const texel = (2 * shadowReach) / shadowTexels;
+    const centre = this.#sun.target.position.copy(along(position, rotate(rotation, forward), shadowReach * 0.6));
+    centre.applyMatrix4(toSun).divideScalar(texel).round().multiplyScalar(texel).applyMatrix4(fromSun);
+    this.#sun.position.copy(centre).addScaledVector(sunDirection, 200);
+  }
+
+  /** `seconds` is the last frame's length. While frames are slow it draws fewer pixels, down to a quarter. */
+  render(seconds: number): void {
+    this.#renderer.render(this.scene, this.camera);
+    this.#slowSeconds = seconds > slowFrameSeconds ? this.#slowSeconds + seconds : 0;
+    if (this.#slowSeconds > 1.5) [this.#sharpness, this.#slowSeconds] = [Math.max(0.5, this.#sharpness - 0.25), 0];
+  }
+
+  /** In CSS pixels; nothing if it is off the screen. */
+  project(point: Vec3): { x: number; y: number } | undefined {
+    const { x, y, z } = new Vector3().copy(point).project(this.camera);
+    if (Math.abs(x) > 1.1 || Math.abs(y) > 1.1 || Math.abs(z) > 1) return undefined;
+    return { x: ((x + 1) / 2) * innerWidth, y: ((1 - y) / 2) * innerHeight };
+  }
+
+  /** The direction from the camera through a CSS pixel. */
+  rayThrough(x: number, y: number): Vec3 {
+    const point = new Vector3((2 * x) / innerWidth - 1, 1 - (2 * y) / innerHeight, 0.5);
+    return point.unproject(this.camera).sub(this.camera.position).normalize();
+  }
+
+  #fit(): void {
+    const [width, height] = [Math.max(innerWidth, 1), Math.max(innerHeight, 1)];
+    const ratio = Math.min(devicePixelRatio, 2) * this.#sharpness;
+    const fit = [width, height, ratio].join();
+    if (fit === this.#fitted) return;
+    this.#fitted = fit;
+    this.#renderer.setDrawingBufferSize(width, height, ratio);
+    this.camera.aspect = width / height;
+    this.camera.fov = width < height ? 80 : 55;
+    this.camera.updateProjectionMatrix();
+  }
+}

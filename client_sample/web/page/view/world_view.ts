@@ -1,0 +1,103 @@
+import type { Object3D } from "three";
+import type { Entity, Terrain } from "../../library/index.ts";
+import { attitude, rotate, up, vec, yawOf, type Vec3 } from "../../library/math.ts";
+import { sizeOf } from "../../library/solids.ts";
+import type { Situation } from "../situation.ts";
+import { uniforms } from "./atmosphere.ts";
+import { Brush } from "./brush.ts";
+import { drawCharacter } from "./character.ts";
+import { drawCabin, drawRotor, drawSkid, drawTail, drawWholeHelicopter, Rotor } from "./helicopter.ts";
+import { colorOf } from "./palette.ts";
+import { ladder, patterns, props } from "./props.ts";
+import { Pattern } from "./surface.ts";
+import { Tiles } from "./tiles.ts";
+import { foamWidth } from "./water.ts";
+
+const noSea = -1e9;
+
+export function modelOf({ data, name }: Entity): string {
+  const model = typeof data === "object" && data && !Array.isArray(data) ? data.model : undefined;
+  return typeof model === "string" ? model : name.slice(name.search(/[^ _-]*$/));
+}
+
+function patternOf({ kind, description }: Entity, size: Vec3): Pattern {
+  const type = description.shape?.type;
+  if (kind === "crate") return type === "box" ? Pattern.crate : Pattern.segments;
+  if (type === "sphere" || type === "capsule" || Math.min(size.x, size.z) < 2.5) return Pattern.plain;
+  if (kind === "platform" || (kind === "solid" && description.parent !== undefined && type === "box"))
+    return Pattern.deck;
+  return kind === "solid" && description.parent === undefined ? Pattern.paving : Pattern.plain;
+}
+
+/** Draws each entity of a scene as the model that suits it. */
+export class WorldView {
+  readonly #brush: Brush;
+  readonly #tiles: Tiles;
+  #rotors = new Map<number, Rotor>();
+
+  constructor(parent: Object3D) {
+    this.#brush = new Brush(parent);
+    this.#tiles = new Tiles(parent);
+  }
+
+  update({ scene, piloted }: Situation, terrain: Terrain, camera: Vec3, now: number, seconds: number): void {
+    const rotors = new Map<number, Rotor>();
+    const withParts = new Set<number | undefined>();
+    let sea: Entity | undefined;
+    for (const entity of scene.values()) {
+      withParts.add(entity.description.parent);
+      if (entity.kind === "helicopter") rotors.set(entity.id, this.#rotors.get(entity.id) ?? new Rotor(entity.id));
+      else if (entity.kind !== "character" && modelOf(entity) === "water") sea ??= entity;
+    }
+    for (const [id, rotor] of (this.#rotors = rotors)) rotor.advance(piloted.has(id), seconds);
+    uniforms.seaLevel.value = sea ? sea.position.y + sizeOf(sea.description.shape).y / 2 : noSea;
+
+    for (const entity of scene.values()) {
+      if (entity.kind === "character") drawCharacter(this.#brush, entity, scene.get(entity.carrier), now);
+      else this.#draw(entity, withParts.has(entity.id), now);
+    }
+    this.#brush.show();
+    this.#tiles.update(terrain, camera, now);
+  }
+
+  #draw(entity: Entity, hasParts: boolean, now: number): void {
+    const brush = this.#brush;
+    const { id, kind, description } = entity;
+    const [model, color, size] = [modelOf(entity), colorOf(entity), sizeOf(description.shape)];
+    const rotor = this.#rotors.get(description.parent ?? id);
+    const prop = description.climbable && Math.min(size.x, size.z) < 0.5 ? ladder : props.get(model);
+    brush.moveTo(entity);
+    if (rotor && kind === "helicopter") {
+      if (hasParts) drawCabin(brush, color, size);
+      else drawWholeHelicopter(brush, color, size, rotor);
+    } else if (rotor && model === "rotor") drawRotor(brush, Math.max(size.x, size.z), rotor);
+    else if (rotor && model === "tail") drawTail(brush, color, size, rotor);
+    else if (rotor && model === "skid") drawSkid(brush, color, size, Math.sign(description.motion?.position[0] ?? 0));
+    else if (model === "water") brush.put("water", color, vec(size.x, 1, size.z), { at: vec(0, size.y / 2) });
+    else if (prop) prop(brush, color, size, now);
+    else {
+      this.#drawShape(description.shape?.type, color, size, patterns.get(model) ?? patternOf(entity, size));
+      this.#drawFoam(entity, size);
+    }
+  }
+
+  #drawShape(type: string | undefined, color: number, size: Vec3, pattern: Pattern): void {
+    if (type !== "capsule") {
+      this.#brush.put(type === "sphere" || type === "cylinder" ? type : "box", color, size, { pattern });
+      return;
+    }
+    const shaft = Math.max(size.y - size.x, 1e-3);
+    this.#brush.put("cylinder", color, vec(size.x, shaft, size.x), { pattern });
+    for (const end of [-1, 1])
+      this.#brush.put("sphere", color, vec(size.x, size.x, size.x), { at: vec(0, (end * shaft) / 2), pattern });
+  }
+
+  #drawFoam({ position, rotation, description }: Entity, size: Vec3): void {
+    const level = uniforms.seaLevel.value;
+    if (Math.abs(position.y - level) > size.y / 2 || rotate(rotation, up).y < 0.99) return;
+    this.#brush.moveTo({ position: vec(position.x, level + 0.02, position.z), rotation: attitude(yawOf(rotation)) });
+    // The foam's shader takes any pattern to mean a round outline.
+    const pattern = description.shape?.type === "box" ? Pattern.plain : Pattern.segments;
+    this.#brush.put("foam", 0xffffff, vec(size.x + 2 * foamWidth, 1, size.z + 2 * foamWidth), { pattern });
+  }
+}
