@@ -65,13 +65,11 @@ void draw_self(Picture& picture, const Situation& situation, const Viewport& vie
     if (picture.contains(ahead) && picture.at(ahead).text != "H") picture.write(ahead, bearing.arrow, white);
 }
 
+// Centred, because a name to one side would seem to belong to the neighbour.
 void draw_name(Picture& picture, Spot spot, const Landmark& landmark) {
     const std::string name = name_of(*landmark.entity);
-    const int width = width_of(name);
-    for (const Spot start :
-         {Spot{spot.column + 2, spot.row}, Spot{spot.column - width - 1, spot.row},
-          Spot{spot.column - width / 2, spot.row + 1}, Spot{spot.column - width / 2, spot.row - 1}}) {
-        if (picture.write(start, name, landmark.color)) return;
+    for (const int shift : {1, -1, 2, -2}) {
+        if (picture.write({spot.column - width_of(name) / 2, spot.row + shift}, name, landmark.color)) return;
     }
 }
 

@@ -7,6 +7,7 @@ namespace {
 
 constexpr double mark_step = 2;
 constexpr double mark_leash = 36;  // the further the mark, the faster the flight
+constexpr double braking_seconds = 1.2;
 constexpr double height_step = 2;
 constexpr double height_leash = 8;
 constexpr double take_off_height = 5;
@@ -25,7 +26,9 @@ void Pilot::hover(const Situation& situation) {
     yaw_ = yaw_of(situation.body.pose.rotation);
     teleports_ = situation.body.teleports;
     mark_.y = situation.body.pose.position.y;
-    put_mark(situation.body.pose.position, situation);
+    // Where it can stop, so that it does not overshoot and come back.
+const Vec3 drift = phase_ == Phase::flying ? situation.body.velocity - mark_velocity_ : Vec3{};
+put_mark(situation.body.pose.position + drift * braking_seconds, situation);
 }
 
 void Pilot::put_mark(Vec3 position, const Situation& situation) {
@@ -78,8 +81,8 @@ void Pilot::press(Key key, const Situation& situation) {
             change_height(-height_step, situation);
             break;
         case Action::land:
-            put_mark(cruise_ == Vec3{} ? mark_ : situation.body.pose.position, situation);
-            cruise_ = {};
+            if (cruise_ != Vec3{}) hover(situation);
+put_mark(mark_, situation);
             change_height(0, situation);
             phase_ = Phase::landing;
             break;

@@ -107,7 +107,7 @@ BOOST_AUTO_TEST_CASE(any_helicopter_flies_to_the_mark_and_hovers_there) {
     }
 }
 
-BOOST_AUTO_TEST_CASE(it_cruises_nose_first_at_its_height_and_comes_back_to_where_it_was_stopped) {
+BOOST_AUTO_TEST_CASE(it_cruises_nose_first_at_its_height_and_stops_without_turning_back) {
     for (const Craft& craft : {heavy, lively}) {
         BOOST_TEST_INFO_SCOPE(craft.name);
         Airfield field(craft);
@@ -123,7 +123,9 @@ BOOST_AUTO_TEST_CASE(it_cruises_nose_first_at_its_height_and_comes_back_to_where
         const Vec3 stopped_at = field.position();
         field.type("x");
         field.fly(15);
-        BOOST_TEST(distance(field.position(), stopped_at) < 0.5);
+        BOOST_TEST(distance(field.position(), stopped_at) < 20);
+BOOST_TEST(length(field.entity(field.id).velocity) < 0.2);
+BOOST_TEST((field.entity(field.id).pose.rotation * forward_axis).z > 0.7);
     }
 }
 

@@ -126,7 +126,7 @@ BOOST_AUTO_TEST_CASE(the_map_widens_with_height_and_does_not_flicker) {
 
 BOOST_AUTO_TEST_CASE(other_peoples_text_cannot_steer_the_terminal) {
     add("\x1b[2J", "character", {}, {4, 0, 0});
-    BOOST_TEST(row_of(10).find("@ \\u001b[2J") != std::string::npos);
+    BOOST_TEST(row_of(11).find("\\u001b[2J") != std::string::npos);
     v1::ServerMessage message;
     message.mutable_refusal()->set_reason(v1::Refusal::NOT_ALLOWED);
     message.mutable_refusal()->set_message("ride");
