@@ -159,9 +159,10 @@ int run(int argc, char** argv) {
         return app.exit(request);
     } catch (const CLI::ParseError& error) {
         std::string_view problem = error.what();
-// Some of CLI11's messages start with the program's name, and some do not.
-if (const std::string prefix = app.get_name() + ": "; problem.starts_with(prefix)) problem.remove_prefix(prefix.size());
-tell(protocol::printable(problem) + "\nRun with --help to see the options.");
+        // Some of CLI11's messages start with the program's name, and some do not.
+        if (const std::string prefix = app.get_name() + ": "; problem.starts_with(prefix))
+            problem.remove_prefix(prefix.size());
+        tell(protocol::printable(problem) + "\nRun with --help to see the options.");
         return exit_bad_input;
     } catch (const InputError& error) {
         return fail(error, exit_bad_input);

@@ -27,8 +27,8 @@ void Pilot::hover(const Situation& situation) {
     teleports_ = situation.body.teleports;
     mark_.y = situation.body.pose.position.y;
     // Where it can stop, so that it does not overshoot and come back.
-const Vec3 drift = phase_ == Phase::flying ? situation.body.velocity - mark_velocity_ : Vec3{};
-put_mark(situation.body.pose.position + drift * braking_seconds, situation);
+    const Vec3 drift = phase_ == Phase::flying ? situation.body.velocity - mark_velocity_ : Vec3{};
+    put_mark(situation.body.pose.position + drift * braking_seconds, situation);
 }
 
 void Pilot::put_mark(Vec3 position, const Situation& situation) {
@@ -82,7 +82,7 @@ void Pilot::press(Key key, const Situation& situation) {
             break;
         case Action::land:
             if (cruise_ != Vec3{}) hover(situation);
-put_mark(mark_, situation);
+            put_mark(mark_, situation);
             change_height(0, situation);
             phase_ = Phase::landing;
             break;

@@ -61,9 +61,7 @@ ftxui::Element lay_out(const Game& game, Palette& palette) {
     const Panels panels = game.panels();
     Elements keys;
     for (const KeyHint& hint : panels.keys) {
-        if (!keys.empty()) keys.push_back(text("  ") | xflex_shrink);
-        keys.push_back(text(hint.keys) | bold | color(Color::Cyan));
-        keys.push_back(text(" " + hint.meaning));
+        keys.push_back(hbox({text(hint.keys) | bold | color(Color::Cyan), text(" " + hint.meaning)}));
     }
     const Element network = panels.resuming ? text(" connection lost, resuming… ") | bold | color(Color::Red) | inverted
                                             : text(panels.network);
@@ -73,7 +71,7 @@ ftxui::Element lay_out(const Game& game, Palette& palette) {
         text(panels.instruments),
         hbox({text(panels.activity) | color(Color::Green), filler(),
               text(" " + panels.prompt) | bold | color(Color::Yellow) | xflex_shrink}),
-        hbox(std::move(keys)),
+        flexbox(std::move(keys), FlexboxConfig().SetGap(2, 0)),
     });
 }
 

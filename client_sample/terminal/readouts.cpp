@@ -85,7 +85,8 @@ std::string activity(const Situation& situation, const Pilot* pilot) {
     if (situation.self.stance == Stance::climbing) return "climbing";
     if (situation.self.stance == Stance::airborne) return "in the air";
     if (situation.self.carrier != 0) return "riding " + name_by_id(situation.scene, situation.self.carrier, "a deck");
-    return situation.clearance() < 0.5 ? "standing on " + name_below(situation) : "standing";
+    const bool on_it = situation.below && situation.altitude - situation.below->height < 0.5;
+    return on_it ? "standing on " + name_below(situation) : "standing";
 }
 
 std::string prompt(const Situation& situation, const Pilot* pilot, double ride_reach) {

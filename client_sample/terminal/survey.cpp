@@ -194,6 +194,8 @@ const SceneEntity* nearest_free_vehicle(const Scene& scene, Vec3 position) {
 }
 
 double Situation::clearance() const {
+    // It may stand on an edge or a ladder's top, with nothing right under its feet.
+    if (self.stance == client::Stance::grounded) return 0;
     return below ? std::max(0.0, altitude - below->height) : endless;
 }
 

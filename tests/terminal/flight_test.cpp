@@ -124,8 +124,8 @@ BOOST_AUTO_TEST_CASE(it_cruises_nose_first_at_its_height_and_stops_without_turni
         field.type("x");
         field.fly(15);
         BOOST_TEST(distance(field.position(), stopped_at) < 20);
-BOOST_TEST(length(field.entity(field.id).velocity) < 0.2);
-BOOST_TEST((field.entity(field.id).pose.rotation * forward_axis).z > 0.7);
+        BOOST_TEST(length(field.entity(field.id).velocity) < 0.2);
+        BOOST_TEST((field.entity(field.id).pose.rotation * forward_axis).z > 0.7);
     }
 }
 

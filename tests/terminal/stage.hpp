@@ -6,7 +6,7 @@
 
 #include "client_sample/terminal/survey.hpp"
 
-namespace helipad::terminal::testing {
+namespace helipad::testing {
 
 // A scene made by hand. The player is entity 1.
 struct Stage {
@@ -30,11 +30,11 @@ struct Stage {
 
     client::SceneEntity& entity(std::uint32_t id) { return scene.entities.at(id - 1); }
     v1::Description& description(std::uint32_t id) { return *descriptions.at(id - 1); }
-    [[nodiscard]] Situation situation() const { return situation_of(scene, terrain, 1).value(); }
+    [[nodiscard]] terminal::Situation situation() const { return terminal::situation_of(scene, terrain, 1).value(); }
 
     client::Scene scene;
     client::Terrain terrain;
     std::deque<std::shared_ptr<v1::Description>> descriptions;
 };
 
-}  // namespace helipad::terminal::testing
+}  // namespace helipad::testing
