@@ -7,6 +7,7 @@ namespace {
 
 constexpr double mark_step = 2;
 constexpr double mark_leash = 36;  // the further the mark, the faster the flight
+constexpr double worth_turning_for = 10;
 constexpr double braking_seconds = 1.2;
 constexpr double height_step = 2;
 constexpr double height_leash = 8;
@@ -64,6 +65,8 @@ void Pilot::press(Key key, const Situation& situation) {
                 cruise_ = normalized(cruise_ + key.direction * 0.25);
             } else {
                 put_mark(mark_ + key.direction * mark_step, situation);
+                const Vec3 ahead = level(mark_ - situation.body.pose.position);
+                if (length(ahead) > worth_turning_for) yaw_ = yaw_towards(ahead);
             }
             break;
         case Action::keep_going:
@@ -139,9 +142,7 @@ Stick Pilot::update(const Situation& situation, double gravity, double seconds) 
     update_phase(situation);
     if (phase_ == Phase::parked) return {-1, craft.pose.rotation};
 
-    constexpr double worth_turning_for = 10;
-    const Vec3 ahead = level(mark_ - craft.pose.position);
-    if (length(ahead) > worth_turning_for) yaw_ = yaw_towards(ahead);
+    if (cruise_ != Vec3{}) yaw_ = yaw_towards(cruise_);
     return stabiliser_.stick_for(craft, goal(situation), gravity);
 }
 

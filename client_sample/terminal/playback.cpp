@@ -19,12 +19,12 @@ Playback::Playback(client::Dialer dialer, std::vector<Visit> script)
     std::ranges::move(script, std::back_inserter(waiting_));
 }
 
-// The server merges refusals for up to a second, and a resent notice takes another round trip.
+// The server merges refusals for up to a second, and a resent notice takes another round trip. Long answers are paced.
 bool Playback::Actor::has_seen_it_all() const {
     if (!origin) return false;
     const client::ClientStats stats = client->stats();
     const Tick last = *origin + (visit.inputs.empty() ? visit.join_tick : visit.inputs.back().tick);
-    const double grace = visit.inputs.empty() ? 0 : 1.1 + 2 * stats.round_trip;
+    const double grace = unanswered > 0 ? 10 : 1.1 + 2 * stats.round_trip;
     return stats.snapshot_tick - last > std::lround(grace * client->welcome().tick_rate());
 }
 
@@ -63,6 +63,7 @@ void Playback::act(Actor& actor) {
         const Visit::Input& input = actor.visit.inputs[actor.inputs_sent];
         if (*actor.origin + input.tick > horizon) break;
         client.send_at(std::max(*actor.origin + input.tick, client.input_tick()), input.message);
+        if (input.message.has_tile_query()) ++actor.unanswered;
     }
     if (actor.visit.leave_tick && client.stats().snapshot_tick > *actor.origin + *actor.visit.leave_tick) {
         actor.leaving = true;
@@ -70,8 +71,10 @@ void Playback::act(Actor& actor) {
     }
 }
 
-void Playback::print(const Actor& actor, std::string& lines) const {
+void Playback::print(Actor& actor, std::string& lines) const {
     for (const v1::ServerMessage& message : actor.client->take_messages()) {
+        if (message.has_tile_answer()) --actor.unanswered;
+        if (message.refusal().message() == "tile_query") actor.unanswered -= message.refusal().count();
         std::string line = protocol::to_json(message);
         if (several_players_) {
             const char* comma = message.body_case() == v1::ServerMessage::BODY_NOT_SET ? "" : ",";

@@ -32,6 +32,7 @@ private:
         std::unique_ptr<client::Client> client;
         std::optional<Tick> origin;  // the server's tick for the file's tick 0
         std::size_t inputs_sent = 0;
+        std::int64_t unanswered = 0;  // tile queries
         bool leaving = false;
 
         [[nodiscard]] bool ended() const { return client->status() == client::Status::ended; }
@@ -41,7 +42,7 @@ private:
     void start_due_visits(Time now);
     void start_clock();
     void act(Actor& actor);
-    void print(const Actor& actor, std::string& lines) const;
+    void print(Actor& actor, std::string& lines) const;
 
     client::Dialer dialer_;
     JoinOrder order_;

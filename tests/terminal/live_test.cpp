@@ -81,6 +81,19 @@ BOOST_AUTO_TEST_CASE(from_far_away_one_can_board_and_land_on_the_ship_and_step_o
     BOOST_TEST(wait_for("riding ship", 3));
 }
 
+BOOST_AUTO_TEST_CASE(from_far_away_one_can_ride_the_lift) {
+    type("W");
+    wait(0.8);
+    type("D");
+    wait(5.2);
+    type("x");
+    for (int tenth = 0; tenth < 200 && position_of("lift").y > 1.95; ++tenth) wait(0.1);
+    type("S");
+    BOOST_TEST_REQUIRE(wait_for("riding lift", 5));
+    wait(5);
+    BOOST_TEST(position_of("ada").y > 5);
+}
+
 BOOST_AUTO_TEST_CASE(from_far_away_one_can_climb_the_wall) {
     type("S");
     wait(2.2);
@@ -140,6 +153,7 @@ BOOST_AUTO_TEST_CASE(it_waits_for_a_merged_refusal) {
 }
 
 BOOST_AUTO_TEST_CASE(it_waits_for_long_answers) {
+    route.conditions = far_away;
     std::string inputs;
     for (int query = 0; query < 5; ++query) {
         inputs += R"({"tick": 0, "tile_query": {"layer": "wall", "shape": {"type": "rectangle", "size": [960, 960]}}})"
