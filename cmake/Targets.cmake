@@ -14,6 +14,7 @@ function(helipad_library name)
   add_library(helipad_${name} STATIC ${arg_SOURCES})
   add_library(helipad::${name} ALIAS helipad_${name})
   target_include_directories(helipad_${name} PUBLIC "${PROJECT_SOURCE_DIR}")
+  target_compile_features(helipad_${name} PUBLIC cxx_std_20)
   target_link_libraries(helipad_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
 endfunction()
 

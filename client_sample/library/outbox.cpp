@@ -55,7 +55,7 @@ void Outbox::pause() {
     close_frame();
     for (v1::InputFrame& frame : frames_) {
         auto& inputs = *frame.mutable_inputs();
-        inputs.erase(std::remove_if(inputs.begin(), inputs.end(), is_held), inputs.end());
+        inputs.erase(std::ranges::remove_if(inputs, is_held).begin(), inputs.end());
     }
     std::erase_if(frames_, [](const v1::InputFrame& frame) { return frame.inputs().empty(); });
     for (auto& [kind, message] : std::exchange(last_held_, {})) {

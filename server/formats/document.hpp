@@ -10,11 +10,9 @@
 #include <utility>
 #include <vector>
 
-namespace toml {
-inline namespace v3 {
+namespace toml::inline v3 {
 class node;
-}  // namespace v3
-}  // namespace toml
+}  // namespace toml::inline v3
 
 namespace helipad::formats {
 

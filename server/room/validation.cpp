@@ -21,7 +21,7 @@ bool is_plain(const Value& value, int depth_left) {
     if (value.has_struct_value()) {
         const auto& fields = value.struct_value().fields();
         return depth_left > 0 &&
-               std::all_of(fields.begin(), fields.end(), [&](const auto& field) { return plain_item(field.second); });
+               std::ranges::all_of(fields, [&](const auto& field) { return plain_item(field.second); });
     }
     return std::isfinite(value.number_value());
 }

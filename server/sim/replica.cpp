@@ -116,7 +116,7 @@ Replica::Replica(int tick_rate, double gravity, const CharacterDef& character)
 
 Replica::~Replica() = default;
 
-void Replica::add(EntityId id, EntityDef def, std::optional<Motion> motion) {
+void Replica::add(EntityId id, EntityDef def, const std::optional<Motion>& motion) {
     if (id == EntityId::none || id == state_->character_id || def.kind == Kind::character) return;
     Scene& scene = state_->scene;
     std::vector<std::pair<EntityId, std::shared_ptr<const EntityDef>>> parts;

@@ -131,8 +131,8 @@ void World::State::run_spawner(Spawner& spawner) {
 }
 
 void World::State::remove_spawned(Node& node) {
-    for (std::size_t seat = 0; seat < node.sitters.size(); ++seat) {
-        if (Node* sitter = scene.find(node.sitters[seat])) {
+    for (const EntityId seated : node.sitters) {
+        if (Node* sitter = scene.find(seated)) {
             report_seat(*sitter, false);
             step_out(scene, *sitter);
         }

@@ -23,7 +23,8 @@ struct StateTally {
         if (!packet.ParseFromString(packet_bytes)) return;
         // Any baseline will do for counting the entries.
         const protocol::EntityState baseline;
-        const auto decoded = protocol::decode_states(packet.snapshot().states(), 60, [&](auto, auto) { return &baseline; });
+        const auto decoded =
+            protocol::decode_states(packet.snapshot().states(), 60, [&](auto, auto) { return &baseline; });
         if (!decoded) return;
         bytes += packet.snapshot().states().size();
         states += decoded->size();
@@ -53,11 +54,14 @@ void crowd() {
     terminal::Swarm swarm(network.dialer(route), players, "bot");
     AccuracyTally accuracy;
     const auto run = [&](double duration, bool measured) {
-        network.run_until([&] {
-            swarm.update(network.now());
-            if (measured) for (const client::Client* bot : swarm.clients()) accuracy.count(*bot, network.world());
-            return false;
-        }, duration);
+        network.run_until(
+            [&] {
+                swarm.update(network.now());
+                if (measured)
+                    for (const client::Client* bot : swarm.clients()) accuracy.count(*bot, network.world());
+                return false;
+            },
+            duration);
     };
     run(warm_up, false);
     StateTally tally;
@@ -71,7 +75,8 @@ void crowd() {
     fmt::print("Crowd: {} players, {} of them flying, {:.0f} entities in view\n", report.connected, report.pilots,
                report.entities_in_view);
     fmt::print("  to each client, headers included: {:.1f} kbit/s\n", bytes * 8 / 1000 / seconds / players);
-    fmt::print("  a moving body's update: {:.2f} bytes\n", static_cast<double>(tally.bytes) / static_cast<double>(tally.states));
+    fmt::print("  a moving body's update: {:.2f} bytes\n",
+               static_cast<double>(tally.bytes) / static_cast<double>(tally.states));
     fmt::print("  decoded against true, 99th percentile of {} streamed states: {:.1f} mm, {:.2f} degrees\n",
                accuracy.metres.size(), 1000 * percentile(accuracy.metres, 0.99), percentile(accuracy.degrees, 0.99));
 }
@@ -108,9 +113,10 @@ void outages() {
             seconds.push_back(result.seconds_to_converge);
             wrong_events += std::abs(result.events_received - result.events_sent);
         }
-        fmt::print("After a 3 s outage on that network{}, 100 seeds: converged in {:.2f} s (median), {:.2f} s (worst); "
-                   "{} events lost or repeated\n", moves ? ", with a new address" : "", percentile(seconds, 0.5),
-                   percentile(seconds, 1), wrong_events);
+        fmt::print(
+            "After a 3 s outage on that network{}, 100 seeds: converged in {:.2f} s (median), {:.2f} s (worst); "
+            "{} events lost or repeated\n",
+            moves ? ", with a new address" : "", percentile(seconds, 0.5), percentile(seconds, 1), wrong_events);
     }
 }
 

@@ -145,6 +145,7 @@ BOOST_AUTO_TEST_CASE(a_short_budget_favours_the_near_and_starves_nothing) {
 BOOST_AUTO_TEST_CASE(a_hundred_joins_on_one_tick_all_succeed_and_share_a_bounded_amount_of_scenery) {
     VirtualNetwork network(world_from(crowd_toml(0.8, 1)));
     std::vector<Guest*> guests;
+    guests.reserve(100);
     for (int index = 0; index < 100; ++index) guests.push_back(&network.add(fmt::format("guest-{}", index)));
     network.run(2.5);
 
