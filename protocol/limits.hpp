@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
@@ -24,7 +25,10 @@ inline constexpr std::size_t max_value_bytes = 1000;
 inline constexpr int max_value_depth = 16;
 inline constexpr std::size_t max_convex_points = 64;
 
-inline constexpr std::chrono::seconds max_input_lead{1};
+// How far an input's tick may lead the server's: a second, unless that is too few ticks to aim at.
+constexpr std::int64_t max_input_lead(std::int64_t tick_rate) {
+    return std::max<std::int64_t>(tick_rate, 10);
+}
 inline constexpr std::chrono::seconds max_input_lag{2};
 inline constexpr std::chrono::seconds steer_timeout{3};
 inline constexpr std::chrono::seconds connection_timeout{10};

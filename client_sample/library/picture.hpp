@@ -29,6 +29,7 @@ public:
 
     // Far enough ahead of the server for inputs to reach it in time.
     [[nodiscard]] double input_tick() const { return input_clock_.tick(); }
+    [[nodiscard]] Tick newest_tick() const { return newest_tick_; }
     [[nodiscard]] Moment newest() const { return {.tick = static_cast<double>(newest_tick_)}; }
     // The last that was measured, in seconds.
     [[nodiscard]] double round_trip() const { return round_trip_; }

@@ -37,6 +37,8 @@ void Session::update(Time now) {
     update_interval_ += (std::min(elapsed, longest_counted_frame) - update_interval_) / 8;
 
     try {
+        // After a stall of the game's own, the server may have let go of the steer.
+        if (elapsed > to_seconds(silence_before_resume)) outbox.pause();
         receive(now);
         watch_line(now);
         if (status == Status::joining || status == Status::ended) {
@@ -49,7 +51,10 @@ void Session::update(Time now) {
         // Under loss there is time for two more tries.
         const double turns = stats.loss > noticeable_loss ? 3 : 1;
         picture.advance(now, turns * send_interval + (keeps_open ? update_interval_ : 0), stats);
-        if (status == Status::playing) outbox.advance(static_cast<Tick>(picture.input_tick()), keeps_open);
+        // The server may have been paused, and would refuse what the clock alone suggests.
+        const Tick latest = picture.newest_tick() + protocol::max_input_lead(welcome.tick_rate());
+        if (status == Status::playing)
+            outbox.advance(std::min(static_cast<Tick>(picture.input_tick()), latest), keeps_open);
         send_due(now);
     } catch (const BadMessage& error) {
         end(true, std::string("the server sent ") + error.what());
@@ -92,9 +97,9 @@ void Session::read_packet(std::string_view bytes, Time now) {
         return;
     }
 
-    heard_at_ = now;
     std::optional<Time> acknowledged_was_sent;
     for (const protocol::Channel::Receipt& receipt : connection_.channel.accept(packet.header(), now)) {
+        heard_at_ = now;  // a server that talks but cannot hear is no better than a silent one
         outbox.acknowledged(receipt.sequence);
         if (receipt.sequence == packet.header().ack()) acknowledged_was_sent = receipt.sent_at;
     }
@@ -103,8 +108,10 @@ void Session::read_packet(std::string_view bytes, Time now) {
     if (packet.has_goodbye()) {
         read_goodbye(packet.goodbye());
     } else if (connection_.welcomed) {
-        status = Status::playing;
-        line_.stop_redialling();
+        if (heard_at_ == now) {
+            status = Status::playing;
+            line_.stop_redialling();
+        }
         picture.take_snapshot(tick, *states, packet.snapshot(), now);
         if (packet.has_snapshot() && !packet.snapshot().partial()) report_snapshot(tick);
     }
@@ -180,7 +187,8 @@ void Session::watch_line(Time now) {
     // A new connection is given time for its join to be answered.
     const Time expecting_since =
         std::max(heard_at_, connection_.opened_at.value_or(heard_at_) + from_seconds(picture.round_trip()));
-    if (!broken && now - expecting_since <= silence_before_resume) return;
+    const Duration three_ticks = from_seconds(3.0 / welcome.tick_rate());
+    if (!broken && now - expecting_since <= std::max<Duration>(silence_before_resume, three_ticks)) return;
     if (std::exchange(status, Status::resuming) == Status::playing) outbox.pause();
     if (line_.redial(now)) open_connection(now);
     if (const auto& rejection = line_.rejection()) end(true, *rejection);

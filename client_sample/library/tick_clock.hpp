@@ -22,6 +22,8 @@ public:
 
     // At the local time `when`, the clock should have read `tick`.
     void observe(Time when, double tick) {
+        // Jitter is never so large: the server was paused, or the path has changed.
+        if (tick - local(when) < target_ - std::max(2 * jump_seconds * rate_, 2.0)) readings_.clear();
         readings_.push_back({when, tick - local(when)});
         while (readings_.size() > most_readings || readings_.front().when < when - window) readings_.pop_front();
         std::vector<double> offsets;

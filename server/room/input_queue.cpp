@@ -5,14 +5,13 @@
 #include <fmt/format.h>
 
 #include "protocol/limits.hpp"
-#include "protocol/time.hpp"
 
 namespace helipad::room {
 
 void InputQueue::push(v1::ClientMessage message, Tick tick, bool in_frame, Tick now, RefusalLedger& refusals) {
     if (queued_.size() >= most_queued) {
         const std::string detail = fmt::format("at most {} messages can wait for their tick", most_queued);
-        refusals.add(message.body_case(), too_often(detail, to_seconds(protocol::max_input_lead)), now);
+        refusals.add(message.body_case(), too_often(detail, 1), now);
         return;
     }
     if (!in_frame) tick = last_stream_tick_ = std::max(last_stream_tick_, tick);

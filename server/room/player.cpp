@@ -100,7 +100,7 @@ std::optional<Refusal> Player::admit(const Arrival& arrival) {
 
     const Tick now = commons_.world.tick();
     const Tick tick = arrival.stamp.value_or(now);
-    if (const Tick most = protocol::max_input_lead.count() * commons_.world.def().tick_rate; tick > now + most) {
+    if (const Tick most = protocol::max_input_lead(commons_.world.def().tick_rate); tick > now + most) {
         ++commons_.counters.early_frames;
         return invalid(fmt::format("tick {} is more than {} ahead of the server's {}", tick, most, now));
     }

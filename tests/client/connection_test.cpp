@@ -169,6 +169,55 @@ BOOST_AUTO_TEST_CASE(an_outage_past_the_timeout_is_resumed_and_one_past_the_wind
     BOOST_TEST(ada.client->ending().reason == "the connection was lost, and the server did not come back");
 }
 
+BOOST_AUTO_TEST_CASE(a_held_steer_outlives_a_stalled_game_and_a_path_that_works_one_way) {
+    Guest& ada = add("ada", {.delay = std::chrono::milliseconds(20)});
+    ada.client->steer({-1, 0});
+    run(1);
+    ada.next_frame += std::chrono::seconds(4);
+    run(3.9);
+    BOOST_TEST(entity("ada").velocity.x == 0);
+    run(0.6);
+    BOOST_TEST(entity("ada").velocity.x < -4.9);
+
+    ada.route.deaf = true;
+    run(4);
+    BOOST_TEST(entity("ada").velocity.x == 0);
+    ada.route.deaf = false;
+    run(0.5);
+    BOOST_TEST(entity("ada").velocity.x < -4.9);
+}
+
+BOOST_AUTO_TEST_CASE(no_input_is_refused_or_lost_when_the_server_is_paused) {
+    Guest& ada = add("ada", {.delay = std::chrono::milliseconds(20)}, predicting());
+    for (const double seconds : {0.4, 0.9, 2.0, 8.0}) {
+        BOOST_TEST_INFO_SCOPE(seconds);
+        double turn = 0;
+        ada.before_update = [&] { ada.client->steer({0.1, 0}, turn += 0.01); };
+        run(3);
+        paused = true;
+        run(seconds);
+        paused = false;
+        ada.before_update = nullptr;
+        ada.client->steer({0, -1});
+        run(1.3);
+        BOOST_TEST(entity("ada").velocity.z > 4.9);
+    }
+    BOOST_TEST(ada.count(&v1::ServerMessage::has_refusal) == 0);
+}
+
+BOOST_AUTO_TEST_CASE(the_slowest_ticks_are_not_taken_for_silence) {
+    for (const int rate : {1, 3, 10}) {
+        BOOST_TEST_INFO_SCOPE(rate);
+        VirtualNetwork slow(world_from(fmt::format("tick_rate = {}\n", rate) + ground_toml()));
+        Guest& ada = slow.add("ada", {.delay = std::chrono::milliseconds(20)}, predicting());
+        ada.client->steer({1, 0});
+        slow.run(20);
+        BOOST_TEST(slow.entity("ada").pose.position.x > 70);
+        BOOST_TEST(ada.client->stats().resumes == 0U);
+        BOOST_TEST(ada.count(&v1::ServerMessage::has_refusal) == 0);
+    }
+}
+
 BOOST_AUTO_TEST_CASE(each_ending_has_its_reason) {
     Guest& ada = add("ada");
     Guest& bob = add("bob");

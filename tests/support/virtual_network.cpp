@@ -56,13 +56,13 @@ public:
     explicit WireTransport(std::shared_ptr<Wire> wire) : wire_(std::move(wire)) { restart_handshake(); }
 
     std::optional<std::string> receive(Time /*now*/) override {
-        if (!open_ && !wire_->passes()) restart_handshake();
-        open_ = open_ || (wire_->passes() && wire_->now >= opens_at_);
+        if (!open_ && (!wire_->passes() || wire_->route.deaf)) restart_handshake();
+        open_ = open_ || (wire_->passes() && !wire_->route.deaf && wire_->now >= opens_at_);
         return wire_->down.receive(wire_->now);
     }
     void send(std::string_view packet, Time /*now*/) override {
         wire_->route.largest_packet = std::max(wire_->route.largest_packet, packet.size());
-        if (wire_->passes()) wire_->up.send(packet, wire_->now);
+        if (wire_->passes() && !wire_->route.deaf) wire_->up.send(packet, wire_->now);
     }
     [[nodiscard]] State state() const override { return open_ ? State::open : State::connecting; }
     [[nodiscard]] std::string problem() const override { return {}; }
@@ -105,7 +105,19 @@ bool VirtualNetwork::run_until(const std::function<bool()>& done, double most_se
 }
 
 void VirtualNetwork::step() {
-    now_ += std::chrono::milliseconds(2);
+    constexpr std::chrono::milliseconds duration{2};
+    now_ += duration;
+    if (paused) {
+        last_tick_ += duration;
+    } else {
+        serve();
+    }
+    for (Guest& guest : guests_) {
+        if (now_ >= guest.next_frame) update(guest);
+    }
+}
+
+void VirtualNetwork::serve() {
     for (const std::shared_ptr<Wire>& wire : wires_) {
         while (const std::optional<std::string> packet = wire->up.receive(now_)) {
             if (!wire->connection) wire->connection = room.connect(*wire, room::Encoding::binary, now_);
@@ -116,9 +128,6 @@ void VirtualNetwork::step() {
         last_tick_ = due;
         room.tick(now_);
         if (after_tick) after_tick();
-    }
-    for (Guest& guest : guests_) {
-        if (now_ >= guest.next_frame) update(guest);
     }
 }
 

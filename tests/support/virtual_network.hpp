@@ -22,6 +22,7 @@ room::RoomOptions room_options(Tick first_tick = 0);
 struct Route {
     client::LinkConditions conditions;  // each way, for connections made from now on
     bool cut = false;                   // nothing passes
+    bool deaf = false;                  // nothing reaches the server
     int address = 0;                    // changing it strands the connections made before
     // May change, or by emptying it drop, a packet on its way to the client.
     std::function<void(std::string&)> tamper;
@@ -67,11 +68,13 @@ public:
 
     room::Room room;
     std::function<void()> after_tick;
+    bool paused = false;  // the server's process, whose packets wait for it
 
 private:
     struct Wire;
     class WireTransport;
 
+    void serve();
     void update(Guest& guest);
 
     Time start_ = Time{} + std::chrono::hours(1);
