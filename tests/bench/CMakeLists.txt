@@ -9,3 +9,4 @@ function(helipad_benchmark name)
 endfunction()
 
 helipad_benchmark(network helipad::terminal helipad::test_network)
+helipad_benchmark(tick helipad::terminal helipad::test_network)
