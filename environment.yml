@@ -12,6 +12,7 @@ dependencies:
   - cmake=4
   - ninja
   - ccache
+  - nodejs=24
   # Libraries
   - libboost-devel=1.91
   - libprotobuf=7.35

@@ -21,7 +21,9 @@ RUN --mount=type=secret,id=ca-bundle \
     && sh dev exec true
 
 COPY . .
-RUN sh dev exec cmake --preset release -DHELIPAD_TESTS=OFF \
+RUN --mount=type=secret,id=ca-bundle \
+    if [ -s /run/secrets/ca-bundle ]; then export NODE_EXTRA_CA_CERTS=/run/secrets/ca-bundle; fi \
+    && sh dev exec cmake --preset release -DHELIPAD_TESTS=OFF \
     && sh dev build \
     && sh dev exec cmake --install build --prefix /image/usr/local \
     && sh docker/assemble.sh /image

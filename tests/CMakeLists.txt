@@ -29,6 +29,7 @@ add_subdirectory(net)
 add_subdirectory(client)
 add_subdirectory(terminal)
 add_subdirectory(cli)
+add_subdirectory(web)
 
 add_test(NAME install
   COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/install/check.sh" "${CMAKE_COMMAND}" "${PROJECT_BINARY_DIR}" "${HELIPAD_TOOLCHAIN}")

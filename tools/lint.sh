@@ -29,18 +29,24 @@ with_files() {
 
 cpp_files='\.[ch]pp$'
 schema_files='\.proto$'
+web_sources='^(client_sample|tests)/web/.*\.ts$'
+web_files='^(client_sample|tests)/web/.*\.(ts|js|css|html)$'
+web_programs=$root/client_sample/web/node_modules/.bin
 shell_files='\.sh$|^dev$|^\.ci/run$'
 
 format() {
     select_files "$@"
     with_files "$cpp_files" clang-format -i
     with_files "$schema_files" -n 1 buf format --write
+    [ -n "$(selected "$web_files")" ] || return 0
+    node client_sample/web/tools/prepare.ts
+    with_files "$web_files" "$web_programs/prettier" --log-level warn --write
 }
 
 lint() {
     select_files "$@"
     failed=
-    for check in formatting includes shell schema cpp; do
+    for check in formatting includes shell schema web cpp; do
         say "Checking $check"
         "check_$check" || failed="$failed $check"
     done
@@ -65,6 +71,14 @@ check_shell() {
 
 check_schema() {
     [ -z "$(selected "$schema_files")" ] || buf lint
+}
+
+check_web() {
+    [ -n "$(selected "$web_files")" ] || return 0
+    node client_sample/web/tools/prepare.ts &&
+        with_files "$web_files" "$web_programs/prettier" --log-level warn --check &&
+        "$web_programs/tsc" --project client_sample/web &&
+        with_files "$web_sources" "$web_programs/eslint" --config client_sample/web/eslint.config.js --max-warnings 0
 }
 
 # clang-tidy spends most of its time in library headers, so it reads each target as one unity source.

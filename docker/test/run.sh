@@ -70,6 +70,7 @@ test_built_in_world() {
     check "UDP listens on all IPv6 addresses" listens_everywhere udp
     check "TCP listens on all IPv6 addresses" listens_everywhere tcp
     check "TCP answers on IPv4 too" [ "$(http_status /healthz)" = 200 ]
+    check "the browser client is served" [ "$(http_status /)" = 200 ]
     check "SIGTERM ends the server with status 0" [ "$(stop_server)" = 0 ]
 }
 

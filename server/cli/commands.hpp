@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <vector>
 
 // What the subcommands do. Each throws to fail: std::invalid_argument or InputError if the user is at fault.
 namespace helipad::cli {
@@ -16,6 +17,7 @@ struct ServeOptions {
     std::filesystem::path key;
     std::string log_level;
     bool watch = false;
+    std::vector<std::string> allowed_origins;
 };
 
 // Without a file, it serves the built-in world.

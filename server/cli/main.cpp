@@ -3,6 +3,7 @@
 #include <limits>
 #include <stdexcept>
 #include <string>
+#include <vector>
 
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
@@ -14,6 +15,8 @@
 #include "server/cli/simulate.hpp"
 #include "server/formats/summary.hpp"
 #include "server/formats/world_file.hpp"
+#include "server/net/header_list.hpp"
+#include "server/net/origin.hpp"
 
 namespace helipad::cli {
 namespace {
@@ -32,6 +35,7 @@ struct Arguments {
     std::string key;
     std::string log_level = "info";
     bool watch = false;
+    std::vector<std::string> allowed_origins;
     bool json = false;
     std::string ticks;
     std::string every = "1";
@@ -58,6 +62,22 @@ std::string log_level(const std::string& text) {
     if (level == "info" || level == "warn" || level == "warning" || level == "error" || level == "debug") return level;
     throw std::invalid_argument(
         fmt::format("--log-level (HELIPAD_LOG_LEVEL) must be debug, info, warn or error, not \"{}\"", text));
+}
+
+std::vector<std::string> allowed_origins(const std::vector<std::string>& lists) {
+    std::vector<std::string> origins;
+    for (const std::string& list : lists) {
+        for (const std::string_view text : net::split_list(list)) {
+            const auto origin = text == net::any_origin ? std::string(text) : net::normal_origin(text);
+            if (!origin) {
+                throw std::invalid_argument(fmt::format(
+                    "--allow-origin (HELIPAD_ALLOW_ORIGIN) must be like https://example.com:8443, or *, not \"{}\"",
+                    text));
+            }
+            origins.push_back(*origin);
+        }
+    }
+    return origins;
 }
 
 sim::WorldDef load_and_warn(const std::optional<std::string>& file) {
@@ -100,6 +120,12 @@ void add_serve(CLI::App& app, Arguments& arguments) {
     add_file(command, "--key", arguments.key, "The certificate's PEM private key")->envname("HELIPAD_KEY");
     command.add_flag("--watch", arguments.watch, "Reload the world whenever one of its files is saved")
         ->envname("HELIPAD_WATCH");
+    command
+        .add_option("--allow-origin", arguments.allowed_origins,
+                    "Let pages from this origin connect too; * for any. May be repeated")
+        ->type_name("ORIGIN")
+        ->allow_extra_args(false)
+        ->envname("HELIPAD_ALLOW_ORIGIN");
     command.add_option("--log-level", arguments.log_level, "debug, info, warn or error")
         ->type_name("LEVEL")
         ->envname("HELIPAD_LOG_LEVEL")
@@ -117,7 +143,8 @@ void add_serve(CLI::App& app, Arguments& arguments) {
                                 .certificate = arguments.certificate,
                                 .key = arguments.key,
                                 .log_level = log_level(arguments.log_level),
-                                .watch = arguments.watch});
+                                .watch = arguments.watch,
+                                .allowed_origins = allowed_origins(arguments.allowed_origins)});
     });
 }
 

@@ -13,6 +13,7 @@
 #include "server/cli/file_watch.hpp"
 #include "server/formats/world_file.hpp"
 #include "server/net/server.hpp"
+#include "server/ops/web_page.hpp"
 
 namespace helipad::cli {
 namespace {
@@ -42,7 +43,8 @@ void announce(spdlog::logger& log, const net::Server& server) {
     const std::string local = host_and_port(everywhere ? "127.0.0.1" : address, server.port());
     log.info("listening on {} (UDP and TCP{})", host_and_port(address, server.port()),
              address == "::" ? ", IPv4 and IPv6" : "");
-    log.info("to play: helipad-client play {0}, or open a WebSocket to ws://{0}/v1/play", local);
+    log.info("to play: open http://{0}/ in a browser, run helipad-client play {0}, or connect to ws://{0}/v1/play",
+             local);
     if (address.starts_with("127.") || address == "::1") {
         log.info("only this machine can connect; --bind :: lets others in");
     }
@@ -88,6 +90,7 @@ void serve(const std::optional<std::filesystem::path>& world_file, const ServeOp
                        {.bind = options.bind,
                         .port = options.port,
                         .limits = net::Limits::for_players(world.max_players + world.max_spectators),
+                        .allowed_origins = options.allowed_origins,
                         .stop_on_signals = true,
                         .before_tick = reload_if_saved,
                         .warn = [&](std::string_view line) { log.warn("{}", line); }});
@@ -97,7 +100,9 @@ void serve(const std::optional<std::filesystem::path>& world_file, const ServeOp
              self_signed ? " (self-signed, and new at every start)" : "");
     announce(log, server);
 
-    server.run(server.probes());
+    net::Routes routes = server.probes();
+    routes.merge(ops::web_page());
+    server.run(std::move(routes));
     const net::Counters& totals = server.counters();
     log.debug("{} datagrams in and {} out, {} DTLS handshakes, {} HTTP requests, {} WebSockets",
               totals.datagrams_received, totals.datagrams_sent, totals.handshakes, totals.http_requests,

@@ -11,6 +11,7 @@ std::string describe_drops(const Counters& counters) {
     add("unsent_datagrams", counters.unsent_datagrams);
     add("failed_handshakes", counters.failed_handshakes);
     add("bad_requests", counters.bad_requests);
+    add("refused_origins", counters.refused_origins);
     add("oversized_frames", counters.oversized_frames);
     add("timed_out", counters.timed_out);
     add("crowded_out", counters.crowded_out);

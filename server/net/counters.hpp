@@ -19,6 +19,7 @@ struct Counters {
     std::uint64_t unsent_datagrams = 0;
     std::uint64_t failed_handshakes = 0;
     std::uint64_t bad_requests = 0;
+    std::uint64_t refused_origins = 0;
     std::uint64_t oversized_frames = 0;
     std::uint64_t timed_out = 0;    // before their first message
     std::uint64_t crowded_out = 0;  // likewise

@@ -6,6 +6,8 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include "protocol/time.hpp"
 
@@ -25,19 +27,31 @@ struct Limits {
     }
 };
 
+// The headers that a route may need; empty if they were not sent.
+struct Request {
+    std::string_view accept_encoding;
+    std::string_view if_none_match;
+};
+
 struct Response {
     unsigned status = 200;
     std::string body;
     std::string content_type = "text/plain; charset=utf-8";
+    std::string cache_control = "no-store";
+    std::vector<std::pair<std::string, std::string>> headers;
+    // Follows `body` without being copied, so it must outlive the server.
+    std::string_view lasting_body;
 };
 
 // What GET and HEAD answer, by path.
-using Routes = std::map<std::string, std::function<Response()>, std::less<>>;
+using Routes = std::map<std::string, std::function<Response(const Request&)>, std::less<>>;
 
 struct ServerOptions {
     std::string bind = "127.0.0.1";
     std::uint16_t port = 0;  // 0 for any that is free
     Limits limits;
+    // Those of pages, besides the server's own, that may open a WebSocket: from normal_origin, or any_origin.
+    std::vector<std::string> allowed_origins;
     bool stop_on_signals = false;  // SIGTERM and SIGINT
     // Called before each tick, when the room may be changed.
     std::function<void(Time now)> before_tick = [](Time /*now*/) {};

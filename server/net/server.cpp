@@ -121,7 +121,7 @@ Server::~Server() = default;
 void Server::run(Routes routes) {
     TickSchedule schedule(state_->gate.room.world().def().tick_rate, Clock::now());
     state_->udp.start();
-    state_->tcp.start(std::move(routes));
+    state_->tcp.start(std::move(routes), state_->options.allowed_origins);
     state_->tick(schedule);
     state_->maintain();
     state_->io.run();
@@ -134,13 +134,13 @@ void Server::stop() {
 }
 
 Routes Server::probes() const {
-    const auto health = [this]() -> Response {
+    const auto health = [this](const Request& /*request*/) -> Response {
         if (healthy(Clock::now())) return {200, "ok\n"};
         return {503, "The room has not ticked for 5 s.\n"};
     };
-    const auto readiness = [this, health]() -> Response {
+    const auto readiness = [this, health](const Request& request) -> Response {
         if (state_->gate.stopping) return {503, "The server is shutting down.\n"};
-        return health();
+        return health(request);
     };
     return {{"/healthz", health}, {"/readyz", readiness}};
 }

@@ -13,6 +13,7 @@
 #include <boost/beast/http/write.hpp>
 #include <boost/beast/websocket/rfc6455.hpp>
 
+#include "server/net/origin.hpp"
 #include "server/net/websocket.hpp"
 
 namespace helipad::net {
@@ -67,33 +68,51 @@ private:
         if (request.method() != http::verb::get && request.method() != http::verb::head) {
             return answer({405, "Only GET and HEAD are allowed.\n"});
         }
-        if (path != play_path) return answer(route->second());
+        if (path != play_path) {
+            return answer(route->second({request[http::field::accept_encoding], request[http::field::if_none_match]}));
+        }
         if (!boost::beast::websocket::is_upgrade(request)) return answer({426, "Connect with a WebSocket.\n"});
+        if (!from_allowed_origin(request)) {
+            ++context_.gate.counters.refused_origins;
+            return answer(
+                {403, "A page from that origin may not connect. The server's --allow-origin would let it.\n"});
+        }
         if (context_.gate.stopping) return answer({503, "The server is shutting down.\n"});
         context_.opening.remove(ticket_);
         serve_websocket(std::move(socket_), request, std::move(host_), context_);
+    }
+
+    // Only browsers send an origin, and only they can be made to connect by someone else's page.
+    [[nodiscard]] bool from_allowed_origin(const HttpRequest& request) const {
+        const auto origin = request.find(http::field::origin);
+        return origin == request.end() ||
+               origin_allowed(origin->value(), request[http::field::host], context_.allowed_origins);
     }
 
     void answer(const Response& response) {
         http::response_header<> header;
         header.result(response.status);
         header.set(http::field::content_type, response.content_type);
-        header.set(http::field::content_length, std::to_string(response.body.size()));
-        header.set(http::field::cache_control, "no-store");
+        const std::size_t length = response.body.size() + response.lasting_body.size();
+        if (response.status != 304) header.set(http::field::content_length, std::to_string(length));
+        header.set(http::field::cache_control, response.cache_control);
+        header.set("X-Content-Type-Options", "nosniff");
+        for (const auto& [name, value] : response.headers) header.set(name, value);
         header.set(http::field::connection, response.status == 426 ? "close, upgrade" : "close");
         if (response.status == 426) header.set(http::field::upgrade, "websocket");
         if (response.status == 405) header.set(http::field::allow, "GET, HEAD");
         std::ostringstream text;
         text << header;
-        if (parser_.get().method() != http::verb::head) text << response.body;
+        const bool with_body = parser_.get().method() != http::verb::head;
+        if (with_body) text << response.body;
         answer_ = std::move(text).str();
 
-        asio::async_write(socket_, asio::buffer(answer_),
-                          [self = shared_from_this()](ErrorCode error, std::size_t /*bytes*/) {
-                              if (error || self->socket_.shutdown(TcpSocket::shutdown_send, error))
-                                  return self->finish();
-                              self->discard_input();
-                          });
+        const std::array<asio::const_buffer, 2> pieces{
+            asio::buffer(answer_), asio::buffer(with_body ? response.lasting_body : std::string_view())};
+        asio::async_write(socket_, pieces, [self = shared_from_this()](ErrorCode error, std::size_t /*bytes*/) {
+            if (error || self->socket_.shutdown(TcpSocket::shutdown_send, error)) return self->finish();
+            self->discard_input();
+        });
     }
 
     // Closing with input unread would reset the connection, and the answer could be lost.
@@ -130,8 +149,9 @@ TcpService::TcpService(TcpAcceptor acceptor, Gate& gate)
                .opening = {gate.limits.waiting, gate.limits.patience},
                .closing = {gate.limits.waiting, gate.limits.patience}} {}
 
-void TcpService::start(Routes routes) {
+void TcpService::start(Routes routes, std::vector<std::string> allowed_origins) {
     context_.routes = std::move(routes);
+    context_.allowed_origins = std::move(allowed_origins);
     accept();
 }
 

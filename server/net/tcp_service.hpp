@@ -13,6 +13,7 @@ using Timer = asio::basic_waitable_timer<Clock, asio::wait_traits<Clock>, Execut
 struct TcpContext {
     Gate& gate;
     Routes routes;
+    std::vector<std::string> allowed_origins;
     WaitingList opening;  // until the answer is read, or the first frame has come
     WaitingList closing;  // WebSockets, until the client has closed too
 };
@@ -22,7 +23,7 @@ class TcpService {
 public:
     TcpService(TcpAcceptor acceptor, Gate& gate);
 
-    void start(Routes routes);
+    void start(Routes routes, std::vector<std::string> allowed_origins);
     // Call this often: it enforces deadlines.
     void maintain(Time now);
     // Ends every connection that is not in the room. Routes go on answering.

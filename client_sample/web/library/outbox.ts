@@ -63,9 +63,13 @@ export class Outbox {
     this.#held.clear();
   }
 
-  /** Nothing if there is nothing to send, or that tick has had its frame. */
+  /** Whether nothing has yet been stamped with this tick or a later one. */
+  isOpen(tick: number): boolean {
+    return tick > this.#lastTick;
+  }
+
+  /** For an open tick. Nothing if there is nothing to send. */
   takeFrame(tick: number): wire.InputFrame | undefined {
-    if (tick <= this.#lastTick) return undefined;
     const inputs: wire.ClientMessage[] = [];
     for (const [kind, message] of this.#pending) {
       const held = this.#held.get(kind);
@@ -84,10 +88,12 @@ export class Outbox {
     return frame;
   }
 
-  /** Each waits on the server for the frames before it. */
-  takeRequests(): wire.Request[] {
+  /** Call after `takeFrame`. Their stamp keeps them in order with the inputs, and is when their limits are charged. */
+  takeRequests(tick: number): wire.Request[] {
+    if (this.#unsent.length === 0) return [];
+    this.#lastTick = tick;
     return this.#unsent.splice(0).map((message) => {
-      const request = create(wire.RequestSchema, { message, tick: BigInt(this.#lastTick) });
+      const request = create(wire.RequestSchema, { message, tick: BigInt(tick) });
       // The server counts only those that it can read.
       if (message.body.case !== "leave" && toBinary(wire.RequestSchema, request).length <= largestRequest) {
         this.#requestsSent++;

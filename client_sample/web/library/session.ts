@@ -94,9 +94,11 @@ export class Session {
   #send(now: number): void {
     let frame: wire.InputFrame | undefined;
     if (this.#line.state === "welcomed" && this.picture) {
-      frame = this.outbox.takeFrame(Math.ceil(this.picture.inputTick(now)));
+      const tick = Math.ceil(this.picture.inputTick(now));
+      const isOpen = this.outbox.isOpen(tick);
+      if (isOpen) frame = this.outbox.takeFrame(tick);
       if (frame) this.picture.own?.record(frame);
-      for (const request of this.outbox.takeRequests()) this.#line.channel.send(request);
+      if (isOpen) for (const request of this.outbox.takeRequests(tick)) this.#line.channel.send(request);
     }
     this.#line.flush(frame, now);
   }

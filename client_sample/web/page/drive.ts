@@ -1,33 +1,44 @@
 import type { Client, Entity } from "../library/index.ts";
-import { attitude, clamp, rotate, shortest, up, yawOf } from "../library/math.ts";
+import { attitude, clamp, rotate, scale, shortest, up, yawOf } from "../library/math.ts";
 import type { CameraRig } from "./camera_rig.ts";
 import type { Axes } from "./input/controls.ts";
 import type { Situation } from "./situation.ts";
 
+// Radians.
 const strafingRoll = 0.35;
 const bankPerTurn = 0.25;
+const leanPerSpeed = 0.04;
+const steepestBraking = 0.12;
+
+const climbDamping = 1.2; // a second
+const quickRotor = 4; // a power_filter_factor
 
 // In steps, so that what barely changes is not sent.
-const stepped = (value: number) => Math.round(value * 50) / 50 + 0;
+const stepped = (value: number) => Math.round(value * 100) / 100 + 0;
 
-/** The steer that makes up for the lift which a tilted rotor loses, so that a pilot keeps height hands off. */
-function trim(vehicle: Entity, gravity: number): number {
-  const power = vehicle.description.dynamics?.helicopter?.power ?? 0;
+/** The server's helicopter sinks when it tilts and coasts almost for ever, so hands off, the page hovers it. */
+function fly(client: Client, vehicle: Entity, axes: Axes, rig: CameraRig): void {
+  const { power = 0, powerFilterFactor = 0 } = vehicle.description.dynamics?.helicopter ?? {};
+  // Less for a slow rotor, which would swing, and not at all on a deck.
+  const firmness = vehicle.carrier === 0 ? Math.min(1, powerFilterFactor / quickRotor) : 0;
+  const drift = scale(rotate(attitude(-rig.yaw), vehicle.velocity), firmness);
+  const braking = (speed: number) => clamp(speed * leanPerSpeed, -steepestBraking, steepestBraking);
+
+  const bank = clamp(shortest(rig.yaw - yawOf(vehicle.rotation)), -1, 1) * bankPerTurn;
+  const roll = bank + (axes.right === 0 ? braking(drift.x) : -axes.right * strafingRoll);
+  client.look(attitude(rig.yaw, rig.pitch + stepped(braking(-drift.z)), stepped(roll)));
+
   const upright = Math.max(rotate(vehicle.rotation, up).y, 0.5);
-  return power > 0 ? (-gravity * (1 / upright - 1)) / power : 0;
+  const lostLift = -(client.welcome?.gravity ?? 0) * (1 / upright - 1);
+  const trim = lostLift - (axes.forward === 0 ? drift.y * climbDamping : 0);
+  client.steer(0, stepped(clamp(axes.forward + (power > 0 ? trim / power : 0), -1, 1)));
 }
 
 /** Turns the controls into the steer and the camera that the player's role calls for. The client thins them. */
 export function drive(client: Client, { role, vehicle }: Situation, axes: Axes, rig: CameraRig): void {
-  if (role === "spectator") {
-    client.look(rig.pose.rotation, rig.position);
-  } else if (role === "pilot" && vehicle) {
-    const bank = clamp(shortest(rig.yaw - yawOf(vehicle.rotation)), -1, 1) * bankPerTurn;
-    client.look(attitude(rig.yaw, rig.pitch, stepped(bank - axes.right * strafingRoll)));
-    client.steer(0, stepped(clamp(axes.forward + trim(vehicle, client.welcome?.gravity ?? 0), -1, 1)));
-  } else if (role === "walker" && (axes.right !== 0 || axes.forward !== 0)) {
+  if (role === "spectator") client.look(rig.pose.rotation, rig.position);
+  else if (role === "pilot" && vehicle) fly(client, vehicle, axes, rig);
+  else if (role === "walker" && (axes.right !== 0 || axes.forward !== 0))
     client.steer(axes.right, axes.forward, rig.yaw);
-  } else {
-    client.steer(0, 0);
-  }
+  else client.steer(0, 0);
 }

@@ -1,9 +1,9 @@
 import { Color, Vector3 } from "three";
 
 export const sunDirection = new Vector3(-0.62, 0.62, 0.48).normalize();
-export const horizon = new Color(0xd3e9f5);
-export const fogStart = 70;
-export const fogEnd = 400;
+export const horizon = new Color(0xcde9f7);
+export const fogStart = 60;
+export const fogEnd = 1100;
 
 /** Shared by every material that needs them. */
 export const uniforms = {
@@ -11,7 +11,7 @@ export const uniforms = {
   seaLevel: { value: -1e9 },
   sunDirection: { value: sunDirection },
   horizon: { value: horizon },
-  zenith: { value: new Color(0x2a7fdc) },
+  zenith: { value: new Color(0x1f83e0) },
 };
 
 export const commonGlsl = /* glsl */ `
@@ -30,7 +30,7 @@ float noise(vec2 p) {
 }
 
 vec3 skyColor(vec3 direction) {
-  vec3 color = mix(horizon, zenith, 1.0 - exp(-4.5 * max(direction.y, 0.0)));
+  vec3 color = mix(horizon, zenith, 1.0 - exp(-6.0 * max(direction.y, 0.0)));
   return color + vec3(0.5, 0.38, 0.2) * pow(max(dot(direction, sunDirection), 0.0), 12.0);
 }
 `;

@@ -45,7 +45,7 @@ export function drawRotor(brush: Brush, span: number, rotor: Rotor, at = zero): 
     brush.put("box", dark, sized(0.9, 0.007, 0.036), { at, turn });
     brush.put("box", 0xffc83d, sized(1, 0.005, 0.034), { at, turn });
   }
-  if (rotor.speed > fullSpeed / 2) brush.put("disc", white, sized(1, 0.002, 1), { at });
+  if (rotor.speed > fullSpeed / 2) brush.put("disc", steel, sized(1, 0.002, 1), { at });
 }
 
 /** A boom along +Z, with its fins and its rotor. */
@@ -56,11 +56,11 @@ export function drawTail(brush: Brush, color: number, size: Vec3, rotor: Rotor, 
     at: spot(0, 0, -0.09),
     turn: lengthwise,
   });
-  brush.put("pillow", color, part(0.03, 0.42, 0.14), { at: spot(0, 0.1, 0.47), turn: attitude(0, 0.45) });
+  brush.put("pillow", color, part(0.03, 0.36, 0.11), { at: spot(0, 0.09, 0.48), turn: attitude(0, 0.45) });
   brush.put("pillow", white, part(0.46, 0.022, 0.12), { at: spot(0, 0, 0.2) });
-  brush.put("sphere", 0xff3b30, part(0.04, 0.04, 0.04), { at: spot(0, 0.3, 0.56), pattern: Pattern.glowing });
+  brush.put("sphere", 0xff3b30, part(0.04, 0.04, 0.04), { at: spot(0, 0.26, 0.56), pattern: Pattern.glowing });
   for (const offset of [0, Math.PI / 2]) {
-    brush.put("box", dark, part(0.008, 0.34, 0.03), {
+    brush.put("box", dark, part(0.008, 0.28, 0.024), {
       at: spot(0.035, 0.08, 0.46),
       turn: attitude(0, rotor.angle * 1.7 + offset),
     });

@@ -12,7 +12,7 @@ import { along, forward, rotate, type Pose, type Vec3 } from "../../library/math
 import { fogEnd, fogStart, horizon, sunDirection, uniforms } from "./atmosphere.ts";
 import { makeSky } from "./sky.ts";
 
-const shadowReach = 65; // metres to each side
+const shadowReach = 52; // metres to each side
 const shadowTexels = 2048;
 const slowFrameSeconds = 1 / 28;
 
@@ -22,9 +22,9 @@ const toSun = fromSun.clone().invert();
 /** The renderer, the camera, the light and the sky. */
 export class Stage {
   readonly scene = new Scene();
-  readonly camera = new PerspectiveCamera(55, 1, 0.25, 1500);
+  readonly camera = new PerspectiveCamera(55, 1, 0.25, 2500);
   readonly #renderer: WebGLRenderer;
-  readonly #sun = new DirectionalLight(0xfff0d8, 2.5);
+  readonly #sun = new DirectionalLight(0xffecd0, 3.1);
   #sharpness = 1;
   #slowSeconds = 0;
   #fitted = "";
@@ -44,9 +44,9 @@ export class Stage {
     });
     shadow.normalBias = 0.07;
     shadow.bias = -0.0001;
-    shadow.radius = 1.5;
+    shadow.radius = 1.2;
     this.scene.fog = new Fog(horizon, fogStart, fogEnd);
-    this.scene.add(this.#sun, this.#sun.target, new HemisphereLight(0xc4e0ff, 0x9a9488, 1.55), makeSky());
+    this.scene.add(this.#sun, this.#sun.target, new HemisphereLight(0xcfe5ff, 0xb5ab98, 1.75), makeSky());
   }
 
   /** Of the last frame, shadows included. */

@@ -2,12 +2,12 @@ import { BoxGeometry, type Object3D } from "three";
 import type { Terrain, wire } from "../../library/index.ts";
 import { distance, length, toWorld, vec, zero, type Vec3 } from "../../library/math.ts";
 import { chunkSide, type Chunk, type TileLayer } from "../../library/tile_layer.ts";
-import { fogEnd } from "./atmosphere.ts";
 import { Batch } from "./batch.ts";
 import { tileColor } from "./palette.ts";
 import { Pattern, surface } from "./surface.ts";
 
 const ladderColor = 0x4a3826;
+const farthestDrawn = 400;
 const rebuildAfterMetres = 40;
 const rebuildAfterSeconds = 0.25;
 
@@ -28,7 +28,7 @@ export class Tiles {
     [...terrain.layers.values()].forEach((layer, order) => {
       for (const chunk of layer.chunks.values()) {
         const { position, size } = layer.block(chunk.x, chunk.y, chunkSide, chunkSide);
-        if (distance(position, camera) < fogEnd + length(size)) this.#addChunk(layer, chunk, order);
+        if (distance(position, camera) < farthestDrawn + length(size)) this.#addChunk(layer, chunk, order);
       }
     });
     this.#batch.show();

@@ -3,7 +3,7 @@ import type { Entity, Terrain } from "../../library/index.ts";
 import { attitude, rotate, up, vec, yawOf, type Vec3 } from "../../library/math.ts";
 import { sizeOf } from "../../library/solids.ts";
 import type { Situation } from "../situation.ts";
-import { uniforms } from "./atmosphere.ts";
+import { fogEnd, uniforms } from "./atmosphere.ts";
 import { Brush } from "./brush.ts";
 import { drawCharacter } from "./character.ts";
 import { drawCabin, drawRotor, drawSkid, drawTail, drawWholeHelicopter, Rotor } from "./helicopter.ts";
@@ -14,8 +14,10 @@ import { Tiles } from "./tiles.ts";
 import { foamWidth } from "./water.ts";
 
 const noSea = -1e9;
+const endlessSea = 500; // metres across, from which it is drawn to the horizon
+const inset = 0.01; // keeps a part's faces from flickering against its parent's
 
-export function modelOf({ data, name }: Entity): string {
+function modelOf({ data, name }: Entity): string {
   const model = typeof data === "object" && data && !Array.isArray(data) ? data.model : undefined;
   return typeof model === "string" ? model : name.slice(name.search(/[^ _-]*$/));
 }
@@ -73,12 +75,23 @@ export class WorldView {
     } else if (rotor && model === "rotor") drawRotor(brush, Math.max(size.x, size.z), rotor);
     else if (rotor && model === "tail") drawTail(brush, color, size, rotor);
     else if (rotor && model === "skid") drawSkid(brush, color, size, Math.sign(description.motion?.position[0] ?? 0));
-    else if (model === "water") brush.put("water", color, vec(size.x, 1, size.z), { at: vec(0, size.y / 2) });
+    else if (model === "water") this.#drawWater(color, size);
     else if (prop) prop(brush, color, size, now);
     else {
-      this.#drawShape(description.shape?.type, color, size, patterns.get(model) ?? patternOf(entity, size));
+      const height = description.parent === undefined ? size.y : Math.max(size.y - 2 * inset, size.y * 0.9);
+      this.#drawShape(
+        description.shape?.type,
+        color,
+        vec(size.x, height, size.z),
+        patterns.get(model) ?? patternOf(entity, size),
+      );
       this.#drawFoam(entity, size);
     }
+  }
+
+  #drawWater(color: number, { x, y, z }: Vec3): void {
+    const margin = Math.min(x, z) >= endlessSea ? 2 * fogEnd : 0;
+    this.#brush.put("water", color, vec(x + margin, 1, z + margin), { at: vec(0, y / 2) });
   }
 
   #drawShape(type: string | undefined, color: number, size: Vec3, pattern: Pattern): void {

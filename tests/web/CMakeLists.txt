@@ -1,0 +1,16 @@
+# Node runs TypeScript as it is. helipad-server's build has installed the packages.
+function(helipad_web_tests name)
+  list(TRANSFORM ARGN APPEND .test.ts OUTPUT_VARIABLE files)
+  add_test(NAME ${name} COMMAND "${NODE_PROGRAM}" --test --test-concurrency=1 --test-reporter=spec ${files}
+    WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "HELIPAD_SERVER=$<TARGET_FILE:helipad-server>" TIMEOUT 900)
+endfunction()
+
+helipad_web_tests(web_library states paths session drawing)
+helipad_web_tests(web_server http mirror package)
+
+# Run by itself, so that its exit status can say that there is no browser.
+add_test(NAME web_browser COMMAND "${NODE_PROGRAM}" --test-reporter=spec browser.test.ts
+  WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
+set_tests_properties(web_browser PROPERTIES
+  ENVIRONMENT "HELIPAD_SERVER=$<TARGET_FILE:helipad-server>" SKIP_RETURN_CODE 77 RUN_SERIAL ON TIMEOUT 900)

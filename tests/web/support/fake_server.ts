@@ -1,0 +1,197 @@
+// A scripted server and a real client, on a virtual clock.
+import { Client, wire, type ClientOptions, type SocketEvents } from "../../../client_sample/web/library/index.ts";
+import {
+  BinaryWriter,
+  create,
+  fromBinary,
+  toBinary,
+  type MessageInitShape,
+} from "../../../client_sample/web/tools/test_kit.ts";
+import { IncomingStream } from "../../../client_sample/web/library/stream.ts";
+
+type Body = NonNullable<MessageInitShape<typeof wire.ServerMessageSchema>["body"]>;
+
+export const tickRate = 60;
+export const updatesASecond = 240;
+const slow = { rate: 10, burst: 5 };
+
+const welcome = {
+  entity: 1,
+  tickRate,
+  snapshotRate: 20,
+  gravity: -10,
+  resumeToken: "secret",
+  limits: { steer: { rate: 60, burst: 30 }, camera: slow, jump: slow, ride: slow, dismount: slow },
+  character: { radius: 0.3, height: 1.8, stepHeight: 0.3, maxSlope: 0.8, walkSpeed: 5, jumpSpeed: 5, climbSpeed: 3 },
+};
+
+interface Stamped {
+  tick: number;
+  arrivedAt: number;
+  body: wire.ClientMessage["body"];
+}
+
+interface Peer {
+  events: SocketEvents;
+  incoming: IncomingStream;
+  sequence: number;
+  offset: number;
+  ack: bigint;
+  ackTick: number;
+  joined: boolean;
+}
+
+export class FakeServer {
+  readonly client: Client;
+  readonly joins: wire.Join[] = [];
+  readonly inputs: Stamped[] = [];
+  readonly requests: Stamped[] = [];
+  readonly headers: wire.Header[] = [];
+  /** While false, all packets vanish and no connection opens. */
+  reachable = true;
+  noticesSent = 0;
+  /** Called before each step. It may return states, which go out if a snapshot is due. */
+  onTick: (tick: number) => Uint8Array | undefined = () => undefined;
+  #updates = 0;
+  #peer: Peer | undefined;
+  #inFlight: { due: number; deliver: () => void }[] = [];
+  readonly #delay: number;
+
+  constructor(roundTrip = 0, options: ClientOptions = {}) {
+    this.#delay = Math.round((roundTrip / 2) * updatesASecond);
+    this.client = new Client(
+      (events) => this.#accept(events),
+      options,
+      () => this.#updates / updatesASecond,
+    );
+  }
+
+  get tick(): number {
+    return 1000 + Math.floor((this.#updates * tickRate) / updatesASecond);
+  }
+
+  /** `each` stands for the game's frame. */
+  run(seconds: number, each?: () => void): void {
+    for (let left = Math.round(seconds * updatesASecond); left > 0; left--) {
+      const before = this.tick;
+      this.#updates++;
+      const states = this.tick > before ? this.onTick(this.tick) : undefined;
+      if (this.tick > before && this.tick % 3 === 0 && this.#peer?.joined) this.transmit({ snapshot: { states } });
+      each?.();
+      this.client.update();
+      while ((this.#inFlight[0]?.due ?? Infinity) <= this.#updates) this.#inFlight.shift()?.deliver();
+    }
+  }
+
+  /** In pieces of three bytes, so that every message has to be put together. */
+  say(body: Body): void {
+    const peer = this.#peer;
+    if (!peer) return;
+    if (body.case !== "welcome" && body.case !== "scenery") this.noticesSent++;
+    const bytes = new BinaryWriter()
+      .bytes(toBinary(wire.ServerMessageSchema, create(wire.ServerMessageSchema, { body })))
+      .finish();
+    const fragments = [];
+    for (let at = 0; at < bytes.length; at += 3)
+      fragments.push({ offset: BigInt(peer.offset + at), data: bytes.subarray(at, at + 3) });
+    peer.offset += bytes.length;
+    this.transmit({}, fragments.reverse());
+  }
+
+  sayWelcome(entity = welcome.entity): void {
+    const counts = {
+      noticesSent: BigInt(this.noticesSent),
+      requestsReceived: BigInt(this.requests.length),
+      inputTick: BigInt(this.inputs.at(-1)?.tick ?? 0),
+    };
+    this.say({ case: "welcome", value: { ...welcome, ...counts, entity, tick: BigInt(this.tick) } });
+  }
+
+  transmit(
+    content: { snapshot?: { states?: Uint8Array }; goodbye?: { reason: wire.Goodbye_Reason; detail: string } },
+    fragments: { offset: bigint; data: Uint8Array }[] = [],
+  ): void {
+    const peer = this.#peer;
+    if (!peer) return;
+    const header = { sequence: BigInt(++peer.sequence), ack: peer.ack, fragments };
+    const packet = create(wire.ServerPacketSchema, {
+      ...content,
+      header,
+      tick: BigInt(this.tick),
+      arrival: peer.ackTick - this.tick,
+    });
+    this.#carry(() => peer.events.received(toBinary(wire.ServerPacketSchema, packet)));
+  }
+
+  hangUp(): void {
+    this.#peer?.events.closed("");
+    this.#peer = undefined;
+  }
+
+  #carry(deliver: () => void): void {
+    if (this.reachable) this.#inFlight.push({ due: this.#updates + this.#delay, deliver });
+  }
+
+  #accept(events: SocketEvents) {
+    const peer: Peer = {
+      events,
+      incoming: new IncomingStream(),
+      sequence: 0,
+      offset: 0,
+      ack: 0n,
+      ackTick: 0,
+      joined: false,
+    };
+    this.#carry(() => {
+      this.#peer = peer;
+      events.opened();
+    });
+    return {
+      send: (bytes: Uint8Array) => this.#carry(() => this.#read(peer, fromBinary(wire.ClientPacketSchema, bytes))),
+      close: () => undefined,
+    };
+  }
+
+  #read(peer: Peer, { header, frames }: wire.ClientPacket): void {
+    if (!header) throw new Error("a packet has no header");
+    this.headers.push(header);
+    [peer.ack, peer.ackTick] = [header.sequence, this.tick];
+    for (const { tick, inputs } of frames) {
+      for (const { body } of inputs) this.inputs.push({ tick: Number(tick), arrivedAt: this.tick, body });
+    }
+    for (const { offset, data } of header.fragments) peer.incoming.add(Number(offset), data);
+    for (let bytes; (bytes = peer.incoming.next());) {
+      const { tick, message } = fromBinary(wire.RequestSchema, bytes);
+      const body = message?.body;
+      if (body?.case === "join") {
+        this.joins.push(body.value);
+        peer.joined = true;
+        this.sayWelcome();
+      } else if (body) this.requests.push({ tick: Number(tick), arrivedAt: this.tick, body });
+    }
+  }
+}
+
+export interface Standing {
+  id: number;
+  x: number;
+  speed?: number;
+  carrier?: number;
+  teleports?: number;
+}
+
+/** Packs whole states of characters that stand on the x axis, in rising order of id. */
+export function packStates(...characters: Standing[]): Uint8Array {
+  const unsigned = (order: number, value: number) => {
+    const digits = (value + 2 ** order).toString(2);
+    return "0".repeat(digits.length - 1 - order) + digits;
+  };
+  const alongX = (order: number, x: number) =>
+    "1" + unsigned(order, x < 0 ? -2 * x - 1 : 2 * x) + unsigned(order, 0).repeat(2);
+  const entries = characters.map(({ id, x, speed = 0, carrier = 0, teleports = 0 }, index) => {
+    const status = [carrier, 0, 1, teleports].map((value) => unsigned(0, value)).join("") + "11";
+    const gap = id - (characters[index - 1]?.id ?? 0) - 1;
+    return `${unsigned(4, gap)}01${status}${alongX(1, Math.round(speed * 32))}${alongX(0, Math.round(x * 256))}0`;
+  });
+  return Uint8Array.from(entries.join("").match(/.{1,8}/g) ?? [], (byte) => parseInt(byte.padEnd(8, "0"), 2));
+}

@@ -1,0 +1,66 @@
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import type { TestContext } from "node:test";
+import {
+  chromium,
+  type Browser,
+  type BrowserContextOptions,
+  type Page,
+} from "../../../client_sample/web/tools/test_kit.ts";
+import { until } from "./checks.ts";
+
+const skipped = 77; // as CTest is told
+
+/** Without chromium on the PATH this ends the process: as skipped, or under CI as failed. */
+export function launch(): Promise<Browser> {
+  const executablePath = (process.env.PATH ?? "")
+    .split(delimiter)
+    .map((folder) => join(folder, "chromium"))
+    .find(existsSync);
+  if (!executablePath) {
+    console.error("There is no chromium on the PATH.");
+    process.exit(process.env.CI ? 1 : skipped);
+  }
+  return chromium.launch({ executablePath, args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"] });
+}
+
+/** An empty tab, and the errors that its console gets. It draws few pixels, as there may be no GPU. */
+export async function newTab(t: TestContext, browser: Browser, options: BrowserContextOptions = {}) {
+  const context = await browser.newContext({
+    viewport: { width: 800, height: 500 },
+    deviceScaleFactor: 0.4,
+    ...options,
+  });
+  t.after(() => context.close());
+  context.setDefaultTimeout(90_000);
+  const page = await context.newPage();
+  const errors: string[] = [];
+  page.on("pageerror", (error) => errors.push(String(error)));
+  page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+  return { page, errors };
+}
+
+export const shows = (page: Page, selector: string, text: string | RegExp) =>
+  page.locator(selector).filter({ hasText: text }).first().waitFor();
+
+/** The numbers in a row of the debug panel. */
+export async function figures(page: Page, row: string): Promise<number[]> {
+  const panel = (await page.locator("#inspector pre").allTextContents()).join("\n");
+  const line = panel.split("\n").find((candidate) => candidate.startsWith(row));
+  return (line?.match(/-?\d+(\.\d+)?/g) ?? []).map(Number);
+}
+
+export async function inspect(page: Page, name: string): Promise<void> {
+  await page.locator("#entities").selectOption({ label: name });
+  await shows(page, "#state", name);
+}
+
+/** Waits until the debug panel has the inspected entity where the server has it. */
+export async function agrees(page: Page, truth: () => number[] | undefined): Promise<void> {
+  await until("the page agrees with the server", async () => {
+    const [shown, expected] = [await figures(page, "position"), truth()];
+    assert.ok(expected);
+    return expected.every((value, axis) => Math.abs(value - (shown[axis] ?? NaN)) < 0.1);
+  });
+}

@@ -1,0 +1,94 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { TestContext } from "node:test";
+import { root, until } from "./checks.ts";
+
+export const serverProgram = process.env.HELIPAD_SERVER ?? `${root}/build/bin/helipad-server`;
+
+export function scratchFolder(t: TestContext): string {
+  const folder = mkdtempSync(join(tmpdir(), "helipad-"));
+  t.after(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+interface Settings {
+  /** Its text. Left out, the harbour. */
+  world?: string;
+  options?: string[];
+  env?: Record<string, string>;
+}
+
+/** A server on a free port of loopback, which stops with the test. */
+export async function serve(t: TestContext, { world, options = [], env }: Settings = {}) {
+  const worldFile = join(scratchFolder(t), "world.toml");
+  if (world) writeFileSync(worldFile, world);
+  const given = [
+    ...(options.includes("--port") ? [] : ["--port", "0"]),
+    ...(world ? ["--world", worldFile] : []),
+    ...options,
+  ];
+  const child = spawn(serverProgram, ["serve", "--bind", "127.0.0.1", ...given], {
+    stdio: ["ignore", "ignore", "pipe"],
+    env: { ...process.env, ...env },
+  });
+  const exited = once(child, "exit");
+  const stop = async () => {
+    child.kill();
+    await exited;
+  };
+  t.after(stop);
+
+  let log = "";
+  child.stderr.on("data", (text) => (log += String(text)));
+  const port = await until("the server listens", () => {
+    if (child.exitCode !== null) throw new Error(`the server has exited: ${log}`);
+    return /listening on \S+:(\d+) /.exec(log)?.[1];
+  });
+  return { port, page: `http://127.0.0.1:${port}/`, play: `ws://127.0.0.1:${port}/v1/play`, worldFile, stop };
+}
+
+type Triple = [number, number, number];
+
+export interface Reported {
+  id: number;
+  name: string;
+  kind: string;
+  position: Triple;
+  rotation: [...Triple, number];
+  velocity: Triple;
+  carrier?: number;
+  seat?: number;
+  stance?: string;
+}
+
+export interface Snapshot {
+  tick: number;
+  entities: Reported[];
+}
+
+/** The server's own word, from a JSON client that shares no code with the library. */
+export async function witness(t: TestContext, url: string, joining: object = { spectate: true }) {
+  const socket = new WebSocket(url);
+  const snapshots: Snapshot[] = [];
+  socket.onopen = () => socket.send(JSON.stringify({ join: joining }));
+  socket.onmessage = ({ data }) => {
+    const { snapshot } = JSON.parse(String(data)) as { snapshot?: Snapshot };
+    if (snapshot && snapshots.push(snapshot) > 200) snapshots.shift();
+  };
+  t.after(() => socket.close());
+  await until("the witness has a snapshot", () => snapshots.length);
+  const find = (name: string) => snapshots.at(-1)?.entities.find((entity) => entity.name === name);
+  return {
+    snapshots,
+    find,
+    /** Waits until the named entity is in view and passes the check. */
+    sees: (name: string, doing: string, check: (entity: Reported) => boolean = () => true) =>
+      until(`${name} ${doing}`, () => {
+        const entity = find(name);
+        return entity && check(entity) ? entity : undefined;
+      }),
+  };
+}
