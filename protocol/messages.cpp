@@ -17,11 +17,13 @@ std::optional<std::string_view> fault_in_input(const v1::ClientMessage& message)
     }
     if (!message.has_camera()) return std::nullopt;
     const auto& rotation = message.camera().rotation();
-    if (rotation.size() != 4 || !std::ranges::all_of(rotation, [](float value) { return std::isfinite(value); })) {
+    const auto& position = message.camera().position();
+    const bool only_moves = rotation.empty() && !position.empty();
+    if ((rotation.size() != 4 && !only_moves) ||
+        !std::ranges::all_of(rotation, [](float value) { return std::isfinite(value); })) {
         return "rotation must be four finite numbers, [x, y, z, w]";
     }
     if (std::ranges::count(rotation, 0.0F) == 4) return "rotation has zero length";
-    const auto& position = message.camera().position();
     const auto is_near = [](float value) { return std::abs(value) <= 1e7; };
     if (!position.empty() && (position.size() != 3 || !std::ranges::all_of(position, is_near))) {
         return "position must be three numbers, none beyond ten million";

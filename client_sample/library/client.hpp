@@ -71,7 +71,7 @@ public:
     void send(const v1::ClientMessage& message);
     // The same, for a tick that is input_tick() or later. Ticks must not decrease from call to call.
     void send_at(Tick tick, const v1::ClientMessage& message);
-    // Keep calling update() until the status is `ended`, which takes at most a second.
+    // Keep calling update() until the status is `ended`, which takes at most a second and a round trip.
     void leave();
 
     void update(Time now);

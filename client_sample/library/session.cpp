@@ -171,7 +171,8 @@ void Session::watch_line(Time now) {
     if (status == Status::ended) return;
     const Transport::State state = line_.transport().state();
     const bool broken = state == Transport::State::lost || state == Transport::State::rejected || connection_.closed;
-    if (leaving_since_ && (broken || !connection_.opened_at || now - *leaving_since_ > leave_timeout)) {
+    if (leaving_since_ && (broken || !connection_.opened_at ||
+                           now - *leaving_since_ > leave_timeout + from_seconds(picture.round_trip()))) {
         end(false, "left");
         return;
     }

@@ -94,8 +94,9 @@ CLI::Option* add_file(CLI::App& command, const std::string& option, Text& name, 
     });
 }
 
-CLI::Option* add_world(CLI::App& command, Arguments& arguments) {
-    return add_file(command, "--world", arguments.world, "The world file; without it, the built-in harbour");
+void add_world(CLI::App& command, Arguments& arguments) {
+    add_file(command, "--world", arguments.world, "The world file; without it, the built-in harbour")
+        ->envname("HELIPAD_WORLD");
 }
 
 void add_address(CLI::App& command, Arguments& arguments, const std::string& bind_help, const std::string& port_help) {
@@ -111,7 +112,7 @@ void add_address(CLI::App& command, Arguments& arguments, const std::string& bin
 
 void add_serve(CLI::App& app, Arguments& arguments) {
     CLI::App& command = *app.add_subcommand("serve", "Run a world, and serve it over UDP and WebSocket");
-    add_world(command, arguments)->envname("HELIPAD_WORLD");
+    add_world(command, arguments);
     add_address(command, arguments, "The address to listen on; :: for all, IPv4 and IPv6",
                 "The port, for both UDP and TCP; 0 for any that is free");
     add_file(command, "--cert", arguments.certificate,

@@ -92,10 +92,20 @@ private:
     Tick printed_ = 0;
 };
 
+// It is played all the same, since the refusal that it earns may be what is being tried.
+void warn_if_unreadable(const protocol::InputLine& line) {
+    try {
+        if (!line.place) std::ignore = line.message();
+    } catch (const InputError& error) {
+        fmt::print(stderr, "warning: {}\n", error.what());
+    }
+}
+
 }  // namespace
 
 void simulate(sim::WorldDef def, const SimulateOptions& options, std::ostream& out) {
     const auto inputs = options.inputs ? protocol::read_inputs(*options.inputs) : std::vector<protocol::InputLine>{};
+    for (const protocol::InputLine& line : inputs) warn_if_unreadable(line);
     Simulation simulation(std::move(def));
     out << simulation.take_line();
     auto next = inputs.begin();

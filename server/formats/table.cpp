@@ -24,9 +24,12 @@ std::array<double, Count> numbers_in(const Value& value, Range range, std::strin
     if (key == "import" || key == "script" || key == "rideable")
         value.fail("not supported by this version of Helipad; remove it");
     std::string message = fmt::format("unknown key; did you mean \"{}\"?", nearest_word(key, known));
+    if ((key == "size" || key == "radius" || key == "height" || key == "type") &&
+        std::ranges::count(known, "shape") > 0)
+        message = fmt::format("unknown key; did you mean shape = {{ {} = ... }}?", key);
     // TOML puts a key under the last header above it, however it is indented.
     if (std::ranges::find(root_keys, key) != root_keys.end())
-        message += fmt::format(" The world's own \"{}\" goes above the first [header].", key);
+        message = fmt::format("unknown key. The world's own \"{}\" goes above the first [header].", key);
     value.fail(fmt::format("{} Known here: {}", message, fmt::join(known, ", ")));
 }
 

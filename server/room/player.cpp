@@ -164,7 +164,7 @@ std::optional<Refusal> Player::apply(const v1::ClientMessage& message, Time now)
 void Player::look(const v1::Camera& camera) {
     if (!spectates()) {
         const auto& q = camera.rotation();
-        commons_.world.look(character_, normalized(Quat{q[0], q[1], q[2], q[3]}));
+        commons_.world.look(character_, q.empty() ? Quat{} : normalized(Quat{q[0], q[1], q[2], q[3]}));
     } else if (const auto& eye = camera.position(); !eye.empty()) {
         spectator_eye_ = {eye[0], eye[1], eye[2]};
     }

@@ -52,6 +52,7 @@ public:
     [[nodiscard]] const std::string& token() const { return token_; }
     [[nodiscard]] Time last_heard() const { return last_heard_; }
     [[nodiscard]] std::uint64_t notices_sent() const { return notices_.end(); }
+    [[nodiscard]] bool connected() const { return connection_ != nullptr; }
     [[nodiscard]] bool flooding() const { return refusals_.flooded(); }
     [[nodiscard]] bool leaving() const { return leaving_; }
 

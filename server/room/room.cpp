@@ -80,7 +80,13 @@ struct Room::State {
 
         auto admission = roster.admit(message.join(), now);
         if (auto* farewell = std::get_if<v1::Goodbye>(&admission)) {
-            session.refusals.add(message.body_case(), not_allowed(farewell->detail()), commons.world.tick());
+            const double wait = roster.held_for(message.join(), farewell->reason(), now);
+            if (wait > 0) {
+                farewell->mutable_detail()->append(
+                    fmt::format("; a player who has dropped may resume for another {:.0f} s", wait));
+            }
+            session.refusals.add(message.body_case(), {v1::Refusal::NOT_ALLOWED, farewell->detail(), wait},
+                                 commons.world.tick());
             return std::move(*farewell);
         }
         Player& player = *std::get<Player*>(admission);

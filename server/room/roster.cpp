@@ -85,6 +85,19 @@ std::variant<Player*, v1::Goodbye> Roster::resume(const v1::Join& join) {
                                                    : "notices_received counts notices that were never sent");
 }
 
+double Roster::held_for(const v1::Join& join, v1::Goodbye::Reason reason, Time now) const {
+    const sim::Entity* namesake = commons_.world.find(join.name());
+    std::optional<Time> earliest;
+    for (const Player& player : players_) {
+        const bool has_place = reason == v1::Goodbye::SERVER_FULL && player.spectates() == join.spectate();
+        const bool has_name =
+            reason == v1::Goodbye::NAME_TAKEN && namesake != nullptr && namesake->id == player.character();
+        if (player.connected() || !(has_place || has_name)) continue;
+        earliest = std::min(earliest.value_or(player.last_heard()), player.last_heard());
+    }
+    return earliest ? std::max(0.0, to_seconds(*earliest + protocol::resume_window - now)) : 0;
+}
+
 std::string Roster::unused_name() {
     std::string name;
     while (name.empty() || commons_.world.find(name) != nullptr) name = fmt::format("player-{}", ++unnamed_);

@@ -21,6 +21,8 @@ public:
 
     // The new or resumed player, or why not. `join` has passed validation.
     std::variant<Player*, v1::Goodbye> admit(const v1::Join& join, Time now);
+    // Seconds until a dropped player gives up the name or the place that a refused join wanted; 0 if none holds it.
+    [[nodiscard]] double held_for(const v1::Join& join, v1::Goodbye::Reason reason, Time now) const;
     void remove(Player& player, std::string_view why);
     void log(const Player& player, std::string_view what) const;
 

@@ -140,6 +140,7 @@ private:
             own_motion_ += mover.feet() - start;
             return true;
         }
+        if (forward_ > 0) step_off_top(mover, *hold, normalized(wish_));
         node_.stance = Stance::grounded;
         make_ladder_tops_solid(mover);
         return false;

@@ -1,5 +1,7 @@
 #include "server/sim/ladders.hpp"
 
+#include "server/sim/bodies.hpp"
+
 namespace helipad::sim {
 namespace {
 
@@ -24,6 +26,30 @@ bool is_beside(const Hold& hold, const Capsule& capsule) {
            (hold.gap.distance < -max_overlap && hold.top > capsule.feet.y + at_the_top);
 }
 
+Vec3 level(Vec3 v) {
+    return {v.x, 0, v.z};
+}
+
+// How much further out a character on the top edge of a solid ladder must go before it can go down.
+Vec3 way_over_edge(const Mover& mover, const Hold& hold) {
+    if (!hold.ladder->solid || is_beside(hold, mover.capsule())) return {};
+    const Gap gap = mover.gap_to(*hold.ladder);
+    const double radius = mover.capsule().radius;
+    const double missing = radius - (gap.distance + radius) * length(level(gap.normal));
+    return missing > 0 ? normalized(level(gap.normal)) * (missing + at_the_top) : Vec3{};
+}
+
+// From beside a ladder that can be entered to within it, where a hole in the floor above would be.
+Vec3 way_into(const Obstacle& ladder, const Capsule& capsule) {
+    const Bounds inside = expanded(bounds_of(*ladder.shape, {}), -capsule.radius - at_the_top);
+    const Vec3 here = inverse(ladder.pose) * capsule.feet;
+    const auto within = [](double value, double half) {
+        return std::clamp(value, std::min(-half, 0.0), std::max(half, 0.0));
+    };
+    return level(ladder.pose.rotation *
+                 (Vec3{within(here.x, inside.max.x), here.y, within(here.z, inside.max.z)} - here));
+}
+
 }  // namespace
 
 void make_ladder_tops_solid(const Mover& mover) {
@@ -42,7 +68,10 @@ std::optional<Hold> take_hold(const Mover& mover, double forward, Vec3 heading) 
     if (std::abs(forward) < least_steer) return std::nullopt;
     const auto hold = highest_hold(mover, mover.capsule(), 0);
     if (!hold) return std::nullopt;
-    if (forward < 0) return hold->ladder->top_only ? hold : std::nullopt;
+    if (forward < 0) {
+        const bool backs_over_edge = dot(heading, normalized(way_over_edge(mover, *hold))) > heading_away;
+        return hold->ladder->top_only || backs_over_edge ? hold : std::nullopt;
+    }
     // From within a ladder, no way leads away from it.
     const bool outside = hold->gap.distance > -mover.capsule().radius;
     const bool leaving = outside && dot(heading, hold->gap.normal) > heading_away;
@@ -60,13 +89,30 @@ std::optional<Hold> keep_hold(const Mover& mover) {
 bool climb(Mover& mover, const Hold& hold, double rise) {
     for (Obstacle& ladder : mover.obstacles())
         if (ladder.top_only) ladder.solid = ladder.top_only = false;
+    if (const Vec3 outwards = rise < 0 ? way_over_edge(mover, hold) : Vec3{}; outwards != Vec3{}) {
+        mover.slide(at_most(outwards, -rise));
+        return true;
+    }
     if (rise < 0 && mover.settle(-rise)) return false;
     if (rise == 0) return true;
 
     // Drawn in to the rungs, it follows a leaning ladder and ends above the edge that it steps onto.
-    const Vec3 inwards = Vec3{hold.gap.normal.x, 0, hold.gap.normal.z} * -std::max(hold.gap.distance, 0.0);
-    mover.slide(inwards + up_axis * std::min(rise, hold.top - mover.feet().y));
+    const Vec3 inwards = level(hold.gap.normal) * -std::max(hold.gap.distance, 0.0);
+    const double goal = std::min(mover.feet().y + rise, hold.top);
+    mover.slide(inwards + up_axis * (goal - mover.feet().y));
+    if (mover.feet().y < goal - at_the_top && !hold.ladder->solid) {
+        mover.slide(at_most(way_into(*hold.ladder, mover.capsule()), rise));
+    }
     return rise < 0 || mover.feet().y < hold.top - at_the_top;
+}
+
+void step_off_top(Mover& mover, const Hold& hold, Vec3 heading) {
+    constexpr double walking_on = 0.7;
+    const Vec3 inwards = -normalized(level(hold.gap.normal));
+    const bool at_top = mover.feet().y >= hold.top - at_the_top;
+    if (at_top && hold.gap.distance > -max_overlap && dot(heading, inwards) < walking_on) {
+        mover.slide(inwards * (2 * mover.capsule().radius));
+    }
 }
 
 }  // namespace helipad::sim

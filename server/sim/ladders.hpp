@@ -21,5 +21,7 @@ std::optional<Hold> take_hold(const Mover& mover, double forward, Vec3 heading);
 std::optional<Hold> keep_hold(const Mover& mover);
 // Moves up or down by `rise`. False if that reaches the ladder's top, or a floor on the way down.
 bool climb(Mover& mover, const Hold& hold, double rise);
+// At the top, brings a character onto the landing even if its heading, as on a turning ship, no longer leads there.
+void step_off_top(Mover& mover, const Hold& hold, Vec3 heading);
 
 }  // namespace helipad::sim

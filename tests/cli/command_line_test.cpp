@@ -63,6 +63,7 @@ BOOST_AUTO_TEST_CASE(a_bad_file_exits_2_and_is_named) {
     const std::string world = files.write("bad.toml", "name = \"x\"\ntick_rat = 60\n");
     expect_failure(2, "bad.toml:2", {"check", "--world", world});
     expect_failure(2, "bad.toml:2", {"simulate", "--ticks", "1", "--world", world});
+    expect_failure(2, "bad.toml:2", {"check"}, {"HELIPAD_WORLD=" + world});
     expect_failure(2, "bad.toml:2", {"serve", "--port", "0"}, {"HELIPAD_WORLD=" + world});
     expect_failure(2, "inputs.jsonl:1", {"simulate", "--ticks", "1", "--inputs", files.write("inputs.jsonl", "{\n")});
     expect_failure(2, "absent.pem", {"serve", "--port", "0", "--cert", files.path("absent.pem"), "--key", world});

@@ -56,6 +56,7 @@ BOOST_AUTO_TEST_SUITE(mistakes)
 BOOST_AUTO_TEST_CASE(a_mistake_in_an_entity_names_its_line_and_the_fix) {
     for (const auto& [line, explanation] : std::vector<Mistake>{
              {"positon = [0, 0, 0]", R"(entity.positon: unknown key; did you mean "position"?)"},
+             {"size = [1, 2, 3]", "did you mean shape = { size = ... }?"},
              {"pos = [0, 0, 0]", R"(did you mean "position"?)"},
              {"gravity = -3", "above the first [header]"},
              {"position = [0, 0]", "entity.position: must be a list of 3 numbers"},

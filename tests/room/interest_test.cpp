@@ -105,7 +105,7 @@ BOOST_AUTO_TEST_CASE(a_spectator_roams_without_a_character_where_the_world_allow
     BOOST_TEST(watcher.welcome().entity() == 0U);
     BOOST_TEST((watcher.sees("ada") && !watcher.sees("far")));
 
-    scene.say(watcher, R"({"camera":{"rotation":[0,0,0,1],"position":[880,9,0]}})");
+    scene.say(watcher, R"({"camera":{"position":[880,9,0]}})");
     scene.say(watcher, R"({"camera":{"rotation":[0,0,0,1],"position":["NaN",9,0]}})");
     scene.say(watcher, R"({"jump":{}})");
     scene.run(4 * 60);

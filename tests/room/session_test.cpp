@@ -39,6 +39,14 @@ BOOST_AUTO_TEST_CASE(a_refused_join_is_told_why) {
     BOOST_TEST(turned_away(small.join("eve"), v1::Goodbye::SERVER_FULL));
 }
 
+BOOST_AUTO_TEST_CASE(a_name_that_waits_for_a_resume_says_for_how_long) {
+    room.disconnect(join("ada").id, room::Departure::dropped);
+    run(600);
+    const v1::Refusal refusal = join("ada").all(&Message::refusal).at(0);
+    BOOST_TEST(refusal.retry_after() == 20, boost::test_tools::tolerance(1e-6));
+    BOOST_TEST(refusal.detail() == "the name \"ada\" is taken; a player who has dropped may resume for another 20 s");
+}
+
 BOOST_AUTO_TEST_CASE(a_mistake_before_the_join_can_be_mended) {
     Peer& peer = connect(R"({"steer":{"y":1}})");
     say(peer, R"({"join":{"name":"a\u001b[2J"}})");

@@ -48,6 +48,47 @@ BOOST_AUTO_TEST_CASE(steps_off_at_the_bottom_and_can_walk_away) {
     BOOST_TEST(near(game.feet(), {0, 0, 3.4}, 1e-3));
 }
 
+BOOST_AUTO_TEST_CASE(backing_over_the_top_of_a_solid_ladder_climbs_down_it) {
+    for (const double pace : {1.0, 0.3}) {
+        BOOST_TEST_INFO_SCOPE(pace);
+        Game game(world_of(ladder_wall(Kind::solid), {0, 4, -3}));
+        game.steer(0, -pace);
+        while (game.feet().y > 1e-4 && game.world.tick() < 600) {
+            game.run(1);
+            BOOST_TEST_REQUIRE((game.ada().stance != Stance::airborne));
+        }
+        BOOST_TEST(near(game.feet().y, 0, 1e-4));
+    }
+}
+
+BOOST_AUTO_TEST_CASE(steps_off_at_the_top_whichever_way_it_has_come_to_look) {
+    for (const double yaw : {1.5, -2.0, pi}) {
+        BOOST_TEST_INFO_SCOPE(yaw);
+        Game game(world_of(ladder_wall(Kind::solid)));
+        game.steer(0, 1);
+        game.run(50);
+        game.world.look(game.id, yaw_rotation(yaw));
+        while (game.ada().stance == Stance::climbing && game.world.tick() < 600) game.run(1);
+        game.steer(0, 0);
+        game.run(60);
+        BOOST_TEST(near(game.feet().y, 4, 1e-4));
+    }
+}
+
+BOOST_AUTO_TEST_CASE(a_ladder_taken_from_the_side_leads_through_the_hole_above) {
+    for (const double side : {-1.0, 1.0}) {
+        BOOST_TEST_INFO_SCOPE(side);
+        const TileLayer layer = tiles(PlaneKind::wall, {"##H##", "..H..", "..H..", "..H..", "#####"}, {0, -4});
+        Game game(world_of({}, {2.5 + 2 * side, 0, 0}, {layer}));
+        game.world.look(game.id, yaw_rotation(side * pi / 2));
+        game.steer(0, 1);
+        while (game.feet().y < 4 - 1e-4 && game.world.tick() < 200) game.run(1);
+        game.steer(0, 0);
+        game.run(30);
+        BOOST_TEST(near(game.feet().y, 4, 1e-4));
+    }
+}
+
 BOOST_AUTO_TEST_CASE(a_jump_lets_go) {
     Game game(world_of(ladder_wall(Kind::solid)));
     game.steer(0, 1);
