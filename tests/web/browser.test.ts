@@ -166,6 +166,26 @@ test("the debug view picks by click and shows cells; refusals show; hiding lets 
   assert.deepEqual(errors, []);
 });
 
+test("a pilot whose page is hidden in a climb coasts, and does not dive", async (t) => {
+  const server = await serve(t, { world: field });
+  const truth = await witness(t, server.play);
+  const { page } = await newTab(t, browser);
+  await page.goto(server.page);
+  await shows(page, "#prompt", "Fly");
+  await page.keyboard.press("e");
+  await page.keyboard.down("w");
+  await until("the page shows a climb", async () => Number(await page.locator("#speed").textContent()) > 3.5);
+  await page.evaluate(() => {
+    window.requestAnimationFrame = () => 0;
+    Object.defineProperty(document, "hidden", { value: true });
+    document.dispatchEvent(new Event("visibilitychange"));
+  });
+  await truth.sees("swift", "slows", ({ velocity }) => velocity[1] < 2);
+  const slowedAt = truth.snapshots.at(-1)?.tick ?? NaN;
+  await until("two seconds have passed", () => (truth.snapshots.at(-1)?.tick ?? 0) > slowedAt + 120);
+  assert.ok((truth.find("swift")?.velocity[1] ?? NaN) > 0);
+});
+
 test("a spectator roams without a character", async (t) => {
   const beacon = '[[entity]]\nname = "beacon"\nshape = { type = "box", size = [1, 400, 1] }\nposition = [0, 0, -80]\n';
   const server = await serve(t, { world: field.replace("interest_radius = 2000", "interest_radius = 50") + beacon });

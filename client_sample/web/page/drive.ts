@@ -42,3 +42,9 @@ export function drive(client: Client, { role, vehicle }: Situation, axes: Axes, 
     client.steer(axes.right, axes.forward, rig.yaw);
   else client.steer(0, 0);
 }
+
+/** A hidden page gets no frames, so a correction that it held would never end. */
+export function rest(client: Client, { role }: Situation, rig: CameraRig): void {
+  if (role === "pilot") client.look(attitude(rig.yaw));
+  if (role !== "spectator") client.steer(0, 0);
+}

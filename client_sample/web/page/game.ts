@@ -3,7 +3,7 @@ import { CameraRig } from "./camera_rig.ts";
 import { Connection } from "./connection.ts";
 import { DebugView } from "./debug/debug_view.ts";
 import { element } from "./dom.ts";
-import { drive } from "./drive.ts";
+import { drive, rest } from "./drive.ts";
 import { Hud } from "./hud/hud.ts";
 import { NameTags } from "./hud/name_tags.ts";
 import { announce } from "./hud/toasts.ts";
@@ -79,7 +79,8 @@ export class Game implements Controls {
 
   moved(): void {
     const { client } = this.#connection;
-    if (client.welcome) drive(client, this.#situation, combined(this.#sources), this.#rig);
+    if (document.hidden) rest(client, this.#situation, this.#rig);
+    else if (client.welcome) drive(client, this.#situation, combined(this.#sources), this.#rig);
     client.update();
   }
 
