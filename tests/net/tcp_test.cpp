@@ -69,7 +69,7 @@ BOOST_AUTO_TEST_CASE(health_fails_five_seconds_after_the_last_tick) {
     const net::Server& server = running.stop();
     BOOST_TEST(server.healthy(before + 4s));
     BOOST_TEST(!server.healthy(Clock::now() + 5s));
-    BOOST_TEST(server.probes().at("/readyz")().status == 503U);
+    BOOST_TEST(server.probes().at("/readyz")({}).status == 503U);
 }
 
 BOOST_AUTO_TEST_SUITE_END()
