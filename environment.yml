@@ -17,6 +17,7 @@ dependencies:
   - libboost-devel=1.91
   - libprotobuf=7.35
   - jolt-physics=5.5.0
+  - quickjs=2025.09.13
   - openssl=3
   - fmt=12.1
   - spdlog=1.17

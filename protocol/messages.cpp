@@ -15,6 +15,7 @@ std::optional<std::string_view> fault_in_input(const v1::ClientMessage& message)
     if (!std::isfinite(steer.x()) || !std::isfinite(steer.y()) || !std::isfinite(steer.yaw())) {
         return "x, y and yaw must be finite";
     }
+    if (!std::isfinite(steer.additional_axis())) return "additional_axis must be finite";
     if (!message.has_camera()) return std::nullopt;
     const auto& rotation = message.camera().rotation();
     const auto& position = message.camera().position();
@@ -47,6 +48,9 @@ Buckets::Buckets(const v1::Limits& limits, double tick_rate) {
     set(v1::ClientMessage::kDismount, limits.dismount());
     set(v1::ClientMessage::kTileQuery, limits.tile_query());
     set(v1::ClientMessage::kSendTo, limits.send_to());
+    set(v1::ClientMessage::kInteract, limits.interact());
+    set(v1::ClientMessage::kGrab, limits.grab());
+    set(v1::ClientMessage::kUse, limits.use());
 }
 
 }  // namespace helipad::protocol

@@ -27,6 +27,16 @@ constexpr bool is_input(MessageKind kind) {
            kind == v1::ClientMessage::kDismount;
 }
 
+// It counts in Welcome.requests_received.
+constexpr bool is_counted_request(MessageKind kind) {
+    return kind >= v1::ClientMessage::kTileQuery;
+}
+
+// It has no rate limit: it can only end what a limited message began, so losing it would leave that stuck.
+inline bool is_unlimited(const v1::ClientMessage& message) {
+    return message.has_leave() || message.has_release() || (message.has_use() && !message.use().down());
+}
+
 // Why a steer or a camera cannot be used, if so.
 std::optional<std::string_view> fault_in_input(const v1::ClientMessage& message);
 
@@ -39,12 +49,12 @@ public:
     Buckets() = default;
     Buckets(const v1::Limits& limits, double tick_rate);
 
-    // For any kind but a join or a leave.
+    // For any kind but a join, a leave or a release.
     TokenBucket& operator[](MessageKind kind) { return buckets_.at(kind); }
     const TokenBucket& operator[](MessageKind kind) const { return buckets_.at(kind); }
 
 private:
-    std::array<TokenBucket, v1::ClientMessage::kSendTo + 1> buckets_;
+    std::array<TokenBucket, v1::ClientMessage::kUse + 1> buckets_;
 };
 
 }  // namespace helipad::protocol

@@ -1,5 +1,6 @@
 add_subdirectory(geometry)
 add_subdirectory(sim)
+add_subdirectory(script)
 add_subdirectory(formats)
 add_subdirectory(room)
 add_subdirectory(net)

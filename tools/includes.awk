@@ -6,9 +6,9 @@ BEGIN {
     may["server/geometry"] = ""
     may["server/worlds"] = ""
     may["server/sim"] = "server/geometry"
-    may["server/script"] = "server/sim " may["server/sim"]
+    may["server/script"] = "protocol server/sim " may["server/sim"]
     may["server/formats"] = "protocol server/worlds server/sim " may["server/sim"]
-    may["server/room"] = "protocol server/script " may["server/script"]
+    may["server/room"] = "server/script " may["server/script"]
     may["server/net"] = "server/room " may["server/room"]
     may["server/ops"] = "server/net server/formats " may["server/net"] " " may["server/formats"]
     may["server/cli"] = "server/ops " may["server/ops"]
@@ -43,6 +43,7 @@ here != "" && /^[ \t]*#[ \t]*include[ \t]*["<]/ {
     if (header ~ /\.\.\// || (there == "" && $0 ~ /include[ \t]*"/)) complain("include " header " by its path from the root")
     else if (there != "" && !index(allowed, " " there " ")) complain(here " may not include " there)
     else if (header ~ /^Jolt\// && here != "server/sim") complain("only server/sim may include Jolt")
+    else if (header ~ /^quickjs\// && here != "server/script") complain("only server/script may include QuickJS")
     else if (header ~ /^boost\/(asio|beast)/ && here ~ /^server\/(geometry|sim|script|formats|room)$/)
         complain(here " has no sockets and no clock, so it may not include " header)
 }

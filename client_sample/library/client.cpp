@@ -12,11 +12,12 @@ Client::Client(Dialer dialer, ClientOptions options, Time now)
 
 Client::~Client() = default;
 
-void Client::steer(Vec2 direction, std::optional<double> yaw) {
+void Client::steer(Vec2 direction, std::optional<double> yaw, double additional_axis) {
     v1::ClientMessage message;
     v1::Steer& steer = *message.mutable_steer();
     steer.set_x(static_cast<float>(direction.x));
     steer.set_y(static_cast<float>(direction.y));
+    steer.set_additional_axis(static_cast<float>(additional_axis));
     if (yaw) steer.set_yaw(static_cast<float>(*yaw));
     send(message);
 }
@@ -44,6 +45,30 @@ void Client::ride(std::uint32_t vehicle) {
 void Client::dismount() {
     v1::ClientMessage message;
     message.mutable_dismount();
+    send(message);
+}
+
+void Client::interact(std::uint32_t entity) {
+    v1::ClientMessage message;
+    message.mutable_interact()->set_entity(entity);
+    send(message);
+}
+
+void Client::grab(std::uint32_t entity) {
+    v1::ClientMessage message;
+    message.mutable_grab()->set_entity(entity);
+    send(message);
+}
+
+void Client::release() {
+    v1::ClientMessage message;
+    message.mutable_release();
+    send(message);
+}
+
+void Client::use(bool down) {
+    v1::ClientMessage message;
+    message.mutable_use()->set_down(down);
     send(message);
 }
 
@@ -95,6 +120,10 @@ const v1::Welcome& Client::welcome() const {
 
 const Terrain& Client::terrain() const {
     return session_->picture.mirror().terrain();
+}
+
+const google::protobuf::Struct& Client::public_state() const {
+    return session_->picture.mirror().public_state();
 }
 
 Tick Client::input_tick() const {

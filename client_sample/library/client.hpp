@@ -61,12 +61,17 @@ public:
     ~Client();
 
     // Call these as often as you like: the newest value is sent when the server's limit allows.
-    void steer(Vec2 direction, std::optional<double> yaw = {});
+    void steer(Vec2 direction, std::optional<double> yaw = {}, double additional_axis = 0);
     void look(Quat camera);
 
     void jump();
     void ride(std::uint32_t vehicle = 0);
     void dismount();
+    // Without an entity, these two take the nearest in reach.
+    void interact(std::uint32_t entity = 0);
+    void grab(std::uint32_t entity = 0);
+    void release();
+    void use(bool down);
     // Any message but a join. What is given before the welcome waits for it.
     void send(const v1::ClientMessage& message);
     // The same, for a tick that is input_tick() or later. Ticks must not decrease from call to call.
@@ -88,6 +93,8 @@ public:
     // Empty until the status has been `playing`. Ids change when the server reloads its world, so do not keep them.
     [[nodiscard]] const v1::Welcome& welcome() const;
     [[nodiscard]] const Terrain& terrain() const;
+    // What the world's scripts show to everyone, such as a score.
+    [[nodiscard]] const google::protobuf::Struct& public_state() const;
     // The tick at which an input given now takes effect.
     [[nodiscard]] Tick input_tick() const;
     [[nodiscard]] ClientStats stats() const;

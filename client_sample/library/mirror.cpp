@@ -1,5 +1,7 @@
 #include "client_sample/library/mirror.hpp"
 
+#include <utility>
+
 #include "client_sample/library/from_wire.hpp"
 #include "protocol/limits.hpp"
 
@@ -7,6 +9,10 @@ namespace helipad::client {
 
 void Mirror::apply(const v1::Scenery& scenery) {
     apply_terrain(scenery);
+    for (const auto& [key, value] : scenery.public_state().fields()) {
+        (*public_state_.mutable_fields())[key] = value;
+        if (value.has_null_value()) public_state_.mutable_fields()->erase(key);
+    }
     for (const v1::Description& description : scenery.entities()) describe(description);
     for (const std::uint32_t id : scenery.entered()) {
         if (!in_view_.insert(out_of_view_.extract(id)).inserted) throw BadMessage("an entity without a description");
@@ -28,14 +34,20 @@ void Mirror::apply_terrain(const v1::Scenery& scenery) {
     for (const v1::Path& path : scenery.paths()) terrain_.paths[path.name()] = path_from(path, terrain_);
     for (const v1::TileLayer& layer : scenery.tile_layers()) {
         terrain_.tile_layers[layer.name()] = layer_from(layer, terrain_);
-        tile_changes_.push_back({layer.name()});
+        note({layer.name()});
     }
     for (const v1::TileChunk& chunk : scenery.tile_chunks()) {
         const Chunk cells = chunk_from(chunk, terrain_);
         const Cell place{chunk.x(), chunk.y()};
         terrain_.tile_layers.at(chunk.layer()).chunks[place] = cells;
-        tile_changes_.push_back({chunk.layer(), place});
+        note({chunk.layer(), place});
     }
+}
+
+void Mirror::note(const TileChange& change) {
+    const std::uint64_t number = tile_changes_.empty() ? 1 : tile_changes_.rbegin()->first + 1;
+    tile_changes_.erase(std::exchange(tile_change_numbers_[change], number));
+    tile_changes_.emplace(number, change);
 }
 
 void Mirror::describe(const v1::Description& description) {

@@ -41,21 +41,28 @@ public:
     [[nodiscard]] const Known* find(std::uint32_t id) const;
     [[nodiscard]] const protocol::StateHistory* history(std::uint32_t id) const;
 
-    // A layer, or one of its chunks, in the order that they arrived.
+    [[nodiscard]] const google::protobuf::Struct& public_state() const { return public_state_; }
+
+    // A layer, or one of its chunks.
     struct TileChange {
         std::string layer;
         std::optional<Cell> chunk;
+        friend auto operator<=>(const TileChange&, const TileChange&) = default;
     };
-    [[nodiscard]] const std::vector<TileChange>& tile_changes() const { return tile_changes_; }
+    // The last change to each, numbered from 1 in the order that they arrived.
+    [[nodiscard]] const std::map<std::uint64_t, TileChange>& tile_changes() const { return tile_changes_; }
 
 private:
     void apply_terrain(const v1::Scenery& scenery);
+    void note(const TileChange& change);
     void describe(const v1::Description& description);
     void drop_states(std::uint32_t id, Tick before);
 
     int tick_rate_ = 1;
     Terrain terrain_;
-    std::vector<TileChange> tile_changes_;
+    std::map<std::uint64_t, TileChange> tile_changes_;
+    std::map<TileChange, std::uint64_t> tile_change_numbers_;
+    google::protobuf::Struct public_state_;
     std::map<std::uint32_t, Known> in_view_, out_of_view_;
     // Kept apart from the descriptions, which a state may overtake.
     std::unordered_map<std::uint32_t, protocol::StateHistory> states_;

@@ -106,7 +106,7 @@ void Outbox::send_request(v1::ClientMessage message) {
     request.set_tick(static_cast<std::uint64_t>(open_tick_));
     *request.mutable_message() = message;
     // The server counts only those that it can read.
-    const bool counted = message.has_tile_query() || message.has_send_to();
+    const bool counted = protocol::is_counted_request(message.body_case());
     if (!counted || request.ByteSizeLong() > protocol::max_client_message_bytes) return;
     ++requests_made_;
     recent_requests_.push_back(std::move(message));

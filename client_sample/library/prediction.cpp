@@ -63,7 +63,9 @@ public:
         const sim::MovementState movement = movement_from(state);
         if (!restore(tick, movement, held_)) return;
         const sim::Entity* vehicle = replica().vehicle();
-        const bool pilots = vehicle != nullptr && vehicle->def->kind == sim::Kind::helicopter && movement.seat == 0;
+        const Known* known = vehicle != nullptr ? mirror.find(static_cast<std::uint32_t>(vehicle->id)) : nullptr;
+        const bool pilots = known != nullptr && vehicle->def->kind == sim::Kind::helicopter &&
+                            !known->description->scripted() && movement.vehicle == vehicle->id && movement.seat == 0;
         if (vehicle == nullptr || pilots) steps_.push_back({movement, held_, body()});
     }
 

@@ -50,6 +50,15 @@ bool can_be_touched(const v1::Description& description) {
            (description.kind() != "mob" || description.climbable() || !description.seats().empty());
 }
 
+// Then it touches nothing.
+bool is_in_a_hand(const Mirror& mirror, const Known& known, Tick tick) {
+    const Known* whole = known.description->has_parent() ? mirror.find(known.description->parent()) : &known;
+    if (whole == nullptr || !whole->description->grabbable()) return false;
+    const auto placement = placement_at(mirror, whole->description->id(), {.tick = static_cast<double>(tick)});
+    const Known* carrier = placement ? mirror.find(placement->carrier) : nullptr;
+    return carrier != nullptr && carrier->description->kind() == "character";
+}
+
 }  // namespace
 
 sim::Steer steer_from(const v1::Steer& steer) {
@@ -77,6 +86,9 @@ sim::MovementState movement_from(const v1::OwnState& state) {
         movement.carrier = sim::EntityId{state.carrier()};
         movement.grace = state.grace();
         movement.ladder_wait = state.ladder_wait();
+        if (state.has_walk_rate()) movement.effects.walk_rate = static_cast<float>(finite(state.walk_rate()));
+        if (state.has_jump_rate()) movement.effects.jump_rate = static_cast<float>(finite(state.jump_rate()));
+        if (state.has_gravity()) movement.effects.gravity = static_cast<float>(finite(state.gravity()));
     } else if (!state.position().empty()) {
         movement.body = {.pose = {vec3_from(state.position()), quat_from(state.rotation())},
                          .velocity = vec3_from(state.velocity()),
@@ -102,6 +114,10 @@ void ReplicaFeed::update(const Mirror& mirror, Tick tick) {
         if (!can_be_touched(*known.description)) continue;
         const auto placement = placement_at(mirror, id, {.tick = static_cast<double>(tick)});
         if (!placement) continue;
+        if (is_in_a_hand(mirror, known, tick)) {
+            if (added_.erase(id) != 0) replica_.remove(sim::EntityId{id});
+            continue;
+        }
         if (known.description->has_parent()) add(*mirror.find(known.description->parent()));
         add(known);
         if (!known.description->streamed()) continue;
@@ -126,8 +142,10 @@ void ReplicaFeed::add(const Known& known) {
 }
 
 void ReplicaFeed::update_tiles(const Mirror& mirror) {
-    for (; tile_changes_seen_ < mirror.tile_changes().size(); ++tile_changes_seen_) {
-        const auto& [name, chunk] = mirror.tile_changes()[tile_changes_seen_];
+    const auto& changes = mirror.tile_changes();
+    for (auto change = changes.upper_bound(tile_changes_seen_); change != changes.end(); ++change) {
+        tile_changes_seen_ = change->first;
+        const auto& [name, chunk] = change->second;
         const TileLayer& layer = mirror.terrain().tile_layers.at(name);
         if (!chunk) {
             replica_.set_layer(layer);

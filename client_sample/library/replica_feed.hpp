@@ -29,7 +29,7 @@ private:
 
     sim::Replica replica_;
     std::map<std::uint32_t, std::shared_ptr<const v1::Description>> added_;
-    std::size_t tile_changes_seen_ = 0;
+    std::uint64_t tile_changes_seen_ = 0;
 };
 
 }  // namespace helipad::client

@@ -124,6 +124,7 @@ void Session::read_stream(Time now) {
             throw BadMessage("a message that cannot be read");
         if (message.has_welcome()) read_welcome(message.welcome(), now);
         if (message.has_scenery()) picture.mirror().apply(message.scenery());
+        if (options_.report_snapshots) unreported_state_.MergeFrom(message.scenery().public_state());
         if (const v1::Event& event = message.event();
             event.has_dismounted() && event.dismounted().player() == welcome.entity())
             outbox.release_held();
@@ -163,7 +164,8 @@ void Session::report_snapshot(Tick tick) {
     ++stats.snapshots;
     if (!options_.report_snapshots) return;
     Scene scene = scene_at(picture.mirror(), {.tick = static_cast<double>(tick)});
-    *messages.emplace_back().mutable_snapshot() = whole_snapshot(scene, last_reported_);
+    v1::Snapshot& snapshot = *messages.emplace_back().mutable_snapshot() = whole_snapshot(scene, last_reported_);
+    if (!unreported_state_.fields().empty()) *snapshot.mutable_public_state() = std::exchange(unreported_state_, {});
     last_reported_ = std::move(scene);
 }
 

@@ -58,6 +58,7 @@ private:
     Connection connection_;
     std::uint64_t notices_received_ = 0;
     Scene last_reported_;
+    google::protobuf::Struct unreported_state_;
 
     Time updated_at_, heard_at_, sent_at_;
     double update_interval_ = 0;  // seconds, smoothed

@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "server/sim/definition.hpp"
+
 // What the subcommands do. Each throws to fail: std::invalid_argument or InputError if the user is at fault.
 namespace helipad::cli {
 
@@ -19,6 +21,9 @@ struct ServeOptions {
     bool watch = false;
     std::vector<std::string> allowed_origins;
 };
+
+// Throws InputError for the first that does not compile.
+void check_scripts(const sim::WorldDef& def);
 
 // Without a file, it serves the built-in world.
 void serve(const std::optional<std::filesystem::path>& world_file, const ServeOptions& options);

@@ -83,6 +83,7 @@ std::vector<std::string> allowed_origins(const std::vector<std::string>& lists) 
 sim::WorldDef load_and_warn(const std::optional<std::string>& file) {
     formats::LoadedWorld loaded = file ? formats::load_world(*file) : formats::load_builtin_world();
     for (const std::string& warning : loaded.warnings) std::cerr << "warning: " << warning << '\n';
+    check_scripts(loaded.def);
     return std::move(loaded.def);
 }
 

@@ -54,8 +54,9 @@ void reload(room::Room& room, const std::filesystem::path& file, FileWatch& watc
     try {
         formats::LoadedWorld loaded = formats::load_world(file);
         for (const std::string& warning : loaded.warnings) log.warn("{}", warning);
+        watch.follow(loaded.files);  // even if a script among them is about to fail
+        check_scripts(loaded.def);
         room.reload(std::move(loaded.def), now);
-        watch.follow(loaded.files);
         log.info("reloaded {}", protocol::printable(file.string()));
     } catch (const InputError& error) {
         log.error("not reloaded, and the world runs on as it was: {}", error.what());
@@ -65,6 +66,10 @@ void reload(room::Room& room, const std::filesystem::path& file, FileWatch& watc
 }
 
 }  // namespace
+
+void check_scripts(const sim::WorldDef& def) {
+    if (const std::optional<std::string> error = script::find_syntax_error(def)) throw InputError(*error);
+}
 
 void serve(const std::optional<std::filesystem::path>& world_file, const ServeOptions& options) {
     handle_signals_while_loading();
@@ -77,8 +82,13 @@ void serve(const std::optional<std::filesystem::path>& world_file, const ServeOp
 
     formats::LoadedWorld loaded = world_file ? formats::load_world(*world_file) : formats::load_builtin_world();
     for (const std::string& warning : loaded.warnings) log.warn("{}", warning);
+    check_scripts(loaded.def);
+    const auto log_script = [&](script::Severity severity, std::string_view line) {
+        log.log(severity == script::Severity::info ? spdlog::level::info : spdlog::level::warn, "{}", line);
+    };
     room::Room room(std::move(loaded.def), {.make_token = protocol::random_token,
-                                            .log = [&](std::string_view line) { log.info("{}", line); }});
+                                            .log = [&](std::string_view line) { log.info("{}", line); },
+                                            .script_log = log_script});
 
     FileWatch watch(loaded.files);
     const auto reload_if_saved = [&](Time now) {

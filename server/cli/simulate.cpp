@@ -1,5 +1,6 @@
 #include "server/cli/simulate.hpp"
 
+#include <iostream>
 #include <map>
 #include <string>
 
@@ -32,10 +33,15 @@ private:
     std::string& messages_;
 };
 
+void log_to_stderr(script::Severity severity, std::string_view line) {
+    std::cerr << fmt::format("{}{}\n", severity == script::Severity::warning ? "warning: " : "", line);
+}
+
 class Simulation {
 public:
     explicit Simulation(sim::WorldDef def)
         : room_(std::move(def), {.make_token = [count = 0]() mutable { return fmt::format("simulated-{}", ++count); },
+                                 .script_log = log_to_stderr,
                                  .snapshots = false}) {}
 
     void apply(const protocol::InputLine& line) {
@@ -62,7 +68,9 @@ public:
             if (line.back() != '[') line += ',';
             protocol::append_json(line, room::whole_state(*entity, printed_), protocol::Precision::full);
         }
-        line += fmt::format("],\"messages\":[{}],\"hash\":\"{:016x}\"}}\n", messages_, world.hash());
+        line += ']';
+        if (const std::string state = room_.public_state(); !state.empty()) line += R"(,"public_state":)" + state;
+        line += fmt::format(",\"messages\":[{}],\"hash\":\"{:016x}\"}}\n", messages_, world.hash());
         messages_.clear();
         printed_ = world.tick();
         return line;

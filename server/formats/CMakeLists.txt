@@ -4,7 +4,7 @@ file(READ "${harbour_file}" harbour)
 configure_file(builtin_world.cpp.in builtin_world.cpp @ONLY)
 
 helipad_library(formats
-  SOURCES document.cpp entities.cpp entity.cpp paths.cpp settings.cpp shapes.cpp summary.cpp table.cpp
+  SOURCES document.cpp entities.cpp entity.cpp paths.cpp scripts.cpp settings.cpp shapes.cpp summary.cpp table.cpp
           tile_layers.cpp toml_screen.cpp wording.cpp world_file.cpp
           "${CMAKE_CURRENT_BINARY_DIR}/builtin_world.cpp"
   PUBLIC helipad::protocol helipad::sim

@@ -46,7 +46,7 @@ void read_speeds(const Table& table, sim::SpawnerDef& spawner) {
     if (spawner.min_speed > spawner.max_speed) value->fail("must be [least, greatest]; swap the two");
 }
 
-void read_spawned(const Table& spawner_table, const Draft& draft, sim::SpawnerDef& spawner) {
+void read_spawned(const Table& spawner_table, Draft& draft, sim::SpawnerDef& spawner) {
     spawner.entity.kind = sim::Kind::mob;
     spawner.entity.name = spawner.name;
     const auto value = spawner_table.find("entity");
@@ -65,7 +65,7 @@ void read_spawned(const Table& spawner_table, const Draft& draft, sim::SpawnerDe
     table.read_name("name", spawner.entity.name);
 }
 
-sim::SpawnerDef read_spawner(const Table& table, const Draft& draft, Names& names) {
+sim::SpawnerDef read_spawner(const Table& table, Draft& draft, Names& names) {
     sim::SpawnerDef spawner;
     spawner.name = names.add(table);
     spawner.path = draft.world.paths[draft.paths.find(table.require("path"))];
@@ -88,8 +88,11 @@ void read_entities(const Table& root, Draft& draft) {
         values.back().fail(fmt::format("{} entities and a max_players of {} pass the limit of {} together",
                                        values.size(), draft.world.max_players, sim::max_entities));
     draft.world.entities.reserve(values.size());
+    std::size_t scripts = draft.world.script ? 1 : 0;
     for (const Value& value : values) {
         const Table table = entity_table(value);
+        if (const auto script = table.find("script"); script && ++scripts > sim::max_scripts)
+            script->fail(fmt::format("is past the limit of {} scripts running at once", sim::max_scripts));
         std::string name = draft.entities.add(table);
         draft.world.entities.emplace_back(read_entity(table, draft, sim::Kind::solid)).name = std::move(name);
     }
@@ -110,6 +113,19 @@ void read_spawners(const Table& root, Draft& draft) {
                 .fail(fmt::format("keeps {} mobs alive, which takes the world past the limit of {} entities; raise "
                                   "interval or lower lifetime",
                                   mobs, sim::max_entities));
+    }
+}
+
+void read_templates(const Table& root, Draft& draft) {
+    Names names("template");
+    for (const Value& value : root.list("template", max_templates)) {
+        const Table table = entity_table(value);
+        std::string name = names.add(table);
+        for (const std::string_view key : {"parent", "follow"})
+            if (const auto found = table.find(key)) found->fail("a script places what it creates; remove this key");
+        table.unused({"position", "rotation"}, "on a template, which createItem places");
+        check_source(value, draft);
+        draft.world.templates.emplace_back(read_entity(table, draft, sim::Kind::solid)).name = std::move(name);
     }
 }
 

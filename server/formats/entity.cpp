@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "protocol/limits.hpp"
 #include "server/formats/wording.hpp"
 
 namespace helipad::formats {
@@ -160,20 +161,39 @@ void read_vehicle(const Table& table, EntityDef& entity) {
         entity.return_after = number_in(*seconds, {0.001, max_seconds});
     for (const Value& seat : table.list("seats", max_seats))
         entity.seats.push_back(vec3_in(seat, within(max_loose_size)));
-    if (entity.kind != Kind::helicopter) return;
+    bool rideable = entity.kind == Kind::helicopter;
+    table.read("rideable", rideable);
+    if (!rideable) {
+        if (entity.kind == Kind::helicopter)
+            table.blame("rideable").fail("a helicopter needs a pilot; remove this key");
+        table.unused({"seats"}, "without rideable = true or kind = \"helicopter\"");
+        entity.seats.clear();
+        return;
+    }
     if (!table.find("seats")) entity.seats.emplace_back();
     if (entity.seats.empty()) table.blame("seats").fail("needs the pilot's seat at least, such as [[0, 0, 0]]");
-    warn_of_swinging(table, entity);
+    if (entity.kind == Kind::helicopter) warn_of_swinging(table, entity);
+}
+
+void read_scripting(const Table& table, Draft& draft, EntityDef& entity) {
+    table.read("grabbable", entity.grabbable);
+    if (entity.grabbable && (entity.kind == Kind::solid || !entity.parent.empty()))
+        table.blame("grabbable")
+            .fail("a solid or a part cannot be picked up; write kind = \"crate\", without a parent");
+    if (const auto script = table.find("script")) entity.script = read_script(*script, draft);
+    table.read_name("group", entity.group);
+    table.read_name("forward_camera", entity.forward_camera);
+    if (entity.forward_camera.size() > protocol::max_message_type_bytes)
+        table.blame("forward_camera")
+            .fail(fmt::format("is a message type, of at most {} bytes", protocol::max_message_type_bytes));
+    if (!entity.script) table.unused({"group", "forward_camera"}, "without a script");
 }
 
 // Warns of keys that mean nothing here, and keeps their values from the simulation.
 void drop_unused(const Table& table, EntityDef& entity) {
     const bool part = !entity.parent.empty();
     const std::string where = fmt::format("on a {}", part ? "part" : name_of(entity.kind));
-    if (entity.kind != Kind::helicopter) {
-        table.unused({"helicopter", "seats"}, where + "; it is for kind = \"helicopter\"");
-        entity.seats.clear();
-    }
+    if (entity.kind != Kind::helicopter) table.unused({"helicopter"}, where + "; it is for kind = \"helicopter\"");
     if (!is_loose(entity.kind)) {
         table.unused({"mass", "damping", "angular_damping", "return_after"},
                      where + "; it is for a crate or a helicopter");
@@ -213,19 +233,21 @@ Kind read_kind(const Table& table, Kind default_kind) {
 }  // namespace
 
 Table entity_table(const Value& value) {
-    return {value, {"name",          "kind",        "shape",          "position", "rotation",     "parent",
-                    "velocity",      "spin",        "follow",         "mass",     "damping",      "angular_damping",
-                    "carries",       "climbable",   "always_visible", "seats",    "return_after", "helicopter",
-                    "face_movement", "tile_sensor", "color",          "data"}};
+    return {value,
+            {"name",           "kind",   "shape",        "position",   "rotation",        "parent",      "velocity",
+             "spin",           "follow", "mass",         "damping",    "angular_damping", "carries",     "climbable",
+             "always_visible", "seats",  "return_after", "helicopter", "face_movement",   "tile_sensor", "color",
+             "data",           "script", "rideable",     "grabbable",  "forward_camera",  "group"}};
 }
 
-EntityDef read_entity(const Table& table, const Draft& draft, Kind default_kind) {
+EntityDef read_entity(const Table& table, Draft& draft, Kind default_kind) {
     EntityDef entity;
     entity.kind = read_kind(table, default_kind);
     table.read_name("parent", entity.parent);
     read_body(table, entity);
     read_movement(table, draft, entity);
     read_vehicle(table, entity);
+    read_scripting(table, draft, entity);
     if (const auto sensor = table.find("tile_sensor")) entity.tile_sensor = read_tile_sensor(*sensor, draft, entity);
     table.read("always_visible", entity.always_visible);
     if (const auto color = table.find("color")) entity.color = color_in(*color);

@@ -14,7 +14,7 @@ inline constexpr double max_mob_speed = 10'000;
 // Checks the keys of an entity's table.
 Table entity_table(const Value& value);
 // All but the name. References to other entities are left for the caller to check.
-sim::EntityDef read_entity(const Table& table, const Draft& draft, sim::Kind default_kind);
+sim::EntityDef read_entity(const Table& table, Draft& draft, sim::Kind default_kind);
 
 // Keeps what `value` does not say.
 void read_shape(const Value& value, Shape& shape, double max_size);

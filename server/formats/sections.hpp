@@ -1,5 +1,10 @@
 #pragma once
 
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <vector>
+
 #include "server/formats/table.hpp"
 #include "server/sim/definition.hpp"
 
@@ -7,6 +12,8 @@ namespace helipad::formats {
 
 // A world as far as it has been read.
 struct Draft {
+    std::vector<std::filesystem::path> files;  // the world file, and then those that it names
+    std::map<std::filesystem::path, std::shared_ptr<const sim::ScriptDef>> scripts;
     sim::WorldDef world;
     Names planes{"plane"};
     Names paths{"path"};
@@ -22,6 +29,11 @@ void read_tile_layers(const Table& root, Draft& draft);
 void read_spawn_points(const Table& root, sim::WorldDef& world);
 void read_entities(const Table& root, Draft& draft);
 void read_spawners(const Table& root, Draft& draft);
+void read_templates(const Table& root, Draft& draft);
+void read_world_script(const Table& root, Draft& draft);
+
+// Each file is read once.
+std::shared_ptr<const sim::ScriptDef> read_script(const Value& value, Draft& draft);
 
 // Pixels for a path on a plane, and else 1.
 inline double units_per_meter(const Path& path) {

@@ -16,7 +16,8 @@ void read_rate_limit(const Table& limits, std::string_view message, sim::RateLim
 }
 
 void read_limits(const Value& value, sim::Limits& limits) {
-    const Table table(value, {"steer", "camera", "jump", "ride", "dismount", "tile_query", "send_to", "room_send_to"});
+    const Table table(value, {"steer", "camera", "jump", "ride", "dismount", "tile_query", "send_to", "room_send_to",
+                              "interact", "grab", "use"});
     read_rate_limit(table, "steer", limits.steer);
     read_rate_limit(table, "camera", limits.camera);
     read_rate_limit(table, "jump", limits.jump);
@@ -25,6 +26,9 @@ void read_limits(const Value& value, sim::Limits& limits) {
     read_rate_limit(table, "tile_query", limits.tile_query);
     read_rate_limit(table, "send_to", limits.send_to);
     read_rate_limit(table, "room_send_to", limits.room_send_to);
+    read_rate_limit(table, "interact", limits.interact);
+    read_rate_limit(table, "grab", limits.grab);
+    read_rate_limit(table, "use", limits.use);
 }
 
 void read_character(const Value& value, sim::CharacterDef& character) {

@@ -9,6 +9,8 @@
 #include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
+#include "protocol/text.hpp"
+
 namespace helipad::formats {
 namespace {
 
@@ -54,6 +56,10 @@ std::string layer_text(const TileLayer& layer) {
                        layer.tile_size.x, layer.tile_size.y, least.x, least.y, greatest.x, greatest.y);
 }
 
+std::string script_text(const std::shared_ptr<const sim::ScriptDef>& script) {
+    return protocol::printable(script->file);
+}
+
 template <typename Items, typename Describe>
 std::string listed(std::string_view title, const Items& items, const Describe& describe) {
     constexpr std::size_t most = 20;
@@ -74,10 +80,11 @@ nlohmann::ordered_json whole_if_possible(double number) {
 std::string summary_text(const sim::WorldDef& world) {
     return fmt::format(
         "{}: {} ticks and {} snapshots a second, up to {} players\nentities: {}\nspawn points: {}\nspawners: "
-        "{}\n{}\n{}",
+        "{}\n{}\n{}{}",
         world.name, world.tick_rate, world.snapshot_rate, world.max_players, entities_text(world),
         world.spawn_points.size(), world.spawners.size(), listed("paths", world.paths, path_text),
-        listed("tile layers", world.tile_layers, layer_text));
+        listed("tile layers", world.tile_layers, layer_text),
+        world.scripts.empty() ? "" : "\n" + listed("scripts", world.scripts, script_text));
 }
 
 std::string summary_json(const sim::WorldDef& world) {

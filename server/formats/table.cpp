@@ -21,8 +21,7 @@ std::array<double, Count> numbers_in(const Value& value, Range range, std::strin
 }
 
 [[noreturn]] void refuse_key(const Value& value, std::string_view key, std::span<const std::string_view> known) {
-    if (key == "import" || key == "script" || key == "rideable")
-        value.fail("not supported by this version of Helipad; remove it");
+    if (key == "import") value.fail("not supported by this version of Helipad; remove it");
     std::string message = fmt::format("unknown key; did you mean \"{}\"?", nearest_word(key, known));
     if ((key == "size" || key == "radius" || key == "height" || key == "type") &&
         std::ranges::count(known, "shape") > 0)

@@ -23,15 +23,17 @@ LoadedWorld read_world(std::string_view text, const std::filesystem::path& file)
         throw InputError(file, 1, "the file has no keys; a world needs at least one, such as name = \"my world\"");
     check_format(document.root());
     const Table root(document.root(), root_keys);
-    Draft draft;
+    Draft draft{.files = {file}};
     read_settings(root, draft.world);
     read_planes(root, draft);
     read_paths(root, draft);
     read_tile_layers(root, draft);
     read_spawn_points(root, draft.world);
+    read_world_script(root, draft);
     read_entities(root, draft);
     read_spawners(root, draft);
-    return {std::move(draft.world), document.warnings(), {file}};
+    read_templates(root, draft);
+    return {std::move(draft.world), document.warnings(), std::move(draft.files)};
 }
 
 }  // namespace

@@ -10,10 +10,6 @@ std::int32_t within_chunk(std::int32_t coordinate) {
     return (coordinate % chunk_side + chunk_side) % chunk_side;
 }
 
-Cell chunk_of(Cell cell) {
-    return {(cell.x - within_chunk(cell.x)) / chunk_side, (cell.y - within_chunk(cell.y)) / chunk_side};
-}
-
 std::size_t slot_of(Cell cell) {
     return static_cast<std::size_t>(within_chunk(cell.y)) * chunk_side + static_cast<std::size_t>(within_chunk(cell.x));
 }
@@ -25,6 +21,10 @@ Rect rect_of(const TileLayer& layer, Cell first, Cell last) {
 }
 
 }  // namespace
+
+Cell chunk_of(Cell cell) {
+    return {(cell.x - within_chunk(cell.x)) / chunk_side, (cell.y - within_chunk(cell.y)) / chunk_side};
+}
 
 void TileLayer::set(Cell cell, TileIndex tile) {
     if (tile != 0) {

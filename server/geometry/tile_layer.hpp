@@ -35,6 +35,8 @@ inline constexpr std::size_t max_query_cells = 4096;
 // A square of cells, row by row. Chunk (x, y) starts at cell (x, y) * chunk_side.
 using Chunk = std::array<TileIndex, std::size_t{chunk_side} * chunk_side>;
 
+Cell chunk_of(Cell cell);
+
 // A sparse grid of tiles on a plane.
 struct TileLayer {
     std::string name;

@@ -41,6 +41,9 @@ void fill(v1::Limits& out, const sim::Limits& limits) {
     fill(*out.mutable_dismount(), limits.dismount);
     fill(*out.mutable_tile_query(), limits.tile_query);
     fill(*out.mutable_send_to(), limits.send_to);
+    fill(*out.mutable_interact(), limits.interact);
+    fill(*out.mutable_grab(), limits.grab);
+    fill(*out.mutable_use(), limits.use);
 }
 
 void fill(v1::CharacterSettings& out, const sim::CharacterDef& character) {
@@ -193,7 +196,8 @@ v1::TileChunk describe_chunk(const TileLayer& layer, Cell chunk) {
     out.set_x(chunk.x);
     out.set_y(chunk.y);
     auto& runs = *out.mutable_runs();
-    for (const TileIndex tile : layer.chunks.at(chunk)) {
+    const auto found = layer.chunks.find(chunk);
+    for (const TileIndex tile : found != layer.chunks.end() ? found->second : Chunk{}) {
         if (runs.empty() || runs[runs.size() - 1] != tile) {
             runs.Add(0);
             runs.Add(tile);
@@ -222,6 +226,8 @@ v1::Description describe(const sim::Entity& entity) {
     for (const Vec3 seat : def.seats) put(out.mutable_seats(), seat);
     out.set_climbable(def.climbable);
     out.set_carries_nobody(!def.carries);
+    out.set_scripted(def.script != nullptr);
+    out.set_grabbable(def.grabbable);
     if (def.kind == sim::Kind::crate || def.kind == sim::Kind::helicopter) fill(*out.mutable_dynamics(), def);
     return out;
 }
@@ -230,6 +236,20 @@ v1::Event describe(const sim::Event& event, Tick tick) {
     v1::Event out;
     out.set_tick(static_cast<std::uint64_t>(tick));
     std::visit([&](const auto& body) { fill_body(out, body); }, event);
+    return out;
+}
+
+v1::Event describe(const script::Notice& notice, Tick tick) {
+    v1::Event out;
+    out.set_tick(static_cast<std::uint64_t>(tick));
+    if (notice.kind == script::Notice::Kind::player_script) {
+        out.mutable_player_script()->set_entity(wire_id(notice.source));
+        return out;
+    }
+    v1::ScriptMessage& message = *out.mutable_script_message();
+    message.set_entity(wire_id(notice.source));
+    message.set_type(notice.type);
+    if (protocol::parse_json(notice.json, *message.mutable_arg())) message.clear_arg();
     return out;
 }
 
@@ -256,11 +276,14 @@ v1::OwnState describe(const sim::MovementState& state) {
     out.set_carrier(wire_id(state.carrier));
     out.set_grace(state.grace);
     out.set_ladder_wait(state.ladder_wait);
+    if (state.effects.walk_rate != 1) out.set_walk_rate(state.effects.walk_rate);
+    if (state.effects.jump_rate != 1) out.set_jump_rate(state.effects.jump_rate);
+    if (state.effects.gravity) out.set_gravity(*state.effects.gravity);
     return out;
 }
 
 bool is_streamed(const sim::Entity& entity) {
-    return entity.parent == sim::EntityId::none && (!entity.motion || entity.def->face_movement);
+    return entity.parent == sim::EntityId::none && (!entity.motion || entity.guided || entity.def->face_movement);
 }
 
 protocol::EntityState packed_state(const sim::Entity& entity, const sim::World& world) {

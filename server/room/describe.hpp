@@ -5,6 +5,7 @@
 #include "protocol/entity_state.hpp"
 #include "protocol/helipad.pb.h"
 #include "protocol/json.hpp"
+#include "server/script/scripts.hpp"
 #include "server/sim/world.hpp"
 
 // From the simulation's values to the wire's.
@@ -29,6 +30,7 @@ v1::TileLayer describe(const TileLayer& layer);
 v1::TileChunk describe_chunk(const TileLayer& layer, Cell chunk);
 v1::Description describe(const sim::Entity& entity);
 v1::Event describe(const sim::Event& event, Tick tick);
+v1::Event describe(const script::Notice& notice, Tick tick);
 v1::OwnState describe(const sim::MovementState& state);
 
 // Its pose cannot be worked out from its description.

@@ -25,7 +25,7 @@ std::optional<v1::ClientMessage> InputQueue::pop(Tick now, RefusalLedger& refusa
         if (auto released = release_waiting(charged)) return released;
 
         v1::ClientMessage message = std::move(queued_.extract(queued_.begin()).mapped());
-        if (message.has_leave() || buckets_[message.body_case()].take(charged)) return message;
+        if (protocol::is_unlimited(message) || buckets_[message.body_case()].take(charged)) return message;
         turn_away(std::move(message), charged, now, refusals);
     }
     return release_waiting(now);

@@ -51,7 +51,11 @@ private:
             if (text.back() != '[') text += ',';
             stage.append_json(text, *watched.entity, last_snapshot_.value_or(tick));
         }
-        link().send(text.append("]}}"));
+        text += ']';
+        if (const std::string& changes = stage.public_feed.catch_up(seen.public_knowledge); !changes.empty()) {
+            text.append(R"(,"public_state":)").append(changes);
+        }
+        link().send(text.append("}}"));
         last_snapshot_ = tick;
     }
 

@@ -143,8 +143,20 @@ private:
         }
     }
 
+    // Behind a backlog it waits, and what changes again meanwhile is sent only once.
+    void send_public_state(View& seen, Stage& stage) {
+        constexpr std::size_t congested_bytes = std::size_t{32} * 1024;
+        if (backlog() > congested_bytes) return;
+        const std::string& changes = stage.public_feed.catch_up(seen.public_knowledge);
+        if (changes.empty()) return;
+        v1::ServerMessage message;
+        message.mutable_scenery()->set_tick(static_cast<std::uint64_t>(stage.world().tick()));
+        if (!protocol::parse_json(changes, *message.mutable_scenery()->mutable_public_state())) send(message);
+    }
+
     void send_snapshot(View& seen, Stage& stage, Time now) {
         const sim::World& world = stage.world();
+        send_public_state(seen, stage);
         // Neither the states nor the stream may starve the other.
         const std::size_t affordable =
             std::min(budget_.available(), protocol::max_packet_bytes * most_packets_a_tick / 2);

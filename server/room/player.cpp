@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "protocol/limits.hpp"
+#include "protocol/text.hpp"
 #include "server/room/describe.hpp"
 #include "server/room/tile_query.hpp"
 #include "server/room/validation.hpp"
@@ -17,12 +18,32 @@ constexpr std::size_t busy_backlog_bytes = std::size_t{256} * 1024;
 
 sim::Steer steer_of(const v1::Steer& message) {
     const auto [x, y] = protocol::direction_of(message);
-    return {{x, y}, message.has_yaw() ? std::optional<double>(message.yaw()) : std::nullopt};
+    return {{x, y},
+            message.has_yaw() ? std::optional<double>(message.yaw()) : std::nullopt,
+            std::clamp(message.additional_axis(), -1.0F, 1.0F)};
+}
+
+// Left out, it stands for the nearest.
+std::optional<sim::EntityId> named_entity(std::uint32_t id) {
+    return id != 0 ? std::optional(sim::EntityId{id}) : std::nullopt;
 }
 
 }  // namespace
 
-void Commons::adopt_settings() {
+Commons::Commons(sim::World first, script::Log log) : world(std::move(first)), script_log_(std::move(log)) {
+    adopt_world();
+}
+
+void Commons::replace_world(sim::World next) {
+    scripts.reset();
+    world = std::move(next);
+    adopt_world();
+}
+
+void Commons::adopt_world() {
+    scripts = std::make_unique<script::Scripts>(world, [this](script::Severity severity, std::string_view line) {
+        if (script_log_) script_log_(severity, protocol::printable(line));
+    });
     const sim::WorldDef& def = world.def();
     welcome = describe_world(def);
     send_to_bucket = {def.limits.room_send_to.rate, def.limits.room_send_to.burst, static_cast<double>(def.tick_rate)};
@@ -96,7 +117,7 @@ void Player::take(Arrival arrival) {
 }
 
 std::optional<Refusal> Player::admit(const Arrival& arrival) {
-    if (arrival.message.has_tile_query() || arrival.message.has_send_to()) ++requests_received_;
+    if (protocol::is_counted_request(arrival.message.body_case())) ++requests_received_;
 
     const Tick now = commons_.world.tick();
     const Tick tick = arrival.stamp.value_or(now);
@@ -147,6 +168,17 @@ std::optional<Refusal> Player::apply(const v1::ClientMessage& message, Time now)
             return ride(message.ride());
         case v1::ClientMessage::kDismount:
             return dismount();
+        case v1::ClientMessage::kInteract:
+            return interact(message.interact());
+        case v1::ClientMessage::kGrab:
+            return grab(message.grab());
+        case v1::ClientMessage::kRelease:
+            if (!commons_.world.release(character_)) return not_allowed("not holding anything");
+            break;
+        case v1::ClientMessage::kUse:
+            if (commons_.world.use(character_, message.use().down())) break;
+            return not_allowed(message.use().down() ? "not holding anything, or using it already"
+                                                    : "not using anything");
         case v1::ClientMessage::kTileQuery:
             return answer(message.tile_query(), now);
         case v1::ClientMessage::kSendTo:
@@ -172,8 +204,7 @@ void Player::look(const v1::Camera& camera) {
 
 std::optional<Refusal> Player::ride(const v1::Ride& message) {
     const bool named = message.entity() != 0;
-    const auto vehicle = named ? std::optional(sim::EntityId{message.entity()}) : std::nullopt;
-    switch (commons_.world.ride(character_, vehicle)) {
+    switch (commons_.world.ride(character_, named_entity(message.entity()))) {
         case sim::RideResult::boarded:
             break;
         case sim::RideResult::already_seated:
@@ -196,6 +227,38 @@ std::optional<Refusal> Player::dismount() {
     return std::nullopt;
 }
 
+std::optional<Refusal> Player::interact(const v1::Interact& message) {
+    switch (commons_.scripts->interact(character_, named_entity(message.entity()))) {
+        case script::InteractResult::queued:
+            break;
+        case script::InteractResult::not_interactive:
+            return not_allowed(fmt::format("entity {} has no script with an onInteract", message.entity()));
+        case script::InteractResult::out_of_reach:
+            return not_allowed(fmt::format("{} within {} m",
+                                           message.entity() != 0 ? "it is not" : "there is nothing to interact with",
+                                           commons_.world.def().character.ride_reach));
+    }
+    return std::nullopt;
+}
+
+std::optional<Refusal> Player::grab(const v1::Grab& message) {
+    switch (commons_.world.grab(character_, named_entity(message.entity()))) {
+        case sim::GrabResult::grabbed:
+            break;
+        case sim::GrabResult::hands_full:
+            return not_allowed("already holding something; release it first");
+        case sim::GrabResult::not_grabbable:
+            return not_allowed(fmt::format("entity {} is not grabbable", message.entity()));
+        case sim::GrabResult::out_of_reach:
+            return not_allowed(fmt::format("{} within {} m",
+                                           message.entity() != 0 ? "it is not" : "there is nothing to grab",
+                                           commons_.world.def().character.ride_reach));
+        case sim::GrabResult::taken:
+            return not_allowed("someone holds it, or sits in it");
+    }
+    return std::nullopt;
+}
+
 std::optional<Refusal> Player::answer(const v1::TileQuery& query, Time now) {
     if (connection_ != nullptr && connection_->backlog() > busy_backlog_bytes) {
         return too_often("earlier answers are still on their way", 1);
@@ -213,9 +276,13 @@ std::optional<Refusal> Player::send_to(const v1::SendTo& message) {
     if (!commons_.send_to_bucket.take(tick)) {
         return too_often("the room's clients together send too fast", commons_.send_to_bucket.seconds_to_token(tick));
     }
-    if (commons_.world.find(sim::EntityId{message.entity()}) == nullptr) {
-        return invalid(fmt::format("there is no entity {}", message.entity()));
-    }
+    const sim::EntityId target{message.entity()};
+    const std::string json = message.has_arg() ? protocol::compact_json(message.arg()) : "";
+    const script::SendResult result = commons_.scripts->send(character_, target, message.type(), json);
+    if (result == script::SendResult::queued) return std::nullopt;
+    if (result == script::SendResult::disabled) return not_allowed("that script has been disabled");
+    if (target == sim::EntityId::none) return invalid("it names no entity, and the world has no script of its own");
+    if (commons_.world.find(target) == nullptr) return invalid(fmt::format("there is no entity {}", message.entity()));
     return not_allowed(fmt::format("entity {} has no script to receive it", message.entity()));
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -9,20 +10,27 @@
 #include "server/room/connection.hpp"
 #include "server/room/input_queue.hpp"
 #include "server/room/notice_log.hpp"
+#include "server/script/scripts.hpp"
 #include "server/sim/world.hpp"
 
 namespace helipad::room {
 
 // What the players of a room share.
 struct Commons {
-    explicit Commons(sim::World first) : world(std::move(first)) { adopt_settings(); }
-    // Call when the world has been replaced.
-    void adopt_settings();
+    Commons(sim::World first, script::Log log);
+    // The old world's scripts end, and the new one's begin.
+    void replace_world(sim::World next);
 
     sim::World world;
+    std::unique_ptr<script::Scripts> scripts;
     v1::Welcome welcome;  // the part that is the same for all
     protocol::TokenBucket send_to_bucket;
     Counters counters;
+
+private:
+    void adopt_world();
+
+    script::Log script_log_;
 };
 
 // Someone in the room. A player outlives its connections: it waits a while for a new one when one drops.
@@ -63,6 +71,8 @@ private:
     void look(const v1::Camera& camera);
     std::optional<Refusal> ride(const v1::Ride& message);
     std::optional<Refusal> dismount();
+    std::optional<Refusal> interact(const v1::Interact& message);
+    std::optional<Refusal> grab(const v1::Grab& message);
     std::optional<Refusal> answer(const v1::TileQuery& query, Time now);
     std::optional<Refusal> send_to(const v1::SendTo& message);
 

@@ -40,7 +40,8 @@ bool falls_on(Tick tick, int rate, int tick_rate) {
 
 struct Room::State {
     State(sim::WorldDef def, RoomOptions room_options)
-        : options(std::move(room_options)), commons(sim::World(std::move(def), options.first_tick)) {}
+        : options(std::move(room_options)),
+          commons(sim::World(std::move(def), options.first_tick), options.script_log) {}
 
     Session* find(ConnectionId id) {
         const auto found = sessions.find(id);
@@ -167,6 +168,8 @@ struct Room::State {
 
     void update_views() {
         if (session_of.empty()) return;
+        stage->replace_terrain(commons.world.take_terrain_changes());
+        stage->public_feed.update(commons.scripts->public_state());
         stage->refresh();
         const auto loading = std::ranges::count_if(sessions, [](const auto& entry) {
             const std::optional<View>& view = entry.second.connection->view;
@@ -250,8 +253,7 @@ void Room::place(sim::EntityId entity, Vec3 position, std::optional<Quat> rotati
 void Room::reload(sim::WorldDef def, Time now) {
     State& state = *state_;
     state.roster.tell_events(now);
-    state.commons.world = sim::World(std::move(def), state.commons.world);
-    state.commons.adopt_settings();
+    state.commons.replace_world(sim::World(std::move(def), state.commons.world));
     state.stage = std::make_unique<Stage>(state.commons.world);
     state.roster.change_world(now);
 }
@@ -271,6 +273,10 @@ void Room::shut_down(Time now) {
 
 const sim::World& Room::world() const {
     return state_->commons.world;
+}
+
+std::string Room::public_state() const {
+    return public_json(state_->commons.scripts->public_state());
 }
 
 std::size_t Room::connections() const {

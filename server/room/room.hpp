@@ -10,6 +10,7 @@
 #include "protocol/time.hpp"
 #include "server/room/counters.hpp"
 #include "server/room/link.hpp"
+#include "server/script/scripts.hpp"
 #include "server/sim/world.hpp"
 
 namespace helipad::room {
@@ -26,6 +27,8 @@ struct RoomOptions {
     std::function<std::string()> make_token;
     // Hears of joins and leaves. Players' text in the line is already escaped.
     std::function<void(std::string_view line)> log;
+    // Hears what scripts log and throw, escaped likewise.
+    script::Log script_log;
     // Off for a run that reads the world itself.
     bool snapshots = true;
     Tick first_tick = 0;
@@ -60,6 +63,8 @@ public:
     void shut_down(Time now);
 
     [[nodiscard]] const sim::World& world() const;
+    // All of the scripts' public state, as a JSON object; empty if there is none.
+    [[nodiscard]] std::string public_state() const;
     [[nodiscard]] std::size_t connections() const;
     [[nodiscard]] const Counters& counters() const;
 

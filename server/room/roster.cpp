@@ -131,9 +131,15 @@ void Roster::log(const Player& player, std::string_view what) const {
 
 void Roster::tell_events(Time now) {
     const std::vector<sim::Event> events = commons_.world.take_events();
-    if (events.empty()) return;
-    index_listeners();
+    if (!events.empty()) index_listeners();
     for (const sim::Event& event : events) tell(event, now);
+    for (const script::Notice& notice : commons_.scripts->take_notices()) {
+        const auto player = by_character_.find(notice.player);
+        if (player == by_character_.end()) continue;
+        v1::ServerMessage message;
+        *message.mutable_event() = describe(notice, commons_.world.tick());
+        player->second->notify(message, now);
+    }
 }
 
 void Roster::index_listeners() {

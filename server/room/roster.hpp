@@ -26,7 +26,7 @@ public:
     void remove(Player& player, std::string_view why);
     void log(const Player& player, std::string_view what) const;
 
-    // Takes the world's events, and tells each to those near it.
+    // Takes the world's events, and tells each to those near it; then what scripts have for single players.
     void tell_events(Time now);
 
     // Call when another world has taken over.

@@ -15,14 +15,38 @@ Stage::Stage(const sim::World& world)
     placeless_pieces_ = static_cast<std::uint32_t>(terrain_.size());
 
     for (const auto& path : def.paths) {
-        path_pieces_.emplace(path.get(), terrain_.size());
-        terrain_.push_back({path.get(), path->bounds});
+        path_pieces_.emplace(path->name, terrain_.size());
+        terrain_.push_back({path, path->bounds});
     }
     for (const TileLayer& layer : def.tile_layers) {
         for (const auto& [chunk, cells] : layer.chunks) {
+            chunk_pieces_.emplace(std::pair(&layer, chunk), terrain_.size());
             terrain_.push_back({TerrainPiece::TileChunk{&layer, chunk}, layer.chunk_bounds(chunk)});
         }
     }
+    index_terrain();
+}
+
+void Stage::replace_terrain(const sim::TerrainChanges& changes) {
+    const sim::WorldDef& def = world_.def();
+    const std::size_t pieces_before = terrain_.size();
+    for (const std::size_t number : changes.paths) {
+        const auto& path = def.paths[number];
+        TerrainPiece& piece = terrain_[piece_of(*path)];
+        // Those who are near where it used to be must hear of it too.
+        piece = {path, merged(piece.bounds, path->bounds), piece.revision + 1};
+    }
+    for (const auto& [number, chunk] : changes.chunks) {
+        const TileLayer& layer = def.tile_layers[number];
+        const auto [entry, is_new] = chunk_pieces_.try_emplace({&layer, chunk}, terrain_.size());
+        if (is_new) terrain_.push_back({TerrainPiece::TileChunk{&layer, chunk}, layer.chunk_bounds(chunk)});
+        ++terrain_[entry->second].revision;
+    }
+    if (!changes.paths.empty() || terrain_.size() > pieces_before) index_terrain();
+}
+
+void Stage::index_terrain() {
+    boxes_.clear();
     for (std::size_t piece = placeless_pieces_; piece < terrain_.size(); ++piece) {
         boxes_.push_back(terrain_[piece].bounds);
     }

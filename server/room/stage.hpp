@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
+#include <memory>
 #include <string>
 #include <unordered_map>
 #include <variant>
@@ -8,6 +10,7 @@
 
 #include "protocol/state_history.hpp"
 #include "server/geometry/spatial_index.hpp"
+#include "server/room/public_feed.hpp"
 #include "server/sim/world.hpp"
 
 namespace helipad::room {
@@ -18,8 +21,9 @@ struct TerrainPiece {
         const TileLayer* layer;
         Cell chunk;
     };
-    std::variant<const Plane*, const TileLayer*, const Path*, TileChunk> content;
+    std::variant<const Plane*, const TileLayer*, std::shared_ptr<const Path>, TileChunk> content;
     Bounds bounds;
+    std::uint32_t revision = 0;
 };
 
 // The world as all its viewers share it: what is where, and each entity's wire form, made once for all of them.
@@ -29,6 +33,7 @@ public:
 
     // Call at each tick on which views are updated.
     void refresh();
+    void replace_terrain(const sim::TerrainChanges& changes);
 
     [[nodiscard]] const sim::World& world() const { return world_; }
 
@@ -42,14 +47,18 @@ public:
     [[nodiscard]] std::uint32_t placeless_pieces() const { return placeless_pieces_; }
     // Positions in terrain(). Valid until the next call.
     const std::vector<std::uint32_t>& terrain_in(const Bounds& region);
-    [[nodiscard]] std::uint32_t piece_of(const Path& path) const { return path_pieces_.at(&path); }
+    [[nodiscard]] std::uint32_t piece_of(const Path& path) const { return path_pieces_.at(path.name); }
 
     // A streamed entity's changes, up to this tick.
     const protocol::StateHistory& history_of(const sim::Entity& entity);
     // Its part of a whole snapshot, for a reader who last saw tick `seen`.
     void append_json(std::string& out, const sim::Entity& entity, Tick seen);
 
+    PublicFeed public_feed;
+
 private:
+    void index_terrain();
+
     struct Record {
         protocol::StateHistory history;
         Tick packed_at = -1;
@@ -68,7 +77,8 @@ private:
     SpatialIndex terrain_index_;
     std::vector<TerrainPiece> terrain_;
     std::uint32_t placeless_pieces_ = 0;
-    std::unordered_map<const Path*, std::uint32_t> path_pieces_;
+    std::unordered_map<std::string, std::uint32_t> path_pieces_;
+    std::map<std::pair<const TileLayer*, Cell>, std::uint32_t> chunk_pieces_;
 
     std::vector<std::uint32_t> found_;
     std::vector<const sim::Entity*> found_entities_;

@@ -143,7 +143,7 @@ std::vector<View::Errand> View::errands(Stage& stage) {
     const double radius = stage.world().def().interest_radius;
     for (const std::uint32_t piece : stage.terrain_in(around(eye_, radius))) {
         const double gap = distance(stage.terrain()[piece].bounds, eye_);
-        if (gap <= radius && !terrain_sent_.contains(piece)) wanted.push_back({gap, nullptr, piece});
+        if (gap <= radius && !has_terrain(piece, stage)) wanted.push_back({gap, nullptr, piece});
     }
     std::ranges::stable_sort(wanted, {}, &Errand::distance);
     return wanted;
@@ -172,11 +172,17 @@ std::size_t View::announce(Watched& watched, Stage& stage, v1::Scenery& scenery)
     return bytes;
 }
 
+bool View::has_terrain(std::uint32_t piece, const Stage& stage) const {
+    const auto sent = terrain_sent_.find(piece);
+    return sent != terrain_sent_.end() && sent->second == stage.terrain()[piece].revision;
+}
+
 std::size_t View::add_terrain(std::uint32_t piece, const Stage& stage, v1::Scenery& scenery) {
     if (piece < stage.placeless_pieces()) {
         placeless_sent_ = piece + 1;
-    } else if (!terrain_sent_.insert(piece).second) {
-        return 0;
+    } else {
+        if (has_terrain(piece, stage)) return 0;
+        terrain_sent_[piece] = stage.terrain()[piece].revision;
     }
     const auto& content = stage.terrain()[piece].content;
     if (const auto* plane = std::get_if<const Plane*>(&content)) {
@@ -185,7 +191,8 @@ std::size_t View::add_terrain(std::uint32_t piece, const Stage& stage, v1::Scene
     if (const auto* layer = std::get_if<const TileLayer*>(&content)) {
         return append(scenery.mutable_tile_layers(), describe(**layer));
     }
-    if (const auto* path = std::get_if<const Path*>(&content)) return append(scenery.mutable_paths(), describe(**path));
+    if (const auto* path = std::get_if<std::shared_ptr<const Path>>(&content))
+        return append(scenery.mutable_paths(), describe(**path));
     const auto& tiles = std::get<TerrainPiece::TileChunk>(content);
     return append(scenery.mutable_tile_chunks(), describe_chunk(*tiles.layer, tiles.chunk));
 }

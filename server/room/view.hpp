@@ -5,7 +5,6 @@
 #include <optional>
 #include <span>
 #include <unordered_map>
-#include <unordered_set>
 #include <vector>
 
 #include "protocol/helipad.pb.h"
@@ -43,6 +42,8 @@ public:
     [[nodiscard]] std::span<Watched> watched() { return watched_; }
     [[nodiscard]] Watched* find(sim::EntityId id);
 
+    PublicKnowledge public_knowledge;
+
 private:
     struct Remembered {
         std::uint32_t revision;
@@ -56,6 +57,7 @@ private:
     void forget_old(const sim::World& world);
     std::vector<Errand> errands(Stage& stage);
     std::size_t announce(Watched& watched, Stage& stage, v1::Scenery& scenery);
+    [[nodiscard]] bool has_terrain(std::uint32_t piece, const Stage& stage) const;
     std::size_t add_terrain(std::uint32_t piece, const Stage& stage, v1::Scenery& scenery);
 
     sim::EntityId viewer_;
@@ -65,7 +67,7 @@ private:
     std::unordered_map<sim::EntityId, Remembered> remembered_;
     Tick next_forgetting_ = 0;
     std::vector<std::uint32_t> left_, forgotten_;
-    std::unordered_set<std::uint32_t> terrain_sent_;
+    std::unordered_map<std::uint32_t, std::uint32_t> terrain_sent_;  // each piece's revision
     std::uint32_t placeless_sent_ = 0;
     bool loading_ = true;
 };

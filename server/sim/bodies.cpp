@@ -28,7 +28,7 @@ Twist frame_of(const Node* carrier, const Node& body) {
 bool must_stay_awake(const Scene& scene, const Node& body) {
     const Loose& state = *body.loose;
     return body.carrier != EntityId::none || state.shove != Vec3{} || state.lift != Vec3{} || !state.passing.empty() ||
-           pilot_of(scene, body) != nullptr;
+           state.stirred || pilot_of(scene, body) != nullptr;
 }
 
 // A sweep sees decks where they arrive, so it would take the rails of one that keeps pace for something in the way.
@@ -56,6 +56,7 @@ void start_step(Scene& scene, Node& body) {
     if (!state.awake) return;
 
     body.own_velocity += std::exchange(state.shove, {});
+    if (state.stirred) state.own_spin += std::exchange(state.twirl, {});
     if (body.def->kind == Kind::helicopter) fly(scene, body);
     body.own_velocity = body.own_velocity * std::max(0.0, 1 - body.def->damping * scene.dt);
     state.own_spin = state.own_spin * std::max(0.0, 1 - body.def->angular_damping * scene.dt);
@@ -95,6 +96,7 @@ Support support_of(const Scene& scene, const Node& body) {
 
 bool comes_to_rest(const Scene& scene, const Node& body, const Support& support) {
     const bool helicopter = body.def->kind == Kind::helicopter;
+    if (body.loose->urged) return false;
     if (!support.found || support.depth > 2 * resting_depth || (helicopter && lifts_off(scene, body))) return false;
     const double slow = (helicopter ? helicopter_grip : crate_grip) * std::abs(scene.gravity) * scene.dt;
     const Vec3 inertia = inertia_of(body.def->shape);
@@ -154,6 +156,7 @@ void finish_step(Scene& scene, Node& body, bool squeezed) {
     const bool dozing = state.resting && state.awake && !must_stay_awake(scene, body);
     if (body.pose != result.pose && !dozing) physics.set_pose(body.body, body.pose);
     ride(scene, body, carrier, support);
+    state.stirred = state.urged = false;
     // Or the solver would start its next step from the forces of the squeeze.
     if (squeezed) scene.renew_body(body);
 }
@@ -192,6 +195,33 @@ void set_body_velocity(Scene& scene, Node& body, const Node* carrier, Vec3 veloc
 void shove(const Scene& scene, Node& body, Vec3 direction, double speed) {
     const double lacking = speed - dot(body.own_velocity + body.loose->shove, direction);
     body.loose->shove += direction * std::clamp(lacking, 0.0, push_force / body.def->mass * scene.dt);
+}
+
+void urge(const Scene& scene, Node& body, Vec3 impulse, Vec3 angular_impulse) {
+    constexpr double feeble = 0.01;  // a second squared: such as the drag on a body that has all but stopped
+    if (impulse == Vec3{} && angular_impulse == Vec3{}) return;
+    const Vec3 inertia = inertia_of(body.def->shape) * body.def->mass;
+    const Vec3 local = inverse(body.pose.rotation) * angular_impulse;
+    const Vec3 twirl = body.pose.rotation * Vec3{local.x / inertia.x, local.y / inertia.y, local.z / inertia.z};
+    Loose& state = *body.loose;
+    state.shove += impulse / body.def->mass;
+    state.twirl += twirl;
+    state.stirred = true;
+    state.urged = std::max(length(state.shove), length(state.twirl)) > feeble * scene.dt;
+}
+
+void shift_body(Scene& scene, Node& body) {
+    const std::unique_ptr<Move> move = std::move(body.move);
+    const Pose pose{move->position.value_or(body.pose.position), move->rotation.value_or(body.pose.rotation)};
+    body.loose->stirred = true;
+    if (is_leap(scene, body, pose.position)) {
+        scene.teleport(body, pose);
+        set_body_velocity(scene, body, nullptr, body.velocity, body.spin);
+        return;
+    }
+    body.pose = pose;
+    scene.moved(body);
+    if (scene.physics && body.body != BodyId::none) scene.physics->set_pose(body.body, pose);
 }
 
 bool move_bodies(Scene& scene) {

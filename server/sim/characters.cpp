@@ -13,6 +13,13 @@ namespace {
 
 constexpr double turning_speed = 10;         // as a smooth facing's rotation_speed
 constexpr double ladder_wait_seconds = 0.4;  // or a jump with the steer held would take hold again at once
+constexpr double skid_braking = 20;          // metres a second squared
+
+void take_to_the_air(const Scene& scene, Node& character) {
+    if (character.stance == Stance::climbing) character.walker->ladder_wait = scene.ticks_in(ladder_wait_seconds);
+    character.stance = Stance::airborne;
+    character.walker->grace = character.carrier == EntityId::none ? 0 : scene.ticks_in(scene.character.carry_grace);
+}
 
 EntityId carrier_of(const Obstacle& obstacle) {
     const Node* node = obstacle.node;
@@ -31,6 +38,7 @@ public:
         read_steer();
         if (walker_.ladder_wait > 0) --walker_.ladder_wait;
         if (walker_.jumping && node_.stance != Stance::airborne) jump();
+        if (node_.stance == Stance::grounded && node_.effects.gravity > 0) leave_ground();
         find_carry();
         gather_obstacles();
 
@@ -47,16 +55,17 @@ private:
 
     void read_steer() {
         if (!walker_.steer || walker_.steer->direction == Vec2{}) return;
-        const auto& [direction, yaw] = *walker_.steer;
+        const Vec2 direction = walker_.steer->direction;
+        const std::optional<double> yaw = walker_.steer->yaw;
         forward_ = direction.y;
         const double heading = yaw ? *yaw : yaw_of(walker_.camera.value_or(Quat{}));
         wish_ = yaw_rotation(heading) * Vec3{direction.x, 0, -direction.y};
     }
 
     void jump() {
-        if (node_.stance == Stance::climbing) walker_.ladder_wait = scene_.ticks_in(ladder_wait_seconds);
-        leave_ground();
-        walker_.momentum = up_axis * rules_.jump_speed;
+        if (node_.effects.jump_rate == 0) return;
+        take_to_the_air(scene_, node_);
+        walker_.momentum += up_axis * (rules_.jump_speed * node_.effects.jump_rate);
     }
 
     void leave_ground() {
@@ -87,12 +96,16 @@ private:
         if (airborne()) fall_ = (walker_.momentum + half_pull()) * scene_.dt;
     }
 
-    [[nodiscard]] Vec3 half_pull() const { return up_axis * (scene_.gravity * scene_.dt / 2); }
+    [[nodiscard]] Vec3 half_pull() const {
+        return up_axis * ((node_.effects.gravity ? *node_.effects.gravity : scene_.gravity) * scene_.dt / 2);
+    }
+    [[nodiscard]] double walk_speed() const { return rules_.walk_speed * node_.effects.walk_rate; }
+    [[nodiscard]] Vec3 skid() const { return airborne() ? Vec3{} : walker_.momentum; }
 
     void gather_obstacles() {
         const Vec3 feet = node_.pose.position;
         const Vec3 motion = carry_ + fall_.value_or(Vec3{});
-        const double run = std::max(rules_.walk_speed, rules_.climb_speed) * scene_.dt;
+        const double run = (std::max(walk_speed(), rules_.climb_speed) + length(skid())) * scene_.dt;
         const double rise = Mover(rules_, {}, feet).rise_within(run);
         Bounds region = expanded(merged(node_.bounds, bounds_of(scene_.capsule_at(feet + motion))), run + max_overlap);
         region.min.y -= rise;
@@ -148,11 +161,12 @@ private:
 
     void walk(Mover& mover) {
         const Vec3 start = mover.feet();
-        const Vec3 motion = wish_ * (rules_.walk_speed * scene_.dt);
+        const Vec3 skidding = skid();
+        const Vec3 motion = wish_ * (walk_speed() * scene_.dt) + skidding * scene_.dt;
         std::optional<Hit> wall;
         if (motion != Vec3{}) wall = airborne() ? mover.slide(motion) : mover.walk(motion);
         Vec3 walked{mover.feet().x - start.x, 0, mover.feet().z - start.z};
-        if (dot(walked, walked) > FacingDef{}.min_displacement_squared) {
+        if (wish_ != Vec3{} && dot(walked, walked) > FacingDef{}.min_displacement_squared) {
             walker_.yaw = turned_towards(walker_.yaw, std::atan2(-walked.x, -walked.z), turning_speed * scene_.dt);
         }
         if (!airborne()) {
@@ -165,6 +179,10 @@ private:
             }
         }
         own_motion_ += walked;
+        if (skidding != Vec3{}) {
+            walker_.momentum = at_most(skidding, std::max(0.0, length(skidding) - skid_braking * scene_.dt));
+            own_motion_ -= walker_.momentum * scene_.dt;
+        }
         if (wall) push(*wall);
     }
 
@@ -172,7 +190,7 @@ private:
         Node* const node = wall.obstacle->node;
         if (node == nullptr || node->whole->role != Role::loose || node->whole->id == node_.carrier) return;
         const Vec3 direction = normalized(Vec3{-wall.gap.normal.x, 0, -wall.gap.normal.z});
-        shove(scene_, *node->whole, direction, dot(wish_, direction) * rules_.walk_speed);
+        shove(scene_, *node->whole, direction, dot(wish_, direction) * walk_speed());
     }
 
     void publish(Vec3 feet) {
@@ -241,6 +259,16 @@ void stand_at(Scene& scene, Node& character, Vec3 feet, double yaw) {
     character.velocity = deck != nullptr ? deck->velocity_at(feet) : Vec3{};
     character.own_velocity = character.spin = {};
     scene.moved(character);
+}
+
+void add_momentum(const Scene& scene, Node& character, Vec3 velocity) {
+    if (velocity == Vec3{}) return;
+    if (character.stance == Stance::grounded && velocity.y <= 0) {
+        velocity.y = 0;
+    } else if (character.stance != Stance::airborne) {
+        take_to_the_air(scene, character);
+    }
+    character.walker->momentum = at_most(character.walker->momentum + velocity, max_speed);
 }
 
 void move_characters(Scene& scene) {

@@ -11,6 +11,8 @@ namespace helipad::sim {
 Node& add_walker(Scene& scene, EntityId id, std::string name, std::string data);
 // Puts a character at rest at `feet`, or clear of whatever is there, and on the floor if that is right below.
 void stand_at(Scene& scene, Node& character, Vec3 feet, double yaw);
+// For one on foot. Upwards it leaves the ground, and along the ground it skids to a stop.
+void add_momentum(const Scene& scene, Node& character, Vec3 velocity);
 // Moves every character on by one tick. Call when everything else has moved.
 void move_characters(Scene& scene);
 

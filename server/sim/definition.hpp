@@ -17,6 +17,8 @@ namespace helipad::sim {
 
 // Alive at one time: parts, spawned mobs and characters included.
 inline constexpr std::size_t max_entities = 100'000;
+// Running at one time.
+inline constexpr std::size_t max_scripts = 4096;
 
 enum class Kind : std::uint8_t { solid, platform, crate, helicopter, mob, character };
 
@@ -45,6 +47,11 @@ struct TileSensorDef {
     std::vector<Shape2D> shapes;  // about the entity, turning with its heading; empty for its own outline
 };
 
+struct ScriptDef {
+    std::string file;  // as errors should name it
+    std::string source;
+};
+
 struct EntityDef {
     std::string name;
     Kind kind = Kind::solid;
@@ -67,6 +74,10 @@ struct EntityDef {
     std::optional<TileSensorDef> tile_sensor;
     std::optional<std::uint32_t> color;  // 0xRRGGBB, for clients
     std::string data;                    // the game's own, as JSON; empty for none
+    bool grabbable = false;
+    std::shared_ptr<const ScriptDef> script;
+    std::string forward_camera;  // the message type under which the script hears its pilot's camera
+    std::string group;           // scripts of one group share a state
 };
 
 struct CharacterDef {
@@ -105,7 +116,7 @@ struct RateLimit {
 
 struct Limits {
     RateLimit steer{.rate = 60, .burst = 30};  // a world file defaults the rate to its tick rate
-    RateLimit camera, jump, ride, dismount, tile_query, send_to;
+    RateLimit camera, jump, ride, dismount, tile_query, send_to, interact, grab, use;
     RateLimit room_send_to{.rate = 3000, .burst = 300};  // all clients together
 };
 
@@ -128,6 +139,10 @@ struct WorldDef {
     std::vector<SpawnPoint> spawn_points;  // with none, players start at the origin
     std::vector<EntityDef> entities;       // their ids are 1, 2, 3... in this order
     std::vector<SpawnerDef> spawners;
+    std::vector<EntityDef> templates;                       // for scripts to create
+    std::shared_ptr<const ScriptDef> script;                // the world's own
+    std::string data;                                       // its settings, as JSON; empty for none
+    std::vector<std::shared_ptr<const ScriptDef>> scripts;  // all that are named above, each once
 };
 
 }  // namespace helipad::sim

@@ -11,6 +11,8 @@ constexpr std::size_t most_contacts = std::size_t{1} << 19U;
 
 BodyDef body_of(const Node& node) {
     BodyDef def{.pose = node.pose, .mass = node.def->mass, .inertia = inertia_of(node.def->shape), .entity = node.id};
+    def.weightless = node.weightless;
+    def.reports_contacts = node.def->script != nullptr;
     if (node.role != Role::fixed) def.kind = node.role == Role::loose ? BodyKind::loose : BodyKind::driven;
     def.pieces.push_back({node.def->shape, {}, node.carries()});
     for (const Node* part : node.pieces)

@@ -31,9 +31,10 @@ struct Entity {
     // unless they face their movement.
     std::optional<Motion> motion;
     std::optional<double> progress;
-    std::uint32_t revision = 0;  // grows when `motion` is replaced
+    bool guided = false;         // a script turns it, or without a motion moves it too
+    std::uint32_t revision = 0;  // grows when `motion` or `guided` changes
 
-    EntityId carrier = EntityId::none;  // the moving deck or the vehicle that it rides; never a part
+    EntityId carrier = EntityId::none;  // the moving deck or the vehicle that it rides, or its holder; never a part
     Vec3 own_velocity;                  // apart from the carrier's, in the world's axes; `velocity` without one
     std::optional<std::uint32_t> seat;
     Stance stance = Stance::none;  // a character's

@@ -3,6 +3,7 @@
 #include <bit>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -30,21 +31,28 @@ private:
         value_ ^= value_ >> 32U;
     }
     void add(double number) { add(std::bit_cast<std::uint64_t>(number)); }
+    void add(float number) { add(double{number}); }
+    void add(const std::string& bytes) {
+        add(bytes.size());
+        for (const char byte : bytes) add(static_cast<unsigned char>(byte));
+    }
     void add(Vec2 v) { (*this)(v.x, v.y); }
     void add(Vec3 v) { (*this)(v.x, v.y, v.z); }
     void add(Quat q) { (*this)(q.x, q.y, q.z, q.w); }
     void add(Cell cell) { (*this)(cell.x, cell.y); }
     void add(const Pose& pose) { (*this)(pose.position, pose.rotation); }
-    void add(const Steer& steer) { (*this)(steer.direction, steer.yaw); }
+    void add(const Steer& steer) { (*this)(steer.direction, steer.yaw, steer.additional_axis); }
     void add(const Motion& m) { (*this)(m.since, m.start, m.velocity, m.spin, m.follow.has_value()); }
     void add(const Walker& w) {
         (*this)(w.steer, w.camera, w.jumping, w.yaw, w.momentum, w.grace, w.ladder_wait, w.vehicle);
     }
-    void add(const Loose& l) { (*this)(l.own_spin, l.lift, l.shove, l.grace, l.awake, l.resting, l.passing); }
+    void add(const Loose& l) { (*this)(l.own_spin, l.lift, l.shove, l.twirl, l.grace, l.awake, l.resting, l.passing); }
     void add(const Node& n) {
         (*this)(n.id, n.pose, n.velocity, n.spin, n.own_velocity, n.motion, n.revision, n.carrier, n.seat, n.stance,
-                n.teleports, n.teleported_at, n.turned_from, n.sitters);
-        if (n.walker) add(*n.walker);
+                n.teleports, n.teleported_at, n.turned_from, n.sitters, n.guided, n.weightless);
+        if (n.walker) {
+            (*this)(*n.walker, n.using_item, n.holding, n.effects.walk_rate, n.effects.jump_rate, n.effects.gravity);
+        }
         if (n.loose) add(*n.loose);
     }
 

@@ -3,14 +3,10 @@
 #include "server/sim/bodies.hpp"
 #include "server/sim/characters.hpp"
 #include "server/sim/platforms.hpp"
+#include "server/sim/seats.hpp"
 
 namespace helipad::sim {
 namespace {
-
-bool is_occupied(const Node& node) {
-    return std::ranges::any_of(node.sitters, [](EntityId sitter) { return sitter != EntityId::none; }) ||
-           std::ranges::any_of(node.pieces, [](const Node* part) { return is_occupied(*part); });
-}
 
 bool is_elsewhere(const Pose& pose, const Pose& home) {
     constexpr double metres = 1;
@@ -36,10 +32,15 @@ void put_at(Scene& scene, Node& node, const Pose& pose, Tick since) {
     }
 }
 
-void Homes::add(const Node& node) {
+void Homes::add(const Node& node, bool expendable) {
     // A follower cannot stray, and what starts outside has nowhere to return to.
     const bool roams = node.motion ? !node.motion->follow && node.motion->velocity != Vec3{} : node.role != Role::part;
-    if (roams && !is_outside(node.pose.position)) homes_.push_back({node.id, node.pose});
+    if (expendable || (roams && !is_outside(node.pose.position))) homes_.push_back({node.id, node.pose, expendable});
+}
+
+std::optional<Pose> Homes::start_of(EntityId entity) const {
+    const auto home = std::ranges::lower_bound(homes_, entity, {}, &Home::entity);
+    return home != homes_.end() && home->entity == entity ? std::optional(home->start) : std::nullopt;
 }
 
 void Homes::disturb(EntityId entity) {
@@ -80,17 +81,22 @@ void Homes::send_home(Scene& scene, Node& node, Home& home) {
     home.disturbed = false;
 }
 
-void Homes::recall(Scene& scene) {
+std::vector<EntityId> Homes::recall(Scene& scene) {
+    std::vector<EntityId> lost;
     for (Home& home : homes_) {
         Node* const node = scene.find(home.entity);
         if (node == nullptr) {
             home.entity = EntityId::none;
-        } else if (!node->seat &&
-                   (is_outside(node->pose.position) || (node->loose && is_overdue(scene, *node, home)))) {
+        } else if (node->seat || node->role == Role::held) {
+            continue;
+        } else if (home.expendable && is_outside(node->pose.position)) {
+            lost.push_back(home.entity);
+        } else if (is_outside(node->pose.position) || (node->loose && is_overdue(scene, *node, home))) {
             send_home(scene, *node, home);
         }
     }
     std::erase_if(homes_, [](const Home& home) { return home.entity == EntityId::none; });
+    return lost;
 }
 
 void Homes::hash(Hasher& hasher) const {

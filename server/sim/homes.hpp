@@ -18,17 +18,20 @@ class Homes {
 public:
     Homes(double kill_height, double world_radius) : kill_height_(kill_height), world_radius_(world_radius) {}
 
-    // Where the node is now is its home.
-    void add(const Node& node);
+    // Where the node is now is its home. An expendable one is given up when it leaves the world.
+    void add(const Node& node, bool expendable);
+    [[nodiscard]] std::optional<Pose> start_of(EntityId entity) const;
     // The node has been moved on purpose, so where it comes to rest next is not where it started.
     void disturb(EntityId entity);
-    void recall(Scene& scene);
+    // Returns what is given up, for the caller to remove.
+    [[nodiscard]] std::vector<EntityId> recall(Scene& scene);
     void hash(Hasher& hasher) const;
 
 private:
     struct Home {
         EntityId entity;
         Pose start;
+        bool expendable = false;
         // Where a loose body first came to rest by itself, relative to the deck if it did so on one.
         std::optional<Pose> berth;
         EntityId deck = EntityId::none;

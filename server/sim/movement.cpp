@@ -13,6 +13,7 @@ MovementState movement_state_of(const Scene& scene, const Node& character) {
         state.carrier = character.carrier;
         state.grace = walker.grace;
         state.ladder_wait = walker.ladder_wait;
+        state.effects = character.effects;
         return state;
     }
     state.vehicle = walker.vehicle;

@@ -7,6 +7,13 @@
 
 namespace helipad::sim {
 
+// What a game has changed about how one character moves.
+struct Effects {
+    float walk_rate = 1;
+    float jump_rate = 1;
+    std::optional<float> gravity;
+};
+
 // A crate or a helicopter. Vectors are in the world's axes.
 struct VehicleState {
     Pose pose;
@@ -27,10 +34,11 @@ struct MovementState {
     // On foot; zero when seated.
     Vec3 position;  // in the world
     double yaw = 0;
-    Vec3 momentum;  // the velocity apart from walking and the carry; zero unless airborne
+    Vec3 momentum;  // the velocity apart from walking and the carry; on the ground, a skid
     EntityId carrier = EntityId::none;
     std::uint32_t grace = 0;        // ticks for which the carry goes on; zero unless airborne
     std::uint32_t ladder_wait = 0;  // ticks until it can take hold of a ladder again
+    Effects effects;
 
     // Seated.
     EntityId vehicle = EntityId::none;

@@ -18,6 +18,7 @@ enum class Role : std::uint8_t {
     loose,   // the physics
     puppet,  // sightings, in a replica
     walker,  // a player
+    held,    // the character that holds it
     part,    // its parent
 };
 
@@ -44,13 +45,22 @@ struct Walker {
 
 // A crate's or a helicopter's state beyond its Entity.
 struct Loose {
-    Vec3 own_spin;  // apart from the carrier's
-    Vec3 lift;      // for each kilogram
-    Vec3 shove;     // the velocity that characters have pushed into it since its last step
+    Vec3 own_spin;         // apart from the carrier's
+    Vec3 lift;             // for each kilogram
+    Vec3 shove;            // the velocity that characters and scripts have pushed into it since its last step
+    Vec3 twirl;            // and the spin
+    bool stirred = false;  // a script has touched it since then
+    bool urged = false;    // by enough to count as trying to move it
     std::uint32_t grace = 0;
     bool awake = true;
     bool resting = false;
     std::vector<EntityId> passing;  // what squeezed it, and now passes through
+};
+
+// Where a script wants an entity after the next step.
+struct Move {
+    std::optional<Vec3> position;
+    std::optional<Quat> rotation;
 };
 
 // An entity as the simulation holds it.
@@ -66,16 +76,34 @@ struct Node : Entity {
     std::unique_ptr<Walker> walker;
     std::unique_ptr<Loose> loose;
     std::unique_ptr<Sighting> sighting;
+    std::unique_ptr<Move> move;
+    bool weightless = false;
+
+    // A character's, which last through seats and teleports.
+    bool using_item = false;
+    EntityId holding = EntityId::none;
+    Effects effects;
+
+    // From now on no motion says where it is.
+    void take_off_rule() {
+        if (!motion) return;
+        motion.reset();
+        progress.reset();
+        guided = true;
+        ++revision;
+    }
 
     [[nodiscard]] bool solid() const {
-        return def->kind != Kind::mob && whole->def->kind != Kind::mob && def->kind != Kind::character;
+        return def->kind != Kind::mob && whole->def->kind != Kind::mob && def->kind != Kind::character &&
+               whole->role != Role::held;
     }
     // Whether a character can stand on it, climb it or sit in it.
     [[nodiscard]] bool touchable() const { return solid() || def->climbable || !def->seats.empty(); }
     [[nodiscard]] bool carries() const { return def->carries && whole->def->carries; }
     // Whether it is worth naming as a carrier.
     [[nodiscard]] bool mobile() const {
-        return role == Role::driven ? def->face_movement || (motion && motion->moves()) : role != Role::fixed;
+        if (role != Role::driven) return role != Role::fixed;
+        return def->face_movement || guided || def->script || (motion && motion->moves());
     }
 
     // How far this tick's move takes a point that was fixed to it.

@@ -10,6 +10,8 @@
 #include <Jolt/Core/TempAllocator.h>
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
 #include <Jolt/Physics/Collision/CollideShape.h>
+#include <Jolt/Physics/Collision/CollisionCollectorImpl.h>
+#include <Jolt/Physics/Collision/CollisionDispatch.h>
 #include <Jolt/Physics/Collision/Shape/BoxShape.h>
 #include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
 #include <Jolt/Physics/Collision/Shape/CylinderShape.h>
@@ -94,6 +96,7 @@ JPH::BodyCreationSettings settings_for(const BodyDef& def) {
     settings.mMaxLinearVelocity = loose ? static_cast<float>(max_speed) : unlimited;
     settings.mMaxAngularVelocity = loose ? static_cast<float>(max_spin) : unlimited;
     settings.mAllowSleeping = loose;
+    settings.mGravityFactor = def.weightless ? 0 : 1;
     settings.mOverrideMassProperties = JPH::EOverrideMassProperties::MassAndInertiaProvided;
     settings.mMassPropertiesOverride = {.mMass = 1, .mInertia = JPH::Mat44::sIdentity()};
     return settings;
@@ -134,12 +137,14 @@ struct PairFilter final : JPH::ObjectLayerPairFilter {
 struct BodyOwner {
     EntityId entity = EntityId::none;
     const TileLayer* layer = nullptr;
+    bool reports_contacts = false;
 };
 
 struct ContactRecorder final : JPH::ContactListener {
     std::vector<BodyOwner> owners;  // by body index
     std::span<const Physics::Passing> passing;
     std::vector<Touch> touches;
+    std::vector<Contact> reported;
     std::size_t count = 0;
 
     [[nodiscard]] const BodyOwner& owner_of(const JPH::Body& body) const { return owners[body.GetID().GetIndex()]; }
@@ -173,6 +178,12 @@ struct ContactRecorder final : JPH::ContactListener {
         const Touch touch{owner_of(loose).entity, owner_of(other).entity, from_jolt(side * manifold.mWorldSpaceNormal),
                           manifold.mPenetrationDepth, other.GetShape()->GetSubShapeUserData(piece) != carries_nobody};
         touches.push_back(touch);
+        if (owner_of(loose).reports_contacts) {
+            const JPH::RVec3 point = manifold.GetWorldSpaceContactPointOn1(0);
+            const JPH::Vec3 theirs = other.IsStatic() ? JPH::Vec3::sZero() : other.GetPointVelocity(point);
+            reported.push_back({touch.body, touch.other, from_jolt(point), touch.normal,
+                                from_jolt(theirs - loose.GetLinearVelocity()), touch.depth});
+        }
         if (std::ranges::binary_search(passing, Physics::Passing{touch.body, touch.other})) settings.mIsSensor = true;
         // To friction, a surface that carries nobody stands still.
         if (!touch.carries && other.IsKinematic()) {
@@ -183,15 +194,27 @@ struct ContactRecorder final : JPH::ContactListener {
 };
 
 // Jolt's process-wide tables.
-struct JoltRuntime {
-    JoltRuntime() {
+void start_jolt() {
+    [[maybe_unused]] static const bool started = [] {
         JPH::RegisterDefaultAllocator();
         JPH::Factory::sInstance = new JPH::Factory;
         JPH::RegisterTypes();
-    }
-};
+        return true;
+    }();
+}
 
 }  // namespace
+
+bool overlap_deeply(const Shape& a, const Pose& a_pose, const Shape& b, const Pose& b_pose) {
+    start_jolt();
+    const JPH::Vec3 unscaled = JPH::Vec3::sOne();
+    JPH::ClosestHitCollisionCollector<JPH::CollideShapeCollector> deepest;
+    JPH::CollisionDispatch::sCollideShapeVsShape(
+        to_jolt(a), to_jolt(b), unscaled, unscaled, JPH::Mat44::sRotation(to_jolt(a_pose.rotation)),
+        JPH::Mat44::sRotationTranslation(to_jolt(b_pose.rotation), to_jolt(b_pose.position - a_pose.position)), {}, {},
+        {}, deepest);
+    return deepest.HadHit() && deepest.mHit.mPenetrationDepth > 2 * resting_depth;
+}
 
 struct Physics::Engine {
     static constexpr std::size_t scratch_bytes = std::size_t{256} * 1024;
@@ -223,7 +246,7 @@ struct Physics::Engine {
 };
 
 Physics::Physics(double gravity, Capacity capacity) {
-    static const JoltRuntime runtime;
+    start_jolt();
     engine_ = std::make_unique<Engine>(capacity);
     JPH::PhysicsSystem& system = engine_->system;
     const auto contacts = static_cast<JPH::uint>(capacity.contacts);
@@ -242,7 +265,7 @@ Physics::~Physics() = default;
 BodyId Physics::add(const BodyDef& def) {
     JPH::Body& body = *engine_->bodies().CreateBody(settings_for(def));
     if (def.kind == BodyKind::loose) set_mass(*body.GetMotionProperties(), def);
-    engine_->contacts.owners[body.GetID().GetIndex()] = {def.entity, def.layer};
+    engine_->contacts.owners[body.GetID().GetIndex()] = {def.entity, def.layer, def.reports_contacts};
     engine_->uncommitted.push_back(body.GetID());
     if (def.kind == BodyKind::fixed) engine_->wake_around(body);
     return static_cast<BodyId>(body.GetID().GetIndexAndSequenceNumber());
@@ -288,9 +311,11 @@ bool Physics::step(double seconds, std::span<const Passing> passing) {
     ContactRecorder& contacts = engine_->contacts;
     contacts.passing = passing;
     contacts.touches.clear();
+    contacts.reported.clear();
     contacts.count = 0;
     const auto error = engine_->system.Update(static_cast<float>(seconds), 1, &engine_->scratch, &engine_->jobs);
     std::ranges::stable_sort(contacts.touches, {}, [](const Touch& touch) { return Passing{touch.body, touch.other}; });
+    std::ranges::stable_sort(contacts.reported, {}, [](const Contact& c) { return Passing{c.body, c.other}; });
     return error == JPH::EPhysicsUpdateError::None;
 }
 
@@ -307,6 +332,10 @@ BodyState Physics::state_of(BodyId body) const {
 
 std::span<const Touch> Physics::touches_of(EntityId body) const {
     return std::ranges::equal_range(engine_->contacts.touches, body, {}, &Touch::body);
+}
+
+std::span<const Contact> Physics::contacts_of(EntityId body) const {
+    return std::ranges::equal_range(engine_->contacts.reported, body, {}, &Contact::body);
 }
 
 std::size_t Physics::spare_bodies() const {

@@ -33,6 +33,8 @@ struct BodyDef {
     Vec3 inertia;  // about its own axes, for each kilogram
     EntityId entity = EntityId::none;
     const TileLayer* layer = nullptr;  // if it is made of tiles
+    bool weightless = false;
+    bool reports_contacts = false;
 };
 
 struct BodyState {
@@ -47,6 +49,17 @@ struct Touch {
     double depth;
     bool carries;  // the piece of `other` that it touches
 };
+
+// A Touch in more detail, for a body that asks for it.
+struct Contact {
+    EntityId body, other;
+    Vec3 point, normal;
+    Vec3 approach;  // the other's velocity there, less that of the body's centre, before the step
+    double depth;
+};
+
+// By more than a body may rest in another.
+bool overlap_deeply(const Shape& a, const Pose& a_pose, const Shape& b, const Pose& b_pose);
 
 // Rigid bodies. The only code that sees Jolt. It holds no state that cannot be made again from the entities.
 class Physics {
@@ -81,6 +94,7 @@ public:
     [[nodiscard]] bool awake(BodyId body) const;
     [[nodiscard]] BodyState state_of(BodyId body) const;
     [[nodiscard]] std::span<const Touch> touches_of(EntityId body) const;
+    [[nodiscard]] std::span<const Contact> contacts_of(EntityId body) const;
     [[nodiscard]] std::size_t spare_bodies() const;
     [[nodiscard]] std::size_t contact_count() const;
 

@@ -8,11 +8,22 @@ void set_twist(Node& node, const Twist& twist) {
     node.spin = twist.spin;
 }
 
+bool turns_by_rule(const Node& node) {
+    return !node.def->face_movement && !node.guided;
+}
+
+// Notes where the node comes from, and returns the rotation that it keeps or was given.
+Quat set_off(Node& node) {
+    node.previous = {node.pose.position, node.turned_from.value_or(node.pose.rotation)};
+    node.turned_from.reset();
+    return node.move ? node.move->rotation.value_or(node.pose.rotation) : node.pose.rotation;
+}
+
 // At the end of an open path a follower starts over. Its riders go with it, to one step short of where it is next.
 void start_lap(Scene& scene, Node& node, const Motion& motion, const MotionSample& next, double seconds) {
     const Twist rate = twist(motion, seconds, scene.dt);
     const Quat rotation =
-        node.def->face_movement ? node.pose.rotation : rotation_from_vector(rate.spin * -scene.dt) * next.pose.rotation;
+        turns_by_rule(node) ? rotation_from_vector(rate.spin * -scene.dt) * next.pose.rotation : node.pose.rotation;
     scene.teleport(node, {next.pose.position - rate.velocity * scene.dt, rotation});
     node.lap = next.lap;
 }
@@ -22,20 +33,27 @@ void drive(Scene& scene, Node& node, const Motion& motion) {
     const MotionSample next = sample(motion, seconds);
     if (next.lap != node.lap) start_lap(scene, node, motion, next, seconds);
 
-    const bool faces = node.def->face_movement.has_value();
-    node.previous = {node.pose.position, node.turned_from.value_or(node.pose.rotation)};
-    node.turned_from.reset();
-    node.pose = {next.pose.position, faces ? node.pose.rotation : next.pose.rotation};
+    const Quat own_rotation = set_off(node);
+    node.pose = {next.pose.position, turns_by_rule(node) ? next.pose.rotation : own_rotation};
     node.progress = next.progress;
     set_twist(node, {motion.follow ? (node.pose.position - node.previous.position) / scene.dt : motion.velocity,
-                     motion.follow || faces ? node.turn() / scene.dt : motion.spin});
+                     motion.follow || !turns_by_rule(node) ? node.turn() / scene.dt : motion.spin});
+    scene.moved(node);
+}
+
+void guide(Scene& scene, Node& node) {
+    const Quat rotation = set_off(node);
+    node.pose = {node.move ? node.move->position.value_or(node.pose.position) : node.pose.position, rotation};
+    set_twist(node, {(node.pose.position - node.previous.position) / scene.dt, node.turn() / scene.dt});
     scene.moved(node);
 }
 
 }  // namespace
 
 Node& add_ruled(Scene& scene, EntityId id, std::shared_ptr<const EntityDef> def, const Motion& motion, Tick tick) {
-    const Role role = motion.moves() || def->face_movement ? Role::driven : Role::fixed;
+    // A script may move its platform at any time, and riders must hold on to it before that.
+    const bool may_move = def->face_movement || (def->script && def->kind == Kind::platform);
+    const Role role = motion.moves() || may_move ? Role::driven : Role::fixed;
     Node& node = scene.add(id, std::move(def), role, motion.start);
     node.motion = motion;
     pose_by_rule(scene, node, tick);
@@ -61,9 +79,33 @@ void replace_motion(Scene& scene, Node& node, const Motion& motion) {
     pose_by_rule(scene, node, motion.since);
 }
 
+void take_rule(Scene& scene, Node& node, const Motion& motion) {
+    constexpr double same_place = 1e-3;
+    if (node.role != Role::driven) scene.set_role(node, Role::driven);
+    Pose start = sample(motion, 0).pose;
+    if (!turns_by_rule(node)) start.rotation = node.pose.rotation;
+    if (distance(start.position, node.pose.position) > same_place) scene.teleport(node, start);
+    node.motion = motion;
+    ++node.revision;
+    pose_by_rule(scene, node, motion.since);
+    node.pose = node.previous = start;
+    scene.moved(node);
+}
+
+void start_guiding(Scene& scene, Node& node) {
+    if (node.role != Role::driven) scene.set_role(node, Role::driven);
+    const auto& [position, rotation] = *node.move;
+    if (position) node.take_off_rule();
+    if (!std::exchange(node.guided, true)) ++node.revision;
+    if (position && is_leap(scene, node, *position))
+        scene.teleport(node, {*position, rotation.value_or(node.pose.rotation)});
+}
+
 void drive_platforms(Scene& scene) {
-    for (Node* node : scene.all(Role::driven))
-        if (node->motion) drive(scene, *node, *node->motion);
+    for (Node* node : scene.all(Role::driven)) {
+        node->motion ? drive(scene, *node, *node->motion) : guide(scene, *node);
+        node->move.reset();
+    }
 }
 
 }  // namespace helipad::sim

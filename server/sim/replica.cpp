@@ -95,6 +95,7 @@ void Replica::State::restore_on_foot(Node& character, const MovementState& state
         .yaw = state.yaw, .momentum = state.momentum, .grace = state.grace, .ladder_wait = state.ladder_wait};
     character.stance = state.stance == Stance::none ? Stance::airborne : state.stance;
     character.carrier = state.carrier;
+    character.effects = state.effects;
     character.pose = character.previous = {state.position, yaw_rotation(state.yaw)};
     const Node* const deck = scene.find(state.carrier);
     character.own_velocity = state.momentum;

@@ -181,6 +181,7 @@ void Scene::drop_body(BodyId& body) {
 }
 
 void Scene::touch_index(const Node& node) {
+    ++changes;
     if (node.role != Role::walker) (node.role == Role::fixed ? fixed_stale_ : moving_stale_) = true;
 }
 

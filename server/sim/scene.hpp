@@ -59,7 +59,8 @@ public:
     const double dt;
     const double gravity;
     const CharacterDef character;
-    Tick tick;  // during a step, the one that it starts from
+    Tick tick;                  // during a step, the one that it starts from
+    std::uint64_t changes = 0;  // grows whenever a node is added, moved or removed
 
     std::map<std::pair<std::string, Cell>, TerrainChunk> terrain;  // by layer and chunk
 
@@ -84,5 +85,11 @@ private:
     bool fixed_stale_ = true;
     bool moving_stale_ = true;
 };
+
+// Whether a script's move is too far to travel in one tick, and so is a teleport.
+inline bool is_leap(const Scene& scene, const Node& node, Vec3 position) {
+    constexpr double fastest = 120;  // metres a second
+    return distance(node.pose.position, position) > fastest * scene.dt;
+}
 
 }  // namespace helipad::sim

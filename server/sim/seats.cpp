@@ -100,12 +100,17 @@ Vec3 best_exit(Scene& scene, const Node& vehicle, Vec3 seat) {
 
 }  // namespace
 
+bool is_occupied(const Node& node) {
+    return std::ranges::any_of(node.sitters, [](EntityId sitter) { return sitter != EntityId::none; }) ||
+           std::ranges::any_of(node.pieces, [](const Node* part) { return is_occupied(*part); });
+}
+
 RideResult board(Scene& scene, Node& character, std::optional<EntityId> vehicle) {
     if (character.seat) return RideResult::already_seated;
     const Vec3 feet = character.pose.position;
     Node* const node = vehicle ? scene.find(*vehicle) : nearest_vehicle(scene, feet);
     if (!vehicle && node == nullptr) return RideResult::out_of_reach;
-    if (node == nullptr || node->sitters.empty()) return RideResult::not_a_vehicle;
+    if (node == nullptr || node->sitters.empty() || node->whole->role == Role::held) return RideResult::not_a_vehicle;
     if (distance(node->pose.position, feet) > scene.character.ride_reach) return RideResult::out_of_reach;
     const auto seat = free_seat(*node);
     if (!seat) return RideResult::no_free_seat;

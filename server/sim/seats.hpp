@@ -8,6 +8,8 @@
 
 namespace helipad::sim {
 
+// Whether anyone sits in it or in one of its parts.
+bool is_occupied(const Node& node);
 // Takes the first free seat of `vehicle`, or without one of the nearest vehicle in reach that has any.
 RideResult board(Scene& scene, Node& character, std::optional<EntityId> vehicle);
 // The seat must be free.

@@ -22,9 +22,16 @@ Spawner::Spawner(const SpawnerDef& def, std::uint64_t seed, std::uint32_t number
 std::uint64_t Spawner::take_due(const Scene& scene) {
     constexpr double rounding = 1e-6;
     constexpr double most = 1e18;
-    const double intervals = scene.seconds_between(first_tick_, scene.tick + 1) / def_->interval + rounding;
+    const double intervals =
+        head_start_ + scene.seconds_between(first_tick_, scene.tick + 1) / def_->interval + rounding;
     const auto total = static_cast<std::uint64_t>(std::min(intervals, most));
-    return total - std::exchange(counted_, total);
+    const std::uint64_t due = total - std::min(total, std::exchange(counted_, total));
+    return running ? due : 0;
+}
+
+void Spawner::count_from_now(const Scene& scene) {
+    const double passed = scene.seconds_between(std::exchange(first_tick_, scene.tick), scene.tick) / def_->interval;
+    head_start_ = std::max(0.0, head_start_ + passed - static_cast<double>(std::exchange(counted_, 0)));
 }
 
 // The standard fixes what the generator gives, but not what its distributions make of that.
@@ -56,17 +63,24 @@ void Spawner::adopt(const Scene& scene, EntityId entity) {
     lives_.push_back({entity, scene.tick + 1 + std::max(scene.ticks_in(def_->lifetime), 1U)});
 }
 
-EntityId Spawner::take_expired(const Scene& scene) {
-    if (lives_.empty() || lives_.front().ends > scene.tick + 1) return EntityId::none;
+std::optional<EntityId> Spawner::take_expired(const Scene& scene) {
+    if (lives_.empty() || lives_.front().ends > scene.tick + 1) return std::nullopt;
     const EntityId entity = lives_.front().entity;
     lives_.pop_front();
     return entity;
 }
 
+std::vector<EntityId> Spawner::alive(const Scene& scene) const {
+    std::vector<EntityId> ids;
+    for (const Life& life : lives_)
+        if (scene.find(life.entity) != nullptr) ids.push_back(life.entity);
+    return ids;
+}
+
 void Spawner::hash(Hasher& hasher) const {
     // The generator's next number stands for its state.
     std::mt19937_64 next = random_;
-    hasher(counted_, next());
+    hasher(counted_, next(), running, head_start_, def_->interval);
     for (const Life& life : lives_) hasher(life.entity, life.ends);
 }
 

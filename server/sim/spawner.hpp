@@ -3,7 +3,9 @@
 #include <cstdint>
 #include <deque>
 #include <memory>
+#include <optional>
 #include <random>
+#include <vector>
 
 #include "server/sim/hasher.hpp"
 #include "server/sim/scene.hpp"
@@ -21,11 +23,16 @@ public:
     // Where the next one starts, and its velocity.
     Motion launch(const Scene& scene);
     void adopt(const Scene& scene, EntityId entity);
-    // One whose life ends with this step, or none.
-    EntityId take_expired(const Scene& scene);
+    // One whose life ends with this step, if it has not been removed before.
+    std::optional<EntityId> take_expired(const Scene& scene);
+    [[nodiscard]] std::vector<EntityId> alive(const Scene& scene) const;
+    // Call before the interval changes, to keep the share of it that has passed.
+    void count_from_now(const Scene& scene);
 
     [[nodiscard]] const std::shared_ptr<const EntityDef>& entity() const { return entity_; }
     void hash(Hasher& hasher) const;
+
+    bool running = true;
 
 private:
     double between(double low, double high);
@@ -39,6 +46,7 @@ private:
     std::shared_ptr<const EntityDef> entity_;
     std::mt19937_64 random_;
     Tick first_tick_;
+    double head_start_ = 0;  // in intervals
     std::uint64_t counted_ = 0;
     std::deque<Life> lives_;
 };

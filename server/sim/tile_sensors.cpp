@@ -3,10 +3,16 @@
 namespace helipad::sim {
 
 TileSensors::TileSensors(std::span<const TileLayer> layers) : layers_(layers) {
+    index_tiles();
+}
+
+void TileSensors::index_tiles() {
+    for (Sensor& sensor : sensors_) sensor.sensed_at.reset();
+    layer_of_chunk_.clear();
     std::vector<Bounds> boxes;
-    for (std::uint32_t layer = 0; layer < layers.size(); ++layer) {
-        for (const auto& [chunk, cells] : layers[layer].chunks) {
-            boxes.push_back(layers[layer].chunk_bounds(chunk));
+    for (std::uint32_t layer = 0; layer < layers_.size(); ++layer) {
+        for (const auto& [chunk, cells] : layers_[layer].chunks) {
+            boxes.push_back(layers_[layer].chunk_bounds(chunk));
             layer_of_chunk_.push_back(layer);
         }
     }

@@ -19,6 +19,8 @@ public:
     // The layers must outlive it.
     explicit TileSensors(std::span<const TileLayer> layers);
 
+    // Call when tiles have changed.
+    void index_tiles();
     // A character, or an entity with a sensor.
     void add(const Node& node);
     void sense(const Scene& scene, std::vector<Event>& events);

@@ -3,9 +3,11 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "server/sim/definition.hpp"
@@ -16,11 +18,22 @@
 namespace helipad::sim {
 
 struct Steer {
-    Vec2 direction;             // +x right, +y forward; at most 1 long
-    std::optional<double> yaw;  // stands in for the camera's on foot
+    Vec2 direction;              // +x right, +y forward; at most 1 long
+    std::optional<double> yaw;   // stands in for the camera's on foot
+    double additional_axis = 0;  // from -1 to 1; only scripts use it
 };
 
 enum class RideResult : std::uint8_t { boarded, already_seated, not_a_vehicle, out_of_reach, no_free_seat };
+enum class GrabResult : std::uint8_t { grabbed, hands_full, not_grabbable, out_of_reach, taken };
+
+// What a game's rules have replaced, by position in the definition.
+struct TerrainChanges {
+    using LayerChunk = std::pair<std::size_t, Cell>;
+    std::set<std::size_t> paths;
+    std::set<LayerChunk> chunks;
+};
+
+struct WorldState;
 
 // The simulation. Its next state is a function of this one and of the calls made since, which must hold finite values.
 class World {
@@ -45,13 +58,21 @@ public:
     RideResult ride(EntityId character, std::optional<EntityId> vehicle);
     // False if it was not seated.
     bool dismount(EntityId character);
+    // Without an item, takes the nearest in reach that is free.
+    GrabResult grab(EntityId character, std::optional<EntityId> item);
+    // False if it held nothing.
+    bool release(EntityId character);
+    // Presses or lets go of the held item's button. False if it holds nothing, or the button is that way already.
+    bool use(EntityId character, bool down);
     // Puts any entity but a part elsewhere, with what rides it. A follower leaves its path, and a character its seat.
     void place(EntityId entity, Vec3 position, std::optional<Quat> rotation);
 
     void step();
     // What happened since the last call, in order.
     std::vector<Event> take_events();
+    TerrainChanges take_terrain_changes();
 
+    // With its paths and tiles as they are now.
     [[nodiscard]] const WorldDef& def() const;
     [[nodiscard]] Tick tick() const;
     // In order of id. An entity's address holds until it is removed.
@@ -68,8 +89,8 @@ public:
     [[nodiscard]] std::uint64_t contact_overflows() const;
 
 private:
-    struct State;
-    std::unique_ptr<State> state_;
+    friend class Controls;
+    std::unique_ptr<WorldState> state_;
 };
 
 }  // namespace helipad::sim

@@ -10,3 +10,4 @@ endfunction()
 
 helipad_benchmark(network helipad::terminal helipad::test_network)
 helipad_benchmark(tick helipad::terminal helipad::test_network)
+helipad_benchmark(script helipad::test_network)

@@ -248,6 +248,25 @@ BOOST_AUTO_TEST_CASE(a_watched_world_reloads_when_saved_and_outlives_a_broken_sa
     BOOST_TEST(ada.game.stats().resumes == 0U);
 }
 
+BOOST_AUTO_TEST_CASE(a_watched_script_reloads_and_its_syntax_errors_are_located) {
+    const Scratch scripts;
+    const std::string world =
+        "script = '" + scripts.write("rules.js", "$.log('first');") + "'\n" + std::string(heliport);
+    Served server(world, {"--watch"});
+    BOOST_TEST(contains(server.process.errors(), R"(rules.js: "world": first)"));
+
+    std::ignore = scripts.write("rules.js", "\n$.log(;");
+    BOOST_TEST(eventually([&] { return contains(server.process.errors(), "rules.js:2: SyntaxError"); }));
+    Process check = start_server({"check", "--world", server.files.path("world.toml")});
+    BOOST_TEST(check.wait() == 2);
+    BOOST_TEST(contains(check.errors(), "rules.js:2: SyntaxError"));
+
+    std::ignore =
+        scripts.write("rules.js", "helipad.onJoin((player) => { helipad.publicState.newest = player.userId; });");
+    UdpPlayer ada(server.port, "ada");
+    BOOST_TEST(ada.until([&] { return ada.game.public_state().fields().contains("newest"); }));
+}
+
 BOOST_AUTO_TEST_CASE(bots_all_connect) {
     const Served server;
     Process bots = start_client({"bots", server.address(), "--count", "20", "--seconds", "1", "--json"});

@@ -90,8 +90,12 @@ BOOST_AUTO_TEST_CASE(a_mistake_in_an_entity_names_its_line_and_the_fix) {
              {"data = 9007199254740993", "rounded"},
              {"data = " + repeated("[", 17) + repeated("]", 17), "limit of 16"},
              {"data = '" + repeated("x", 16'383) + "'", "limit of 16384"},
-             {R"(script = "a.js")", "not supported by this version"},
-             {"rideable = true", "not supported by this version"},
+             {R"(script = "absent.js")", "absent.js"},
+             {R"(script = "")", "must name a JavaScript file"},
+             {R"(script = "/")", "folder"},
+             {"seats = []\nrideable = true", "the pilot's seat"},
+             {"grabbable = true\nparent = 'deck'", "cannot be picked up"},
+             {"forward_camera = '" + repeated("x", 101) + "'", "100 bytes"},
          })
         expect_message(error_in(std::string(opening) + line + "\n"), "w.toml:7: ", explanation);
 }

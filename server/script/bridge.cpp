@@ -1,0 +1,256 @@
+#include "server/script/bridge.hpp"
+
+#include <algorithm>
+
+#include "server/script/store.hpp"
+
+namespace helipad::script {
+namespace {
+
+constexpr std::uint64_t steps_a_value = 2;
+constexpr std::size_t bytes_a_copying_step = 64;
+
+JSClassID handle_class() {
+    static const JSClassID id = [] {
+        JSClassID fresh = 0;
+        return JS_NewClassID(&fresh);
+    }();
+    return id;
+}
+
+// An object's own enumerable keys.
+class OwnKeys {
+public:
+    OwnKeys(JSContext* context, JSValue object) : context_(context) {
+        checked(JS_GetOwnPropertyNames(context, &keys_, &count_, object, JS_GPN_STRING_MASK | JS_GPN_ENUM_ONLY));
+    }
+    OwnKeys(const OwnKeys&) = delete;
+    OwnKeys& operator=(const OwnKeys&) = delete;
+    ~OwnKeys() { JS_FreePropertyEnum(context_, keys_, count_); }
+
+    [[nodiscard]] const JSPropertyEnum* begin() const { return keys_; }
+    [[nodiscard]] const JSPropertyEnum* end() const { return keys_ + count_; }
+
+private:
+    JSContext* context_;
+    JSPropertyEnum* keys_ = nullptr;
+    std::uint32_t count_ = 0;
+};
+
+}  // namespace
+
+// Each of its functions returns false once there is a verdict against the value.
+class Bridge::Packing {
+public:
+    Packing(Bridge& bridge, std::size_t max_bytes) : bridge_(bridge), context_(bridge.context_), most_(max_bytes) {}
+
+    Packed run(JSValue value, int depth) {
+        if (add(value, depth)) result_.bytes = out_.take();
+        return std::move(result_);
+    }
+
+private:
+    bool reject(Packed::Verdict verdict) {
+        result_.verdict = verdict;
+        return false;
+    }
+
+    bool add(JSValue value, int depth) {
+        bridge_.runtime_.spend(steps_a_value);
+        if (is_number(value)) {
+            out_.number(number_of(context_, value));
+        } else if (is_string(value)) {
+            const Text text(context_, value);
+            bridge_.runtime_.spend((*text).size() / bytes_a_copying_step);
+            out_.text(*text);
+        } else if (JS_IsBool(value) != 0) {
+            out_.boolean(JS_ToBool(context_, value) != 0);
+        } else if (JS_IsNull(value) != 0) {
+            out_.tag(Tag::null);
+        } else if (!is_object(value)) {
+            return reject(Packed::Verdict::unsendable);
+        } else if (!add_object(value, depth)) {
+            return false;
+        }
+        return out_.bytes().size() <= most_ || reject(Packed::Verdict::too_large);
+    }
+
+    bool add_object(JSValue object, int depth) {
+        if (const std::optional<Handle> handle = handle_in(object)) {
+            out_.handle(*handle);
+            return true;
+        }
+        const bool plain = JS_GetClassID(object) == bridge_.plain_class_;
+        if (plain && add_vector(object)) return true;
+        if (depth == 0) return reject(Packed::Verdict::unsendable);
+        if (checked(JS_IsArray(context_, object)) != 0) return add_array(object, depth - 1);
+        return plain || is_store(object) ? add_keyed(object, depth - 1) : reject(Packed::Verdict::unsendable);
+    }
+
+    // False if it is none.
+    bool add_vector(JSValue object) {
+        const Owned prototype(context_, JS_GetPrototype(context_, object));
+        if (!is_object(*prototype)) return false;
+        const auto& known = bridge_.vector_prototypes_;
+        const auto* const found = std::ranges::find_if(
+            known, [&](JSValue candidate) { return JS_VALUE_GET_PTR(candidate) == JS_VALUE_GET_PTR(*prototype); });
+        if (found == known.end()) return false;
+        const auto index = static_cast<std::size_t>(found - known.begin());
+        std::array<double, 4> storage{};
+        const std::span components = std::span(storage).first(index + 2);
+        bridge_.read_vector(object, components);
+        out_.tag(static_cast<Tag>(static_cast<std::size_t>(Tag::vector2) + index));
+        for (const double component : components) out_.raw(component);
+        return true;
+    }
+
+    bool add_array(JSValue array, int depth) {
+        const double length = number_of(context_, *Owned(context_, JS_GetPropertyStr(context_, array, "length")));
+        out_.array();
+        for (std::uint32_t index = 0; index < length; ++index) {
+            const Owned element(context_, JS_GetPropertyUint32(context_, array, index));
+            result_.had_undefined = result_.had_undefined || is_undefined(*element);
+            if (!add(is_undefined(*element) ? JS_NULL : *element, depth)) return false;
+        }
+        out_.end();
+        return true;
+    }
+
+    bool add_keyed(JSValue object, int depth) {
+        out_.object();
+        for (const JSPropertyEnum& key : OwnKeys(context_, object)) {
+            const Owned member(context_, JS_GetProperty(context_, object, key.atom));
+            if (is_undefined(*member)) {
+                result_.had_undefined = true;
+            } else if (!add(*Owned(context_, JS_AtomToString(context_, key.atom)), depth) || !add(*member, depth)) {
+                return false;
+            }
+        }
+        out_.end();
+        return true;
+    }
+
+    Bridge& bridge_;
+    JSContext* context_;
+    std::size_t most_;
+    Packer out_;
+    Packed result_;
+};
+
+Bridge::Bridge(Runtime& runtime) : runtime_(runtime), context_(runtime.context()) {
+    std::ranges::transform(std::array{"x", "y", "z", "w"}, component_keys_.begin(),
+                           [&](const char* name) { return JS_NewAtom(context_, name); });
+    const JSClassDef handles{.class_name = "Handle", .finalizer = [](JSRuntime*, JSValue object) {
+                                 const auto* live = static_cast<LiveHandle*>(JS_GetOpaque(object, handle_class()));
+                                 live->bridge->handles_.erase(sim::EntityId{live->handle.id});
+                             }};
+    JS_NewClass(JS_GetRuntime(context_), handle_class(), &handles);
+    for (JSValue& prototype : handle_prototypes_) prototype = JS_NewObject(context_);
+    plain_class_ = JS_GetClassID(handle_prototypes_.front());
+}
+
+void Bridge::learn_globals() {
+    const Owned globals(context_, JS_GetGlobalObject(context_));
+    std::ranges::transform(std::array{"Vector2", "Vector3", "Quaternion"}, vector_prototypes_.begin(),
+                           [&](const char* name) { return globals[name]["prototype"].release(); });
+    error_class_ = globals["ClusterScriptError"].release();
+    self_ = globals["$"].release();
+}
+
+JSValue Bridge::make_vector(std::span<const double> components) {
+    Owned vector(context_, JS_NewObjectProto(context_, vector_prototypes_.at(components.size() - 2)));
+    for (std::size_t index = 0; index < components.size(); ++index) {
+        checked(JS_DefinePropertyValue(context_, *vector, component_keys_.at(index),
+                                       JS_NewFloat64(context_, components[index]), JS_PROP_C_W_E));
+    }
+    return vector.release();
+}
+
+void Bridge::read_vector(JSValue vector, std::span<double> components) const {
+    for (std::size_t index = 0; index < components.size(); ++index) {
+        const Owned component(context_, JS_GetProperty(context_, vector, component_keys_.at(index)));
+        components[index] = number_of(context_, *component);
+    }
+}
+
+JSValue Bridge::make(Handle handle) {
+    if (const auto found = handles_.find(handle.id); found != handles_.end()) {
+        return JS_DupValue(context_, found->second.object);
+    }
+    const JSValue object =
+        checked(JS_NewObjectProtoClass(context_, handle_prototype(handle.is_player), handle_class()));
+    JS_SetOpaque(object, &(handles_[handle.id] = {handle, object, this}));
+    return object;
+}
+
+std::optional<Handle> Bridge::handle_in(JSValue value) {
+    const auto* live = static_cast<const LiveHandle*>(JS_GetOpaque(value, handle_class()));
+    return live != nullptr ? std::optional(live->handle) : std::nullopt;
+}
+
+JSValue Bridge::make(const Refused& refusal) {
+    const Owned message(context_, JS_NewStringLen(context_, refusal.message.data(), refusal.message.size()));
+    std::array arguments{*message, JS_NewInt32(context_, refusal.flags)};
+    return checked(JS_CallConstructor(context_, error_class_, arguments.size(), arguments.data()));
+}
+
+Packed Bridge::pack(JSValue value, std::size_t max_bytes, int max_depth) {
+    return Packing(*this, max_bytes).run(value, max_depth);
+}
+
+JSValue Bridge::unpack(std::string_view value) {
+    Unpacker in(value);
+    return unpack(in);
+}
+
+JSValue Bridge::unpack(Unpacker& in) {
+    runtime_.spend(steps_a_value);
+    switch (const Tag tag = in.tag()) {
+        case Tag::no:
+        case Tag::yes:
+            return js_boolean(tag == Tag::yes);
+        case Tag::number:
+            return JS_NewFloat64(context_, in.raw<double>());
+        case Tag::text: {
+            const std::string_view text = in.text();
+            return checked(JS_NewStringLen(context_, text.data(), text.size()));
+        }
+        case Tag::vector2:
+            return make_vector(in.raw<std::array<double, 2>>());
+        case Tag::vector3:
+            return make_vector(in.raw<std::array<double, 3>>());
+        case Tag::quaternion:
+            return make_vector(in.raw<std::array<double, 4>>());
+        case Tag::item:
+        case Tag::player:
+            return make(Handle{in.raw<sim::EntityId>(), tag == Tag::player});
+        case Tag::array:
+        case Tag::object:
+            return unpack_members(in, tag == Tag::object);
+        case Tag::json: {
+            const std::string json(in.text());
+            return checked(JS_ParseJSON(context_, json.c_str(), json.size(), "JSON"));
+        }
+        case Tag::self:
+            return JS_DupValue(context_, self_);
+        default:
+            return JS_NULL;
+    }
+}
+
+JSValue Bridge::unpack_members(Unpacker& in, bool keyed) {
+    Owned whole(context_, keyed ? JS_NewObject(context_) : JS_NewArray(context_));
+    for (std::uint32_t index = 0; !in.ends(); ++index) {
+        const std::string_view name = keyed ? in.key() : std::string_view{};
+        Owned member(context_, unpack(in));
+        const JSAtom key =
+            keyed ? JS_NewAtomLen(context_, name.data(), name.size()) : JS_NewAtomUInt32(context_, index);
+        if (key == JS_ATOM_NULL) throw Thrown{};
+        const int result = JS_DefinePropertyValue(context_, *whole, key, member.release(), JS_PROP_C_W_E);
+        JS_FreeAtom(context_, key);
+        checked(result);
+    }
+    return whole.release();
+}
+
+}  // namespace helipad::script

@@ -1,0 +1,98 @@
+#include "server/script/budget.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <ctime>
+#include <utility>
+
+#include <fmt/format.h>
+
+namespace helipad::script {
+namespace {
+
+// The thread's own, so that a busy or suspended machine is not held against a script.
+std::chrono::nanoseconds processor_time() {
+    timespec time{};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
+}
+
+}  // namespace
+
+std::string reason_for(Overrun overrun) {
+    switch (overrun) {
+        case Overrun::steps:
+            return fmt::format("one callback passed the budget of {} steps", max_steps);
+        case Overrun::time:
+            return fmt::format("one callback passed the budget of {} s of processor time", max_processor_time.count());
+        case Overrun::memory:
+            return fmt::format("it passed the budget of {} MiB of memory", max_heap_bytes >> 20U);
+        case Overrun::stack:
+            return fmt::format("its calls nest deeper than the budget of {} MiB of stack", max_stack_bytes >> 20U);
+        case Overrun::none:
+            break;
+    }
+    return {};
+}
+
+void Budget::look() {
+    next_look_ = std::min(steps_ + steps_between_looks, max_steps + 1);
+    if (steps_ > max_steps) stop(Overrun::steps);
+    if (overrun_ != Overrun::none) return;
+    const std::chrono::nanoseconds now = processor_time();
+    if (!first_look_) first_look_ = now;
+    if (now - *first_look_ > max_processor_time) stop(Overrun::time);
+}
+
+Heap::~Heap() {
+    for (Block* block = ring_.next; block != &ring_;) std::free(std::exchange(block, block->next));
+}
+
+// A script that has to stop still gets small blocks for a while, to unwind and to say where it was.
+bool Heap::admits(std::size_t growth) {
+    constexpr std::size_t bytes_a_step = 64;
+    constexpr std::size_t small = 1024;
+    constexpr std::size_t reserve = std::size_t{4} << 20U;
+    if (growth > max_heap_bytes || used_ + growth > max_heap_bytes) budget_.stop(Overrun::memory);
+    return budget_.spend(growth / bytes_a_step) || (growth <= small && used_ < max_heap_bytes + reserve);
+}
+
+void* Heap::resize(void* memory, std::size_t size) {
+    Block* const old = memory != nullptr ? static_cast<Block*>(memory) - 1 : nullptr;
+    const std::size_t old_size = old != nullptr ? old->size : 0;
+    if (size > old_size && !admits(size - old_size)) return nullptr;
+    if (old != nullptr) unlink(*old);
+    if (size == 0) {
+        std::free(old);
+        return nullptr;
+    }
+    auto* const block = static_cast<Block*>(std::realloc(old, sizeof(Block) + size));
+    if (block == nullptr) {
+        if (old != nullptr) link(*old);
+        budget_.stop(Overrun::memory);
+        return nullptr;
+    }
+    block->size = size;
+    link(*block);
+    return block + 1;
+}
+
+std::size_t Heap::size_of(const void* memory) {
+    return memory != nullptr ? (static_cast<const Block*>(memory) - 1)->size : 0;
+}
+
+void Heap::link(Block& block) {
+    block.previous = &ring_;
+    block.next = ring_.next;
+    ring_.next->previous = &block;
+    ring_.next = &block;
+    used_ += sizeof(Block) + block.size;
+}
+
+void Heap::unlink(const Block& block) {
+    block.previous->next = block.next;
+    block.next->previous = block.previous;
+    used_ -= sizeof(Block) + block.size;
+}
+
+}  // namespace helipad::script

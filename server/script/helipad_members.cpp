@@ -1,0 +1,144 @@
+#include <cmath>
+
+#include "server/script/members.hpp"
+
+// `helipad`, apart from paths, tiles and spawners; and what the prelude needs for itself.
+namespace helipad::script {
+namespace {
+
+Handle handle_to(const sim::Entity& entity) {
+    return {entity.id, entity.def->kind == sim::Kind::character};
+}
+
+JSValue current_tick(const Call& call) {
+    return call.give(static_cast<double>(call.host.world.tick()));
+}
+
+JSValue current_time(const Call& call) {
+    return call.give(static_cast<double>(call.host.world.tick()) / call.host.world.def().tick_rate);
+}
+
+JSValue random_between(const Call& call) {
+    const bool ranged = !is_undefined(call[1]);
+    const double low = ranged ? number_of(call.context, call[0]) : 0;
+    const double high = is_undefined(call[0]) ? 1 : number_of(call.context, call[ranged ? 1 : 0]);
+    return call.give(low + (high - low) * call.script.random());
+}
+
+JSValue all_players(const Call& call) {
+    Packer out;
+    out.array();
+    for (const sim::EntityId player : call.host.controls.characters()) out.player(player);
+    return call.give(out.end());
+}
+
+JSValue find_entity(const Call& call) {
+    const sim::Entity* entity = nullptr;
+    if (!is_number(call[0])) {
+        entity = call.host.world.find(call.text(call[0]));
+    } else if (const double id = number_of(call.context, call[0]); id >= 1 && id < 0xFFFFFFFF && id == std::floor(id)) {
+        entity = call.host.world.find(sim::EntityId{static_cast<std::uint32_t>(id)});
+    }
+    return entity != nullptr ? call.give(handle_to(*entity)) : JS_NULL;
+}
+
+JSValue inspect_entity(const Call& call) {
+    const sim::Entity* entity = call.host.world.find(Call::handle(call[0]).id);
+    if (entity == nullptr) return JS_NULL;
+    Packer out;
+    out.object().key("name").text(entity->def->name).key("kind").text(name_of(entity->def->kind));
+    out.key("data").json(entity->def->data).key("position").vector(entity->pose.position);
+    out.key("rotation").rotation(entity->pose.rotation).key("velocity").vector(entity->velocity);
+    entity->progress ? out.key("progress").number(*entity->progress) : out.key("progress").tag(Tag::null);
+    const sim::Entity* carrier = call.host.world.find(entity->carrier);
+    carrier != nullptr ? out.key("carrier").handle(handle_to(*carrier)) : out.key("carrier").tag(Tag::null);
+    entity->seat ? out.key("seat").number(*entity->seat) : out.key("seat").tag(Tag::null);
+    const std::optional<Quat> camera = call.host.controls.camera_of(entity->id);
+    camera ? out.key("camera").rotation(*camera) : out.key("camera").tag(Tag::null);
+    return call.give(out.end());
+}
+
+JSValue place_entity(const Call& call) {
+    constexpr std::uint64_t steps_to_place = 500;
+    const Vec3 position = call.vector(call[1]);
+    const auto rotation = is_nothing(call[2]) ? std::nullopt : std::optional(call.rotation(call[2]));
+    call.script.runtime().spend(steps_to_place);
+    call.host.controls.place(Call::handle(call[0]).id, position, rotation);
+    return JS_UNDEFINED;
+}
+
+JSValue destroy_entity(const Call& call) {
+    constexpr std::uint64_t steps_to_destroy = 50;
+    const Handle item = Call::handle(call[0]);
+    if (item.is_player) throw Misuse{"it takes an ItemHandle"};
+    call.script.runtime().spend(steps_to_destroy);
+    if (call.host.world.find(item.id) != nullptr) call.host.destroy(item.id);
+    return JS_UNDEFINED;
+}
+
+JSValue print_line(const Call& call) {
+    constexpr std::uint64_t steps_to_print = 50;
+    call.script.runtime().spend(steps_to_print);
+    call.host.journal.print(call.script.author(), *Text(call.context, call[0]));
+    return JS_UNDEFINED;
+}
+
+JSValue warn_of(const Call& call) {
+    call.script.warn_once(*Text(call.context, call[0]));
+    return JS_UNDEFINED;
+}
+
+JSValue own_settings(const Call& call) {
+    const sim::EntityDef* def = call.script.def();
+    return call.give(Packer().json(def != nullptr ? def->data : call.host.world.def().data));
+}
+
+JSValue own_template(const Call& call) {
+    return call.script.created ? call.give(call.script.def()->name) : JS_NULL;
+}
+
+// Relative to the item; null if it has no part of that name.
+JSValue part_pose(const Call& call) {
+    const sim::Entity* part = call.host.world.find(call.text(call[0]));
+    if (part == nullptr || part->parent == sim::EntityId::none || part->parent != call.script.id()) return JS_NULL;
+    return call.give(Packer().array().vector(part->def->pose.position).rotation(part->def->pose.rotation).end());
+}
+
+}  // namespace
+
+std::span<const Member> helipad_members() {
+    static const auto members = std::to_array<Member>({
+        {"tick", current_tick, property},
+        {"tickRate", [](const Call& c) { return c.give(c.host.world.def().tick_rate); }, property},
+        {"time", current_time, property},
+        {"gravity", [](const Call& c) { return c.give(c.host.world.def().gravity); }, property},
+        {"world", [](const Call& c) { return c.give(Handle{}); }, property},
+        {"random", random_between},
+        {"players", all_players},
+        {"find", find_entity},
+        {"inspect", inspect_entity},
+        {"place", place_entity},
+        {"destroy", destroy_entity},
+        listener<Callback::join>(),
+        listener<Callback::leave>(),
+        listener<Callback::mob_hit>(),
+        listener<Callback::tile>(),
+    });
+    return members;
+}
+
+std::span<const Member> prelude_members() {
+    static constexpr auto members = std::to_array<Member>({
+        {"print", print_line},
+        {"warnOnce", warn_of},
+        {"random", [](const Call& c) { return c.give(c.script.random()); }},
+        {"metered", [](const Call& c) { return c.script.runtime().metered(c[0]); }},
+        {"settings", own_settings},
+        {"templateName", own_template},
+        {"partPose", part_pose},
+        {"characterHeight", [](const Call& c) { return c.give(c.host.world.def().character.height); }},
+    });
+    return members;
+}
+
+}  // namespace helipad::script

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "server/script/script.hpp"
+#include "server/sim/controls.hpp"
+#include "server/sim/hooks.hpp"
+
+namespace helipad::script {
+
+// What the scripts of one world share, and the order in which they run. No script runs inside another's callback.
+class Host final : public sim::Hooks {
+public:
+    Host(sim::World& scripted, Log log);
+    Host(const Host&) = delete;
+    Host& operator=(const Host&) = delete;
+    ~Host() override;
+
+    void hear(const sim::Happening& happening) override;
+    void before_step() override;
+    [[nodiscard]] std::uint64_t hash() const override;
+
+    // None is the world's.
+    [[nodiscard]] Script* find(sim::EntityId id) const;
+    // An entity's own, or else its parent's.
+    [[nodiscard]] Script* script_for(sim::EntityId id) const;
+    [[nodiscard]] bool has_room_for_script() const { return scripts_.size() < sim::max_scripts; }
+
+    // These three are delivered in the next step, in order.
+    void post(sim::EntityId target, Callback callback, const Packer& arguments);
+    void post_message(sim::EntityId target, std::string_view type, std::string_view argument, Handle sender);
+    void post_to_all(Callback callback, const Packer& arguments);
+    // It goes when the scripts have had their turn in this step.
+    void destroy(sim::EntityId entity);
+
+    // The player or item that an entity is or belongs to. Solids without a script are scenery, and have none.
+    [[nodiscard]] std::optional<Handle> item_of(sim::EntityId entity) const;
+    // Adds the keys `handle` and `object` of a hit, an overlap or a collision.
+    void pack_other(Packer& out, sim::EntityId entity) const;
+    // Also of what has just gone, for the callbacks that say so.
+    [[nodiscard]] const sim::EntityDef* def_of(sim::EntityId entity) const;
+
+    sim::World& world;
+    sim::Controls controls;
+    Journal journal;
+    std::map<std::string, Store, std::less<>> groups;
+    Store public_store = Store::for_clients();
+    std::map<const sim::ScriptDef*, Bytecode> bytecode;
+    protocol::TokenBucket sends;  // of all items together
+    std::vector<Notice> notices;
+
+private:
+    struct Letter {
+        sim::EntityId target;
+        Callback callback;
+        Sendable arguments;
+        bool from_player = false;  // for onReceive
+    };
+
+    void add_script(sim::EntityId id, std::shared_ptr<const sim::EntityDef> def);
+    void start_newcomers();
+    void deliver(const Letter& letter);
+    void update_all(Callback callback);
+    void tell_steer(Script& script, sim::EntityId player, Vec2 direction, double additional_axis);
+
+    void on(const sim::Appeared& appeared);
+    void on(const sim::Vanished& vanished);
+    void on(const sim::SeatChange& change);
+    void on(const sim::Steered& steered);
+    void on(const sim::Looked& looked);
+    void on(const sim::GripChange& change);
+    void on(const sim::Used& used);
+    void on(const sim::Collided& collision);
+    void on(const sim::MobHit& hit);
+    void on(const sim::TileCrossing& crossing);
+
+    std::map<sim::EntityId, std::unique_ptr<Script>> scripts_;
+    std::vector<sim::EntityId> newcomers_, doomed_;
+    std::vector<Letter> mail_;
+    std::map<sim::EntityId, std::shared_ptr<const sim::EntityDef>> departed_;
+};
+
+// As `helipad.tiles` gives cells.
+void pack_cell(Packer& out, const TileLayer& layer, Cell cell);
+
+}  // namespace helipad::script

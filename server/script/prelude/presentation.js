@@ -1,0 +1,186 @@
+// What a server cannot show or sell. Presentation members return usable objects, and platform services throw.
+(function (native) {
+  "use strict";
+
+  const { $, helipad, playerHandle } = native;
+  const { Vector2, Vector3, Quaternion, Date, ClusterScriptError } = globalThis;
+  const words = (text) => text.split(" ");
+  const nothing = () => {};
+
+  // Made on first use, since most scripts need few of them.
+  const lazily = (make) => {
+    let made;
+    return () => (made ??= make());
+  };
+  const exposeLazily = (makers) => {
+    for (const name in makers) {
+      const set = (value) => native.expose({ [name]: value });
+      Object.defineProperty(globalThis, name, { get: lazily(makers[name]), set, configurable: true });
+    }
+  };
+
+  const idle = (owner, name, member = nothing) => {
+    let warned = false;
+    owner[name] = function (...values) {
+      if (!warned) native.warnOnce(`${name} has no effect on a server`);
+      warned = true;
+      return member.apply(this, values);
+    };
+  };
+  // One object for each name, so that what a script sets on it can be read back.
+  const byName = (make) => {
+    const made = lazily(() => new Map());
+    return (name) => made().get(name) ?? made().set(name, make(name)).get(name);
+  };
+  // It keeps what is set on it. Any other property is an object like it, which can be called too.
+  const anything = (known = {}) =>
+    new Proxy(Object.assign(() => {}, known), {
+      get(target, key) {
+        if (key === Symbol.toPrimitive) return () => 0;
+        if (typeof key === "symbol" || key === "then" || key === "toJSON" || key in target) return target[key];
+        return (target[key] = anything());
+      },
+    });
+  const withMethods = (names, known = {}) => {
+    for (const name of words(names)) known[name] = nothing;
+    return known;
+  };
+
+  // ---- Sub-nodes, sound and looks ----
+
+  const unityComponent = (type) => {
+    const transform = /Transform$/.test(type);
+    const properties = transform
+      ? { localPosition: new Vector3(), localRotation: new Quaternion(), localScale: new Vector3(1, 1, 1) }
+      : { enabled: true };
+    return withMethods("play stop setTrigger setBool setInteger setFloat onClick", { unityProp: properties });
+  };
+
+  // A part of that name gives the first pose. Moving the sub-node does not move the part.
+  const subNode = (name) => {
+    const [position, rotation] = native.partPose(String(name)) ?? [new Vector3(), new Quaternion()];
+    let enabled = true;
+    return withMethods("setText setTextAlignment setTextAnchor setTextColor setTextSize", {
+      name,
+      getPosition: () => position.clone(),
+      getRotation: () => rotation.clone(),
+      setPosition: (v) => void position.set(v.x, v.y, v.z),
+      setRotation: (q) => void rotation.set(q.x, q.y, q.z, q.w),
+      getGlobalPosition: () => position.clone().applyQuaternion($.getRotation()).add($.getPosition()),
+      getGlobalRotation: () => $.getRotation().multiply(rotation),
+      getEnabled: () => enabled,
+      getTotalEnabled: () => enabled,
+      setEnabled: (value) => void (enabled = Boolean(value)),
+      getUnityComponent: byName(unityComponent),
+    });
+  };
+
+  class Muscles {}
+  class HumanoidPose {
+    constructor(centerPosition = null, centerRotation = null, muscles = null) {
+      Object.assign(this, { centerPosition, centerRotation, muscles });
+    }
+  }
+  const animation = () => ({
+    getLength: () => 1,
+    getIsLoop: () => false,
+    getSample: () => new HumanoidPose(new Vector3(), new Quaternion(), new Muscles()),
+  });
+
+  idle($, "subNode", byName(subNode));
+  idle($, "audio", byName(() => withMethods("play stop attach attachToRoot", { volume: 1 })));
+  idle($, "audioLink", lazily(anything));
+  idle($, "material", () =>
+    withMethods("setBaseColor setEmissionColor setColor setFloat setFloat2 setFloat3 setFloat4 setMatrix"),
+  );
+  idle($, "humanoidAnimation", animation);
+  idle($, "getUnityComponent", byName(unityComponent));
+  for (const name of words("setVisiblePlayers clearVisiblePlayers requestOwner onTextInput")) idle($, name);
+
+  // ---- Creator Kit's triggers and gimmicks: a script reads back only what it wrote ----
+
+  const compat = lazily(() => new Map());
+  const readCompat = (target, key, type) => {
+    const value = compat().get(`${target} ${key}`);
+    if (type === "signal") return new Date(value ?? 0);
+    if (type === "boolean") return Boolean(value);
+    if (type === "vector2") return new Vector2(value?.x, value?.y);
+    if (type === "vector3") return new Vector3(value?.x, value?.y, value?.z);
+    return type === "integer" ? Math.trunc(value ?? 0) : Number(value ?? 0);
+  };
+  idle($, "getStateCompat", readCompat);
+  idle($, "setStateCompat", (target, key, value) => void compat().set(`${target} ${key}`, value?.clone?.() ?? value));
+  idle($, "sendSignalCompat", (target, key) => void compat().set(`${target} ${key}`, Date.now()));
+
+  // ---- Avatars ----
+
+  // In the order of Unity's HumanBodyBones.
+  const boneNames = lazily(() => {
+    const sided = (names) => words(names).flatMap((name) => ["Left" + name, "Right" + name]);
+    const fingers = ["Left", "Right"].flatMap((side) =>
+      words("Thumb Index Middle Ring Little").flatMap((finger) =>
+        words("Proximal Intermediate Distal").map((joint) => side + finger + joint),
+      ),
+    );
+    const limbs = sided("Shoulder UpperArm LowerArm Hand Toes Eye");
+    return ["Hips", ...sided("UpperLeg LowerLeg Foot"), ...words("Spine Chest Neck Head"), ...limbs, "Jaw", ...fingers,
+      "UpperChest"];
+  });
+  // Where the bone of someone standing still would be, as a share of their height.
+  const boneOffset = (name = "") => {
+    const levels = [[/Foot|Toes/, 0.03], [/LowerLeg/, 0.28], [/Head|Eye|Jaw/, 0.9], [/Neck|Shoulder|UpperArm/, 0.82],
+      [/Chest|Spine|LowerArm/, 0.68]];
+    const side = name.startsWith("Left") ? -0.1 : name.startsWith("Right") ? 0.1 : 0;
+    return new Vector3(side, levels.find(([pattern]) => pattern.test(name))?.[1] ?? 0.5, 0);
+  };
+  idle(playerHandle, "getHumanoidBonePosition", function (bone) {
+    const offset = boneOffset(boneNames()[bone]).multiplyScalar(native.characterHeight());
+    return this.getPosition()?.add(offset.applyQuaternion(this.getRotation())) ?? null;
+  });
+  idle(playerHandle, "getHumanoidBoneRotation", function (bone) {
+    return (boneNames()[bone] === "Head" ? helipad.inspect(this)?.camera : null) ?? this.getRotation();
+  });
+  for (const name of words("setHumanoidPose setPostProcessEffects requestTextInput")) idle(playerHandle, name);
+
+  // ---- Platform services ----
+
+  const unavailable = (owner, names) => {
+    const executionNotAllowed = 4;
+    for (const name of words(names)) {
+      owner[name] = () => {
+        throw new ClusterScriptError(`${name} is a service of cluster's platform, which Helipad lacks`, executionNotAllowed);
+      };
+    }
+  };
+  unavailable($, "callExternal getLatestComments subscribePurchase unsubscribePurchase getOwnProducts");
+  unavailable(playerHandle, "requestPurchase requestGrantProduct getAvatarProductId getAccessoryProductIds");
+  // Throwing at the top level would cost a script all its other callbacks.
+  for (const name of words("onExternalCallEnd onGiftSent onCommentReceived onRequestPurchaseStatus")) idle($, name);
+  for (const name of words("onPurchaseUpdated onGetOwnProducts onRequestGrantProductResult")) idle($, name);
+  idle($, "isEvent", () => false);
+  idle(playerHandle, "getEventRole", () => null);
+
+  // ---- The types that go with all those ----
+
+  const enumeration = (names, first = 0) => Object.fromEntries(names.map((name, index) => [name, first + index]));
+  const record = (fields) =>
+    class {
+      constructor(...values) {
+        words(fields).forEach((field, index) => (this[field] = values[index] ?? 0));
+      }
+    };
+  native.expose({ Muscles, HumanoidPose });
+  exposeLazily({
+    HumanoidBone: () => enumeration(boneNames()),
+    TextAlignment: () => enumeration(words("Left Center Right")),
+    TextAnchor: () =>
+      enumeration(words("Upper Middle Lower").flatMap((row) => words("Left Center Right").map((side) => row + side))),
+    TextInputStatus: () => enumeration(words("Success Busy Refused"), 1),
+    PurchaseRequestStatus: () => enumeration(words("Unknown Purchased Busy UserCanceled NotAvailable Failed Timeout")),
+    EventRole: () => enumeration(words("Staff Guest Audience"), 1),
+    PostProcessEffects: () => function () { return anything(); },
+    Color: () => record("r g b a"),
+    Vector4: () => record("x y z w"),
+    Rect: () => record("x y width height"),
+  });
+});

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "server/script/budget.hpp"
+#include "server/script/js.hpp"
+
+namespace helipad::script {
+
+using Bytecode = std::vector<std::uint8_t>;
+
+// An exception that nothing caught.
+struct Fault {
+    std::string message;
+    std::vector<std::string> stack;  // such as "at fly (item.js:3:9)", innermost first; only the author's own frames
+    std::string place;               // FILE:LINE of the first of those; empty without any
+};
+
+// One QuickJS runtime and its context, within a budget. Values that are kept for its whole life need no freeing.
+class Runtime {
+public:
+    Runtime();
+    Runtime(const Runtime&) = delete;
+    Runtime& operator=(const Runtime&) = delete;
+    ~Runtime() = default;
+
+    // Runs `work`, which may throw Thrown, and then the promises that it settled, on a fresh budget.
+    template <typename Work>
+    std::optional<Fault> run(const Work& work) {
+        begin();
+        try {
+            work();
+            return finish();
+        } catch (const Thrown&) {
+            return take_fault();
+        }
+    }
+
+    // These are for `work`.
+    Bytecode compile(const std::string& source, const std::string& file);
+    Owned evaluate(const Bytecode& code);
+    Owned call(JSValue function, std::span<JSValue> arguments);
+    // Throws what no script can catch, if the budget is spent.
+    void spend(std::uint64_t steps) {
+        if (!budget_.spend(steps)) halt();
+    }
+    // FILE:LINE of the code that is running.
+    std::string place();
+    // A function like the built-in `method`, whose work is charged by the length of its `this`.
+    JSValue metered(JSValue method);
+
+    [[nodiscard]] JSContext* context() const { return context_; }
+    [[nodiscard]] Overrun overrun() const { return budget_.overrun(); }
+
+private:
+    struct Rejection {
+        JSValue promise, reason;
+    };
+
+    void begin();
+    std::optional<Fault> finish();
+    Fault take_fault();
+    Fault describe(JSValue exception);
+    [[noreturn]] void halt();
+    void track(Rejection rejection, bool handled);
+    void charge_for(JSValue subject, std::span<JSValue> arguments);
+
+    Budget budget_;
+    Heap heap_{budget_};
+    JSRuntime* runtime_ = nullptr;
+    JSContext* context_ = nullptr;
+    JSAtom length_ = JS_ATOM_NULL;
+    std::vector<Rejection> rejections_;  // that have no handler yet
+};
+
+}  // namespace helipad::script

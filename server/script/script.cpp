@@ -1,0 +1,186 @@
+#include "server/script/script.hpp"
+
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "server/script/host.hpp"
+#include "server/script/members.hpp"
+#include "server/sim/hasher.hpp"
+
+namespace helipad::script {
+namespace {
+
+constexpr double operations_a_second = 10;
+constexpr std::size_t most_arguments = 3;
+
+std::mt19937_64 generator_of(std::uint64_t seed, sim::EntityId entity) {
+    constexpr std::uint64_t odd = 0xD1342543DE82EF95;
+    return std::mt19937_64(seed + odd * (static_cast<std::uint64_t>(entity) + 1));
+}
+
+// A callback's arguments, which it owns.
+class Arguments {
+public:
+    explicit Arguments(JSContext* context) : context_(context) {}
+    Arguments(const Arguments&) = delete;
+    Arguments& operator=(const Arguments&) = delete;
+    ~Arguments() {
+        for (const JSValue value : values()) JS_FreeValue(context_, value);
+    }
+
+    void add(JSValue value) { values_.at(count_++) = value; }
+    std::span<JSValue> values() { return std::span(values_).first(count_); }
+
+private:
+    JSContext* context_;
+    std::array<JSValue, most_arguments> values_{};
+    std::size_t count_ = 0;
+};
+
+}  // namespace
+
+const char* name_of(Callback callback) {
+    constexpr std::array names{"onStart",
+                               "onUpdate",
+                               "onPhysicsUpdate",
+                               "onReceive",
+                               "onCollide",
+                               "onInteract",
+                               "onGrab",
+                               "onUse",
+                               "onRide",
+                               "onSteer",
+                               "onSteerAdditionalAxis",
+                               "onJoin",
+                               "onLeave",
+                               "onMobHit",
+                               "onTile",
+                               "the top level"};
+    return names.at(static_cast<std::size_t>(callback));
+}
+
+Script::Script(Host& host, sim::EntityId id, std::shared_ptr<const sim::EntityDef> def)
+    : group(&host.groups[def ? def->group : ""]),
+      host_(host),
+      id_(id),
+      def_(std::move(def)),
+      random_(generator_of(host.world.def().seed, id)) {
+    const sim::WorldDef& world = host.world.def();
+    const auto tick_rate = static_cast<double>(world.tick_rate);
+    sends = {world.limits.send_to.rate, world.limits.send_to.burst, tick_rate};
+    creations = handle_operations = {operations_a_second, operations_a_second, tick_rate};
+    callbacks_.fill(JS_UNDEFINED);
+}
+
+Script::~Script() = default;
+
+const sim::ScriptDef& Script::source() const {
+    return def_ ? *def_->script : *host_.world.def().script;
+}
+
+Author Script::author() const {
+    return {source().file, def_ ? def_->name : host_.world.def().name};
+}
+
+void Script::load() {
+    if (engine_ || disabled_) return;
+    engine_ = std::make_unique<Engine>();
+    JS_SetContextOpaque(runtime().context(), this);
+    busy_ = true;
+    conclude(runtime().run([&] {
+        install_members(*this);
+        Bytecode& code = host_.bytecode[&source()];
+        if (code.empty()) code = runtime().compile(source().source, source().file);
+        runtime().evaluate(code);
+    }));
+}
+
+void Script::listen(Callback callback, JSValue function) {
+    JSContext* const context = runtime().context();
+    if (!is_nothing(function) && JS_IsFunction(context, function) == 0) throw Misuse{"it takes a function"};
+    JSValue& slot = callbacks_.at(static_cast<std::size_t>(callback));
+    JS_FreeValue(context, std::exchange(slot, JS_DupValue(context, function)));
+}
+
+bool Script::listens_to(Callback callback) const {
+    return !doomed && is_object(callbacks_.at(static_cast<std::size_t>(callback)));
+}
+
+void Script::call(Callback callback, std::string_view arguments) {
+    if (!listens_to(callback)) return;
+    running_ = callback;
+    busy_ = true;
+    conclude(runtime().run([&] {
+        JSContext* const context = runtime().context();
+        // It may be replaced while it runs.
+        const Owned function(context, JS_DupValue(context, callbacks_.at(static_cast<std::size_t>(callback))));
+        Arguments unpacked(context);
+        for (Unpacker in(arguments); !in.done();) unpacked.add(bridge().unpack(in));
+        runtime().call(*function, unpacked.values());
+    }));
+}
+
+void Script::conclude(const std::optional<Fault>& fault) {
+    busy_ = false;
+    if (const Overrun overrun = runtime().overrun(); overrun != Overrun::none) {
+        const std::string why = fmt::format("in {}, {}", name_of(running_), reason_for(overrun));
+        host_.journal.report_disabled(author(), why, fault.value_or(Fault{}));
+        disabled_ = true;
+        callbacks_.fill(JS_UNDEFINED);
+        engine_.reset();
+    } else if (fault) {
+        host_.journal.report(author(), name_of(running_), *fault);
+    }
+}
+
+bool Script::recover(std::string_view member) {
+    // Unwinding is slow, and a script can do it in a loop.
+    constexpr std::uint64_t steps_to_unwind = 200;
+    JSContext* const context = runtime().context();
+    try {
+        try {
+            throw;
+        } catch (const Ignored& ignored) {
+            runtime().spend(steps_to_unwind);
+            warn_once(fmt::format("{} was ignored: {}", member, ignored.why));
+            return true;
+        } catch (const Misuse& misuse) {
+            runtime().spend(steps_to_unwind);
+            JS_ThrowTypeError(context, "%s", fmt::format("{}: {}", member, misuse.message).c_str());
+        } catch (const Refused& refused) {
+            runtime().spend(steps_to_unwind);
+            JS_Throw(context, bridge().make(Refused{fmt::format("{}: {}", member, refused.message), refused.flags}));
+        } catch (const std::exception& error) {
+            JS_ThrowInternalError(context, "%s", error.what());
+        }
+    } catch (const Thrown&) {
+        return false;
+    }
+    return false;
+}
+
+Packed Script::pack(JSValue value, std::size_t max_bytes, int max_depth) {
+    Packed packed = bridge().pack(value, max_bytes, max_depth);
+    if (packed.had_undefined) warn_once("undefined is not Sendable: it became null in an array, or lost its key");
+    return packed;
+}
+
+void Script::warn_once(std::string_view text) {
+    if (host_.journal.is_news(author(), text)) host_.journal.warn(author(), busy_ ? runtime().place() : "", text);
+}
+
+double Script::random() {
+    constexpr int fraction_bits = 53;
+    ++draws_;
+    return std::ldexp(static_cast<double>(random_() >> (64U - fraction_bits)), -fraction_bits);
+}
+
+std::uint64_t Script::hash() const {
+    sim::Hasher hasher;
+    hasher(id_, started, disabled_, draws_, owner, steer, additional_axis);
+    for (const auto& [key, value] : state.values()) hasher(key, value);
+    return hasher.value();
+}
+
+}  // namespace helipad::script

@@ -1,0 +1,122 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <random>
+#include <string_view>
+
+#include "protocol/token_bucket.hpp"
+#include "server/script/bridge.hpp"
+#include "server/script/journal.hpp"
+#include "server/script/store.hpp"
+
+namespace helipad::script {
+
+class Host;
+
+enum class Callback : std::uint8_t {
+    start,
+    update,
+    physics_update,
+    receive,
+    collide,
+    interact,
+    grab,
+    use,
+    ride,
+    steer,
+    steer_additional_axis,
+    join,
+    leave,
+    mob_hit,
+    tile,
+    none,  // the script's top level
+};
+
+// One script on one entity, or the world's, with a runtime of its own.
+class Script {
+public:
+    // The world's script has no `def`.
+    Script(Host& host, sim::EntityId id, std::shared_ptr<const sim::EntityDef> def);
+    Script(const Script&) = delete;
+    Script& operator=(const Script&) = delete;
+    ~Script();
+
+    static Script& of(JSContext* context) { return *static_cast<Script*>(JS_GetContextOpaque(context)); }
+
+    // Runs the top level, unless it has run.
+    void load();
+    // `arguments` are Sendables, one after another.
+    void call(Callback callback, std::string_view arguments);
+    void listen(Callback callback, JSValue function);
+    [[nodiscard]] bool listens_to(Callback callback) const;
+
+    // Runs the C++ side of a member. False if that has left an exception for the script.
+    template <typename Work>
+    bool guard(std::string_view member, const Work& work) {
+        try {
+            runtime().spend(steps_a_member);
+            work();
+            return true;
+        } catch (...) {
+            return recover(member);
+        }
+    }
+    Packed pack(JSValue value, std::size_t max_bytes, int max_depth);
+    // With the line that is running, if any.
+    void warn_once(std::string_view text);
+    // From 0 up to 1, by the world's seed and the entity.
+    double random();
+
+    [[nodiscard]] Host& host() const { return host_; }
+    [[nodiscard]] sim::EntityId id() const { return id_; }
+    [[nodiscard]] const sim::EntityDef* def() const { return def_.get(); }
+    [[nodiscard]] Author author() const;
+    [[nodiscard]] bool disabled() const { return disabled_; }
+    [[nodiscard]] Callback running() const { return running_; }
+    // Only while it runs.
+    [[nodiscard]] Runtime& runtime() const { return engine_->runtime; }
+    [[nodiscard]] Bridge& bridge() const { return engine_->bridge; }
+    [[nodiscard]] std::uint64_t hash() const;
+
+    Store state;
+    Store* group;
+    protocol::TokenBucket sends, creations, handle_operations;
+    sim::EntityId owner = sim::EntityId::none;  // the last player to ride, grab or interact with it
+    Vec2 steer;                                 // as it last heard
+    double additional_axis = 0;
+    bool created = false;  // from a template
+    bool started = false;
+    bool doomed = false;
+    bool hears_items = true;
+    bool hears_players = false;
+
+private:
+    static constexpr std::uint64_t steps_a_member = 4;
+
+    struct Engine {
+        Runtime runtime;
+        Bridge bridge{runtime};
+    };
+
+    [[nodiscard]] const sim::ScriptDef& source() const;
+    bool recover(std::string_view member);
+    void conclude(const std::optional<Fault>& fault);
+
+    Host& host_;
+    sim::EntityId id_;
+    std::shared_ptr<const sim::EntityDef> def_;
+    std::unique_ptr<Engine> engine_;
+    std::array<JSValue, static_cast<std::size_t>(Callback::none)> callbacks_{};
+    Callback running_ = Callback::none;
+    bool busy_ = false;
+    bool disabled_ = false;
+    std::mt19937_64 random_;
+    std::uint64_t draws_ = 0;
+};
+
+// As scripts spell it, such as "onUpdate".
+const char* name_of(Callback callback);
+
+}  // namespace helipad::script

@@ -1,0 +1,63 @@
+#include "server/script/scripts.hpp"
+
+#include <fmt/format.h>
+
+#include "server/script/host.hpp"
+
+namespace helipad::script {
+namespace {
+
+bool is_interactive(Host& host, const sim::Entity& entity) {
+    const Script* script = host.script_for(entity.id);
+    return script != nullptr && script->listens_to(Callback::interact);
+}
+
+}  // namespace
+
+std::optional<std::string> find_syntax_error(const sim::WorldDef& def) {
+    for (const auto& script : def.scripts) {
+        Runtime runtime;
+        if (const auto fault = runtime.run([&] { runtime.compile(script->source, script->file); })) {
+            return fmt::format("{}: {}", fault->place.empty() ? script->file : fault->place,
+                               runtime.overrun() == Overrun::none ? fault->message : reason_for(runtime.overrun()));
+        }
+    }
+    return std::nullopt;
+}
+
+Scripts::Scripts(sim::World& world, Log log)
+    : host_(world.def().scripts.empty() ? nullptr : std::make_unique<Host>(world, std::move(log))) {}
+
+Scripts::~Scripts() = default;
+
+SendResult Scripts::send(sim::EntityId player, sim::EntityId target, std::string_view type, std::string_view json) {
+    const Script* script = host_ ? host_->find(target) : nullptr;
+    if (script == nullptr) return SendResult::no_script;
+    if (script->disabled()) return SendResult::disabled;
+    host_->post_message(target, type, Packer().json(json).bytes(), {player, true});
+    return SendResult::queued;
+}
+
+InteractResult Scripts::interact(sim::EntityId player, std::optional<sim::EntityId> item) {
+    if (!host_) return item ? InteractResult::not_interactive : InteractResult::out_of_reach;
+    const sim::Entity* named = item ? host_->world.find(*item) : nullptr;
+    if (item && (named == nullptr || !is_interactive(*host_, *named))) return InteractResult::not_interactive;
+    for (const sim::Entity* entity : host_->controls.within_reach_of(player)) {
+        if (item ? entity != named && entity->parent != *item : !is_interactive(*host_, *entity)) continue;
+        Script& script = *host_->script_for(item.value_or(entity->id));
+        script.owner = player;
+        host_->post(script.id(), Callback::interact, Packer().player(player));
+        return InteractResult::queued;
+    }
+    return InteractResult::out_of_reach;
+}
+
+std::vector<Notice> Scripts::take_notices() {
+    return host_ ? std::exchange(host_->notices, {}) : std::vector<Notice>{};
+}
+
+std::shared_ptr<const PublicState> Scripts::public_state() const {
+    return host_ ? host_->public_store.published() : nullptr;
+}
+
+}  // namespace helipad::script

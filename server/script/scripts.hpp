@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "server/sim/world.hpp"
+
+namespace helipad::script {
+
+enum class Severity : std::uint8_t { info, warning };
+
+// Hears one line at a time. A line holds whatever a script wrote, so escape it before showing it.
+using Log = std::function<void(Severity severity, std::string_view line)>;
+
+// What scripts show to every client: JSON by key.
+using PublicState = std::map<std::string, std::string, std::less<>>;
+
+// Something that a script has for one player's client.
+struct Notice {
+    enum class Kind : std::uint8_t { message, player_script };
+    Kind kind;
+    sim::EntityId player;
+    sim::EntityId source;  // none for the world's script
+    std::string type;
+    std::string json;
+};
+
+enum class SendResult : std::uint8_t { queued, no_script, disabled };
+enum class InteractResult : std::uint8_t { queued, not_interactive, out_of_reach };
+
+// "FILE:LINE: message" for the first of the world's scripts that does not compile. Escape it before showing it.
+std::optional<std::string> find_syntax_error(const sim::WorldDef& def);
+
+class Host;
+
+// Runs a world's scripts as part of its steps. A world without any is left alone.
+class Scripts {
+public:
+    // The world must outlive it, and must not have stepped or been joined yet.
+    Scripts(sim::World& world, Log log);
+    Scripts(const Scripts&) = delete;
+    Scripts& operator=(const Scripts&) = delete;
+    ~Scripts();
+
+    // The script hears of these in the next step. A `target` of none is the world's script.
+    SendResult send(sim::EntityId player, sim::EntityId target, std::string_view type, std::string_view json);
+    // Without an item, takes the nearest in reach whose script has an onInteract.
+    InteractResult interact(sim::EntityId player, std::optional<sim::EntityId> item);
+
+    // What came up since the last call, in order.
+    std::vector<Notice> take_notices();
+    // Another object after each change; null for a world without scripts.
+    [[nodiscard]] std::shared_ptr<const PublicState> public_state() const;
+
+private:
+    std::unique_ptr<Host> host_;
+};
+
+}  // namespace helipad::script

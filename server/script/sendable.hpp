@@ -1,0 +1,138 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "server/geometry/pose.hpp"
+#include "server/sim/entity.hpp"
+
+namespace helipad::script {
+
+// Each goes from Unity's axes to Helipad's, and back.
+constexpr Vec3 mirrored(Vec3 v) {
+    return {v.x, v.y, 0.0 - v.z};
+}
+// For angular velocities and torques.
+constexpr Vec3 mirrored_spin(Vec3 v) {
+    return {0.0 - v.x, 0.0 - v.y, v.z};
+}
+constexpr Quat mirrored(Quat q) {
+    return {0.0 - q.x, 0.0 - q.y, q.z, q.w};
+}
+
+struct Handle {
+    sim::EntityId id = sim::EntityId::none;  // none is the world's script
+    bool is_player = false;
+};
+
+// A script's value outside any runtime, as bytes: a tag and then its content. Vectors are in Unity's axes.
+using Sendable = std::string;
+
+enum class Tag : std::uint8_t {
+    null,
+    no,
+    yes,
+    number,
+    text,
+    vector2,
+    vector3,
+    quaternion,
+    item,
+    player,
+    array,   // values, then `end`
+    object,  // a text and a value for each key, then `end`
+    end,
+    // Only the server makes these two.
+    json,
+    self,  // `$`
+};
+
+// Writes Sendables one after another.
+class Packer {
+public:
+    Packer& tag(Tag tag) {
+        bytes_ += static_cast<char>(tag);
+        return *this;
+    }
+    Packer& boolean(bool value) { return tag(value ? Tag::yes : Tag::no); }
+    Packer& number(double value) { return tag(Tag::number).raw(value); }
+    Packer& text(std::string_view value) { return tag(Tag::text).sized(value); }
+    // Null if it is empty.
+    Packer& json(std::string_view value) { return value.empty() ? tag(Tag::null) : tag(Tag::json).sized(value); }
+    Packer& vector2(Vec2 value) { return tag(Tag::vector2).raw(value); }
+    // These two take Helipad's axes.
+    Packer& vector(Vec3 value) { return tag(Tag::vector3).raw(mirrored(value)); }
+    Packer& rotation(Quat value) { return tag(Tag::quaternion).raw(mirrored(value)); }
+    Packer& handle(Handle value) { return tag(value.is_player ? Tag::player : Tag::item).raw(value.id); }
+    Packer& player(sim::EntityId id) { return handle({id, true}); }
+    Packer& packed(std::string_view value) {
+        bytes_ += value;
+        return *this;
+    }
+
+    Packer& array() { return tag(Tag::array); }
+    Packer& object() { return tag(Tag::object); }
+    Packer& key(std::string_view name) { return text(name); }
+    Packer& end() { return tag(Tag::end); }
+
+    template <typename Plain>
+    Packer& raw(const Plain& value) {
+        return packed({reinterpret_cast<const char*>(&value), sizeof value});
+    }
+
+    [[nodiscard]] const Sendable& bytes() const { return bytes_; }
+    Sendable take() { return std::move(bytes_); }
+
+private:
+    Packer& sized(std::string_view value) { return raw(static_cast<std::uint32_t>(value.size())).packed(value); }
+
+    Sendable bytes_;
+};
+
+// Reads what a Packer wrote.
+class Unpacker {
+public:
+    explicit Unpacker(std::string_view bytes) : rest_(bytes) {}
+
+    [[nodiscard]] bool done() const { return rest_.empty(); }
+    Tag tag() { return raw<Tag>(); }
+    // Passes the end of an array or object, if that is next.
+    bool ends() {
+        if (static_cast<Tag>(rest_.front()) != Tag::end) return false;
+        rest_.remove_prefix(1);
+        return true;
+    }
+    std::string_view text() { return take(raw<std::uint32_t>()); }
+    std::string_view key() {
+        tag();
+        return text();
+    }
+    template <typename Plain>
+    Plain raw() {
+        Plain value;
+        std::memcpy(&value, std::to_address(take(sizeof value).begin()), sizeof value);
+        return value;
+    }
+
+private:
+    std::string_view take(std::size_t size) {
+        const std::string_view taken = rest_.substr(0, size);
+        rest_.remove_prefix(size);
+        return taken;
+    }
+
+    std::string_view rest_;
+};
+
+// In bytes, as cluster counts them.
+std::size_t sendable_size(std::string_view value);
+// For clients: vectors become objects, handles their entity's id, and numbers that are not finite null.
+std::string to_json(std::string_view value);
+// Replaces the halves of surrogate pairs, which JavaScript allows and UTF-8 does not.
+std::string well_formed(std::string_view text);
+
+}  // namespace helipad::script

@@ -1,0 +1,291 @@
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "protocol/limits.hpp"
+#include "server/script/members.hpp"
+
+// Paths, tile layers and spawners. Each member takes the name first; prelude/api.js wraps them as objects.
+namespace helipad::script {
+namespace {
+
+constexpr std::size_t most_path_points = 10'000;
+constexpr std::size_t most_baked_points = 200'000;
+constexpr double farthest_point = 100'000;  // metres
+constexpr double longest_pause = 86'400;
+
+[[noreturn]] void no_such(std::string_view kind, std::string_view name) {
+    throw Misuse{fmt::format("the world has no {} named \"{:.128}\"", kind, name)};
+}
+
+// Calls `visit` with each element of an array.
+template <typename Visit>
+void for_each_in(const Call& call, JSValue array, std::size_t most, const Visit& visit) {
+    if (checked(JS_IsArray(call.context, array)) == 0) throw Misuse{"it takes an array of points"};
+    const double count = call.number(*call.option(array, "length"));
+    if (count > static_cast<double>(most)) throw Refused{fmt::format("at most {} points", most), Refused::size};
+    for (std::uint32_t index = 0; index < count; ++index) {
+        visit(*Owned(call.context, JS_GetPropertyUint32(call.context, array, index)));
+    }
+}
+
+// ---- Paths ----
+
+std::shared_ptr<const Path> named_path(const Call& call) {
+    const std::string name = call.text(call[0]);
+    auto path = call.host.controls.find_path(name);
+    if (!path) no_such("path", name);
+    return path;
+}
+
+JSValue sample_path(const Call& call) {
+    const Follow follow{.path = named_path(call), .progress = call.number(call[1]), .loop = false};
+    const std::span<const Vec3> points = follow.path->curve.baked_points();
+    const Pose start{follow.path->to_world(points.empty() ? Vec3{} : points.front())};
+    const Pose pose = sample({.start = start, .follow = follow}, 0).pose;
+    return call.give(
+        Packer().object().key("position").vector(pose.position).key("rotation").rotation(pose.rotation).end());
+}
+
+// A Vector3 is in the world, and a Vector2 in the pixels of the path's plane.
+Vec3 path_vector(const Call& call, const Path& path, JSValue value, bool relative) {
+    if (relative && is_nothing(value)) return {};
+    if (!path.plane) {
+        if (is_undefined(*call.option(value, "z"))) throw Misuse{"the points of a 3D path are Vector3s"};
+        return call.vector(value);
+    }
+    const Plane& plane = *path.plane;
+    const Vec2 pixels = is_undefined(*call.option(value, "z"))
+                            ? call.vector2(value)
+                            : plane.to_pixels(call.vector(value) + (relative ? plane.origin : Vec3{}));
+    return {pixels.x, pixels.y, 0};
+}
+
+Anchor anchor_in(const Call& call, const Path& path, JSValue point) {
+    const Owned position = call.option(point, "position");
+    const Anchor anchor{path_vector(call, path, is_undefined(*position) ? point : *position, false),
+                        path_vector(call, path, *call.option(point, "in"), true),
+                        path_vector(call, path, *call.option(point, "out"), true)};
+    const double farthest = farthest_point * (path.plane ? path.plane->pixels_per_meter : 1);
+    if (std::max({length(anchor.position), length(anchor.in), length(anchor.out)}) > farthest) {
+        throw Misuse{fmt::format("a point lies more than {} m out", farthest_point)};
+    }
+    return anchor;
+}
+
+JSValue replace_path(const Call& call) {
+    constexpr std::uint64_t steps_a_baked_point = 20;
+    const auto old = named_path(call);
+    std::vector<Anchor> anchors;
+    std::size_t baked = 0;
+    for_each_in(call, call[1], most_path_points, [&](JSValue point) {
+        const Anchor anchor = anchor_in(call, *old, point);
+        if (!anchors.empty()) baked += baked_point_count(anchors.back(), anchor, old->bake_interval);
+        if (baked > most_baked_points) {
+            throw Refused{fmt::format("it would bake to over {} points", most_baked_points), Refused::size};
+        }
+        anchors.push_back(anchor);
+    });
+    call.script.runtime().spend(baked * steps_a_baked_point + call.host.world.entities().size());
+    call.host.controls.replace_path(
+        std::make_shared<const Path>(old->name, old->plane, std::move(anchors), old->bake_interval));
+    return JS_UNDEFINED;
+}
+
+JSValue follow_path(const Call& call) {
+    constexpr double most_metres_a_second = 500;
+    constexpr std::uint64_t steps_to_follow = 500;
+    const auto number = [&](const char* key, double least, double most) {
+        const Owned value = call.option(call[2], key);
+        return is_nothing(*value) ? 0 : std::clamp(call.number(*value), least, most);
+    };
+    const auto flag = [&](const char* key, bool otherwise) {
+        const Owned value = call.option(call[2], key);
+        return is_nothing(*value) ? otherwise : call.flag(*value);
+    };
+    const sim::EntityId item = Call::handle(call[1]).id;
+    const sim::Entity* entity = call.host.world.find(item);
+    if (entity == nullptr) return JS_UNDEFINED;
+    const sim::Kind kind = entity->def->kind;
+    if (entity->parent != sim::EntityId::none || (kind != sim::Kind::platform && kind != sim::Kind::mob)) {
+        throw Refused{"only a platform or a mob can follow a path"};
+    }
+    const std::optional<Plane> plane = named_path(call)->plane;
+    const double scale = plane ? plane->pixels_per_meter : 1;
+    Follow follow{.speed = number("speed", -most_metres_a_second * scale, most_metres_a_second * scale),
+                  .progress = number("progress", -HUGE_VAL, HUGE_VAL),
+                  .loop = flag("loop", true),
+                  .ping_pong = flag("pingPong", false),
+                  .wait = number("wait", 0, longest_pause),
+                  .cubic = flag("cubic", true),
+                  .rotates = flag("rotates", kind != sim::Kind::platform),
+                  .h_offset = number("hOffset", -farthest_point * scale, farthest_point * scale),
+                  .v_offset = number("vOffset", -farthest_point * scale, farthest_point * scale)};
+    follow.path = named_path(call);  // last, as a getter among the options may have replaced it
+    call.script.runtime().spend(steps_to_follow);
+    call.host.controls.follow(item, follow);
+    return JS_UNDEFINED;
+}
+
+// ---- Tiles ----
+
+const TileLayer& named_layer(const Call& call) {
+    const std::string name = call.text(call[0]);
+    const TileLayer* layer = call.host.world.find_layer(name);
+    if (layer == nullptr) no_such("tile layer", name);
+    return *layer;
+}
+
+Cell cell_from(double x, double y) {
+    constexpr double last = 1e9;
+    return {static_cast<std::int32_t>(std::clamp(std::floor(x), -last, last)),
+            static_cast<std::int32_t>(std::clamp(std::floor(y), -last, last))};
+}
+
+Cell given_cell(const Call& call) {
+    const double x = call.number(call[1]);
+    return cell_from(x, call.number(call[2]));
+}
+
+JSValue give_cell(const Call& call, const TileLayer& layer, Cell cell) {
+    Packer out;
+    pack_cell(out, layer, cell);
+    return call.give(out);
+}
+
+JSValue cell_at(const Call& call) {
+    const TileLayer& layer = named_layer(call);
+    const Vec2 pixels = layer.plane.to_pixels(call.vector(call[1])) - layer.offset;
+    return give_cell(call, layer, cell_from(pixels.x / layer.tile_size.x, pixels.y / layer.tile_size.y));
+}
+
+Vec3 centre_of(const TileLayer& layer, Cell cell) {
+    return layer.plane.to_world(layer.offset +
+                                Vec2{(cell.x + 0.5) * layer.tile_size.x, (cell.y + 0.5) * layer.tile_size.y});
+}
+
+JSValue set_tile(const Call& call) {
+    constexpr std::uint64_t steps_to_set = 20;
+    const TileLayer& layer = named_layer(call);
+    const Cell cell = given_cell(call);
+    TileIndex index = 0;
+    if (!is_nothing(call[3])) {
+        const std::string name = call.text(call[3]);
+        const auto tile = std::ranges::find(layer.tiles, name, &Tile::name);
+        if (tile == layer.tiles.end()) throw Misuse{fmt::format("the legend has no tile named \"{:.128}\"", name)};
+        index = static_cast<TileIndex>(tile - layer.tiles.begin() + 1);
+    }
+    if (length(centre_of(layer, cell)) > farthest_point) {
+        throw Misuse{fmt::format("the cell lies more than {} m out", farthest_point)};
+    }
+    call.script.runtime().spend(steps_to_set);
+    if (!call.host.controls.set_tile(layer, cell, index)) {
+        throw Refused{fmt::format("scripts can add at most {} chunks of tiles", sim::max_added_chunks), Refused::size};
+    }
+    return JS_UNDEFINED;
+}
+
+Shape2D outline_in(const Call& call, JSValue shape) {
+    const auto positive = [](double number) {
+        if (number <= 0) throw Misuse{"the shape's sizes must be above 0"};
+        return number;
+    };
+    const auto size = [&](const char* key) { return positive(call.number(*call.option(shape, key))); };
+    const Owned type_value = call.option(shape, "type");
+    const std::string type = is_string(*type_value) ? call.text(*type_value) : "";
+    if (type == "circle") return Shape2D::circle(size("radius"));
+    if (type == "capsule") {
+        const double radius = size("radius");
+        return Shape2D::capsule(radius, std::max(size("height"), 2 * radius));
+    }
+    if (type == "rectangle") {
+        const Vec2 sides = call.vector2(*call.option(shape, "size"));
+        return Shape2D::rectangle({positive(sides.x), positive(sides.y)});
+    }
+    if (type != "convex") throw Misuse{"the shape's type must be circle, rectangle, capsule or convex"};
+    std::vector<Vec2> points;
+    for_each_in(call, *call.option(shape, "points"), protocol::max_convex_points,
+                [&](JSValue point) { points.push_back(call.vector2(point)); });
+    Shape2D hull = points.size() < 3 ? Shape2D{} : Shape2D::convex(std::move(points));
+    if (hull.corners.size() < 3) throw Misuse{"a convex shape needs three points that are not on one line"};
+    return hull;
+}
+
+JSValue query_tiles(const Call& call) {
+    const TileLayer& layer = named_layer(call);
+    const Shape2D shape = outline_in(call, call[1]);
+    const Vec2 position =
+        is_undefined(*call.option(call[2], "z")) ? call.vector2(call[2]) : layer.plane.to_pixels(call.vector(call[2]));
+    const double radians = is_nothing(call[3]) ? 0 : call.number(call[3]) * std::numbers::pi / 180;
+    const double scale = is_nothing(call[4]) ? 1 : call.number(call[4]);
+    if (scale == 0) throw Misuse{"the scale cannot be 0"};
+    const auto cells = layer.cells_under(shape.placed(position, radians, scale));
+    if (!cells) throw Refused{fmt::format("a query spans at most {} cells", max_query_cells), Refused::size};
+    Packer out;
+    out.array();
+    for (const Cell cell : *cells) pack_cell(out, layer, cell);
+    return call.give(out.end());
+}
+
+// ---- Spawners ----
+
+std::size_t named_spawner(const Call& call) {
+    const std::string name = call.text(call[0]);
+    const auto& spawners = call.host.world.def().spawners;
+    const auto found = std::ranges::find(spawners, name, &sim::SpawnerDef::name);
+    if (found == spawners.end()) no_such("spawner", name);
+    return static_cast<std::size_t>(found - spawners.begin());
+}
+
+JSValue run_spawner(const Call& call) {
+    call.host.controls.set_running(named_spawner(call), call.flag(call[1]));
+    return JS_UNDEFINED;
+}
+
+JSValue set_spawn_interval(const Call& call) {
+    constexpr double shortest = 0.001;
+    call.host.controls.set_interval(named_spawner(call), std::clamp(call.number(call[1]), shortest, longest_pause));
+    return JS_UNDEFINED;
+}
+
+JSValue spawn_now(const Call& call) {
+    constexpr std::uint64_t steps_to_spawn = 2000;
+    call.script.runtime().spend(steps_to_spawn);
+    return call.give(Handle{call.host.controls.spawn(named_spawner(call)).value_or(no_such_entity)});
+}
+
+JSValue spawned_mobs(const Call& call) {
+    Packer out;
+    out.array();
+    for (const sim::EntityId mob : call.host.controls.spawned_by(named_spawner(call))) out.handle({mob});
+    return call.give(out.end());
+}
+
+}  // namespace
+
+std::span<const Member> terrain_members() {
+    static constexpr auto members = std::to_array<Member>({
+        {"path", [](const Call& c) { return c.give(named_path(c)->curve.length()); }},
+        {"sample", sample_path},
+        {"replace", replace_path},
+        {"follow", follow_path},
+        {"tiles", [](const Call& c) { return c.give(Packer().vector2(named_layer(c).tile_size)); }},
+        {"get", [](const Call& c) { return give_cell(c, named_layer(c), given_cell(c)); }},
+        {"cellAt", cell_at},
+        {"centerOf", [](const Call& c) { return c.give(centre_of(named_layer(c), given_cell(c))); }},
+        {"set", set_tile},
+        {"query", query_tiles},
+        {"spawner", [](const Call& c) { return js_boolean(c.host.controls.is_running(named_spawner(c))); }},
+        {"run", run_spawner},
+        {"getInterval", [](const Call& c) { return c.give(c.host.world.def().spawners[named_spawner(c)].interval); }},
+        {"interval", set_spawn_interval},
+        {"spawn", spawn_now},
+        {"mobs", spawned_mobs},
+    });
+    return members;
+}
+
+}  // namespace helipad::script

@@ -1,0 +1,105 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "server/sim/world.hpp"
+
+namespace helipad::sim {
+
+class Hooks;
+
+// Of tiles, beyond those in the definition.
+inline constexpr std::size_t max_added_chunks = 4096;
+
+struct RayHit {
+    EntityId entity;  // tiles are none
+    Vec3 point, normal;
+    double distance;
+};
+
+// What a game's rules can ask of a world and do to it, between steps or in Hooks::before_step. Values must be finite.
+// A call that names an entity which is gone, or of the wrong kind, does nothing.
+class Controls {
+public:
+    explicit Controls(World& world) : state_(*world.state_) {}
+
+    // They hear at once of the characters that are there, and of their seats. Null takes them off.
+    void set_hooks(Hooks* hooks);
+
+    // ---- Entities ----
+
+    [[nodiscard]] std::shared_ptr<const EntityDef> find_template(std::string_view name) const;
+    // Nothing if the world is full. What is made this way is removed when it falls out of the world.
+    std::optional<EntityId> create(std::shared_ptr<const EntityDef> def, const Pose& pose);
+    // Anything but a character, with its parts.
+    void remove(EntityId entity);
+    // As World::place.
+    void place(EntityId entity, Vec3 position, std::optional<Quat> rotation);
+    // A platform or a mob travels there in the next step, and its motion no longer places it. A loose body stops, and
+    // starts its next step from there.
+    void move_to(EntityId entity, Vec3 position);
+    // Likewise for the rotation alone. A character on foot turns at once.
+    void turn_to(EntityId entity, Quat rotation);
+    void follow(EntityId entity, const Follow& follow);
+    [[nodiscard]] EntityId pilot_of(EntityId vehicle) const;
+    [[nodiscard]] EntityId holder_of(EntityId item) const;
+
+    // ---- Crates and helicopters; all in the world's axes ----
+
+    // At the start of the next step.
+    void push(EntityId body, Vec3 impulse, Vec3 angular_impulse);
+    void set_velocity(EntityId body, Vec3 velocity);
+    void set_spin(EntityId body, Vec3 spin);
+    void set_weightless(EntityId body, bool weightless);
+    [[nodiscard]] bool is_weightless(EntityId body) const;
+
+    // ---- Characters ----
+
+    // In order of joining.
+    [[nodiscard]] std::vector<EntityId> characters() const;
+    [[nodiscard]] EntityId oldest_character() const;
+    void respawn(EntityId character);
+    // Adds to the velocity of one on foot.
+    void fling(EntityId character, Vec3 velocity);
+    // To read or change; null for anything else.
+    Effects* effects_of(EntityId character);
+    [[nodiscard]] std::optional<Quat> camera_of(EntityId character) const;
+
+    // ---- Queries. They find parts as themselves ----
+
+    std::vector<EntityId> characters_near(Vec3 centre, double radius);
+    std::vector<EntityId> things_near(Vec3 centre, double radius);
+    // The things within ride_reach of a character's middle, nearest first.
+    std::vector<const Entity*> within_reach_of(EntityId character);
+    // Whatever reaches into the entity or its parts.
+    std::vector<EntityId> overlaps_of(EntityId entity);
+    // Nearest first. It passes whatever it starts inside.
+    std::vector<RayHit> cast_ray(Vec3 origin, Vec3 direction, double reach, bool all);
+    // A repeatable measure of the work that queries have taken since the last call.
+    std::uint64_t take_effort();
+
+    // ---- Paths, tiles and spawners, which must be the world's own ----
+
+    [[nodiscard]] std::shared_ptr<const Path> find_path(std::string_view name) const;
+    // Takes the place of the path of that name. Its followers keep their progress.
+    void replace_path(const std::shared_ptr<const Path>& path);
+    // False if that would pass max_added_chunks.
+    [[nodiscard]] bool set_tile(const TileLayer& layer, Cell cell, TileIndex tile);
+
+    [[nodiscard]] bool is_running(std::size_t spawner) const;
+    void set_running(std::size_t spawner, bool running);
+    void set_interval(std::size_t spawner, double seconds);
+    std::optional<EntityId> spawn(std::size_t spawner);
+    // Those still alive, oldest first.
+    [[nodiscard]] std::vector<EntityId> spawned_by(std::size_t spawner) const;
+
+private:
+    WorldState& state_;
+};
+
+}  // namespace helipad::sim

@@ -1,0 +1,83 @@
+#include "server/sim/hands.hpp"
+
+#include "server/sim/bodies.hpp"
+#include "server/sim/seats.hpp"
+
+namespace helipad::sim {
+namespace {
+
+Vec3 chest_of(const Scene& scene, const Node& character) {
+    constexpr double share_of_height = 0.65;
+    return character.pose * (up_axis * (scene.character.height * share_of_height));
+}
+
+double half_depth_of(const Node& item) {
+    return bounds_of(item.def->shape, {}).max.z;
+}
+
+// In front of the chest, pointing where the player looks.
+void follow_hand(Scene& scene, Node& item, const Node& character) {
+    constexpr double clearance = 0.15;
+    const Quat aim = character.walker->camera.value_or(character.pose.rotation);
+    const double reach = scene.character.radius + clearance + half_depth_of(item);
+    item.previous = item.pose;
+    item.pose = {chest_of(scene, character) + aim * forward_axis * reach, aim};
+    item.velocity = character.velocity;
+    scene.moved(item);
+}
+
+bool is_free(const Node& item) {
+    return item.role != Role::held && !is_occupied(item);
+}
+
+}  // namespace
+
+GrabResult pick_up(Scene& scene, Probe& probe, Node& character, std::optional<EntityId> item) {
+    if (character.holding != EntityId::none) return GrabResult::hands_full;
+    const Node* const named = item ? scene.find(*item) : nullptr;
+    if (item && (named == nullptr || !named->def->grabbable)) return GrabResult::not_grabbable;
+    if (item && !is_free(*named)) return GrabResult::taken;
+    for (const Node* piece : probe.within_reach_of(character)) {
+        Node& node = *piece->whole;
+        if (item ? &node != named : !node.def->grabbable || !is_free(node)) continue;
+        scene.release_riders(node);
+        scene.set_role(node, Role::held);
+        node.take_off_rule();
+        node.move.reset();
+        node.carrier = character.id;
+        node.own_velocity = node.spin = {};
+        character.holding = node.id;
+        follow_hand(scene, node, character);
+        node.previous = node.pose;
+        return GrabResult::grabbed;
+    }
+    return GrabResult::out_of_reach;
+}
+
+void put_down(Scene& scene, Probe& probe, Node& character) {
+    Node& item = *scene.find(std::exchange(character.holding, EntityId::none));
+    // Or it could be passed through a wall.
+    const Vec3 chest = chest_of(scene, character);
+    const Vec3 arm = item.pose.position - chest;
+    for (const RayHit& hit : probe.cast_ray(chest, normalized(arm), length(arm) + half_depth_of(item), true)) {
+        if (const Node* wall = scene.find(hit.entity); wall != nullptr && !wall->solid()) continue;
+        item.pose.position = hit.point - normalized(arm) * half_depth_of(item);
+        break;
+    }
+    item.previous = item.pose;
+    item.carrier = EntityId::none;
+    const bool loose = item.def->kind == Kind::crate || item.def->kind == Kind::helicopter;
+    scene.set_role(item, loose ? Role::loose : Role::driven);
+    if (loose) {
+        set_body_velocity(scene, item, nullptr, at_most(character.velocity, max_speed), {});
+    } else {
+        item.velocity = {};
+        scene.moved(item);
+    }
+}
+
+void follow_hands(Scene& scene) {
+    for (Node* item : scene.all(Role::held)) follow_hand(scene, *item, *scene.find(item->carrier));
+}
+
+}  // namespace helipad::sim

@@ -1,0 +1,136 @@
+#include "tests/script/theatre.hpp"
+
+namespace helipad::testing {
+namespace {
+
+BOOST_AUTO_TEST_SUITE(failures)
+
+BOOST_AUTO_TEST_CASE(an_exception_is_logged_with_its_place_and_then_only_counted) {
+    Theatre theatre(mob_toml("gate", "[0, 0, 0]", js(R"(
+        function open(door) {
+          return door.x;
+        }
+        $.onUpdate(() => { open(null); });
+        $.onPhysicsUpdate(() => $.log("still here"));)")));
+    theatre.run(500);
+    BOOST_TEST(theatre.said.size() == 500U);
+    BOOST_TEST_REQUIRE(theatre.warnings.size() == 5U);
+    BOOST_TEST(contains(theatre.warnings[0], R"(.js:3: "gate": onUpdate threw TypeError)"), theatre.warnings[0]);
+    BOOST_TEST(contains(theatre.warnings[1], "at open ("));
+    BOOST_TEST(contains(theatre.warnings[2], ".js:5:"));
+    BOOST_TEST(contains(theatre.warnings[4], "100 times"));
+}
+
+BOOST_AUTO_TEST_CASE(whatever_is_thrown_and_wherever_the_script_runs_on) {
+    for (const std::string_view act :
+         {"throw 1;", "throw { toString() { throw 2; } };", "$.onStart(async () => { await 0; null.x; });",
+          "$.onStart(() => $.setPosition(5));", "$.onStart(() => $.itemHandle.exists.call({}));", "$.onStart(7);"}) {
+        Theatre theatre(mob_toml("actor", "[0, 0, 0]", js("$.onUpdate(() => $.log('alive'));" + std::string(act))));
+        theatre.run(1);
+        BOOST_TEST((mentions(theatre.warnings, " threw ") && theatre.heard() == "alive"), act);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(a_runaway_is_disabled_by_name_and_its_neighbour_runs_on) {
+    const std::vector<std::pair<std::string_view, std::string_view>> runaways{
+        {"for (;;);", "steps"},
+        {"for (;;) try { for (;;); } catch {} finally { continue; }", "steps"},
+        {"const again = () => Promise.resolve().then(again) && 0; again();", "steps"},
+        {"(async () => { for (;;) await (async () => { for (;;); })().catch(() => {}); })();", "steps"},
+        {"/(a+)+$/.test('a'.repeat(60) + 'b');", "budget"},
+        {"for (;;) 'x'.repeat(1e6);", "budget"},
+        {"const big = Array(2e5).fill(0); for (;;) big.indexOf(1);", "budget"},
+        {"const big = new Float64Array(1e6); for (;;) big.fill(1);", "budget"},
+        {"Array(2 ** 32 - 1).includes(1);", "steps"},
+        {"'a'.repeat(2e6).indexOf('a'.repeat(1e6) + 'b');", "steps"},
+        {"const huge = 3n ** 300000n; for (;;) huge * huge;", "budget"},
+        {"for (;;) $.raycastAll(V(0, 0, 0), V(1, 1, 1), Infinity);", "budget"},
+        {"for (;;) try { $.addForce(V(0, 1, 0)); } catch {}", "budget"},
+        {"let tree = []; for (let i = 0; i < 50; ++i) tree = [tree, tree]; for (;;) try { $.state.a = tree; } catch {}",
+         "budget"},
+        {"throw { toString() { for (;;); } };", "steps"},
+        {"const dive = () => dive() + 1; dive();", "stack"},
+        {"(globalThis.hoard ??= []).push(new ArrayBuffer(2 ** 24));", "memory"},
+        {"for (let list = null; ; ) list = { list, more: [1, 2, 3, 4, 5, 6, 7, 8] };", "memory"},
+        {"try { new ArrayBuffer(2 ** 30); } catch {}", "memory"},
+        {"for (let text = 'x'; ; ) text += text;", "memory"},
+    };
+    for (const auto& [source, reason] : runaways) {
+        BOOST_TEST_INFO_SCOPE(source);
+        Theatre theatre(
+            mob_toml("runaway", "[0, 0, 0]", js(fmt::format("$.onUpdate(() => {{ {} }});", source))) +
+            mob_toml("neighbour", "[0, 0, 0]", js("$.onUpdate(() => $.log(new ArrayBuffer(2 ** 24).byteLength));")));
+        theatre.run(3);
+        BOOST_TEST_REQUIRE(!theatre.warnings.empty());
+        BOOST_TEST(contains(theatre.warnings[0], R"("runaway": the script is disabled)"), theatre.warnings[0]);
+        BOOST_TEST(contains(theatre.warnings[0], reason), theatre.warnings[0]);
+        BOOST_TEST(theatre.said.size() == 3U);
+
+        const Peer& ada = theatre.join("ada");
+        theatre.say(ada, R"({"send_to": {"entity": 1}})");
+        theatre.run(1);
+        BOOST_TEST(ada.refused(v1::Refusal::NOT_ALLOWED) == 1U);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(honest_hard_work_and_garbage_are_within_the_budget) {
+    Theatre theatre(js(R"(
+        const depth = (n) => (n === 0 ? 0 : depth(n - 1) + 1);
+        $.onPhysicsUpdate(() => { for (let i = 0; i < 20; ++i) { const knot = { load: new ArrayBuffer(1e5) }; knot.self = knot; } });
+        story({ 60() {
+          let sum = 0;
+          for (let i = 0; i < 1e6; ++i) sum += i;
+          same([sum, depth(1000)], [499999500000, 1000]);
+        } });)"));
+    theatre.play();
+}
+
+BOOST_AUTO_TEST_CASE(nan_and_huge_numbers_never_reach_the_physics) {
+    const std::string wild = js(R"($.onPhysicsUpdate(() => {
+        const numbers = [NaN, Infinity, -Infinity, undefined, 1e308, -1e308, 1e-320, 0, 1];
+        const any = () => numbers[Math.floor(helipad.random(numbers.length))];
+        const v = () => ({ x: any(), y: any(), z: any(), w: any() }), [ada] = helipad.players();
+        const acts = [() => $.addForce(v()), () => $.addTorque(v()), () => $.addForceAt(v(), v()), () => $.addImpulsiveForceAt(v(), v()),
+          () => $.setPosition(v()), () => $.setRotation(v()), () => { $.velocity = v(); }, () => { $.angularVelocity = v(); },
+          () => ada.addVelocity(v()), () => ada.setPosition(v()), () => ada.setRotation(v()), () => ada.setGravity(any()),
+          () => ada.setMoveSpeedRate(any()), () => helipad.place($.itemHandle, v(), v()), () => $.createItem("box", v(), v()),
+          () => $.raycastAll(v(), v(), any()), () => $.getItemsNear(v(), any()), () => $.getOverlaps()];
+        for (const act of acts) if (helipad.random() < 0.3) try { act(); } catch (error) { same(error.name, "ClusterScriptError"); }
+    });)");
+    Theatre theatre(ground_toml() + crate_toml("crate", "[2, 1, 0]", wild) +
+                    entity_toml("deck", "platform", "[4, 1, 4]", "[0, 0, 0]", wild) +
+                    "[[template]]\nname = 'box'\nkind = 'crate'\n");
+    theatre.say(theatre.join("ada"), R"({"steer": {"y": 1}})");
+    for (int tick = 0; tick < 1200; ++tick) {
+        theatre.run(1);
+        for (const sim::Entity* entity : theatre.room.world().entities()) {
+            const double sum = length(entity->pose * up_axis) + length(entity->velocity) + length(entity->spin);
+            BOOST_TEST_REQUIRE(std::isfinite(sum), entity->def->name << " at tick " << tick);
+        }
+    }
+    BOOST_TEST(mentions(theatre.warnings, "addForce was ignored: it was given NaN"));
+    BOOST_TEST(!mentions(theatre.warnings, " threw "));
+    BOOST_TEST(theatre.warnings.size() < 40U);
+}
+
+BOOST_AUTO_TEST_CASE(the_log_is_limited_and_escaped) {
+    Theatre theatre(
+        js(R"($.onUpdate(() => { for (let i = 0; i < 500; ++i) $.log("\x1b[2J\n" + "x".repeat(5000)); });)"));
+    theatre.run(61);
+    BOOST_TEST(theatre.said.size() == 1100U);
+    BOOST_TEST(theatre.said[0].size() < 2100U);
+    BOOST_TEST(theatre.said[0].find_first_of("\x1b\n") == std::string::npos);
+    BOOST_TEST(mentions(theatre.warnings, "10000 dropped"));
+}
+
+BOOST_AUTO_TEST_CASE(a_syntax_error_is_found_without_running_anything) {
+    BOOST_TEST(!script::find_syntax_error(world_from(js("for (;;);"))));
+    const std::string error = script::find_syntax_error(world_from(js("\n\nlet x = ;"))).value_or("");
+    BOOST_TEST(contains(error, ".js:3: SyntaxError"), error);
+    BOOST_TEST(script::find_syntax_error(world_from(js(std::string(500'000, '(')))).has_value());
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace
+}  // namespace helipad::testing
