@@ -14,7 +14,7 @@ inline constexpr std::uint64_t max_steps = 5'000'000;
 // For work that no count sees, such as arithmetic on huge numbers.
 inline constexpr std::chrono::seconds max_processor_time{1};
 inline constexpr std::size_t max_heap_bytes = std::size_t{32} << 20U;
-inline constexpr std::size_t max_stack_bytes = std::size_t{1} << 20U;
+inline constexpr std::size_t max_stack_bytes = std::size_t{2} << 20U;
 inline constexpr std::size_t max_state_bytes = std::size_t{1} << 20U;
 inline constexpr std::size_t max_public_bytes = std::size_t{16} << 10U;
 inline constexpr int max_state_depth = 64;

@@ -40,8 +40,10 @@ void Host::add_script(EntityId id, std::shared_ptr<const sim::EntityDef> def) {
     newcomers_.push_back(id);
 }
 
+// An onStart may create more. Past a few generations they wait a tick, or such a chain could hold up the world.
 void Host::start_newcomers() {
-    while (!newcomers_.empty()) {
+    constexpr int most_generations = 4;
+    for (int generation = 0; generation < most_generations && !newcomers_.empty(); ++generation) {
         for (const EntityId id : std::exchange(newcomers_, {})) {
             Script* const script = find(id);
             if (script == nullptr) continue;
@@ -55,7 +57,10 @@ void Host::start_newcomers() {
 void Host::deliver(const Letter& letter) {
     Script* const script = find(letter.target);
     if (script == nullptr) return;
-    if (letter.callback != Callback::receive || (letter.from_player ? script->hears_players : script->hears_items)) {
+    if (!script->started) {
+        mail_.push_back(letter);
+    } else if (letter.callback != Callback::receive ||
+               (letter.from_player ? script->hears_players : script->hears_items)) {
         script->call(letter.callback, letter.arguments);
     } else if (letter.from_player && !script->disabled()) {
         script->warn_once("a player's message was dropped; to hear it, write $.onReceive(callback, { player: true })");

@@ -280,7 +280,7 @@ std::optional<EntityId> Controls::spawn(std::size_t spawner) {
     return state_.spawn(state_.spawners[spawner]);
 }
 
-std::vector<EntityId> Controls::spawned_by(std::size_t spawner) const {
+std::vector<EntityId> Controls::spawned_by(std::size_t spawner) {
     return state_.spawners[spawner].alive(state_.scene);
 }
 

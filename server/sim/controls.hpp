@@ -96,7 +96,7 @@ public:
     void set_interval(std::size_t spawner, double seconds);
     std::optional<EntityId> spawn(std::size_t spawner);
     // Those still alive, oldest first.
-    [[nodiscard]] std::vector<EntityId> spawned_by(std::size_t spawner) const;
+    [[nodiscard]] std::vector<EntityId> spawned_by(std::size_t spawner);
 
 private:
     WorldState& state_;

@@ -70,10 +70,11 @@ std::optional<EntityId> Spawner::take_expired(const Scene& scene) {
     return entity;
 }
 
-std::vector<EntityId> Spawner::alive(const Scene& scene) const {
+std::vector<EntityId> Spawner::alive(const Scene& scene) {
+    std::erase_if(lives_, [&](const Life& life) { return scene.find(life.entity) == nullptr; });
     std::vector<EntityId> ids;
-    for (const Life& life : lives_)
-        if (scene.find(life.entity) != nullptr) ids.push_back(life.entity);
+    ids.reserve(lives_.size());
+    for (const Life& life : lives_) ids.push_back(life.entity);
     return ids;
 }
 

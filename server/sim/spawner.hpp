@@ -25,7 +25,7 @@ public:
     void adopt(const Scene& scene, EntityId entity);
     // One whose life ends with this step, if it has not been removed before.
     std::optional<EntityId> take_expired(const Scene& scene);
-    [[nodiscard]] std::vector<EntityId> alive(const Scene& scene) const;
+    [[nodiscard]] std::vector<EntityId> alive(const Scene& scene);
     // Call before the interval changes, to keep the share of it that has passed.
     void count_from_now(const Scene& scene);
 

@@ -50,7 +50,7 @@ BOOST_AUTO_TEST_CASE(a_runaway_is_disabled_by_name_and_its_neighbour_runs_on) {
          "budget"},
         {"throw { toString() { for (;;); } };", "steps"},
         {"const dive = () => dive() + 1; dive();", "stack"},
-        {"(globalThis.hoard ??= []).push(new ArrayBuffer(2 ** 24));", "memory"},
+        {"globalThis[helipad.tick] = new ArrayBuffer(2 ** 24);", "memory"},
         {"for (let list = null; ; ) list = { list, more: [1, 2, 3, 4, 5, 6, 7, 8] };", "memory"},
         {"try { new ArrayBuffer(2 ** 30); } catch {}", "memory"},
         {"for (let text = 'x'; ; ) text += text;", "memory"},
@@ -111,6 +111,15 @@ BOOST_AUTO_TEST_CASE(nan_and_huge_numbers_never_reach_the_physics) {
     BOOST_TEST(mentions(theatre.warnings, "addForce was ignored: it was given NaN"));
     BOOST_TEST(!mentions(theatre.warnings, " threw "));
     BOOST_TEST(theatre.warnings.size() < 40U);
+}
+
+BOOST_AUTO_TEST_CASE(an_item_that_creates_itself_does_not_hold_up_the_tick) {
+    const std::string phoenix =
+        js("$.onStart(() => { $.log('born'); $.createItem('egg', V(0, 0, 0)); $.destroy(); });");
+    Theatre theatre(mob_toml("first", "[0, 0, 0]", phoenix) + "[[template]]\nname = 'egg'\n" + phoenix);
+    theatre.run(10);
+    BOOST_TEST(theatre.said.size() == 80U);
+    BOOST_TEST(theatre.room.world().entities().size() == 1U);
 }
 
 BOOST_AUTO_TEST_CASE(the_log_is_limited_and_escaped) {
