@@ -226,8 +226,8 @@ v1::Description describe(const sim::Entity& entity) {
     for (const Vec3 seat : def.seats) put(out.mutable_seats(), seat);
     out.set_climbable(def.climbable);
     out.set_carries_nobody(!def.carries);
-    out.set_scripted(def.script != nullptr);
-    out.set_grabbable(def.grabbable);
+    if (def.script) out.set_scripted(true);
+    if (def.grabbable) out.set_grabbable(true);
     if (def.kind == sim::Kind::crate || def.kind == sim::Kind::helicopter) fill(*out.mutable_dynamics(), def);
     return out;
 }

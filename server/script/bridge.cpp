@@ -18,6 +18,11 @@ JSClassID handle_class() {
     return id;
 }
 
+// JS_NewFloat64 makes an integer of a whole number, and QuickJS is slow at arithmetic on one of each.
+JSValue as_float(JSContext* context, double number) {
+    return __JS_NewFloat64(context, number);
+}
+
 // An object's own enumerable keys.
 class OwnKeys {
 public:
@@ -155,13 +160,23 @@ void Bridge::learn_globals() {
                            [&](const char* name) { return globals[name]["prototype"].release(); });
     error_class_ = globals["ClusterScriptError"].release();
     self_ = globals["$"].release();
+
+    // QuickJS frees a layout with its last object, and would make each anew for every vector. These keep them alive.
+    for (std::size_t kind = 0; kind < vector_prototypes_.size(); ++kind) {
+        for (std::size_t count = 0; count <= kind + 2; ++count) {
+            const JSValue keeper = checked(JS_NewObjectProto(context_, vector_prototypes_.at(kind)));
+            for (const JSAtom key : std::span(component_keys_).first(count)) {
+                checked(JS_DefinePropertyValue(context_, keeper, key, JS_NULL, JS_PROP_C_W_E));
+            }
+        }
+    }
 }
 
 JSValue Bridge::make_vector(std::span<const double> components) {
     Owned vector(context_, JS_NewObjectProto(context_, vector_prototypes_.at(components.size() - 2)));
     for (std::size_t index = 0; index < components.size(); ++index) {
         checked(JS_DefinePropertyValue(context_, *vector, component_keys_.at(index),
-                                       JS_NewFloat64(context_, components[index]), JS_PROP_C_W_E));
+                                       as_float(context_, components[index]), JS_PROP_C_W_E));
     }
     return vector.release();
 }

@@ -83,6 +83,7 @@ inline std::string text_of(JSContext* context, JSValue value) {
 }
 
 inline double number_of(JSContext* context, JSValue value) {
+    if (JS_VALUE_GET_TAG(value) == JS_TAG_FLOAT64) return JS_VALUE_GET_FLOAT64(value);
     double number = 0;
     checked(JS_ToFloat64(context, &number, value));
     return number;

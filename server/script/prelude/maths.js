@@ -44,6 +44,7 @@
     toString() { return printed(this.x, this.y); }
   }
 
+  // Every vehicle calls these on every tick, so the common ones make no calls of their own.
   class Vector3 {
     constructor(x = 0, y = 0, z = 0) {
       this.x = x;
@@ -57,14 +58,14 @@
       return this;
     }
     clone() { return new Vector3(this.x, this.y, this.z); }
-    add(v) { return this.set(this.x + v.x, this.y + v.y, this.z + v.z); }
-    addScalar(s) { return this.set(this.x + s, this.y + s, this.z + s); }
-    sub(v) { return this.set(this.x - v.x, this.y - v.y, this.z - v.z); }
-    subScalar(s) { return this.set(this.x - s, this.y - s, this.z - s); }
-    multiply(v) { return this.set(this.x * v.x, this.y * v.y, this.z * v.z); }
-    multiplyScalar(s) { return this.set(this.x * s, this.y * s, this.z * s); }
-    divide(v) { return this.set(this.x / v.x, this.y / v.y, this.z / v.z); }
-    divideScalar(s) { return this.set(this.x / s, this.y / s, this.z / s); }
+    add(v) { this.x += v.x; this.y += v.y; this.z += v.z; return this; }
+    addScalar(s) { this.x += s; this.y += s; this.z += s; return this; }
+    sub(v) { this.x -= v.x; this.y -= v.y; this.z -= v.z; return this; }
+    subScalar(s) { this.x -= s; this.y -= s; this.z -= s; return this; }
+    multiply(v) { this.x *= v.x; this.y *= v.y; this.z *= v.z; return this; }
+    multiplyScalar(s) { this.x *= s; this.y *= s; this.z *= s; return this; }
+    divide(v) { this.x /= v.x; this.y /= v.y; this.z /= v.z; return this; }
+    divideScalar(s) { this.x /= s; this.y /= s; this.z /= s; return this; }
     negate() { return this.set(0 - this.x, 0 - this.y, 0 - this.z); }
     dot(v) { return this.x * v.x + this.y * v.y + this.z * v.z; }
     cross(v) {
@@ -79,20 +80,22 @@
       return length > tiny ? this.divideScalar(length) : this.set(0, 0, 0);
     }
     lerp(v, t) {
-      t = clamp(t, 0, 1);
-      const { x, y, z } = this;
-      return this.set(x + (v.x - x) * t, y + (v.y - y) * t, z + (v.z - z) * t);
+      if (t < 0) t = 0;
+      if (t > 1) t = 1;
+      this.x += (v.x - this.x) * t;
+      this.y += (v.y - this.y) * t;
+      this.z += (v.z - this.z) * t;
+      return this;
     }
     applyQuaternion(q) {
-      const { x, y, z } = this;
-      const tx = 2 * (q.y * z - q.z * y);
-      const ty = 2 * (q.z * x - q.x * z);
-      const tz = 2 * (q.x * y - q.y * x);
-      return this.set(
-        x + q.w * tx + q.y * tz - q.z * ty,
-        y + q.w * ty + q.z * tx - q.x * tz,
-        z + q.w * tz + q.x * ty - q.y * tx,
-      );
+      const x = q.x, y = q.y, z = q.z, w = q.w;
+      const tx = (y + y) * this.z - (z + z) * this.y;
+      const ty = (z + z) * this.x - (x + x) * this.z;
+      const tz = (x + x) * this.y - (y + y) * this.x;
+      this.x += w * tx + y * tz - z * ty;
+      this.y += w * ty + z * tx - x * tz;
+      this.z += w * tz + x * ty - y * tx;
+      return this;
     }
     toString() { return printed(this.x, this.y, this.z); }
   }
@@ -116,7 +119,7 @@
     }
     clone() { return new Quaternion(this.x, this.y, this.z, this.w); }
     identity() { return this.set(0, 0, 0, 1); }
-    invert() { return this.set(0 - this.x, 0 - this.y, 0 - this.z, this.w); }
+    invert() { this.x = -this.x; this.y = -this.y; this.z = -this.z; return this; }
     dot(q) { return this.x * q.x + this.y * q.y + this.z * q.z + this.w * q.w; }
     lengthSq() { return this.dot(this); }
     length() { return sqrt(this.dot(this)); }
@@ -129,13 +132,13 @@
       return length > 0 ? this.set(this.x / length, this.y / length, this.z / length, this.w / length) : this.identity();
     }
     multiply(q) {
-      const { x, y, z, w } = this;
-      return this.set(
-        w * q.x + x * q.w + y * q.z - z * q.y,
-        w * q.y - x * q.z + y * q.w + z * q.x,
-        w * q.z + x * q.y - y * q.x + z * q.w,
-        w * q.w - x * q.x - y * q.y - z * q.z,
-      );
+      const x = this.x, y = this.y, z = this.z, w = this.w;
+      const qx = q.x, qy = q.y, qz = q.z, qw = q.w;
+      this.x = w * qx + x * qw + y * qz - z * qy;
+      this.y = w * qy - x * qz + y * qw + z * qx;
+      this.z = w * qz + x * qy - y * qx + z * qw;
+      this.w = w * qw - x * qx - y * qy - z * qz;
+      return this;
     }
     slerp(q, t) {
       t = clamp(t, 0, 1);
