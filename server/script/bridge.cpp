@@ -11,10 +11,7 @@ constexpr std::uint64_t steps_a_value = 2;
 constexpr std::size_t bytes_a_copying_step = 64;
 
 JSClassID handle_class() {
-    static const JSClassID id = [] {
-        JSClassID fresh = 0;
-        return JS_NewClassID(&fresh);
-    }();
+    static const JSClassID id = new_class_id();
     return id;
 }
 

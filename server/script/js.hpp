@@ -59,6 +59,11 @@ private:
     std::string_view view_;
 };
 
+inline JSClassID new_class_id() {
+    JSClassID id = 0;
+    return JS_NewClassID(&id);
+}
+
 inline bool is_object(JSValue value) {
     return JS_IsObject(value) != 0;
 }

@@ -13,10 +13,7 @@ constexpr std::size_t entry_overhead = 64;
 constexpr std::size_t json_entry_overhead = 4;
 
 JSClassID store_class() {
-    static const JSClassID id = [] {
-        JSClassID fresh = 0;
-        return JS_NewClassID(&fresh);
-    }();
+    static const JSClassID id = new_class_id();
     return id;
 }
 

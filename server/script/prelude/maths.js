@@ -129,7 +129,8 @@
     }
     normalize() {
       const length = this.length();
-      return length > 0 ? this.set(this.x / length, this.y / length, this.z / length, this.w / length) : this.identity();
+      if (length === 0) return this.identity();
+      return this.set(this.x / length, this.y / length, this.z / length, this.w / length);
     }
     multiply(q) {
       const x = this.x, y = this.y, z = this.z, w = this.w;
@@ -178,7 +179,8 @@
     toAxisAngle() {
       const axis = new Vector3(this.x, this.y, this.z);
       const sine = axis.length();
-      return { axis: sine > 0 ? axis.divideScalar(sine) : axis.set(1, 0, 0), angle: (2 * atan2(sine, this.w)) / radians };
+      const angle = (2 * atan2(sine, this.w)) / radians;
+      return { axis: sine > 0 ? axis.divideScalar(sine) : axis.set(1, 0, 0), angle };
     }
     toString() { return printed(this.x, this.y, this.z, this.w); }
 

@@ -148,7 +148,8 @@
     const executionNotAllowed = 4;
     for (const name of words(names)) {
       owner[name] = () => {
-        throw new ClusterScriptError(`${name} is a service of cluster's platform, which Helipad lacks`, executionNotAllowed);
+        const message = `${name} is a service of cluster's platform, which Helipad lacks`;
+        throw new ClusterScriptError(message, executionNotAllowed);
       };
     }
   };
