@@ -48,13 +48,14 @@ Heap::~Heap() {
     for (Block* block = ring_.next; block != &ring_;) std::free(std::exchange(block, block->next));
 }
 
-// A script that has to stop still gets small blocks for a while, to unwind and to say where it was.
 bool Heap::admits(std::size_t growth) {
     constexpr std::size_t bytes_a_step = 64;
     constexpr std::size_t small = 1024;
     constexpr std::size_t reserve = std::size_t{4} << 20U;
     if (growth > max_heap_bytes || used_ + growth > max_heap_bytes) budget_.stop(Overrun::memory);
-    return budget_.spend(growth / bytes_a_step) || (growth <= small && used_ < max_heap_bytes + reserve);
+    if (budget_.spend(growth / bytes_a_step)) return true;
+    const std::size_t largest = mercy == Mercy::backtrace ? reserve : small;
+    return mercy != Mercy::nothing && growth <= largest && used_ < max_heap_bytes + reserve;
 }
 
 void* Heap::resize(void* memory, std::size_t size) {

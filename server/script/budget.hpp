@@ -42,6 +42,8 @@ public:
         if (overrun_ == Overrun::none) overrun_ = why;
     }
     [[nodiscard]] Overrun overrun() const { return overrun_; }
+    // Of this callback, or of the last.
+    [[nodiscard]] std::uint64_t steps() const { return steps_; }
 
 private:
     // So that an ordinary callback never reads the clock.
@@ -68,6 +70,10 @@ public:
     void* resize(void* memory, std::size_t size);
     static std::size_t size_of(const void* memory);
     [[nodiscard]] std::size_t used() const { return used_; }
+
+    // What a script that has to stop is still given, to unwind and to say where it was.
+    enum class Mercy : std::uint8_t { nothing, small_blocks, backtrace };
+    Mercy mercy = Mercy::small_blocks;
 
 private:
     struct Block {

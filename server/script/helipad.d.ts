@@ -325,7 +325,7 @@ interface Path {
   readonly length: number;
   /** Where a follower would be, and how it would be turned. */
   sample(distance: number): { position: Vector3; rotation: Quaternion };
-  /** Puts a platform or a mob on the path. The options are those of `follow` in the world file. */
+  /** Puts a platform or a mob on the path. The options are those of `follow` in the world file, in camel case. */
   follow(
     item: ItemHandle,
     options?: Partial<
@@ -446,6 +446,8 @@ interface SubNode
   setEnabled(enabled: boolean): void;
   getUnityComponent(type: string): UnityComponent;
 }
+
+declare const console: Record<"log" | "info" | "warn" | "error" | "debug", (...values: unknown[]) => void>;
 
 declare class Muscles {
   [muscle: string]: number | undefined;

@@ -1,3 +1,4 @@
+#include <charconv>
 #include <cmath>
 
 #include "server/script/members.hpp"
@@ -35,7 +36,13 @@ JSValue all_players(const Call& call) {
 JSValue find_entity(const Call& call) {
     const sim::Entity* entity = nullptr;
     if (!is_number(call[0])) {
-        entity = call.host.world.find(call.text(call[0]));
+        const std::string name(call.text(call[0]));
+        entity = call.host.world.find(name);
+        // A handle's id is a string.
+        std::uint32_t id = 0;
+        const char* const end = name.data() + name.size();
+        if (entity == nullptr && std::from_chars(name.data(), end, id).ptr == end)
+            entity = call.host.world.find(sim::EntityId{id});
     } else if (const double id = number_of(call.context, call[0]); id >= 1 && id < 0xFFFFFFFF && id == std::floor(id)) {
         entity = call.host.world.find(sim::EntityId{static_cast<std::uint32_t>(id)});
     }

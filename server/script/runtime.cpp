@@ -3,25 +3,13 @@
 #include <algorithm>
 #include <new>
 #include <ranges>
+#include <utility>
 
 namespace helipad::script {
 namespace {
 
 // QuickJS asks whether to go on after this many branches and calls.
 constexpr std::uint64_t steps_between_polls = 10'000;
-
-void* resize_block(JSMallocState* state, void* memory, std::size_t size) {
-    Heap& heap = *static_cast<Heap*>(state->opaque);
-    void* const result = heap.resize(memory, size);
-    state->malloc_size = heap.used();  // which sets off the collector
-    return result;
-}
-
-constexpr JSMallocFunctions allocator{
-    .js_malloc = [](JSMallocState* state, std::size_t size) { return resize_block(state, nullptr, size); },
-    .js_free = [](JSMallocState* state, void* memory) { resize_block(state, memory, 0); },
-    .js_realloc = resize_block,
-    .js_malloc_usable_size = Heap::size_of};
 
 Runtime& runtime_of(JSContext* context) {
     return *static_cast<Runtime*>(JS_GetRuntimeOpaque(JS_GetRuntime(context)));
@@ -50,16 +38,51 @@ void read_stack(std::string_view stack, Fault& fault) {
 
 }  // namespace
 
-Runtime::Runtime() : runtime_(JS_NewRuntime2(&allocator, &heap_)) {
+void* Runtime::resize_block(JSMallocState* state, void* memory, std::size_t size) {
+    Runtime& self = *static_cast<Runtime*>(state->opaque);
+    void* result = self.heap_.resize(memory, size);
+    if (result == nullptr && size > 0 && self.context_ != nullptr && JS_HasException(self.context_) != 0) {
+        result = self.resize_while_throwing(memory, size);
+    }
+    state->malloc_size = self.heap_.used();  // which sets off the collector
+    return result;
+}
+
+// QuickJS adds the backtrace to an exception that it only borrows. If memory is refused meanwhile, "out of memory"
+// replaces that exception: a script can then catch its own interruption, and QuickJS goes on to use the freed object.
+void* Runtime::resize_while_throwing(void* memory, std::size_t size) {
+    if (heap_.mercy == Heap::Mercy::small_blocks) {
+        heap_.mercy = Heap::Mercy::backtrace;
+        void* const result = heap_.resize(memory, size);
+        heap_.mercy = Heap::Mercy::small_blocks;
+        if (result != nullptr) return result;
+    }
+    // The extra reference is never given back, as the whole heap is about to be dropped.
+    JS_Throw(context_, JS_DupValue(context_, JS_GetException(context_)));
+    return nullptr;
+}
+
+bool Runtime::must_stop() {
+    if (budget_.spend(steps_between_polls)) return false;
+    // It has escaped an interruption. Without memory the next is a plain null, which nothing can replace or catch.
+    if (std::exchange(interrupted_, true)) heap_.mercy = Heap::Mercy::nothing;
+    return true;
+}
+
+Runtime::Runtime() {
+    static constexpr JSMallocFunctions allocator{
+        .js_malloc = [](JSMallocState* state, std::size_t size) { return resize_block(state, nullptr, size); },
+        .js_free = [](JSMallocState* state, void* memory) { resize_block(state, memory, 0); },
+        .js_realloc = resize_block,
+        .js_malloc_usable_size = Heap::size_of};
+    runtime_ = JS_NewRuntime2(&allocator, this);
     if (runtime_ != nullptr) context_ = JS_NewContext(runtime_);
     if (context_ == nullptr) throw std::bad_alloc();
     length_ = JS_NewAtom(context_, "length");
     JS_SetRuntimeOpaque(runtime_, this);
     JS_SetMaxStackSize(runtime_, max_stack_bytes);
     JS_SetInterruptHandler(
-        runtime_,
-        [](JSRuntime*, void* budget) { return static_cast<Budget*>(budget)->spend(steps_between_polls) ? 0 : 1; },
-        &budget_);
+        runtime_, [](JSRuntime*, void* self) { return static_cast<Runtime*>(self)->must_stop() ? 1 : 0; }, this);
     JS_SetHostPromiseRejectionTracker(
         runtime_,
         [](JSContext* context, JSValue promise, JSValue reason, int handled, void*) {

@@ -56,11 +56,16 @@ public:
     [[nodiscard]] JSContext* context() const { return context_; }
     [[nodiscard]] Overrun overrun() const { return budget_.overrun(); }
 
+    [[nodiscard]] std::uint64_t steps() const { return budget_.steps(); }
+
 private:
     struct Rejection {
         JSValue promise, reason;
     };
 
+    static void* resize_block(JSMallocState* state, void* memory, std::size_t size);
+    void* resize_while_throwing(void* memory, std::size_t size);
+    bool must_stop();
     void begin();
     std::optional<Fault> finish();
     Fault take_fault();
@@ -73,6 +78,7 @@ private:
     Heap heap_{budget_};
     JSRuntime* runtime_ = nullptr;
     JSContext* context_ = nullptr;
+    bool interrupted_ = false;
     JSAtom length_ = JS_ATOM_NULL;
     std::vector<Rejection> rejections_;  // that have no handler yet
 };

@@ -13,10 +13,22 @@ namespace {
 
 constexpr double operations_a_second = 10;
 constexpr std::size_t most_arguments = 3;
+constexpr std::uint64_t slow_steps = max_steps / 10;
 
 std::mt19937_64 generator_of(std::uint64_t seed, sim::EntityId entity) {
     constexpr std::uint64_t odd = 0xD1342543DE82EF95;
     return std::mt19937_64(seed + odd * (static_cast<std::uint64_t>(entity) + 1));
+}
+
+// What the world file would have to say for a callback to be called, if it does not.
+std::string_view lacking_for(Callback callback, const sim::EntityDef* def) {
+    if (def == nullptr) return {};
+    const bool physical = def->kind == sim::Kind::crate || def->kind == sim::Kind::helicopter;
+    if ((callback == Callback::ride || callback == Callback::steer) && def->seats.empty())
+        return "rideable = true, here or on a part";
+    if ((callback == Callback::grab || callback == Callback::use) && !def->grabbable) return "grabbable = true";
+    if (callback == Callback::collide && !physical) return R"(physics, as in kind = "crate")";
+    return {};
 }
 
 // A callback's arguments, which it owns.
@@ -99,6 +111,9 @@ void Script::load() {
 void Script::listen(Callback callback, JSValue function) {
     JSContext* const context = runtime().context();
     if (!is_nothing(function) && JS_IsFunction(context, function) == 0) throw Misuse{"it takes a function"};
+    if (const std::string_view needed = lacking_for(callback, def_.get()); !needed.empty() && !is_nothing(function)) {
+        warn_once(fmt::format("{} needs {}", name_of(callback), needed));
+    }
     JSValue& slot = callbacks_.at(static_cast<std::size_t>(callback));
     JS_FreeValue(context, std::exchange(slot, JS_DupValue(context, function)));
 }
@@ -131,6 +146,10 @@ void Script::conclude(const std::optional<Fault>& fault) {
         engine_.reset();
     } else if (fault) {
         host_.journal.report(author(), name_of(running_), *fault);
+    } else if (const bool each_tick = running_ == Callback::update || running_ == Callback::physics_update;
+               each_tick && runtime().steps() > slow_steps) {
+        warn_once(
+            fmt::format("{} took over {} steps, which can hold up the world's tick", name_of(running_), slow_steps));
     }
 }
 

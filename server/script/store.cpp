@@ -55,9 +55,12 @@ void assign(Script& script, Store& store, std::string_view key, JSValue value) {
     const std::size_t most = store.is_public() ? 5 * store.max_bytes() : store.max_bytes();
     Packed packed = script.pack(value, most, store.is_public() ? protocol::max_value_depth : max_state_depth);
     if (packed.verdict == Packed::Verdict::unsendable) {
-        script.warn_once("a value that is not Sendable was not stored");
+        script.warn_once(
+            fmt::format("a value that is not Sendable was not stored under \"{:.60}\"; to clear it, store null", key));
     } else if (packed.verdict == Packed::Verdict::too_large || !store.set(key, std::move(packed.bytes))) {
-        throw Refused{fmt::format("it would pass the limit of {} bytes", store.max_bytes()), Refused::size};
+        throw Refused{fmt::format("{} would pass the limit of {} bytes", store.is_public() ? "publicState" : "it",
+                                  store.max_bytes()),
+                      Refused::size};
     }
 }
 

@@ -106,6 +106,9 @@ JSValue follow_path(const Call& call) {
         const Owned value = call.option(call[2], key);
         return is_nothing(*value) ? otherwise : call.flag(*value);
     };
+    for (const char* key : {"ping_pong", "h_offset", "v_offset"}) {
+        if (!is_nothing(*call.option(call[2], key))) throw Misuse{"in a script, write pingPong, hOffset and vOffset"};
+    }
     const sim::EntityId item = Call::handle(call[1]).id;
     const sim::Entity* entity = call.host.world.find(item);
     if (entity == nullptr) return JS_UNDEFINED;
@@ -247,7 +250,9 @@ JSValue run_spawner(const Call& call) {
 
 JSValue set_spawn_interval(const Call& call) {
     constexpr double shortest = 0.001;
-    call.host.controls.set_interval(named_spawner(call), std::clamp(call.number(call[1]), shortest, longest_pause));
+    const double seconds = call.number(call[1]);
+    if (seconds <= 0) throw Misuse{"it must be above 0; to stop the spawner, call stop()"};
+    call.host.controls.set_interval(named_spawner(call), std::clamp(seconds, shortest, longest_pause));
     return JS_UNDEFINED;
 }
 

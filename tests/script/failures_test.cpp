@@ -50,6 +50,14 @@ BOOST_AUTO_TEST_CASE(a_runaway_is_disabled_by_name_and_its_neighbour_runs_on) {
          "budget"},
         {"throw { toString() { for (;;); } };", "steps"},
         {"const dive = () => dive() + 1; dive();", "stack"},
+        {"const fork = () => { try { fork(); fork(); } catch {} }; fork();", "budget"},
+        {"const fork = () => { try { fork(); } finally { fork(); } }; fork();", "budget"},
+        {"const fork = () => { try { fork(); fork(); } catch {} };"
+         "Object.defineProperty(fork, 'name', { value: 'x'.repeat(1e4) }); fork();",
+         "budget"},
+        {"const kept = []; const dive = (n) => n ? dive(n - 1) + 1 : null.x;"
+         "for (;;) try { dive(200); } catch (error) { try { kept.push(error); } catch {} }",
+         "budget"},
         {"globalThis[helipad.tick] = new ArrayBuffer(2 ** 24);", "memory"},
         {"for (let list = null; ; ) list = { list, more: [1, 2, 3, 4, 5, 6, 7, 8] };", "memory"},
         {"try { new ArrayBuffer(2 ** 30); } catch {}", "memory"},
@@ -137,6 +145,25 @@ BOOST_AUTO_TEST_CASE(a_syntax_error_is_found_without_running_anything) {
     const std::string error = script::find_syntax_error(world_from(js("\n\nlet x = ;"))).value_or("");
     BOOST_TEST(contains(error, ".js:3: SyntaxError"), error);
     BOOST_TEST(script::find_syntax_error(world_from(js(std::string(500'000, '(')))).has_value());
+}
+
+BOOST_AUTO_TEST_CASE(a_slow_update_and_a_callback_that_cannot_come_are_pointed_out_once) {
+    Theatre theatre(
+        mob_toml("slow", "[0, 0, 0]", js("$.onRide(() => {}); $.onUpdate(() => { for (let i = 0; i < 6e5; ++i); });")));
+    theatre.run(3);
+    BOOST_TEST_REQUIRE(theatre.warnings.size() == 2U);
+    BOOST_TEST(contains(theatre.warnings[0], "onRide needs rideable = true"));
+    BOOST_TEST(contains(theatre.warnings[1], R"("slow": onUpdate took over 500000 steps)"));
+}
+
+BOOST_AUTO_TEST_CASE(forms_that_published_scripts_use_are_no_mistake) {
+    Theatre theatre(mob_toml("boat", "[0, 0, 0]", "data = { speed = 4 }\n" + js(R"(story({ 1() {
+        near(Vector3(1, 2, 3).add(V(1, 1, 1)), [2, 3, 4]);
+        same([Vector2(1, 2) instanceof Vector2, Quaternion().w, Quaternion.euler(0, 0, 0).constructor.name], [true, 1, "Quaternion"]);
+        same($.getStateCompat("this", "speed", "float"), 4);
+        same(helipad.find($.id).id, $.id);
+    } });)")));
+    theatre.play();
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -8,11 +8,19 @@
   const clamp = (value, least, most) => (value < least ? least : value > most ? most : value);
   const printed = (...numbers) => `(${numbers.map((number) => Number(number).toFixed(3)).join(", ")})`;
 
-  class Vector2 {
-    constructor(x = 0, y = 0) {
-      this.x = x;
-      this.y = y;
-    }
+  // Published scripts call these without `new`, which a class would refuse.
+  const equip = (maker, members) => {
+    maker.prototype = members.prototype;
+    maker.prototype.constructor = maker;
+    Object.setPrototypeOf(maker, members);
+  };
+
+  function Vector2(x = 0, y = 0) {
+    if (!new.target) return new Vector2(x, y);
+    this.x = x;
+    this.y = y;
+  }
+  equip(Vector2, class {
     set(x, y) {
       this.x = x;
       this.y = y;
@@ -42,15 +50,16 @@
       return this.set(this.x + (v.x - this.x) * t, this.y + (v.y - this.y) * t);
     }
     toString() { return printed(this.x, this.y); }
-  }
+  });
 
   // Every vehicle calls these on every tick, so the common ones make no calls of their own.
-  class Vector3 {
-    constructor(x = 0, y = 0, z = 0) {
-      this.x = x;
-      this.y = y;
-      this.z = z;
-    }
+  function Vector3(x = 0, y = 0, z = 0) {
+    if (!new.target) return new Vector3(x, y, z);
+    this.x = x;
+    this.y = y;
+    this.z = z;
+  }
+  equip(Vector3, class {
     set(x, y, z) {
       this.x = x;
       this.y = y;
@@ -98,18 +107,19 @@
       return this;
     }
     toString() { return printed(this.x, this.y, this.z); }
-  }
+  });
 
   const unit = (v) => new Vector3(v.x, v.y, v.z).normalize();
   const degreesFrom0To360 = (angle) => (angle < -1e-9 ? angle / radians + 360 : abs(angle) / radians);
 
-  class Quaternion {
-    constructor(x = 0, y = 0, z = 0, w = 1) {
-      this.x = x;
-      this.y = y;
-      this.z = z;
-      this.w = w;
-    }
+  function Quaternion(x = 0, y = 0, z = 0, w = 1) {
+    if (!new.target) return new Quaternion(x, y, z, w);
+    this.x = x;
+    this.y = y;
+    this.z = z;
+    this.w = w;
+  }
+  equip(Quaternion, class {
     set(x, y, z, w) {
       this.x = x;
       this.y = y;
@@ -207,7 +217,7 @@
       const look = Quaternion.axisAngle(ahead, roll / radians).multiply(swing);
       return look.w < 0 ? look.set(-look.x, -look.y, -look.z, -look.w) : look;
     }
-  }
+  });
 
   native.expose({ Vector2, Vector3, Quaternion });
 });

@@ -97,11 +97,11 @@
   idle($, "getUnityComponent", byName(unityComponent));
   for (const name of words("setVisiblePlayers clearVisiblePlayers requestOwner onTextInput")) idle($, name);
 
-  // ---- Creator Kit's triggers and gimmicks: a script reads back only what it wrote ----
+  // ---- Creator Kit's triggers and gimmicks: a script reads back what it wrote, or else its settings ----
 
   const compat = lazily(() => new Map());
   const readCompat = (target, key, type) => {
-    const value = compat().get(`${target} ${key}`);
+    const value = compat().get(`${target} ${key}`) ?? helipad.settings[key];
     if (type === "signal") return new Date(value ?? 0);
     if (type === "boolean") return Boolean(value);
     if (type === "vector2") return new Vector2(value?.x, value?.y);
