@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "client_sample/terminal/scoreboard.hpp"
 #include "protocol/text.hpp"
 
 namespace helipad::terminal {
@@ -9,6 +10,7 @@ namespace {
 
 constexpr std::size_t max_notices = 3;
 constexpr std::chrono::seconds notice_time{5};
+constexpr std::chrono::milliseconds use_time{150};  // longer than the gap between a keyboard's repeats
 
 }  // namespace
 
@@ -28,6 +30,10 @@ void Game::press(Key key, Time now) {
     } else if (key.action == Action::board) {
         walker_.press({Action::stop}, now);
         client_.ride();
+    } else if (key.action == Action::interact || key.action == Action::grab || key.action == Action::use) {
+        press_hand_key(key.action, *here, now);
+    } else if (driver_) {
+        driver_->press(key, now);
     } else if (pilot_) {
         pilot_->press(key, *here);
     } else if (!here->seated()) {
@@ -36,7 +42,29 @@ void Game::press(Key key, Time now) {
     }
 }
 
+void Game::press_hand_key(Action action, const Situation& situation, Time now) {
+    if (action == Action::interact) {
+        client_.interact();
+    } else if (action == Action::use) {
+        if (!using_until_) client_.use(true);
+        using_until_ = now + use_time;
+    } else if (handy_things(situation, 0).held != nullptr) {
+        client_.release();
+    } else {
+        client_.grab();
+    }
+}
+
 void Game::steer(const Situation& situation, Time now) {
+    if (situation.driving()) {
+        pilot_.reset();
+        if (!driver_) driver_.emplace(yaw_of(situation.body.pose.rotation));
+        const Driver::Controls controls = driver_->controls(now);
+        client_.steer(controls.steer, {}, controls.additional_axis);
+        client_.look(controls.camera);
+        return;
+    }
+    driver_.reset();
     if (situation.piloting()) {
         if (!pilot_) pilot_.emplace(situation);
         const Stick stick = pilot_->update(situation, client_.welcome().gravity(), to_seconds(now - updated_));
@@ -47,12 +75,16 @@ void Game::steer(const Situation& situation, Time now) {
     pilot_.reset();
     const Walker::Steering steering = walker_.update(situation.self.stance, now);
     client_.steer(steering.steer, steering.yaw);
+    // What is held points along the camera.
+    if (handy_things(situation, 0).held != nullptr) client_.look(yaw_rotation(steering.yaw));
 }
 
 void Game::read_messages(Time now) {
     for (const v1::ServerMessage& message : client_.take_messages()) {
         if (auto notice = notice_of(message, scene_, client_.welcome().entity())) {
-            std::erase_if(notices_, [&](const LoggedNotice& old) { return old.notice.text == notice->text; });
+            std::erase_if(notices_, [&](const LoggedNotice& old) {
+                return old.notice.text == notice->text || (!notice->topic.empty() && old.notice.topic == notice->topic);
+            });
             notices_.push_front({std::move(*notice), now});
         }
     }
@@ -77,6 +109,10 @@ void Game::update(Time now) {
         steer(*here, now);
         zoom_.follow(*here);
     }
+    if (using_until_ && now >= *using_until_) {
+        client_.use(false);
+        using_until_.reset();
+    }
     read_messages(now);
     measure_traffic(now);
     updated_ = now;
@@ -91,6 +127,7 @@ Picture Game::map(int columns, int rows) const {
     for (const auto& [notice, time] : notices_) {
         picture.write({0, --row}, shortened(notice.text, columns), notice.bad ? 0xff8f8f : 0xe8e8e8);
     }
+    draw_public_state(picture, client_.public_state());
     const bool marked = pilot_ && pilot_->phase() != Pilot::Phase::parked;
     draw_markers(picture, *here, viewport, marked ? std::optional(pilot_->mark()) : std::nullopt);
     return picture;

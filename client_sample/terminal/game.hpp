@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "client_sample/library/client.hpp"
+#include "client_sample/terminal/driver.hpp"
 #include "client_sample/terminal/map.hpp"
 #include "client_sample/terminal/pilot.hpp"
 #include "client_sample/terminal/readouts.hpp"
@@ -39,6 +40,7 @@ private:
     };
 
     [[nodiscard]] std::optional<Situation> situation() const;
+    void press_hand_key(Action action, const Situation& situation, Time now);
     void steer(const Situation& situation, Time now);
     void read_messages(Time now);
     void measure_traffic(Time now);
@@ -48,6 +50,8 @@ private:
     Time updated_;
     Walker walker_;
     std::optional<Pilot> pilot_;
+    std::optional<Driver> driver_;
+    std::optional<Time> using_until_;
     Zoom zoom_;
     std::deque<LoggedNotice> notices_;
     Time traffic_since_;

@@ -30,7 +30,7 @@ Material material_of(const client::SceneEntity& entity, const client::SceneEntit
     Material material{Texture::ground, 0x5d6b5a};
     if (kind == "platform") material = {Texture::deck, 0x3f8f8a};
     if (kind == "crate") material = {Texture::crate, 0xa9743a};
-    if (kind == "helicopter") material = {Texture::craft, 0xd9a520};
+    if (is_vehicle(whole)) material = {Texture::craft, 0xd9a520};
     if (kind == "mob") material = {Texture::hazard, 0xa83244};
     if (is_water(entity)) material = {Texture::water, 0x1b4a78};
     if (entity.description->climbable()) material = {Texture::ladder, 0xb8862d};

@@ -10,6 +10,7 @@ std::optional<Key> key_from(std::string_view input) {
     constexpr Vec3 south{0, 0, 1};
     constexpr Vec3 east{1, 0, 0};
     constexpr Vec3 west{-1, 0, 0};
+    constexpr Vec3 down{0, -1, 0};
     // clang-format off
     static const std::map<std::string_view, Key> keys{
         {"w", {step, north}}, {"\x1b[A", {step, north}}, {"W", {keep_going, north}}, {"\x1b[1;2A", {keep_going, north}},
@@ -22,6 +23,11 @@ std::optional<Key> key_from(std::string_view input) {
         {"r", {rise}},    {"R", {rise}},  {"\x1b[5~", {rise}},
         {"f", {sink}},    {"F", {sink}},  {"\x1b[6~", {sink}},
         {"l", {land}},    {"L", {land}},
+        {"i", {interact}}, {"I", {interact}},
+        {"g", {grab}},    {"G", {grab}},
+        {"u", {use}},     {"U", {use}},
+        {"j", {look, west}}, {"J", {look, west}}, {"k", {look, east}},    {"K", {look, east}},
+        {"n", {look, down}}, {"N", {look, down}}, {"m", {look, up_axis}}, {"M", {look, up_axis}},
         {"+", {zoom_in}}, {"=", {zoom_in}},
         {"-", {zoom_out}},
         {"\x1b", {quit}},

@@ -48,8 +48,8 @@ std::vector<Landmark> landmarks_by_distance(const Situation& situation) {
         const double metres = length(level(entity.pose.position - situation.body.pose.position));
         const std::string& kind = entity.description->kind();
         if (kind == "character") landmarks.push_back({&entity, player_color, metres});
-        if (kind == "helicopter") landmarks.push_back({&entity, vehicle_color, metres});
-        if (kind == "platform") landmarks.push_back({&entity, platform_color, metres});
+        if (is_vehicle(entity)) landmarks.push_back({&entity, vehicle_color, metres});
+        if (kind == "platform" && !is_vehicle(entity)) landmarks.push_back({&entity, platform_color, metres});
     }
     std::ranges::stable_sort(landmarks, {}, &Landmark::metres);
     return landmarks;

@@ -4,7 +4,9 @@
 #include <numbers>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include "client_sample/terminal/scoreboard.hpp"
 #include "protocol/text.hpp"
 
 namespace helipad::terminal {
@@ -40,6 +42,31 @@ std::string pilot_activity(const Situation& situation, const Pilot& pilot) {
     return fmt::format("{} {}, following {}", doing, craft, name_by_id(situation.scene, pilot.deck(), "a deck"));
 }
 
+// Text speaks for itself, and anything else needs its type.
+Notice script_notice(const v1::ScriptMessage& message) {
+    const std::string type = protocol::printable(message.type());
+    const std::string text = text_of(message.arg());
+    if (text.empty()) return {type, false, type};
+    return {message.arg().has_string_value() ? text : type + ": " + text, false, type};
+}
+
+std::string walker_prompt(const Situation& situation, double reach) {
+    std::vector<std::string> offers;
+    const Vec3 feet = situation.self.pose.position;
+    const client::SceneEntity* vehicle = nearest_free_vehicle(situation.scene, feet);
+    if (vehicle != nullptr && distance(vehicle->pose.position, feet) <= reach) {
+        offers.push_back("E boards " + name_of(*vehicle));
+    }
+    const Handy handy = handy_things(situation, reach);
+    if (handy.to_interact_with != nullptr) offers.push_back("I works " + name_of(*handy.to_interact_with));
+    if (handy.held != nullptr) {
+        offers.push_back(fmt::format("U uses {}, G drops it", name_of(*handy.held)));
+    } else if (handy.to_grab != nullptr) {
+        offers.push_back("G grabs " + name_of(*handy.to_grab));
+    }
+    return fmt::format("{}", fmt::join(offers, ", "));
+}
+
 std::optional<Notice> event_notice(const v1::Event& event, const client::Scene& scene, std::uint32_t player) {
     const auto who = [&](std::uint32_t id) { return id == player ? "You" : name_by_id(scene, id, "Someone"); };
     const auto vehicle = [&](const v1::SeatChange& change) { return name_by_id(scene, change.vehicle(), "a vehicle"); };
@@ -56,6 +83,8 @@ std::optional<Notice> event_notice(const v1::Event& event, const client::Scene& 
         case v1::Event::kTileEntered:
             if (event.tile_entered().entity() != player || event.tile_entered().tile().empty()) return std::nullopt;
             return Notice{fmt::format("You touched {}", protocol::printable(event.tile_entered().tile()))};
+        case v1::Event::kScriptMessage:
+            return script_notice(event.script_message());
         default:
             return std::nullopt;
     }
@@ -81,6 +110,7 @@ std::string instruments(const Situation& situation) {
 
 std::string activity(const Situation& situation, const Pilot* pilot) {
     if (pilot != nullptr) return pilot_activity(situation, *pilot);
+    if (situation.driving()) return "driving " + name_of(situation.body);
     if (situation.seated()) return "passenger in " + name_of(situation.body);
     if (situation.self.stance == Stance::climbing) return "climbing";
     if (situation.self.stance == Stance::airborne) return "in the air";
@@ -98,15 +128,15 @@ std::string prompt(const Situation& situation, const Pilot* pilot, double ride_r
     }
     if (situation.seated()) return "";
     if (situation.self.stance == Stance::climbing) return "towards the ladder is up, away is down";
-    const Vec3 feet = situation.self.pose.position;
-    const client::SceneEntity* vehicle = nearest_free_vehicle(situation.scene, feet);
-    if (vehicle == nullptr || distance(vehicle->pose.position, feet) > ride_reach) return "";
-    return "E boards " + name_of(*vehicle);
+    return walker_prompt(situation, ride_reach);
 }
 
 std::vector<KeyHint> key_hints(const Situation& situation) {
     std::vector<KeyHint> hints{{"E", "get out"}};
-    if (situation.piloting()) {
+    if (situation.driving()) {
+        hints = {{"WASD", "steer"}, {"Shift", "hold"}, {"R/F", "extra axis"}, {"J/K", "turn"},
+                 {"N/M", "tilt"},   {"X", "centre"},   {"E", "out"}};
+    } else if (situation.piloting()) {
         hints = {{"WASD", "fly"}, {"Shift", "cruise"}, {"X", "hover"}, {"R/F", "up/down"}, {"L", "land"}, {"E", "out"}};
     } else if (!situation.seated()) {
         hints = {{"WASD", "walk"}, {"Shift", "keep going"}, {"X", "stop"}, {"Space", "jump"}, {"E", "board"}};

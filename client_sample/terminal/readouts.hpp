@@ -27,6 +27,7 @@ std::vector<KeyHint> key_hints(const Situation& situation);
 struct Notice {
     std::string text;
     bool bad = false;
+    std::string topic;  // if it has one, it replaces an earlier notice of the same
 };
 
 // A line about an event or a refusal, if it is worth one.

@@ -163,6 +163,10 @@ const SceneEntity& whole_of(const Scene& scene, const SceneEntity& entity) {
     return *whole;
 }
 
+bool is_vehicle(const SceneEntity& entity) {
+    return entity.description->kind() == "helicopter" || !entity.description->seats().empty();
+}
+
 bool is_water(const SceneEntity& entity) {
     const auto& fields = entity.description->data().struct_value().fields();
     const auto model = fields.find("model");
@@ -183,7 +187,7 @@ const SceneEntity* nearest_free_vehicle(const Scene& scene, Vec3 position) {
     }
     const SceneEntity* nearest = nullptr;
     for (const SceneEntity& entity : scene.entities) {
-        if (entity.description->kind() != "helicopter" || entity.description->has_parent()) continue;
+        if (!is_vehicle(entity)) continue;
         if (aboard[entity.id] >= std::max(1, entity.description->seats_size() / 3)) continue;
         if (nearest == nullptr ||
             distance(entity.pose.position, position) < distance(nearest->pose.position, position)) {
@@ -191,6 +195,25 @@ const SceneEntity* nearest_free_vehicle(const Scene& scene, Vec3 position) {
         }
     }
     return nearest;
+}
+
+Handy handy_things(const Situation& situation, double reach) {
+    const auto gap = [&](const SceneEntity* entity) {
+        return entity == nullptr ? reach : distance(entity->pose.position, situation.self.pose.position + up_axis);
+    };
+    Handy handy;
+    for (const SceneEntity& entity : situation.scene.entities) {
+        const v1::Description& description = *entity.description;
+        if (description.grabbable()) {
+            const SceneEntity* carrier = situation.scene.find(entity.carrier);
+            const bool taken = carrier != nullptr && carrier->description->kind() == "character";
+            if (carrier == &situation.self) handy.held = &entity;
+            if (!taken && gap(&entity) <= gap(handy.to_grab)) handy.to_grab = &entity;
+        } else if (description.scripted() && description.kind() != "mob" && description.seats().empty()) {
+            if (gap(&entity) <= gap(handy.to_interact_with)) handy.to_interact_with = &entity;
+        }
+    }
+    return handy;
 }
 
 double Situation::clearance() const {

@@ -39,10 +39,11 @@ std::optional<Surface> surface_below(const client::Scene& scene, const client::T
 
 // The entity itself, or the one that it is a part of.
 const client::SceneEntity& whole_of(const client::Scene& scene, const client::SceneEntity& entity);
+bool is_vehicle(const client::SceneEntity& entity);
 bool is_water(const client::SceneEntity& entity);
 // Safe to print, and short.
 std::string name_of(const client::SceneEntity& entity);
-// The nearest helicopter with a free seat, or null.
+// The nearest vehicle with a free seat, or null.
 const client::SceneEntity* nearest_free_vehicle(const client::Scene& scene, Vec3 position);
 
 // Where a player is.
@@ -56,10 +57,22 @@ struct Situation {
 
     [[nodiscard]] bool seated() const { return &body != &self; }
     [[nodiscard]] bool piloting() const { return seated() && self.seat == 0U; }
+    // The pilot of anything but a built-in helicopter.
+    [[nodiscard]] bool driving() const { return piloting() && body.description->kind() != "helicopter"; }
     [[nodiscard]] bool over_water() const { return below && below->entity != nullptr && is_water(*below->entity); }
     // Infinite with nothing below.
     [[nodiscard]] double clearance() const;
 };
+
+// What a player's hands have to do with. Each may be null.
+struct Handy {
+    const client::SceneEntity* held = nullptr;
+    const client::SceneEntity* to_grab = nullptr;
+    // A guess, as a description does not say whether its script has an onInteract.
+    const client::SceneEntity* to_interact_with = nullptr;
+};
+
+Handy handy_things(const Situation& situation, double reach);
 
 // Nothing until the player is in the scene.
 std::optional<Situation> situation_of(const client::Scene& scene, const client::Terrain& terrain, std::uint32_t player);

@@ -1,3 +1,3 @@
 helipad_tests(terminal
-  SOURCES commands_test.cpp controls_test.cpp flight_test.cpp live_test.cpp map_test.cpp
-  PRIVATE helipad::terminal helipad::test_network)
+  SOURCES commands_test.cpp controls_test.cpp flight_test.cpp live_test.cpp map_test.cpp scripts_test.cpp
+  PRIVATE helipad::terminal helipad::test_network helipad_net_testing)
