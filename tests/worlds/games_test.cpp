@@ -1,0 +1,230 @@
+// Plays the example games and the tutorial's through real clients, on a virtual clock.
+#include <fstream>
+#include <map>
+
+#include <boost/test/unit_test.hpp>
+#include <fmt/format.h>
+
+#include "client_sample/terminal/scoreboard.hpp"
+#include "client_sample/terminal/stabiliser.hpp"
+#include "client_sample/terminal/survey.hpp"
+#include "server/formats/world_file.hpp"
+#include "tests/net/process.hpp"
+#include "tests/support/virtual_network.hpp"
+
+namespace helipad::testing {
+namespace {
+
+sim::WorldDef flawless_world(const std::string& file) {
+    formats::LoadedWorld loaded = formats::load_world(file);
+    for (const std::string& warning : loaded.warnings) BOOST_ERROR(warning);
+    return std::move(loaded.def);
+}
+
+sim::WorldDef example(std::string_view name) {
+    return flawless_world(fmt::format("{}/server/worlds/{}/world.toml", HELIPAD_SOURCE_DIR, name));
+}
+
+// A key of the public state, as a player reads it.
+std::string shown(const Guest& guest, const std::string& key) {
+    const auto& fields = guest.client->public_state().fields();
+    return fields.contains(key) ? terminal::text_of(fields.at(key)) : "";
+}
+
+std::vector<std::string> told(const Guest& guest, std::string_view type) {
+    std::vector<std::string> texts;
+    for (const v1::ServerMessage& message : guest.messages) {
+        const v1::ScriptMessage& said = message.event().script_message();
+        if (said.type() == type) texts.push_back(said.arg().string_value());
+    }
+    return texts;
+}
+
+std::vector<Vec3> positions_of(const Guest& guest, std::string_view name_ending) {
+    std::vector<Vec3> found;
+    for (const client::SceneEntity& entity : guest.client->latest().entities) {
+        if (entity.description->name().ends_with(name_ending)) found.push_back(entity.pose.position);
+    }
+    return found;
+}
+
+BOOST_AUTO_TEST_SUITE(dodge_the_creeps)
+
+struct Match {
+    Match() { network.run(2); }
+
+    bool banner_becomes(std::string_view start, double most_seconds) {
+        return network.run_until([&] { return shown(ada, "banner").starts_with(start); }, most_seconds);
+    }
+    [[nodiscard]] bool on_field(std::string_view name) const {
+        const Vec3 feet = network.entity(name).pose.position;
+        return std::abs(feet.x) < 7.5 && std::abs(feet.z) < 11.25;
+    }
+
+    VirtualNetwork network{example("dodge-the-creeps")};
+    Guest& ada = network.add("ada");
+};
+
+BOOST_FIXTURE_TEST_CASE(a_round_scores_each_second_and_the_button_starts_another, Match) {
+    BOOST_TEST((banner_becomes("Press the red button", 1) && positions_of(ada, "creep").empty()));
+    ada.client->interact();
+    BOOST_TEST((banner_becomes("Get ready… 3", 1) && banner_becomes("Dodge!", 3.1) && on_field("ada")));
+    const Time start = network.now();
+    BOOST_TEST_REQUIRE(banner_becomes("Game over", 300));
+    const auto score = static_cast<int>(to_seconds(network.now() - start));
+    network.run(1);
+    BOOST_TEST(score > 0);
+    BOOST_TEST(shown(ada, "scores") == fmt::format("ada (out) {}", score));
+    BOOST_TEST(shown(ada, "record") == fmt::format("{} by ada", score));
+    BOOST_TEST((!on_field("ada") && positions_of(ada, "creep").empty()));
+
+    ada.client->interact();
+    BOOST_TEST((banner_becomes("Dodge!", 4) && on_field("ada")));
+    BOOST_TEST(shown(ada, "scores") == "ada 0");
+}
+
+BOOST_FIXTURE_TEST_CASE(a_latecomer_waits_a_leaver_is_out_and_the_last_one_caught_wins, Match) {
+    const Guest& bob = network.add("bob");
+    network.run(1);
+    ada.client->interact();
+    network.run(1);
+    const Guest& cy = network.add("cy");
+    network.run(1);
+    cy.client->interact();
+    bob.client->leave();
+    BOOST_TEST(banner_becomes("Dodge!", 1.3));
+    BOOST_TEST(shown(cy, "scores") == "ada 0 bob (out) 0");
+    BOOST_TEST((told(cy, "wait").size() == 1 && !on_field("cy")));
+    BOOST_TEST_REQUIRE(banner_becomes("ada wins", 300));
+
+    cy.client->interact();
+    BOOST_TEST((banner_becomes("Dodge!", 4) && on_field("ada") && on_field("cy")));
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+BOOST_AUTO_TEST_SUITE(ring_race)
+
+struct Race {
+    Race() {
+        network.run(2);
+        ada.client->ride();
+        network.run(1);
+        constexpr std::size_t beads_in_ring = 20;
+        const std::vector<Vec3> beads = positions_of(ada, "bead");
+        rings.resize(beads.size() / beads_in_ring);
+        for (std::size_t bead = 0; bead < beads.size(); ++bead) {
+            rings.at(bead / beads_in_ring) += beads[bead] / beads_in_ring;
+        }
+        BOOST_TEST_REQUIRE(rings.size() == 8U);
+    }
+
+    void fly_to(Vec3 goal) {
+        constexpr double frame = 0.05;
+        for (int frames = 0; frames < 1200; ++frames) {
+            const auto craft = ada.client->latest(ada.client->latest(ada.id()).value().carrier).value();
+            const Vec3 ahead = goal - craft.pose.position;
+            if (length(ahead) < 2) return;
+            stabiliser.observe(craft, frame);
+            const terminal::Stick stick = stabiliser.stick_for(
+                craft, {.position = goal, .yaw = terminal::yaw_towards(ahead), .max_descent = 4, .max_tilt = 0.4},
+                ada.client->welcome().gravity());
+            ada.client->steer({0, stick.collective});
+            ada.client->look(stick.camera);
+            network.run(frame);
+        }
+        BOOST_FAIL("the helicopter never arrived");
+    }
+
+    // Past the ring, this far above its centre.
+    void cross(std::size_t ring, double above = 0) {
+        const Vec3 along = normalized(rings[(ring + 1) % 8] - rings[(ring + 7) % 8]);
+        for (const double metres : {-8, 6}) fly_to(rings[ring] + along * metres + up_axis * above);
+    }
+
+    VirtualNetwork network{example("ring-race")};
+    Guest& ada = network.add("ada");
+    terminal::Stabiliser stabiliser;
+    std::vector<Vec3> rings;
+};
+
+BOOST_FIXTURE_TEST_CASE(a_lap_through_every_ring_is_timed_and_shown, Race) {
+    cross(0);
+    const Time start = network.now();
+    for (std::size_t ring = 1; ring <= 8; ++ring) cross(ring % 8);
+    BOOST_TEST_REQUIRE(told(ada, "lap").size() == 1U);
+    const std::string time = told(ada, "lap")[0].substr(std::string_view("Lap: ").size());
+    BOOST_TEST(std::abs(std::stod(time) - to_seconds(network.now() - start)) < 1);
+    BOOST_TEST(shown(ada, "best laps") == "ada " + time);
+}
+
+BOOST_FIXTURE_TEST_CASE(a_ring_that_is_missed_or_out_of_turn_does_not_count, Race) {
+    cross(0);
+    cross(1, 11);
+    cross(2);
+    BOOST_TEST(told(ada, "ring").back() == "Go!");
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+BOOST_AUTO_TEST_SUITE(tutorial)
+
+// Does as the page says, up to the end of a step: each block of code goes on the end of the file that it names.
+sim::WorldDef follow_tutorial(int last_step) {
+    std::ifstream page(HELIPAD_SOURCE_DIR "/docs/tutorial.md");
+    std::map<std::string, std::string> files;
+    for (std::string line; std::getline(page, line) && !line.starts_with(fmt::format("## {}.", last_step + 1));) {
+        if (line != "```toml" && line != "```js") continue;
+        std::getline(page, line);
+        std::string& file = files[line.substr(line.find(' ') + 1)];
+        while (std::getline(page, line) && line != "```") file += line + "\n";
+    }
+    const Scratch folder;
+    for (const auto& [name, text] : files) folder.write(name, text);
+    return flawless_world(folder.path("world.toml"));
+}
+
+bool walk_to(VirtualNetwork& network, const Guest& guest, std::string_view name) {
+    const Vec3 goal = network.entity(name).pose.position;
+    const auto arrived = [&] {
+        const Vec3 ahead = terminal::level(goal - guest.client->latest(guest.id()).value().pose.position);
+        guest.client->steer({0, std::min(1.0, length(ahead))}, terminal::yaw_towards(ahead));
+        return length(ahead) < 0.75;
+    };
+    const bool in_time = network.run_until([&] { return arrived() || network.entity(name).pose.position != goal; }, 20);
+    network.run(0.3);
+    guest.client->steer({});
+    network.run(0.3);
+    return in_time;
+}
+
+BOOST_AUTO_TEST_CASE(each_step_works_as_far_as_it_goes) {
+    for (int step = 1; step <= 3; ++step) {
+        VirtualNetwork network(follow_tutorial(step));
+        const Guest& ada = network.add("ada");
+        network.run(2);
+        BOOST_TEST(told(ada, "hello").at(0) == "Hello, ada");
+        if (step == 1) continue;
+        BOOST_TEST(walk_to(network, ada, "coin"));
+        BOOST_TEST(distance(network.entity("coin").pose.position, {0, 1, -5}) > 0.1);
+        BOOST_TEST(shown(ada, "coins") == (step == 3 ? "ada 1" : ""));
+    }
+}
+
+BOOST_AUTO_TEST_CASE(five_coins_win_and_the_bell_starts_again) {
+    VirtualNetwork network(follow_tutorial(4));
+    const Guest& ada = network.add("ada");
+    network.run(2);
+    for (int coin = 0; coin < 5; ++coin) BOOST_TEST_REQUIRE(walk_to(network, ada, "coin"));
+    BOOST_TEST(shown(ada, "banner") == "ada wins!");
+    BOOST_TEST(shown(ada, "coins") == "ada 5");
+    BOOST_TEST(walk_to(network, ada, "bell"));
+    ada.client->interact();
+    network.run(1);
+    BOOST_TEST(shown(ada, "banner") + shown(ada, "coins") == "");
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace
+}  // namespace helipad::testing
