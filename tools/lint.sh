@@ -29,8 +29,8 @@ with_files() {
 
 cpp_files='\.[ch]pp$'
 schema_files='\.proto$'
-web_sources='^(client_sample|tests)/web/.*\.ts$'
-web_files='^(client_sample|tests)/web/.*\.(ts|js|css|html)$'
+web_sources='^((client_sample|tests)/web/.*\.ts|server/worlds/.*\.js)$'
+web_files='^(client_sample/web|tests/web|server/worlds)/.*\.(ts|js|css|html)$'
 web_programs=$root/client_sample/web/node_modules/.bin
 shell_files='\.sh$|^dev$|^\.ci/run$'
 

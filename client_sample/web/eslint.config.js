@@ -1,11 +1,22 @@
 import js from "@eslint/js";
 import typescript from "typescript-eslint";
 
-// Run from the repository's root, so that it reaches tests/web.
+// Run from the repository's root, so that it reaches tests/web and the example scripts.
 export default [
   js.configs.recommended,
-  ...typescript.configs.strictTypeChecked,
+  ...typescript.configs.strictTypeChecked.map((config) => ({ files: ["**/*.ts"], ...config })),
   {
+    files: ["server/worlds/**/*.js"],
+    languageOptions: {
+      sourceType: "script",
+      globals: Object.fromEntries(
+        ["$", "helipad", "Vector2", "Vector3", "Quaternion"].map((name) => [name, "readonly"]),
+      ),
+    },
+    rules: { eqeqeq: "error", "prefer-const": "error" },
+  },
+  {
+    files: ["**/*.ts"],
     languageOptions: { parserOptions: { project: "tsconfig.json", tsconfigRootDir: import.meta.dirname } },
     rules: {
       eqeqeq: "error",

@@ -7,10 +7,12 @@ function(helipad_web_tests name)
 endfunction()
 
 helipad_web_tests(web_library states paths session drawing)
-helipad_web_tests(web_server http mirror package)
+helipad_web_tests(web_server http mirror package scripts)
 
-# Run by itself, so that its exit status can say that there is no browser.
-add_test(NAME web_browser COMMAND "${NODE_PROGRAM}" --test-reporter=spec browser.test.ts
-  WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
-set_tests_properties(web_browser PROPERTIES
-  ENVIRONMENT "HELIPAD_SERVER=$<TARGET_FILE:helipad-server>" SKIP_RETURN_CODE 77 RUN_SERIAL ON TIMEOUT 900)
+# Each is run by itself, so that its exit status can say that there is no browser.
+foreach(name IN ITEMS browser browser_games)
+  add_test(NAME web_${name} COMMAND "${NODE_PROGRAM}" --test-reporter=spec ${name}.test.ts
+    WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
+  set_tests_properties(web_${name} PROPERTIES
+    ENVIRONMENT "HELIPAD_SERVER=$<TARGET_FILE:helipad-server>" SKIP_RETURN_CODE 77 RUN_SERIAL ON TIMEOUT 900)
+endforeach()

@@ -2,6 +2,7 @@ import { create, fromJson, type JsonValue, type MessageInitShape } from "@bufbui
 import { ValueSchema } from "@bufbuild/protobuf/wkt";
 import type { Entity } from "./entity.ts";
 import type { Quat, Vec3 } from "./math.ts";
+import type { PublicState } from "./mirror.ts";
 import { Session, type Ending, type Stats, type Status } from "./session.ts";
 import type { Dial } from "./socket.ts";
 import { Terrain } from "./terrain.ts";
@@ -28,6 +29,7 @@ export interface ClientOptions {
 type Body = NonNullable<MessageInitShape<typeof wire.ClientMessageSchema>["body"]>;
 
 const noTerrain = new Terrain();
+const noState: PublicState = new Map();
 const valueOf = (json: JsonValue | undefined) => (json === undefined ? undefined : fromJson(ValueSchema, json));
 
 // As the wire will have them. A number that the server would refuse must not reach the extrapolation.
@@ -75,10 +77,13 @@ export class Client {
     return () => void this.#listeners.delete(listener);
   }
 
-  /** +x is right and +y forward, or up for a pilot. On foot it is relative to `yaw`, or else to the camera's. */
-  steer(x: number, y: number, yaw?: number): void {
-    const value = floats(x, y, ...(yaw === undefined ? [] : [yaw]));
-    this.#post({ case: "steer", value: { x: value[0], y: value[1], yaw: value[2] } });
+  /**
+   * +x is right and +y forward, or up for a pilot. On foot it is relative to `yaw`, or else to the camera's.
+   * `additionalAxis` is for a vehicle's script.
+   */
+  steer(x: number, y: number, yaw?: number, additionalAxis = 0): void {
+    const value = floats(x, y, additionalAxis, ...(yaw === undefined ? [] : [yaw]));
+    this.#post({ case: "steer", value: { x: value[0], y: value[1], additionalAxis: value[2], yaw: value[3] } });
   }
 
   /** The attitude that a pilot wants. A spectator gives its position too. */
@@ -98,6 +103,25 @@ export class Client {
 
   dismount(): void {
     this.#post({ case: "dismount", value: {} });
+  }
+
+  /** Without an id, with the nearest in reach whose script has an `onInteract`. */
+  interact(entity = 0): void {
+    this.#post({ case: "interact", value: { entity } });
+  }
+
+  /** Without an id, the nearest grabbable entity in reach. */
+  grab(entity = 0): void {
+    this.#post({ case: "grab", value: { entity } });
+  }
+
+  release(): void {
+    this.#post({ case: "release", value: {} });
+  }
+
+  /** Presses the button of what is held, or lets it go. */
+  use(down: boolean): void {
+    this.#post({ case: "use", value: { down } });
   }
 
   queryTiles(query: MessageInitShape<typeof wire.TileQuerySchema>): void {
@@ -135,6 +159,10 @@ export class Client {
 
   get terrain(): Terrain {
     return this.#session.picture?.mirror.terrain ?? noTerrain;
+  }
+
+  get publicState(): PublicState {
+    return this.#session.picture?.mirror.publicState ?? noState;
   }
 
   get stats(): Readonly<Stats> {

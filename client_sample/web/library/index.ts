@@ -2,6 +2,7 @@ export { Client, type ClientOptions, type Ending, type Stats, type Status, type 
 export { connect, start } from "./connect.ts";
 export type { Entity, Placement, Stance } from "./entity.ts";
 export * as math from "./math.ts";
+export type { PublicState } from "./mirror.ts";
 export type { Pose, Quat, Vec3 } from "./math.ts";
 export type { Dial, Socket, SocketEvents } from "./socket.ts";
 export type { Terrain } from "./terrain.ts";

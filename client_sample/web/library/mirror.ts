@@ -1,4 +1,4 @@
-import { toJson, type JsonValue } from "@bufbuild/protobuf";
+import { toJson, type JsonObject, type JsonValue } from "@bufbuild/protobuf";
 import { ValueSchema } from "@bufbuild/protobuf/wkt";
 import type { Entity, Placement } from "./entity.ts";
 import { Motion } from "./motion.ts";
@@ -13,6 +13,9 @@ export interface Known {
   motion: Motion | undefined;
   revision: number;
 }
+
+/** What the world's scripts show to everyone. Each change makes a new map. */
+export type PublicState = ReadonlyMap<string, JsonValue>;
 
 /** Oldest first. */
 export type History = { tick: number; state: State }[];
@@ -30,6 +33,7 @@ export class Mirror {
   readonly histories = new Map<number, History>();
   /** The tick of the newest snapshot. */
   tick: number;
+  publicState: PublicState = new Map();
   readonly #outOfView = new Map<number, Known>();
 
   constructor(tickRate: number, tick: number) {
@@ -39,6 +43,8 @@ export class Mirror {
 
   applyScenery(scenery: wire.Scenery): void {
     this.terrain.apply(scenery);
+    if (scenery.paths.length > 0) this.#followAnew(new Set(scenery.paths.map(({ name }) => name)));
+    if (scenery.publicState) this.#changePublicState(scenery.publicState);
     for (const description of scenery.entities) this.#describe(description);
     for (const id of scenery.entered) {
       this.inView.set(id, known(this.#outOfView, id));
@@ -75,13 +81,33 @@ export class Mirror {
     }
   }
 
+  #changePublicState(changes: JsonObject): void {
+    const changed = new Map([...this.publicState, ...Object.entries(changes)]);
+    this.publicState = new Map([...changed].filter(([, value]) => value !== null));
+  }
+
+  // A path that a script has replaced takes its followers with it, in view or not.
+  #followAnew(paths: ReadonlySet<string>): void {
+    for (const entities of [this.inView, this.#outOfView]) {
+      for (const [id, entity] of entities) {
+        const { motion } = entity.description;
+        if (motion?.follow && paths.has(motion.follow.path))
+          entities.set(id, { ...entity, motion: this.#motionOf(motion), revision: entity.revision + 1 });
+      }
+    }
+  }
+
+  #motionOf(motion: wire.Motion): Motion {
+    return new Motion(motion, motion.follow && known(this.terrain.paths, motion.follow.path));
+  }
+
   #describe(description: wire.Description): void {
     const { id, motion, data } = description;
     this.#outOfView.delete(id);
     this.inView.set(id, {
       description,
       data: data ? toJson(ValueSchema, data) : null,
-      motion: motion && new Motion(motion, motion.follow && known(this.terrain.paths, motion.follow.path)),
+      motion: motion && this.#motionOf(motion),
       revision: (this.inView.get(id)?.revision ?? -1) + 1,
     });
   }

@@ -3,6 +3,8 @@ import { TokenBucket } from "./token_bucket.ts";
 import * as wire from "./wire.ts";
 
 const inputKinds = ["steer", "camera", "jump", "ride", "dismount"] as const;
+/** Requests that are thinned too. */
+const gestureKinds = ["interact", "grab", "use"] as const;
 type Kind = wire.ClientMessage["body"]["case"];
 
 const largestRequest = 16 * 1024;
@@ -19,6 +21,8 @@ export class Outbox {
   /** The steer and the camera that the server has. */
   readonly #held = new Map<Kind, wire.ClientMessage>();
   #lastTick = 0;
+  /** The last `use` that was sent, if it still stands: the server refuses a repeat. */
+  #using: boolean | undefined;
   #unsent: wire.ClientMessage[] = [];
   // For sending again what a lost connection swallowed.
   #recentFrames: wire.InputFrame[] = [];
@@ -41,7 +45,7 @@ export class Outbox {
   start(welcome: wire.Welcome, onNewConnection: boolean): void {
     const isFirst = this.#buckets.size === 0;
     this.#lastTick = Math.max(this.#lastTick, Number(welcome.inputTick));
-    for (const kind of inputKinds) {
+    for (const kind of [...inputKinds, ...gestureKinds]) {
       const limit = welcome.limits?.[kind];
       if (!limit) continue;
       const bucket = new TokenBucket(limit, welcome.tickRate);
@@ -90,9 +94,9 @@ export class Outbox {
 
   /** Call after `takeFrame`. Their stamp keeps them in order with the inputs, and is when their limits are charged. */
   takeRequests(tick: number): wire.Request[] {
-    if (this.#unsent.length === 0) return [];
-    this.#lastTick = tick;
-    return this.#unsent.splice(0).map((message) => {
+    const due = this.#takeDue(tick);
+    if (due.length > 0) this.#lastTick = tick;
+    return due.map((message) => {
       const request = create(wire.RequestSchema, { message, tick: BigInt(tick) });
       // The server counts only those that it can read.
       if (message.body.case !== "leave" && toBinary(wire.RequestSchema, request).length <= largestRequest) {
@@ -103,6 +107,27 @@ export class Outbox {
     });
   }
 
+  // Of the gestures over their limits, the newest of each kind stays behind, unless it has been taken back.
+  #takeDue(tick: number): wire.ClientMessage[] {
+    const waiting = new Map<Kind, wire.ClientMessage>();
+    const due = this.#unsent.filter((message) => {
+      const { body } = message;
+      const down = body.case === "use" ? body.value.down : undefined;
+      waiting.delete(body.case);
+      if (body.case === "release") for (const kind of ["grab", "use"] as const) waiting.delete(kind);
+      if (body.case === "use" && down === this.#using) return false;
+      const lacksItem = down === true && waiting.has("grab");
+      if (lacksItem || (down !== false && this.#buckets.get(body.case)?.take(tick) === false)) {
+        waiting.set(body.case, message);
+        return false;
+      }
+      if (body.case === "use" || body.case === "grab" || body.case === "release") this.#using = down;
+      return true;
+    });
+    this.#unsent = [...waiting.values()];
+    return due;
+  }
+
   #recover({ inputTick, requestsReceived }: wire.Welcome): void {
     const lostInputs = this.#recentFrames.filter((frame) => frame.tick > inputTick).flatMap((frame) => frame.inputs);
     const waiting = [...this.#pending.values()];
@@ -111,6 +136,7 @@ export class Outbox {
     const lostRequests = this.#requestsSent - Number(requestsReceived);
     if (lostRequests > 0) this.#unsent = [...this.#recentRequests.slice(-lostRequests), ...this.#unsent];
     this.#requestsSent = Number(requestsReceived);
+    this.#using = undefined;
     this.#recentFrames = [];
     this.#recentRequests = [];
   }

@@ -72,7 +72,9 @@ export class OwnBody {
     const around: Entity[] = [];
     for (const [id, known] of mirror.inView) {
       const placement = known.description.kind === "mob" ? undefined : placementAt(mirror, id, { tick });
-      if (placement) around.push(entityOf(known, placement));
+      const isHeld =
+        known.description.grabbable && mirror.inView.get(placement?.carrier ?? 0)?.description.kind === "character";
+      if (placement && !isHeld) around.push(entityOf(known, placement));
     }
     const { height, walkSpeed } = this.#rules.character;
     const farthest = 8; // bounds the cells to look at, however fast it falls

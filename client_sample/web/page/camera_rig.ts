@@ -1,3 +1,4 @@
+import type { JsonValue } from "@bufbuild/protobuf";
 import type { Client, Entity } from "../library/index.ts";
 import {
   add,
@@ -44,6 +45,8 @@ export class CameraRig {
   #focus = zero;
   #lag = zero;
   #flying = false;
+  #view = "";
+  #startingPitch = 0;
 
   get pose(): Pose {
     return { position: this.position, rotation: attitude(this.yaw, this.pitch - restingTilt) };
@@ -65,7 +68,8 @@ export class CameraRig {
   }
 
   update(client: Client, situation: Situation, axes: Axes, seconds: number): void {
-    const flying = situation.role === "pilot";
+    this.#adopt(client.publicState.get("view"));
+    const flying = situation.role === "pilot" || situation.role === "driver";
     if (flying && !this.#flying) this.pitch = 0; // or it would tip over on the ground
     this.#flying = flying;
     this.turn(axes.turnLeft * turningSpeed * seconds, (axes.tiltUp * turningSpeed * seconds) / 2);
@@ -79,8 +83,19 @@ export class CameraRig {
     }
   }
 
+  /** A world's scripts may suggest a view. The player can still change it. */
+  #adopt(view: JsonValue | undefined): void {
+    const { tilt, zoom } = typeof view === "object" && view && !Array.isArray(view) ? view : {};
+    const key = JSON.stringify([tilt, zoom]);
+    if (view === undefined || key === this.#view) return;
+    this.#view = key;
+    if (typeof tilt === "number") this.turn(0, restingTilt - (tilt * Math.PI) / 180 - this.pitch);
+    if (typeof zoom === "number") this.zoom(zoom / this.#zoom);
+    this.#startingPitch = this.pitch;
+  }
+
   #turnWithDeck({ me, role, scene }: Situation): void {
-    const deck = role === "pilot" ? undefined : scene.get(me?.carrier ?? 0);
+    const deck = role === "pilot" || role === "driver" ? undefined : scene.get(me?.carrier ?? 0);
     if (deck && deck.id === this.#deck?.id) this.turn(shortest(yawOf(deck.rotation) - yawOf(this.#deck.rotation)), 0);
     this.#deck = deck;
   }
@@ -89,7 +104,13 @@ export class CameraRig {
     const size = sizeOf(subject.description.shape);
     const focus = along(subject.position, up, vehicle ? size.y * 1.4 : size.y);
     const wanted = (vehicle ? 5 + length(size) * 1.7 : size.y * 4.2) * this.#zoom;
-    if (!this.#subject) [this.yaw, this.pitch, this.#boom, this.#lag] = [yawOf(subject.rotation), 0, wanted, zero];
+    if (!this.#subject)
+      [this.yaw, this.pitch, this.#boom, this.#lag] = [
+        yawOf(subject.rotation),
+        this.#flying ? 0 : this.#startingPitch,
+        wanted,
+        zero,
+      ];
     else if (subject.id !== this.#subject.id && distance(this.#focus, focus) < wanted)
       this.#lag = sub(this.#focus, focus);
     this.#subject = subject;

@@ -31,13 +31,21 @@ function fly(client: Client, vehicle: Entity, axes: Axes, rig: CameraRig): void 
   const upright = Math.max(rotate(vehicle.rotation, up).y, 0.5);
   const lostLift = -(client.welcome?.gravity ?? 0) * (1 / upright - 1);
   const trim = lostLift - (axes.forward === 0 ? drift.y * climbDamping : 0);
-  client.steer(0, stepped(clamp(axes.forward + (power > 0 ? trim / power : 0), -1, 1)));
+  client.steer(
+    0,
+    stepped(clamp(axes.forward + (power > 0 ? trim / power : 0), -1, 1)),
+    undefined,
+    vehicle.description.scripted ? axes.rise : 0,
+  );
 }
 
 /** Turns the controls into the steer and the camera that the player's role calls for. The client thins them. */
-export function drive(client: Client, { role, vehicle }: Situation, axes: Axes, rig: CameraRig): void {
+export function drive(client: Client, { role, vehicle, held }: Situation, axes: Axes, rig: CameraRig): void {
+  // What is held points along the camera.
+  if (role === "driver" || (held && role !== "pilot")) client.look(attitude(rig.yaw, rig.pitch));
   if (role === "spectator") client.look(rig.pose.rotation, rig.position);
   else if (role === "pilot" && vehicle) fly(client, vehicle, axes, rig);
+  else if (role === "driver") client.steer(axes.right, axes.forward, undefined, axes.rise);
   else if (role === "walker" && (axes.right !== 0 || axes.forward !== 0))
     client.steer(axes.right, axes.forward, rig.yaw);
   else client.steer(0, 0);
@@ -45,6 +53,6 @@ export function drive(client: Client, { role, vehicle }: Situation, axes: Axes, 
 
 /** A hidden page gets no frames, so a correction that it held would never end. */
 export function rest(client: Client, { role }: Situation, rig: CameraRig): void {
-  if (role === "pilot") client.look(attitude(rig.yaw));
+  if (role === "pilot" || role === "driver") client.look(attitude(rig.yaw));
   if (role !== "spectator") client.steer(0, 0);
 }

@@ -6,7 +6,9 @@ import { element } from "./dom.ts";
 import { drive, rest } from "./drive.ts";
 import { Hud } from "./hud/hud.ts";
 import { NameTags } from "./hud/name_tags.ts";
+import { offerButtons } from "./hud/offers.ts";
 import { announce } from "./hud/toasts.ts";
+import { heldButtons } from "./input/buttons.ts";
 import { combined, type Action, type Controls, type Device } from "./input/controls.ts";
 import { gamepad } from "./input/gamepad.ts";
 import { keyboard } from "./input/keyboard.ts";
@@ -32,13 +34,14 @@ export class Game implements Controls {
   #situation: Situation = situationOf(this.#connection.client);
   #device: Device = matchMedia("(pointer: coarse)").matches ? "touch" : "keyboard";
   #lastFrame = 0;
+  #using = false;
   #token: string | undefined;
 
   constructor(canvas: HTMLCanvasElement, context: WebGL2RenderingContext) {
     this.#stage = new Stage(canvas, context);
     this.#world = new WorldView(this.#stage.scene);
     this.#debug = new DebugView(this.#stage);
-    this.#sources = [keyboard(this), touch(canvas, this), this.#gamepad];
+    this.#sources = [keyboard(this), touch(canvas, this), heldButtons(this), this.#gamepad];
     mouse(canvas, this);
     this.#wireButtons();
     addEventListener("blur", () => this.#letGo());
@@ -58,14 +61,17 @@ export class Game implements Controls {
 
   act(action: Action): void {
     const { client } = this.#connection;
-    const { role, vehicle, offer } = this.#situation;
+    const { role, vehicle, offer, held } = this.#situation;
     if (action === "debug") this.#debug.toggle();
     else if (client.status !== "playing") return;
     else if (action === "spectate" && client.welcome?.spectators)
       void this.#connection.rejoin({ spectate: role !== "spectator" });
     else if (action === "jump" && role === "walker") client.jump();
-    else if (action === "use" && vehicle) client.dismount();
-    else if (action === "use" && role === "walker") client.ride(offer?.id);
+    else if (action === "board" && vehicle) client.dismount();
+    else if (action === "board" && role === "walker") client.ride(offer?.id);
+    else if (action === "interact" && role !== "spectator") client.interact();
+    else if (action === "grab" && held) client.release();
+    else if (action === "grab" && role !== "spectator") client.grab();
     client.update();
   }
 
@@ -79,8 +85,12 @@ export class Game implements Controls {
 
   moved(): void {
     const { client } = this.#connection;
+    const axes = combined(this.#sources);
     if (document.hidden) rest(client, this.#situation, this.#rig);
-    else if (client.welcome) drive(client, this.#situation, combined(this.#sources), this.#rig);
+    else if (client.welcome) drive(client, this.#situation, axes, this.#rig);
+    const using = axes.use > 0 && this.#situation.held !== undefined;
+    if (using !== this.#using && this.#situation.held) client.use(using);
+    this.#using = using;
     client.update();
   }
 
@@ -126,7 +136,6 @@ export class Game implements Controls {
     for (const [id, action] of [
       ["debug", "debug"],
       ["spectate", "spectate"],
-      ["prompt", "use"],
     ] as const) {
       element(id).addEventListener("click", () => {
         element(id).blur(); // or the next jump would press it again
@@ -134,7 +143,13 @@ export class Game implements Controls {
       });
     }
     // A second finger makes no click.
-    element("action").addEventListener("pointerdown", () => this.act(this.#situation.vehicle ? "use" : "jump"));
+    for (const { id, action } of offerButtons) {
+      element(id).addEventListener("pointerdown", (event) => {
+        event.preventDefault(); // or it would take the focus, and Space with it
+        if (action) this.act(action);
+      });
+    }
+    element("action").addEventListener("pointerdown", () => this.act(this.#situation.vehicle ? "board" : "jump"));
     element("rename").addEventListener("submit", (event) => {
       event.preventDefault();
       const field = element("name", HTMLInputElement);

@@ -1,7 +1,9 @@
 import type { Client, Entity } from "../library/index.ts";
-import { distance } from "../library/math.ts";
+import { along, distance, length, toLocal, up, vec, type Vec3 } from "../library/math.ts";
+import { sizeOf } from "../library/solids.ts";
 
-export type Role = "walker" | "pilot" | "passenger" | "spectator";
+/** A pilot flies a built-in helicopter, and a driver has the first seat of anything else. */
+export type Role = "walker" | "pilot" | "driver" | "passenger" | "spectator";
 
 /** The player's part in one frame's scene. */
 export interface Situation {
@@ -12,8 +14,36 @@ export interface Situation {
   vehicle?: Entity;
   /** The nearest vehicle in reach that has a free seat. */
   offer?: Entity;
+  held?: Entity;
+  toGrab?: Entity;
+  /** A guess, as a description does not say whether its script has an `onInteract`. */
+  toInteractWith?: Entity;
   /** The vehicles that have a pilot. */
   piloted: ReadonlySet<number>;
+}
+
+// To the shape's box.
+function gapBetween(point: Vec3, entity: Entity): number {
+  const [local, size] = [toLocal(entity, point), sizeOf(entity.description.shape)];
+  const outside = (axis: keyof Vec3) => Math.max(0, Math.abs(local[axis]) - size[axis] / 2);
+  return length(vec(outside("x"), outside("y"), outside("z")));
+}
+
+function handyThings(scene: Situation["scene"], me: Entity, reach: number) {
+  const middle = along(me.position, up, sizeOf(me.description.shape).y / 2);
+  const near = [...scene.values()]
+    .filter(({ description }) => description.grabbable || description.scripted)
+    .map((entity) => ({ entity, gap: gapBetween(middle, entity) }))
+    .filter(({ entity, gap }) => gap <= reach || entity.carrier === me.id)
+    .sort((a, b) => a.gap - b.gap)
+    .map(({ entity }) => entity);
+  return {
+    held: near.find(({ description, carrier }) => description.grabbable && carrier === me.id),
+    toGrab: near.find(({ description, carrier }) => description.grabbable && scene.get(carrier)?.kind !== "character"),
+    toInteractWith: near.find(
+      ({ description, kind }) => !description.grabbable && kind !== "mob" && description.seats.length === 0,
+    ),
+  };
 }
 
 export function situationOf(client: Client): Situation {
@@ -28,15 +58,18 @@ export function situationOf(client: Client): Situation {
   const me = scene.get(client.welcome?.entity ?? 0);
   if (!me) return { scene, piloted, role: "walker" };
   if (me.seat !== undefined) {
-    return { scene, piloted, me, role: me.seat === 0 ? "pilot" : "passenger", vehicle: scene.get(me.carrier) };
+    const vehicle = scene.get(me.carrier);
+    const role = me.seat !== 0 ? "passenger" : vehicle?.kind === "helicopter" ? "pilot" : "driver";
+    return { scene, piloted, me, role, vehicle, held: handyThings(scene, me, 0).held };
   }
 
   let offer: Entity | undefined;
   let reach = client.welcome?.character?.rideReach ?? 0;
+  const handy = handyThings(scene, me, reach);
   for (const entity of scene.values()) {
     const free = entity.description.seats.length / 3 > (occupants.get(entity.id) ?? 0);
     const gap = free ? distance(entity.position, me.position) : Infinity;
     if (gap <= reach) [offer, reach] = [entity, gap];
   }
-  return { scene, piloted, me, role: "walker", offer };
+  return { scene, piloted, me, role: "walker", offer, ...handy };
 }

@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import type { TestContext } from "node:test";
 import { root, until } from "./checks.ts";
 
@@ -17,14 +17,17 @@ export function scratchFolder(t: TestContext): string {
 interface Settings {
   /** Its text. Left out, the harbour. */
   world?: string;
+  /** By file name, beside the world. */
+  scripts?: Record<string, string>;
   options?: string[];
   env?: Record<string, string>;
 }
 
 /** A server on a free port of loopback, which stops with the test. */
-export async function serve(t: TestContext, { world, options = [], env }: Settings = {}) {
+export async function serve(t: TestContext, { world, scripts = {}, options = [], env }: Settings = {}) {
   const worldFile = join(scratchFolder(t), "world.toml");
   if (world) writeFileSync(worldFile, world);
+  for (const [name, text] of Object.entries(scripts)) writeFileSync(join(dirname(worldFile), name), text);
   const given = [
     ...(options.includes("--port") ? [] : ["--port", "0"]),
     ...(world ? ["--world", worldFile] : []),

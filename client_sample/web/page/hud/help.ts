@@ -9,18 +9,21 @@ const help: Record<Device, Record<Role, Help>> = {
   keyboard: {
     walker: { "W,A,S,D": "Walk", "Click,Mouse": "Look", Space: "Jump", E: "Board" },
     pilot: { "W,S": "Climb, descend", Mouse: "Steer; look down to go", "A,D": "Slide", E: "Leave" },
+    driver: { "W,A,S,D": "Steer", Mouse: "Look", "Space,C": "Extra axis", E: "Leave" },
     passenger: { Mouse: "Look", E: "Leave" },
     spectator: { "W,A,S,D": "Roam", "Click,Mouse": "Look", "Space,C": "Up, down" },
   },
   gamepad: {
     walker: { "Left stick": "Walk", "Right stick": "Look", A: "Jump", X: "Board" },
     pilot: { "Left stick": "Climb, descend, slide", "Right stick": "Steer; look down to go", X: "Leave" },
+    driver: { "Left stick": "Steer", "Right stick": "Look", "RT,LT": "Extra axis", X: "Leave" },
     passenger: { "Right stick": "Look", X: "Leave" },
     spectator: { "Left stick": "Roam", "Right stick": "Look", "RT,LT": "Up, down" },
   },
   touch: {
     walker: { Left: "Walk", Right: "Drag to look" },
     pilot: { Left: "Climb", Right: "Steer; look down to go" },
+    driver: { Left: "Steer", Right: "Drag to look" },
     passenger: { Right: "Drag to look" },
     spectator: { Left: "Roam", Right: "Drag to look" },
   },

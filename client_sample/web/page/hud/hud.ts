@@ -4,20 +4,24 @@ import { element, fixed, setText } from "../dom.ts";
 import type { Device } from "../input/controls.ts";
 import type { Situation } from "../situation.ts";
 import { helpFor } from "./help.ts";
+import { showOffers } from "./offers.ts";
+import { Scoreboard } from "./scoreboard.ts";
 
-/** The controls, the prompt, the gauges and the state of the link. */
+/** The controls, the prompts, the score, the gauges and the state of the link. */
 export class Hud {
+  readonly #scoreboard = new Scoreboard();
   #shownHelp = "";
   #meter: { client?: Client; since: number; bytes: number } = { since: 0, bytes: 0 };
 
   update(client: Client, situation: Situation, device: Device, now: number): void {
-    const { role, me, vehicle, offer, piloted } = situation;
+    const { role, me, vehicle } = situation;
     this.#showHelp(situation, device);
     this.#showLink(client, now);
     setText(element("world"), client.welcome?.world || "Helipad");
 
-    element("prompt").hidden = !offer;
-    if (offer) setText(element("prompt-text"), `${piloted.has(offer.id) ? "Ride in" : "Fly"} ${offer.name}`);
+    showOffers(situation, device);
+    this.#scoreboard.update(client.publicState);
+    element("axis").hidden = device !== "touch" || me?.seat !== 0 || !vehicle?.description.scripted;
 
     const body = vehicle ?? me;
     element("gauges").hidden = !body;
@@ -40,7 +44,6 @@ export class Hud {
     element("spectate").ariaPressed = String(role === "spectator");
     element("action").hidden = role === "spectator";
     setText(element("action"), vehicle ? "Leave" : "Jump");
-    setText(element("prompt-key"), device === "gamepad" ? "X" : "E");
   }
 
   #showLink(client: Client, now: number): void {

@@ -1,18 +1,30 @@
+import { toJson } from "@bufbuild/protobuf";
+import { ValueSchema } from "@bufbuild/protobuf/wkt";
 import type { wire } from "../../library/index.ts";
 import { element, make } from "../dom.ts";
 import type { Situation } from "../situation.ts";
+import { textOf } from "./scoreboard.ts";
 
 const milliseconds = 4000;
 const most = 3;
 
-function toast(text: string, className = ""): void {
+// It replaces an earlier one on the same topic.
+function toast(text: string, className = "", topic = text): void {
   const list = element("toasts");
   const line = make("p", text);
   line.className = className;
-  for (const old of [...list.children]) if (old.textContent === text) old.remove();
+  line.dataset.topic = topic;
+  for (const old of list.querySelectorAll("p")) if (old.dataset.topic === topic) old.remove();
   if (list.childElementCount >= most) list.firstElementChild?.remove();
   list.append(line);
   setTimeout(() => line.remove(), milliseconds);
+}
+
+// Text speaks for itself, and anything else needs its type.
+function showScriptMessage({ type, arg }: wire.ScriptMessage): void {
+  const value = arg && toJson(ValueSchema, arg);
+  const text = textOf(value);
+  toast(text === "" ? type : typeof value === "string" ? text : `${type}: ${text}`, "script", type);
 }
 
 /** Shows refusals, and the events that concern the player. */
@@ -21,8 +33,10 @@ export function announce(message: wire.ServerMessage["body"], { me, scene }: Sit
     const { message: kind, count, detail } = message.value;
     toast(`Refused ${kind}${count > 1 ? ` × ${count}` : ""}: ${detail}`, "refusal");
   }
-  if (message.case !== "event" || !me) return;
+  if (message.case !== "event") return;
   const { body } = message.value;
+  if (body.case === "scriptMessage") showScriptMessage(body.value);
+  if (!me) return;
   const nameOf = (id: number) => scene.get(id)?.name ?? "something";
   if (body.case === "mobHit" && body.value.player === me.id) toast(`You touched ${nameOf(body.value.mob)}`);
   if (body.case === "boarded" && body.value.player !== me.id && body.value.vehicle === me.carrier) {

@@ -1,17 +1,19 @@
 export type Device = "keyboard" | "touch" | "gamepad";
-export type Action = "jump" | "use" | "debug" | "spectate";
+export type Action = "jump" | "board" | "interact" | "grab" | "debug" | "spectate";
 
 /** What a device holds, each from -1 to 1. */
 export interface Axes {
   right: number;
   forward: number;
-  /** For a spectator. */
+  /** For a spectator, and a scripted vehicle's additional axis. */
   rise: number;
   turnLeft: number;
   tiltUp: number;
+  /** 1 while the button of a held item is down. */
+  use: number;
 }
 
-export const atRest: Readonly<Axes> = { right: 0, forward: 0, rise: 0, turnLeft: 0, tiltUp: 0 };
+export const atRest: Readonly<Axes> = { right: 0, forward: 0, rise: 0, turnLeft: 0, tiltUp: 0, use: 0 };
 
 /** What every device reports to. */
 export interface Controls {

@@ -1,13 +1,15 @@
 import { atRest, type Action, type Controls, type Source } from "./controls.ts";
 
-// Buttons of the standard layout: A, X, Y and Back.
+// Buttons of the standard layout: A, B, X, Y, LB and Back.
 const actions = new Map<number, Action>([
   [0, "jump"],
-  [2, "use"],
+  [1, "interact"],
+  [2, "board"],
   [3, "spectate"],
+  [4, "grab"],
   [8, "debug"],
 ]);
-const [leftTrigger, rightTrigger] = [6, 7];
+const [rightBumper, leftTrigger, rightTrigger] = [5, 6, 7];
 const deadZone = 0.15;
 
 // In steps, so that a trembling thumb is not news on every frame.
@@ -32,6 +34,7 @@ export function gamepad(controls: Controls): Source & { poll(): void } {
         rise: level(buttons[rightTrigger]?.value) - level(buttons[leftTrigger]?.value),
         turnLeft: -level(sticks[2]),
         tiltUp: -level(sticks[3]),
+        use: Number(buttons[rightBumper]?.pressed ?? false),
       };
       const before = pressed;
       pressed = new Set([...actions.keys()].filter((index) => buttons[index]?.pressed));

@@ -1,7 +1,14 @@
 import type { Action, Controls, Source } from "./controls.ts";
 
 // By position, so that WASD is ZQSD on a French keyboard.
-const actions: Partial<Record<string, Action>> = { Space: "jump", KeyE: "use", KeyG: "debug", KeyV: "spectate" };
+const actions: Partial<Record<string, Action>> = {
+  Space: "jump",
+  KeyE: "board",
+  KeyF: "interact",
+  KeyQ: "grab",
+  KeyG: "debug",
+  KeyV: "spectate",
+};
 
 export function keyboard(controls: Controls): Source {
   const down = new Set<string>();
@@ -31,6 +38,7 @@ export function keyboard(controls: Controls): Source {
       rise: axis("Space", "KeyC"),
       turnLeft: axis("ArrowLeft", "ArrowRight"),
       tiltUp: axis("ArrowUp", "ArrowDown"),
+      use: Number(down.has("KeyR")),
     }),
     release: () => down.clear(),
   };

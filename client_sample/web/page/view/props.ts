@@ -80,7 +80,21 @@ const crab: Prop = (brush, color, { x, y, z }, now) => {
   }
 };
 
-export const props = new Map<string, Prop>(Object.entries({ ladder, rail, lantern, beam, gull, crab }));
+/** It faces +X, as a mob on a plane does. */
+const creep: Prop = (brush, color, { x, y, z }, now) => {
+  const squash = 1 + Math.sin(now * 11) * 0.08;
+  brush.put("sphere", color, vec(x * squash, (y * 0.9) / squash, z));
+  for (const side of sides) {
+    brush.put("sphere", white, vec(x * 0.36, y * 0.36, z * 0.36), { at: vec(x * 0.26, y * 0.28, side * z * 0.18) });
+    brush.put("sphere", dark, vec(x * 0.18, y * 0.18, z * 0.18), { at: vec(x * 0.36, y * 0.35, side * z * 0.18) });
+  }
+  for (const leg of [-1, 0, 1]) {
+    const turn = attitude(leg * 0.45 + Math.sin(now * 11 + leg * 2) * 0.25, 0, Math.PI / 2);
+    brush.put("taper", color, vec(z * 0.28, x * 0.7, z * 0.28), { at: vec(-x * 0.6, -y * 0.1, leg * z * 0.3), turn });
+  }
+};
+
+export const props = new Map<string, Prop>(Object.entries({ ladder, rail, lantern, beam, gull, crab, creep }));
 
 /** Models that are only a pattern on the shape. */
 export const patterns = new Map<string, Pattern>(

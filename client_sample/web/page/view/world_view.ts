@@ -22,6 +22,9 @@ function modelOf({ data, name }: Entity): string {
   return typeof model === "string" ? model : name.slice(name.search(/[^ _-]*$/));
 }
 
+const isHelicopter = (entity: Entity) =>
+  entity.kind === "helicopter" || (entity.description.seats.length > 0 && modelOf(entity) === "helicopter");
+
 function patternOf({ kind, description }: Entity, size: Vec3): Pattern {
   const type = description.shape?.type;
   if (kind === "crate") return type === "box" ? Pattern.crate : Pattern.segments;
@@ -48,7 +51,7 @@ export class WorldView {
     let sea: Entity | undefined;
     for (const entity of scene.values()) {
       withParts.add(entity.description.parent);
-      if (entity.kind === "helicopter") rotors.set(entity.id, this.#rotors.get(entity.id) ?? new Rotor(entity.id));
+      if (isHelicopter(entity)) rotors.set(entity.id, this.#rotors.get(entity.id) ?? new Rotor(entity.id));
       else if (entity.kind !== "character" && modelOf(entity) === "water") sea ??= entity;
     }
     for (const [id, rotor] of (this.#rotors = rotors)) rotor.advance(piloted.has(id), seconds);
@@ -64,12 +67,12 @@ export class WorldView {
 
   #draw(entity: Entity, hasParts: boolean, now: number): void {
     const brush = this.#brush;
-    const { id, kind, description } = entity;
+    const { id, description } = entity;
     const [model, color, size] = [modelOf(entity), colorOf(entity), sizeOf(description.shape)];
     const rotor = this.#rotors.get(description.parent ?? id);
     const prop = description.climbable && Math.min(size.x, size.z) < 0.5 ? ladder : props.get(model);
     brush.moveTo(entity);
-    if (rotor && kind === "helicopter") {
+    if (rotor && isHelicopter(entity)) {
       if (hasParts) drawCabin(brush, color, size);
       else drawWholeHelicopter(brush, color, size, rotor);
     } else if (rotor && model === "rotor") drawRotor(brush, Math.max(size.x, size.z), rotor);

@@ -1,0 +1,107 @@
+// The page in worlds with scripts.
+import assert from "node:assert/strict";
+import { after, test, type TestContext } from "node:test";
+import type { BrowserContextOptions } from "../../client_sample/web/tools/test_kit.ts";
+import { root } from "./support/checks.ts";
+import { launch, newTab, shows } from "./support/pages.ts";
+import { serve, witness } from "./support/real_server.ts";
+import { workshop } from "./support/workshop.ts";
+
+const browser = await launch();
+after(() => browser.close());
+
+async function enterWorkshop(t: TestContext, options?: BrowserContextOptions) {
+  const server = await serve(t, workshop);
+  const { page, errors } = await newTab(t, browser, options);
+  await page.goto(server.page);
+  await shows(page, "#interact", "Interact with bell");
+  return { page, errors, noted: (text: string | RegExp) => shows(page, "#board", text) };
+}
+
+test("the keyboard interacts, grabs, uses and drives, and what scripts show stays text", async (t) => {
+  const { page, errors, noted } = await enterWorkshop(t);
+  const { keyboard } = page;
+  // The toast is brief, so the page itself watches for it.
+  const toast = await page.locator("#toasts").evaluateHandle((toasts) => ({
+    text: new Promise((resolve) =>
+      new MutationObserver(() => resolve(toasts.textContent)).observe(toasts, { childList: true }),
+    ),
+  }));
+  await keyboard.press("f");
+  assert.equal(await toast.evaluate(({ text }) => text), "<i>loot: <u>gold 3");
+  await shows(page, "#banner", "<u>ding");
+  assert.equal(await page.locator("i, u").count(), 0);
+
+  await keyboard.press("q");
+  await shows(page, "#use", "Use torch");
+  await keyboard.press("r");
+  await keyboard.press("q");
+  await noted("grab;down;up;drop;");
+
+  await keyboard.press("e");
+  await shows(page, "#controls", "Extra axis");
+  await keyboard.down("a");
+  await noted("-1 0;");
+  await keyboard.down("c");
+  await noted("-1 0;extra -1;");
+  // 400 pixels to the right are 64°.
+  await page.mouse.move(100, 250);
+  await page.mouse.down();
+  await page.mouse.move(500, 250, { steps: 2 });
+  await noted("heading64");
+  assert.deepEqual(errors, []);
+});
+
+test("so does touch", async (t) => {
+  const phone = { viewport: { width: 390, height: 760 }, hasTouch: true, isMobile: true };
+  const { page, errors, noted } = await enterWorkshop(t, phone);
+  for (const [button, note] of Object.entries({ interact: "rung;", grab: "grab;", use: "grab;down;up;" })) {
+    await page.locator(`#${button}`).tap();
+    await noted(note);
+  }
+  await page.locator("#prompt").tap();
+  await page.locator("#raise").waitFor();
+  const { x = NaN, y = NaN } = (await page.locator("#raise").boundingBox()) ?? {};
+  const screen = await page.context().newCDPSession(page);
+  await screen.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [{ x: x + 20, y: y + 20 }] });
+  await noted("extra 1;");
+  await screen.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+  await noted("extra 1;extra 0;");
+  assert.deepEqual(errors, []);
+});
+
+test("so does a gamepad", async (t) => {
+  const { page, errors, noted } = await enterWorkshop(t);
+  const hold = (button: number) =>
+    page.evaluate((held) => {
+      const buttons = Array.from({ length: 16 }, (_, index) => ({ pressed: index === held, value: +(index === held) }));
+      navigator.getGamepads = () => [{ mapping: "standard", axes: [], buttons } as unknown as Gamepad];
+    }, button);
+  const [b, x, leftBumper, rightBumper, rightTrigger] = [1, 2, 4, 5, 7];
+  for (const [button, note] of [
+    [b, "rung;"],
+    [leftBumper, "grab;"],
+    [rightBumper, "grab;down;"],
+    [x, "grab;down;up;"],
+    [rightTrigger, "extra 1;"],
+  ] as const) {
+    await hold(button);
+    await noted(note);
+  }
+  assert.deepEqual(errors, []);
+});
+
+test("Dodge the Creeps is played to a score, and started again", async (t) => {
+  const server = await serve(t, { options: ["--world", `${root}/server/worlds/dodge-the-creeps/world.toml`] });
+  const truth = await witness(t, server.play);
+  const { page, errors } = await newTab(t, browser);
+  await page.goto(`${server.page}?name=ada`);
+  await shows(page, "#banner", "Press the red button");
+  await shows(page, "#interact", "red button");
+  await page.keyboard.press("f");
+  await shows(page, "#banner", "Game over");
+  await shows(page, "#board", /ada \(out\)\d+/);
+  await page.keyboard.press("f");
+  await truth.sees("ada", "is on the field again", ({ position }) => position[2] < 11);
+  assert.deepEqual(errors, []);
+});

@@ -1,0 +1,73 @@
+// The library against a real server whose world has scripts.
+import assert from "node:assert/strict";
+import { test, type TestContext } from "node:test";
+import { connect, math } from "../../client_sample/web/library/index.ts";
+import { until } from "./support/checks.ts";
+import { serve } from "./support/real_server.ts";
+import { workshop } from "./support/workshop.ts";
+
+async function enter(t: TestContext, settings: Parameters<typeof serve>[1]) {
+  const client = await connect((await serve(t, settings)).play, { name: "ada" });
+  t.after(() => client.leave());
+  const refusals: string[] = [];
+  client.listen((message) => message.case === "refusal" && refusals.push(message.value.detail));
+  const reads = (key: string, text: string) => until(`${key} is ${text}`, () => client.publicState.get(key) === text);
+  return { client, refusals, reads };
+}
+
+test("gestures arrive in order, and a flood of them is thinned to the limits", async (t) => {
+  const limits = "[limits]\ninteract = { rate = 2, burst = 2 }\nuse = { rate = 0.01, burst = 2 }\n";
+  const { client, refusals, reads } = await enter(t, { ...workshop, world: workshop.world + limits });
+  client.grab();
+  for (let times = 0; times < 50; times++) {
+    client.interact();
+    client.use(true);
+    client.use(true);
+    client.use(false);
+  }
+  client.release();
+  await reads("torch", "grab;down;up;down;up;drop;");
+  await reads("bell", "rung;rung;rung;");
+
+  client.ride();
+  await until("ada is seated", () => client.latest()?.seat === 0);
+  client.steer(1, 0, undefined, -0.5);
+  await reads("cart", "1 0;extra -0.5;");
+  assert.deepEqual(refusals, []);
+});
+
+test("replaced paths, edited tiles and public state are followed", async (t) => {
+  const world = `script = "rules.js"
+    plane = [{ name = "map" }]
+    path = [{ name = "route", points = [{ position = [9, 3, 0] }, { position = [19, 3, 0] }] }]
+    tile_layer = [{ name = "floor", plane = "map", rows = ["#"], legend = { "#" = { name = "stone" } } }]
+    entity = [
+      { name = "ground", shape = { type = "box", size = [100, 1, 100] }, position = [0, -0.5, 0] },
+      { name = "follower", kind = "mob", follow = { path = "route", progress = 4 } },
+    ]`;
+  const rules = `
+    Object.assign(helipad.publicState, { old: "here", kept: [1] });
+    $.onReceive(() => {
+      helipad.path("route").replace([new Vector3(0, 3, 0), new Vector3(0, 3, 20)]);
+      helipad.tiles("floor").set(0, 0, null);
+      helipad.tiles("floor").set(40, 0, "stone");
+      Object.assign(helipad.publicState, { old: null, score: { ada: 7 } });
+    }, { player: true });`;
+  const { client, reads } = await enter(t, { world, scripts: { "rules.js": rules } });
+  const followerIsAt = (position: math.Vec3) =>
+    until("the follower is in place", () =>
+      [...client.scene().values()].some(
+        (one) => one.name === "follower" && math.distance(one.position, position) < 0.01,
+      ),
+    );
+  const tileAt = (x: number) => client.terrain.layers.get("floor")?.at(x, 0)?.name;
+  await reads("old", "here");
+  await followerIsAt(math.vec(13, 3, 0));
+  await until("the first tile is there", () => tileAt(0));
+
+  client.sendTo(0, "change");
+  await followerIsAt(math.vec(0, 3, -4));
+  await until("the tile has moved", () => tileAt(40) === "stone" && !tileAt(0));
+  await until("the score has come", () => client.publicState.has("score"));
+  assert.deepEqual(Object.fromEntries(client.publicState), { kept: [1], score: { ada: 7 } });
+});
