@@ -54,6 +54,9 @@ bool Heap::admits(std::size_t growth) {
     constexpr std::size_t reserve = std::size_t{4} << 20U;
     if (growth > max_heap_bytes || used_ + growth > max_heap_bytes) budget_.stop(Overrun::memory);
     if (budget_.spend(growth / bytes_a_step)) return true;
+    // It runs on until QuickJS next asks, and could spend minutes of that on backtraces.
+    asked_since_stop_ += std::min(growth, reserve);
+    if (asked_since_stop_ > 4 * reserve) mercy = Mercy::nothing;
     const std::size_t largest = mercy == Mercy::backtrace ? reserve : small;
     return mercy != Mercy::nothing && growth <= largest && used_ < max_heap_bytes + reserve;
 }

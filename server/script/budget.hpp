@@ -89,6 +89,7 @@ private:
     Budget& budget_;
     Block ring_{&ring_, &ring_, 0};
     std::size_t used_ = 0;
+    std::size_t asked_since_stop_ = 0;
 };
 
 }  // namespace helipad::script

@@ -54,7 +54,7 @@ void* Runtime::resize_while_throwing(void* memory, std::size_t size) {
     if (heap_.mercy == Heap::Mercy::small_blocks) {
         heap_.mercy = Heap::Mercy::backtrace;
         void* const result = heap_.resize(memory, size);
-        heap_.mercy = Heap::Mercy::small_blocks;
+        if (heap_.mercy == Heap::Mercy::backtrace) heap_.mercy = Heap::Mercy::small_blocks;
         if (result != nullptr) return result;
     }
     // The extra reference is never given back, as the whole heap is about to be dropped.
