@@ -35,7 +35,7 @@ BOOST_AUTO_TEST_CASE(a_runaway_is_disabled_by_name_and_its_neighbour_runs_on) {
     const std::vector<std::pair<std::string_view, std::string_view>> runaways{
         {"for (;;);", "steps"},
         {"for (;;) try { for (;;); } catch {} finally { continue; }", "steps"},
-        {"const again = () => Promise.resolve().then(again) && 0; again();", "steps"},
+        {"const again = () => Promise.resolve().then(again) && 0; again();", "budget"},
         {"(async () => { for (;;) await (async () => { for (;;); })().catch(() => {}); })();", "steps"},
         {"/(a+)+$/.test('a'.repeat(60) + 'b');", "budget"},
         {"for (;;) 'x'.repeat(1e6);", "budget"},
