@@ -25,8 +25,12 @@ dependencies:
   - tomlplusplus=3.3
   - nlohmann_json=3.12
   - ftxui=6.1
-  # Protobuf's CMake package asks for it.
+  - pugixml=1.15
   - zlib
+  - zstd
+  - assimp=6
+  - jwt-cpp=0.7
+  - prometheus-cpp=1.3
   # Tests and lint
   - rapidcheck=2023.4.13
   - clang-tools=21.1.8

@@ -8,6 +8,11 @@ find_package(CLI11 CONFIG REQUIRED)
 find_package(tomlplusplus CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(ftxui CONFIG REQUIRED)
+find_package(pugixml CONFIG REQUIRED)
+find_package(ZLIB REQUIRED)
+find_package(zstd CONFIG REQUIRED)
+find_package(assimp CONFIG REQUIRED)
+find_package(jwt-cpp CONFIG REQUIRED)
 find_package(Jolt CONFIG REQUIRED)
 
 # The packaged Jolt is a Distribution build, but its target picks defines by our build type, and a mismatch aborts.

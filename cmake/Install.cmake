@@ -1,7 +1,7 @@
 # `cmake --install` makes a folder that needs nothing from its host but glibc.
 
 # Packages whose code is compiled into the programs, so that no shared library gives them away.
-set(compiled_in_packages cli11 libboost-headers nlohmann_json quickjs tomlplusplus)
+set(compiled_in_packages cli11 jwt-cpp libboost-headers nlohmann_json quickjs tomlplusplus)
 
 get_property(programs GLOBAL PROPERTY HELIPAD_PROGRAMS)
 list(TRANSFORM programs REPLACE ".+" "$<TARGET_FILE:\\0>")

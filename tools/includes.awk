@@ -10,7 +10,8 @@ BEGIN {
     may["server/formats"] = "protocol server/worlds server/sim " may["server/sim"]
     may["server/room"] = "server/script " may["server/script"]
     may["server/net"] = "server/room " may["server/room"]
-    may["server/ops"] = "server/net server/formats " may["server/net"] " " may["server/formats"]
+    may["server/storage"] = "server/room server/formats " may["server/room"] " " may["server/formats"]
+    may["server/ops"] = "server/net server/storage server/formats " may["server/net"] " " may["server/formats"]
     may["server/cli"] = "server/ops " may["server/ops"]
     may["client_sample/library"] = "protocol server/geometry"
     may["client_sample/terminal"] = "client_sample/library " may["client_sample/library"]

@@ -115,6 +115,8 @@ std::optional<Extent> vertical_extent(const Shape& shape, const Pose& pose, Vec3
     const Vec3 origin = inverse(pose) * level(point);
     const Vec3 up = inverse(pose.rotation) * up_axis;
     switch (shape.type) {
+        case ShapeType::convex:
+        case ShapeType::mesh:
         case ShapeType::box:
             return both(
                 within_slab(origin.x, up.x, shape.size.x / 2),

@@ -11,10 +11,10 @@
 #include "protocol/input_error.hpp"
 #include "protocol/inputs_file.hpp"
 #include "protocol/text.hpp"
+#include "server/cli/check.hpp"
 #include "server/cli/commands.hpp"
+#include "server/cli/file_options.hpp"
 #include "server/cli/simulate.hpp"
-#include "server/formats/summary.hpp"
-#include "server/formats/world_file.hpp"
 #include "server/net/header_list.hpp"
 #include "server/net/origin.hpp"
 
@@ -36,7 +36,6 @@ struct Arguments {
     std::string log_level = "info";
     bool watch = false;
     std::vector<std::string> allowed_origins;
-    bool json = false;
     std::string ticks;
     std::string every = "1";
     std::optional<std::string> inputs;
@@ -80,26 +79,6 @@ std::vector<std::string> allowed_origins(const std::vector<std::string>& lists) 
     return origins;
 }
 
-sim::WorldDef load_and_warn(const std::optional<std::string>& file) {
-    formats::LoadedWorld loaded = file ? formats::load_world(*file) : formats::load_builtin_world();
-    for (const std::string& warning : loaded.warnings) std::cerr << "warning: " << warning << '\n';
-    check_scripts(loaded.def);
-    return std::move(loaded.def);
-}
-
-// An empty name is most likely an unset shell variable, and must not pass for the default.
-template <typename Text>
-CLI::Option* add_file(CLI::App& command, const std::string& option, Text& name, const std::string& help) {
-    return command.add_option(option, name, help)->type_name("FILE")->check([](const std::string& given) {
-        return std::string(given.empty() ? "the file's name is empty" : "");
-    });
-}
-
-void add_world(CLI::App& command, Arguments& arguments) {
-    add_file(command, "--world", arguments.world, "The world file; without it, the built-in harbour")
-        ->envname("HELIPAD_WORLD");
-}
-
 void add_address(CLI::App& command, Arguments& arguments, const std::string& bind_help, const std::string& port_help) {
     command.add_option("--bind", arguments.bind, bind_help)
         ->type_name("ADDRESS")
@@ -113,7 +92,7 @@ void add_address(CLI::App& command, Arguments& arguments, const std::string& bin
 
 void add_serve(CLI::App& app, Arguments& arguments) {
     CLI::App& command = *app.add_subcommand("serve", "Run a world, and serve it over UDP and WebSocket");
-    add_world(command, arguments);
+    add_world(command, arguments.world);
     add_address(command, arguments, "The address to listen on; :: for all, IPv4 and IPv6",
                 "The port, for both UDP and TCP; 0 for any that is free");
     add_file(command, "--cert", arguments.certificate,
@@ -150,20 +129,10 @@ void add_serve(CLI::App& app, Arguments& arguments) {
     });
 }
 
-void add_check(CLI::App& app, Arguments& arguments) {
-    CLI::App& command = *app.add_subcommand("check", "Validate a world, and summarise it");
-    add_world(command, arguments);
-    command.add_flag("--json", arguments.json, "Print the summary as one JSON object");
-    command.callback([&arguments] {
-        const sim::WorldDef world = load_and_warn(arguments.world);
-        std::cout << (arguments.json ? formats::summary_json(world) : formats::summary_text(world)) << '\n';
-    });
-}
-
 void add_simulate(CLI::App& app, Arguments& arguments) {
     CLI::App& command =
         *app.add_subcommand("simulate", "Run a world offline at full speed, and print it as JSON lines");
-    add_world(command, arguments);
+    add_world(command, arguments.world);
     command.add_option("--ticks", arguments.ticks, "How many ticks to run")->type_name("N")->required();
     add_file(command, "--inputs", arguments.inputs, "Players' messages as JSON lines, in tick order");
     command.add_option("--every", arguments.every, "Print every K-th tick")->type_name("K")->capture_default_str();
@@ -171,7 +140,7 @@ void add_simulate(CLI::App& app, Arguments& arguments) {
         const SimulateOptions options{.ticks = whole_number("--ticks", arguments.ticks, 0, max_simulated_ticks),
                                       .every = whole_number("--every", arguments.every, 1, max_simulated_ticks),
                                       .inputs = arguments.inputs};
-        simulate(load_and_warn(arguments.world), options, std::cout);
+        simulate(load_and_warn(arguments.world).def, options, std::cout);
     });
 }
 
@@ -195,7 +164,7 @@ int run(int argc, char** argv) {
     app.require_subcommand(0, 1);
     Arguments arguments;
     add_serve(app, arguments);
-    add_check(app, arguments);
+    add_check(app);
     add_simulate(app, arguments);
     add_health(app, arguments);
     try {

@@ -8,7 +8,7 @@
 
 #include "protocol/inputs_file.hpp"
 #include "protocol/json.hpp"
-#include "server/room/describe.hpp"
+#include "server/room/replication/describe.hpp"
 #include "server/room/room.hpp"
 
 namespace helipad::cli {

@@ -1,3 +1,8 @@
+add_subdirectory(level)
+add_subdirectory(godot)
+add_subdirectory(tiled)
+add_subdirectory(gltf)
+
 set(harbour_file "${PROJECT_SOURCE_DIR}/server/worlds/harbour.toml")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${harbour_file}")
 file(READ "${harbour_file}" harbour)
@@ -8,4 +13,5 @@ helipad_library(formats
           tile_layers.cpp toml_screen.cpp wording.cpp world_file.cpp
           "${CMAKE_CURRENT_BINARY_DIR}/builtin_world.cpp"
   PUBLIC helipad::protocol helipad::sim
-  PRIVATE Boost::headers fmt::fmt nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
+  PRIVATE Boost::headers fmt::fmt helipad::gltf helipad::godot helipad::tiled nlohmann_json::nlohmann_json
+          tomlplusplus::tomlplusplus)

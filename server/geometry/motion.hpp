@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <vector>
 
 #include "server/geometry/path.hpp"
 #include "server/geometry/pose.hpp"
@@ -26,6 +27,16 @@ struct Follow {
     double v_offset = 0;
 };
 
+// Positions in the world at times, with straight and steady travel between them. It starts again after the last.
+struct Track {
+    struct Key {
+        double seconds = 0;
+        Vec3 position;
+    };
+    std::vector<Key> keys;  // from 0 seconds on, never falling; two at one time make a jump
+    double start = 0;       // the seconds that had run at the motion's first tick
+};
+
 // A rule that gives a pose at any time, so that the server and its clients each work it out for themselves.
 // With nothing set it stands still.
 struct Motion {
@@ -34,6 +45,7 @@ struct Motion {
     Vec3 velocity;  // unused by a follower
     Vec3 spin;      // radians a second about the world's axes; a follower's is added to what its path gives
     std::optional<Follow> follow;
+    std::shared_ptr<const Track> track;  // in place of `follow` and `velocity`
 
     [[nodiscard]] bool moves() const;
 };

@@ -1,20 +1,42 @@
 #pragma once
 
+#include <array>
+#include <cstddef>
 #include <cstdint>
+#include <memory>
+#include <vector>
 
 #include "server/geometry/pose.hpp"
 
 namespace helipad {
 
-enum class ShapeType : std::uint8_t { box, sphere, capsule, cylinder };
+enum class ShapeType : std::uint8_t { box, sphere, capsule, cylinder, convex, mesh };
 
-// Centred on its pose. Capsules and cylinders stand along Y.
+// Few enough for one message. A larger surface is several entities.
+inline constexpr std::size_t max_mesh_triangles = 1024;
+inline constexpr std::size_t max_hull_vertices = 256;
+
+// Counter-clockwise from outside.
+using Triangle = std::array<std::uint32_t, 3>;
+
+struct Mesh {
+    std::vector<Vec3> vertices;
+    std::vector<Triangle> triangles;
+};
+
+// Centred on its pose, or given about it. Capsules and cylinders stand along Y.
 struct Shape {
     ShapeType type = ShapeType::box;
-    Vec3 size{1, 1, 1};  // box
+    Vec3 size{1, 1, 1};  // a box's, or that of a box about the origin that holds the mesh
     double radius = 0.5;
     double height = 2;  // from end to end, caps included
+    std::shared_ptr<const Mesh> mesh;
 };
+
+// A surface, solid from both sides, with nothing inside.
+Shape mesh_shape(Mesh mesh);
+// `hull` must be closed and convex; sim::convex_hull makes one from points.
+Shape convex_shape(Mesh hull);
 
 Bounds bounds_of(const Shape& shape, const Pose& pose);
 

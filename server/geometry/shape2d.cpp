@@ -160,6 +160,8 @@ bool overlaps(const Shape2D& shape, const Rect& rect) {
 Shape2D outline_on(const Plane& plane, const Shape& shape, const Pose& pose) {
     const double radius = shape.radius * plane.pixels_per_meter;
     switch (shape.type) {
+        case ShapeType::convex:
+        case ShapeType::mesh:
         case ShapeType::box:
             return box_outline(plane, shape.size, pose);
         case ShapeType::cylinder:

@@ -19,11 +19,19 @@ struct Cell {
     friend auto operator<=>(const Cell&, const Cell&) = default;
 };
 
+// Convex, in pixels from the cell's top-left corner. It may reach beyond the cell.
+struct TilePolygon {
+    std::vector<Vec2> corners;
+    bool one_way = false;  // only what comes down onto it is stopped
+};
+
+// Several may share a name, such as the flips of one slope.
 struct Tile {
     std::string name;
     bool solid = false;
     bool climbable = false;
-    std::string data;  // the game's own, as JSON; empty for none
+    std::string data;                   // the game's own, as JSON; empty for none
+    std::vector<TilePolygon> polygons;  // what is solid of a solid tile; with none, the whole cell
 };
 
 // 0 is an empty cell, and n is `tiles[n - 1]`.

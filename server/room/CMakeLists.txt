@@ -1,6 +1,8 @@
+add_subdirectory(game)
+add_subdirectory(replication)
+
 helipad_library(room
   SOURCES
-    describe.cpp input_queue.cpp json_connection.cpp packet_connection.cpp player.cpp public_feed.cpp refusal.cpp
-    room.cpp roster.cpp stage.cpp state_sender.cpp tile_query.cpp validation.cpp view.cpp
-  PUBLIC helipad::protocol helipad::script
+    input_queue.cpp player.cpp room.cpp roster.cpp tile_query.cpp validation.cpp
+  PUBLIC helipad::game helipad::replication
   PRIVATE Boost::headers fmt::fmt)

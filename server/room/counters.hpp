@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 
 namespace helipad::room {
@@ -13,6 +14,10 @@ struct Counters {
     std::uint64_t late_frames = 0;   // applied after their tick
     std::uint64_t failed_resumes = 0;
     std::uint64_t slow_clients = 0;
+    std::array<std::uint64_t, 5> refusals{};  // messages, by v1::Refusal::Reason
+
+    std::uint64_t snapshots = 0;
+    std::uint64_t shed_snapshots = 0;  // thinned or left out, so that an overloaded room keeps its ticks
 };
 
 }  // namespace helipad::room

@@ -8,7 +8,7 @@
 
 #include "protocol/helipad.pb.h"
 #include "protocol/messages.hpp"
-#include "server/room/refusal.hpp"
+#include "server/room/game/refusal.hpp"
 
 namespace helipad::room {
 

@@ -5,8 +5,7 @@
 #include <fmt/format.h>
 
 #include "protocol/limits.hpp"
-#include "protocol/text.hpp"
-#include "server/room/describe.hpp"
+#include "server/room/replication/describe.hpp"
 #include "server/room/tile_query.hpp"
 #include "server/room/validation.hpp"
 
@@ -16,34 +15,13 @@ namespace {
 // Past this backlog tile queries are refused, so that asking too much is not fatal.
 constexpr std::size_t busy_backlog_bytes = std::size_t{256} * 1024;
 
-sim::Steer steer_of(const v1::Steer& message) {
-    const auto [x, y] = protocol::direction_of(message);
-    return {{x, y},
-            message.has_yaw() ? std::optional<double>(message.yaw()) : std::nullopt,
-            std::clamp(message.additional_axis(), -1.0F, 1.0F)};
-}
-
-// Left out, it stands for the nearest.
-std::optional<sim::EntityId> named_entity(std::uint32_t id) {
-    return id != 0 ? std::optional(sim::EntityId{id}) : std::nullopt;
-}
-
 }  // namespace
 
-Commons::Commons(sim::World first, script::Log log) : world(std::move(first)), script_log_(std::move(log)) {
-    adopt_world();
-}
-
-void Commons::replace_world(sim::World next) {
-    scripts.reset();
-    world = std::move(next);
+Commons::Commons(std::unique_ptr<Game> played) : game(std::move(played)), world(game->world()) {
     adopt_world();
 }
 
 void Commons::adopt_world() {
-    scripts = std::make_unique<script::Scripts>(world, [this](script::Severity severity, std::string_view line) {
-        if (script_log_) script_log_(severity, protocol::printable(line));
-    });
     const sim::WorldDef& def = world.def();
     welcome = describe_world(def);
     send_to_bucket = {def.limits.room_send_to.rate, def.limits.room_send_to.burst, static_cast<double>(def.tick_rate)};
@@ -149,114 +127,31 @@ void Player::apply_due(Time now) {
     if (!steer_released_ && now - last_heard_ >= protocol::steer_timeout) {
         steer_released_ = true;
         inputs_.cancel_waiting(v1::ClientMessage::kSteer);
-        commons_.world.steer(character_, {});
+        v1::ClientMessage stop;
+        stop.mutable_steer();
+        commons_.game->apply(character_, stop);
     }
 }
 
 std::optional<Refusal> Player::apply(const v1::ClientMessage& message, Time now) {
-    switch (message.body_case()) {
-        case v1::ClientMessage::kSteer:
-            commons_.world.steer(character_, steer_of(message.steer()));
-            break;
-        case v1::ClientMessage::kCamera:
-            look(message.camera());
-            break;
-        case v1::ClientMessage::kJump:
-            commons_.world.jump(character_);
-            break;
-        case v1::ClientMessage::kRide:
-            return ride(message.ride());
-        case v1::ClientMessage::kDismount:
-            return dismount();
-        case v1::ClientMessage::kInteract:
-            return interact(message.interact());
-        case v1::ClientMessage::kGrab:
-            return grab(message.grab());
-        case v1::ClientMessage::kRelease:
-            if (!commons_.world.release(character_)) return not_allowed("not holding anything");
-            break;
-        case v1::ClientMessage::kUse:
-            if (commons_.world.use(character_, message.use().down())) break;
-            return not_allowed(message.use().down() ? "not holding anything, or using it already"
-                                                    : "not using anything");
-        case v1::ClientMessage::kTileQuery:
-            return answer(message.tile_query(), now);
-        case v1::ClientMessage::kSendTo:
-            return send_to(message.send_to());
-        case v1::ClientMessage::kLeave:
-            leaving_ = true;
-            break;
-        case v1::ClientMessage::kJoin:
-        case v1::ClientMessage::BODY_NOT_SET:
-            break;  // refused on arrival
+    if (message.has_tile_query()) return answer(message.tile_query(), now);
+    if (message.has_leave()) {
+        leaving_ = true;
+        return std::nullopt;
     }
-    return std::nullopt;
-}
-
-void Player::look(const v1::Camera& camera) {
-    if (!spectates()) {
-        const auto& q = camera.rotation();
-        commons_.world.look(character_, q.empty() ? Quat{} : normalized(Quat{q[0], q[1], q[2], q[3]}));
-    } else if (const auto& eye = camera.position(); !eye.empty()) {
-        spectator_eye_ = {eye[0], eye[1], eye[2]};
+    if (spectates()) {
+        if (const auto& eye = message.camera().position(); !eye.empty()) spectator_eye_ = {eye[0], eye[1], eye[2]};
+        return std::nullopt;
     }
-}
-
-std::optional<Refusal> Player::ride(const v1::Ride& message) {
-    const bool named = message.entity() != 0;
-    switch (commons_.world.ride(character_, named_entity(message.entity()))) {
-        case sim::RideResult::boarded:
-            break;
-        case sim::RideResult::already_seated:
-            return not_allowed("already seated; dismount first");
-        case sim::RideResult::not_a_vehicle:
-            return not_allowed(fmt::format("entity {} is no vehicle", message.entity()));
-        case sim::RideResult::out_of_reach:
-            return not_allowed(fmt::format("{} within {} m", named ? "the vehicle is not" : "there is no vehicle",
-                                           commons_.world.def().character.ride_reach));
-        case sim::RideResult::no_free_seat:
-            return not_allowed("every seat is taken");
+    if (const Tick tick = commons_.world.tick(); message.has_send_to() && !commons_.send_to_bucket.take(tick)) {
+        return too_often("the room's clients together send too fast", commons_.send_to_bucket.seconds_to_token(tick));
     }
-    return std::nullopt;
-}
-
-std::optional<Refusal> Player::dismount() {
-    if (!commons_.world.dismount(character_)) return not_allowed("not seated");
-    inputs_.cancel_waiting(v1::ClientMessage::kSteer);
-    inputs_.cancel_waiting(v1::ClientMessage::kCamera);
-    return std::nullopt;
-}
-
-std::optional<Refusal> Player::interact(const v1::Interact& message) {
-    switch (commons_.scripts->interact(character_, named_entity(message.entity()))) {
-        case script::InteractResult::queued:
-            break;
-        case script::InteractResult::not_interactive:
-            return not_allowed(fmt::format("entity {} has no script with an onInteract", message.entity()));
-        case script::InteractResult::out_of_reach:
-            return not_allowed(fmt::format("{} within {} m",
-                                           message.entity() != 0 ? "it is not" : "there is nothing to interact with",
-                                           commons_.world.def().character.ride_reach));
+    std::optional<Refusal> refusal = commons_.game->apply(character_, message);
+    if (message.has_dismount() && !refusal) {
+        inputs_.cancel_waiting(v1::ClientMessage::kSteer);
+        inputs_.cancel_waiting(v1::ClientMessage::kCamera);
     }
-    return std::nullopt;
-}
-
-std::optional<Refusal> Player::grab(const v1::Grab& message) {
-    switch (commons_.world.grab(character_, named_entity(message.entity()))) {
-        case sim::GrabResult::grabbed:
-            break;
-        case sim::GrabResult::hands_full:
-            return not_allowed("already holding something; release it first");
-        case sim::GrabResult::not_grabbable:
-            return not_allowed(fmt::format("entity {} is not grabbable", message.entity()));
-        case sim::GrabResult::out_of_reach:
-            return not_allowed(fmt::format("{} within {} m",
-                                           message.entity() != 0 ? "it is not" : "there is nothing to grab",
-                                           commons_.world.def().character.ride_reach));
-        case sim::GrabResult::taken:
-            return not_allowed("someone holds it, or sits in it");
-    }
-    return std::nullopt;
+    return refusal;
 }
 
 std::optional<Refusal> Player::answer(const v1::TileQuery& query, Time now) {
@@ -269,21 +164,6 @@ std::optional<Refusal> Player::answer(const v1::TileQuery& query, Time now) {
     *message.mutable_tile_answer() = std::get<v1::TileAnswer>(std::move(result));
     notify(message, now);
     return std::nullopt;
-}
-
-std::optional<Refusal> Player::send_to(const v1::SendTo& message) {
-    const Tick tick = commons_.world.tick();
-    if (!commons_.send_to_bucket.take(tick)) {
-        return too_often("the room's clients together send too fast", commons_.send_to_bucket.seconds_to_token(tick));
-    }
-    const sim::EntityId target{message.entity()};
-    const std::string json = message.has_arg() ? protocol::compact_json(message.arg()) : "";
-    const script::SendResult result = commons_.scripts->send(character_, target, message.type(), json);
-    if (result == script::SendResult::queued) return std::nullopt;
-    if (result == script::SendResult::disabled) return not_allowed("that script has been disabled");
-    if (target == sim::EntityId::none) return invalid("it names no entity, and the world has no script of its own");
-    if (commons_.world.find(target) == nullptr) return invalid(fmt::format("there is no entity {}", message.entity()));
-    return not_allowed(fmt::format("entity {} has no script to receive it", message.entity()));
 }
 
 void Player::notify(const v1::ServerMessage& notice, Time now) {

@@ -7,30 +7,24 @@
 #include <vector>
 
 #include "protocol/token_bucket.hpp"
-#include "server/room/connection.hpp"
+#include "server/room/game/game.hpp"
 #include "server/room/input_queue.hpp"
 #include "server/room/notice_log.hpp"
-#include "server/script/scripts.hpp"
-#include "server/sim/world.hpp"
+#include "server/room/replication/connection.hpp"
 
 namespace helipad::room {
 
 // What the players of a room share.
 struct Commons {
-    Commons(sim::World first, script::Log log);
-    // The old world's scripts end, and the new one's begin.
-    void replace_world(sim::World next);
+    explicit Commons(std::unique_ptr<Game> played);
+    // Call when the game has another world.
+    void adopt_world();
 
-    sim::World world;
-    std::unique_ptr<script::Scripts> scripts;
+    std::unique_ptr<Game> game;
+    const sim::World& world;
     v1::Welcome welcome;  // the part that is the same for all
     protocol::TokenBucket send_to_bucket;
     Counters counters;
-
-private:
-    void adopt_world();
-
-    script::Log script_log_;
 };
 
 // Someone in the room. A player outlives its connections: it waits a while for a new one when one drops.
@@ -68,13 +62,7 @@ private:
     void welcome(Connection& connection, std::uint64_t next_notice);
     std::optional<Refusal> admit(const Arrival& arrival);
     std::optional<Refusal> apply(const v1::ClientMessage& message, Time now);
-    void look(const v1::Camera& camera);
-    std::optional<Refusal> ride(const v1::Ride& message);
-    std::optional<Refusal> dismount();
-    std::optional<Refusal> interact(const v1::Interact& message);
-    std::optional<Refusal> grab(const v1::Grab& message);
     std::optional<Refusal> answer(const v1::TileQuery& query, Time now);
-    std::optional<Refusal> send_to(const v1::SendTo& message);
 
     Commons& commons_;
     sim::EntityId character_;

@@ -7,7 +7,8 @@
 #include <fmt/format.h>
 
 #include "protocol/limits.hpp"
-#include "server/room/describe.hpp"
+#include "server/room/replication/broadcast.hpp"
+#include "server/room/replication/describe.hpp"
 #include "server/room/roster.hpp"
 #include "server/room/validation.hpp"
 
@@ -15,12 +16,6 @@ namespace helipad::room {
 namespace {
 
 constexpr std::size_t most_backlog_bytes = std::size_t{8} << 20U;
-constexpr int fewest_beats_a_second = 10;
-
-// Scenery made on one tick. Newcomers share the room's part, so that a crowd joining at once cannot stall the tick.
-constexpr std::size_t room_scenery_bytes = std::size_t{96} * 1024;
-constexpr std::size_t most_scenery_bytes = std::size_t{12} * 1024;
-constexpr std::size_t least_scenery_bytes = 512;
 
 // One connection, from before its join.
 struct Session {
@@ -31,17 +26,11 @@ struct Session {
     Player* player = nullptr;
 };
 
-// True on `rate` ticks of each second, evenly spread.
-bool falls_on(Tick tick, int rate, int tick_rate) {
-    return (tick % tick_rate) * rate % tick_rate < rate;
-}
-
 }  // namespace
 
 struct Room::State {
-    State(sim::WorldDef def, RoomOptions room_options)
-        : options(std::move(room_options)),
-          commons(sim::World(std::move(def), options.first_tick), options.script_log) {}
+    State(std::unique_ptr<Game> game, RoomOptions room_options)
+        : options(std::move(room_options)), commons(std::move(game)) {}
 
     Session* find(ConnectionId id) {
         const auto found = sessions.find(id);
@@ -166,67 +155,50 @@ struct Room::State {
         }
     }
 
-    void update_views() {
-        if (session_of.empty()) return;
-        stage->replace_terrain(commons.world.take_terrain_changes());
-        stage->public_feed.update(commons.scripts->public_state());
-        stage->refresh();
-        const auto loading = std::ranges::count_if(sessions, [](const auto& entry) {
-            const std::optional<View>& view = entry.second.connection->view;
-            return view && view->loading();
-        });
-        const std::size_t share = std::clamp(room_scenery_bytes / static_cast<std::size_t>(loading + 1),
-                                             least_scenery_bytes, most_scenery_bytes);
-        for (auto& [id, session] : sessions) {
-            Connection& connection = *session.connection;
-            if (!connection.view) continue;
-            const bool busy = connection.backlog() > 3 * most_scenery_bytes;
-            if (const auto scenery = connection.view->update(*stage, session.player->eye(), busy ? 0 : share))
-                connection.send(*scenery);
-        }
-    }
-
     void send(Time now) {
-        const sim::WorldDef& def = commons.world.def();
         const Tick tick = commons.world.tick();
-        const bool snapshot = falls_on(tick, def.snapshot_rate, def.tick_rate);
-        const bool sparse = def.snapshot_rate < fewest_beats_a_second;
-        const Beat beat{.now = now,
-                        .views = snapshot || (sparse && falls_on(tick, fewest_beats_a_second, def.tick_rate)),
-                        .snapshot = snapshot && options.snapshots};
-        if (beat.views) update_views();
+        viewers.clear();
         for (auto& [id, session] : sessions) {
-            for (const v1::ServerMessage& refusal : session.refusals.take_due(tick)) session.connection->send(refusal);
-            if (session.player != nullptr) session.player->send_refusals(now);
-            session.connection->flush(*stage, beat);
+            if (session.player != nullptr) {
+                session.player->send_refusals(now);
+                viewers.push_back({session.connection.get(), session.player->eye()});
+            } else {
+                for (const v1::ServerMessage& refusal : session.refusals.take_due(tick))
+                    session.connection->send(refusal);
+                session.connection->flush_stream(now);
+            }
         }
+        broadcast->send(viewers, now);
     }
 
     RoomOptions options;
     Commons commons;
     Roster roster{commons, options};
-    std::unique_ptr<Stage> stage = std::make_unique<Stage>(commons.world);
+    std::optional<Broadcast> broadcast{std::in_place, *commons.game, commons.counters, options.snapshots};
+    std::vector<Viewer> viewers;
     std::map<ConnectionId, Session> sessions;
     std::unordered_map<const Player*, Session*> session_of;
     std::uint64_t connections_made = 0;
 };
 
-Room::Room(sim::WorldDef def, RoomOptions options)
-    : state_(std::make_unique<State>(std::move(def), std::move(options))) {}
+Room::Room(std::unique_ptr<Game> game, RoomOptions options)
+    : state_(std::make_unique<State>(std::move(game), std::move(options))) {}
+
+Room::Room(sim::WorldDef def, const RoomOptions& options)
+    : Room(std::make_unique<Game>(std::move(def), GameOptions{options.script_log, options.first_tick}), options) {}
 
 Room::~Room() = default;
 
 ConnectionId Room::connect(Link& link, Encoding encoding, Time now) {
     const ConnectionId id{++state_->connections_made};
-    auto connection = encoding == Encoding::json ? make_json_connection(link, now)
-                                                 : make_packet_connection(link, state_->commons.counters, now);
+    auto connection = encoding == Encoding::json ? make_json_connection(link, now) : make_packet_connection(link, now);
     state_->sessions.emplace(id, Session{id, std::move(connection), RefusalLedger(world().def().tick_rate), now});
     return id;
 }
 
 void Room::receive(ConnectionId connection, std::string_view frame, Time now) {
     if (Session* session = state_->find(connection)) {
-        state_->receive(*session, session->connection->read(frame, world().tick(), now), now);
+        state_->receive(*session, session->connection->read(frame, world().tick(), now, state_->commons.counters), now);
     }
 }
 
@@ -247,21 +219,22 @@ void Room::disconnect(ConnectionId connection, Departure departure) {
 }
 
 void Room::place(sim::EntityId entity, Vec3 position, std::optional<Quat> rotation) {
-    state_->commons.world.place(entity, position, rotation);
+    state_->commons.game->place(entity, position, rotation);
 }
 
 void Room::reload(sim::WorldDef def, Time now) {
     State& state = *state_;
     state.roster.tell_events(now);
-    state.commons.replace_world(sim::World(std::move(def), state.commons.world));
-    state.stage = std::make_unique<Stage>(state.commons.world);
+    state.commons.game->reload(std::move(def));
+    state.commons.adopt_world();
+    state.broadcast.emplace(*state.commons.game, state.commons.counters, state.options.snapshots);
     state.roster.change_world(now);
 }
 
 void Room::tick(Time now) {
     for (Player& player : state_->roster.players()) player.apply_due(now);
     state_->close_finished(now);
-    state_->commons.world.step();
+    state_->commons.game->step();
     state_->roster.tell_events(now);
     state_->send(now);
 }
@@ -271,12 +244,16 @@ void Room::shut_down(Time now) {
     while (!state_->sessions.empty()) state_->close(state_->sessions.begin()->second, farewell, now);
 }
 
+Game& Room::game() {
+    return *state_->commons.game;
+}
+
 const sim::World& Room::world() const {
     return state_->commons.world;
 }
 
 std::string Room::public_state() const {
-    return public_json(state_->commons.scripts->public_state());
+    return public_json(state_->commons.game->scripts().public_state());
 }
 
 std::size_t Room::connections() const {

@@ -9,9 +9,8 @@
 
 #include "protocol/time.hpp"
 #include "server/room/counters.hpp"
+#include "server/room/game/game.hpp"
 #include "server/room/link.hpp"
-#include "server/script/scripts.hpp"
-#include "server/sim/world.hpp"
 
 namespace helipad::room {
 
@@ -37,7 +36,8 @@ struct RoomOptions {
 // A world and its players. It has no socket and no clock, and stays on one thread.
 class Room {
 public:
-    Room(sim::WorldDef def, RoomOptions options);
+    Room(std::unique_ptr<Game> game, RoomOptions options);
+    Room(sim::WorldDef def, const RoomOptions& options);
     Room(const Room&) = delete;
     Room& operator=(const Room&) = delete;
     ~Room();
@@ -62,6 +62,8 @@ public:
     // Tells every client, and closes every link.
     void shut_down(Time now);
 
+    // For the operator. Players come and go, and worlds are replaced, through the room alone.
+    [[nodiscard]] Game& game();
     [[nodiscard]] const sim::World& world() const;
     // All of the scripts' public state, as a JSON object; empty if there is none.
     [[nodiscard]] std::string public_state() const;

@@ -8,7 +8,7 @@
 #include "protocol/json.hpp"
 #include "protocol/limits.hpp"
 #include "protocol/text.hpp"
-#include "server/room/describe.hpp"
+#include "server/room/replication/describe.hpp"
 
 namespace helipad::room {
 namespace {
@@ -43,7 +43,7 @@ std::variant<Player*, v1::Goodbye> Roster::admit(const v1::Join& join, Time now)
     if (!join.resume().empty()) return resume(join);
     if (join.spectate()) return admit_spectator(now);
 
-    sim::World& world = commons_.world;
+    const sim::World& world = commons_.world;
     if (std::cmp_greater_equal(by_character_.size(), world.def().max_players)) {
         return goodbye(v1::Goodbye::SERVER_FULL,
                        fmt::format("the server is full (max_players = {})", world.def().max_players));
@@ -51,7 +51,7 @@ std::variant<Player*, v1::Goodbye> Roster::admit(const v1::Join& join, Time now)
     const std::string name = join.name().empty() ? unused_name() : join.name();
     if (world.find(name) != nullptr)
         return goodbye(v1::Goodbye::NAME_TAKEN, fmt::format("the name \"{}\" is taken", name));
-    const auto character = world.add_character(name, join.has_data() ? protocol::compact_json(join.data()) : "");
+    const auto character = commons_.game->join(name, join.has_data() ? protocol::compact_json(join.data()) : "");
     if (!character)
         return goodbye(v1::Goodbye::SERVER_FULL, "the server is full: its world holds all the entities it can");
 
@@ -109,7 +109,7 @@ void Roster::remove(Player& player, std::string_view why) {
     const sim::EntityId character = player.character();
     by_character_.erase(character);
     players_.erase(by_token_.extract(player.token()).mapped());
-    commons_.world.remove_character(character);
+    if (character != sim::EntityId::none) commons_.game->leave(character);
 }
 
 void Roster::change_world(Time now) {
@@ -130,10 +130,10 @@ void Roster::log(const Player& player, std::string_view what) const {
 }
 
 void Roster::tell_events(Time now) {
-    const std::vector<sim::Event> events = commons_.world.take_events();
+    const std::vector<sim::Event> events = commons_.game->take_events();
     if (!events.empty()) index_listeners();
     for (const sim::Event& event : events) tell(event, now);
-    for (const script::Notice& notice : commons_.scripts->take_notices()) {
+    for (const script::Notice& notice : commons_.game->take_notices()) {
         const auto player = by_character_.find(notice.player);
         if (player == by_character_.end()) continue;
         v1::ServerMessage message;

@@ -8,7 +8,7 @@
 #include <fmt/format.h>
 
 #include "protocol/limits.hpp"
-#include "server/room/describe.hpp"
+#include "server/room/replication/describe.hpp"
 
 namespace helipad::room {
 namespace {

@@ -4,7 +4,7 @@
 #include <variant>
 
 #include "protocol/helipad.pb.h"
-#include "server/room/refusal.hpp"
+#include "server/room/game/refusal.hpp"
 #include "server/sim/world.hpp"
 
 namespace helipad::room {

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "protocol/helipad.pb.h"
-#include "server/room/refusal.hpp"
+#include "server/room/game/refusal.hpp"
 
 namespace helipad::room {
 

@@ -1,5 +1,5 @@
 # Apart, so that only these files are compiled with Jolt's flags.
-helipad_library(physics SOURCES physics.cpp terrain.cpp PUBLIC helipad::geometry PRIVATE Jolt::Jolt)
+helipad_library(physics SOURCES hull.cpp physics.cpp terrain.cpp PUBLIC helipad::geometry PRIVATE Jolt::Jolt)
 
 helipad_library(sim
   SOURCES
@@ -9,3 +9,5 @@ helipad_library(sim
     world_state.cpp
   PUBLIC helipad::geometry
   PRIVATE helipad::physics)
+
+add_subdirectory(checkpoint)

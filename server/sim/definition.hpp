@@ -61,11 +61,14 @@ struct EntityDef {
     Vec3 velocity;
     Vec3 spin;
     std::optional<Follow> follow;
+    std::shared_ptr<const Track> track;  // a platform's or a mob's, in place of `follow`
+    std::optional<Plane> plane;          // a loose body keeps to it, and turns only about its normal
     double mass = 20;
     double damping = 0;
     double angular_damping = 0;
     bool carries = true;
     bool climbable = false;  // a ladder
+    bool one_way = false;    // only what comes down onto it is stopped
     bool always_visible = false;
     std::vector<Vec3> seats;  // the first is the pilot's; none if it cannot be boarded
     std::optional<double> return_after;
@@ -91,6 +94,7 @@ struct CharacterDef {
     double carry_grace = 0.1;
     bool keep_momentum = true;
     double ride_reach = 5;
+    std::optional<Plane> plane;  // the wall that characters keep to in a side-scroller
 };
 
 struct SpawnPoint {

@@ -193,7 +193,8 @@ struct ContactRecorder final : JPH::ContactListener {
     }
 };
 
-// Jolt's process-wide tables.
+}  // namespace
+
 void start_jolt() {
     [[maybe_unused]] static const bool started = [] {
         JPH::RegisterDefaultAllocator();
@@ -202,8 +203,6 @@ void start_jolt() {
         return true;
     }();
 }
-
-}  // namespace
 
 bool overlap_deeply(const Shape& a, const Pose& a_pose, const Shape& b, const Pose& b_pose) {
     start_jolt();

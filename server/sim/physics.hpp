@@ -58,6 +58,9 @@ struct Contact {
     double depth;
 };
 
+// Sets up Jolt's process-wide tables, the first time.
+void start_jolt();
+
 // By more than a body may rest in another.
 bool overlap_deeply(const Shape& a, const Pose& a_pose, const Shape& b, const Pose& b_pose);
 

@@ -67,9 +67,9 @@ void WorldState::add_defined_entities() {
         names.emplace(entity.name, id);
         if (!entity.parent.empty()) continue;
         // What goes round and round keeps its phase through a reload. What drifts away starts again.
-        const Tick since = entity.follow || entity.velocity == Vec3{} ? epoch : scene.tick;
+        const Tick since = entity.follow || entity.track || entity.velocity == Vec3{} ? epoch : scene.tick;
         add_entity(id, std::make_shared<const EntityDef>(entity),
-                   {since, entity.pose, entity.velocity, entity.spin, entity.follow});
+                   {since, entity.pose, entity.velocity, entity.spin, entity.follow, entity.track});
     }
     for (std::uint32_t index = 0; index < def.entities.size(); ++index) {
         const EntityDef& entity = def.entities[index];

@@ -2,7 +2,7 @@
 
 #include "protocol/channel.hpp"
 #include "protocol/limits.hpp"
-#include "server/room/budget.hpp"
+#include "server/room/replication/budget.hpp"
 #include "tests/room/json_room.hpp"
 
 namespace helipad::testing {

@@ -1,9 +1,9 @@
-#include "server/room/stage.hpp"
+#include "server/room/replication/stage.hpp"
 
 #include <algorithm>
 
 #include "protocol/json.hpp"
-#include "server/room/describe.hpp"
+#include "server/room/replication/describe.hpp"
 
 namespace helipad::room {
 

@@ -1,4 +1,4 @@
-#include "server/room/describe.hpp"
+#include "server/room/replication/describe.hpp"
 
 #include <array>
 #include <variant>

@@ -10,7 +10,7 @@
 
 #include "protocol/state_history.hpp"
 #include "server/geometry/spatial_index.hpp"
-#include "server/room/public_feed.hpp"
+#include "server/room/replication/public_feed.hpp"
 #include "server/sim/world.hpp"
 
 namespace helipad::room {

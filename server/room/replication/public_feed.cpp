@@ -1,4 +1,4 @@
-#include "server/room/public_feed.hpp"
+#include "server/room/replication/public_feed.hpp"
 
 #include <utility>
 

@@ -2,7 +2,7 @@
 
 #include "protocol/json.hpp"
 #include "protocol/limits.hpp"
-#include "server/room/connection.hpp"
+#include "server/room/replication/connection.hpp"
 
 namespace helipad::room {
 namespace {
@@ -12,7 +12,7 @@ class JsonConnection final : public Connection {
 public:
     JsonConnection(Link& link, Time now) : Connection(link), drained_at_(now) {}
 
-    std::vector<Arrival> read(std::string_view frame, Tick /*tick*/, Time /*now*/) override {
+    std::vector<Arrival> read(std::string_view frame, Tick /*tick*/, Time /*now*/, Counters& /*counters*/) override {
         std::vector<Arrival> arrivals(1);
         Arrival& arrival = arrivals.front();
         if (frame.size() > protocol::max_client_message_bytes) {
@@ -25,12 +25,15 @@ public:
 
     void send(const v1::ServerMessage& message) override { link().send(protocol::to_json(message)); }
 
-    void flush(Stage& stage, const Beat& beat) override {
+    void flush(Stage& stage, const Beat& beat, Counters& /*counters*/) override {
         // A snapshot that would queue behind others is skipped: a later one will be fresher.
-        constexpr std::size_t congested_bytes = std::size_t{64} * 1024;
-        if (backlog() > congested_bytes) return;
+        if (congested()) return;
         drained_at_ = beat.now;
         if (beat.snapshot && view) send_snapshot(*view, stage);
+    }
+
+    void flush_stream(Time now) override {
+        if (!congested()) drained_at_ = now;
     }
 
     void close(const v1::Goodbye& goodbye, Tick /*tick*/, Time /*now*/) override {
@@ -44,6 +47,8 @@ public:
     [[nodiscard]] Time last_read() const override { return drained_at_; }
 
 private:
+    [[nodiscard]] bool congested() const { return backlog() > std::size_t{64} * 1024; }
+
     void send_snapshot(View& seen, Stage& stage) {
         const Tick tick = stage.world().tick();
         std::string text = fmt::format(R"({{"snapshot":{{"tick":{},"entities":[)", tick);

@@ -9,9 +9,9 @@
 #include "protocol/helipad.pb.h"
 #include "protocol/time.hpp"
 #include "server/room/counters.hpp"
+#include "server/room/game/refusal.hpp"
 #include "server/room/link.hpp"
-#include "server/room/refusal.hpp"
-#include "server/room/view.hpp"
+#include "server/room/replication/view.hpp"
 
 namespace helipad::room {
 
@@ -30,7 +30,12 @@ struct Beat {
     bool snapshot = false;
 };
 
-// A client's link, in one of the two encodings.
+struct LinkQuality {
+    double round_trip = 0;  // seconds
+    double loss = 0;        // the share of the server's packets
+};
+
+// A client's link, in one of the two encodings. Until it has a view it belongs to no room, and may change threads.
 class Connection {
 public:
     explicit Connection(Link& link) : link_(link) {}
@@ -38,17 +43,22 @@ public:
     Connection& operator=(const Connection&) = delete;
     virtual ~Connection() = default;
 
-    virtual std::vector<Arrival> read(std::string_view frame, Tick tick, Time now) = 0;
+    virtual std::vector<Arrival> read(std::string_view frame, Tick tick, Time now, Counters& counters) = 0;
     // Reliably, and in order.
     virtual void send(const v1::ServerMessage& message) = 0;
-    // Call on every tick.
-    virtual void flush(Stage& stage, const Beat& beat) = 0;
+    // Call on every tick from the join on.
+    virtual void flush(Stage& stage, const Beat& beat, Counters& counters) = 0;
+    // Before the join, in place of flush(): sends what is due, and acknowledges what has come.
+    virtual void flush_stream(Time now) = 0;
     virtual void close(const v1::Goodbye& goodbye, Tick tick, Time now) = 0;
 
     // Bytes of messages that the client is not known to have.
     [[nodiscard]] virtual std::size_t backlog() const = 0;
     // When it last showed that it reads what it is sent.
     [[nodiscard]] virtual Time last_read() const = 0;
+
+    // As measured lately; nothing for an encoding that has no acknowledgements.
+    [[nodiscard]] virtual std::optional<LinkQuality> quality() const { return std::nullopt; }
 
     // From the join on.
     std::optional<View> view;
@@ -62,6 +72,6 @@ private:
 };
 
 std::unique_ptr<Connection> make_json_connection(Link& link, Time now);
-std::unique_ptr<Connection> make_packet_connection(Link& link, Counters& counters, Time now);
+std::unique_ptr<Connection> make_packet_connection(Link& link, Time now);
 
 }  // namespace helipad::room

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "server/room/view.hpp"
+#include "server/room/replication/view.hpp"
 
 namespace helipad::room {
 

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "protocol/helipad.pb.h"
-#include "server/room/stage.hpp"
+#include "server/room/replication/stage.hpp"
 
 namespace helipad::room {
 

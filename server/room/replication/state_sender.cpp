@@ -1,10 +1,10 @@
-#include "server/room/state_sender.hpp"
+#include "server/room/replication/state_sender.hpp"
 
 #include <algorithm>
 
 #include "protocol/limits.hpp"
 #include "protocol/state_codec.hpp"
-#include "server/room/describe.hpp"
+#include "server/room/replication/describe.hpp"
 
 namespace helipad::room {
 namespace {

@@ -1,4 +1,4 @@
-#include "server/room/refusal.hpp"
+#include "server/room/game/refusal.hpp"
 
 #include <limits>
 

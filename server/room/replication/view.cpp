@@ -1,9 +1,9 @@
-#include "server/room/view.hpp"
+#include "server/room/replication/view.hpp"
 
 #include <algorithm>
 #include <tuple>
 
-#include "server/room/describe.hpp"
+#include "server/room/replication/describe.hpp"
 
 namespace helipad::room {
 namespace {

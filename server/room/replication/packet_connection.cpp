@@ -4,10 +4,10 @@
 #include "protocol/channel.hpp"
 #include "protocol/limits.hpp"
 #include "protocol/messages.hpp"
-#include "server/room/budget.hpp"
-#include "server/room/connection.hpp"
-#include "server/room/describe.hpp"
-#include "server/room/state_sender.hpp"
+#include "server/room/replication/budget.hpp"
+#include "server/room/replication/connection.hpp"
+#include "server/room/replication/describe.hpp"
+#include "server/room/replication/state_sender.hpp"
 
 namespace helipad::room {
 namespace {
@@ -32,17 +32,16 @@ Tick to_tick(std::uint64_t wire) {
 // Protobuf packets over a link that may lose, repeat and reorder them.
 class PacketConnection final : public Connection {
 public:
-    PacketConnection(Link& link, Counters& counters, Time now)
-        : Connection(link), counters_(counters), budget_(now), acknowledged_at_(now) {}
+    PacketConnection(Link& link, Time now) : Connection(link), budget_(now), acknowledged_at_(now) {}
 
-    std::vector<Arrival> read(std::string_view frame, Tick tick, Time now) override {
+    std::vector<Arrival> read(std::string_view frame, Tick tick, Time now, Counters& counters) override {
         std::vector<Arrival> arrivals;
         v1::ClientPacket packet;
         if (frame.size() > protocol::max_client_message_bytes || !packet.ParseFromString(frame)) {
-            ++counters_.malformed_packets;
+            ++counters.malformed_packets;
             const bool oversized = frame.size() > protocol::max_client_message_bytes;
             arrivals.push_back({.fault = oversized ? message_too_large() : invalid("it is no ClientPacket")});
-        } else if (take_header(packet.header(), tick, now, arrivals)) {
+        } else if (take_header(packet.header(), tick, now, counters, arrivals)) {
             read_requests(arrivals);  // first, as a join may be among them
             read_frames(packet, arrivals);
         }
@@ -56,7 +55,7 @@ public:
         welcome_end_ = channel_.outgoing().end();
     }
 
-    void flush(Stage& stage, const Beat& beat) override {
+    void flush(Stage& stage, const Beat& beat, Counters& /*counters*/) override {
         if (!beat.views && !urgent_ && channel_.outgoing().unsent() < worth_a_packet) return;
         if (link().backlog() > congested_link_bytes) return;
         channel_.detect_losses(beat.now);
@@ -77,6 +76,12 @@ public:
         }
     }
 
+    void flush_stream(Time now) override {
+        channel_.detect_losses(now);
+        budget_.refill(now, channel_.loss());
+        if (channel_.unacknowledged() > 0 || channel_.outgoing().has_due()) transmit({}, 0, now);
+    }
+
     void close(const v1::Goodbye& goodbye, Tick tick, Time now) override {
         v1::ServerPacket packet;
         *packet.mutable_goodbye() = goodbye;
@@ -88,19 +93,23 @@ public:
 
     [[nodiscard]] std::size_t backlog() const override { return channel_.outgoing().backlog(); }
     [[nodiscard]] Time last_read() const override { return acknowledged_at_; }
+    [[nodiscard]] std::optional<LinkQuality> quality() const override {
+        return LinkQuality{channel_.round_trip(), channel_.loss()};
+    }
 
 private:
-    bool take_header(const v1::Header& header, Tick tick, Time now, std::vector<Arrival>& arrivals) {
+    bool take_header(const v1::Header& header, Tick tick, Time now, Counters& counters,
+                     std::vector<Arrival>& arrivals) {
         switch (channel_.judge(header)) {
             case protocol::Channel::Verdict::stale:
-                ++counters_.stale_packets;
+                ++counters.stale_packets;
                 return false;
             case protocol::Channel::Verdict::false_ack:
-                ++counters_.false_acks;
+                ++counters.false_acks;
                 arrivals.push_back({.fault = invalid("it acknowledges a packet that was never sent")});
                 return false;
             case protocol::Channel::Verdict::malformed:
-                ++counters_.malformed_packets;
+                ++counters.malformed_packets;
                 arrivals.push_back({.fault = invalid("its sequence is 0, or a fragment lies beyond the window")});
                 return false;
             case protocol::Channel::Verdict::fresh:
@@ -194,7 +203,6 @@ private:
         return packet.SerializeAsString();
     }
 
-    Counters& counters_;
     protocol::Channel channel_{protocol::max_client_message_bytes};
     Budget budget_;
     StatesInFlight in_flight_;
@@ -209,8 +217,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Connection> make_packet_connection(Link& link, Counters& counters, Time now) {
-    return std::make_unique<PacketConnection>(link, counters, now);
+std::unique_ptr<Connection> make_packet_connection(Link& link, Time now) {
+    return std::make_unique<PacketConnection>(link, now);
 }
 
 }  // namespace helipad::room

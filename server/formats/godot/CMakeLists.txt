@@ -1,0 +1,1 @@
+helipad_library(godot SOURCES import.cpp PUBLIC helipad::level PRIVATE fmt::fmt)

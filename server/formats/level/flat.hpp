@@ -1,0 +1,32 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "server/geometry/plane.hpp"
+#include "server/geometry/shape.hpp"
+
+// From the 2D shapes of an editor to solids.
+namespace helipad::formats {
+
+// Convex polygons that together cover a simple polygon of either winding; one if it is convex. None if it has no area
+// or crosses itself.
+std::vector<std::vector<Vec2>> convex_pieces(std::span<const Vec2> polygon);
+
+struct PlacedShape {
+    Shape shape;
+    Pose pose;  // in the world, at the middle of the shape's bounds
+};
+
+// A convex polygon, in the plane's pixels, as a solid that is `depth` metres deep in the way of a tile layer. A
+// rectangle becomes a box. Nothing if it has no area.
+std::optional<PlacedShape> extruded(const Plane& plane, std::span<const Vec2> corners, double depth = 1);
+
+// On a wall a sphere about the plane, and on a floor a cylinder that stands on it.
+PlacedShape extruded_circle(const Plane& plane, Vec2 centre, double radius, double depth = 1);
+
+// The corners of an ellipse that is `size` across, about the origin.
+std::vector<Vec2> ellipse_corners(Vec2 size);
+
+}  // namespace helipad::formats

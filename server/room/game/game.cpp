@@ -1,0 +1,167 @@
+#include "server/room/game/game.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "protocol/json.hpp"
+#include "protocol/text.hpp"
+
+namespace helipad::room {
+namespace {
+
+sim::Steer steer_of(const v1::Steer& message) {
+    const auto [x, y] = protocol::direction_of(message);
+    return {{x, y},
+            message.has_yaw() ? std::optional<double>(message.yaw()) : std::nullopt,
+            std::clamp(message.additional_axis(), -1.0F, 1.0F)};
+}
+
+// Left out, it stands for the nearest.
+std::optional<sim::EntityId> named_entity(std::uint32_t id) {
+    return id != 0 ? std::optional(sim::EntityId{id}) : std::nullopt;
+}
+
+Quat rotation_of(const v1::Camera& camera) {
+    const auto& q = camera.rotation();
+    return q.empty() ? Quat{} : normalized(Quat{q[0], q[1], q[2], q[3]});
+}
+
+}  // namespace
+
+Game::Game(sim::WorldDef def, GameOptions options)
+    : options_(std::move(options)), world_(std::move(def), options_.first_tick) {
+    start_scripts();
+}
+
+Game::~Game() = default;
+
+void Game::start_scripts() {
+    scripts_ = std::make_unique<script::Scripts>(world_, [this](script::Severity severity, std::string_view line) {
+        if (options_.script_log) options_.script_log(severity, protocol::printable(line));
+    });
+}
+
+std::optional<sim::EntityId> Game::join(const std::string& name, const std::string& data) {
+    return world_.add_character(name, data);
+}
+
+void Game::leave(sim::EntityId character) {
+    world_.remove_character(character);
+}
+
+void Game::place(sim::EntityId entity, Vec3 position, std::optional<Quat> rotation) {
+    world_.place(entity, position, rotation);
+}
+
+void Game::reload(sim::WorldDef def) {
+    sim::World next(std::move(def), world_);
+    scripts_.reset();
+    world_ = std::move(next);
+    start_scripts();
+}
+
+void Game::step() {
+    world_.step();
+}
+
+std::optional<Refusal> Game::apply(sim::EntityId character, const v1::ClientMessage& message) {
+    switch (message.body_case()) {
+        case v1::ClientMessage::kSteer:
+            world_.steer(character, steer_of(message.steer()));
+            break;
+        case v1::ClientMessage::kCamera:
+            world_.look(character, rotation_of(message.camera()));
+            break;
+        case v1::ClientMessage::kJump:
+            world_.jump(character);
+            break;
+        case v1::ClientMessage::kRide:
+            return ride(character, message.ride());
+        case v1::ClientMessage::kDismount:
+            if (!world_.dismount(character)) return not_allowed("not seated");
+            break;
+        case v1::ClientMessage::kInteract:
+            return interact(character, message.interact());
+        case v1::ClientMessage::kGrab:
+            return grab(character, message.grab());
+        case v1::ClientMessage::kRelease:
+            if (!world_.release(character)) return not_allowed("not holding anything");
+            break;
+        case v1::ClientMessage::kUse:
+            if (world_.use(character, message.use().down())) break;
+            return not_allowed(message.use().down() ? "not holding anything, or using it already"
+                                                    : "not using anything");
+        case v1::ClientMessage::kSendTo:
+            return send_to(character, message.send_to());
+        case v1::ClientMessage::kTileQuery:
+        case v1::ClientMessage::kLeave:
+        case v1::ClientMessage::kJoin:
+        case v1::ClientMessage::BODY_NOT_SET:
+            break;
+    }
+    return std::nullopt;
+}
+
+std::optional<Refusal> Game::ride(sim::EntityId character, const v1::Ride& message) {
+    const bool named = message.entity() != 0;
+    switch (world_.ride(character, named_entity(message.entity()))) {
+        case sim::RideResult::boarded:
+            break;
+        case sim::RideResult::already_seated:
+            return not_allowed("already seated; dismount first");
+        case sim::RideResult::not_a_vehicle:
+            return not_allowed(fmt::format("entity {} is no vehicle", message.entity()));
+        case sim::RideResult::out_of_reach:
+            return not_allowed(fmt::format("{} within {} m", named ? "the vehicle is not" : "there is no vehicle",
+                                           world_.def().character.ride_reach));
+        case sim::RideResult::no_free_seat:
+            return not_allowed("every seat is taken");
+    }
+    return std::nullopt;
+}
+
+std::optional<Refusal> Game::interact(sim::EntityId character, const v1::Interact& message) {
+    switch (scripts_->interact(character, named_entity(message.entity()))) {
+        case script::InteractResult::queued:
+            break;
+        case script::InteractResult::not_interactive:
+            return not_allowed(fmt::format("entity {} has no script with an onInteract", message.entity()));
+        case script::InteractResult::out_of_reach:
+            return not_allowed(fmt::format("{} within {} m",
+                                           message.entity() != 0 ? "it is not" : "there is nothing to interact with",
+                                           world_.def().character.ride_reach));
+    }
+    return std::nullopt;
+}
+
+std::optional<Refusal> Game::grab(sim::EntityId character, const v1::Grab& message) {
+    switch (world_.grab(character, named_entity(message.entity()))) {
+        case sim::GrabResult::grabbed:
+            break;
+        case sim::GrabResult::hands_full:
+            return not_allowed("already holding something; release it first");
+        case sim::GrabResult::not_grabbable:
+            return not_allowed(fmt::format("entity {} is not grabbable", message.entity()));
+        case sim::GrabResult::out_of_reach:
+            return not_allowed(fmt::format("{} within {} m",
+                                           message.entity() != 0 ? "it is not" : "there is nothing to grab",
+                                           world_.def().character.ride_reach));
+        case sim::GrabResult::taken:
+            return not_allowed("someone holds it, or sits in it");
+    }
+    return std::nullopt;
+}
+
+std::optional<Refusal> Game::send_to(sim::EntityId character, const v1::SendTo& message) {
+    const sim::EntityId target{message.entity()};
+    const std::string json = message.has_arg() ? protocol::compact_json(message.arg()) : "";
+    const script::SendResult result = scripts_->send(character, target, message.type(), json);
+    if (result == script::SendResult::queued) return std::nullopt;
+    if (result == script::SendResult::disabled) return not_allowed("that script has been disabled");
+    if (target == sim::EntityId::none) return invalid("it names no entity, and the world has no script of its own");
+    if (world_.find(target) == nullptr) return invalid(fmt::format("there is no entity {}", message.entity()));
+    return not_allowed(fmt::format("entity {} has no script to receive it", message.entity()));
+}
+
+}  // namespace helipad::room

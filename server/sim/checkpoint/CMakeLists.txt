@@ -1,0 +1,1 @@
+# A world's state as plain values, for saves.
