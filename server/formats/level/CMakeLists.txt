@@ -1,4 +1,2 @@
 # What the importers share.
-add_library(helipad_level INTERFACE)
-add_library(helipad::level ALIAS helipad_level)
-target_link_libraries(helipad_level INTERFACE helipad::protocol helipad::sim)
+helipad_library(level SOURCES convex_pieces.cpp flat.cpp PUBLIC helipad::protocol helipad::sim)

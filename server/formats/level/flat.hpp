@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <optional>
 #include <span>
 #include <vector>
@@ -10,9 +11,14 @@
 // From the 2D shapes of an editor to solids.
 namespace helipad::formats {
 
-// Convex polygons that together cover a simple polygon of either winding; one if it is convex. None if it has no area
-// or crosses itself.
+inline constexpr std::size_t max_polygon_corners = 4096;
+
+// Convex polygons that together cover a simple polygon of either winding; one if it is convex and small enough for a
+// hull. None if it has no area, crosses itself or has more than max_polygon_corners.
 std::vector<std::vector<Vec2>> convex_pieces(std::span<const Vec2> polygon);
+
+// Positive if the corners turn from +x towards +y.
+double signed_area(std::span<const Vec2> polygon);
 
 struct PlacedShape {
     Shape shape;
