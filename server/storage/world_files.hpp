@@ -1,0 +1,27 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "server/formats/world_file.hpp"
+
+namespace helipad::storage {
+
+// All that a world is loaded from, so that a recording can do without the originals.
+struct WorldFiles {
+    struct File {
+        std::string name;  // as the loader spelled it
+        std::string path;  // absolute
+        std::string bytes;
+    };
+    std::vector<File> files;  // the world's own comes first
+};
+
+// Call it right after loading, before anyone edits them. Throws InputError.
+std::shared_ptr<const WorldFiles> read_world_files(const formats::LoadedWorld& world);
+
+// Loads them from a private temporary folder, whatever their paths say. Throws InputError.
+sim::WorldDef load_world_files(const WorldFiles& world);
+
+}  // namespace helipad::storage
