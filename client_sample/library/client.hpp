@@ -22,11 +22,12 @@ enum class Status : std::uint8_t {
 };
 
 struct Ending {
-    bool failed = false;  // false after leave(), or when the server shut down
+    bool failed = false;  // false after leave(), or when the server shut down or closed the room
     std::string reason;   // for people; safe to print
 };
 
 struct ClientOptions {
+    // Its name, room, password and token, among others. A resume goes back to the room of the welcome.
     v1::Join join;
     // From make_predictor(). Without one, the player's own body is interpolated like the rest.
     std::shared_ptr<Predictor> predictor;

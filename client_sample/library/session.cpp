@@ -20,6 +20,22 @@ constexpr double noticeable_loss = 0.002;
 constexpr std::uint32_t highest_tick_rate = 240;
 constexpr std::uint64_t highest_tick = std::uint64_t{1} << 53U;
 
+// For a goodbye that comes without words of its own.
+std::string_view meaning_of(v1::Goodbye::Reason reason) {
+    switch (reason) {
+        case v1::Goodbye::NO_SUCH_ROOM:
+            return "the server has no such room";
+        case v1::Goodbye::ACCESS_DENIED:
+            return "the server needs a valid password or token";
+        case v1::Goodbye::REMOVED:
+            return "the server's operator removed this player";
+        case v1::Goodbye::ROOM_CLOSED:
+            return "the room was closed";
+        default:
+            return "the server ended the session";
+    }
+}
+
 }  // namespace
 
 Session::Session(Dialer dialer, ClientOptions options, Time now)
@@ -154,7 +170,9 @@ void Session::read_goodbye(const v1::Goodbye& goodbye) {
     if (status != Status::joining && (reason == v1::Goodbye::TIMED_OUT || reason == v1::Goodbye::TOO_SLOW)) {
         connection_.closed = true;
     } else {
-        end(reason != v1::Goodbye::LEFT && reason != v1::Goodbye::SHUTTING_DOWN, goodbye.detail());
+        const bool orderly =
+            reason == v1::Goodbye::LEFT || reason == v1::Goodbye::SHUTTING_DOWN || reason == v1::Goodbye::ROOM_CLOSED;
+        end(!orderly, goodbye.detail().empty() ? meaning_of(reason) : std::string_view(goodbye.detail()));
     }
 }
 
@@ -206,6 +224,8 @@ void Session::open_connection(Time now) {
     if (join.protocol() == 0) join.set_protocol(protocol::version);
     if (options_.predictor) join.set_predict(true);
     if (status == Status::resuming) {
+        join.clear_create();
+        join.set_room(welcome.room());
         join.set_resume(welcome.resume_token());
         join.set_notices_received(notices_received_);
     }

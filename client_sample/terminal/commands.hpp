@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <string>
 #include <vector>
 
 #include "client_sample/library/transport.hpp"
@@ -14,10 +13,11 @@ struct BotOptions {
     std::size_t count = 1;
     double seconds = 10;
     bool json = false;
+    v1::Join admission;  // the room and the secrets that each bot joins with
 };
 
-void run_play(const client::Dialer& dialer, const std::string& name);
-void run_send(const client::Dialer& dialer, std::vector<Visit> script);
+void run_play(const client::Dialer& dialer, v1::Join join);
+void run_send(const client::Dialer& dialer, std::vector<Visit> script, const v1::Join& admission);
 void run_bots(const client::Dialer& dialer, const BotOptions& options);
 
 }  // namespace helipad::terminal

@@ -149,6 +149,9 @@ Panels Game::panels() const {
         panels.prompt = prompt(*here, pilot, client_.welcome().character().ride_reach());
         panels.keys = key_hints(*here);
     }
+    if (const std::string& room = client_.welcome().room(); !room.empty() && room != client_.welcome().world()) {
+        panels.title += ", room " + protocol::printable(room);
+    }
     return panels;
 }
 

@@ -8,6 +8,7 @@
 
 #include "client_sample/library/link_simulator.hpp"
 #include "client_sample/library/udp_transport.hpp"
+#include "client_sample/terminal/admission.hpp"
 #include "client_sample/terminal/commands.hpp"
 #include "client_sample/terminal/process.hpp"
 #include "protocol/text.hpp"
@@ -28,6 +29,7 @@ struct Arguments {
     std::uint64_t seed = 1;
     std::string name = random_name("guest");
     std::string inputs;
+    AdmissionOptions admission;
     BotOptions bots;
 };
 
@@ -42,6 +44,24 @@ CLI::Validator between(Number least, Number most) {
                            std::is_integral_v<Number> ? "whole number" : "number", least, most);
     };
     return {check, ""};
+}
+
+void add_admission_options(CLI::App& command, AdmissionOptions& admission) {
+    const std::string group = "Room and access (by default, any room with space)";
+    auto* room = command.add_option("--room", admission.room, "Join the room with this name or code");
+    room->type_name("NAME")->group(group);
+    command.add_option("--create", "Make an unlisted room, of this world or the first on offer")
+        ->type_name("[WORLD]")
+        ->expected(0, 1)
+        ->excludes(room)
+        ->group(group);
+    const auto add = [&](const char* name, auto& value, const char* type, const char* variable, const char* help) {
+        command.add_option(name, value, fmt::format("{} (or {})", help, variable))->type_name(type)->group(group);
+    };
+    add("--password", admission.password.text, "TEXT", "HELIPAD_PASSWORD", "The server's password");
+    add("--password-file", admission.password.file, "FILE", "HELIPAD_PASSWORD_FILE", "A file that holds it");
+    add("--token", admission.token.text, "JWT", "HELIPAD_TOKEN", "A token that admits this player");
+    add("--token-file", admission.token.file, "FILE", "HELIPAD_TOKEN_FILE", "A file that holds it");
 }
 
 void add_trust_options(CLI::App& command, Arguments& arguments) {
@@ -96,6 +116,7 @@ void add_commands(CLI::App& app, Arguments& arguments) {
         command->add_option("SERVER", arguments.address, "HOST:PORT, such as 127.0.0.1:7777")
             ->type_name("")
             ->required();
+        add_admission_options(*command, arguments.admission);
         add_trust_options(*command, arguments);
         add_link_options(*command, arguments);
     }
@@ -129,14 +150,24 @@ client::Dialer make_dialer(const Arguments& arguments, bool pinned) {
     return [shared] { return (*shared)(); };
 }
 
-void run_command(const CLI::App& command, const Arguments& arguments) {
+void run_command(const CLI::App& command, Arguments arguments) {
+    if (const CLI::Option* create = command.get_option("--create"); create->count() > 0) {
+        arguments.admission.create = create->results().front();
+    }
+    v1::Join join = admission_from(arguments.admission, environment_variable);
+    arguments.bots.admission = join;
     std::vector<Visit> script;
     if (command.get_name() == "send") script = script_from(protocol::read_inputs(arguments.inputs), arguments.name);
     const client::Dialer dialer = make_dialer(arguments, command.count("--pin") > 0);
     catch_signals();
-    if (command.get_name() == "play") run_play(dialer, arguments.name);
-    if (command.get_name() == "send") run_send(dialer, std::move(script));
-    if (command.get_name() == "bots") run_bots(dialer, arguments.bots);
+    if (command.get_name() == "send") {
+        run_send(dialer, std::move(script), join);
+    } else if (command.get_name() == "bots") {
+        run_bots(dialer, arguments.bots);
+    } else {
+        join.set_name(arguments.name);
+        run_play(dialer, std::move(join));
+    }
 }
 
 int fail(const std::exception& error, int status) {

@@ -12,6 +12,7 @@
 #include "client_sample/terminal/commands.hpp"
 #include "client_sample/terminal/game.hpp"
 #include "client_sample/terminal/process.hpp"
+#include "protocol/text.hpp"
 
 namespace helipad::terminal {
 namespace {
@@ -109,17 +110,20 @@ void show_game(client::Client& client) {
 
 }  // namespace
 
-void run_play(const client::Dialer& dialer, const std::string& name) {
+void run_play(const client::Dialer& dialer, v1::Join join) {
     if (isatty(STDIN_FILENO) == 0 || isatty(STDOUT_FILENO) == 0) {
         throw std::runtime_error(
             "play needs a terminal for its input and output (with Docker, add -it); send and bots do not");
     }
-    client::ClientOptions options{.predictor = client::make_predictor()};
-    options.join.set_name(name);
+    client::ClientOptions options{.join = std::move(join), .predictor = client::make_predictor()};
+    const bool creates = options.join.has_create();
     client::Client client(dialer, std::move(options), Clock::now());
     while (client.status() == client::Status::joining && !interrupted()) {
         client.update(Clock::now());
         std::this_thread::sleep_for(std::chrono::milliseconds(2));
+    }
+    if (creates && goes_on(client)) {
+        tell("friends can join with --room " + protocol::printable(client.welcome().room()));
     }
     if (goes_on(client)) show_game(client);
 

@@ -12,8 +12,27 @@ namespace helipad::terminal {
 
 using client::Status;
 
-Playback::Playback(client::Dialer dialer, std::vector<Visit> script)
+namespace {
+
+bool names_a_room(const v1::Join& join) {
+    return join.has_create() || !join.room().empty();
+}
+
+// What the file gives wins over the command line.
+v1::Join with_admission(const v1::Join& own, v1::Join admission) {
+    if (names_a_room(own)) {
+        admission.clear_room();
+        admission.clear_create();
+    }
+    admission.MergeFrom(own);
+    return admission;
+}
+
+}  // namespace
+
+Playback::Playback(client::Dialer dialer, std::vector<Visit> script, v1::Join admission)
     : dialer_(std::move(dialer)),
+      admission_(std::move(admission)),
       first_tick_(script.at(0).join_tick),
       several_players_(std::ranges::any_of(script, [&](const Visit& v) { return v.player != script[0].player; })) {
     std::ranges::move(script, std::back_inserter(waiting_));
@@ -34,9 +53,14 @@ void Playback::start_due_visits(Time now) {
         Visit& visit = waiting_.front();
         const auto holds_the_name = [&](const Actor& actor) { return actor.visit.player == visit.player; };
         if (std::ranges::any_of(actors_, holds_the_name)) return;
-        client::ClientOptions options{.join = visit.join, .report_snapshots = true, .thin_inputs = false};
+        const bool creates = admission_.has_create() && !names_a_room(visit.join);
+        const auto is_creating = [](const Actor& actor) { return actor.creates; };
+        if (creates && std::ranges::any_of(actors_, is_creating)) return;
+        client::ClientOptions options{
+            .join = with_admission(visit.join, admission_), .report_snapshots = true, .thin_inputs = false};
         auto client = std::make_unique<client::Client>(order_.next(dialer_), std::move(options), now);
         actors_.push_back({std::move(visit), std::move(client)});
+        actors_.back().creates = creates;
         waiting_.pop_front();
     }
 }
@@ -87,9 +111,15 @@ void Playback::print(Actor& actor, std::string& lines) const {
 std::string Playback::update(Time now) {
     start_due_visits(now);
     std::string lines;
+    bool start_later = false;  // those who waited for the room's code have yet to join
     for (Actor& actor : actors_) {
         actor.client->update(now);
         print(actor, lines);
+        if (actor.creates && admission_.has_create() && actor.client->status() == Status::playing) {
+            admission_.clear_create();
+            admission_.set_room(actor.client->welcome().room());
+            start_later = true;
+        }
         if (actor.ended() && !actor.leaving && !failure_) {
             failure_ = actor.client->ending().reason;
             if (several_players_) failure_ = fmt::format("{}: {}", protocol::printable(actor.visit.player), *failure_);
@@ -98,7 +128,7 @@ std::string Playback::update(Time now) {
     if (failure_) return lines;
     std::erase_if(actors_, [](const Actor& actor) { return actor.ended(); });
 
-    if (!origin_) {
+    if (!origin_ && !start_later) {
         started_ = now;
         start_clock();
     }

@@ -16,7 +16,8 @@ namespace helipad::terminal {
 class Playback {
 public:
     // The script is from script_from().
-    Playback(client::Dialer dialer, std::vector<Visit> script);
+    // `admission` has the room and the secrets of those whose joins name none. If it makes a room, they all share it.
+    Playback(client::Dialer dialer, std::vector<Visit> script, v1::Join admission = {});
 
     // What has arrived, as JSON lines.
     std::string update(Time now);
@@ -34,6 +35,7 @@ private:
         std::size_t inputs_sent = 0;
         std::int64_t unanswered = 0;  // tile queries
         bool leaving = false;
+        bool creates = false;
 
         [[nodiscard]] bool ended() const { return client->status() == client::Status::ended; }
         [[nodiscard]] bool has_seen_it_all() const;
@@ -45,6 +47,7 @@ private:
     void print(Actor& actor, std::string& lines) const;
 
     client::Dialer dialer_;
+    v1::Join admission_;
     JoinOrder order_;
     std::deque<Visit> waiting_;
     std::vector<Actor> actors_;

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <csignal>
 #include <cstdio>
+#include <cstdlib>
 #include <random>
 #include <stdexcept>
 #include <thread>
@@ -56,6 +57,11 @@ std::string random_name(std::string_view prefix) {
     std::string name = std::string(prefix) + '-';
     for (int count = 0; count < 6; ++count) name += alphabet[random() % alphabet.size()];
     return name;
+}
+
+std::string environment_variable(const std::string& name) {
+    const char* value = std::getenv(name.c_str());  // NOLINT(concurrency-mt-unsafe): the program has one thread
+    return value == nullptr ? "" : value;
 }
 
 void tell(std::string_view message) {

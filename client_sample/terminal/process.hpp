@@ -23,6 +23,9 @@ void leave_together(const std::vector<client::Client*>& clients);
 // The prefix, a hyphen and six random letters and digits.
 std::string random_name(std::string_view prefix);
 
+// Empty if it is not set.
+std::string environment_variable(const std::string& name);
+
 // A line on standard error.
 void tell(std::string_view message);
 

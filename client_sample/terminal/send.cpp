@@ -8,9 +8,9 @@
 
 namespace helipad::terminal {
 
-void run_send(const client::Dialer& dialer, std::vector<Visit> script) {
+void run_send(const client::Dialer& dialer, std::vector<Visit> script, const v1::Join& admission) {
     allow_sockets(script.size());
-    Playback playback(dialer, std::move(script));
+    Playback playback(dialer, std::move(script), admission);
     bool written = true;
     while (written && !playback.finished() && !interrupted()) {
         const std::string lines = playback.update(Clock::now());

@@ -1,0 +1,61 @@
+#include "client_sample/terminal/admission.hpp"
+
+#include <stdexcept>
+
+#include <fmt/format.h>
+
+#include "protocol/input_error.hpp"
+#include "protocol/text_file.hpp"
+
+namespace helipad::terminal {
+namespace {
+
+constexpr std::size_t max_secret_bytes = 8192;
+
+// Protobuf could not send anything but UTF-8.
+std::string sendable_text(const std::string& text, const std::string& source) {
+    if (text.empty()) throw std::invalid_argument(source + " is empty");
+    try {
+        decode_text(text, {});
+    } catch (const InputError&) {
+        throw std::invalid_argument(source + " is not UTF-8 text");
+    }
+    return text;
+}
+
+std::string secret_in(const std::string& file) {
+    std::string text = read_text_file(file, max_secret_bytes);
+    while (text.ends_with('\n')) text.pop_back();
+    if (text.empty()) throw InputError(file, 0, "the file is empty");
+    return text;
+}
+
+std::string secret_from(SecretOptions given, const std::string& flag, const std::string& variable,
+                        const Environment& environment) {
+    const bool from_flags = given.text || given.file;
+    const std::string text_source = from_flags ? flag : variable;
+    const std::string file_source = from_flags ? flag + "-file" : variable + "_FILE";
+    if (!from_flags) {
+        if (std::string text = environment(text_source); !text.empty()) given.text = std::move(text);
+        if (std::string file = environment(file_source); !file.empty()) given.file = std::move(file);
+    }
+    if (given.text && given.file) {
+        throw std::invalid_argument(fmt::format("give {} or {}, not both", text_source, file_source));
+    }
+    if (given.file && given.file->empty()) throw std::invalid_argument(file_source + " is empty");
+    if (given.file) return secret_in(*given.file);
+    return given.text ? sendable_text(*given.text, text_source) : "";
+}
+
+}  // namespace
+
+v1::Join admission_from(const AdmissionOptions& options, const Environment& environment) {
+    v1::Join join;
+    if (options.room) join.set_room(sendable_text(*options.room, "--room"));
+    if (options.create) join.set_create(options.create->empty() ? "" : sendable_text(*options.create, "--create"));
+    join.set_password(secret_from(options.password, "--password", "HELIPAD_PASSWORD", environment));
+    join.set_token(secret_from(options.token, "--token", "HELIPAD_TOKEN", environment));
+    return join;
+}
+
+}  // namespace helipad::terminal
