@@ -20,6 +20,11 @@ Vec2 vec2_from(const google::protobuf::RepeatedField<double>& list) {
     return {vector.x, vector.y};
 }
 
+template <typename Number>
+Vec3 point_at(const google::protobuf::RepeatedField<Number>& list, int index) {
+    return {finite(list[3 * index]), finite(list[3 * index + 1]), finite(list[3 * index + 2])};
+}
+
 Follow follow_from(const v1::Follow& follow, const Terrain& terrain) {
     return {.path = named(terrain.paths, follow.path()),
             .speed = finite(follow.speed()),
@@ -31,6 +36,39 @@ Follow follow_from(const v1::Follow& follow, const Terrain& terrain) {
             .rotates = follow.rotates(),
             .h_offset = finite(follow.h_offset()),
             .v_offset = finite(follow.v_offset())};
+}
+
+std::shared_ptr<const Track> track_from(const v1::Track& track) {
+    if (track.times().empty() || track.positions_size() != 3 * track.times_size()) {
+        throw BadMessage("a track without a position for each time");
+    }
+    Track result{.start = finite(track.start())};
+    for (int i = 0; i < track.times_size(); ++i) {
+        if (finite(track.times(i)) < (i > 0 ? track.times(i - 1) : 0)) throw BadMessage("a track whose times fall");
+        result.keys.push_back({track.times(i), point_at(track.positions(), i)});
+    }
+    return std::make_shared<const Track>(std::move(result));
+}
+
+TilePolygon polygon_from(const v1::TilePolygon& polygon) {
+    if (polygon.points_size() % 2 != 0) throw BadMessage("a tile polygon with half a point");
+    TilePolygon result{.one_way = polygon.one_way()};
+    for (int i = 0; i < polygon.points_size(); i += 2) {
+        result.corners.push_back({finite(polygon.points(i)), finite(polygon.points(i + 1))});
+    }
+    return result;
+}
+
+Mesh mesh_from(const v1::Shape& shape) {
+    if (shape.vertices_size() % 3 != 0 || shape.triangles_size() % 3 != 0) throw BadMessage("a mesh that is cut short");
+    Mesh mesh;
+    for (int i = 0; i < shape.vertices_size() / 3; ++i) mesh.vertices.push_back(point_at(shape.vertices(), i));
+    for (int i = 0; i < shape.triangles_size(); i += 3) {
+        const Triangle triangle{shape.triangles(i), shape.triangles(i + 1), shape.triangles(i + 2)};
+        if (std::ranges::max(triangle) >= mesh.vertices.size()) throw BadMessage("a triangle without its vertex");
+        mesh.triangles.push_back(triangle);
+    }
+    return mesh;
 }
 
 }  // namespace
@@ -72,6 +110,8 @@ TileLayer layer_from(const v1::TileLayer& layer, const Terrain& terrain) {
     for (const v1::Tile& tile : layer.tiles()) {
         result.tiles.push_back(
             {tile.name(), tile.solid(), tile.climbable(), tile.has_data() ? protocol::compact_json(tile.data()) : ""});
+        for (const v1::TilePolygon& polygon : tile.polygons())
+            result.tiles.back().polygons.push_back(polygon_from(polygon));
     }
     return result;
 }
@@ -97,6 +137,8 @@ Shape shape_from(const v1::Shape& shape) {
                 .radius = positive(shape.radius()),
                 .height = positive(shape.height())};
     }
+    if (shape.type() == "convex") return convex_shape(mesh_from(shape));
+    if (shape.type() == "mesh") return mesh_shape(mesh_from(shape));
     // A shape that this client does not know is taken for the box of its size.
     const Vec3 size = vec3_from(shape.size());
     return {.size = {positive(size.x), positive(size.y), positive(size.z)}};
@@ -108,6 +150,7 @@ Motion motion_from(const v1::Motion& motion, const Terrain& terrain) {
                   .velocity = vec3_from(motion.velocity()),
                   .spin = vec3_from(motion.spin())};
     if (motion.has_follow()) result.follow = follow_from(motion.follow(), terrain);
+    if (motion.has_track()) result.track = track_from(motion.track());
     return result;
 }
 

@@ -19,16 +19,22 @@ sim::CharacterDef character_from(const v1::CharacterSettings& settings) {
             .climb_speed = finite(settings.climb_speed()),
             .carry_grace = finite(settings.carry_grace()),
             .keep_momentum = settings.keep_momentum(),
-            .ride_reach = finite(settings.ride_reach())};
+            .ride_reach = finite(settings.ride_reach()),
+            .plane = settings.has_plane() ? std::optional(plane_from(settings.plane())) : std::nullopt};
 }
 
-sim::EntityDef definition_from(const Known& known) {
+sim::EntityDef definition_from(const Known& known, const Terrain& terrain) {
     const v1::Description& description = *known.description;
     sim::EntityDef def{.kind = sim::kind_named(description.kind()).value_or(sim::Kind::solid),
                        .shape = known.shape,
                        .pose = known.motion ? known.motion->start : Pose{},
                        .carries = !description.carries_nobody(),
-                       .climbable = description.climbable()};
+                       .climbable = description.climbable(),
+                       .one_way = description.one_way()};
+    if (const auto plane = terrain.planes.find(description.plane());
+        description.has_plane() && plane != terrain.planes.end()) {
+        def.plane = plane->second;
+    }
     const auto& seats = description.seats();
     for (int first = 0; first + 2 < seats.size(); first += 3) {
         def.seats.push_back({finite(seats[first]), finite(seats[first + 1]), finite(seats[first + 2])});
@@ -118,8 +124,8 @@ void ReplicaFeed::update(const Mirror& mirror, Tick tick) {
             if (added_.erase(id) != 0) replica_.remove(sim::EntityId{id});
             continue;
         }
-        if (known.description->has_parent()) add(*mirror.find(known.description->parent()));
-        add(known);
+        if (known.description->has_parent()) add(*mirror.find(known.description->parent()), mirror.terrain());
+        add(known, mirror.terrain());
         if (!known.description->streamed()) continue;
 
         const auto carrier = placement_at(mirror, placement->carrier, {.tick = static_cast<double>(tick)});
@@ -130,14 +136,14 @@ void ReplicaFeed::update(const Mirror& mirror, Tick tick) {
     }
 }
 
-void ReplicaFeed::add(const Known& known) {
+void ReplicaFeed::add(const Known& known, const Terrain& terrain) {
     const v1::Description& description = *known.description;
     if (std::exchange(added_[description.id()], known.description) == known.description) return;
     const sim::EntityId id{description.id()};
     if (description.has_parent()) {
-        replica_.add_part(id, definition_from(known), sim::EntityId{description.parent()});
+        replica_.add_part(id, definition_from(known, terrain), sim::EntityId{description.parent()});
     } else {
-        replica_.add(id, definition_from(known), known.motion);
+        replica_.add(id, definition_from(known, terrain), known.motion);
     }
 }
 

@@ -24,7 +24,7 @@ public:
     sim::Replica& replica() { return replica_; }
 
 private:
-    void add(const Known& known);
+    void add(const Known& known, const Terrain& terrain);
     void update_tiles(const Mirror& mirror);
 
     sim::Replica replica_;

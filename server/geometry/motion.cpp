@@ -93,7 +93,7 @@ Twist change_along(const Follow& follow, const Pose& start, Progress from, Progr
 }  // namespace
 
 bool Motion::moves() const {
-    if (spin != Vec3{}) return true;
+    if (spin != Vec3{} || track) return true;
     return follow ? follow->speed != 0 && follow->path->curve.length() > 0 : velocity != Vec3{};
 }
 
@@ -105,6 +105,10 @@ MotionSample sample(const Motion& motion, double seconds) {
         result.pose = pose_on_path(*motion.follow, motion.start, progress.distance);
         result.progress = progress.distance;
         result.lap = static_cast<std::int64_t>(std::clamp(progress.laps, -most_laps, most_laps));
+    } else if (motion.track) {
+        const Track::Spot spot = motion.track->at(seconds);
+        result.pose = {spot.position, motion.start.rotation};
+        result.lap = static_cast<std::int64_t>(std::clamp(spot.jumps, -most_laps, most_laps));
     } else {
         result.pose = {motion.start.position + motion.velocity * seconds, motion.start.rotation};
     }
@@ -114,7 +118,9 @@ MotionSample sample(const Motion& motion, double seconds) {
 }
 
 Twist twist(const Motion& motion, double seconds, double step) {
-    if (!motion.follow) return {motion.velocity, motion.spin};
+    if (!motion.follow) {
+        return {motion.track ? motion.track->travel(seconds - step, seconds) / step : motion.velocity, motion.spin};
+    }
     const Follow& follow = *motion.follow;
     const Twist change =
         change_along(follow, motion.start, progress_of(follow, seconds - step), progress_of(follow, seconds));

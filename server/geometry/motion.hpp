@@ -7,6 +7,7 @@
 
 #include "server/geometry/path.hpp"
 #include "server/geometry/pose.hpp"
+#include "server/geometry/track.hpp"
 
 namespace helipad {
 
@@ -27,16 +28,6 @@ struct Follow {
     double v_offset = 0;
 };
 
-// Positions in the world at times, with straight and steady travel between them. It starts again after the last.
-struct Track {
-    struct Key {
-        double seconds = 0;
-        Vec3 position;
-    };
-    std::vector<Key> keys;  // from 0 seconds on, never falling; two at one time make a jump
-    double start = 0;       // the seconds that had run at the motion's first tick
-};
-
 // A rule that gives a pose at any time, so that the server and its clients each work it out for themselves.
 // With nothing set it stands still.
 struct Motion {
@@ -48,12 +39,14 @@ struct Motion {
     std::shared_ptr<const Track> track;  // in place of `follow` and `velocity`
 
     [[nodiscard]] bool moves() const;
+    // Whether a path or a track gives its position.
+    [[nodiscard]] bool routed() const { return follow || track; }
 };
 
 struct MotionSample {
     Pose pose;
     std::optional<double> progress;  // a follower's
-    std::int64_t lap = 0;            // changes when a follower jumps from the end of an open path to its start
+    std::int64_t lap = 0;            // changes at a jump: along a track, or from the end of an open path to its start
 };
 
 // `seconds` count from `motion.since`.
@@ -64,7 +57,7 @@ struct Twist {
     Vec3 velocity, spin;
 };
 
-// The mean over the `step` seconds that end at `seconds`. A follower's jump to the start of its path is left out.
+// The mean over the `step` seconds that end at `seconds`. Jumps are left out.
 Twist twist(const Motion& motion, double seconds, double step);
 
 }  // namespace helipad

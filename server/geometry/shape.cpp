@@ -1,5 +1,9 @@
 #include "server/geometry/shape.hpp"
 
+#include <limits>
+
+#include "server/geometry/facets.hpp"
+
 namespace helipad {
 namespace {
 
@@ -37,7 +41,25 @@ Shape shape_around(ShapeType type, Mesh mesh) {
         const Vec3 far = absolute(vertex);
         reach = {std::max(reach.x, far.x), std::max(reach.y, far.y), std::max(reach.z, far.z)};
     }
-    return {.type = type, .size = reach * 2, .mesh = std::make_shared<const Mesh>(std::move(mesh))};
+    auto facets = std::make_shared<const Facets>(mesh, type == ShapeType::convex);
+    return {.type = type,
+            .size = reach * 2,
+            .mesh = std::make_shared<const Mesh>(std::move(mesh)),
+            .facets = std::move(facets)};
+}
+
+Bounds turned_bounds(const Shape& shape, Quat rotation) {
+    if (rotation == Quat{} || shape.mesh->vertices.empty()) return shape.facets->bounds();
+    const Vec3 x = rotation * right_axis;
+    const Vec3 y = rotation * up_axis;
+    const Vec3 z = cross(x, y);
+    const Vec3 first = rotation * shape.mesh->vertices.front();
+    Bounds box{first, first};
+    for (const Vec3 vertex : shape.mesh->vertices) {
+        const Vec3 turned = x * vertex.x + y * vertex.y + z * vertex.z;
+        box = merged(box, {turned, turned});
+    }
+    return box;
 }
 
 }  // namespace
@@ -51,8 +73,27 @@ Shape convex_shape(Mesh hull) {
 }
 
 Bounds bounds_of(const Shape& shape, const Pose& pose) {
+    if (shape.facets) {
+        const Bounds box = turned_bounds(shape, pose.rotation);
+        return {pose.position + box.min, pose.position + box.max};
+    }
     const Vec3 half = half_extent(shape, pose.rotation);
     return {pose.position - half, pose.position + half};
+}
+
+double reach_along(const Shape& shape, Vec3 direction) {
+    if (shape.mesh) {
+        double reach = std::numeric_limits<double>::lowest();
+        for (const Vec3 vertex : shape.mesh->vertices) reach = std::max(reach, dot(vertex, direction));
+        return reach;
+    }
+    if (shape.type == ShapeType::box) return dot(absolute(direction), shape.size) / 2;
+    const double upright = std::abs(direction.y);
+    if (shape.type == ShapeType::cylinder) {
+        return upright * shape.height / 2 + std::hypot(direction.x, direction.z) * shape.radius;
+    }
+    const double half = shape.type == ShapeType::capsule ? std::max(shape.height / 2 - shape.radius, 0.0) : 0;
+    return upright * half + shape.radius;
 }
 
 }  // namespace helipad

@@ -24,6 +24,8 @@ struct Mesh {
     std::vector<Triangle> triangles;
 };
 
+class Facets;
+
 // Centred on its pose, or given about it. Capsules and cylinders stand along Y.
 struct Shape {
     ShapeType type = ShapeType::box;
@@ -31,6 +33,7 @@ struct Shape {
     double radius = 0.5;
     double height = 2;  // from end to end, caps included
     std::shared_ptr<const Mesh> mesh;
+    std::shared_ptr<const Facets> facets;  // made with the mesh, by the two functions below
 };
 
 // A surface, solid from both sides, with nothing inside.
@@ -39,5 +42,16 @@ Shape mesh_shape(Mesh mesh);
 Shape convex_shape(Mesh hull);
 
 Bounds bounds_of(const Shape& shape, const Pose& pose);
+// How far the shape extends from its origin along a unit vector of its own frame.
+double reach_along(const Shape& shape, Vec3 direction);
+
+// How a shape's mass lies, as a uniform solid.
+struct MassLayout {
+    Vec3 inertia;  // about `axes`, for each kilogram
+    Vec3 centre;
+    Quat axes;
+};
+
+MassLayout mass_of(const Shape& shape);
 
 }  // namespace helipad

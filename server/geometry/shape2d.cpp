@@ -83,6 +83,13 @@ Shape2D box_outline(const Plane& plane, Vec3 size, const Pose& pose) {
     return Shape2D::convex(std::move(points));
 }
 
+Shape2D mesh_outline(const Plane& plane, const Mesh& mesh, const Pose& pose) {
+    std::vector<Vec2> points;
+    points.reserve(mesh.vertices.size());
+    for (const Vec3 vertex : mesh.vertices) points.push_back(plane.to_pixels(pose * vertex));
+    return Shape2D::convex(std::move(points));
+}
+
 // Exact when seen along its axis or from the side; otherwise its rims are polygons, within 0.5% of the radius.
 Shape2D cylinder_outline(const Plane& plane, const Shape& shape, const Pose& pose) {
     constexpr std::size_t rim_points = 32;
@@ -162,6 +169,7 @@ Shape2D outline_on(const Plane& plane, const Shape& shape, const Pose& pose) {
     switch (shape.type) {
         case ShapeType::convex:
         case ShapeType::mesh:
+            return mesh_outline(plane, *shape.mesh, pose);
         case ShapeType::box:
             return box_outline(plane, shape.size, pose);
         case ShapeType::cylinder:

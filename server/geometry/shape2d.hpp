@@ -30,7 +30,7 @@ struct Rect {
 Rect bounds_of(const Shape2D& shape);
 // Exact touching is not overlap.
 bool overlaps(const Shape2D& shape, const Rect& rect);
-// The shadow that a 3D shape casts along the plane's normal.
+// The shadow that a 3D shape casts along the plane's normal. A mesh's has its hollows filled in.
 Shape2D outline_on(const Plane& plane, const Shape& shape, const Pose& pose);
 
 }  // namespace helipad

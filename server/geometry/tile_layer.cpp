@@ -14,12 +14,6 @@ std::size_t slot_of(Cell cell) {
     return static_cast<std::size_t>(within_chunk(cell.y)) * chunk_side + static_cast<std::size_t>(within_chunk(cell.x));
 }
 
-Rect rect_of(const TileLayer& layer, Cell first, Cell last) {
-    const Vec2 size = layer.tile_size;
-    return {layer.offset + Vec2{first.x * size.x, first.y * size.y},
-            layer.offset + Vec2{(last.x + 1.0) * size.x, (last.y + 1.0) * size.y}};
-}
-
 }  // namespace
 
 Cell chunk_of(Cell cell) {
@@ -34,7 +28,7 @@ void TileLayer::set(Cell cell, TileIndex tile) {
     const auto found = chunks.find(chunk_of(cell));
     if (found == chunks.end()) return;
     found->second[slot_of(cell)] = 0;
-    if (found->second == Chunk{}) chunks.erase(found);
+    if (found->second == Chunk{}) chunks.erase(found->first);
 }
 
 const Tile* TileLayer::at(Cell cell) const {
@@ -58,7 +52,7 @@ std::optional<std::vector<Cell>> TileLayer::cells_under(const Shape2D& shape) co
     std::vector<Cell> cells;
     for (auto x = static_cast<std::int32_t>(first.x); x < end.x; ++x) {
         // A convex shape covers one unbroken run of each column, so only its ends need finding.
-        const auto misses = [&](std::int32_t y) { return !overlaps(shape, rect_of(*this, {x, y}, {x, y})); };
+        const auto misses = [&](std::int32_t y) { return !overlaps(shape, rect_of({x, y}, {x, y})); };
         auto top = static_cast<std::int32_t>(first.y);
         auto bottom = static_cast<std::int32_t>(end.y) - 1;
         while (top <= bottom && misses(top)) ++top;
@@ -68,8 +62,16 @@ std::optional<std::vector<Cell>> TileLayer::cells_under(const Shape2D& shape) co
     return cells;
 }
 
+Rect TileLayer::rect_of(Cell first, Cell last) const {
+    return {offset + Vec2{first.x * tile_size.x, first.y * tile_size.y},
+            offset + Vec2{(last.x + 1.0) * tile_size.x, (last.y + 1.0) * tile_size.y}};
+}
+
 TileLayer::Block TileLayer::block(Cell first, Cell last) const {
-    const Rect rect = rect_of(*this, first, last);
+    return block(rect_of(first, last));
+}
+
+TileLayer::Block TileLayer::block(const Rect& rect) const {
     const Vec2 size = (rect.max - rect.min) * (1 / plane.pixels_per_meter);
     const Vec3 centre = plane.to_world((rect.min + rect.max) * 0.5);
     const Quat rotation = yaw_rotation(plane.yaw);

@@ -1,23 +1,15 @@
 #pragma once
 
-#include <array>
-#include <compare>
 #include <cstddef>
-#include <cstdint>
-#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "server/geometry/chunk_map.hpp"
 #include "server/geometry/plane.hpp"
 #include "server/geometry/shape2d.hpp"
 
 namespace helipad {
-
-struct Cell {
-    std::int32_t x = 0, y = 0;
-    friend auto operator<=>(const Cell&, const Cell&) = default;
-};
 
 // Convex, in pixels from the cell's top-left corner. It may reach beyond the cell.
 struct TilePolygon {
@@ -34,14 +26,7 @@ struct Tile {
     std::vector<TilePolygon> polygons;  // what is solid of a solid tile; with none, the whole cell
 };
 
-// 0 is an empty cell, and n is `tiles[n - 1]`.
-using TileIndex = std::uint16_t;
-
-inline constexpr std::int32_t chunk_side = 32;
 inline constexpr std::size_t max_query_cells = 4096;
-
-// A square of cells, row by row. Chunk (x, y) starts at cell (x, y) * chunk_side.
-using Chunk = std::array<TileIndex, std::size_t{chunk_side} * chunk_side>;
 
 Cell chunk_of(Cell cell);
 
@@ -53,7 +38,7 @@ struct TileLayer {
     Vec2 offset;       // pixels to the top-left corner of cell (0, 0)
     double depth = 1;  // metres: up from a floor, or half to each side of a wall
     std::vector<Tile> tiles;
-    std::map<Cell, Chunk> chunks;  // only those with a filled cell
+    ChunkMap chunks;  // only those with a filled cell
 
     void set(Cell cell, TileIndex tile);
     // Null for an empty cell.
@@ -69,6 +54,10 @@ struct TileLayer {
         Pose pose;
     };
     [[nodiscard]] Block block(Cell first, Cell last) const;
+    // `rect` is in the plane's pixels.
+    [[nodiscard]] Block block(const Rect& rect) const;
+    [[nodiscard]] Rect rect_of(Cell first, Cell last) const;
+    // Of its cells. Polygons may reach beyond them.
     [[nodiscard]] Bounds chunk_bounds(Cell chunk) const;
 };
 

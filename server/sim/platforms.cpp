@@ -36,8 +36,8 @@ void drive(Scene& scene, Node& node, const Motion& motion) {
     const Quat own_rotation = set_off(node);
     node.pose = {next.pose.position, turns_by_rule(node) ? next.pose.rotation : own_rotation};
     node.progress = next.progress;
-    set_twist(node, {motion.follow ? (node.pose.position - node.previous.position) / scene.dt : motion.velocity,
-                     motion.follow || !turns_by_rule(node) ? node.turn() / scene.dt : motion.spin});
+    set_twist(node, {motion.routed() ? (node.pose.position - node.previous.position) / scene.dt : motion.velocity,
+                     motion.routed() || !turns_by_rule(node) ? node.turn() / scene.dt : motion.spin});
     scene.moved(node);
 }
 

@@ -1,5 +1,6 @@
 #include "server/room/replication/describe.hpp"
 
+#include <algorithm>
 #include <array>
 #include <variant>
 
@@ -57,11 +58,22 @@ void fill(v1::CharacterSettings& out, const sim::CharacterDef& character) {
     out.set_carry_grace(character.carry_grace);
     out.set_keep_momentum(character.keep_momentum);
     out.set_ride_reach(character.ride_reach);
+    if (character.plane) *out.mutable_plane() = describe(*character.plane);
 }
 
 void fill(v1::Shape& out, const Shape& shape) {
-    constexpr std::array<std::string_view, 4> type_names{"box", "sphere", "capsule", "cylinder"};
+    constexpr std::array<std::string_view, 6> type_names{"box", "sphere", "capsule", "cylinder", "convex", "mesh"};
     out.set_type(type_names.at(static_cast<std::size_t>(shape.type)));
+    if (shape.mesh) {
+        // Clients from before these types take them for a box, and refuse a flat one.
+        constexpr double thinnest = 1e-3;
+        const auto [x, y, z] = shape.size;
+        put(out.mutable_size(), Vec3{std::max(x, thinnest), std::max(y, thinnest), std::max(z, thinnest)});
+        for (const Vec3 vertex : shape.mesh->vertices) put(out.mutable_vertices(), vertex);
+        for (const Triangle& corners : shape.mesh->triangles)
+            out.mutable_triangles()->Add(corners.begin(), corners.end());
+        return;
+    }
     if (shape.type == ShapeType::box) {
         put(out.mutable_size(), shape.size);
         return;
@@ -83,6 +95,14 @@ void fill(v1::Follow& out, const Follow& follow) {
     out.set_v_offset(follow.v_offset);
 }
 
+void fill(v1::Track& out, const Track& track) {
+    for (const Track::Key& key : track.keys) {
+        out.add_times(key.seconds);
+        put(out.mutable_positions(), key.position);
+    }
+    out.set_start(track.start);
+}
+
 void fill(v1::Motion& out, const Motion& motion) {
     out.set_since(static_cast<std::uint64_t>(motion.since));
     put_unless_default(out.mutable_position(), motion.start.position);
@@ -90,6 +110,7 @@ void fill(v1::Motion& out, const Motion& motion) {
     put_unless_default(out.mutable_velocity(), motion.velocity);
     put_unless_default(out.mutable_spin(), motion.spin);
     if (motion.follow) fill(*out.mutable_follow(), *motion.follow);
+    if (motion.track) fill(*out.mutable_track(), *motion.track);
 }
 
 void fill(v1::Dynamics& out, const sim::EntityDef& def) {
@@ -186,6 +207,11 @@ v1::TileLayer describe(const TileLayer& layer) {
         entry.set_solid(tile.solid);
         entry.set_climbable(tile.climbable);
         set_data(entry, tile.data);
+        for (const TilePolygon& polygon : tile.polygons) {
+            v1::TilePolygon& outline = *entry.add_polygons();
+            for (const Vec2 corner : polygon.corners) put(outline.mutable_points(), corner);
+            outline.set_one_way(polygon.one_way);
+        }
     }
     return out;
 }
@@ -228,6 +254,8 @@ v1::Description describe(const sim::Entity& entity) {
     out.set_carries_nobody(!def.carries);
     if (def.script) out.set_scripted(true);
     if (def.grabbable) out.set_grabbable(true);
+    if (def.one_way) out.set_one_way(true);
+    if (def.plane) out.set_plane(def.plane->name);
     if (def.kind == sim::Kind::crate || def.kind == sim::Kind::helicopter) fill(*out.mutable_dynamics(), def);
     return out;
 }
