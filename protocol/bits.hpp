@@ -1,28 +1,23 @@
 #pragma once
 
+#include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <utility>
 
 // Bits, most significant first, and Exp-Golomb codes of any order.
 namespace helipad::protocol {
 
 class BitWriter {
 public:
+    // `value` must fit in `count` bits, which are at most 56.
     void write(std::uint64_t value, int count) {
-        while (count > 0) {
-            if (free_ == 0) {
-                bytes_ += '\0';
-                free_ = 8;
-            }
-            const int taken = count < free_ ? count : free_;
-            count -= taken;
-            free_ -= taken;
-            const auto piece = static_cast<unsigned>((value >> count) & ((1U << taken) - 1));
-            bytes_.back() = static_cast<char>(static_cast<unsigned char>(bytes_.back()) | (piece << free_));
-        }
+        if (pending_count_ + count > 63) drain();
+        pending_ = pending_ << count | value;
+        pending_count_ += count;
     }
 
     void write_flag(bool flag) { write(flag ? 1 : 0, 1); }
@@ -38,12 +33,26 @@ public:
         write_unsigned(static_cast<std::uint64_t>(value < 0 ? -2 * value - 1 : 2 * value), order);
     }
 
-    // Padded with zeros.
-    [[nodiscard]] const std::string& bytes() const { return bytes_; }
+    [[nodiscard]] std::size_t size() const { return bytes_.size() + static_cast<std::size_t>(pending_count_ + 7) / 8; }
+    // Pads the last byte with zeros, and starts afresh.
+    std::string take() {
+        write(0, (8 - pending_count_ % 8) % 8);
+        drain();
+        return std::exchange(bytes_, {});
+    }
 
 private:
+    void drain() {
+        std::array<char, 8> whole{};
+        std::size_t count = 0;
+        for (; pending_count_ >= 8; pending_count_ -= 8)
+            whole[count++] = static_cast<char>(pending_ >> (pending_count_ - 8));
+        bytes_.append(whole.data(), count);
+    }
+
     std::string bytes_;
-    int free_ = 0;
+    std::uint64_t pending_ = 0;  // its lowest bits follow `bytes_`
+    int pending_count_ = 0;
 };
 
 // Past the end, or in a code that is too long, it reads zeros and remembers that it failed.

@@ -105,6 +105,12 @@ void StateEncoder::add(std::uint32_t id, const EntityState& state, const Baselin
     write_steps(bits_, state.rotation, unchanged(baseline.state.rotation), rotation_order);
 }
 
+std::string StateEncoder::take() {
+    last_id_ = 0;
+    last_age_ = 0;
+    return bits_.take();
+}
+
 std::optional<std::vector<DecodedState>> decode_states(std::string_view bytes, int tick_rate,
                                                        const BaselineFinder& find_baseline) {
     std::vector<DecodedState> states;

@@ -28,7 +28,9 @@ public:
 
     // Ids must rise from call to call.
     void add(std::uint32_t id, const EntityState& state, const Baseline& baseline);
-    [[nodiscard]] const std::string& bytes() const { return bits_.bytes(); }
+    [[nodiscard]] std::size_t size() const { return bits_.size(); }
+    // The bytes. It then starts afresh.
+    std::string take();
 
 private:
     int tick_rate_;

@@ -1,24 +1,32 @@
 #include "protocol/state_history.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace helipad::protocol {
 
 void StateHistory::add(std::int64_t tick, const EntityState& state) {
-    const auto place = std::ranges::lower_bound(entries_, tick, {}, &Entry::tick);
-    if (place != entries_.end() && place->tick == tick) return;
-    entries_.insert(place, {tick, state});
+    const Entry* before = as_of(tick);
+    if (before != nullptr && before->tick == tick) return;
+    const auto place = before != nullptr ? before + 1 - entries_.data() : static_cast<std::ptrdiff_t>(forgotten_);
+    entries_.insert(entries_.begin() + place, {tick, state});
     // The last of the old ones stays: it is the state at the far end of the window.
-    if (const Entry* oldest = as_of(entries_.back().tick - max_baseline_age)) forget_before(oldest->tick);
+    const std::int64_t far_end = entries_.back().tick - max_baseline_age;
+    while (entries().size() > 1 && entries()[1].tick <= far_end) forget_before(entries()[1].tick);
 }
 
 void StateHistory::forget_before(std::int64_t tick) {
-    entries_.erase(entries_.begin(), std::ranges::lower_bound(entries_, tick, {}, &Entry::tick));
+    while (!entries().empty() && entries().front().tick < tick) ++forgotten_;
+    if (2 * forgotten_ < entries().size()) return;
+    entries_.erase(entries_.begin(), entries_.begin() + static_cast<std::ptrdiff_t>(std::exchange(forgotten_, 0)));
 }
 
+// From the back, where nearly every answer is.
 const StateHistory::Entry* StateHistory::as_of(std::int64_t tick) const {
-    const auto after = std::ranges::upper_bound(entries_, tick, {}, &Entry::tick);
-    return after == entries_.begin() ? nullptr : &*(after - 1);
+    const std::span<const Entry> known = entries();
+    const auto found =
+        std::find_if(known.rbegin(), known.rend(), [&](const Entry& entry) { return entry.tick <= tick; });
+    return found != known.rend() ? &*found : nullptr;
 }
 
 }  // namespace helipad::protocol

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -26,10 +27,11 @@ public:
     // The last entry at or before `tick`, or null.
     [[nodiscard]] const Entry* as_of(std::int64_t tick) const;
     // Oldest first.
-    [[nodiscard]] std::span<const Entry> entries() const { return entries_; }
+    [[nodiscard]] std::span<const Entry> entries() const { return std::span(entries_).subspan(forgotten_); }
 
 private:
     std::vector<Entry> entries_;
+    std::size_t forgotten_ = 0;  // so many at the front wait to be erased together
 };
 
 }  // namespace helipad::protocol

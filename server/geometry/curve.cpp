@@ -1,11 +1,13 @@
 #include "server/geometry/curve.hpp"
 
 #include <algorithm>
+#include <numbers>
+#include <utility>
 
 namespace helipad {
 namespace {
 
-constexpr int max_bake_depth = 10;
+constexpr std::uint32_t steps = 1024;  // the most pieces that a segment is baked into
 
 // Godot's is_equal_approx.
 bool nearly_equal(Vec3 a, Vec3 b) {
@@ -17,35 +19,20 @@ bool is_vertical(Vec3 direction) {
     return direction.x * direction.x + direction.z * direction.z < 1e-12;
 }
 
-struct Bezier {
-    Bezier(const Anchor& from, const Anchor& to)
-        : a(from.position), b(from.position + from.out), c(to.position + to.in), d(to.position) {}
+// Halves the range of steps until its chord fits the interval, and visits the end of each piece in order.
+template <typename Visit>
+void bake(const Bezier& segment, double interval, const Visit& visit, Vec3 start, Vec3 end, std::uint32_t from = 0,
+          std::uint32_t to = steps) {
+    if (to - from == 1 || distance(start, end) <= interval) return visit(to, end);
+    const std::uint32_t half = (from + to) / 2;
+    const Vec3 middle = segment.point(half / double{steps});
+    bake(segment, interval, visit, start, middle, from, half);
+    bake(segment, interval, visit, middle, end, half, to);
+}
 
-    [[nodiscard]] Vec3 point(double t) const {
-        const double s = 1 - t;
-        return a * (s * s * s) + b * (3 * s * s * t) + c * (3 * s * t * t) + d * (t * t * t);
-    }
-
-    // The derivative vanishes at an end without a handle, so the next control point stands in for it.
-    [[nodiscard]] Vec3 direction(double t) const {
-        if (t == 0 && nearly_equal(b, a)) return normalized((nearly_equal(b, c) ? d : c) - a);
-        if (t == 1 && nearly_equal(c, d)) return normalized(d - (nearly_equal(c, b) ? a : b));
-        if (nearly_equal(b, d) && nearly_equal(c, a)) return normalized(d - a);
-        const double s = 1 - t;
-        return normalized((b - a) * (3 * s * s) + (c - b) * (6 * s * t) + (d - c) * (3 * t * t));
-    }
-
-    // Halves the range until its chord fits the interval, and visits the end of each piece in order.
-    template <typename Visit>
-    void bake(double interval, const Visit& visit, double from = 0, double to = 1, int depth = 0) const {
-        if (depth == max_bake_depth || distance(point(from), point(to)) <= interval) return visit(to);
-        const double middle = (from + to) / 2;
-        bake(interval, visit, from, middle, depth + 1);
-        bake(interval, visit, middle, to, depth + 1);
-    }
-
-    Vec3 a, b, c, d;
-};
+double yaw_along(Vec3 direction) {
+    return std::atan2(-direction.x, -direction.z);
+}
 
 Vec3 catmull_rom(Vec3 p0, Vec3 p1, Vec3 p2, Vec3 p3, double f) {
     const Vec3 linear = p2 - p0;
@@ -56,59 +43,73 @@ Vec3 catmull_rom(Vec3 p0, Vec3 p1, Vec3 p2, Vec3 p3, double f) {
 
 }  // namespace
 
-Curve::Curve(std::span<const Anchor> anchors, double bake_interval, Vec3 turn_axis) {
+Vec3 Bezier::point(double t) const {
+    const double s = 1 - t;
+    return a * (s * s * s) + b * (3 * s * s * t) + c * (3 * s * t * t) + d * (t * t * t);
+}
+
+// The derivative vanishes at an end without a handle, so the next control point stands in for it.
+Vec3 Bezier::direction(double t) const {
+    if (t == 0 && nearly_equal(b, a)) return normalized((nearly_equal(b, c) ? d : c) - a);
+    if (t == 1 && nearly_equal(c, d)) return normalized(d - (nearly_equal(c, b) ? a : b));
+    if (nearly_equal(b, d) && nearly_equal(c, a)) return normalized(d - a);
+    const double s = 1 - t;
+    return normalized((b - a) * (3 * s * s) + (c - b) * (6 * s * t) + (d - c) * (3 * t * t));
+}
+
+Curve::Curve(std::span<const Anchor> anchors, double bake_interval, Vec3 turn_axis) : turn_axis_(turn_axis) {
     if (anchors.empty()) return;
-    points_.push_back(anchors[0].position);
+    Vec3 last = anchors[0].position;
+    marks_.push_back({0, 0});
     distances_.push_back(0);
-    headings_.push_back({.direction = anchors.size() > 1 ? Bezier(anchors[0], anchors[1]).direction(0) : Vec3{}});
-    for (std::size_t i = 1; i < anchors.size(); ++i) {
-        const Bezier segment(anchors[i - 1], anchors[i]);
-        segment.bake(bake_interval, [&](double t) {
-            const Vec3 point = segment.point(t);
-            distances_.push_back(distances_.back() + distance(points_.back(), point));
-            points_.push_back(point);
-            headings_.push_back({.direction = segment.direction(t)});
-        });
+    for (std::uint32_t i = 0; i + 1 < anchors.size(); ++i) {
+        const Bezier& segment = segments_.emplace_back(anchors[i], anchors[i + 1]);
+        const auto add = [&](std::uint32_t step, Vec3 point) {
+            distances_.push_back(distances_.back() + distance(std::exchange(last, point), point));
+            marks_.push_back({i, step});
+        };
+        bake(segment, bake_interval, add, segment.a, segment.d);
     }
-    closed_ = nearly_equal(points_.front(), points_.back());
-    measure_turns(turn_axis);
-    measure_yaws();
+    if (segments_.empty()) segments_.emplace_back(anchors[0], anchors[0]);
+    marks_.shrink_to_fit();
+    distances_.shrink_to_fit();
+    closed_ = nearly_equal(anchors[0].position, last);
+    if (turn_axis == up_axis) find_level_ends();
 }
 
-void Curve::measure_turns(Vec3 turn_axis) {
-    constexpr double parallel = 1e-12;
-    for (std::size_t i = 0; i + 1 < headings_.size(); ++i) {
-        const Vec3 from = headings_[i].direction;
-        const Vec3 to = headings_[i + 1].direction;
-        const Vec3 axis = cross(from, to);
-        const double sine = helipad::length(axis);
-        if (sine > parallel) {
-            headings_[i].side = normalized(cross(axis, from));
-            headings_[i].angle = std::atan2(sine, dot(from, to));
-        } else if (dot(from, to) < 0) {
-            // The sign of a zero picks the way round, as it does in Godot's atan2.
-            const Vec3 side = cross(turn_axis, from) * std::copysign(1.0, axis.z);
-            headings_[i].side = helipad::length(side) > parallel ? normalized(side) : forward_axis;
-            headings_[i].angle = std::atan2(0.0, -1.0);
-        }
+Vec3 Curve::baked_point(std::size_t index) const {
+    return segments_[marks_[index].segment].point(marks_[index].step / double{steps});
+}
+
+Vec3 Curve::baked_direction(std::size_t index) const {
+    return segments_[marks_[index].segment].direction(marks_[index].step / double{steps});
+}
+
+std::vector<Vec3> Curve::baked_points() const {
+    std::vector<Vec3> points(marks_.size());
+    for (std::size_t i = 0; i < points.size(); ++i) points[i] = baked_point(i);
+    return points;
+}
+
+void Curve::find_level_ends() {
+    bool was_vertical = is_vertical(baked_direction(0));
+    for (std::size_t i = 1; i < marks_.size(); ++i) {
+        const bool vertical = is_vertical(baked_direction(i));
+        if (std::exchange(was_vertical, vertical) != vertical) level_ends_.push_back(vertical ? i - 1 : i);
     }
 }
 
-void Curve::measure_yaws() {
-    const auto yaw_along = [](const Heading& heading) {
-        return std::atan2(-heading.direction.x, -heading.direction.z);
-    };
-    const auto first = std::ranges::find_if_not(headings_, is_vertical, &Heading::direction);
-    double yaw = first == headings_.end() ? 0 : yaw_along(*first);
-    for (Heading& heading : headings_) {
-        if (!is_vertical(heading.direction)) yaw = yaw_along(heading);
-        heading.yaw = yaw;
-    }
+// That of the last baked point up to here that is not vertical, or else of the first after.
+double Curve::yaw_near(std::size_t index) const {
+    if (const Vec3 direction = baked_direction(index); !is_vertical(direction)) return yaw_along(direction);
+    if (level_ends_.empty()) return 0;
+    const auto after = std::ranges::upper_bound(level_ends_, index);
+    return yaw_along(baked_direction(after == level_ends_.begin() ? *after : *(after - 1)));
 }
 
 Curve::Spot Curve::spot_at(double distance) const {
     constexpr double float_epsilon = 1.1920929e-7;
-    if (points_.size() < 2) return {};
+    if (marks_.size() < 2) return {};
     distance = std::clamp(distance, 0.0, length());
     const auto end = std::lower_bound(distances_.begin() + 1, distances_.end() - 1, distance);
     const double start = *(end - 1);
@@ -126,32 +127,43 @@ Vec3 Curve::direction_at(double distance) const {
 }
 
 Vec3 Curve::position_at(Spot spot, bool cubic) const {
-    if (points_.size() < 2) return points_.empty() ? Vec3{} : points_[0];
+    if (marks_.size() < 2) return marks_.empty() ? Vec3{} : baked_point(0);
     const std::size_t i = spot.index;
-    if (!cubic) return lerp(points_[i], points_[i + 1], spot.fraction);
-    return catmull_rom(points_[i == 0 ? 0 : i - 1], points_[i], points_[i + 1],
-                       points_[std::min(i + 2, points_.size() - 1)], spot.fraction);
+    if (!cubic) return lerp(baked_point(i), baked_point(i + 1), spot.fraction);
+    return catmull_rom(baked_point(i == 0 ? 0 : i - 1), baked_point(i), baked_point(i + 1),
+                       baked_point(std::min(i + 2, marks_.size() - 1)), spot.fraction);
 }
 
+// It turns steadily from one baked point's direction to the next one's.
 Vec3 Curve::direction_at(Spot spot) const {
-    if (points_.size() < 2) return {};
-    const Heading& from = headings_[spot.index];
-    // Without an angle the two are alike, or one is zero.
-    if (from.angle == 0) return normalized(lerp(from.direction, headings_[spot.index + 1].direction, spot.fraction));
-    const double angle = from.angle * spot.fraction;
-    return from.direction * std::cos(angle) + from.side * std::sin(angle);
+    constexpr double parallel = 1e-12;
+    if (marks_.size() < 2) return {};
+    const Vec3 from = baked_direction(spot.index);
+    const Vec3 to = baked_direction(spot.index + 1);
+    const auto turned = [&](Vec3 side, double angle) {
+        return from * std::cos(angle * spot.fraction) + side * std::sin(angle * spot.fraction);
+    };
+    const Vec3 axis = cross(from, to);
+    if (const double sine = helipad::length(axis); sine > parallel) {
+        return turned(normalized(cross(axis, from)), std::atan2(sine, dot(from, to)));
+    }
+    // The two are alike, or one is zero.
+    if (dot(from, to) >= 0) return normalized(lerp(from, to, spot.fraction));
+    // The sign of a zero picks the way round, as it does in Godot's atan2.
+    const Vec3 side = cross(turn_axis_, from) * std::copysign(1.0, axis.z);
+    return turned(helipad::length(side) > parallel ? normalized(side) : forward_axis, std::numbers::pi);
 }
 
 Quat Curve::rotation_at(Spot spot) const {
-    if (points_.size() < 2) return {};
+    if (marks_.size() < 2) return {};
     const Vec3 ahead = direction_at(spot);
-    const double yaw = is_vertical(ahead) ? headings_[spot.index].yaw : std::atan2(-ahead.x, -ahead.z);
+    const double yaw = is_vertical(ahead) ? yaw_near(spot.index) : yaw_along(ahead);
     return yaw_rotation(yaw, std::atan2(ahead.y, std::sqrt(ahead.x * ahead.x + ahead.z * ahead.z)));
 }
 
 std::size_t baked_point_count(const Anchor& from, const Anchor& to, double bake_interval) {
     std::size_t count = 0;
-    Bezier(from, to).bake(bake_interval, [&](double) { ++count; });
+    bake(Bezier(from, to), bake_interval, [&](std::uint32_t, Vec3) { ++count; }, from.position, to.position);
     return count;
 }
 

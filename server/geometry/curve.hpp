@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -13,16 +14,27 @@ struct Anchor {
     Vec3 position, in, out;
 };
 
+struct Bezier {
+    Bezier(const Anchor& from, const Anchor& to)
+        : a(from.position), b(from.position + from.out), c(to.position + to.in), d(to.position) {}
+
+    [[nodiscard]] Vec3 point(double t) const;
+    [[nodiscard]] Vec3 direction(double t) const;
+
+    Vec3 a, b, c, d;
+};
+
 // A chain of cubic Béziers, baked and sampled by distance as Godot 4's Curve2D does it.
 class Curve {
 public:
-    // Where the curve doubles back on itself, its direction swings about `turn_axis`.
+    // Where the curve doubles back on itself, its direction swings about `turn_axis`, which is up for a 3D curve.
     Curve(std::span<const Anchor> anchors, double bake_interval, Vec3 turn_axis = {0, 0, 1});
 
     [[nodiscard]] double length() const { return distances_.empty() ? 0 : distances_.back(); }
     // Whether it ends where it starts.
     [[nodiscard]] bool closed() const { return closed_; }
-    [[nodiscard]] std::span<const Vec3> baked_points() const { return points_; }
+    [[nodiscard]] std::vector<Vec3> baked_points() const;
+    [[nodiscard]] std::span<const double> baked_distances() const { return distances_; }
     // Distances are clamped to the curve.
     [[nodiscard]] Vec3 position_at(double distance, bool cubic) const;
     // A unit vector, or zero where the curve has no direction.
@@ -40,18 +52,21 @@ public:
     [[nodiscard]] Quat rotation_at(Spot spot) const;
 
 private:
-    // A baked point's direction, which turns by `angle` towards the perpendicular `side` to become the next one's.
-    struct Heading {
-        Vec3 direction, side;
-        double angle = 0;
-        double yaw = 0;
+    // A baked point is kept as its place on a segment: a tenth of the memory, and no slower than a cache miss.
+    struct Mark {
+        std::uint32_t segment : 21;
+        std::uint32_t step : 11;
     };
 
-    void measure_turns(Vec3 turn_axis);
-    void measure_yaws();
+    [[nodiscard]] Vec3 baked_point(std::size_t index) const;
+    [[nodiscard]] Vec3 baked_direction(std::size_t index) const;
+    [[nodiscard]] double yaw_near(std::size_t index) const;
+    void find_level_ends();
 
-    std::vector<Vec3> points_;
-    std::vector<Heading> headings_;
+    std::vector<Bezier> segments_;
+    std::vector<Mark> marks_;
+    std::vector<std::size_t> level_ends_;  // the baked points that are next to a vertical one, and not vertical
+    Vec3 turn_axis_;
     std::vector<double> distances_;
     bool closed_ = false;
 };

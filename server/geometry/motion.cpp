@@ -117,6 +117,10 @@ MotionSample sample(const Motion& motion, double seconds) {
     return result;
 }
 
+double progress_at(const Follow& follow, double seconds) {
+    return progress_of(follow, seconds).distance;
+}
+
 Twist twist(const Motion& motion, double seconds, double step) {
     if (!motion.follow) {
         return {motion.track ? motion.track->travel(seconds - step, seconds) / step : motion.velocity, motion.spin};

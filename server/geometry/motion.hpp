@@ -52,6 +52,9 @@ struct MotionSample {
 // `seconds` count from `motion.since`.
 MotionSample sample(const Motion& motion, double seconds);
 
+// Only the distance along the path, which is cheaper.
+double progress_at(const Follow& follow, double seconds);
+
 // Linear in metres a second, and angular in radians a second, about the world's axes.
 struct Twist {
     Vec3 velocity, spin;

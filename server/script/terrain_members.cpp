@@ -43,7 +43,7 @@ std::shared_ptr<const Path> named_path(const Call& call) {
 
 JSValue sample_path(const Call& call) {
     const Follow follow{.path = named_path(call), .progress = call.number(call[1]), .loop = false};
-    const std::span<const Vec3> points = follow.path->curve.baked_points();
+    const std::vector<Vec3> points = follow.path->curve.baked_points();
     const Pose start{follow.path->to_world(points.empty() ? Vec3{} : points.front())};
     const Pose pose = sample({.start = start, .follow = follow}, 0).pose;
     return call.give(

@@ -5,9 +5,9 @@ helipad_library(sim
   SOURCES
     bodies.cpp capsule.cpp carry_over.cpp characters.cpp collisions.cpp controls.cpp definition.cpp dynamics.cpp
     facing.cpp hands.cpp helicopter.cpp homes.cpp ladders.cpp mob_hits.cpp movement.cpp mover.cpp obstacles.cpp
-    platforms.cpp probe.cpp replica.cpp scene.cpp seats.cpp spawner.cpp squeeze.cpp tile_sensors.cpp world.cpp
+    platforms.cpp probe.cpp replica.cpp rovers.cpp scene.cpp seats.cpp spawner.cpp squeeze.cpp tile_sensors.cpp world.cpp
     world_state.cpp
-  PUBLIC helipad::geometry
+  PUBLIC Boost::headers helipad::geometry
   PRIVATE helipad::physics)
 
 add_subdirectory(checkpoint)

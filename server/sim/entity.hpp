@@ -43,4 +43,13 @@ struct Entity {
     Tick teleported_at = -1;      // the first tick that shows the last of those
 };
 
+// Roughly where an entity is. It costs less to know than the entity's pose.
+struct Whereabouts {
+    const Entity* entity;  // its pose, velocity and bounds may be old
+    EntityId id;
+    std::uint32_t revision;
+    Bounds bounds;  // they hold the true ones
+    bool attached;  // it has parts or a carrier
+};
+
 }  // namespace helipad::sim

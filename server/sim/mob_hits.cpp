@@ -23,22 +23,39 @@ bool touched(const Scene& scene, const Node& character, const Node& mob) {
 
 }  // namespace
 
+void MobHits::index_characters(const Scene& scene) {
+    boxes_.clear();
+    footprints_.clear();
+    for (const Node* character : scene.all(Role::walker))
+        footprints_.add(boxes_.emplace_back(swept_bounds_of(*character)));
+    characters_.rebuild(boxes_);
+}
+
+// Leaves them in `near_`.
+bool MobHits::any_character_in(const Bounds& region) {
+    near_.clear();
+    if (footprints_.may_overlap(region)) characters_.find(region, near_);
+    return !near_.empty();
+}
+
+void MobHits::find_touched(const Scene& scene, const Node& mob, std::vector<Pair>& touching) {
+    if (!any_character_in(swept_bounds_of(mob))) return;
+    for (const std::uint32_t index : near_) {
+        const Node& character = *scene.all(Role::walker)[index];
+        if (!touched(scene, character, mob)) continue;
+        // A mob made of parts hits as one.
+        touching.emplace_back(character.id, mob.whole->def->kind == Kind::mob ? mob.whole->id : mob.id);
+    }
+}
+
 void MobHits::detect(const Scene& scene, std::vector<Event>& events) {
-    const auto characters = scene.all(Role::walker);
     std::vector<Pair> touching;
-    if (!characters.empty() && !scene.mobs().empty()) {
-        boxes_.clear();
-        for (const Node* character : characters) boxes_.push_back(swept_bounds_of(*character));
-        characters_.rebuild(boxes_);
-        for (const Node* mob : scene.mobs()) {
-            near_.clear();
-            characters_.find(swept_bounds_of(*mob), near_);
-            for (const std::uint32_t index : near_) {
-                if (!touched(scene, *characters[index], *mob)) continue;
-                // A mob made of parts hits as one.
-                touching.emplace_back(characters[index]->id,
-                                      mob->whole->def->kind == Kind::mob ? mob->whole->id : mob->id);
-            }
+    if (!scene.all(Role::walker).empty() && !(scene.mobs().empty() && scene.rovers().all().empty())) {
+        index_characters(scene);
+        for (const Node* mob : scene.mobs()) find_touched(scene, *mob, touching);
+        for (const Rovers::Rover& rover : scene.rovers().all()) {
+            if (any_character_in(expanded({rover.centre, rover.centre}, rover.reach + rover.pace)))
+                find_touched(scene, *scene.find(rover.id), touching);
         }
     }
     std::ranges::sort(touching);

@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "server/geometry/footprints.hpp"
 #include "server/geometry/spatial_index.hpp"
 #include "server/sim/event.hpp"
 #include "server/sim/hasher.hpp"
@@ -21,7 +22,12 @@ private:
     static constexpr double cell_size = 8;
     using Pair = std::pair<EntityId, EntityId>;  // a player and a mob
 
+    void index_characters(const Scene& scene);
+    [[nodiscard]] bool any_character_in(const Bounds& region);
+    void find_touched(const Scene& scene, const Node& mob, std::vector<Pair>& touching);
+
     std::vector<Pair> touching_;  // sorted
+    Footprints footprints_;
     SpatialIndex characters_{cell_size};
     std::vector<Bounds> boxes_;
     std::vector<std::uint32_t> near_;

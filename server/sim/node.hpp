@@ -78,6 +78,8 @@ struct Node : Entity {
     std::unique_ptr<Sighting> sighting;
     std::unique_ptr<Move> move;
     bool weightless = false;
+    std::optional<std::uint32_t> rover;  // its place among the Rovers
+    Tick posed_at = 0;                   // the tick that a rover's pose is of
 
     // A character's, which last through seats and teleports.
     bool using_item = false;

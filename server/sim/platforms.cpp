@@ -93,6 +93,7 @@ void take_rule(Scene& scene, Node& node, const Motion& motion) {
 }
 
 void start_guiding(Scene& scene, Node& node) {
+    scene.stop_roving(node);
     if (node.role != Role::driven) scene.set_role(node, Role::driven);
     const auto& [position, rotation] = *node.move;
     if (position) node.take_off_rule();

@@ -55,6 +55,7 @@ void Probe::gather_things(const Bounds& region) {
         nodes.clear();
         for (Node* mob : scene_.mobs())
             if (!mob->touchable() && mob->whole->role != Role::held) nodes.push_back(mob);
+        for (const Rovers::Rover& rover : scene_.rovers().all()) nodes.push_back(scene_.find(rover.id));
         for (Node* held : scene_.all(Role::held)) {
             nodes.push_back(held);
             nodes.insert(nodes.end(), held->pieces.begin(), held->pieces.end());

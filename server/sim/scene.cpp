@@ -27,6 +27,7 @@ Scene::Scene(int ticks_a_second, double pull, const CharacterDef& characters, Ti
 
 Node& Scene::create(EntityId id, std::shared_ptr<const EntityDef> def, Role role, Node* parent) {
     Node& node = *nodes_.emplace(id, std::make_unique<Node>()).first->second;
+    ++turnover;
     node.id = id;
     node.def = std::move(def);
     node.sitters.resize(node.def->seats.size(), EntityId::none);
@@ -46,6 +47,7 @@ Node& Scene::add(EntityId id, std::shared_ptr<const EntityDef> def, Role role, c
 }
 
 Node& Scene::add_part(EntityId id, std::shared_ptr<const EntityDef> def, Node& parent) {
+    stop_roving(parent);
     Node& part = create(id, std::move(def), Role::part, &parent);
     part.parent = parent.id;
     parent.parts.push_back(id);
@@ -59,6 +61,8 @@ Node& Scene::add_part(EntityId id, std::shared_ptr<const EntityDef> def, Node& p
 }
 
 void Scene::remove(Node& node) {
+    ++turnover;
+    rovers_.release(node);
     const std::vector<Node*> parts = std::exchange(node.pieces, {});
     node.parts.clear();
     for (Node* part : parts) remove(*part);
@@ -77,6 +81,7 @@ void Scene::remove(Node& node) {
 }
 
 void Scene::set_role(Node& node, Role role) {
+    stop_roving(node);
     touch_index(*node.whole);
     erase_by_id(roles_.at(static_cast<std::size_t>(node.role)), node);
     node.role = role;
@@ -103,6 +108,7 @@ void Scene::remove_layer(const TileLayer& layer) {
 }
 
 void Scene::moved(Node& node) {
+    stop_roving(node);
     node.bounds = node.walker ? bounds_of(capsule_at(node.pose.position)) : bounds_of(node.def->shape, node.pose);
     for (Node* part : node.pieces) {
         part->pose = node.pose * part->def->pose;
@@ -159,7 +165,31 @@ void Scene::renew_body(Node& node) {
 Node* Scene::find(EntityId id) const {
     if (id == EntityId::none) return nullptr;
     const auto found = nodes_.find(id);
-    return found == nodes_.end() ? nullptr : found->second.get();
+    if (found == nodes_.end()) return nullptr;
+    Node& node = *found->second;
+    if (node.rover) rovers_.catch_up(node);
+    return &node;
+}
+
+std::span<const Entity* const> Scene::entities() const {
+    for (const Rovers::Rover& rover : rovers_.all()) rovers_.catch_up(*rover.node);
+    return entities_;
+}
+
+void Scene::move_rovers() {
+    ++changes;
+    rovers_.advance(tick + 1);
+    const auto adopted = [&](Node* mob) { return mob->role == Role::driven && rovers_.adopt(*mob); };
+    if (std::erase_if(mobs_, adopted) == 0) return;
+    std::erase_if(roles_.at(static_cast<std::size_t>(Role::driven)),
+                  [](const Node* node) { return node->rover.has_value(); });
+}
+
+void Scene::stop_roving(Node& node) {
+    if (!node.rover) return;
+    rovers_.release(node);
+    insert_by_id(mobs_, node);
+    insert_by_id(roles_.at(static_cast<std::size_t>(Role::driven)), node);
 }
 
 void Scene::find_obstacles(const Bounds& region, std::vector<Obstacle>& found) {

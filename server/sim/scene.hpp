@@ -6,19 +6,21 @@
 #include <memory>
 #include <span>
 #include <string>
-#include <unordered_map>
 #include <utility>
 #include <vector>
+
+#include <boost/unordered/unordered_flat_map.hpp>
 
 #include "server/sim/capsule.hpp"
 #include "server/sim/node.hpp"
 #include "server/sim/obstacles.hpp"
+#include "server/sim/rovers.hpp"
 #include "server/sim/terrain.hpp"
 
 namespace helipad::sim {
 
 // The entities and tiles that the behaviours work on: all of them in a World, and some in a Replica.
-// Every list is in order of id.
+// Every list is in order of id. Rovers are in none but entities().
 class Scene {
 public:
     Scene(int ticks_a_second, double pull, const CharacterDef& characters, Tick first_tick);
@@ -41,8 +43,16 @@ public:
     // Its rigid body is made again, from the node, before the next step.
     void renew_body(Node& node);
 
+    // Call after the driven nodes have moved. Rovers move too, and the mobs that can become rovers do.
+    void move_rovers();
+    // Call before a node's rule changes, unless moved() follows at once.
+    void stop_roving(Node& node);
+
+    // These two bring rovers up to date.
     [[nodiscard]] Node* find(EntityId id) const;
-    [[nodiscard]] std::span<const Entity* const> entities() const { return entities_; }
+    [[nodiscard]] std::span<const Entity* const> entities() const;
+    [[nodiscard]] std::size_t size() const { return entities_.size(); }
+    [[nodiscard]] const Rovers& rovers() const { return rovers_; }
     [[nodiscard]] std::span<Node* const> all(Role role) const { return roles_.at(static_cast<std::size_t>(role)); }
     // Mobs and their parts, and parts that are mobs.
     [[nodiscard]] std::span<Node* const> mobs() const { return mobs_; }
@@ -59,8 +69,9 @@ public:
     const double dt;
     const double gravity;
     const CharacterDef character;
-    Tick tick;                  // during a step, the one that it starts from
-    std::uint64_t changes = 0;  // grows whenever a node is added, moved or removed
+    Tick tick;                   // during a step, the one that it starts from
+    std::uint64_t changes = 0;   // grows whenever a node is added, moved or removed
+    std::uint64_t turnover = 0;  // and this whenever one is added or removed
 
     std::map<std::pair<std::string, Cell>, TerrainChunk> terrain;  // by layer and chunk
 
@@ -76,10 +87,11 @@ private:
     void index_fixed();
     void index_moving();
 
-    std::unordered_map<EntityId, std::unique_ptr<Node>> nodes_;
+    boost::unordered_flat_map<EntityId, std::unique_ptr<Node>> nodes_;
     std::vector<const Entity*> entities_;
     std::array<std::vector<Node*>, static_cast<std::size_t>(Role::part) + 1> roles_;
     std::vector<Node*> mobs_;
+    Rovers rovers_{tick_rate};
 
     ObstacleIndex fixed_, moving_;
     bool fixed_stale_ = true;

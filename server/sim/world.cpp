@@ -144,6 +144,25 @@ std::span<const Entity* const> World::entities() const {
     return state_->scene.entities();
 }
 
+void World::survey(std::vector<Whereabouts>& all) const {
+    const Scene& scene = state_->scene;
+    all.clear();
+    for (const Rovers::Rover& rover : scene.rovers().all()) {
+        all.push_back(
+            {rover.node, rover.id, rover.revision, expanded({rover.centre, rover.centre}, rover.reach), false});
+    }
+    for (const Role role : {Role::fixed, Role::part, Role::driven, Role::loose, Role::walker, Role::held}) {
+        for (const Node* node : scene.all(role)) {
+            const bool attached = !node->parts.empty() || node->carrier != EntityId::none;
+            all.push_back({node, node->id, node->revision, node->bounds, attached});
+        }
+    }
+}
+
+std::uint64_t World::turnover() const {
+    return state_->scene.turnover;
+}
+
 const Entity* World::find(EntityId id) const {
     return state_->scene.find(id);
 }

@@ -75,8 +75,12 @@ public:
     // With its paths and tiles as they are now.
     [[nodiscard]] const WorldDef& def() const;
     [[nodiscard]] Tick tick() const;
-    // In order of id. An entity's address holds until it is removed.
+    // In order of id. An entity's address holds until it is removed, but ask again for its pose after a step.
     [[nodiscard]] std::span<const Entity* const> entities() const;
+    // Replaces the contents with every entity's, in an order that seldom changes.
+    void survey(std::vector<Whereabouts>& all) const;
+    // Grows whenever an entity is added or removed.
+    [[nodiscard]] std::uint64_t turnover() const;
     [[nodiscard]] const Entity* find(EntityId id) const;
     // An entity of the definition, or else a character.
     [[nodiscard]] const Entity* find(std::string_view name) const;

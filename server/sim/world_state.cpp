@@ -17,6 +17,7 @@ void WorldState::step() {
         start_moves();
     }
     drive_platforms(scene);  // first, so that everything that rides them sees this tick's move
+    scene.move_rovers();
     facings.turn(scene, Facings::Stage::early);
     dynamics.step(scene);
     move_characters(scene);
@@ -200,7 +201,7 @@ bool WorldState::has_room_beside_players() const {
 }
 
 bool WorldState::has_room(std::size_t reserve) const {
-    return scene.entities().size() + reserve < max_entities && last_id < std::numeric_limits<std::uint32_t>::max();
+    return scene.size() + reserve < max_entities && last_id < std::numeric_limits<std::uint32_t>::max();
 }
 
 Node* WorldState::find(std::string_view name) const {

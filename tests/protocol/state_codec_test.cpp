@@ -48,7 +48,7 @@ BOOST_AUTO_TEST_CASE(the_published_vectors_decode_and_encode) {
             encoder.add(entry["id"], state_from(entry), baselines[entry["id"]]);
         }
         BOOST_TEST((*decoded == expected));
-        BOOST_TEST(encoder.bytes() == bytes);
+        BOOST_TEST(encoder.take() == bytes);
         BOOST_TEST(bytes.size() <= max_state_bytes * expected.size());
     }
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
 #include "server/room/game/game.hpp"
 #include "server/room/replication/connection.hpp"
@@ -19,16 +20,21 @@ public:
     Broadcast(Game& game, Counters& counters, bool snapshots)
         : game_(game), counters_(counters), stage_(game.world()), snapshots_(snapshots) {}
 
-    // Call after each step.
-    void send(std::span<const Viewer> viewers, Time now);
+    // Call after each step. `load` is the share of its time for which the room's thread has lately been busy.
+    void send(std::span<const Viewer> viewers, Time now, double load = 0);
 
 private:
-    void update_views(std::span<const Viewer> viewers);
+    void assign_phases(std::span<const Viewer> viewers);
+    Beat beat_for(int phase, Time now);
+    void refresh_stage();
 
     Game& game_;
     Counters& counters_;
     Stage stage_;
     bool snapshots_;
+    Shedder shedder_;
+    Tick next_survey_ = 0;
+    std::vector<Beat> beats_;  // by phase
 };
 
 }  // namespace helipad::room

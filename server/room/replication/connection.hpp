@@ -11,6 +11,7 @@
 #include "server/room/counters.hpp"
 #include "server/room/game/refusal.hpp"
 #include "server/room/link.hpp"
+#include "server/room/replication/detail.hpp"
 #include "server/room/replication/view.hpp"
 
 namespace helipad::room {
@@ -28,6 +29,8 @@ struct Beat {
     Time now;
     bool views = false;  // views were updated, and something should be sent even if there is no news
     bool snapshot = false;
+    bool shed = false;  // a snapshot was due, and is thinned or left out
+    Detail detail;
 };
 
 struct LinkQuality {
@@ -47,7 +50,7 @@ public:
     // Reliably, and in order.
     virtual void send(const v1::ServerMessage& message) = 0;
     // Call on every tick from the join on.
-    virtual void flush(Stage& stage, const Beat& beat, Counters& counters) = 0;
+    virtual void flush(Stage& stage, const Beat& beat) = 0;
     // Before the join, in place of flush(): sends what is due, and acknowledges what has come.
     virtual void flush_stream(Time now) = 0;
     virtual void close(const v1::Goodbye& goodbye, Tick tick, Time now) = 0;
@@ -63,6 +66,7 @@ public:
     // From the join on.
     std::optional<View> view;
     bool predicts = false;
+    std::optional<int> phase;  // by how many ticks its snapshots follow the first viewers'
 
 protected:
     [[nodiscard]] Link& link() const { return link_; }

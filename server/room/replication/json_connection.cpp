@@ -25,11 +25,11 @@ public:
 
     void send(const v1::ServerMessage& message) override { link().send(protocol::to_json(message)); }
 
-    void flush(Stage& stage, const Beat& beat, Counters& /*counters*/) override {
+    void flush(Stage& stage, const Beat& beat) override {
         // A snapshot that would queue behind others is skipped: a later one will be fresher.
         if (congested()) return;
         drained_at_ = beat.now;
-        if (beat.snapshot && view) send_snapshot(*view, stage);
+        if (beat.snapshot && view && beat.detail.sends_whole(++beats_)) send_snapshot(*view, stage);
     }
 
     void flush_stream(Time now) override {
@@ -54,7 +54,7 @@ private:
         std::string text = fmt::format(R"({{"snapshot":{{"tick":{},"entities":[)", tick);
         for (const Watched& watched : seen.watched()) {
             if (text.back() != '[') text += ',';
-            stage.append_json(text, *watched.entity, last_snapshot_.value_or(tick));
+            stage.append_json(text, watched.slot, last_snapshot_.value_or(tick));
         }
         text += ']';
         if (const std::string& changes = stage.public_feed.catch_up(seen.public_knowledge); !changes.empty()) {
@@ -64,6 +64,7 @@ private:
         last_snapshot_ = tick;
     }
 
+    std::uint32_t beats_ = 0;
     Time drained_at_;
     std::optional<Tick> last_snapshot_;
 };

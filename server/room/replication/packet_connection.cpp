@@ -55,7 +55,7 @@ public:
         welcome_end_ = channel_.outgoing().end();
     }
 
-    void flush(Stage& stage, const Beat& beat, Counters& /*counters*/) override {
+    void flush(Stage& stage, const Beat& beat) override {
         if (!beat.views && !urgent_ && channel_.outgoing().unsent() < worth_a_packet) return;
         if (link().backlog() > congested_link_bytes) return;
         channel_.detect_losses(beat.now);
@@ -65,7 +65,7 @@ public:
         const Tick tick = stage.world().tick();
         // A welcome starts the client afresh, so states that overtook it would be lost.
         if (beat.snapshot && view && channel_.outgoing().first_unacknowledged() >= welcome_end_) {
-            send_snapshot(*view, stage, beat.now);
+            send_snapshot(*view, stage, beat.detail, beat.now);
         } else if (beat.views || urgent_) {
             transmit({}, tick, beat.now);
         }
@@ -163,7 +163,7 @@ private:
         if (!protocol::parse_json(changes, *message.mutable_scenery()->mutable_public_state())) send(message);
     }
 
-    void send_snapshot(View& seen, Stage& stage, Time now) {
+    void send_snapshot(View& seen, Stage& stage, Detail detail, Time now) {
         const sim::World& world = stage.world();
         send_public_state(seen, stage);
         // Neither the states nor the stream may starve the other.
@@ -171,7 +171,7 @@ private:
             std::min(budget_.available(), protocol::max_packet_bytes * most_packets_a_tick / 2);
         const std::size_t for_stream = channel_.outgoing().has_due() ? std::min(backlog(), affordable / 2) : 0;
         std::vector<StateBatch> batches =
-            pack_states(seen, stage, affordable - for_stream, protocol::max_packet_bytes - envelope_bytes);
+            pack_states(seen, stage, detail, affordable - for_stream, protocol::max_packet_bytes - envelope_bytes);
 
         for (StateBatch& batch : batches) {
             v1::ServerPacket packet;

@@ -1,6 +1,7 @@
 #include "server/room/replication/stage.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "protocol/json.hpp"
 #include "server/room/replication/describe.hpp"
@@ -8,7 +9,7 @@
 namespace helipad::room {
 
 Stage::Stage(const sim::World& world)
-    : world_(world), entity_index_(world.def().interest_radius / 2), terrain_index_(world.def().interest_radius) {
+    : world_(world), cast_(world.def().interest_radius), terrain_index_(world.def().interest_radius) {
     const sim::WorldDef& def = world.def();
     for (const Plane& plane : def.planes) terrain_.push_back({&plane});
     for (const TileLayer& layer : def.tile_layers) terrain_.push_back({&layer});
@@ -29,6 +30,7 @@ Stage::Stage(const sim::World& world)
 
 void Stage::replace_terrain(const sim::TerrainChanges& changes) {
     const sim::WorldDef& def = world_.def();
+    terrain_edits_ += changes.paths.size() + changes.chunks.size();
     const std::size_t pieces_before = terrain_.size();
     for (const std::size_t number : changes.paths) {
         const auto& path = def.paths[number];
@@ -46,39 +48,31 @@ void Stage::replace_terrain(const sim::TerrainChanges& changes) {
 }
 
 void Stage::index_terrain() {
-    boxes_.clear();
+    std::vector<Bounds> boxes;
     for (std::size_t piece = placeless_pieces_; piece < terrain_.size(); ++piece) {
-        boxes_.push_back(terrain_[piece].bounds);
+        boxes.push_back(terrain_[piece].bounds);
     }
-    terrain_index_.rebuild(boxes_);
+    terrain_index_.rebuild(boxes);
 }
 
-void Stage::refresh() {
-    indexed_.clear();
-    boxes_.clear();
-    always_visible_.clear();
-    for (const sim::Entity* entity : world_.entities()) {
-        if (entity->def->always_visible) {
-            always_visible_.push_back(entity);
-        } else if (entity->parent == sim::EntityId::none) {
-            indexed_.push_back(entity);
-            boxes_.push_back(entity->bounds);
-        }
-    }
-    entity_index_.rebuild(boxes_);
+void Stage::refresh(bool thorough) {
+    if (std::exchange(turnover_, world_.turnover()) != world_.turnover() || thorough) cast_.refresh(world_);
+    records_.resize(cast_.slots());
+    if (world_.tick() < next_forgetting_) return;
 
     // No client can still hold a baseline from a record that nobody has looked at for so long.
-    const Tick stale = world_.tick() - std::max<Tick>(protocol::max_baseline_age, Tick{2} * world_.def().tick_rate);
-    std::erase_if(records_,
-                  [&](const auto& entry) { return std::max(entry.second.packed_at, entry.second.printed_at) < stale; });
+    const Tick long_ago = std::max<Tick>(protocol::max_baseline_age, Tick{2} * world_.def().tick_rate);
+    next_forgetting_ = world_.tick() + long_ago;
+    for (std::unique_ptr<Record>& record : records_) {
+        if (record && std::max(record->packed_at, record->printed_at) < world_.tick() - long_ago) record.reset();
+    }
 }
 
-const std::vector<const sim::Entity*>& Stage::entities_in(const Bounds& region) {
-    found_.clear();
-    entity_index_.find(region, found_);
-    found_entities_ = always_visible_;
-    for (const std::uint32_t position : found_) found_entities_.push_back(indexed_[position]);
-    return found_entities_;
+Stage::Record& Stage::record_of(Slot slot) {
+    std::unique_ptr<Record>& record = records_[slot];
+    const sim::EntityId id = cast_.id_of(slot);
+    if (!record || record->id != id) record = std::make_unique<Record>(Record{.id = id});
+    return *record;
 }
 
 const std::vector<std::uint32_t>& Stage::terrain_in(const Bounds& region) {
@@ -88,23 +82,24 @@ const std::vector<std::uint32_t>& Stage::terrain_in(const Bounds& region) {
     return found_;
 }
 
-const protocol::StateHistory& Stage::history_of(const sim::Entity& entity) {
-    Record& record = records_[entity.id];
+const protocol::StateHistory& Stage::history_of(Slot slot) {
+    Record& record = record_of(slot);
     if (record.packed_at != world_.tick()) {
         record.packed_at = world_.tick();
-        const protocol::EntityState state = packed_state(entity, world_);
+        const protocol::EntityState state = packed_state(*cast_.at(slot).entity, world_);
         const auto changes = record.history.entries();
         if (changes.empty() || changes.back().state != state) record.history.add(world_.tick(), state);
     }
     return record.history;
 }
 
-void Stage::append_json(std::string& out, const sim::Entity& entity, Tick seen) {
+void Stage::append_json(std::string& out, Slot slot, Tick seen) {
+    const sim::Entity& entity = *world_.find(cast_.at(slot).id);
     if (entity.teleported_at > seen) {
         protocol::append_json(out, whole_state(entity, seen), protocol::Precision::rounded);
         return;
     }
-    Record& record = records_[entity.id];
+    Record& record = record_of(slot);
     if (record.printed_at != world_.tick()) {
         record.printed_at = world_.tick();
         record.json.clear();

@@ -10,6 +10,7 @@
 
 #include "protocol/state_history.hpp"
 #include "server/geometry/spatial_index.hpp"
+#include "server/room/replication/cast.hpp"
 #include "server/room/replication/public_feed.hpp"
 #include "server/sim/world.hpp"
 
@@ -31,28 +32,28 @@ class Stage {
 public:
     explicit Stage(const sim::World& world);
 
-    // Call at each tick on which views are updated.
-    void refresh();
+    // Call at each tick on which views are updated. Unless it is `thorough`, places may be a few ticks old.
+    void refresh(bool thorough);
     void replace_terrain(const sim::TerrainChanges& changes);
 
     [[nodiscard]] const sim::World& world() const { return world_; }
 
-    // The entities, parts aside, whose bounds overlap `region`, and those that are always visible. Valid until the
-    // next call.
-    const std::vector<const sim::Entity*>& entities_in(const Bounds& region);
+    [[nodiscard]] Cast& cast() { return cast_; }
 
     // Planes, then tile layers, then the pieces that have a place.
     [[nodiscard]] const std::vector<TerrainPiece>& terrain() const { return terrain_; }
     // How many pieces come before those.
     [[nodiscard]] std::uint32_t placeless_pieces() const { return placeless_pieces_; }
+    // Grows whenever a piece is added or replaced.
+    [[nodiscard]] std::uint64_t terrain_edits() const { return terrain_edits_; }
     // Positions in terrain(). Valid until the next call.
     const std::vector<std::uint32_t>& terrain_in(const Bounds& region);
     [[nodiscard]] std::uint32_t piece_of(const Path& path) const { return path_pieces_.at(path.name); }
 
     // A streamed entity's changes, up to this tick.
-    const protocol::StateHistory& history_of(const sim::Entity& entity);
+    const protocol::StateHistory& history_of(Slot slot);
     // Its part of a whole snapshot, for a reader who last saw tick `seen`.
-    void append_json(std::string& out, const sim::Entity& entity, Tick seen);
+    void append_json(std::string& out, Slot slot, Tick seen);
 
     PublicFeed public_feed;
 
@@ -60,28 +61,30 @@ private:
     void index_terrain();
 
     struct Record {
+        sim::EntityId id = sim::EntityId::none;
         protocol::StateHistory history;
         Tick packed_at = -1;
         std::string json;
         Tick printed_at = -1;
     };
 
+    Record& record_of(Slot slot);
+
     const sim::World& world_;
 
-    SpatialIndex entity_index_;
-    std::vector<const sim::Entity*> indexed_;
-    std::vector<Bounds> boxes_;
-    std::vector<const sim::Entity*> always_visible_;
-    std::unordered_map<sim::EntityId, Record> records_;
+    Cast cast_;
+    std::optional<std::uint64_t> turnover_;         // the world's, at the cast's last refresh
+    std::vector<std::unique_ptr<Record>> records_;  // by slot
+    Tick next_forgetting_ = 0;
 
     SpatialIndex terrain_index_;
     std::vector<TerrainPiece> terrain_;
     std::uint32_t placeless_pieces_ = 0;
+    std::uint64_t terrain_edits_ = 0;
     std::unordered_map<std::string, std::uint32_t> path_pieces_;
     std::map<std::pair<const TileLayer*, Cell>, std::uint32_t> chunk_pieces_;
 
     std::vector<std::uint32_t> found_;
-    std::vector<const sim::Entity*> found_entities_;
 };
 
 }  // namespace helipad::room

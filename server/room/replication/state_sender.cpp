@@ -9,94 +9,130 @@
 namespace helipad::room {
 namespace {
 
+using HistoryEntry = protocol::StateHistory::Entry;
+
 struct Change {
-    Watched* watched;
-    protocol::EntityState state;
-    protocol::Baseline baseline;
+    Streamed* streamed;
+    const HistoryEntry* newest;
+    const HistoryEntry* held;  // by the client; null if it holds none that can serve as a baseline
     double urgency = 0;
+
+    void add_to(protocol::StateEncoder& encoder, std::uint32_t id, Tick tick) const {
+        encoder.add(
+            id, newest->state,
+            held != nullptr ? protocol::Baseline{tick - streamed->acknowledged, held->state} : protocol::Baseline{});
+    }
 };
 
-std::vector<Change> unacknowledged_changes(View& view, Stage& stage) {
-    std::vector<Change> changes;
-    for (Watched& watched : view.watched()) {
-        if (!watched.streamed) continue;
-        const protocol::StateHistory& history = stage.history_of(*watched.entity);
-        const protocol::StateHistory::Entry& newest = history.entries().back();
-        if (watched.acknowledged >= newest.tick) continue;
+// How much each entity matters to one viewer.
+class Concern {
+public:
+    Concern(const View& view, Stage& stage) : view_(view), cast_(stage.cast()), world_(stage.world()) {
+        if (const sim::Entity* viewer = world_.find(view.viewer())) own_carrier_ = viewer->carrier;
+    }
 
-        Change& change = changes.emplace_back(&watched, newest.state);
-        const Tick age = stage.world().tick() - watched.acknowledged;
-        const auto* held = age <= protocol::max_baseline_age ? history.as_of(watched.acknowledged) : nullptr;
-        if (held != nullptr) change.baseline = {age, held->state};
+    [[nodiscard]] bool can_wait(const Streamed& entity, Detail detail) const {
+        const sim::WorldDef& def = world_.def();
+        const std::uint32_t stride = gap_to(entity) > def.interest_radius / 3 ? detail.far_stride : detail.near_stride;
+        const Tick waited = world_.tick() - entity.sent_at;
+        return !is_own(entity) && entity.sent_at >= 0 &&
+               waited * def.snapshot_rate <= Tick{stride - 1} * detail.snapshot_stride * def.tick_rate;
+    }
+
+    // Waiting raises it without bound, so nothing starves.
+    [[nodiscard]] double urgency_of(const Streamed& entity) const {
+        constexpr double halving_distance = 15;
+        constexpr double own_weight = 100;
+        // A state that has gone unacknowledged for half a second was lost, and keeps its place in the queue.
+        const bool lost = entity.sent_at < world_.tick() - world_.def().tick_rate / 2;
+        const Tick waited = world_.tick() - (lost ? entity.acknowledged : entity.sent_at);
+        return static_cast<double>(waited) *
+               (is_own(entity) ? own_weight : 1 / (1 + gap_to(entity) / halving_distance));
+    }
+
+private:
+    [[nodiscard]] bool is_own(const Streamed& entity) const {
+        return entity.id == view_.viewer() || entity.id == own_carrier_;
+    }
+    [[nodiscard]] double gap_to(const Streamed& entity) const {
+        return distance(cast_.at(entity.slot).bounds, view_.eye());
+    }
+
+    const View& view_;
+    const Cast& cast_;
+    const sim::World& world_;
+    sim::EntityId own_carrier_ = sim::EntityId::none;
+};
+
+std::vector<Change> unacknowledged_changes(View& view, Stage& stage, Detail detail) {
+    const Tick tick = stage.world().tick();
+    const std::optional<Concern> concern = detail.full() ? std::nullopt : std::optional(Concern(view, stage));
+    std::vector<Change> changes;
+    changes.reserve(view.streamed().size());
+    for (Streamed& entity : view.streamed()) {
+        if (concern && concern->can_wait(entity, detail)) continue;
+        const protocol::StateHistory& history = stage.history_of(entity.slot);
+        const HistoryEntry& newest = history.entries().back();
+        if (entity.acknowledged >= newest.tick) continue;
+        const bool recent = entity.acknowledged >= 0 && tick - entity.acknowledged <= protocol::max_baseline_age;
+        changes.push_back({&entity, &newest, recent ? history.as_of(entity.acknowledged) : nullptr});
     }
     return changes;
 }
 
-// Waiting raises urgency without bound, so nothing starves.
-void sort_by_urgency(std::vector<Change>& changes, const View& view, const sim::World& world) {
-    constexpr double halving_distance = 15;
-    constexpr double own_weight = 100;
-    const sim::Entity* viewer = world.find(view.viewer());
-    const sim::EntityId own_carrier = viewer != nullptr ? viewer->carrier : sim::EntityId::none;
-    for (Change& change : changes) {
-        const Watched& watched = *change.watched;
-        const bool own = watched.id == view.viewer() || watched.id == own_carrier;
-        const double nearness = 1 / (1 + distance(watched.entity->bounds, view.eye()) / halving_distance);
-        // A state that has gone unacknowledged for half a second was lost, and keeps its place in the queue.
-        const bool lost = watched.sent_at < world.tick() - world.def().tick_rate / 2;
-        const Tick waited = world.tick() - (lost ? watched.acknowledged : watched.sent_at);
-        change.urgency = static_cast<double>(waited) * (own ? own_weight : nearness);
-    }
-    std::ranges::stable_sort(changes, std::ranges::greater{}, &Change::urgency);
-}
-
 // For changes in order of id.
-std::vector<StateBatch> encode(const std::vector<Change>& changes, int tick_rate, std::size_t batch_bytes) {
+std::vector<StateBatch> encode(const std::vector<Change>& changes, const sim::World& world, std::size_t batch_bytes) {
+    const Tick tick = world.tick();
     std::vector<StateBatch> batches(1);
-    protocol::StateEncoder encoder(tick_rate);
+    batches.back().ids.reserve(changes.size());
+    protocol::StateEncoder encoder(world.def().tick_rate);
     for (const Change& change : changes) {
-        if (encoder.bytes().size() + protocol::max_state_bytes > batch_bytes) {
-            batches.back().bytes = encoder.bytes();
+        if (encoder.size() + protocol::max_state_bytes > batch_bytes) {
+            batches.back().bytes = encoder.take();
             batches.emplace_back();
-            encoder = protocol::StateEncoder(tick_rate);
         }
-        encoder.add(wire_id(change.watched->id), change.state, change.baseline);
-        batches.back().ids.push_back(change.watched->id);
+        change.add_to(encoder, wire_id(change.streamed->id), tick);
+        batches.back().ids.push_back(change.streamed->id);
     }
-    batches.back().bytes = encoder.bytes();
+    batches.back().bytes = encoder.take();
     return batches;
 }
 
 // Keeps the most urgent that fit, and at least the player's own body and one more.
-void trim(std::vector<Change>& changes, const View& view, const sim::World& world, std::size_t budget) {
+void trim(std::vector<Change>& changes, const View& view, Stage& stage, std::size_t budget) {
     constexpr std::size_t fewest = 3;
-    sort_by_urgency(changes, view, world);
+    const sim::World& world = stage.world();
+    const Concern concern(view, stage);
+    for (Change& change : changes) change.urgency = concern.urgency_of(*change.streamed);
+    std::ranges::stable_sort(changes, std::ranges::greater{}, &Change::urgency);
     std::size_t kept = 0;
     for (std::size_t bytes = 0; kept < changes.size(); ++kept) {
         // Coded alone, an entry is no shorter than it will be among others, bar a few bits of its id.
         protocol::StateEncoder alone(world.def().tick_rate);
-        alone.add(1, changes[kept].state, changes[kept].baseline);
-        bytes += alone.bytes().size();
+        changes[kept].add_to(alone, 1, world.tick());
+        bytes += alone.size();
         if (bytes > budget && kept >= fewest) break;
     }
     changes.resize(kept);
-    std::ranges::sort(changes, {}, [](const Change& change) { return change.watched->id; });
+    std::ranges::sort(changes, {}, &Change::streamed);
 }
 
 }  // namespace
 
-std::vector<StateBatch> pack_states(View& view, Stage& stage, std::size_t budget, std::size_t batch_bytes) {
+std::vector<StateBatch> pack_states(View& view, Stage& stage, Detail detail, std::size_t budget,
+                                    std::size_t batch_bytes) {
     const sim::World& world = stage.world();
-    std::vector<Change> changes = unacknowledged_changes(view, stage);
-    std::vector<StateBatch> batches = encode(changes, world.def().tick_rate, batch_bytes);
+    std::vector<Change> changes = unacknowledged_changes(view, stage, detail);
+    std::vector<StateBatch> batches = encode(changes, world, batch_bytes);
 
     std::size_t total = 0;
     for (const StateBatch& batch : batches) total += batch.bytes.size();
     if (total > budget) {
-        trim(changes, view, world, budget);
-        batches = encode(changes, world.def().tick_rate, batch_bytes);
+        trim(changes, view, stage, budget);
+        batches = encode(changes, world, batch_bytes);
     }
-    for (const Change& change : changes) change.watched->sent_at = world.tick();
+    const Tick tick = world.tick();
+    for (const Change& change : changes) change.streamed->sent_at = tick;
     return batches;
 }
 
@@ -111,11 +147,13 @@ void StatesInFlight::acknowledged(std::uint64_t sequence, View& view) {
     while (!packets_.empty() && packets_.front().sequence + protocol::ack_window < sequence) packets_.pop_front();
     const auto packet = std::ranges::lower_bound(packets_, sequence, {}, &Packet::sequence);
     if (packet == packets_.end() || packet->sequence != sequence) return;
+    const std::span<Streamed> streamed = view.streamed();
+    auto entity = std::ranges::lower_bound(streamed, packet->ids.front(), {}, &Streamed::id);
     for (const sim::EntityId id : packet->ids) {
-        Watched* watched = view.find(id);
+        while (entity != streamed.end() && entity->id < id) ++entity;
         // A client drops an entity's states when it leaves the view, so those of an earlier visit do not count.
-        if (watched != nullptr && watched->announced && packet->tick >= watched->announced_at) {
-            watched->acknowledged = std::max(watched->acknowledged, packet->tick);
+        if (entity != streamed.end() && entity->id == id && packet->tick >= entity->announced_at) {
+            entity->acknowledged = std::max(entity->acknowledged, packet->tick);
         }
     }
     packets_.erase(packet);

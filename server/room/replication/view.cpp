@@ -16,17 +16,6 @@ Bounds around(Vec3 centre, double radius) {
     return expanded({centre, centre}, radius);
 }
 
-// Adds an entity with all that a client needs to place it: its parent, its parts and what carries it.
-void add_with_relatives(const sim::Entity& entity, const sim::World& world, std::vector<Watched>& out) {
-    constexpr int tallest_stack = 16;
-    const sim::Entity* next = entity.parent == sim::EntityId::none ? &entity : world.find(entity.parent);
-    for (int depth = 0; next != nullptr && depth < tallest_stack; ++depth) {
-        out.push_back({next->id, next});
-        for (const sim::EntityId part : next->parts) out.push_back({part, world.find(part)});
-        next = next->carrier == sim::EntityId::none ? nullptr : world.find(next->carrier);
-    }
-}
-
 template <typename Piece>
 std::size_t append(google::protobuf::RepeatedPtrField<Piece>* list, Piece piece) {
     const std::size_t bytes = piece.ByteSizeLong();
@@ -36,61 +25,32 @@ std::size_t append(google::protobuf::RepeatedPtrField<Piece>* list, Piece piece)
 
 }  // namespace
 
-// An entity or a piece of terrain that the client lacks.
-struct View::Errand {
-    double distance;
-    Watched* watched;
-    std::uint32_t piece;
-};
-
-double interest_margin(double interest_radius) {
-    return std::min(2.0, interest_radius / 10);
-}
-
 void View::look_around(Stage& stage) {
-    const sim::World& world = stage.world();
-    std::vector<Watched> next = in_range(stage);
-    auto old = watched_.begin();
-    for (Watched& watched : next) {
-        for (; old != watched_.end() && old->id < watched.id; ++old) depart(*old, world);
-        if (old != watched_.end() && old->id == watched.id) watched = *old++;
+    departed_.clear();
+    stage.cast().look(eye_, watched_, departed_);
+    for (const Watched& watched : departed_) depart(watched, stage);
+    if (!departed_.empty()) {
+        std::erase_if(streamed_, [&](const Streamed& entry) {
+            return std::ranges::binary_search(departed_, entry.id, {}, &Watched::id);
+        });
     }
-    for (; old != watched_.end(); ++old) depart(*old, world);
-    watched_ = std::move(next);
-
-    if (world.tick() >= next_forgetting_) forget_old(world);
+    if (stage.world().tick() >= next_forgetting_) forget_old(stage.world());
 }
 
-std::vector<Watched> View::in_range(Stage& stage) {
-    const double radius = stage.world().def().interest_radius;
-    const double outer_radius = radius + interest_margin(radius);
-    std::vector<Watched> found;
-    found.reserve(watched_.size() * 5 / 4);
-    for (const sim::Entity* entity : stage.entities_in(around(eye_, outer_radius))) {
-        const double gap = distance(entity->bounds, eye_);
-        if (gap <= radius || entity->def->always_visible || (gap <= outer_radius && find(entity->id) != nullptr)) {
-            add_with_relatives(*entity, stage.world(), found);
-        }
-    }
-    std::ranges::sort(found, {}, &Watched::id);
-    found.erase(std::ranges::unique(found, {}, &Watched::id).begin(), found.end());
-    return found;
-}
-
-void View::depart(const Watched& watched, const sim::World& world) {
-    if (!watched.announced) return;
-    if (world.find(watched.id) == nullptr) {
+void View::depart(const Watched& watched, Stage& stage) {
+    if (watched.revision == Watched::unannounced) return;
+    if (stage.cast().id_of(watched.slot) != watched.id) {
         forgotten_.push_back(wire_id(watched.id));
         return;
     }
     left_.push_back(wire_id(watched.id));
-    remembered_[watched.id] = {watched.revision, world.tick()};
+    remembered_[watched.id] = {watched.revision, stage.world().tick()};
 }
 
 void View::forget_old(const sim::World& world) {
     const Tick tick_rate = world.def().tick_rate;
     next_forgetting_ = world.tick() + forgetting_interval_seconds * tick_rate;
-    std::erase_if(remembered_, [&](const auto& entry) {
+    erase_if(remembered_, [&](const auto& entry) {
         const auto& [id, memory] = entry;
         if (memory.left_at > world.tick() - remembered_seconds * tick_rate || find(id) != nullptr) return false;
         forgotten_.push_back(wire_id(id));
@@ -106,15 +66,16 @@ Watched* View::find(sim::EntityId id) {
 std::optional<v1::ServerMessage> View::update(Stage& stage, Vec3 eye, std::size_t bytes) {
     eye_ = eye;
     look_around(stage);
-    const std::vector<Errand> wanted = bytes > 0 ? errands(stage) : std::vector<Errand>{};
+    errands_.clear();
+    if (bytes > 0) find_errands(stage);
     loading_ = loading_ && bytes == 0;
-    if (wanted.empty() && left_.empty() && forgotten_.empty()) return std::nullopt;
+    if (errands_.empty() && left_.empty() && forgotten_.empty()) return std::nullopt;
 
     v1::ServerMessage message;
     v1::Scenery& scenery = *message.mutable_scenery();
     scenery.set_tick(static_cast<std::uint64_t>(stage.world().tick()));
     std::size_t used = 0;
-    for (const Errand& errand : wanted) {
+    for (const Errand& errand : errands_) {
         loading_ = used >= bytes;
         if (loading_) break;
         used += errand.watched != nullptr ? announce(*errand.watched, stage, scenery)
@@ -128,35 +89,47 @@ std::optional<v1::ServerMessage> View::update(Stage& stage, Vec3 eye, std::size_
     return message;
 }
 
-std::vector<View::Errand> View::errands(Stage& stage) {
+void View::find_errands(Stage& stage) {
     constexpr double before_all = -2;
     constexpr double before_neighbours = -1;
-    std::vector<Errand> wanted;
     for (std::uint32_t piece = placeless_sent_; piece < stage.placeless_pieces(); ++piece) {
-        wanted.push_back({before_all, nullptr, piece});
+        errands_.push_back({before_all, nullptr, piece});
     }
+    const Cast& cast = stage.cast();
     for (Watched& watched : watched_) {
-        if (watched.announced && watched.revision == watched.entity->revision) continue;
-        wanted.push_back(
-            {watched.id == viewer_ ? before_neighbours : distance(watched.entity->bounds, eye_), &watched});
+        if (watched.revision == cast.revision_of(watched.slot)) continue;
+        errands_.push_back(
+            {watched.id == viewer_ ? before_neighbours : distance(cast.at(watched.slot).bounds, eye_), &watched});
     }
+    find_terrain_errands(stage);
+    std::ranges::sort(errands_, {}, [](const Errand& errand) {
+        return std::tuple(errand.distance, errand.watched != nullptr ? wire_id(errand.watched->id) : 0, errand.piece);
+    });
+}
+
+// It looks a margin further than it must, and so need not look again until the eye has moved that far.
+void View::find_terrain_errands(Stage& stage) {
     const double radius = stage.world().def().interest_radius;
-    for (const std::uint32_t piece : stage.terrain_in(around(eye_, radius))) {
+    const double margin = interest_margin(radius);
+    if (outlook_ && outlook_->terrain_edits == stage.terrain_edits() && distance(outlook_->eye, eye_) <= margin) return;
+    outlook_ = {eye_, stage.terrain_edits()};
+    for (const std::uint32_t piece : stage.terrain_in(around(eye_, radius + margin))) {
         const double gap = distance(stage.terrain()[piece].bounds, eye_);
-        if (gap <= radius && !has_terrain(piece, stage)) wanted.push_back({gap, nullptr, piece});
+        if (gap > radius + margin || has_terrain(piece, stage)) continue;
+        errands_.push_back({gap, nullptr, piece});
+        outlook_.reset();
     }
-    std::ranges::stable_sort(wanted, {}, &Errand::distance);
-    return wanted;
 }
 
 std::size_t View::announce(Watched& watched, Stage& stage, v1::Scenery& scenery) {
-    const sim::Entity& entity = *watched.entity;
-    if (watched.announced && watched.revision == entity.revision) return 0;
+    const std::uint32_t revision = stage.cast().revision_of(watched.slot);
+    if (watched.revision == revision) return 0;
+    const sim::Entity& entity = *stage.cast().at(watched.slot).entity;
 
     std::size_t bytes = 0;
     if (Watched* parent = find(entity.parent)) bytes += announce(*parent, stage, scenery);
-    const auto memory = remembered_.extract(watched.id);
-    if (memory && memory.mapped().revision == entity.revision) {
+    const auto memory = remembered_.find(watched.id);
+    if (memory != remembered_.end() && memory->second.revision == entity.revision) {
         scenery.add_entered(wire_id(watched.id));
         bytes += id_bytes;
     } else {
@@ -165,11 +138,17 @@ std::size_t View::announce(Watched& watched, Stage& stage, v1::Scenery& scenery)
         }
         bytes += append(scenery.mutable_entities(), describe(entity));
     }
-    if (!watched.announced) watched.announced_at = stage.world().tick();
-    watched.announced = true;
-    watched.streamed = is_streamed(entity);
-    watched.revision = entity.revision;
+    if (memory != remembered_.end()) remembered_.erase(memory);
+    watched.revision = revision;
+    set_streamed(watched, is_streamed(entity), stage.world().tick());
     return bytes;
+}
+
+void View::set_streamed(const Watched& watched, bool streamed, Tick tick) {
+    const auto place = std::ranges::lower_bound(streamed_, watched.id, {}, &Streamed::id);
+    const bool was = place != streamed_.end() && place->id == watched.id;
+    if (streamed && !was) streamed_.insert(place, {watched.id, watched.slot, tick});
+    if (was && !streamed) streamed_.erase(place);
 }
 
 bool View::has_terrain(std::uint32_t piece, const Stage& stage) const {

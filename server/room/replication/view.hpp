@@ -4,21 +4,19 @@
 #include <cstdint>
 #include <optional>
 #include <span>
-#include <unordered_map>
 #include <vector>
+
+#include <boost/unordered/unordered_flat_map.hpp>
 
 #include "protocol/helipad.pb.h"
 #include "server/room/replication/stage.hpp"
 
 namespace helipad::room {
 
-// An entity in one client's view.
-struct Watched {
+// An announced entity whose state goes in packed snapshots.
+struct Streamed {
     sim::EntityId id;
-    const sim::Entity* entity;  // valid during the tick of the last update
-    bool streamed = false;
-    bool announced = false;      // the client has been told that it is in view
-    std::uint32_t revision = 0;  // of the description that the client has
+    Slot slot;
     Tick announced_at = 0;
     Tick sent_at = -1;       // its state's last snapshot
     Tick acknowledged = -1;  // the newest of those that arrived
@@ -38,9 +36,9 @@ public:
 
     [[nodiscard]] sim::EntityId viewer() const { return viewer_; }
     [[nodiscard]] Vec3 eye() const { return eye_; }
-    // In order of id.
-    [[nodiscard]] std::span<Watched> watched() { return watched_; }
-    [[nodiscard]] Watched* find(sim::EntityId id);
+    // Both in order of id.
+    [[nodiscard]] std::span<const Watched> watched() const { return watched_; }
+    [[nodiscard]] std::span<Streamed> streamed() { return streamed_; }
 
     PublicKnowledge public_knowledge;
 
@@ -49,30 +47,42 @@ private:
         std::uint32_t revision;
         Tick left_at;
     };
-    struct Errand;
+    // An entity or a piece of terrain that the client lacks.
+    struct Errand {
+        double distance;
+        Watched* watched;
+        std::uint32_t piece;
+    };
+    // From here the client lacked no terrain.
+    struct Outlook {
+        Vec3 eye;
+        std::uint64_t terrain_edits;
+    };
 
+    [[nodiscard]] Watched* find(sim::EntityId id);
     void look_around(Stage& stage);
-    std::vector<Watched> in_range(Stage& stage);
-    void depart(const Watched& watched, const sim::World& world);
+    void depart(const Watched& watched, Stage& stage);
     void forget_old(const sim::World& world);
-    std::vector<Errand> errands(Stage& stage);
+    void find_errands(Stage& stage);
+    void find_terrain_errands(Stage& stage);
     std::size_t announce(Watched& watched, Stage& stage, v1::Scenery& scenery);
+    void set_streamed(const Watched& watched, bool streamed, Tick tick);
     [[nodiscard]] bool has_terrain(std::uint32_t piece, const Stage& stage) const;
     std::size_t add_terrain(std::uint32_t piece, const Stage& stage, v1::Scenery& scenery);
 
     sim::EntityId viewer_;
     Vec3 eye_;
-    std::vector<Watched> watched_;
+    std::vector<Watched> watched_, departed_;
+    std::vector<Streamed> streamed_;
+    std::vector<Errand> errands_;
     // Out of view, but the client keeps their descriptions, so that coming back costs two bytes.
-    std::unordered_map<sim::EntityId, Remembered> remembered_;
+    boost::unordered_flat_map<sim::EntityId, Remembered> remembered_;
     Tick next_forgetting_ = 0;
     std::vector<std::uint32_t> left_, forgotten_;
-    std::unordered_map<std::uint32_t, std::uint32_t> terrain_sent_;  // each piece's revision
+    boost::unordered_flat_map<std::uint32_t, std::uint32_t> terrain_sent_;  // each piece's revision
     std::uint32_t placeless_sent_ = 0;
+    std::optional<Outlook> outlook_;
     bool loading_ = true;
 };
-
-// How far past the interest radius something in view may go before it leaves.
-double interest_margin(double interest_radius);
 
 }  // namespace helipad::room

@@ -1,0 +1,116 @@
+#include "server/room/replication/cast.hpp"
+
+#include <algorithm>
+#include <limits>
+
+namespace helipad::room {
+
+double interest_margin(double interest_radius) {
+    return std::min(2.0, interest_radius / 10);
+}
+
+Cast::Cast(double interest_radius)
+    : squared_radius_(static_cast<float>(interest_radius * interest_radius)),
+      grid_(interest_radius + interest_margin(interest_radius)) {}
+
+void Cast::refresh(const sim::World& world) {
+    world.survey(survey_);
+    survey_slots_.resize(survey_.size(), std::numeric_limits<Slot>::max());
+    always_visible_.clear();
+    grid_.clear();
+    next_marks();
+    for (std::uint32_t place = 0; place < survey_.size(); ++place) {
+        const sim::Whereabouts& entity = survey_[place];
+        Slot& slot = survey_slots_[place];
+        if (slot >= members_.size() || members_[slot].id != entity.id) slot = enrol(entity);
+        survey_places_[slot] = place;
+        Member& member = members_[slot];
+        member.revision = entity.revision;
+        member.attached = entity.attached;
+        member.mark = is_seen_;
+        if (member.always_visible) {
+            always_visible_.push_back(slot);
+        } else if (!member.part) {
+            grid_.add(slot, entity.bounds);
+        }
+    }
+    grid_.build();
+    if (slots_.size() > survey_.size()) drop_unmarked();
+}
+
+Slot Cast::enrol(const sim::Whereabouts& entity) {
+    if (const auto known = slots_.find(entity.id); known != slots_.end()) return known->second;
+    if (free_.empty()) {
+        free_.push_back(static_cast<Slot>(members_.size()));
+        members_.emplace_back();
+        survey_places_.emplace_back();
+    }
+    const Slot slot = free_.back();
+    free_.pop_back();
+    members_[slot] = {.id = entity.id,
+                      .part = entity.entity->parent != sim::EntityId::none,
+                      .always_visible = entity.entity->def->always_visible};
+    slots_.emplace(entity.id, slot);
+    return slot;
+}
+
+void Cast::drop_unmarked() {
+    for (Slot slot = 0; slot < members_.size(); ++slot) {
+        if (members_[slot].id == sim::EntityId::none || members_[slot].mark == is_seen_) continue;
+        slots_.erase(members_[slot].id);
+        members_[slot] = {};
+        free_.push_back(slot);
+    }
+}
+
+void Cast::next_marks() {
+    if (is_seen_ == std::numeric_limits<std::uint32_t>::max()) {
+        for (Member& member : members_) member.mark = 0;
+        is_seen_ = 1;
+    }
+    was_seen_ = ++is_seen_;
+    ++is_seen_;
+}
+
+void Cast::keep(Slot slot) {
+    Member& member = members_[slot];
+    if (member.mark == is_seen_) return;
+    if (member.mark != was_seen_) arrivals_.push_back({member.id, slot});
+    member.mark = is_seen_;
+    if (!member.attached) return;
+    const sim::Entity& entity = *at(slot).entity;
+    for (const sim::EntityId part : entity.parts) keep(slots_.at(part));
+    if (const auto carrier = slots_.find(entity.carrier); carrier != slots_.end()) keep(carrier->second);
+}
+
+void Cast::look(Vec3 eye, std::vector<Watched>& watched, std::vector<Watched>& departed) {
+    next_marks();
+    for (const Watched& old : watched)
+        if (members_[old.slot].id == old.id) members_[old.slot].mark = was_seen_;
+
+    arrivals_.clear();
+    for (const Slot slot : always_visible_) keep(slot);
+    grid_.search(eye, [&](Slot slot, float squared_distance) {
+        if (squared_distance <= squared_radius_ || members_[slot].mark == was_seen_) keep(slot);
+    });
+
+    std::erase_if(watched, [&](const Watched& old) {
+        const bool stays = members_[old.slot].id == old.id && members_[old.slot].mark == is_seen_;
+        if (!stays) departed.push_back(old);
+        return !stays;
+    });
+    std::ranges::sort(arrivals_, {}, &Watched::id);
+    // Merged from the back, which needs no other room.
+    std::size_t old_left = watched.size();
+    watched.resize(old_left + arrivals_.size());
+    for (std::size_t end = watched.size(); !arrivals_.empty();) {
+        if (old_left > 0 && watched[old_left - 1].id > arrivals_.back().id) {
+            watched[--end] = watched[--old_left];
+        } else {
+            watched[--end] = arrivals_.back();
+            arrivals_.pop_back();
+        }
+    }
+}
+
+}  // namespace helipad::room

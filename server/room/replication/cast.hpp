@@ -1,0 +1,78 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include <boost/unordered/unordered_flat_map.hpp>
+
+#include "server/room/replication/interest_grid.hpp"
+#include "server/sim/world.hpp"
+
+namespace helipad::room {
+
+// An entity's place in the cast. When the entity is gone, another may get it.
+using Slot = std::uint32_t;
+
+// An entity in one client's view.
+struct Watched {
+    static constexpr std::uint32_t unannounced = 0xffffffff;
+
+    sim::EntityId id;
+    Slot slot;
+    std::uint32_t revision = unannounced;  // of the description that the client has
+};
+
+// How far past the interest radius something in view may go before it leaves.
+double interest_margin(double interest_radius);
+
+// The world's entities, packed for the question that every viewer asks: what can I see?
+class Cast {
+public:
+    explicit Cast(double interest_radius);
+
+    void refresh(const sim::World& world);
+
+    // Brings a list in order of id up to date. What is in range comes with all that a client needs to place it: its
+    // parts and what carries it. What has gone from the list is appended to `departed`.
+    void look(Vec3 eye, std::vector<Watched>& watched, std::vector<Watched>& departed);
+
+    // Valid while the world's turnover is as at the last refresh.
+    [[nodiscard]] const sim::Whereabouts& at(Slot slot) const { return survey_[survey_places_[slot]]; }
+    [[nodiscard]] sim::EntityId id_of(Slot slot) const { return members_[slot].id; }
+    [[nodiscard]] std::uint32_t revision_of(Slot slot) const { return members_[slot].revision; }
+    [[nodiscard]] std::size_t slots() const { return members_.size(); }
+
+private:
+    // What a look reads and writes.
+    struct Member {
+        sim::EntityId id = sim::EntityId::none;
+        std::uint32_t revision = 0;
+        std::uint32_t mark = 0;
+        bool attached = false;
+        bool part = false;
+        bool always_visible = false;
+    };
+
+    Slot enrol(const sim::Whereabouts& entity);
+    void drop_unmarked();
+    void next_marks();
+    void keep(Slot slot);
+
+    float squared_radius_;
+    std::vector<sim::Whereabouts> survey_;
+    std::vector<Slot> survey_slots_;
+    std::vector<Member> members_;
+    std::vector<std::uint32_t> survey_places_;  // by slot
+    std::vector<Slot> free_;
+    boost::unordered_flat_map<sim::EntityId, Slot> slots_;
+    std::vector<Slot> always_visible_;
+    InterestGrid grid_;
+
+    // A member's mark is `was_seen_` if the current viewer saw it last time, and then `is_seen_` if it still does.
+    std::uint32_t was_seen_ = 0, is_seen_ = 1;
+    std::vector<Watched> arrivals_;
+};
+
+}  // namespace helipad::room

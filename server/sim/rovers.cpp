@@ -1,0 +1,140 @@
+#include "server/sim/rovers.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace helipad::sim {
+
+// A path as a few evenly spaced points in the world.
+class PathSketch {
+public:
+    explicit PathSketch(std::shared_ptr<const Path> path) : path_(std::move(path)) {
+        constexpr double spacing = 2;  // metres
+        constexpr double most_pieces = 4096;
+        const Curve& curve = path_->curve;
+        const double pieces = std::clamp(std::ceil(metres(curve.length()) / spacing), 1.0, most_pieces);
+        pieces_a_unit_ = pieces / curve.length();
+        // One more at the end, so that the end itself needs no special case.
+        points_.resize(static_cast<std::size_t>(pieces) + 2);
+        for (std::size_t i = 0; i < points_.size(); ++i) {
+            points_[i] = path_->to_world(curve.position_at(static_cast<double>(i) / pieces_a_unit_, false));
+        }
+        measure_slack();
+    }
+
+    [[nodiscard]] Vec3 at(double progress) const {
+        const double place = progress * pieces_a_unit_;
+        const auto piece = static_cast<std::uint32_t>(place);
+        return lerp(points_[piece], points_[piece + 1], place - piece);
+    }
+    // No follower is further from at() than this.
+    [[nodiscard]] double slack() const { return slack_; }
+    [[nodiscard]] double metres(double units) const {
+        return path_->plane ? units / path_->plane->pixels_per_meter : units;
+    }
+    [[nodiscard]] bool abandoned() const { return path_.use_count() == 1; }
+
+private:
+    void measure_slack() {
+        constexpr double cubic_bulge = 0.3;  // of the longest baked piece, at most
+        const std::vector<Vec3> baked = path_->curve.baked_points();
+        const std::span<const double> distances = path_->curve.baked_distances();
+        double longest = 0;
+        for (std::size_t i = 1; i < baked.size(); ++i) {
+            slack_ = std::max(slack_, distance(path_->to_world(baked[i]), at(distances[i])));
+            longest = std::max(longest, distances[i] - distances[i - 1]);
+        }
+        slack_ += cubic_bulge * metres(longest);
+    }
+
+    std::shared_ptr<const Path> path_;
+    std::vector<Vec3> points_;
+    double pieces_a_unit_ = 0;
+    double slack_ = 0;
+};
+
+namespace {
+
+// Clients are shown what is near by these rough bounds, so they must not be much larger than the true ones.
+constexpr double most_slack = 1;
+constexpr double most_reach = 4;
+
+bool only_follows(const Node& node) {
+    const EntityDef& def = *node.def;
+    if (def.kind != Kind::mob || !node.motion || !node.motion->follow || node.guided) return false;
+    const Follow& follow = *node.motion->follow;
+    const bool jumps = follow.loop && !follow.ping_pong && !follow.path->curve.closed();
+    return !jumps && follow.path->curve.length() > 0 && node.pieces.empty() && !node.touchable() && !def.script &&
+           !def.face_movement && !def.tile_sensor;
+}
+
+double radius_around(const Shape& shape) {
+    if (shape.type == ShapeType::sphere) return shape.radius;
+    const Bounds box = bounds_of(shape, {});
+    return length(merged(box, {-box.max, -box.min}).max);
+}
+
+}  // namespace
+
+Rovers::Rovers(int tick_rate) : tick_rate_(tick_rate) {}
+
+Rovers::~Rovers() = default;
+
+void Rovers::advance(Tick tick) {
+    tick_ = tick;
+    for (Rover& rover : rovers_) locate(rover);
+}
+
+void Rovers::locate(Rover& rover) const {
+    rover.centre = rover.sketch->at(progress_at(rover.follow, seconds_at(tick_, rover.since)));
+}
+
+bool Rovers::adopt(Node& node) {
+    if (!only_follows(node)) return false;
+    const Follow& follow = *node.motion->follow;
+    const PathSketch& sketch = sketch_of(follow.path);
+    const double slack = sketch.slack() + sketch.metres(std::abs(follow.h_offset) + std::abs(follow.v_offset));
+    const double reach = slack + radius_around(node.def->shape);
+    if (slack > most_slack || reach > most_reach) return false;
+
+    node.rover = static_cast<std::uint32_t>(rovers_.size());
+    node.posed_at = tick_;
+    locate(rovers_.emplace_back(&node, node.id, node.revision, Vec3{}, reach,
+                                sketch.metres(std::abs(follow.speed)) / tick_rate_, node.motion->since, follow,
+                                &sketch));
+    return true;
+}
+
+void Rovers::release(Node& node) {
+    if (!node.rover) return;
+    const std::uint32_t place = *node.rover;
+    std::swap(rovers_[place], rovers_.back());
+    rovers_[place].node->rover = place;
+    rovers_.pop_back();
+    node.rover.reset();
+}
+
+void Rovers::catch_up(Node& node) const {
+    if (node.posed_at == tick_ || !node.motion) return;
+    const Motion& motion = *node.motion;
+    const double dt = 1.0 / tick_rate_;
+    const bool one_behind = std::exchange(node.posed_at, tick_) == tick_ - 1;
+    node.previous = one_behind ? node.pose : sample(motion, seconds_at(tick_ - 1, motion.since)).pose;
+    const MotionSample now = sample(motion, seconds_at(tick_, motion.since));
+    node.pose = now.pose;
+    node.progress = now.progress;
+    node.velocity = node.own_velocity = (node.pose.position - node.previous.position) / dt;
+    node.spin = node.turn() / dt;
+    node.bounds = bounds_of(node.def->shape, node.pose);
+}
+
+const PathSketch& Rovers::sketch_of(const std::shared_ptr<const Path>& path) {
+    if (const auto known = sketches_.find(path.get()); known != sketches_.end()) return *known->second;
+    if (sketches_.size() >= next_weeding_) {
+        std::erase_if(sketches_, [](const auto& entry) { return entry.second->abandoned(); });
+        next_weeding_ = 2 * sketches_.size() + 1;
+    }
+    return *sketches_.emplace(path.get(), std::make_unique<PathSketch>(path)).first->second;
+}
+
+}  // namespace helipad::sim

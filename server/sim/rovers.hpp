@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include "server/sim/node.hpp"
+
+namespace helipad::sim {
+
+class PathSketch;
+
+// Mobs that only go along a path. Each tick finds roughly where they are, and a node's own pose is worked out when
+// something asks for it. That gives the same bits as moving it on every tick.
+class Rovers {
+public:
+    struct Rover {
+        Node* node;
+        EntityId id;
+        std::uint32_t revision;
+        Vec3 centre;
+        double reach;  // no part of it is further from `centre`
+        double pace;   // metres a tick
+        Tick since;
+        Follow follow;
+        const PathSketch* sketch;
+    };
+
+    explicit Rovers(int tick_rate);
+    Rovers(const Rovers&) = delete;
+    Rovers& operator=(const Rovers&) = delete;
+    ~Rovers();
+
+    void advance(Tick tick);
+    // Takes a node that has just been driven to that tick, if it is such a mob.
+    bool adopt(Node& node);
+    void release(Node& node);
+    // Brings a rover's node up to date.
+    void catch_up(Node& node) const;
+
+    [[nodiscard]] std::span<const Rover> all() const { return rovers_; }
+
+private:
+    const PathSketch& sketch_of(const std::shared_ptr<const Path>& path);
+    [[nodiscard]] double seconds_at(Tick tick, Tick since) const {
+        return static_cast<double>(tick - since) / tick_rate_;
+    }
+    void locate(Rover& rover) const;
+
+    int tick_rate_;
+    Tick tick_ = 0;
+    std::vector<Rover> rovers_;
+    std::unordered_map<const Path*, std::unique_ptr<PathSketch>> sketches_;
+    std::size_t next_weeding_ = 0;
+};
+
+}  // namespace helipad::sim
