@@ -7,6 +7,7 @@
 #include <iterator>
 #include <string_view>
 #include <system_error>
+#include <utility>
 
 #include <boost/locale/utf.hpp>
 #include <fmt/format.h>
@@ -18,6 +19,8 @@ namespace {
 
 namespace utf = boost::locale::utf;
 using namespace std::string_view_literals;
+
+thread_local FileLog* current_file_log = nullptr;
 
 std::size_t lines_begun(std::string_view text) {
     return 1 + static_cast<std::size_t>(std::ranges::count(text, '\n'));
@@ -76,6 +79,18 @@ void require_utf8(std::string_view text, const std::filesystem::path& file) {
 
 }  // namespace
 
+FileLog::FileLog(std::vector<std::filesystem::path>& files)
+    : files_(files), outer_(std::exchange(current_file_log, this)) {}
+
+FileLog::~FileLog() {
+    current_file_log = outer_;
+}
+
+void FileLog::note(const std::filesystem::path& file) {
+    for (FileLog* log = current_file_log; log != nullptr; log = log->outer_)
+        if (log->seen_.insert(file.lexically_normal()).second) log->files_.push_back(file);
+}
+
 std::string decode_text(std::string bytes, const std::filesystem::path& file) {
     constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
     std::string text = to_utf8(std::move(bytes), file);
@@ -88,6 +103,7 @@ std::string decode_text(std::string bytes, const std::filesystem::path& file) {
 }
 
 std::string read_text_file(const std::filesystem::path& file, std::size_t max_bytes) {
+    FileLog::note(file);
     std::error_code ignored;  // opening it gives the better message
     if (std::filesystem::is_directory(file, ignored))
         throw InputError(file, 0,

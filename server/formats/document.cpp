@@ -8,6 +8,8 @@
 #include <nlohmann/json.hpp>
 
 #include "protocol/input_error.hpp"
+#include "server/formats/json_keys.hpp"
+#include "server/formats/level/level.hpp"
 #include "server/formats/limits.hpp"
 #include "server/formats/toml_library.hpp"
 #include "server/formats/toml_screen.hpp"
@@ -18,10 +20,6 @@ namespace {
 
 constexpr std::size_t max_warnings = 100;
 constexpr std::int64_t largest_exact_integer = std::int64_t{1} << 53;
-
-std::size_t line_of(const toml::node& node) {
-    return node.source().begin.line;
-}
 
 std::string as_written(const toml::node& node) {
     std::ostringstream stream;
@@ -81,7 +79,45 @@ nlohmann::json json_of(const toml::node& node, const Value& whole, std::size_t d
     return as_written(node);
 }
 
+// Hands `add` the TOML form of a JSON value, unless it is null.
+template <typename Add>
+void convert(const nlohmann::json& json, const Add& add);
+
+toml::table table_from(const nlohmann::json& object) {
+    toml::table table;
+    table.is_inline(true);
+    for (const auto& item : object.items())
+        convert(item.value(), [&](auto value) { table.insert(item.key(), std::move(value)); });
+    return table;
+}
+
+toml::array array_from(const nlohmann::json& list) {
+    toml::array array;
+    for (const nlohmann::json& item : list) convert(item, [&](auto value) { array.push_back(std::move(value)); });
+    return array;
+}
+
+template <typename Add>
+void convert(const nlohmann::json& json, const Add& add) {
+    if (json.is_object()) add(table_from(json));
+    if (json.is_array()) add(array_from(json));
+    if (json.is_string()) add(json.get<std::string>());
+    if (json.is_boolean()) add(json.get<bool>());
+    if (!json.is_number()) return;
+    if (json.is_number_integer() && json.get<double>() < 9e18) {
+        add(json.get<std::int64_t>());
+    } else {
+        add(json.get<double>());
+    }
+}
+
 }  // namespace
+
+Document::Document(const Source& source, std::string_view json)
+    : file_(source.file), line_(source.line), place_(source.place) {
+    const nlohmann::json object = parse_keys(source, json);
+    root_ = std::make_unique<toml::table>(table_from(object));
+}
 
 Document::Document(std::string_view text, std::filesystem::path file) : file_(std::move(file)) {
     screen_toml(text, file_);
@@ -95,15 +131,21 @@ Document::Document(std::string_view text, std::filesystem::path file) : file_(st
 Document::~Document() = default;
 
 std::vector<std::string> Document::warnings() const {
-    auto sorted = warnings_;
-    std::ranges::sort(sorted);
     std::vector<std::string> result;
-    result.reserve(sorted.size() + 1);
-    for (const auto& [line, message] : sorted) result.push_back(located(file_, line, message));
+    result.reserve(warnings_.size() + 1);
+    for (const auto& [line, message] : warnings_) result.push_back(located(file_, line, message));
     if (warning_count_ > max_warnings)
-        result.push_back(
-            located(file_, sorted.back().first, fmt::format("and {} more warnings", warning_count_ - max_warnings)));
+        result.push_back(located(file_, warnings_.rbegin()->first,
+                                 fmt::format("and {} more warnings", warning_count_ - max_warnings)));
     return result;
+}
+
+std::size_t Document::line_of(const toml::node& node) const {
+    return std::max<std::size_t>(node.source().begin.line, line_);
+}
+
+const std::filesystem::path& Value::file() const {
+    return document_->file_;
 }
 
 bool Value::is_list() const {
@@ -153,7 +195,8 @@ std::vector<std::string_view> Value::keys() const {
     std::vector<const toml::key*> sorted;
     sorted.reserve(table->size());
     for (const auto& [key, item] : *table) sorted.push_back(&key);
-    std::ranges::sort(sorted, [](const auto* a, const auto* b) { return a->source().begin < b->source().begin; });
+    std::ranges::stable_sort(sorted,
+                             [](const auto* a, const auto* b) { return a->source().begin < b->source().begin; });
     std::vector<std::string_view> names;
     names.reserve(sorted.size());
     for (const toml::key* key : sorted) names.push_back(key->str());
@@ -177,11 +220,14 @@ std::string Value::json(std::size_t max_bytes) const {
 }
 
 void Value::fail(std::string_view message) const {
-    throw InputError(document_->file_, line_of(*node_), about(message));
+    throw KeyError({document_->file_, document_->line_of(*node_), about(message)}, *document_, key_, message);
 }
 
 void Value::warn(std::string_view message) const {
-    if (++document_->warning_count_ <= max_warnings) document_->warnings_.emplace_back(line_of(*node_), about(message));
+    // One key may be read for many imported things.
+    std::pair warning{document_->line_of(*node_), about(message)};
+    if (document_->warnings_.contains(warning)) return;
+    if (++document_->warning_count_ <= max_warnings) document_->warnings_.insert(std::move(warning));
 }
 
 void Value::fail_type(std::string_view wanted) const {
@@ -189,7 +235,7 @@ void Value::fail_type(std::string_view wanted) const {
 }
 
 std::string Value::about(std::string_view message) const {
-    return key_.empty() ? std::string(message) : fmt::format("{}: {}", key_, message);
+    return about_place(document_->place_, about_place(key_, message));
 }
 
 }  // namespace helipad::formats

@@ -5,10 +5,13 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
+
+#include "protocol/input_error.hpp"
 
 namespace toml::inline v3 {
 class node;
@@ -17,6 +20,18 @@ class node;
 namespace helipad::formats {
 
 class Document;
+struct Source;
+
+// A fault in one value of a document.
+class KeyError : public InputError {
+public:
+    KeyError(const InputError& error, const Document& in, std::string_view dotted_key, std::string_view why)
+        : InputError(error), document(&in), key(dotted_key), explanation(why) {}
+
+    const Document* document;
+    std::string key;
+    std::string explanation;  // without the file and line
+};
 
 // A TOML value that knows its key and line. Asking for the wrong type throws InputError. Valid while its Document is.
 class Value {
@@ -24,6 +39,7 @@ public:
     Value(Document& document, const toml::node& node, std::string key)
         : document_(&document), node_(&node), key_(std::move(key)) {}
 
+    [[nodiscard]] const std::filesystem::path& file() const;
     [[nodiscard]] bool is_list() const;
     [[nodiscard]] bool boolean() const;
     // Finite.
@@ -49,11 +65,13 @@ private:
     std::string key_;  // dotted, from the root
 };
 
-// A parsed TOML file, and the warnings that reading it has raised.
+// A parsed TOML file or JSON object, and the warnings that reading it has raised.
 class Document {
 public:
     // `text` is as decode_text gives it. Throws InputError.
     Document(std::string_view text, std::filesystem::path file);
+    // Messages about any of its values name `source`. Nulls are left out. Throws InputError.
+    Document(const Source& source, std::string_view json);
     Document(const Document&) = delete;
     Document& operator=(const Document&) = delete;
     ~Document();
@@ -65,9 +83,13 @@ public:
 private:
     friend class Value;
 
+    [[nodiscard]] std::size_t line_of(const toml::node& node) const;
+
     std::filesystem::path file_;
+    std::size_t line_ = 0;  // for values that have none of their own
+    std::string place_;
     std::unique_ptr<const toml::node> root_;
-    std::vector<std::pair<std::size_t, std::string>> warnings_;  // with their lines
+    std::set<std::pair<std::size_t, std::string>> warnings_;  // with their lines
     std::size_t warning_count_ = 0;
 };
 

@@ -1,33 +1,50 @@
 #include <numbers>
-#include <tuple>
 
 #include <fmt/format.h>
 
 #include "server/formats/entity.hpp"
+#include "server/formats/imports.hpp"
+#include "server/formats/meshes.hpp"
 #include "server/formats/wording.hpp"
 
 namespace helipad::formats {
 namespace {
 
-void check_source(const Value& entity, const Draft& draft) {
-    const auto facing = entity.find("face_movement");
-    if (const auto source = facing ? facing->find("source") : std::nullopt) std::ignore = draft.entities.find(*source);
+// A reference may use a node's path, which the simulation does not know.
+void resolve_source(const Value& value, const Draft& draft, sim::EntityDef& entity) {
+    const auto facing = value.find("face_movement");
+    const auto source = facing ? facing->find("source") : std::nullopt;
+    if (!source) return;
+    const std::string& name = draft.entities.name_of(*source);
+    if (entity.face_movement) entity.face_movement->source = name;
 }
 
-void check_parents(const std::vector<Value>& values, const Draft& draft) {
-    std::vector<std::size_t> part_counts(values.size());
-    for (std::size_t i = 0; i < values.size(); ++i) {
-        const auto reference = values[i].find("parent");
-        if (!reference) continue;
-        const std::size_t index = draft.entities.find(*reference);
-        const sim::EntityDef& parent = draft.world.entities[index];
-        if (index == i) reference->fail("an entity cannot be a part of itself");
+void check_parents(const Draft& draft, const Refuse& refuse) {
+    const std::vector<sim::EntityDef>& entities = draft.world.entities;
+    std::vector<std::size_t> part_counts(entities.size());
+    for (std::size_t i = 0; i < entities.size(); ++i) {
+        if (entities[i].parent.empty()) continue;
+        const std::size_t index = draft.entities.position_of(entities[i].parent);
+        const sim::EntityDef& parent = entities[index];
+        if (index == i) refuse(i, "parent", "an entity cannot be a part of itself");
         if (!parent.parent.empty())
-            reference->fail(fmt::format("{} is a part itself, of {}; name an entity that has no parent",
-                                        in_quotes(parent.name), in_quotes(parent.parent)));
+            refuse(i, "parent",
+                   fmt::format("{} is a part itself, of {}; name an entity that has no parent", in_quotes(parent.name),
+                               in_quotes(parent.parent)));
         if (++part_counts[index] > max_parts)
-            reference->fail(fmt::format("{} is past the limit of {} parts", in_quotes(parent.name), max_parts));
+            refuse(i, "parent", fmt::format("{} is past the limit of {} parts", in_quotes(parent.name), max_parts));
     }
+}
+
+void check_counts(const sim::WorldDef& world, const Refuse& refuse) {
+    if (world.entities.size() + static_cast<std::size_t>(world.max_players) > sim::max_entities)
+        refuse(world.entities.size() - 1, "",
+               fmt::format("{} entities and a max_players of {} pass the limit of {} together", world.entities.size(),
+                           world.max_players, sim::max_entities));
+    std::size_t scripts = world.script ? 1 : 0;
+    for (std::size_t i = 0; i < world.entities.size(); ++i)
+        if (world.entities[i].script && ++scripts > sim::max_scripts)
+            refuse(i, "script", fmt::format("is past the limit of {} scripts running at once", sim::max_scripts));
 }
 
 void read_speeds(const Table& table, sim::SpawnerDef& spawner) {
@@ -57,8 +74,7 @@ void read_spawned(const Table& spawner_table, Draft& draft, sim::SpawnerDef& spa
     for (const std::string_view key : {"parent", "follow"})
         if (const auto found = table.find(key)) found->fail("a spawned mob flies straight, by itself; remove this key");
     table.unused({"position", "rotation", "velocity"}, "on a spawned mob, which the spawner places and aims");
-    check_source(*value, draft);
-    spawner.entity = read_entity(table, draft, sim::Kind::mob);
+    spawner.entity = read_lone_entity(table, draft, sim::Kind::mob);
     spawner.entity.pose = {};
     spawner.entity.velocity = {};
     spawner.entity.name = spawner.name;
@@ -82,22 +98,42 @@ sim::SpawnerDef read_spawner(const Table& table, Draft& draft, Names& names) {
 
 }  // namespace
 
-void read_entities(const Table& root, Draft& draft) {
+sim::EntityDef read_lone_entity(const Table& table, Draft& draft, sim::Kind default_kind) {
+    sim::EntityDef entity = read_entity(table, draft, default_kind);
+    resolve_source(table.value(), draft, entity);
+    if (entity.shape.type != ShapeType::mesh) return entity;
+    if (needs_hull(entity.kind)) {
+        entity.shape = hull_of(entity.shape, draft);
+    } else if (entity.shape.mesh->triangles.size() > max_mesh_triangles) {
+        table.blame("shape").fail(fmt::format("has {} triangles, and what is made while the world runs may have {}",
+                                              entity.shape.mesh->triangles.size(), max_mesh_triangles));
+    }
+    return entity;
+}
+
+void read_entities(const Table& root, std::span<Import> imports, Draft& draft) {
+    std::vector<sim::EntityDef>& entities = draft.world.entities;
     const std::vector<Value> values = root.list("entity", sim::max_entities);
-    if (values.size() + static_cast<std::size_t>(draft.world.max_players) > sim::max_entities)
-        values.back().fail(fmt::format("{} entities and a max_players of {} pass the limit of {} together",
-                                       values.size(), draft.world.max_players, sim::max_entities));
-    draft.world.entities.reserve(values.size());
-    std::size_t scripts = draft.world.script ? 1 : 0;
+    entities.reserve(values.size());
     for (const Value& value : values) {
         const Table table = entity_table(value);
-        if (const auto script = table.find("script"); script && ++scripts > sim::max_scripts)
-            script->fail(fmt::format("is past the limit of {} scripts running at once", sim::max_scripts));
         std::string name = draft.entities.add(table);
-        draft.world.entities.emplace_back(read_entity(table, draft, sim::Kind::solid)).name = std::move(name);
+        entities.emplace_back(read_entity(table, draft, sim::Kind::solid)).name = std::move(name);
     }
-    check_parents(values, draft);
-    for (const Value& value : values) check_source(value, draft);
+    draft.typed_entities = values.size();
+    const std::vector<const Source*> sources = add_imported_entities(imports, draft);
+    for (std::size_t i = 0; i < values.size(); ++i) {
+        if (const auto parent = values[i].find("parent")) entities[i].parent = draft.entities.name_of(*parent);
+        resolve_source(values[i], draft, entities[i]);
+    }
+    const Refuse refuse = [&](std::size_t index, std::string_view key, const std::string& why) {
+        if (index < values.size()) values[index].find(key).value_or(values[index]).fail(why);
+        if (index - values.size() < sources.size()) fail_at(*sources[index - values.size()], why);
+        root.value().fail(why);
+    };
+    check_parents(draft, refuse);
+    fit_meshes(draft, refuse);
+    check_counts(draft.world, refuse);
 }
 
 void read_spawners(const Table& root, Draft& draft) {
@@ -124,8 +160,7 @@ void read_templates(const Table& root, Draft& draft) {
         for (const std::string_view key : {"parent", "follow"})
             if (const auto found = table.find(key)) found->fail("a script places what it creates; remove this key");
         table.unused({"position", "rotation"}, "on a template, which createItem places");
-        check_source(value, draft);
-        draft.world.templates.emplace_back(read_entity(table, draft, sim::Kind::solid)).name = std::move(name);
+        draft.world.templates.emplace_back(read_lone_entity(table, draft, sim::Kind::solid)).name = std::move(name);
     }
 }
 

@@ -14,17 +14,6 @@ namespace {
 using sim::EntityDef;
 using sim::Kind;
 
-constexpr double max_loose_size = 1000;
-constexpr double max_seconds = 86'400;
-
-bool is_loose(Kind kind) {
-    return kind == Kind::crate || kind == Kind::helicopter;
-}
-
-double top_speed(Kind kind) {
-    return kind == Kind::mob ? max_mob_speed : max_body_speed;
-}
-
 void read_rate(const Table& table, std::string_view key, Vec3& target, double limit) {
     table.read(key, target, within(limit));
     if (length(target) > limit)
@@ -40,11 +29,14 @@ std::uint32_t color_in(const Value& value) {
     return color;
 }
 
-Follow read_follow(const Value& value, const Draft& draft, Kind kind) {
+Follow read_follow(const Value& value, const Draft& draft, Kind kind, const std::optional<Follow>& before) {
     const Table table(value, {"path", "speed", "progress", "progress_ratio", "loop", "ping_pong", "wait", "cubic",
                               "rotates", "h_offset", "v_offset"});
-    Follow follow{.path = draft.world.paths[draft.paths.find(table.require("path"))],
-                  .rotates = kind != Kind::platform};
+    Follow follow = before.value_or(Follow{.rotates = kind != Kind::platform});
+    if (!before || table.find("path")) {
+        const auto& path = draft.world.paths[draft.paths.find(table.require("path"))];
+        if (path != follow.path) follow = {.path = path, .rotates = follow.rotates};
+    }
     const double scale = units_per_meter(*follow.path);
     table.read("speed", follow.speed, within(top_speed(kind) * scale));
     table.read("progress", follow.progress, within(1e12));
@@ -94,9 +86,8 @@ sim::TileSensorDef read_tile_sensor(const Value& value, const Draft& draft, cons
     return sensor;
 }
 
-sim::HelicopterDef read_helicopter(const Value& value) {
+sim::HelicopterDef read_helicopter(const Value& value, sim::HelicopterDef constants) {
     const Table table(value, {"power", "torque_power", "drag", "angular_drag", "power_filter_factor"});
-    sim::HelicopterDef constants;
     table.read("power", constants.power, up_to(1e6));
     table.read("torque_power", constants.torque_power, up_to(1e6));
     table.read("drag", constants.drag, up_to(1e12));
@@ -109,7 +100,7 @@ sim::HelicopterDef read_helicopter(const Value& value) {
 double greatest_inertia(const Shape& shape, double mass) {
     const double radius_squared = shape.radius * shape.radius;
     if (shape.type == ShapeType::sphere) return 0.4 * mass * radius_squared;
-    if (shape.type != ShapeType::box)
+    if (shape.type == ShapeType::capsule || shape.type == ShapeType::cylinder)
         return mass * std::max(radius_squared / 2, radius_squared / 4 + shape.height * shape.height / 12);
     const double least = std::min({shape.size.x, shape.size.y, shape.size.z});
     return mass * (dot(shape.size, shape.size) - least * least) / 12;
@@ -132,18 +123,15 @@ void warn_of_swinging(const Table& table, const EntityDef& entity) {
                           entity.helicopter.angular_drag, std::ceil(drag_seconds / brisk)));
 }
 
-void read_body(const Table& table, EntityDef& entity) {
-    if (entity.kind == Kind::helicopter) {
-        entity.shape.size = {1, 0.748, 2.119};
-        entity.mass = 1;
-    }
-    if (const auto shape = table.find("shape"))
-        read_shape(*shape, entity.shape, is_loose(entity.kind) ? max_loose_size : max_distance);
+void read_body(const Table& table, Draft& draft, EntityDef& entity) {
+    for (const Value& shape : table.find_all("shape")) read_shape(shape, draft, entity.shape, top_size(entity.kind));
     table.read("mass", entity.mass, {0.001, 1e9});
     table.read("damping", entity.damping, up_to(1000));
     table.read("angular_damping", entity.angular_damping, up_to(1000));
     table.read("carries", entity.carries);
     table.read("climbable", entity.climbable);
+    table.read("one_way", entity.one_way);
+    if (const auto plane = table.find("plane")) entity.plane = draft.world.planes[draft.planes.find(*plane)];
 }
 
 void read_movement(const Table& table, const Draft& draft, EntityDef& entity) {
@@ -151,17 +139,20 @@ void read_movement(const Table& table, const Draft& draft, EntityDef& entity) {
     table.read("rotation", entity.pose.rotation);
     read_rate(table, "velocity", entity.velocity, top_speed(entity.kind));
     read_rate(table, "spin", entity.spin, max_body_spin);
-    if (const auto follow = table.find("follow")) entity.follow = read_follow(*follow, draft, entity.kind);
+    for (const Value& follow : table.find_all("follow"))
+        entity.follow = read_follow(follow, draft, entity.kind, entity.follow);
     if (const auto facing = table.find("face_movement")) entity.face_movement = read_facing(*facing, draft);
 }
 
 void read_vehicle(const Table& table, EntityDef& entity) {
-    if (const auto constants = table.find("helicopter")) entity.helicopter = read_helicopter(*constants);
+    for (const Value& constants : table.find_all("helicopter"))
+        entity.helicopter = read_helicopter(constants, entity.helicopter);
     if (const auto seconds = table.find("return_after"))
         entity.return_after = number_in(*seconds, {0.001, max_seconds});
+    bool rideable = entity.kind == Kind::helicopter || !entity.seats.empty();
+    if (table.find("seats")) entity.seats.clear();
     for (const Value& seat : table.list("seats", max_seats))
         entity.seats.push_back(vec3_in(seat, within(max_loose_size)));
-    bool rideable = entity.kind == Kind::helicopter;
     table.read("rideable", rideable);
     if (!rideable) {
         if (entity.kind == Kind::helicopter)
@@ -170,7 +161,7 @@ void read_vehicle(const Table& table, EntityDef& entity) {
         entity.seats.clear();
         return;
     }
-    if (!table.find("seats")) entity.seats.emplace_back();
+    if (!table.find("seats") && entity.seats.empty()) entity.seats.emplace_back();
     if (entity.seats.empty()) table.blame("seats").fail("needs the pilot's seat at least, such as [[0, 0, 0]]");
     if (entity.kind == Kind::helicopter) warn_of_swinging(table, entity);
 }
@@ -195,9 +186,14 @@ void drop_unused(const Table& table, EntityDef& entity) {
     const std::string where = fmt::format("on a {}", part ? "part" : name_of(entity.kind));
     if (entity.kind != Kind::helicopter) table.unused({"helicopter"}, where + "; it is for kind = \"helicopter\"");
     if (!is_loose(entity.kind)) {
-        table.unused({"mass", "damping", "angular_damping", "return_after"},
+        table.unused({"mass", "damping", "angular_damping", "return_after", "plane"},
                      where + "; it is for a crate or a helicopter");
         entity.return_after.reset();
+        entity.plane.reset();
+    }
+    if (is_loose(entity.kind) || entity.kind == Kind::mob) {
+        table.unused({"one_way"}, where + "; it is for a solid or a platform");
+        entity.one_way = false;
     }
     if (entity.kind == Kind::mob) table.unused({"carries"}, "on a mob, which nothing stands on");
     if (part) {
@@ -220,6 +216,8 @@ void drop_unused(const Table& table, EntityDef& entity) {
     }
 }
 
+}  // namespace
+
 Kind read_kind(const Table& table, Kind default_kind) {
     const auto value = table.find("kind");
     if (!value) return default_kind;
@@ -230,21 +228,27 @@ Kind read_kind(const Table& table, Kind default_kind) {
     return kind;
 }
 
-}  // namespace
-
 Table entity_table(const Value& value) {
-    return {value,
-            {"name",           "kind",   "shape",        "position",   "rotation",        "parent",      "velocity",
-             "spin",           "follow", "mass",         "damping",    "angular_damping", "carries",     "climbable",
-             "always_visible", "seats",  "return_after", "helicopter", "face_movement",   "tile_sensor", "color",
-             "data",           "script", "rideable",     "grabbable",  "forward_camera",  "group"}};
+    return {value, entity_keys};
 }
 
 EntityDef read_entity(const Table& table, Draft& draft, Kind default_kind) {
     EntityDef entity;
     entity.kind = read_kind(table, default_kind);
+    if (entity.kind == Kind::helicopter) {
+        entity.shape.size = {1, 0.748, 2.119};
+        entity.mass = 1;
+    }
+    read_entity_over(table, draft, entity);
+    if (const std::string why = is_loose(entity.kind) ? out_of_bounds(draft.world, entity.pose.position) : "";
+        !why.empty())
+        table.blame("position").warn(why);
+    return entity;
+}
+
+void read_entity_over(const Table& table, Draft& draft, EntityDef& entity) {
     table.read_name("parent", entity.parent);
-    read_body(table, entity);
+    read_body(table, draft, entity);
     read_movement(table, draft, entity);
     read_vehicle(table, entity);
     read_scripting(table, draft, entity);
@@ -253,10 +257,6 @@ EntityDef read_entity(const Table& table, Draft& draft, Kind default_kind) {
     if (const auto color = table.find("color")) entity.color = color_in(*color);
     if (const auto data = table.find("data")) entity.data = data->json(max_entity_data_bytes);
     drop_unused(table, entity);
-    if (const std::string why = is_loose(entity.kind) ? out_of_bounds(draft.world, entity.pose.position) : "";
-        !why.empty())
-        table.blame("position").warn(why);
-    return entity;
 }
 
 }  // namespace helipad::formats

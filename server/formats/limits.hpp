@@ -31,6 +31,11 @@ inline constexpr std::size_t max_script_files = 1024;
 inline constexpr std::size_t max_script_bytes = std::size_t{1024} * 1024;
 inline constexpr std::size_t max_spawn_points = 10'000;
 inline constexpr std::size_t max_parts = 1024;  // of one entity
+inline constexpr std::size_t max_imports = 256;
+inline constexpr std::size_t max_triangles = 2'000'000;  // of all meshes together
+inline constexpr std::size_t max_convex_points = 10'000;
+inline constexpr std::size_t max_legend_corners = 64;      // of a legend's tile
+inline constexpr std::size_t max_imported_chunks = 32'768;  // of all imported layers together
 inline constexpr std::size_t max_seats = 64;
 inline constexpr std::size_t max_sensor_shapes = 16;
 inline constexpr std::size_t max_sensor_points = 64;
@@ -38,5 +43,8 @@ inline constexpr std::size_t max_sensor_points = 64;
 // In metres. The physics works in 32-bit floats, whose steps are nearly a centimetre at the far end.
 inline constexpr double max_distance = 100'000;
 inline constexpr double min_size = 0.01;
+
+// In cells, from the corner of a tile's own.
+inline constexpr double max_polygon_reach = 64;
 
 }  // namespace helipad::formats

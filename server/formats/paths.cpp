@@ -49,7 +49,6 @@ void read_planes(const Table& root, Draft& draft) {
 }
 
 void read_paths(const Table& root, Draft& draft) {
-    std::size_t baked_points = 0;
     for (const Value& value : root.list("path", max_paths)) {
         const Table table(value, {"name", "plane", "bake_interval", "points"});
         std::string name = draft.paths.add(table);
@@ -59,7 +58,7 @@ void read_paths(const Table& root, Draft& draft) {
         table.read("bake_interval", interval, {0.001, 1e6});
         std::vector<Anchor> anchors;
         for (const Value& point : table.list("points", max_path_points)) anchors.push_back(read_anchor(point, plane));
-        count_baked_points(table, anchors, interval, baked_points);
+        count_baked_points(table, anchors, interval, draft.baked_points);
 
         const auto& path = draft.world.paths.emplace_back(
             std::make_shared<const Path>(std::move(name), std::move(plane), std::move(anchors), interval));

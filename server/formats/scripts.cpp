@@ -7,21 +7,49 @@
 
 namespace helipad::formats {
 
-std::shared_ptr<const sim::ScriptDef> read_script(const Value& value, Draft& draft) {
+namespace {
+
+// The nearest one above with a project.godot, or else the file's own.
+std::filesystem::path project_folder(const std::filesystem::path& file) {
+    std::error_code ignored;
+    const std::filesystem::path whole = std::filesystem::absolute(file, ignored).lexically_normal();
+    std::filesystem::path folder = file.parent_path();
+    for (auto above = whole; above.has_relative_path(); above = above.parent_path(), folder /= "..") {
+        const std::filesystem::path project = (folder / "project.godot").lexically_normal();
+        if (!std::filesystem::exists(project, ignored)) continue;
+        FileLog::note(project);
+        return folder;
+    }
+    return file.parent_path();
+}
+
+}  // namespace
+
+std::filesystem::path file_in(const Value& value, const Draft& draft, std::string_view what) {
+    constexpr std::string_view project_prefix = "res://";
     const std::string_view name = value.text();
+    if (!draft.may_read_files) value.fail("only a world file may name a file; remove this key");
     if (name.empty() || name.find('\0') != std::string_view::npos)
-        value.fail("must name a JavaScript file, relative to this one");
-    const std::filesystem::path file = (draft.files.front().parent_path() / name).lexically_normal();
+        value.fail(fmt::format("must name {}, relative to this one", what));
+    std::filesystem::path file = name.starts_with(project_prefix)
+                                     ? project_folder(value.file()) / name.substr(project_prefix.size())
+                                     : value.file().parent_path() / name;
+    file = file.lexically_normal();
+    FileLog::note(file);
+    return file;
+}
+
+std::shared_ptr<const sim::ScriptDef> read_script(const Value& value, Draft& draft) {
+    const std::filesystem::path file = file_in(value, draft, "a JavaScript file");
     std::shared_ptr<const sim::ScriptDef>& script = draft.scripts[file];
     if (script) return script;
     if (draft.world.scripts.size() == max_script_files)
-        value.fail(fmt::format("{} is past the limit of {} script files", in_quotes(name), max_script_files));
+        value.fail(fmt::format("{} is past the limit of {} script files", in_quotes(value.text()), max_script_files));
     try {
         script = std::make_shared<const sim::ScriptDef>(file.string(), read_text_file(file, max_script_bytes));
     } catch (const InputError& error) {
         value.fail(error.what());
     }
-    draft.files.push_back(file);
     return draft.world.scripts.emplace_back(script);
 }
 

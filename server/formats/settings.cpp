@@ -31,9 +31,16 @@ void read_limits(const Value& value, sim::Limits& limits) {
     read_rate_limit(table, "use", limits.use);
 }
 
-void read_character(const Value& value, sim::CharacterDef& character) {
+Plane wall_in(const Value& value, const Draft& draft) {
+    const Plane& plane = draft.world.planes[draft.planes.find(value)];
+    if (plane.kind != PlaneKind::wall)
+        value.fail("is a floor, which characters walk on anyway; name a plane of kind = \"wall\", or remove this key");
+    return plane;
+}
+
+void read_character(const Value& value, const Draft& draft, sim::CharacterDef& character) {
     const Table table(value, {"radius", "height", "step_height", "max_slope", "walk_speed", "jump_speed", "climb_speed",
-                              "carry_grace", "keep_momentum", "ride_reach"});
+                              "carry_grace", "keep_momentum", "ride_reach", "plane"});
     table.read("radius", character.radius, {0.05, 10});
     table.read("height", character.height, {0.1, 50});
     if (character.height < 2 * character.radius)
@@ -51,6 +58,7 @@ void read_character(const Value& value, sim::CharacterDef& character) {
     table.read("carry_grace", character.carry_grace, up_to(60));
     table.read("keep_momentum", character.keep_momentum);
     table.read("ride_reach", character.ride_reach, up_to(1000));
+    if (const auto plane = table.find("plane")) character.plane = wall_in(*plane, draft);
 }
 
 void read_rates(const Table& root, sim::WorldDef& world) {
@@ -64,8 +72,8 @@ void read_rates(const Table& root, sim::WorldDef& world) {
 
 }  // namespace
 
-void read_settings(const Table& root, sim::WorldDef& world) {
-    world.name = "world";
+void read_settings(const Table& root, Draft& draft) {
+    sim::WorldDef& world = draft.world;
     root.read_name("name", world.name);
     read_rates(root, world);
     root.read("gravity", world.gravity, within(1000));
@@ -79,8 +87,8 @@ void read_settings(const Table& root, sim::WorldDef& world) {
     root.read("max_spectators", world.max_spectators, {0, 10'000});
     root.read("kill_height", world.kill_height, within(max_distance));
     root.read("world_radius", world.world_radius, {1, max_distance});
-    if (const auto limits = root.find("limits")) read_limits(*limits, world.limits);
-    if (const auto character = root.find("character")) read_character(*character, world.character);
+    for (const Value& limits : root.find_all("limits")) read_limits(limits, world.limits);
+    for (const Value& character : root.find_all("character")) read_character(character, draft, world.character);
 }
 
 void read_spawn_points(const Table& root, sim::WorldDef& world) {
@@ -92,8 +100,6 @@ void read_spawn_points(const Table& root, sim::WorldDef& world) {
         if (const std::string why = out_of_bounds(world, point.position); !why.empty())
             table.blame("position").fail(why);
     }
-    if (world.spawn_points.empty() && world.kill_height > 0)
-        root.blame("kill_height").fail("is above the origin, where players start; lower it, or add a [[spawn_point]]");
 }
 
 std::string out_of_bounds(const sim::WorldDef& world, Vec3 position) {

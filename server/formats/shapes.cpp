@@ -1,6 +1,12 @@
+#include <utility>
+
 #include <fmt/format.h>
 
 #include "server/formats/entity.hpp"
+#include "server/formats/imports.hpp"
+#include "server/formats/meshes.hpp"
+#include "server/formats/wording.hpp"
+#include "server/sim/hull.hpp"
 
 namespace helipad::formats {
 namespace {
@@ -56,12 +62,109 @@ Shape2D read_unplaced(const Table& table) {
     }
 }
 
+std::vector<Vec3> points_in(const Value& value, std::size_t limit, double max_size) {
+    std::vector<Vec3> points;
+    for (const Value& point : value.list(limit)) points.push_back(vec3_in(point, within(max_size / 2)));
+    return points;
+}
+
+Shape read_hull(const Value& value, double max_size) {
+    const std::optional<Shape> hull = sim::convex_hull(points_in(value, max_convex_points, max_size));
+    if (!hull) value.fail("needs four points that do not lie in one plane");
+    return *hull;
+}
+
+Triangle triangle_in(const Value& value, std::size_t vertices) {
+    const std::vector<Value> corners = value.is_list() ? value.list(max_values) : std::vector<Value>{};
+    if (corners.size() != 3) value.fail("each triangle is a list of 3 positions in vertices, such as [0, 1, 2]");
+    Triangle triangle{};
+    std::ranges::transform(corners, triangle.begin(), [&](const Value& corner) {
+        const std::int64_t number = corner.whole_number();
+        if (number < 0 || std::cmp_greater_equal(number, vertices))
+            corner.fail(fmt::format("there is no vertex {}; the {} vertices count from 0", number, vertices));
+        return static_cast<std::uint32_t>(number);
+    });
+    return triangle;
+}
+
+Shape read_mesh(const Table& table, double max_size) {
+    Mesh mesh{.vertices = points_in(table.require("vertices"), max_values, max_size)};
+    const Value triangles = table.require("triangles");
+    for (const Value& triangle : triangles.list(max_triangles))
+        mesh.triangles.push_back(triangle_in(triangle, mesh.vertices.size()));
+    mesh = without_slivers(mesh);
+    if (mesh.triangles.empty()) triangles.fail("needs a triangle that has an area");
+    return mesh_shape(std::move(mesh));
+}
+
+// Everything in the file, about the file's origin.
+Mesh merged_meshes(const Level& level) {
+    Mesh whole;
+    for (const LevelEntity& entity : level.entities) {
+        const Pose pose = entity.parent ? level.entities[*entity.parent].def.pose * entity.def.pose : entity.def.pose;
+        const std::shared_ptr<const Mesh> mesh = surface_of(entity.def.shape);
+        const auto first = static_cast<std::uint32_t>(whole.vertices.size());
+        for (const Vec3 vertex : mesh->vertices) whole.vertices.push_back(pose * vertex);
+        for (const auto& [a, b, c] : mesh->triangles) whole.triangles.push_back({first + a, first + b, first + c});
+        if (whole.triangles.size() > max_triangles)
+            fail_at(entity.source, fmt::format("the file passes the limit of {} triangles", max_triangles));
+    }
+    return without_slivers(whole);
+}
+
+Shape read_mesh_file(const Value& value, Draft& draft, double max_size) {
+    const std::filesystem::path file = file_in(value, draft, "a glTF file");
+    if (!is_gltf(file)) value.fail("must name a .glb or .gltf file; a whole scene or map goes in an [[import]]");
+    Shape& shape = draft.mesh_files[file];
+    if (!shape.mesh) {
+        try {
+            shape = mesh_shape(merged_meshes(import_level({.file = file})));
+        } catch (const InputError& error) {
+            value.fail(error.what());
+        }
+    }
+    if (shape.mesh->triangles.empty()) value.fail(in_quotes(value.text()) + " holds no triangles");
+    if (!(widest(shape) <= max_size))
+        value.fail(fmt::format("is {:.6g} m across, past the limit of {}", widest(shape), max_size));
+    return shape;
+}
+
+Shape read_surface(const Table& table, Draft& draft, bool convex, double max_size) {
+    table.unused({"size", "radius", "height"}, "on a convex shape or a mesh");
+    if (const auto file = table.find("file")) {
+        table.unused({"points", "vertices", "triangles"}, "beside file");
+        const Shape mesh = read_mesh_file(*file, draft, max_size);
+        return convex ? hull_of(mesh, draft) : mesh;
+    }
+    if (convex) {
+        table.unused({"vertices", "triangles"}, "on a convex shape, which takes points");
+        return read_hull(table.require("points"), max_size);
+    }
+    table.unused({"points"}, "on a mesh, which takes vertices and triangles");
+    return read_mesh(table, max_size);
+}
+
 }  // namespace
 
-void read_shape(const Value& value, Shape& shape, double max_size) {
-    const Table table(value, {"type", "size", "radius", "height"});
+void read_shape(const Value& value, Draft& draft, Shape& shape, double max_size) {
+    const Table table(value, {"type", "size", "radius", "height", "points", "vertices", "triangles", "file"});
+    const Shape before = shape;
+    if (shape.mesh) shape = {.size = shape.size};
     if (const auto type = table.find("type"))
-        shape.type = static_cast<ShapeType>(word_among(*type, {"box", "sphere", "capsule", "cylinder"}));
+        shape.type =
+            static_cast<ShapeType>(word_among(*type, {"box", "sphere", "capsule", "cylinder", "convex", "mesh"}));
+    if (shape.type == ShapeType::convex || shape.type == ShapeType::mesh) {
+        const bool convex = shape.type == ShapeType::convex;
+        const bool keeps_points = before.mesh && value.keys().size() == 1;
+        if (keeps_points) {
+            shape = convex ? hull_of(before, draft) : before;
+        } else {
+            shape = read_surface(table, draft, convex, max_size);
+        }
+        return;
+    }
+    for (const std::string_view key : {"points", "vertices", "triangles", "file"})
+        if (const auto found = table.find(key)) found->fail(R"(needs type = "convex" or type = "mesh" beside it)");
     table.read("size", shape.size, {min_size, max_size});
     table.read("radius", shape.radius, {min_size, max_size / 2});
     table.read("height", shape.height, {min_size, max_size});

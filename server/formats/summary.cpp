@@ -10,28 +10,10 @@
 #include <nlohmann/json.hpp>
 
 #include "protocol/text.hpp"
+#include "server/formats/extent.hpp"
 
 namespace helipad::formats {
 namespace {
-
-struct FilledCells {
-    std::size_t count = 0;
-    Cell least, greatest;
-};
-
-FilledCells filled_cells(const TileLayer& layer) {
-    FilledCells filled;
-    for (const auto& [chunk, tiles] : layer.chunks) {
-        for (std::int32_t slot = 0; slot < chunk_side * chunk_side; ++slot) {
-            if (tiles[static_cast<std::size_t>(slot)] == 0) continue;
-            const Cell cell{chunk.x * chunk_side + slot % chunk_side, chunk.y * chunk_side + slot / chunk_side};
-            if (filled.count++ == 0) filled.least = filled.greatest = cell;
-            filled.least = {std::min(filled.least.x, cell.x), std::min(filled.least.y, cell.y)};
-            filled.greatest = {std::max(filled.greatest.x, cell.x), std::max(filled.greatest.y, cell.y)};
-        }
-    }
-    return filled;
-}
 
 std::string entities_text(const sim::WorldDef& world) {
     std::map<std::string_view, std::size_t> counts;

@@ -1,6 +1,7 @@
 #include "server/formats/table.hpp"
 
 #include <numbers>
+#include <ranges>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -21,7 +22,6 @@ std::array<double, Count> numbers_in(const Value& value, Range range, std::strin
 }
 
 [[noreturn]] void refuse_key(const Value& value, std::string_view key, std::span<const std::string_view> known) {
-    if (key == "import") value.fail("not supported by this version of Helipad; remove it");
     std::string message = fmt::format("unknown key; did you mean \"{}\"?", nearest_word(key, known));
     if ((key == "size" || key == "radius" || key == "height" || key == "type") &&
         std::ranges::count(known, "shape") > 0)
@@ -30,6 +30,15 @@ std::array<double, Count> numbers_in(const Value& value, Range range, std::strin
     if (std::ranges::find(root_keys, key) != root_keys.end())
         message = fmt::format("unknown key. The world's own \"{}\" goes above the first [header].", key);
     value.fail(fmt::format("{} Known here: {}", message, fmt::join(known, ", ")));
+}
+
+// Keeps the end, which tells the nodes of one scene apart.
+std::string shortened(std::string_view name, std::size_t most) {
+    if (name.size() <= most) return std::string(name);
+    constexpr std::string_view dots = "...";
+    name.remove_prefix(name.size() - most + dots.size());
+    while ((static_cast<unsigned char>(name.front()) & 0xc0U) == 0x80U) name.remove_prefix(1);
+    return fmt::format("{}{}", dots, name);
 }
 
 }  // namespace
@@ -68,9 +77,32 @@ std::string name_in(const Value& value) {
     return std::string(name);
 }
 
+std::string mended_name(std::string_view name) {
+    return shortened(protocol::printable(name), max_name_bytes);
+}
+
 Table::Table(Value value, std::span<const std::string_view> known) : value_(std::move(value)) {
     for (const std::string_view key : value_.keys())
         if (std::ranges::find(known, key) == known.end()) refuse_key(blame(key), key, known);
+}
+
+void Table::lay_over(const Table& other) {
+    beneath_.push_back(other.value_);
+    beneath_.insert(beneath_.end(), other.beneath_.begin(), other.beneath_.end());
+}
+
+std::optional<Value> Table::find(std::string_view key) const {
+    std::optional<Value> found = value_.find(key);
+    for (auto next = beneath_.begin(); !found && next != beneath_.end(); ++next) found = next->find(key);
+    return found;
+}
+
+std::vector<Value> Table::find_all(std::string_view key) const {
+    std::vector<Value> values;
+    for (const Value& table : std::views::reverse(beneath_))
+        if (auto found = table.find(key)) values.push_back(std::move(*found));
+    if (auto found = value_.find(key)) values.push_back(std::move(*found));
+    return values;
 }
 
 Value Table::require(std::string_view key) const {
@@ -143,12 +175,25 @@ std::string Names::add(const Table& table) {
     std::string name = name_in(value);
     if (!positions_.emplace(name, positions_.size()).second)
         value.fail(fmt::format("an earlier {} is named {} too; rename one of them", kind_, in_quotes(name)));
-    return name;
+    return names_.emplace_back(std::move(name));
+}
+
+std::string Names::add_like(std::string_view wish) {
+    const std::string plain = mended_name(wish.empty() ? kind_ : wish);
+    std::string name = plain;
+    while (!positions_.emplace(name, positions_.size()).second) {
+        const std::string number = fmt::format("#{}", ++repeats_[plain] + 1);
+        name = shortened(plain, max_name_bytes - number.size()) + number;
+    }
+    return names_.emplace_back(std::move(name));
 }
 
 std::size_t Names::find(const Value& reference) const {
     const std::string_view name = reference.text();
-    if (const auto found = positions_.find(name); found != positions_.end()) return found->second;
+    for (const Positions* known : {local_, &positions_, &aliases_}) {
+        if (known == nullptr) continue;
+        if (const auto found = known->find(name); found != known->end()) return found->second;
+    }
     const std::string missing = fmt::format("no {} is named {}", kind_, in_quotes(name));
     if (positions_.empty()) reference.fail(fmt::format("{}; add a [[{}]] of that name", missing, kind_));
     std::vector<std::string_view> known;

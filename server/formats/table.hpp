@@ -36,11 +36,11 @@ Vec3 vec3_in(const Value& value, Range range);
 // The position of the value among `words`, in any letter case.
 std::size_t word_among(const Value& value, Words words);
 
-inline constexpr std::array<std::string_view, 22> root_keys{
+inline constexpr std::array<std::string_view, 23> root_keys{
     "format",          "name",        "tick_rate",      "snapshot_rate", "gravity",      "seed",
     "interest_radius", "max_players", "max_spectators", "kill_height",   "world_radius", "limits",
     "character",       "plane",       "path",           "tile_layer",    "spawn_point",  "entity",
-    "spawner",         "template",    "script",         "data"};
+    "spawner",         "template",    "script",         "data",          "import"};
 
 // A table that holds none but known keys. Each `read` leaves its target alone if the key is absent.
 class Table {
@@ -49,7 +49,11 @@ public:
     Table(Value value, Words known) : Table(std::move(value), std::span(known.begin(), known.size())) {}
 
     [[nodiscard]] const Value& value() const { return value_; }
-    [[nodiscard]] std::optional<Value> find(std::string_view key) const { return value_.find(key); }
+    // Takes from `other` the keys that this table lacks.
+    void lay_over(const Table& other);
+    [[nodiscard]] std::optional<Value> find(std::string_view key) const;
+    // Also the values that this table's hides, the lowest first.
+    [[nodiscard]] std::vector<Value> find_all(std::string_view key) const;
     [[nodiscard]] Value require(std::string_view key) const;
     // The key's value or else the table: where to report on something that may be a default.
     [[nodiscard]] Value blame(std::string_view key) const { return find(key).value_or(value_); }
@@ -69,22 +73,40 @@ public:
 
 private:
     Value value_;
+    std::vector<Value> beneath_;  // the highest first
 };
 
 std::string name_in(const Value& value);
+// Short enough, and without control characters.
+std::string mended_name(std::string_view name);
 
 // The names of one kind of thing, such as paths, with their positions in the file's list of them.
 class Names {
 public:
+    using Positions = std::map<std::string, std::size_t, std::less<>>;
+
     explicit Names(std::string_view kind) : kind_(kind) {}
 
     // Takes the table's `name`, which must be new.
     std::string add(const Table& table);
+    // Takes `wish`, mended if it is no valid name, and numbered if it is not new.
+    std::string add_like(std::string_view wish);
+    // Another way to refer to something, which gives way to any name.
+    void add_alias(const std::string& alias, std::size_t position) { aliases_.emplace(alias, position); }
+    // These come before all names until replaced: what an imported file calls its own things. May be null.
+    void prefer(const Positions* local) { local_ = local; }
+
     [[nodiscard]] std::size_t find(const Value& reference) const;
+    [[nodiscard]] const std::string& name_of(const Value& reference) const { return names_[find(reference)]; }
+    [[nodiscard]] std::size_t position_of(const std::string& name) const { return positions_.at(name); }
+    [[nodiscard]] std::size_t size() const { return names_.size(); }
 
 private:
     std::string_view kind_;
-    std::map<std::string, std::size_t, std::less<>> positions_;
+    std::vector<std::string> names_;
+    Positions positions_, aliases_;
+    Positions repeats_;  // how often each wish came too late
+    const Positions* local_ = nullptr;
 };
 
 }  // namespace helipad::formats

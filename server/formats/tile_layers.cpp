@@ -3,6 +3,7 @@
 #include <boost/locale/utf.hpp>
 #include <fmt/format.h>
 
+#include "server/formats/level/flat.hpp"
 #include "server/formats/sections.hpp"
 #include "server/formats/wording.hpp"
 
@@ -19,12 +20,26 @@ std::string_view first_symbol(std::string_view text) {
     return text.substr(0, 1 + static_cast<std::size_t>(trail));
 }
 
-Tile read_tile(const Value& value, std::string_view symbol) {
-    const Table table(value, {"name", "solid", "climbable", "data"});
+std::vector<TilePolygon> read_polygon(const Value& value, Vec2 tile_size) {
+    std::vector<Vec2> corners;
+    for (const Value& corner : value.list(max_legend_corners))
+        corners.push_back(vec2_in(corner, within(max_polygon_reach * std::max(tile_size.x, tile_size.y))));
+    std::vector<TilePolygon> polygons;
+    for (std::vector<Vec2>& piece : convex_pieces(corners)) polygons.push_back({std::move(piece)});
+    if (polygons.empty()) value.fail("needs three or more corners, in order round an area, with no edges that cross");
+    return polygons;
+}
+
+Tile read_tile(const Value& value, std::string_view symbol, Vec2 tile_size) {
+    const Table table(value, {"name", "solid", "climbable", "one_way", "polygon", "data"});
     Tile tile{.name = std::string(symbol)};
     table.read_name("name", tile.name);
-    table.read("solid", tile.solid);
-    table.read("climbable", tile.climbable);
+    if (const auto polygon = table.find("polygon")) {
+        tile.polygons = read_polygon(*polygon, tile_size);
+        tile.solid = true;
+    }
+    read_matter(table, tile_size, tile);
+    if (!tile.solid) table.unused({"polygon"}, "beside solid = false");
     if (const auto data = table.find("data")) tile.data = data->json(max_tile_data_bytes);
     return tile;
 }
@@ -41,7 +56,7 @@ Legend read_legend(const Table& table, TileLayer& layer) {
         if (symbol.empty() || first_symbol(symbol) != symbol)
             entry.fail("a legend's key is the one character (one code point) that stands for the tile in rows");
         if (symbol == empty_symbol) entry.fail("\".\" always stands for an empty cell; pick another character");
-        layer.tiles.push_back(read_tile(entry, symbol));
+        layer.tiles.push_back(read_tile(entry, symbol, layer.tile_size));
         legend.emplace(symbol, static_cast<TileIndex>(layer.tiles.size()));
     }
     return legend;
@@ -83,6 +98,21 @@ void read_rows(const Table& table, const Legend& legend, TileLayer& layer, std::
     }
 }
 
+}  // namespace
+
+void read_matter(const Table& table, Vec2 tile_size, Tile& tile) {
+    if (const auto value = table.find("one_way")) {
+        const bool one_way = value->boolean();
+        if (one_way && tile.polygons.empty())
+            tile.polygons.push_back({{{0, 0}, {tile_size.x, 0}, tile_size, {0, tile_size.y}}});
+        for (TilePolygon& polygon : tile.polygons) polygon.one_way = one_way;
+        tile.solid = tile.solid || one_way;
+    }
+    table.read("solid", tile.solid);
+    table.read("climbable", tile.climbable);
+    if (!tile.solid) tile.polygons.clear();
+}
+
 void check_sensing(const Table& table, const TileLayer& layer, const sim::CharacterDef& character) {
     const double across = 2 * character.radius * layer.plane.pixels_per_meter;
     const double along = layer.plane.kind == PlaneKind::wall ? character.height * layer.plane.pixels_per_meter : across;
@@ -91,8 +121,6 @@ void check_sensing(const Table& table, const TileLayer& layer, const sim::Charac
             .warn(fmt::format("a character covers over {} of these cells, too many to sense; make them larger",
                               max_query_cells));
 }
-
-}  // namespace
 
 void read_tile_layers(const Table& root, Draft& draft) {
     std::size_t cells = 0;

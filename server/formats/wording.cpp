@@ -62,6 +62,10 @@ std::string_view nearest_word(std::string_view word, std::span<const std::string
     return nearest;
 }
 
+std::string about_place(std::string_view place, std::string_view message) {
+    return place.empty() ? std::string(message) : fmt::format("{}: {}", place, message);
+}
+
 std::string lower_case(std::string_view text) {
     std::string result(text);
     for (char& letter : result)

@@ -12,6 +12,9 @@ std::string in_quotes(std::string_view text);
 // The known word that `word` is most likely a mistake for. `known` must not be empty.
 std::string_view nearest_word(std::string_view word, std::span<const std::string_view> known);
 
+// "PLACE: message", or the message alone if there is no place.
+std::string about_place(std::string_view place, std::string_view message);
+
 std::string lower_case(std::string_view text);
 
 }  // namespace helipad::formats

@@ -111,7 +111,7 @@ BOOST_AUTO_TEST_CASE(so_does_a_mistake_elsewhere) {
              {"[limits]\ncamera = { burst = 0 }", "limits.camera.burst"},
              {"\n[entity]\nname = 'a'", "write [[entity]]"},
              {"\n[[entity]]\nkind = 'mob'", R"("name" is missing)"},
-             {"\n[[import]]\nfile = 'a.tmx'", "not supported by this version"},
+             {"[[import]]\nfile = 'absent.tmx'", "No such file"},
              {"\n[[]]", "not valid TOML"},
              {"\nentity = [{ name = 'a' }, { name = 'a' }]", "rename one"},
              {"\nentity = [{ name = 'a', parent = 'b' }, { name = 'b', parent = 'a' }]", "is a part itself"},

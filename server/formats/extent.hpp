@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <vector>
+
+#include "server/sim/definition.hpp"
+
+// Where the things of a world are before its first tick.
+namespace helipad::formats {
+
+struct Placed {
+    const sim::EntityDef* def = nullptr;
+    const sim::EntityDef* whole = nullptr;  // itself, unless it is a part
+    Pose pose;                              // in the world
+    Bounds bounds;
+};
+
+std::vector<Placed> placed_entities(const sim::WorldDef& world);
+// Where its path or track puts it, if it has one.
+Pose first_pose(const sim::EntityDef& entity);
+
+struct FilledCells {
+    std::size_t count = 0;
+    Cell least, greatest;
+};
+
+FilledCells filled_cells(const TileLayer& layer);
+
+// Calls `visit(cell, tile)` for each filled cell of a chunk, row by row.
+template <typename Visit>
+void for_each_tile(const TileLayer& layer, Cell chunk, const Chunk& cells, const Visit& visit) {
+    for (std::int32_t slot = 0; slot < chunk_side * chunk_side; ++slot) {
+        const TileIndex index = cells[static_cast<std::size_t>(slot)];
+        if (index != 0)
+            visit(Cell{chunk.x * chunk_side + slot % chunk_side, chunk.y * chunk_side + slot / chunk_side},
+                  layer.tiles[index - 1U]);
+    }
+}
+
+// Around its entities and their tracks, its filled cells and its paths. Nothing if it has none of them.
+std::optional<Bounds> extent_of(const sim::WorldDef& world);
+void extend(std::optional<Bounds>& bounds, const Bounds& more);
+
+}  // namespace helipad::formats

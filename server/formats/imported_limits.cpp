@@ -1,0 +1,154 @@
+#include "server/formats/imported_limits.hpp"
+
+#include <fmt/format.h>
+
+#include "server/formats/entity.hpp"
+#include "server/formats/json_keys.hpp"
+#include "server/formats/meshes.hpp"
+#include "server/formats/wording.hpp"
+
+namespace helipad::formats {
+namespace {
+
+void vet_number(const Source& source, std::string_view what, double number, Range range) {
+    if (number >= range.min && number <= range.max) return;
+    fail_at(source,
+            fmt::format("its {} must be from {:.10g} to {:.10g}, not {:.10g}", what, range.min, range.max, number));
+}
+
+void vet_vector(const Source& source, std::string_view what, Vec3 vector, double limit = max_distance) {
+    for (const double number : {vector.x, vector.y, vector.z}) vet_number(source, what, number, within(limit));
+}
+
+void vet_count(const Source& source, std::string_view what, std::size_t count, std::size_t limit) {
+    if (count > limit) fail_at(source, fmt::format("it passes the limit of {} {}", limit, what));
+}
+
+bool vet_mesh(const Source& source, Shape& shape) {
+    vet_count(source, "triangles", shape.mesh->triangles.size(), max_triangles);
+    for (const Vec3 vertex : shape.mesh->vertices) vet_vector(source, "coordinates in metres", vertex);
+    if (shape.type == ShapeType::mesh) shape = mesh_shape(without_slivers(*shape.mesh));
+    return !shape.mesh->triangles.empty();
+}
+
+void vet_follow(const Source& source, const Follow& follow, sim::Kind kind) {
+    const double scale = units_per_meter(*follow.path);
+    vet_number(source, "speed", follow.speed, within(top_speed(kind) * scale));
+    vet_number(source, "progress", follow.progress, within(1e12));
+    vet_number(source, "wait", follow.wait, up_to(max_seconds));
+    vet_vector(source, "offset", {follow.h_offset, follow.v_offset, 0}, max_distance * scale);
+}
+
+Track vetted_track(const Source& source, const Track& track, sim::Kind kind) {
+    vet_count(source, "keys in a track", track.keys.size(), max_path_points);
+    vet_number(source, "track's start in seconds", track.start, within(1e12));
+    Track result{.start = track.start};
+    for (const Track::Key& key : track.keys) {
+        const Track::Key last = result.keys.empty() ? Track::Key{0, key.position} : result.keys.back();
+        vet_number(source, "track's times in seconds", key.seconds, {last.seconds, max_seconds});
+        vet_vector(source, "track's coordinates in metres", key.position);
+        const double seconds = key.seconds - last.seconds;
+        if (seconds > 0 && distance(key.position, last.position) > top_speed(kind) * seconds)
+            result.keys.push_back({key.seconds, last.position});
+        result.keys.push_back(key);
+    }
+    return result;
+}
+
+}  // namespace
+
+void vet_plane(const Source& source, const Plane& plane) {
+    vet_vector(source, "plane's origin", plane.origin);
+    vet_number(source, "pixels_per_meter", plane.pixels_per_meter, {0.01, 10'000});
+}
+
+void vet_path(const Source& source, const Path& path, Draft& draft) {
+    vet_count(source, "paths", draft.world.paths.size() + 1, max_paths);
+    vet_count(source, "points in a path", path.anchors.size(), max_path_points);
+    vet_number(source, "bake_interval", path.bake_interval, {0.001, 1e6});
+    for (const Anchor& anchor : path.anchors)
+        for (const Vec3 vector : {anchor.position, anchor.in, anchor.out})
+            vet_vector(source, "coordinates", vector, max_distance * units_per_meter(path));
+    draft.baked_points += path.curve.baked_points().size();
+    vet_count(source, "baked points in all paths; raise their bake_interval", draft.baked_points, max_baked_points);
+}
+
+void vet_spawn_point(const Source& source, const sim::SpawnPoint& point, const sim::WorldDef& world) {
+    vet_count(source, "spawn points", world.spawn_points.size() + 1, max_spawn_points);
+    vet_vector(source, "position in metres", point.position);
+    vet_number(source, "yaw", point.yaw, within(1000));
+    if (const std::string why = out_of_bounds(world, point.position); !why.empty()) fail_at(source, why);
+}
+
+std::string vet_layer(const Source& source, TileLayer& layer) {
+    const double scale = layer.plane.pixels_per_meter;
+    for (const double side : {layer.tile_size.x, layer.tile_size.y})
+        vet_number(source, "tile size in metres", side / scale, {min_size, max_distance});
+    vet_vector(source, "offset in metres", Vec3{layer.offset.x, layer.offset.y, 0} / scale);
+    vet_number(source, "depth", layer.depth, {min_size, max_distance});
+    for (const auto& [chunk, cells] : layer.chunks) {
+        const Vec2 corner{chunk.x * layer.tile_size.x, chunk.y * layer.tile_size.y};
+        vet_vector(source, "cells' coordinates in metres", layer.plane.to_world(layer.offset + corner * chunk_side));
+    }
+    std::string lost;
+    const Range reach = within(max_polygon_reach * std::max(layer.tile_size.x, layer.tile_size.y));
+    for (Tile& tile : layer.tiles) {
+        tile.name = mended_name(tile.name.empty() ? "tile" : tile.name);
+        for (const TilePolygon& polygon : tile.polygons)
+            for (const Vec2 corner : polygon.corners)
+                for (const double pixels : {corner.x, corner.y})
+                    vet_number(source, "tiles' corners in pixels", pixels, reach);
+        if (tile.data.size() <= max_tile_data_bytes) continue;
+        tile.data.clear();
+        lost = fmt::format("the data of tile {} is past the limit of {} bytes, and left out", in_quotes(tile.name),
+                           max_tile_data_bytes);
+    }
+    return lost;
+}
+
+bool vet_shape(const Source& source, Shape& shape) {
+    if (shape.mesh) return vet_mesh(source, shape);
+    std::vector<double*> measures{&shape.radius, &shape.height};
+    if (shape.type == ShapeType::box) measures = {&shape.size.x, &shape.size.y, &shape.size.z};
+    if (shape.type == ShapeType::sphere) measures = {&shape.radius};
+    for (double* measure : measures) {
+        vet_number(source, "size in metres", std::abs(*measure), up_to(max_distance));
+        if (*measure <= 0) return false;
+        *measure = std::max(*measure, min_size);
+    }
+    if (shape.type == ShapeType::capsule) shape.height = std::max(shape.height, 2 * shape.radius);
+    return true;
+}
+
+void vet_entity(const Source& source, sim::EntityDef& entity) {
+    vet_vector(source, "position in metres", entity.pose.position);
+    const auto [x, y, z, w] = entity.pose.rotation;
+    vet_number(source, "rotation's length", std::sqrt(x * x + y * y + z * z + w * w), {1e-6, 1e6});
+    vet_number(source, "size in metres", widest(entity.shape), up_to(top_size(entity.kind)));
+    vet_number(source, "speed in metres a second", length(entity.velocity), up_to(top_speed(entity.kind)));
+    vet_number(source, "spin in radians a second", length(entity.spin), up_to(max_body_spin));
+    vet_number(source, "mass", entity.mass, {0.001, 1e9});
+    vet_number(source, "damping", entity.damping, up_to(1000));
+    vet_number(source, "angular_damping", entity.angular_damping, up_to(1000));
+    vet_count(source, "bytes of data", entity.data.size(), max_entity_data_bytes);
+    if (entity.follow) vet_follow(source, *entity.follow, entity.kind);
+    if (entity.track) entity.track = std::make_shared<const Track>(vetted_track(source, *entity.track, entity.kind));
+}
+
+std::string LevelTotals::add(const Level& level) {
+    entities_ += level.entities.size();
+    for (const LevelEntity& entity : level.entities)
+        if (entity.def.shape.type == ShapeType::mesh) triangles_ += entity.def.shape.mesh->triangles.size();
+    for (const LevelLayer& layer : level.layers) chunks_ += layer.layer.chunks.size();
+    for (const LevelPath& path : level.paths) baked_points_ += path.path->curve.baked_points().size();
+    const auto passed = [](std::size_t limit, std::string_view what) {
+        return fmt::format("takes the imports past the limit of {} {} in all", limit, what);
+    };
+    if (entities_ > sim::max_entities) return passed(sim::max_entities, "entities");
+    if (triangles_ > max_triangles) return passed(max_triangles, "triangles");
+    if (chunks_ > max_imported_chunks) return passed(max_imported_chunks, "chunks of 32 x 32 cells");
+    if (baked_points_ > max_baked_points) return passed(max_baked_points, "baked points");
+    return {};
+}
+
+}  // namespace helipad::formats
