@@ -12,10 +12,26 @@ constexpr std::size_t max_notices = 3;
 constexpr std::chrono::seconds notice_time{5};
 constexpr std::chrono::milliseconds use_time{150};  // longer than the gap between a keyboard's repeats
 
+// What a pilot means by a key in a side view.
+Key along_wall(Key key, const Plane& wall) {
+    if (key.action != Action::step && key.action != Action::keep_going) return key;
+    if (key.direction.z != 0) return {key.direction.z < 0 ? Action::rise : Action::sink};
+    return {key.action, yaw_rotation(wall.yaw) * key.direction};
+}
+
 }  // namespace
 
 std::optional<Situation> Game::situation() const {
-    return situation_of(scene_, client_.terrain(), client_.welcome().entity());
+    std::optional<Situation> here = situation_of(scene_, client_.terrain(), client_.welcome().entity());
+    if (here) here->side_on = client_.welcome().character().has_plane();
+    return here;
+}
+
+std::optional<Plane> Game::wall() const {
+    if (!client_.welcome().character().has_plane()) return std::nullopt;
+    const v1::Plane& plane = client_.welcome().character().plane();
+    const Vec3 origin = plane.origin_size() == 3 ? Vec3{plane.origin(0), plane.origin(1), plane.origin(2)} : Vec3{};
+    return Plane{.kind = PlaneKind::wall, .origin = origin, .yaw = plane.yaw()};
 }
 
 void Game::press(Key key, Time now) {
@@ -35,10 +51,14 @@ void Game::press(Key key, Time now) {
     } else if (driver_) {
         driver_->press(key, now);
     } else if (pilot_) {
-        pilot_->press(key, *here);
+        const std::optional<Plane> plane = wall();
+        pilot_->press(plane ? along_wall(key, *plane) : key, *here);
     } else if (!here->seated()) {
         walker_.press(key, now);
-        if (key.action == Action::jump) client_.jump();
+        if (key.action != Action::jump) return;
+        // The steer that makes it a drop must be there first.
+        if (here->side_on) client_.steer(walker_.update_side_on(here->self.stance, now));
+        client_.jump();
     }
 }
 
@@ -73,8 +93,11 @@ void Game::steer(const Situation& situation, Time now) {
         return;
     }
     pilot_.reset();
-    const Walker::Steering steering = walker_.update(situation.self.stance, now);
-    client_.steer(steering.steer, steering.yaw);
+    const client::Stance stance = situation.self.stance;
+    const Walker::Steering steering =
+        situation.side_on ? Walker::Steering{walker_.update_side_on(stance, now), yaw_of(situation.self.pose.rotation)}
+                          : walker_.update(stance, now);
+    client_.steer(steering.steer, situation.side_on ? std::nullopt : std::optional(steering.yaw));
     // What is held points along the camera.
     if (handy_things(situation, 0).held != nullptr) client_.look(yaw_rotation(steering.yaw));
 }
@@ -121,8 +144,8 @@ void Game::update(Time now) {
 Picture Game::map(int columns, int rows) const {
     const std::optional<Situation> here = situation();
     if (!here) return {columns, rows};
-    const Viewport viewport(here->body.pose.position, zoom_.metres_per_column(), columns, rows);
-    Picture picture = draw_ground(*here, viewport);
+    const Viewport viewport(here->body.pose.position, zoom_.metres_per_column(), columns, rows, wall());
+    Picture picture = viewport.side_on() ? draw_side(*here, viewport) : draw_ground(*here, viewport);
     int row = rows;
     for (const auto& [notice, time] : notices_) {
         picture.write({0, --row}, shortened(notice.text, columns), notice.bad ? 0xff8f8f : 0xe8e8e8);

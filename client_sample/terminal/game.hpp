@@ -40,6 +40,7 @@ private:
     };
 
     [[nodiscard]] std::optional<Situation> situation() const;
+    [[nodiscard]] std::optional<Plane> wall() const;
     void press_hand_key(Action action, const Situation& situation, Time now);
     void steer(const Situation& situation, Time now);
     void read_messages(Time now);

@@ -1,8 +1,8 @@
 #include <algorithm>
-#include <functional>
 #include <limits>
 
 #include "client_sample/terminal/map.hpp"
+#include "client_sample/terminal/trace.hpp"
 
 namespace helipad::terminal {
 namespace {
@@ -20,7 +20,7 @@ struct Material {
 
 Material material_of(const Tile& tile) {
     if (tile.climbable) return {Texture::ladder, 0xb8862d};
-    const Rgb tint = static_cast<Rgb>(std::hash<std::string>{}(tile.name)) & white;
+    const Rgb tint = tint_of(tile.name);
     return tile.solid ? Material{Texture::ground, mix(0x8a6f5c, tint, 0.2)}
                       : Material{Texture::none, mix(0x4f6b4a, tint, 0.3)};
 }
@@ -38,18 +38,6 @@ Material material_of(const client::SceneEntity& entity, const client::SceneEntit
     return material;
 }
 
-// Rails and ladders are thinner than a pixel, and would come and go.
-Shape widened(const Solid& solid, double pixel) {
-    Shape shape = solid.shape;
-    const Vec3 up = inverse(solid.pose.rotation) * up_axis;
-    const auto widen = [&](double size, double upright) {
-        return std::abs(upright) > 0.3 ? size : std::max(size, pixel);
-    };
-    shape.size = {widen(shape.size.x, up.x), widen(shape.size.y, up.y), widen(shape.size.z, up.z)};
-    shape.radius = std::max(shape.radius, pixel * 0.6);
-    return shape;
-}
-
 // The top of everything, two pixels to a character.
 class HeightField {
 public:
@@ -62,17 +50,11 @@ public:
 
     [[nodiscard]] const Pixel& at(int x, int y) const { return pixels_[index_of(x, y)]; }
 
-    void add(const Solid& solid, Material material) {
-        const Shape shape = widened(solid, viewport_.metres_per_column());
-        const Bounds bounds = bounds_of(shape, solid.pose);
-        const Spot first = viewport_.spot_of(bounds.min);
-        const Spot last = viewport_.spot_of(bounds.max);
-        for (int y = 2 * std::max(first.row, 0); y < 2 * std::min(last.row + 1, viewport_.rows()); ++y) {
-            for (int x = std::max(first.column, 0); x < std::min(last.column + 1, viewport_.columns()); ++x) {
-                const auto extent = vertical_extent(shape, solid.pose, viewport_.position_of_pixel(x, y));
-                if (extent) cover(pixels_[index_of(x, y)], {top_of(solid, *extent), material});
-            }
-        }
+    // What is above `ceiling` is left out.
+    void add(const Solid& solid, Material material, double ceiling) {
+        trace(solid, viewport_, [&](int x, int y, Extent extent) {
+            if (extent.bottom <= ceiling) cover(pixels_[index_of(x, y)], {top_of(solid, extent), material});
+        });
     }
 
 private:
@@ -95,18 +77,30 @@ private:
     std::vector<Pixel> pixels_;
 };
 
+// A mesh may be the floor as well.
 bool is_roof(const Solid& solid, const Situation& situation) {
-    const auto extent = vertical_extent(solid.shape, solid.pose, situation.body.pose.position);
-    return extent && extent->bottom > situation.body.pose.position.y + head_room;
+    const Vec3 feet = situation.body.pose.position;
+    const auto extent = extent_along(solid, {level(feet), up_axis});
+    if (!extent) return false;
+    const double underside = solid.shape.type == ShapeType::mesh ? extent->top : extent->bottom;
+    return underside > feet.y + head_room;
 }
 
 HeightField survey_heights(const Situation& situation, const Viewport& viewport) {
+    const std::vector<Solid> solids = solids_in(situation.scene, situation.terrain, viewport.area());
+    // A building's mesh comes in pieces, so under one of them all are cut off above the head.
+    const bool indoors = std::ranges::any_of(
+        solids, [&](const Solid& solid) { return solid.shape.type == ShapeType::mesh && is_roof(solid, situation); });
     HeightField field(viewport);
-    for (const Solid& solid : solids_in(situation.scene, situation.terrain, viewport.area())) {
+    for (const Solid& solid : solids) {
         const Material material = solid.tile != nullptr
                                       ? material_of(*solid.tile)
                                       : material_of(*solid.entity, whole_of(situation.scene, *solid.entity));
-        if (material.texture == Texture::ladder || !is_roof(solid, situation)) field.add(solid, material);
+        if (indoors && solid.shape.type == ShapeType::mesh) {
+            field.add(solid, material, situation.body.pose.position.y + head_room);
+        } else if (material.texture == Texture::ladder || !is_roof(solid, situation)) {
+            field.add(solid, material, std::numeric_limits<double>::infinity());
+        }
     }
     return field;
 }
@@ -183,8 +177,7 @@ Picture draw_ground(const Situation& situation, const Viewport& viewport) {
         }
     }
     for (const auto& [name, path] : situation.terrain.paths) {
-        const Bounds from_above{level(path->bounds.min), level(path->bounds.max)};
-        if (overlaps(from_above, viewport.area())) draw_path(picture, viewport, *path);
+        if (overlaps(path->bounds, viewport.area())) draw_path(picture, viewport, *path);
     }
     return picture;
 }

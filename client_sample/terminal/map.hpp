@@ -7,10 +7,11 @@
 
 namespace helipad::terminal {
 
-// Which part of the world a picture shows, from above and with north up. A row is as tall as two columns are wide.
+// Which part of the world a picture shows, from above with north up, or else facing a wall. A row is as tall as two
+// columns are wide.
 class Viewport {
 public:
-    Viewport(Vec3 centre, double metres_per_column, int columns, int rows);
+    Viewport(Vec3 centre, double metres_per_column, int columns, int rows, const std::optional<Plane>& wall = {});
 
     [[nodiscard]] int columns() const { return columns_; }
     [[nodiscard]] int rows() const { return rows_; }
@@ -19,11 +20,23 @@ public:
     [[nodiscard]] Spot spot_of(Vec3 position) const;
     // The centre of a square pixel, of which each character has two, one above the other.
     [[nodiscard]] Vec3 position_of_pixel(int x, int y) const;
+    // Endless towards the viewer from above, and a few metres deep from the side.
     [[nodiscard]] Bounds area() const;
+
+    [[nodiscard]] bool side_on() const { return side_on_; }
+    // From the world to the map's frame, in which x runs to the right, z down the picture, and y towards the viewer.
+    [[nodiscard]] const Pose& to_map() const { return to_map_; }
+    [[nodiscard]] Vec3 towards_viewer() const { return to_world_.rotation * up_axis; }
+    // In the map's frame, but with x and z in pixels from the top left.
+    [[nodiscard]] Vec3 pixel_of(Vec3 position) const;
+    // Moved along the line of sight to where the map's y is zero.
+    [[nodiscard]] Vec3 on_picture(Vec3 position) const { return to_world_ * level(to_map_ * position); }
 
 private:
     double scale_;
     int columns_, rows_;
+    bool side_on_;
+    Pose to_world_, to_map_;
     Vec3 corner_;
 };
 
@@ -35,12 +48,16 @@ public:
     [[nodiscard]] double metres_per_column() const;
 
 private:
+    double nearest_ = 0.5;
     int for_height_ = 0;
     int by_hand_ = 0;
 };
 
 // Shapes, tiles and paths, lighter the higher they are.
 Picture draw_ground(const Situation& situation, const Viewport& viewport);
+
+// The same for a side-scroller: what its plane cuts through, and dimly what lies behind.
+Picture draw_side(const Situation& situation, const Viewport& viewport);
 
 // Players, mobs, names, a pilot's mark, and arrows to what is out of sight.
 void draw_markers(Picture& picture, const Situation& situation, const Viewport& viewport, std::optional<Vec3> mark);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 #include <ftxui/screen/string.hpp>
 
@@ -14,6 +15,10 @@ Rgb mix(Rgb from, Rgb to, double fraction) {
         mixed |= static_cast<Rgb>(std::lround(channel)) << shift;
     }
     return mixed;
+}
+
+Rgb tint_of(const std::string& name) {
+    return static_cast<Rgb>(std::hash<std::string>{}(name)) & white;
 }
 
 int width_of(const std::string& text) {

@@ -13,6 +13,9 @@ inline constexpr Rgb white = 0xffffff;
 
 Rgb mix(Rgb from, Rgb to, double fraction);
 
+// A colour of its own for each name, to mix into another.
+Rgb tint_of(const std::string& name);
+
 // A place on the screen, from the top left.
 struct Spot {
     int column = 0, row = 0;

@@ -127,7 +127,8 @@ std::string prompt(const Situation& situation, const Pilot* pilot, double ride_r
         return pilot->deck() != 0 ? "L lands on the deck" : "the keys move the + to fly to";
     }
     if (situation.seated()) return "";
-    if (situation.self.stance == Stance::climbing) return "towards the ladder is up, away is down";
+    if (situation.self.stance == Stance::climbing)
+        return situation.side_on ? "W is up, S is down" : "towards the ladder is up, away is down";
     return walker_prompt(situation, ride_reach);
 }
 
@@ -138,6 +139,8 @@ std::vector<KeyHint> key_hints(const Situation& situation) {
                  {"N/M", "tilt"},   {"X", "centre"},   {"E", "out"}};
     } else if (situation.piloting()) {
         hints = {{"WASD", "fly"}, {"Shift", "cruise"}, {"X", "hover"}, {"R/F", "up/down"}, {"L", "land"}, {"E", "out"}};
+    } else if (!situation.seated() && situation.side_on) {
+        hints = {{"A/D", "run"}, {"W/S", "climb"}, {"Shift", "keep going"}, {"Space", "jump"}, {"S, Space", "drop"}};
     } else if (!situation.seated()) {
         hints = {{"WASD", "walk"}, {"Shift", "keep going"}, {"X", "stop"}, {"Space", "jump"}, {"E", "board"}};
     }

@@ -6,27 +6,10 @@
 #include <vector>
 
 #include "client_sample/library/scene.hpp"
+#include "client_sample/terminal/solid.hpp"
 
 // Questions about a scene, for the map, the instruments and the autopilot. Answers point into the scene.
 namespace helipad::terminal {
-
-// An entity or a row of equal tiles.
-struct Solid {
-    Shape shape;
-    Pose pose;
-    const client::SceneEntity* entity = nullptr;
-    const Tile* tile = nullptr;
-};
-
-// What lies over or under an area, at any height. Characters are left out.
-std::vector<Solid> solids_in(const client::Scene& scene, const client::Terrain& terrain, Bounds area);
-
-struct Extent {
-    double bottom = 0, top = 0;
-};
-
-// The heights between which the vertical line through `point` is inside a shape.
-std::optional<Extent> vertical_extent(const Shape& shape, const Pose& pose, Vec3 point);
 
 struct Surface {
     double height = 0;
@@ -53,7 +36,8 @@ struct Situation {
     const client::SceneEntity& self;
     const client::SceneEntity& body;  // the vehicle that it sits in, or else itself
     std::optional<Surface> below;
-    double altitude = 0;  // of the body's underside
+    double altitude = 0;   // of the body's underside
+    bool side_on = false;  // in a side-scroller
 
     [[nodiscard]] bool seated() const { return &body != &self; }
     [[nodiscard]] bool piloting() const { return seated() && self.seat == 0U; }
@@ -76,10 +60,6 @@ Handy handy_things(const Situation& situation, double reach);
 
 // Nothing until the player is in the scene.
 std::optional<Situation> situation_of(const client::Scene& scene, const client::Terrain& terrain, std::uint32_t player);
-
-constexpr Vec3 level(Vec3 v) {
-    return {v.x, 0, v.z};
-}
 
 // The yaw that faces along a direction.
 inline double yaw_towards(Vec3 direction) {

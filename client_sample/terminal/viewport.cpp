@@ -1,11 +1,13 @@
 #include <algorithm>
+#include <cmath>
+#include <limits>
+#include <numbers>
 
 #include "client_sample/terminal/map.hpp"
 
 namespace helipad::terminal {
 namespace {
 
-constexpr double nearest_scale = 0.5;
 constexpr int max_zoom_steps = 4;
 
 int whole_part(double value) {
@@ -13,29 +15,52 @@ int whole_part(double value) {
     return std::isnan(value) ? -1 : static_cast<int>(std::floor(std::clamp(value, -far_outside, far_outside)));
 }
 
+Pose frame_facing(const Plane& wall) {
+    return {wall.origin, yaw_rotation(wall.yaw) * rotation_from_vector({std::numbers::pi / 2, 0, 0})};
+}
+
 }  // namespace
 
-// The corner keeps to a grid, so that what stands still does not shimmer as the view moves.
-Viewport::Viewport(Vec3 centre, double metres_per_column, int columns, int rows)
+Viewport::Viewport(Vec3 centre, double metres_per_column, int columns, int rows, const std::optional<Plane>& wall)
     : scale_(metres_per_column),
       columns_(std::max(columns, 0)),
       rows_(std::max(rows, 0)),
-      corner_{(std::round(centre.x / scale_) - std::floor(columns_ / 2.0) - 0.5) * scale_, 0,
-              (std::round(centre.z / (2 * scale_)) - std::floor(rows_ / 2.0) - 0.5) * 2 * scale_} {}
+      side_on_(wall.has_value()),
+      to_world_(wall ? frame_facing(*wall) : Pose{}),
+      to_map_(inverse(to_world_)) {
+    // The corner keeps to a grid, so that what stands still does not shimmer as the view moves. From the side, its
+    // pixels lie between round numbers, where floors are.
+    const Vec3 middle = to_map_ * centre;
+    const double shift = side_on_ ? 0 : 0.5;
+    corner_ = {(std::round(middle.x / scale_) - std::floor(columns_ / 2.0) - shift) * scale_, 0,
+               (std::round(middle.z / (2 * scale_)) - std::floor(rows_ / 2.0) - shift) * 2 * scale_};
+}
+
+Vec3 Viewport::pixel_of(Vec3 position) const {
+    const Vec3 offset = to_map_ * position - corner_;
+    return {offset.x / scale_, offset.y, offset.z / scale_};
+}
 
 Spot Viewport::spot_of(Vec3 position) const {
-    return {whole_part((position.x - corner_.x) / scale_), whole_part((position.z - corner_.z) / (2 * scale_))};
+    const Vec3 pixel = pixel_of(position);
+    return {whole_part(pixel.x), whole_part(pixel.z / 2)};
 }
 
 Vec3 Viewport::position_of_pixel(int x, int y) const {
-    return corner_ + Vec3{x + 0.5, 0, y + 0.5} * scale_;
+    return to_world_ * (corner_ + Vec3{x + 0.5, 0, y + 0.5} * scale_);
 }
 
 Bounds Viewport::area() const {
-    return {corner_, corner_ + Vec3{1.0 * columns_, 0, 2.0 * rows_} * scale_};
+    constexpr double backdrop = 8;
+    constexpr double no_limit = std::numeric_limits<double>::infinity();
+    const Vec3 size{columns_ * scale_, 2 * backdrop, 2 * rows_ * scale_};
+    if (side_on_) return bounds_of({.size = size}, to_world_ * Pose{corner_ + level(size) / 2, {}});
+    return {corner_ - Vec3{0, no_limit, 0}, corner_ + Vec3{size.x, no_limit, size.z}};
 }
 
 void Zoom::follow(const Situation& situation) {
+    // A character is about two rows tall, and a round number of pixels make a metre.
+    if (situation.side_on) nearest_ = std::exp2(std::round(std::log2(std::max(situation.self.shape.height, 0.01) / 5)));
     const double height = situation.below ? situation.clearance() : std::abs(situation.altitude);
     const double wanted = situation.seated() ? std::min(1 + 1.4 * std::log2(1 + height / 3), 6.0) : 0;
     // More than half a step, so that hovering between two scales does not flicker.
@@ -47,7 +72,7 @@ void Zoom::change(int steps_out) {
 }
 
 double Zoom::metres_per_column() const {
-    return nearest_scale * std::exp2((for_height_ + by_hand_) / 2.0);
+    return nearest_ * std::exp2((for_height_ + by_hand_) / 2.0);
 }
 
 }  // namespace helipad::terminal

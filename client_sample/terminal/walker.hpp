@@ -18,6 +18,8 @@ public:
 
     void press(Key key, Time now);
     Steering update(client::Stance stance, Time now);
+    // In a side-scroller, where north is up a ladder and south is down.
+    Vec2 update_side_on(client::Stance stance, Time now);
 
 private:
     // One for east and west and one for north and south, so that two keys make a diagonal.
@@ -28,6 +30,7 @@ private:
     };
 
     [[nodiscard]] Vec3 wish(Time now) const;
+    void note_stance(client::Stance stance, Time now);
     void step(Vec3 direction, Time now);
 
     std::array<Push, 2> pushes_;
@@ -35,6 +38,7 @@ private:
     Vec3 leap_;  // kept until the landing, because pressing Space ends a held key's repeats
     client::Stance stance_ = client::Stance::none;
     Time jumped_;
+    Time crouched_until_;  // a jump before then is a drop through a ledge
     double yaw_ = 0;
 };
 
