@@ -23,6 +23,13 @@ export interface ClientOptions {
   data?: JsonValue;
   /** Watches without a character. */
   spectate?: boolean;
+  /** A room's name, or an unlisted one's code. Left out, any with space. */
+  room?: string;
+  /** Makes an unlisted room of this world, or with "" of the first on offer. Its code is `welcome.room`. */
+  create?: string;
+  password?: string;
+  /** A JWT, for a server that has a key. */
+  token?: string;
   resume?: Ticket;
 }
 
@@ -49,12 +56,17 @@ export class Client {
   #announceEnd: (ending: Ending) => void = () => undefined;
 
   /** `connect` and `start` call this. Do so yourself to supply the sockets and a clock in seconds. */
-  constructor(dial: Dial, { name, data, spectate, resume }: ClientOptions, clock: () => number) {
+  constructor(dial: Dial, options: ClientOptions, clock: () => number) {
+    const { name, data, spectate, room, password, token, resume } = options;
     const noticesReceived = resume && BigInt(resume.notices);
     const join = create(wire.JoinSchema, {
       name,
       data: valueOf(data),
       spectate,
+      room,
+      create: resume ? undefined : options.create,
+      password,
+      token,
       resume: resume?.token,
       noticesReceived,
     });

@@ -18,6 +18,7 @@ import {
   type Vec3,
 } from "./math.ts";
 import type { Path } from "./path.ts";
+import { Track } from "./track.ts";
 import type * as wire from "./wire.ts";
 
 export interface MotionSample extends Pose {
@@ -25,7 +26,7 @@ export interface MotionSample extends Pose {
   spin: Vec3;
   /** A follower's distance along its path. */
   progress?: number;
-  /** Changes when a follower jumps from the end of an open path to its start. */
+  /** Changes when a follower jumps from the end of an open path to its start, and when a track jumps. */
   lap: number;
 }
 
@@ -92,6 +93,14 @@ function poseOnPath(follow: wire.Follow, path: Path, start: Pose, distance: numb
   };
 }
 
+function onTrack(track: Track, seconds: number, step: number) {
+  const { position, lap } = track.at(seconds);
+  // A jump is no velocity, so then the step after stands in for the one before.
+  const signedStep = [step, -step].find((span) => track.at(seconds - span).lap === lap);
+  const velocity = signedStep ? scale(sub(position, track.at(seconds - signedStep).position), 1 / signedStep) : vec();
+  return { position, velocity, lap };
+}
+
 /** A rule that gives a pose at any time. */
 export class Motion {
   readonly start: Pose;
@@ -100,6 +109,7 @@ export class Motion {
   readonly #spin: Vec3;
   readonly #follow: wire.Follow | undefined;
   readonly #path: Path | undefined;
+  readonly #track: Track | undefined;
 
   constructor(motion: wire.Motion, path: Path | undefined) {
     this.start = { position: vecOf(motion.position), rotation: quatOf(motion.rotation) };
@@ -108,6 +118,7 @@ export class Motion {
     this.#spin = vecOf(motion.spin);
     this.#follow = motion.follow;
     this.#path = path;
+    this.#track = motion.track?.times.length ? new Track(motion.track) : undefined;
   }
 
   at(tick: number, tickRate: number): MotionSample {
@@ -121,6 +132,7 @@ export class Motion {
 
   #beforeSpin(seconds: number, step: number): MotionSample {
     const [follow, path, start] = [this.#follow, this.#path, this.start];
+    if (this.#track) return { ...onTrack(this.#track, seconds, step), rotation: start.rotation, spin: vec() };
     if (!follow || !path) {
       const position = along(start.position, this.#velocity, seconds);
       return { position, rotation: start.rotation, velocity: this.#velocity, spin: vec(), lap: 0 };

@@ -2,6 +2,7 @@ import type { Entity, Placement } from "./entity.ts";
 import { placementAt } from "./interpolation.ts";
 import { attitude, carried, length, quatOf, rotate, vec, yawOf } from "./math.ts";
 import { entityOf, type Mirror } from "./mirror.ts";
+import { wallOf } from "./plane.ts";
 import { Smoothing } from "./smoothing.ts";
 import { solidsNear } from "./solids.ts";
 import { longestGuessSeconds, stride, type Footing, type Intent, type Rules } from "./stride.ts";
@@ -37,7 +38,10 @@ export class OwnBody {
     }
     const { x = 0, y = 0, yaw = this.#cameraYaw } = this.#steer ?? {};
     const excess = Math.max(1, Math.hypot(x, y));
-    const wish = rotate(attitude(yaw), vec(x / excess, 0, -y / excess));
+    const wall = wallOf(this.#rules.character);
+    const wish = wall
+      ? rotate(wall.pose.rotation, vec(x / excess))
+      : rotate(attitude(yaw), vec(x / excess, 0, -y / excess));
     this.#intents.push({ tick: Number(frame.tick), wish, climb: y / excess, jump });
     const stale = this.#mirror.tick - this.#rules.tickRate;
     while ((this.#intents[1]?.tick ?? stale) < stale) this.#intents.shift();

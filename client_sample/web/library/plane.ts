@@ -32,3 +32,12 @@ export class Plane {
     return this.isWall ? attitude(this.#yaw, 0, -heading) : attitude(this.#yaw - heading);
   }
 }
+
+const walls = new WeakMap<wire.Plane, Plane>();
+
+/** The plane that a side-scroller's characters keep to; the same one for as long as the welcome lasts. */
+export function wallOf(character: wire.CharacterSettings | undefined): Plane | undefined {
+  const described = character?.plane;
+  if (described && !walls.has(described)) walls.set(described, new Plane(described));
+  return described && walls.get(described);
+}

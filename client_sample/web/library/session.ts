@@ -105,7 +105,10 @@ export class Session {
 
   #sendJoin(): void {
     const value = { ...this.#join, protocol: protocolVersion };
-    if (this.welcome) [value.resume, value.noticesReceived] = [this.welcome.resumeToken, BigInt(this.notices)];
+    if (this.welcome) {
+      [value.resume, value.noticesReceived] = [this.welcome.resumeToken, BigInt(this.notices)];
+      [value.room, value.create] = [this.welcome.room, undefined];
+    }
     this.#line.channel.send(create(wire.RequestSchema, { message: { body: { case: "join", value } } }));
   }
 

@@ -1,15 +1,26 @@
 // Distances to shapes: enough to keep a guess out of a wall, and no physics.
 import type { Entity } from "./entity.ts";
-import { along, clamp, length, normalized, toLocal, vec, vecOf, zero, type Pose, type Vec3 } from "./math.ts";
+import { along, clamp, distance, length, normalized, toLocal, vec, vecOf, zero, type Pose, type Vec3 } from "./math.ts";
+import { gapToTriangle, Mesh, type Triangle } from "./mesh.ts";
 import type { Terrain } from "./terrain.ts";
+import type { TileLayer } from "./tile_layer.ts";
+import { gapToOutline, type Outline } from "./tile_shapes.ts";
 import type * as wire from "./wire.ts";
 
 export interface Solid extends Pose {
-  /** Anything but a sphere, capsule or cylinder counts as a box. */
+  /** A shape's, or "triangle" or "prism". One that is not known counts as a box. */
   type: string;
   /** Of its bounding box. */
   size: Vec3;
   velocity: Vec3;
+  mesh?: Mesh;
+  triangle?: Triangle;
+  /** A prism's, which reaches along z. */
+  outline?: Outline;
+  oneWay?: boolean;
+  climbable?: boolean;
+  /** It stops nothing, and is only there to be climbed. */
+  open?: boolean;
 }
 
 export function sizeOf(shape: wire.Shape | undefined): Vec3 {
@@ -19,16 +30,28 @@ export function sizeOf(shape: wire.Shape | undefined): Vec3 {
   return shape.type === "capsule" || shape.type === "cylinder" ? vec(width, shape.height, width) : vecOf(shape.size);
 }
 
-export function solidOf({ kind, position, rotation, velocity, description: { shape } }: Entity): Solid {
+export function solidOf({ kind, position, rotation, velocity, description }: Entity): Solid {
+  const { shape, oneWay, climbable } = description;
   const size = sizeOf(shape);
   const centre = kind === "character" ? along(position, vec(0, size.y), 0.5) : position;
-  return { type: shape?.type ?? "box", size, position: centre, rotation, velocity };
+  const mesh = shape?.triangles.length ? Mesh.of(shape) : undefined;
+  return { type: shape?.type ?? "box", size, position: centre, rotation, velocity, mesh, oneWay, climbable };
 }
 
-/** Negative inside. */
+/** Negative inside. A mesh has no inside. */
 export function gapTo(solid: Solid, point: Vec3): number {
-  const { x, y, z } = toLocal(solid, point);
-  const { type, size } = solid;
+  const local = toLocal(solid, point);
+  const { type, size, mesh, triangle, outline } = solid;
+  if (triangle) return gapToTriangle(triangle, local);
+  if (mesh) {
+    const beyond = type === "convex" ? mesh.beyondFaces(local) : Infinity;
+    return beyond <= 0 ? beyond : mesh.gapTo(local);
+  }
+  const { x, y, z } = local;
+  if (outline) {
+    const [beside, behind] = [gapToOutline(outline, local), Math.abs(z) - size.z / 2];
+    return Math.hypot(Math.max(beside, 0), Math.max(behind, 0)) + Math.min(Math.max(beside, behind), 0);
+  }
   const above = Math.abs(y) - size.y / 2;
   if (type === "sphere" || type === "capsule") return length(vec(x, Math.max(above + size.x / 2, 0), z)) - size.x / 2;
   const beside = type === "cylinder" ? Math.hypot(x, z) - size.x / 2 : Math.abs(x) - size.x / 2;
@@ -54,17 +77,41 @@ export function cast(solid: Solid, from: Vec3, direction: Vec3, radius: number, 
   return most;
 }
 
-/** What a character would bump into within `reach` of a point. */
+// Quick, and never false of a solid that is within reach.
+const mayReach = ({ position, size }: Pick<Solid, "position" | "size">, point: Vec3, reach: number) =>
+  distance(position, point) < length(size) / 2 + reach;
+
+/** The convex pieces of some solids that come within `reach` of a point. */
+export function piecesNear(solids: readonly Solid[], point: Vec3, reach: number): Solid[] {
+  return solids.flatMap((solid) => {
+    if (!mayReach(solid, point, reach)) return [];
+    if (solid.type !== "mesh" || !solid.mesh) return gapTo(solid, point) < reach ? [solid] : [];
+    return solid.mesh.near(toLocal(solid, point), reach).map((triangle) => ({ ...solid, type: "triangle", triangle }));
+  });
+}
+
+function solidsOfTile(layer: TileLayer, tile: wire.Tile, x: number, y: number): Solid[] {
+  const { solid, climbable } = tile;
+  if (!solid || tile.polygons.length === 0)
+    return [{ type: "box", velocity: zero, climbable, open: !solid, ...layer.block(x, y) }];
+  const { x: width, y: height } = layer.cellSize;
+  const size = vec(width + 2 * layer.overhang, height + 2 * layer.overhang, layer.depth);
+  const prism = { type: "prism", velocity: zero, climbable, size, ...layer.frame(x, y) };
+  return layer.outlinesOf(tile).map((outline) => ({ ...prism, outline, oneWay: outline.oneWay }));
+}
+
+/** What a character would bump into, or could climb, within `reach` of a point. */
 export function solidsNear(entities: Iterable<Entity>, terrain: Terrain, point: Vec3, reach: number): Solid[] {
   const solids: Solid[] = [];
   for (const entity of entities) {
-    if (entity.kind !== "mob" && entity.kind !== "character" && !entity.description.climbable)
-      solids.push(solidOf(entity));
+    const { kind, position, description } = entity;
+    if (kind !== "mob" && kind !== "character" && mayReach({ position, size: sizeOf(description.shape) }, point, reach))
+      solids.push({ ...solidOf(entity), open: description.climbable });
   }
   for (const layer of terrain.layers.values()) {
-    if (!layer.tiles.some((tile) => tile.solid)) continue;
-    for (const { x, y, tile } of layer.near(point, reach)) {
-      if (tile.solid) solids.push({ type: "box", velocity: zero, ...layer.block(x, y) });
+    if (!layer.tiles.some((tile) => tile.solid || tile.climbable)) continue;
+    for (const { x, y, tile } of layer.near(point, reach + Math.min(layer.overhang, reach))) {
+      if (tile.solid || tile.climbable) solids.push(...solidsOfTile(layer, tile, x, y));
     }
   }
   return solids.filter((solid) => gapTo(solid, point) < reach);

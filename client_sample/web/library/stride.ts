@@ -1,14 +1,17 @@
 // Carries the player's character on from the server's newest report, by the inputs that the report has yet to show.
-// It is a guess for a fraction of a second: it knows walls and landings, but no steps, ledges or pushing.
+// It is a guess for a fraction of a second: it knows walls, floors, steps and ledges, but no pushing.
 import { velocityAt, type Placement, type Stance } from "./entity.ts";
+import { floorsNear, reachesLadder, touching, type Floor } from "./footwork.ts";
 import {
   add,
   along,
   attitude,
   clamp,
+  dot,
   isZero,
   length,
   normalized,
+  rotate,
   scale,
   shortest,
   sub,
@@ -19,7 +22,8 @@ import {
   zero,
   type Vec3,
 } from "./math.ts";
-import { gapTo, normalAt, type Solid } from "./solids.ts";
+import { wallOf } from "./plane.ts";
+import { gapTo, normalAt, piecesNear, type Solid } from "./solids.ts";
 import type * as wire from "./wire.ts";
 
 /** What the player asked for from a tick on. */
@@ -31,7 +35,7 @@ export interface Intent {
   jump: boolean;
 }
 
-/** A report, with the surroundings held still as they were then. */
+/** A report, with the surroundings as they were then. */
 export interface Footing {
   tick: number;
   body: Placement;
@@ -47,6 +51,9 @@ export interface Rules {
 
 export const longestGuessSeconds = 0.5;
 const turningSpeed = 10;
+const leastClimb = 0.05;
+const leastDrop = 0.5;
+const leastUpToLand = 0.3;
 const idle: Intent = { tick: 0, wish: zero, climb: 0, jump: false };
 
 class Walker {
@@ -57,61 +64,140 @@ class Walker {
   momentum = zero;
   walking = zero;
   readonly #rules: Rules;
-  readonly #footing: Footing;
+  readonly #character: wire.CharacterSettings;
+  /** Out of the wall that it keeps to, if any. */
+  readonly #normal: Vec3;
+  /** In the frame of the deck. */
+  #solids: readonly Solid[];
+  /** Unknown if what it stands on has not been described. It then goes on as it went. */
+  #floor: Floor | undefined;
+  /** Ledges above this height let it fall. */
+  #droppedFrom = Infinity;
+  #mayClimb: boolean;
 
-  constructor(footing: Footing, rules: Rules, last: Intent) {
-    const { body, deck } = footing;
+  constructor({ body, deck, solids }: Footing, rules: Rules, last: Intent) {
+    const wall = wallOf(rules.character);
     this.#rules = rules;
-    this.#footing = footing;
+    this.#character = rules.character;
+    this.#normal = wall ? rotate(wall.pose.rotation, vec(0, 0, 1)) : zero;
+    // What lies beside a turning deck is held still, for want of a simple rule.
+    const relative = (velocity: Vec3) => (deck && !isZero(deck.spin) ? zero : sub(velocity, deck?.velocity ?? zero));
+    this.#solids = solids.map((solid) => ({ ...solid, velocity: relative(solid.velocity) }));
     this.feet = body.position;
     this.yaw = yawOf(body.rotation);
     this.stance = body.stance;
     const own = deck ? sub(body.velocity, velocityAt(deck, body.position)) : body.velocity;
-    if (body.stance === "airborne") this.momentum = along(own, last.wish, -rules.character.walkSpeed);
-    else if (body.stance === "grounded") this.momentum = vec(0, own.y); // on a slope
-  }
-
-  jump(): void {
-    if (this.stance === "airborne") return;
-    this.stance = "airborne";
-    this.momentum = vec(0, this.#rules.character.jumpSpeed);
-  }
-
-  step({ wish, climb }: Intent, seconds: number): void {
-    const { character, gravity } = this.#rules;
-    this.walking = this.stance === "climbing" ? vec(0, climb * character.climbSpeed) : scale(wish, character.walkSpeed);
-    const pull = vec(0, this.stance === "airborne" ? gravity * seconds : 0);
-    const velocity = add(along(this.momentum, pull, 0.5), this.walking);
-    this.feet = along(this.feet, velocity, seconds);
-    this.momentum = add(this.momentum, pull);
-    if (this.stance === "climbing") return;
-    if (!isZero(wish)) this.yaw += shortest(yawAlong(wish) - this.yaw) * Math.min(1, turningSpeed * seconds);
-    for (const solid of this.#footing.solids) {
-      if (this.stance === "airborne" && velocity.y < 0) this.#land(solid, -velocity.y * seconds);
-      this.#keepOut(solid, character.stepHeight + character.radius);
-      this.#keepOut(solid, character.height - character.radius);
+    this.#mayClimb = wall !== undefined && (body.stance !== "airborne" || own.y <= 0);
+    if (body.stance === "airborne") {
+      // A wall that it is steered into hides how much of its speed is walking.
+      const blocked = this.#contacts(4 * touching).some(({ normal }) => dot(normal, last.wish) < -0.1);
+      this.momentum = blocked ? vec(0, own.y) : along(own, last.wish, -rules.character.walkSpeed);
+    } else if (body.stance === "grounded") {
+      this.#floor = floorsNear(this.#solids, this.#character, this.feet, 0.05, 0.05)[0];
+      if (!this.#floor) this.momentum = vec(0, own.y);
     }
   }
 
-  #land(solid: Solid, fallen: number): void {
-    const { radius, maxSlope } = this.#rules.character;
-    // From where it was, as a long fall can end deep inside.
-    const ball = along(this.feet, up, radius + fallen);
-    const gap = gapTo(solid, ball) - radius;
-    if (gap > fallen || normalAt(solid, ball).y < Math.cos(maxSlope)) return;
-    this.feet = along(this.feet, up, fallen - gap);
-    this.stance = "grounded";
-    this.momentum = this.#footing.deck ? zero : solid.velocity;
+  jump({ climb }: Intent): void {
+    if (this.stance === "airborne") return;
+    const drops = this.stance === "grounded" && climb <= -leastDrop && this.#floor?.solid.oneWay === true;
+    if (drops) this.#droppedFrom = this.feet.y - this.#character.stepHeight;
+    this.#mayClimb &&= this.stance !== "climbing";
+    this.stance = "airborne";
+    this.momentum = vec(0, drops ? 0 : this.#character.jumpSpeed);
   }
 
-  #keepOut(solid: Solid, height: number): void {
-    const { radius } = this.#rules.character;
-    const ball = along(this.feet, up, height);
-    const overlap = radius - gapTo(solid, ball);
-    if (overlap <= 0) return;
-    const normal = normalAt(solid, ball);
-    const level = vec(normal.x, 0, normal.z);
-    if (length(level) > 0.5) this.feet = along(this.feet, normalized(level), Math.min(overlap, radius));
+  step({ wish, climb }: Intent, seconds: number): void {
+    const { climbSpeed, walkSpeed } = this.#character;
+    this.#solids = this.#solids.map((solid) =>
+      isZero(solid.velocity) ? solid : { ...solid, position: along(solid.position, solid.velocity, seconds) },
+    );
+    if (this.#takesHold(climb)) [this.stance, this.momentum] = ["climbing", zero];
+    this.walking = this.stance === "climbing" ? vec(0, climb * climbSpeed) : scale(wish, walkSpeed);
+    const pull = vec(0, this.stance === "airborne" ? this.#rules.gravity * seconds : 0);
+    const motion = scale(add(along(this.momentum, pull, 0.5), this.walking), seconds);
+    this.feet = add(this.feet, motion);
+    this.momentum = add(this.momentum, pull);
+    if (this.stance === "climbing") {
+      this.#endClimb(motion.y);
+      return;
+    }
+    if (!isZero(wish)) this.yaw += shortest(yawAlong(wish) - this.yaw) * Math.min(1, turningSpeed * seconds);
+    const slope = Math.hypot(motion.x, motion.z) * Math.min(Math.tan(this.#character.maxSlope), 20) + touching;
+    if (this.stance === "airborne") this.#land(-motion.y, slope, seconds);
+    else this.#keepToGround(slope);
+    this.#keepOut();
+  }
+
+  #takesHold(climb: number): boolean {
+    if (!this.#mayClimb || this.stance === "climbing" || Math.abs(climb) < leastClimb) return false;
+    if (climb < 0) return this.stance === "grounded" && this.#floor?.solid.open === true;
+    return reachesLadder(this.#solids, this.#character.radius, this.feet, this.#character.radius);
+  }
+
+  /** At the ladder's top, or on the floor at its foot. */
+  #endClimb(rise: number): void {
+    const floor = floorsNear(this.#solids, this.#character, this.feet, Math.max(-rise, 0), Math.max(rise, 0)).find(
+      ({ solid }) => (rise > 0 ? solid.open : rise < 0 && !solid.open && !solid.oneWay),
+    );
+    if (floor) this.#standOn(floor);
+  }
+
+  #land(fallen: number, slope: number, seconds: number): void {
+    if (fallen <= 0) return;
+    // From where it was, as a long fall can end deep inside.
+    const floor = floorsNear(this.#solids, this.#character, this.feet, fallen + slope + 0.1, 0).find((candidate) => {
+      const { solid, height, contact } = candidate;
+      if (solid.oneWay && contact > this.#droppedFrom) return false;
+      const wasAbove = height - solid.velocity.y * seconds <= this.feet.y + fallen + slope;
+      return wasAbove && candidate.up >= leastUpToLand;
+    });
+    if (floor) this.#standOn(floor);
+  }
+
+  #keepToGround(slope: number): void {
+    const reach = this.#character.stepHeight + slope;
+    const floor = floorsNear(this.#solids, this.#character, this.feet, reach, reach).find(
+      ({ contact }) => contact <= this.feet.y + reach,
+    );
+    if (floor) this.#standOn(floor);
+    else if (this.#floor) this.stance = "airborne";
+  }
+
+  #standOn(floor: Floor): void {
+    this.feet = vec(this.feet.x, floor.height, this.feet.z);
+    this.stance = "grounded";
+    this.momentum = floor.solid.velocity;
+    this.#floor = floor;
+  }
+
+  /** What the balls at the foot, the waist and the head come within `margin` of. */
+  #contacts(margin: number): { solid: Solid; height: number; normal: Vec3 }[] {
+    const { radius, height: tall } = this.#character;
+    return [radius, tall / 2, tall - radius].flatMap((height) => {
+      const ball = along(this.feet, up, height);
+      return piecesNear(this.#solids, ball, radius + margin)
+        .filter(({ open, oneWay }) => !open && !oneWay)
+        .map((solid) => {
+          const normal = normalAt(solid, ball);
+          return { solid, height, normal: normalized(along(normal, this.#normal, -dot(normal, this.#normal))) };
+        });
+    });
+  }
+
+  #keepOut(): void {
+    const { radius, maxSlope } = this.#character;
+    for (const { solid, height, normal } of this.#contacts(-touching / 5)) {
+      const overlap = Math.min(radius - gapTo(solid, along(this.feet, up, height)), radius);
+      if (overlap <= 0) continue;
+      const level = vec(normal.x, 0, normal.z);
+      if (this.stance === "airborne") {
+        this.feet = along(this.feet, normal, overlap);
+        this.momentum = along(this.momentum, normal, Math.max(0, -dot(this.momentum, normal)));
+      } else if (normal.y < Math.cos(maxSlope) && length(level) > 0.3) {
+        this.feet = along(this.feet, level, overlap / dot(level, level));
+      }
+    }
   }
 }
 
@@ -122,7 +208,7 @@ export function stride(footing: Footing, intents: readonly Intent[], rules: Rule
   const end = clamp(tick, footing.tick, footing.tick + longestGuessSeconds * rules.tickRate);
   for (let at = footing.tick; at < end; at++) {
     const intent = intentAt(at);
-    if (intent.jump && intent.tick === at) walker.jump();
+    if (intent.jump && intent.tick === at) walker.jump(intent);
     walker.step(intent, Math.min(1, end - at) / rules.tickRate);
   }
   const { body, deck } = footing;

@@ -1,8 +1,11 @@
-import { vec, type Pose, type Vec3 } from "./math.ts";
+import { attitude, multiply, scale, vec, type Pose, type Vec3 } from "./math.ts";
 import type { Plane } from "./plane.ts";
+import { outlinesOf, type Outline } from "./tile_shapes.ts";
 import type * as wire from "./wire.ts";
 
 export const chunkSide = 32;
+
+const faceUp = attitude(0, -Math.PI / 2);
 
 export interface Chunk {
   /** Its first cell. */
@@ -18,9 +21,12 @@ export class TileLayer {
   readonly plane: Plane;
   readonly tiles: readonly wire.Tile[];
   readonly depth: number;
+  /** How many metres the polygons of its tiles reach beyond their cells. */
+  readonly overhang: number;
   readonly chunks = new Map<string, Chunk>();
   readonly #tileSize: Vec3;
   readonly #offset: Vec3;
+  readonly #outlines = new Map<wire.Tile, Outline[]>();
 
   constructor(layer: wire.TileLayer, plane: Plane) {
     this.name = layer.name;
@@ -29,6 +35,9 @@ export class TileLayer {
     this.depth = layer.depth;
     this.#tileSize = vec(layer.tileSize[0], layer.tileSize[1]);
     this.#offset = vec(layer.offset[0], layer.offset[1]);
+    const beyond = (value: number, index: number) => Math.max(-value, value - (layer.tileSize[index % 2] ?? 0));
+    const reaches = layer.tiles.flatMap(({ polygons }) => polygons.flatMap(({ points }) => points.map(beyond)));
+    this.overhang = reaches.reduce((most, pixels) => Math.max(most, pixels), 0) / plane.pixelsPerMeter;
   }
 
   setChunk({ x, y, runs }: wire.TileChunk): void {
@@ -39,8 +48,31 @@ export class TileLayer {
     this.chunks.set(`${x},${y}`, { x: x * chunkSide, y: y * chunkSide, cells });
   }
 
+  /** In metres. */
+  get cellSize(): Vec3 {
+    return scale(this.#tileSize, 1 / this.plane.pixelsPerMeter);
+  }
+
+  /** What is solid of a solid tile, in the `frame` of its cell. */
+  outlinesOf(tile: wire.Tile): readonly Outline[] {
+    const outlines = this.#outlines.get(tile) ?? outlinesOf(tile, this.#tileSize, this.plane.pixelsPerMeter);
+    this.#outlines.set(tile, outlines);
+    return outlines;
+  }
+
+  /** At the middle of a cell's block, with x across, y against the rows, and z out of the plane. */
+  frame(x: number, y: number): Pose {
+    const { position, rotation } = this.block(x, y);
+    return { position, rotation: this.plane.isWall ? rotation : multiply(rotation, faceUp) };
+  }
+
+  /** The one that holds a cell. */
+  chunkAt(x: number, y: number): Chunk | undefined {
+    return this.chunks.get(`${Math.floor(x / chunkSide)},${Math.floor(y / chunkSide)}`);
+  }
+
   at(x: number, y: number): wire.Tile | undefined {
-    const chunk = this.chunks.get(`${Math.floor(x / chunkSide)},${Math.floor(y / chunkSide)}`);
+    const chunk = this.chunkAt(x, y);
     return chunk && this.tiles[(chunk.cells[(y - chunk.y) * chunkSide + x - chunk.x] ?? 0) - 1];
   }
 

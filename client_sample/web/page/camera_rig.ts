@@ -19,8 +19,10 @@ import {
   type Pose,
   type Vec3,
 } from "../library/math.ts";
+import type { Plane } from "../library/plane.ts";
 import { cast, sizeOf, solidsNear } from "../library/solids.ts";
 import type { Axes } from "./input/controls.ts";
+import { eased, SideCamera } from "./side_camera.ts";
 import type { Situation } from "./situation.ts";
 
 // The view looks down by this much when `pitch` is zero, so that a pilot who hovers sees the ground.
@@ -31,9 +33,10 @@ const turningSpeed = 2; // radians a second, by key or stick
 const roamingSpeed = 22;
 const clearance = 0.3;
 
-const eased = (seconds: number, halfLife: number) => 1 - 2 ** (-seconds / halfLife);
-
-/** Orbits the player, or roams freely for a spectator. It turns at once; only its distance and focus are eased. */
+/**
+ * Orbits the player, or roams freely for a spectator. It turns at once; only its distance and focus are eased.
+ * In a side-scroller it faces the wall instead.
+ */
 export class CameraRig {
   yaw = 0;
   pitch = 0;
@@ -47,12 +50,20 @@ export class CameraRig {
   #flying = false;
   #view = "";
   #startingPitch = 0;
+  #side: SideCamera | undefined;
+
+  /** What a side view is centred on. */
+  get sideFocus(): Vec3 | undefined {
+    return this.#side?.focus;
+  }
 
   get pose(): Pose {
+    if (this.#side) return this.#side.pose;
     return { position: this.position, rotation: attitude(this.yaw, this.pitch - restingTilt) };
   }
 
   turn(left: number, upwards: number): void {
+    if (this.#side) return;
     const limit = this.#flying ? steepestFlight : steepestPitch;
     this.yaw = shortest(this.yaw + left);
     this.pitch = clamp(this.pitch + upwards, -limit, limit);
@@ -69,6 +80,11 @@ export class CameraRig {
 
   update(client: Client, situation: Situation, axes: Axes, seconds: number): void {
     this.#adopt(client.publicState.get("view"));
+    if (situation.wall) {
+      this.#faceWall(client, situation, situation.wall, axes, seconds);
+      return;
+    }
+    if (client.welcome) this.#side = undefined;
     const flying = situation.role === "pilot" || situation.role === "driver";
     if (flying && !this.#flying) this.pitch = 0; // or it would tip over on the ground
     this.#flying = flying;
@@ -81,6 +97,18 @@ export class CameraRig {
       const heading = along(rotate(this.pose.rotation, vec(axes.right, 0, -axes.forward)), up, axes.rise);
       this.position = along(this.position, heading, roamingSpeed * this.#zoom * seconds);
     }
+  }
+
+  #faceWall(client: Client, { scene, role, me, vehicle }: Situation, wall: Plane, axes: Axes, seconds: number): void {
+    if (this.#side?.plane !== wall) this.#side = new SideCamera(wall, client.welcome?.character?.height ?? 1);
+    const subject = vehicle ?? me;
+    if (subject) this.#side.follow(subject, axes.right, this.#zoom, innerWidth / Math.max(innerHeight, 1), seconds);
+    else if (role === "spectator" && scene.size + client.terrain.layers.size > 0) {
+      const start = [...scene.values()].find(({ kind }) => kind === "character")?.position ?? wall.pose.position;
+      this.#side.roam(start, axes.right, clamp(axes.forward + axes.rise, -1, 1), this.#zoom, seconds);
+    }
+    // What is held, and a script that asks, get the way that the player faces.
+    [this.yaw, this.pitch, this.position] = [yawOf(subject?.rotation ?? wall.pose.rotation), 0, this.pose.position];
   }
 
   /** A world's scripts may suggest a view. The player can still change it. */
@@ -133,11 +161,12 @@ function freeLength(client: Client, entities: Entity[], from: Vec3, direction: V
   const checked = Math.min(most, farthestChecked);
   const large = entities.filter(({ kind, description }) => {
     const { x, y, z } = sizeOf(description.shape);
+    if (description.shape?.type === "mesh") return true;
     return kind !== "helicopter" && Math.max(Math.min(x, y), Math.min(y, z), Math.min(x, z)) > 2;
   });
   const solids = solidsNear(large, client.terrain, along(from, direction, checked / 2), checked / 2 + clearance);
   return Math.max(
     shortestBoom,
-    solids.reduce((free, solid) => cast(solid, from, direction, clearance, free), most),
+    solids.reduce((free, solid) => (solid.open ? free : cast(solid, from, direction, clearance, free)), most),
   );
 }

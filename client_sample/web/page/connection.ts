@@ -1,29 +1,25 @@
-import { start, wire, type Client, type ClientOptions, type Ending, type Ticket } from "../library/index.ts";
-import { hideNotice, showNotice } from "./hud/notice.ts";
+import { start, wire, type Client, type ClientOptions, type Ending } from "../library/index.ts";
+import { askForPassword, hideNotice, showNotice } from "./hud/notice.ts";
+import { RoomPanel } from "./hud/rooms.ts";
+import { addressFor, fetchLobby, playUrl, wishIn } from "./lobby.ts";
 
 const Reason = wire.Goodbye_Reason;
 const storageKey = `helipad ${location.pathname}`;
 const retryMilliseconds = 3000;
 
-interface Saved {
-  name?: string;
-  spectate?: boolean;
-  resume?: Ticket;
-}
-
 // A browser may refuse storage; a reload then joins anew.
-function load(): Saved {
+function load(): ClientOptions {
+  const wish = wishIn(location.href);
   try {
-    const saved = JSON.parse(sessionStorage.getItem(storageKey) ?? "{}") as Saved & { search?: string };
-    if (saved.search === location.search) return saved;
+    const saved = JSON.parse(sessionStorage.getItem(storageKey) ?? "{}") as ClientOptions & { search?: string };
+    if (saved.search === location.search && (wish.token ?? saved.token) === saved.token) return saved;
+    return { ...wish, password: saved.password, token: wish.token ?? saved.token };
   } catch {
-    // As if nothing was saved.
+    return wish;
   }
-  const query = new URLSearchParams(location.search);
-  return { name: query.get("name") ?? undefined, spectate: query.has("spectate") };
 }
 
-function save(saved: Saved): void {
+function save(saved: ClientOptions): void {
   try {
     sessionStorage.setItem(storageKey, JSON.stringify({ ...saved, search: location.search }));
   } catch {
@@ -31,27 +27,26 @@ function save(saved: Saved): void {
   }
 }
 
-function playUrl(): URL {
-  const url = new URL("v1/play", location.href);
-  url.protocol = location.protocol === "https:" ? "wss:" : "ws:";
-  return url;
-}
-
 /** Keeps the page joined: across reloads, failed resumes and restarts of the server. Where it cannot, it says why. */
 export class Connection {
   client: Client;
-  #wish: Saved = load();
+  #wish: ClientOptions = load();
   #retry: number | undefined;
+  readonly #rooms = new RoomPanel((world) => void this.rejoin({ room: undefined, create: world }));
   readonly #listener: Parameters<Client["listen"]>[0];
 
   constructor(listener: Parameters<Client["listen"]>[0]) {
     this.#listener = listener;
     this.client = this.#join(this.#wish);
     addEventListener("pagehide", () => this.#save());
+    addEventListener("hashchange", () => {
+      const { token } = wishIn(location.href);
+      if (token) void this.rejoin({ token });
+    });
   }
 
   /** Leaves, and joins again with these changes. */
-  async rejoin(changes: Saved = {}): Promise<void> {
+  async rejoin(changes: ClientOptions = {}): Promise<void> {
     clearTimeout(this.#retry);
     const old = this.client;
     this.#wish = { ...this.#wish, ...changes };
@@ -66,10 +61,13 @@ export class Connection {
   }
 
   #join(options: ClientOptions): Client {
-    const client = start(playUrl(), options);
+    // The token leaves the address, which may be copied for a friend.
+    history.replaceState(null, "", addressFor(location.href, options));
+    save(options);
+    const client = start(playUrl(location.href), options);
     let refusal: string | undefined;
     client.listen((message) => {
-      if (message.case === "welcome") this.#save();
+      if (message.case === "welcome") void this.#welcomed(message.value);
       if (message.case !== "refusal" || client.welcome) {
         this.#listener(message);
         return;
@@ -82,11 +80,40 @@ export class Connection {
     return client;
   }
 
-  #ended({ reason, detail }: Ending, wasResuming: boolean, refusal: string | undefined): void {
-    const retryWith = (changes: Saved) => () => void this.rejoin(changes);
+  async #welcomed({ room, world }: wire.Welcome): Promise<void> {
+    if (this.#wish.create !== undefined) {
+      // From now on a reload comes back here, and makes no other room.
+      this.#wish = { ...this.#wish, room, create: undefined };
+      history.replaceState(null, "", addressFor(location.href, this.#wish));
+    }
     this.#save();
-    if (reason === Reason.RESUME_FAILED || (wasResuming && refusal)) {
+    const lobby = await fetchLobby(location.href);
+    if (this.client.welcome?.room === room) this.#rooms.show(room, world, lobby);
+  }
+
+  async #denied(detail: string): Promise<void> {
+    const lobby = await fetchLobby(location.href);
+    // Where both are needed, only the server's words tell which was at fault.
+    const aboutPassword = lobby && lobby.password !== lobby.token ? lobby.password : /password/i.test(detail);
+    if (aboutPassword) askForPassword(this.#wish.password !== undefined, (password) => void this.rejoin({ password }));
+    else showNotice("Access denied", detail, () => void this.rejoin(), "Try again");
+  }
+
+  #ended({ reason, detail }: Ending, wasResuming: boolean, refusal: string | undefined): void {
+    const retryWith = (changes: ClientOptions) => () => void this.rejoin(changes);
+    this.#save();
+    const anyRoom = { room: undefined, create: undefined };
+    // It asked for no room, and the one that it was given went while it was away.
+    const strayed = reason === Reason.NO_SUCH_ROOM && !this.#wish.room && this.client.welcome !== undefined;
+    if (reason === Reason.RESUME_FAILED || (wasResuming && refusal) || strayed) {
       void this.rejoin();
+    } else if (reason === Reason.ACCESS_DENIED) {
+      void this.#denied(detail);
+    } else if (reason === Reason.NO_SUCH_ROOM || reason === Reason.ROOM_CLOSED) {
+      const title = reason === Reason.ROOM_CLOSED ? "The room was closed" : "No such room";
+      showNotice(title, detail, retryWith(anyRoom), "Join another room");
+    } else if (reason === Reason.REMOVED) {
+      showNotice("You were removed", detail, retryWith({}));
     } else if (refusal) {
       showNotice(
         "Could not join",

@@ -1,5 +1,19 @@
 import type { Client, Entity } from "../library/index.ts";
-import { attitude, clamp, rotate, scale, shortest, up, yawOf } from "../library/math.ts";
+import {
+  attitude,
+  clamp,
+  inverse,
+  multiply,
+  rotate,
+  scale,
+  shortest,
+  turnBy,
+  up,
+  vec,
+  yawOf,
+  zero,
+} from "../library/math.ts";
+import type { Plane } from "../library/plane.ts";
 import type { CameraRig } from "./camera_rig.ts";
 import type { Axes } from "./input/controls.ts";
 import type { Situation } from "./situation.ts";
@@ -16,9 +30,18 @@ const quickRotor = 4; // a power_filter_factor
 // In steps, so that what barely changes is not sent.
 const stepped = (value: number) => Math.round(value * 100) / 100 + 0;
 
+/** The player's, with what it takes to keep the height. */
+function collective(client: Client, vehicle: Entity, axes: Axes, climb: number): number {
+  const power = vehicle.description.dynamics?.helicopter?.power ?? 0;
+  const upright = Math.max(rotate(vehicle.rotation, up).y, 0.5);
+  const lostLift = -(client.welcome?.gravity ?? 0) * (1 / upright - 1);
+  const trim = lostLift - (axes.forward === 0 ? climb * climbDamping : 0);
+  return stepped(clamp(axes.forward + (power > 0 ? trim / power : 0), -1, 1));
+}
+
 /** The server's helicopter sinks when it tilts and coasts almost for ever, so hands off, the page hovers it. */
 function fly(client: Client, vehicle: Entity, axes: Axes, rig: CameraRig): void {
-  const { power = 0, powerFilterFactor = 0 } = vehicle.description.dynamics?.helicopter ?? {};
+  const { powerFilterFactor = 0 } = vehicle.description.dynamics?.helicopter ?? {};
   // Less for a slow rotor, which would swing, and not at all on a deck.
   const firmness = vehicle.carrier === 0 ? Math.min(1, powerFilterFactor / quickRotor) : 0;
   const drift = scale(rotate(attitude(-rig.yaw), vehicle.velocity), firmness);
@@ -28,22 +51,26 @@ function fly(client: Client, vehicle: Entity, axes: Axes, rig: CameraRig): void 
   const roll = bank + (axes.right === 0 ? braking(drift.x) : -axes.right * strafingRoll);
   client.look(attitude(rig.yaw, rig.pitch + stepped(braking(-drift.z)), stepped(roll)));
 
-  const upright = Math.max(rotate(vehicle.rotation, up).y, 0.5);
-  const lostLift = -(client.welcome?.gravity ?? 0) * (1 / upright - 1);
-  const trim = lostLift - (axes.forward === 0 ? drift.y * climbDamping : 0);
-  client.steer(
-    0,
-    stepped(clamp(axes.forward + (power > 0 ? trim / power : 0), -1, 1)),
-    undefined,
-    vehicle.description.scripted ? axes.rise : 0,
-  );
+  client.steer(0, collective(client, vehicle, axes, drift.y), undefined, vehicle.description.scripted ? axes.rise : 0);
+}
+
+/** Along a wall, it leans the way that it is steered, and against its drift when it is not. */
+function flyAlong(client: Client, vehicle: Entity, axes: Axes, { pose }: Plane): void {
+  const drift = vehicle.carrier === 0 ? rotate(inverse(pose.rotation), vehicle.velocity) : zero;
+  const braking = clamp(drift.x * leanPerSpeed, -steepestBraking, steepestBraking);
+  const lean = stepped(axes.right === 0 ? braking : -axes.right * strafingRoll);
+  const heading = attitude(stepped(yawOf(vehicle.rotation)));
+  client.look(multiply(turnBy(rotate(pose.rotation, vec(0, 0, lean))), heading));
+  client.steer(0, collective(client, vehicle, axes, drift.y), undefined, vehicle.description.scripted ? axes.rise : 0);
 }
 
 /** Turns the controls into the steer and the camera that the player's role calls for. The client thins them. */
-export function drive(client: Client, { role, vehicle, held }: Situation, axes: Axes, rig: CameraRig): void {
+export function drive(client: Client, { role, vehicle, held, wall }: Situation, axes: Axes, rig: CameraRig): void {
   // What is held points along the camera.
   if (role === "driver" || (held && role !== "pilot")) client.look(attitude(rig.yaw, rig.pitch));
-  if (role === "spectator") client.look(rig.pose.rotation, rig.position);
+  if (role === "spectator") client.look(rig.pose.rotation, rig.sideFocus ?? rig.position);
+  else if (role === "pilot" && vehicle && wall) flyAlong(client, vehicle, axes, wall);
+  else if (role === "walker" && wall) client.steer(axes.right, axes.forward);
   else if (role === "pilot" && vehicle) fly(client, vehicle, axes, rig);
   else if (role === "driver") client.steer(axes.right, axes.forward, undefined, axes.rise);
   else if (role === "walker" && (axes.right !== 0 || axes.forward !== 0))

@@ -9,7 +9,7 @@ import { NameTags } from "./hud/name_tags.ts";
 import { offerButtons } from "./hud/offers.ts";
 import { announce } from "./hud/toasts.ts";
 import { heldButtons } from "./input/buttons.ts";
-import { combined, type Action, type Controls, type Device } from "./input/controls.ts";
+import { combined, sideOn, type Action, type Axes, type Controls, type Device } from "./input/controls.ts";
 import { gamepad } from "./input/gamepad.ts";
 import { keyboard } from "./input/keyboard.ts";
 import { mouse } from "./input/mouse.ts";
@@ -55,6 +55,10 @@ export class Game implements Controls {
     });
   }
 
+  get isSideOn(): boolean {
+    return this.#situation.wall !== undefined;
+  }
+
   used(device: Device): void {
     this.#device = device;
   }
@@ -85,7 +89,7 @@ export class Game implements Controls {
 
   moved(): void {
     const { client } = this.#connection;
-    const axes = combined(this.#sources);
+    const axes = this.#axes();
     if (document.hidden) rest(client, this.#situation, this.#rig);
     else if (client.welcome) drive(client, this.#situation, axes, this.#rig);
     const using = axes.use > 0 && this.#situation.held !== undefined;
@@ -98,17 +102,21 @@ export class Game implements Controls {
     return this.#debug.pick(this.#situation, x, y);
   }
 
+  #axes(): Axes {
+    return this.isSideOn ? sideOn(combined(this.#sources)) : combined(this.#sources);
+  }
+
   #frame(now: number): void {
     const seconds = Math.min(now - this.#lastFrame, longestFrameSeconds);
     this.#lastFrame = now;
     const { client } = this.#connection;
     const situation = (this.#situation = situationOf(client));
     this.#gamepad.poll();
-    this.#rig.update(client, situation, combined(this.#sources), seconds);
+    this.#rig.update(client, situation, this.#axes(), seconds);
     this.moved();
 
-    this.#stage.aim(this.#rig.pose, now);
-    this.#world.update(situation, client.terrain, this.#rig.position, now, seconds);
+    this.#stage.aim(this.#rig.pose, this.#rig.sideFocus, now);
+    this.#world.update(situation, client.terrain, this.#rig.sideFocus ?? this.#rig.position, now, seconds);
     this.#debug.update(client, situation, now);
     this.#tags.update(situation, this.#stage);
     this.#hud.update(client, situation, this.#device, now);

@@ -1,5 +1,6 @@
 import type { Client, Entity } from "../library/index.ts";
 import { along, distance, length, toLocal, up, vec, type Vec3 } from "../library/math.ts";
+import { wallOf, type Plane } from "../library/plane.ts";
 import { sizeOf } from "../library/solids.ts";
 
 /** A pilot flies a built-in helicopter, and a driver has the first seat of anything else. */
@@ -9,6 +10,8 @@ export type Role = "walker" | "pilot" | "driver" | "passenger" | "spectator";
 export interface Situation {
   scene: ReadonlyMap<number, Entity>;
   role: Role;
+  /** The plane of a side-scroller. */
+  wall?: Plane;
   me?: Entity;
   /** The one that the player sits in. */
   vehicle?: Entity;
@@ -46,7 +49,12 @@ function handyThings(scene: Situation["scene"], me: Entity, reach: number) {
   };
 }
 
-export function situationOf(client: Client): Situation {
+export const situationOf = (client: Client): Situation => ({
+  ...partOf(client),
+  wall: wallOf(client.welcome?.character),
+});
+
+function partOf(client: Client): Situation {
   const scene = client.scene();
   const occupants = new Map<number, number>();
   const piloted = new Set<number>();

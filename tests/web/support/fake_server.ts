@@ -21,6 +21,7 @@ const welcome = {
   snapshotRate: 20,
   gravity: -10,
   resumeToken: "secret",
+  room: "K7QX2M",
   limits: { steer: { rate: 60, burst: 30 }, camera: slow, jump: slow, ride: slow, dismount: slow },
   character: { radius: 0.3, height: 1.8, stepHeight: 0.3, maxSlope: 0.8, walkSpeed: 5, jumpSpeed: 5, climbSpeed: 3 },
 };

@@ -4,6 +4,7 @@ import { LineSegments2 } from "three/addons/lines/LineSegments2.js";
 import { LineSegmentsGeometry } from "three/addons/lines/LineSegmentsGeometry.js";
 import { toWorld, vec, type Pose, type Vec3 } from "../../library/math.ts";
 import type { Solid } from "../../library/solids.ts";
+import { edgesOf } from "../../library/tile_shapes.ts";
 
 /** The legend in style.css has the same. */
 export const inks = {
@@ -83,6 +84,9 @@ export class Lines {
       this.ring(ink, 20, (x, z) => point(x, 0, z));
       this.ring(ink, 20, (x, sine) => point(x, height(sine), 0));
       this.ring(ink, 20, (z, sine) => point(0, height(sine), z));
+    } else if (type === "convex" && solid.mesh) {
+      for (const triangle of solid.mesh.triangles)
+        for (const [from, to] of edgesOf(triangle)) this.line(ink, toWorld(solid, from), toWorld(solid, to));
     } else {
       this.box(ink, solid, size);
     }

@@ -29,8 +29,32 @@ const help: Record<Device, Record<Role, Help>> = {
   },
 };
 
-export function helpFor(device: Device, role: Role): HTMLElement[] {
-  return Object.entries(help[device][role]).flatMap(([keys, effect]) => {
+const sideHelp: Record<Device, Record<Role, Help>> = {
+  keyboard: {
+    walker: { "A,D,←,→": "Run", "W,S,↑,↓": "Climb", Space: "Jump", "S,Space": "Drop through a ledge" },
+    pilot: { "W,S,↑,↓": "Climb, descend", "A,D,←,→": "Fly left, right", E: "Leave" },
+    driver: { "W,A,S,D": "Steer", "Space,C": "Extra axis", E: "Leave" },
+    passenger: { E: "Leave" },
+    spectator: { "W,A,S,D": "Roam", Wheel: "Zoom" },
+  },
+  gamepad: {
+    walker: { "Left stick,D-pad": "Run, climb", A: "Jump", "Down,A": "Drop through a ledge" },
+    pilot: { "Left stick,D-pad": "Fly", X: "Leave" },
+    driver: { "Left stick,D-pad": "Steer", "RT,LT": "Extra axis", X: "Leave" },
+    passenger: { X: "Leave" },
+    spectator: { "Left stick,D-pad": "Roam" },
+  },
+  touch: {
+    walker: { Left: "Run, climb", Right: "Jump", "Down,Jump": "Drop" },
+    pilot: { Left: "Fly" },
+    driver: { Left: "Steer" },
+    passenger: { Leave: "Get out" },
+    spectator: { Left: "Roam" },
+  },
+};
+
+export function helpFor(device: Device, role: Role, sideOn: boolean): HTMLElement[] {
+  return Object.entries((sideOn ? sideHelp : help)[device][role]).flatMap(([keys, effect]) => {
     const term = make("dt");
     term.append(...keys.split(",").map((key) => make("kbd", key)));
     return [term, make("dd", effect)];

@@ -36,11 +36,12 @@ export class Hud {
     if (me && document.activeElement !== name && name.value !== me.name) name.value = me.name;
   }
 
-  #showHelp({ role, vehicle }: Situation, device: Device): void {
-    if (this.#shownHelp === device + role) return;
-    this.#shownHelp = device + role;
+  #showHelp({ role, vehicle, wall }: Situation, device: Device): void {
+    const topic = [device, role, wall !== undefined].join();
+    if (this.#shownHelp === topic) return;
+    this.#shownHelp = topic;
     document.body.dataset.device = device;
-    element("controls").replaceChildren(...helpFor(device, role));
+    element("controls").replaceChildren(...helpFor(device, role, wall !== undefined));
     element("spectate").ariaPressed = String(role === "spectator");
     element("action").hidden = role === "spectator";
     setText(element("action"), vehicle ? "Leave" : "Jump");

@@ -1,3 +1,5 @@
+import { clamp } from "../../library/math.ts";
+
 export type Device = "keyboard" | "touch" | "gamepad";
 export type Action = "jump" | "board" | "interact" | "grab" | "debug" | "spectate";
 
@@ -19,6 +21,8 @@ export const atRest: Readonly<Axes> = { right: 0, forward: 0, rise: 0, turnLeft:
 export interface Controls {
   used(device: Device): void;
   act(action: Action): void;
+  /** In a side view the camera cannot be turned. */
+  readonly isSideOn: boolean;
   /** In radians. */
   turn(left: number, up: number): void;
   zoom(factor: number): void;
@@ -36,8 +40,16 @@ export interface Source {
 export function combined(sources: readonly Source[]): Axes {
   const sum = { ...atRest };
   for (const axes of sources.map((source) => source.read())) {
-    for (const axis of Object.keys(sum) as (keyof Axes)[])
-      sum[axis] = Math.max(-1, Math.min(1, sum[axis] + axes[axis]));
+    for (const axis of Object.keys(sum) as (keyof Axes)[]) sum[axis] = clamp(sum[axis] + axes[axis], -1, 1);
   }
   return sum;
 }
+
+/** Where the camera cannot turn, the arrows and the right stick steer too. */
+export const sideOn = (axes: Axes): Axes => ({
+  ...axes,
+  right: clamp(axes.right - axes.turnLeft, -1, 1),
+  forward: clamp(axes.forward + axes.tiltUp, -1, 1),
+  turnLeft: 0,
+  tiltUp: 0,
+});

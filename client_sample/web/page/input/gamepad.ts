@@ -10,6 +10,7 @@ const actions = new Map<number, Action>([
   [8, "debug"],
 ]);
 const [rightBumper, leftTrigger, rightTrigger] = [5, 6, 7];
+const [padUp, padDown, padLeft, padRight] = [12, 13, 14, 15];
 const deadZone = 0.15;
 
 // In steps, so that a trembling thumb is not news on every frame.
@@ -28,10 +29,11 @@ export function gamepad(controls: Controls): Source & { poll(): void } {
       const pads = "getGamepads" in navigator && document.hasFocus() ? navigator.getGamepads() : [];
       const pad = pads.find((candidate) => candidate?.mapping === "standard");
       const [sticks, buttons] = [pad?.axes ?? [], pad?.buttons ?? []];
+      const rocker = (plus: number, minus: number) => level(buttons[plus]?.value) - level(buttons[minus]?.value);
       axes = {
-        right: level(sticks[0]),
-        forward: -level(sticks[1]),
-        rise: level(buttons[rightTrigger]?.value) - level(buttons[leftTrigger]?.value),
+        right: level(sticks[0]) + rocker(padRight, padLeft),
+        forward: rocker(padUp, padDown) - level(sticks[1]),
+        rise: rocker(rightTrigger, leftTrigger),
         turnLeft: -level(sticks[2]),
         tiltUp: -level(sticks[3]),
         use: Number(buttons[rightBumper]?.pressed ?? false),

@@ -23,12 +23,13 @@ export function mouse(canvas: HTMLCanvasElement, controls: Controls): void {
   addEventListener("pointermove", ({ pointerType, movementX, movementY, buttons }) => {
     if (pointerType !== "mouse") return;
     dragged = dragged === undefined || buttons === 0 ? undefined : dragged + Math.hypot(movementX, movementY);
+    if (captured() && controls.isSideOn) document.exitPointerLock();
     if (captured() || dragged !== undefined) controls.turn(-movementX * radiansAPixel, -movementY * radiansAPixel);
   });
   addEventListener("pointerup", ({ clientX, clientY }) => {
     const clicked = dragged !== undefined && dragged < longestClick;
     dragged = undefined;
-    if (clicked && !captured() && !controls.pick(clientX, clientY)) void capture();
+    if (clicked && !captured() && !controls.pick(clientX, clientY) && !controls.isSideOn) void capture();
   });
   canvas.addEventListener("wheel", ({ deltaY }) => controls.zoom(1.1 ** Math.sign(deltaY)), { passive: true });
   canvas.addEventListener("contextmenu", (event) => event.preventDefault());

@@ -1,3 +1,4 @@
+import { clamp } from "../../library/math.ts";
 import { element } from "../dom.ts";
 import { atRest, type Controls, type Source } from "./controls.ts";
 
@@ -13,7 +14,7 @@ interface Finger {
   y: number;
 }
 
-/** A finger that comes down on the left half is a stick, and one on the right turns the camera. */
+/** A finger that comes down on the left half is a stick, and one on the right turns the camera, or in a side view jumps. */
 export function touch(canvas: HTMLCanvasElement, controls: Controls): Source {
   const fingers = new Map<number, Finger>();
   const knob = element("knob");
@@ -24,6 +25,9 @@ export function touch(canvas: HTMLCanvasElement, controls: Controls): Source {
     const [x, y] = finger ? [finger.x - finger.startX, finger.y - finger.startY] : [0, 0];
     const full = Math.max(stickRadius, Math.hypot(x, y));
     axes = { ...atRest, right: x / full, forward: -y / full };
+    // A thumb that runs along should neither grab each ladder nor drop from a ledge.
+    if (controls.isSideOn && Math.abs(y) < Math.abs(x) * 0.6)
+      axes = { ...atRest, right: clamp(x / stickRadius, -1, 1) };
     knob.style.translate = `${axes.right * stickRadius}px ${-axes.forward * stickRadius}px`;
   };
 
@@ -31,6 +35,7 @@ export function touch(canvas: HTMLCanvasElement, controls: Controls): Source {
     if (pointerType === "mouse") return;
     controls.used("touch");
     fingers.set(pointerId, { isStick: x < innerWidth / 2, startX: x, startY: y, x, y });
+    if (controls.isSideOn && x >= innerWidth / 2) controls.act("jump");
   });
   canvas.addEventListener("pointermove", ({ pointerId, clientX: x, clientY: y }) => {
     const finger = fingers.get(pointerId);

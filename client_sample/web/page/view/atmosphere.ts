@@ -9,13 +9,15 @@ export const fogEnd = 1100;
 export const uniforms = {
   time: { value: 0 },
   seaLevel: { value: -1e9 },
+  /** Lowers the horizon, so that a side view has sky behind it. */
+  skyLift: { value: 0 },
   sunDirection: { value: sunDirection },
   horizon: { value: horizon },
   zenith: { value: new Color(0x1f83e0) },
 };
 
 export const commonGlsl = /* glsl */ `
-uniform float time, seaLevel;
+uniform float time, seaLevel, skyLift;
 uniform vec3 sunDirection, horizon, zenith;
 
 float hash(vec2 p) {

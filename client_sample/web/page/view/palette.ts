@@ -1,6 +1,8 @@
-import type { Entity } from "../../library/index.ts";
+import type { Entity, wire } from "../../library/index.ts";
+import type { TileLayer } from "../../library/tile_layer.ts";
 
 export const [dark, steel, white] = [0x262b38, 0x8d97a5, 0xf4f3ee];
+export const [grass, ladderColor, ledgeColor] = [0x6cc04a, 0x4a3826, 0xd9a257];
 
 const byKind: Partial<Record<string, number>> = {
   solid: 0x9aa39a,
@@ -12,6 +14,29 @@ const byKind: Partial<Record<string, number>> = {
 const bright = [0xff7b2e, 0x2ea8ff, 0x39c96b, 0xff5c9d, 0xffc629, 0x9d6bff, 0x1fcfc4, 0xf04848];
 const earthy = [0xb8613f, 0x8fa35c, 0x7d93a8, 0xd1a94f, 0x9c7b9e, 0x5f9c8f, 0xa89078];
 
+const soils = [0x9a6a45, 0x8c6a52, 0x94705a];
+const fields = [0x9fb86f, 0xd8c58d, 0x8db27c];
+const byWord: [RegExp, number][] = [
+  [/\bbrick\b/, 0xb8613f],
+  [/\b(water|sea|river)\b/, 0x3f93d8],
+  [/\b(lava|fire|spikes?)\b/, 0xe8502e],
+  [/\b(grass|leaf|leaves|bush|trees?)\b/, 0x62a850],
+  [/\b(ice|snow|clouds?)\b/, 0xd5ebf5],
+  [/\b(sand|desert)\b/, 0xdcc489],
+  [/\b(coin|gold|gem)\b/, 0xffc629],
+  [/\b(dirt|earth|soil)\b/, 0x9a6a45],
+  [/\b(stone|rock)\b/, 0x8a919c],
+];
+
+export function mixed(from: number, to: number, share: number): number {
+  const channel = (shift: number) =>
+    Math.round(((from >> shift) & 255) * (1 - share) + ((to >> shift) & 255) * share) << shift;
+  return channel(16) | channel(8) | channel(0);
+}
+
+/** For what is only a picture, behind the play. */
+export const dimmed = (color: number): number => mixed(color, 0x46607c, 0.55);
+
 /** The same name always gets the same colour. */
 function pick(colors: readonly number[], name: string): number {
   let hash = 0;
@@ -20,6 +45,13 @@ function pick(colors: readonly number[], name: string): number {
 }
 
 export const colorOf = ({ description, kind, name }: Entity): number =>
-  description.color ?? byKind[kind] ?? pick(bright, name);
+  description.color ?? (description.oneWay && kind === "solid" ? ledgeColor : byKind[kind]) ?? pick(bright, name);
 
-export const tileColor = (name: string): number => (name === "brick" ? 0xb8613f : pick(earthy, name));
+/** An imported tile has a number for a name. Those of a layer are shades of one colour, or it would be a patchwork. */
+export function tileColor({ name, solid }: wire.Tile, { name: layer, plane }: TileLayer): number {
+  const words = name.toLowerCase().replace(/[^a-z]/g, " ");
+  const known = byWord.find(([word]) => word.test(words))?.[1];
+  if (!/\d/.test(name)) return known ?? pick(earthy, name);
+  const base = known ?? pick(solid ? soils : fields, layer);
+  return mixed(base, pick(earthy, name), !plane.isWall ? 0.4 : solid ? 0.08 : 0.25);
+}

@@ -17,7 +17,7 @@ float cloud(vec2 p) {
 }
 
 void main() {
-  vec3 direction = normalize(ray);
+  vec3 direction = normalize(normalize(ray) + vec3(0, skyLift, 0));
   vec3 color = skyColor(direction) + smoothstep(0.9990, 0.9996, dot(direction, sunDirection));
   vec2 overhead = direction.xz / (max(direction.y, 0.0) + 0.16) * 1.5 + time * 0.012;
   float density = cloud(overhead);

@@ -8,7 +8,8 @@ import {
   Vector3,
   WebGLRenderer,
 } from "three";
-import { along, forward, rotate, type Pose, type Vec3 } from "../../library/math.ts";
+import { along, distance, forward, rotate, type Pose, type Vec3 } from "../../library/math.ts";
+import { sideFieldOfView } from "../side_camera.ts";
 import { fogEnd, fogStart, horizon, sunDirection, uniforms } from "./atmosphere.ts";
 import { makeSky } from "./sky.ts";
 
@@ -25,6 +26,7 @@ export class Stage {
   readonly camera = new PerspectiveCamera(55, 1, 0.25, 2500);
   readonly #renderer: WebGLRenderer;
   readonly #sun = new DirectionalLight(0xffecd0, 3.1);
+  readonly #fog = new Fog(horizon, fogStart, fogEnd);
   #sharpness = 1;
   #slowSeconds = 0;
   #fitted = "";
@@ -45,7 +47,7 @@ export class Stage {
     shadow.normalBias = 0.07;
     shadow.bias = -0.0001;
     shadow.radius = 1.2;
-    this.scene.fog = new Fog(horizon, fogStart, fogEnd);
+    this.scene.fog = this.#fog;
     this.scene.add(this.#sun, this.#sun.target, new HemisphereLight(0xcfe5ff, 0xb5ab98, 1.75), makeSky());
   }
 
@@ -54,8 +56,13 @@ export class Stage {
     return this.#renderer.info.render.calls;
   }
 
-  aim({ position, rotation }: Pose, now: number): void {
-    this.#fit();
+  /** `sideFocus` is what a side view is centred on. */
+  aim({ position, rotation }: Pose, sideFocus: Vec3 | undefined, now: number): void {
+    this.#fit(sideFocus !== undefined);
+    // A side view is from far away, where the haze would start in front of the player.
+    const away = sideFocus ? distance(position, sideFocus) : 0;
+    [this.#fog.near, this.#fog.far] = [fogStart + away, fogEnd + away];
+    uniforms.skyLift.value = sideFocus ? 0.42 : 0;
     this.camera.position.copy(position);
     this.camera.quaternion.set(rotation.x, rotation.y, rotation.z, rotation.w);
     this.camera.updateMatrixWorld();
@@ -63,7 +70,8 @@ export class Stage {
 
     // The shadows' box moves by whole texels, or their edges would crawl.
     const texel = (2 * shadowReach) / shadowTexels;
-    const centre = this.#sun.target.position.copy(along(position, rotate(rotation, forward), shadowReach * 0.6));
+    const ahead = sideFocus ?? along(position, rotate(rotation, forward), shadowReach * 0.6);
+    const centre = this.#sun.target.position.copy(ahead);
     centre.applyMatrix4(toSun).divideScalar(texel).round().multiplyScalar(texel).applyMatrix4(fromSun);
     this.#sun.position.copy(centre).addScaledVector(sunDirection, 200);
   }
@@ -88,15 +96,16 @@ export class Stage {
     return point.unproject(this.camera).sub(this.camera.position).normalize();
   }
 
-  #fit(): void {
+  #fit(sideOn: boolean): void {
     const [width, height] = [Math.max(innerWidth, 1), Math.max(innerHeight, 1)];
     const ratio = Math.min(devicePixelRatio, 2) * this.#sharpness;
-    const fit = [width, height, ratio].join();
+    const fit = [width, height, ratio, sideOn].join();
     if (fit === this.#fitted) return;
     this.#fitted = fit;
     this.#renderer.setDrawingBufferSize(width, height, ratio);
     this.camera.aspect = width / height;
-    this.camera.fov = width < height ? 80 : 55;
+    this.camera.fov = sideOn ? sideFieldOfView : width < height ? 80 : 55;
+    this.camera.near = sideOn ? 2 : 0.25;
     this.camera.updateProjectionMatrix();
   }
 }

@@ -1,4 +1,4 @@
-import { MeshPhongMaterial, type WebGLProgramParametersWithUniforms } from "three";
+import { DoubleSide, MeshPhongMaterial, type WebGLProgramParametersWithUniforms } from "three";
 import { commonGlsl, uniforms } from "./atmosphere.ts";
 
 /** Drawn by the shader, in metres, so that they fit a shape of any size and the page needs no textures. */
@@ -15,6 +15,8 @@ export const Pattern = {
   ground: 9,
   lattice: 10,
   glowing: 11,
+  grid: 12,
+  soil: 13,
 } as const;
 export type Pattern = (typeof Pattern)[keyof typeof Pattern];
 
@@ -24,6 +26,28 @@ flat varying vec3 vHalf;
 flat varying vec2 vLook; // the pattern, and whether the shape is round
 `;
 
+const ofInstance = {
+  look: "vec2",
+  main: /* glsl */ `
+    vec3 size = vec3(length(instanceMatrix[0].xyz), length(instanceMatrix[1].xyz), length(instanceMatrix[2].xyz));
+    vLocal = position * size;
+    vWorld = (instanceMatrix * vec4(position, 1.0)).xyz;
+    vFace = normal;
+    vHalf = size / 2.0;
+    vLook = look;`,
+};
+
+// Its patterns have no edges, and those of the ground go on from piece to piece.
+const ofPiece = {
+  look: "float",
+  main: /* glsl */ `
+    vWorld = (batchingMatrix * vec4(position, 1.0)).xyz;
+    vLocal = vWorld;
+    vFace = mat3(batchingMatrix) * normal;
+    vHalf = vec3(1e6);
+    vLook = vec2(look, 0.0);`,
+};
+
 /** Gives a built-in material the varyings above, and puts `main` in front of one of its chunks. */
 export function extend(
   shader: WebGLProgramParametersWithUniforms,
@@ -31,16 +55,11 @@ export function extend(
   chunk: string,
   main: string,
 ): void {
+  const vertex = shader.batching ? ofPiece : ofInstance;
   Object.assign(shader.uniforms, uniforms);
-  shader.vertexShader = `attribute vec2 look;${varyings}${shader.vertexShader}`.replace(
+  shader.vertexShader = `attribute ${vertex.look} look;${varyings}${shader.vertexShader}`.replace(
     "#include <project_vertex>",
-    /* glsl */ `$&
-    vec3 size = vec3(length(instanceMatrix[0].xyz), length(instanceMatrix[1].xyz), length(instanceMatrix[2].xyz));
-    vLocal = position * size;
-    vWorld = (instanceMatrix * vec4(position, 1.0)).xyz;
-    vFace = normal;
-    vHalf = size / 2.0;
-    vLook = look;`,
+    `$&${vertex.main}`,
   );
   shader.fragmentShader = (varyings + commonGlsl + functions + shader.fragmentShader).replace(
     `#include <${chunk}>`,
@@ -121,6 +140,12 @@ vec3 painted(vec3 color) {
   } else if (pattern == GROUND) {
     float grain = 0.6 * noise(p * vec2(0.4, top ? 0.4 : 1.6)) + 0.4 * noise(p * 2.3);
     color = top ? color * (0.86 + 0.28 * grain) : mix(color, vec3(0.3, 0.26, 0.22), 0.7 * inside(0.3 + grain - extent.y + p.y)) * (0.65 + 0.6 * grain);
+  } else if (pattern == GRID) {
+    vec2 q = top ? vLocal.xz : facing.x > facing.z ? vLocal.zy : vLocal.xy;
+    vec2 d = 1.0 - abs(mod(q + 0.37, 2.0) - 1.0);
+    color *= (0.92 + 0.16 * noise(q * 0.35)) * (1.0 - 0.16 * stroke(min(d.x, d.y), 0.04) * clamp(1.5 - blur, 0.0, 1.0));
+  } else if (pattern == SOIL) {
+    color *= 0.9 + 0.13 * noise(p * vec2(0.5, 1.4)) + 0.12 * smoothstep(0.68, 0.74, noise(p * vec2(2.6, 3.4)));
   } else if (pattern == LATTICE) {
     float width = min(extent.x, extent.y);
     vec2 q = extent.x > extent.y ? p : p.yx;
@@ -132,9 +157,7 @@ vec3 painted(vec3 color) {
 }
 `;
 
-/** The one material of everything opaque. */
-export const surface = new MeshPhongMaterial({ shininess: 40, specular: 0x0f0f0f });
-surface.onBeforeCompile = (shader) =>
+function paint(shader: WebGLProgramParametersWithUniforms): void {
   extend(
     shader,
     patterns,
@@ -142,3 +165,12 @@ surface.onBeforeCompile = (shader) =>
     `diffuseColor.rgb = painted(diffuseColor.rgb);
     if (int(vLook.x + 0.5) == GLOWING) totalEmissiveRadiance = diffuseColor.rgb;`,
   );
+}
+
+/** The one material of every opaque model. */
+export const surface = new MeshPhongMaterial({ shininess: 40, specular: 0x0f0f0f });
+surface.onBeforeCompile = paint;
+
+/** The same for tiles and meshes, which are solid from both sides. */
+export const levelSurface = new MeshPhongMaterial({ specular: 0, vertexColors: true, side: DoubleSide });
+levelSurface.onBeforeCompile = paint;

@@ -1,69 +1,101 @@
-import { BoxGeometry, type Object3D } from "three";
-import type { Terrain, wire } from "../../library/index.ts";
-import { distance, length, toWorld, vec, zero, type Vec3 } from "../../library/math.ts";
+import type { Terrain } from "../../library/index.ts";
+import { distance, length, zero, type Vec3 } from "../../library/math.ts";
 import { chunkSide, type Chunk, type TileLayer } from "../../library/tile_layer.ts";
-import { Batch } from "./batch.ts";
-import { tileColor } from "./palette.ts";
-import { Pattern, surface } from "./surface.ts";
+import type { Level, Piece } from "./level.ts";
+import { facesOf } from "./tile_faces.ts";
 
-const ladderColor = 0x4a3826;
 const farthestDrawn = 400;
-const rebuildAfterMetres = 40;
-const rebuildAfterSeconds = 0.25;
+/** Of a huge and ragged map, only the nearest chunks are drawn. */
+const mostVertices = 1_500_000;
+const surveySeconds = 0.25;
+const leastBuildSeconds = 0.004;
 
-/** Every layer's tiles in one batch, rebuilt only when they change or the camera has gone far. */
+interface Wanted {
+  layer: TileLayer;
+  order: number;
+  chunk: Chunk;
+  gap: number;
+}
+
+interface Built {
+  piece: Piece | undefined;
+  /** The chunk and its neighbours, which hide some of its faces. */
+  around: (Chunk | undefined)[];
+}
+
+const neighbourhood = ({ layer, chunk: { x, y } }: Wanted) => [
+  layer.chunkAt(x, y),
+  layer.chunkAt(x - 1, y),
+  layer.chunkAt(x + chunkSide, y),
+  layer.chunkAt(x, y - 1),
+  layer.chunkAt(x, y + chunkSide),
+];
+
+const keyOf = ({ layer, chunk }: Wanted) => `${chunk.x},${chunk.y},${layer.name}`;
+
+/** Each chunk is one piece of the level. They are built nearest first, a few in each frame, and again if they change. */
 export class Tiles {
-  readonly #batch: Batch;
-  #built: { terrain?: Terrain; revision: number; from: Vec3; at: number } = { revision: 0, from: zero, at: 0 };
+  readonly #level: Level;
+  readonly #built = new Map<string, Built>();
+  #queue: Wanted[] = [];
+  #vertices = 0;
+  #surveyed: { terrain?: Terrain; revision: number; from: Vec3; at: number } = { revision: 0, from: zero, at: 0 };
 
-  constructor(parent: Object3D) {
-    this.#batch = new Batch(parent, new BoxGeometry(), surface);
+  constructor(level: Level) {
+    this.#level = level;
   }
 
-  update(terrain: Terrain, camera: Vec3, now: number): void {
-    const built = this.#built;
-    const changed = terrain !== built.terrain || terrain.tileRevision !== built.revision;
-    if (now - built.at < rebuildAfterSeconds || (!changed && distance(camera, built.from) < rebuildAfterMetres)) return;
-    this.#built = { terrain, revision: terrain.tileRevision, from: camera, at: now };
+  /** `sideOn` says that walls are only seen from their fronts. */
+  update(terrain: Terrain, focus: Vec3, sideOn: boolean, now: number, seconds: number): void {
+    const last = this.#surveyed;
+    const changed = terrain !== last.terrain || terrain.tileRevision !== last.revision;
+    if (now - last.at >= surveySeconds && (changed || distance(focus, last.from) > 8)) {
+      this.#surveyed = { terrain, revision: terrain.tileRevision, from: focus, at: now };
+      this.#survey(terrain, focus);
+    }
+    const deadline = performance.now() + 1000 * Math.max(leastBuildSeconds, seconds / 4);
+    for (let next; performance.now() < deadline && (next = this.#queue.pop());) this.#build(next, sideOn);
+  }
+
+  #survey(terrain: Terrain, focus: Vec3): void {
+    const near: Wanted[] = [];
     [...terrain.layers.values()].forEach((layer, order) => {
       for (const chunk of layer.chunks.values()) {
         const { position, size } = layer.block(chunk.x, chunk.y, chunkSide, chunkSide);
-        if (distance(position, camera) < farthestDrawn + length(size)) this.#addChunk(layer, chunk, order);
+        const gap = distance(position, focus) - length(size) / 2;
+        if (gap < farthestDrawn) near.push({ layer, order, chunk, gap });
       }
     });
-    this.#batch.show();
+
+    const usual = this.#built.size > 0 ? this.#vertices / this.#built.size : 0;
+    const unwanted = new Set(this.#built.keys());
+    let vertices = 0;
+    this.#queue = [];
+    for (const wanted of near.sort((a, b) => a.gap - b.gap)) {
+      const built = this.#built.get(keyOf(wanted));
+      vertices += built ? (built.piece?.vertexCount ?? 0) : usual;
+      if (vertices > mostVertices) break;
+      unwanted.delete(keyOf(wanted));
+      if (!built || neighbourhood(wanted).some((chunk, side) => chunk !== built.around[side])) this.#queue.push(wanted);
+    }
+    this.#queue.reverse();
+    for (const key of unwanted) this.#forget(key);
   }
 
-  // Equal neighbours in a row become one box.
-  #addChunk(layer: TileLayer, { x, y, cells }: Chunk, order: number): void {
-    for (let start = 0, end = 1; start < cells.length; start = end++) {
-      const tile = layer.tiles[(cells[start] ?? 0) - 1];
-      if (!tile) continue;
-      while (!tile.climbable && end % chunkSide !== 0 && cells[end] === cells[start]) end++;
-      this.#addRun(
-        layer,
-        tile,
-        layer.block(x + (start % chunkSide), y + Math.floor(start / chunkSide), end - start),
-        order,
-      );
-    }
+  #build(wanted: Wanted, sideOn: boolean): void {
+    const { layer, chunk, order } = wanted;
+    this.#forget(keyOf(wanted));
+    if (this.#vertices > 1.2 * mostVertices) return;
+    const current = layer.chunkAt(chunk.x, chunk.y) ?? chunk;
+    const piece = this.#level.add(facesOf(layer, current, order, sideOn), layer.frame(chunk.x, chunk.y));
+    this.#vertices += piece?.vertexCount ?? 0;
+    this.#built.set(keyOf(wanted), { piece, around: neighbourhood(wanted) });
   }
 
-  #addRun(layer: TileLayer, tile: wire.Tile, block: ReturnType<TileLayer["block"]>, order: number): void {
-    const { x, y, z } = block.size;
-    const put = (size: Vec3, at: Vec3, color: number, pattern: Pattern = Pattern.plain) =>
-      this.#batch.add({ position: toWorld(block, at), rotation: block.rotation }, size, color, pattern);
-    // Later layers lie a little in front of earlier ones.
-    const thickness = 0.02 * (order + 1);
-    if (tile.solid) {
-      put(block.size, zero, tileColor(tile.name), Pattern.brick);
-    } else if (tile.climbable) {
-      for (const side of [-1, 1]) put(vec(0.1, y, 0.1), vec(0, 0, side * z * 0.46), ladderColor);
-      for (const step of [-1, 0, 1]) put(vec(0.07, 0.07, z * 0.92), vec(0, (step * y) / 3), ladderColor);
-    } else if (layer.plane.isWall) {
-      put(vec(x, y, thickness), vec(0, 0, -z / 2), tileColor(tile.name));
-    } else {
-      put(vec(x, thickness, z), vec(0, -y / 2), tileColor(tile.name));
-    }
+  #forget(key: string): void {
+    const piece = this.#built.get(key)?.piece;
+    this.#level.remove(piece);
+    this.#vertices -= piece?.vertexCount ?? 0;
+    this.#built.delete(key);
   }
 }

@@ -1,13 +1,16 @@
 import type { Object3D } from "three";
 import type { Entity, Terrain } from "../../library/index.ts";
-import { attitude, rotate, up, vec, yawOf, type Vec3 } from "../../library/math.ts";
+import { add, attitude, inverse, multiply, rotate, up, vec, yawOf, type Vec3 } from "../../library/math.ts";
+import type { Plane } from "../../library/plane.ts";
 import { sizeOf } from "../../library/solids.ts";
 import type { Situation } from "../situation.ts";
 import { fogEnd, uniforms } from "./atmosphere.ts";
 import { Brush } from "./brush.ts";
 import { drawCharacter } from "./character.ts";
 import { drawCabin, drawRotor, drawSkid, drawTail, drawWholeHelicopter, Rotor } from "./helicopter.ts";
-import { colorOf } from "./palette.ts";
+import { Level } from "./level.ts";
+import { Meshes } from "./meshes.ts";
+import { colorOf, ledgeColor } from "./palette.ts";
 import { ladder, patterns, props } from "./props.ts";
 import { Pattern } from "./surface.ts";
 import { Tiles } from "./tiles.ts";
@@ -34,18 +37,38 @@ function patternOf({ kind, description }: Entity, size: Vec3): Pattern {
   return kind === "solid" && description.parent === undefined ? Pattern.paving : Pattern.plain;
 }
 
+/** The size of its box along a wall, upwards, and out of the wall. */
+function extentOn({ pose }: Plane, { rotation, description }: Entity): Vec3 {
+  const { x, y, z } = sizeOf(description.shape);
+  const edges = [vec(x), vec(0, y), vec(0, 0, z)].map((edge) =>
+    rotate(multiply(inverse(pose.rotation), rotation), edge),
+  );
+  const span = (axis: keyof Vec3) => edges.reduce((sum, edge) => sum + Math.abs(edge[axis]), 0);
+  return vec(span("x"), span("y"), span("z"));
+}
+
+/** A character that jumps up through a ledge passes in front of it. */
+function setBack(entity: Entity, wall: Plane): Entity {
+  if (!entity.description.oneWay) return entity;
+  const back = vec(0, 0, Math.min(0, 0.1 - extentOn(wall, entity).z / 2));
+  return { ...entity, position: add(entity.position, rotate(wall.pose.rotation, back)) };
+}
+
 /** Draws each entity of a scene as the model that suits it. */
 export class WorldView {
   readonly #brush: Brush;
   readonly #tiles: Tiles;
+  readonly #meshes: Meshes;
   #rotors = new Map<number, Rotor>();
 
   constructor(parent: Object3D) {
     this.#brush = new Brush(parent);
-    this.#tiles = new Tiles(parent);
+    const level = new Level(parent);
+    this.#tiles = new Tiles(level);
+    this.#meshes = new Meshes(level);
   }
 
-  update({ scene, piloted }: Situation, terrain: Terrain, camera: Vec3, now: number, seconds: number): void {
+  update({ scene, piloted, wall }: Situation, terrain: Terrain, focus: Vec3, now: number, seconds: number): void {
     const rotors = new Map<number, Rotor>();
     const withParts = new Set<number | undefined>();
     let sea: Entity | undefined;
@@ -55,14 +78,28 @@ export class WorldView {
       else if (entity.kind !== "character" && modelOf(entity) === "water") sea ??= entity;
     }
     for (const [id, rotor] of (this.#rotors = rotors)) rotor.advance(piloted.has(id), seconds);
-    uniforms.seaLevel.value = sea ? sea.position.y + sizeOf(sea.description.shape).y / 2 : noSea;
+    uniforms.seaLevel.value = sea && !wall ? sea.position.y + sizeOf(sea.description.shape).y / 2 : noSea;
 
     for (const entity of scene.values()) {
       if (entity.kind === "character") drawCharacter(this.#brush, entity, scene.get(entity.carrier), now);
-      else this.#draw(entity, withParts.has(entity.id), now);
+      else if (!wall || !this.#drawSideOn(entity, wall))
+        this.#draw(wall ? setBack(entity, wall) : entity, withParts.has(entity.id), now);
     }
     this.#brush.show();
-    this.#tiles.update(terrain, camera, now);
+    this.#meshes.show();
+    this.#tiles.update(terrain, focus, wall !== undefined, now, seconds);
+  }
+
+  /** What would be seen edge-on, or would hide the player, is drawn flat behind it. False for anything else. */
+  #drawSideOn(entity: Entity, wall: Plane): boolean {
+    const isWater = modelOf(entity) === "water";
+    if (!isWater && !entity.description.climbable) return false;
+    const size = extentOn(wall, entity);
+    const position = wall.toWorld({ ...wall.toPixels(entity.position), z: isWater ? -0.55 : -0.4 });
+    this.#brush.moveTo({ position, rotation: wall.pose.rotation });
+    if (isWater) this.#brush.put("box", colorOf(entity), vec(size.x, size.y, 0.05));
+    else ladder(this.#brush, entity.description.color ?? ledgeColor, vec(Math.max(size.x, 0.6), size.y, 0.1), 0);
+    return true;
   }
 
   #draw(entity: Entity, hasParts: boolean, now: number): void {
@@ -80,6 +117,13 @@ export class WorldView {
     else if (rotor && model === "skid") drawSkid(brush, color, size, Math.sign(description.motion?.position[0] ?? 0));
     else if (model === "water") this.#drawWater(color, size);
     else if (prop) prop(brush, color, size, now);
+    else if (description.shape?.triangles.length)
+      this.#meshes.put(
+        description.shape,
+        entity,
+        color,
+        entity.kind === "solid" && description.parent === undefined ? Pattern.grid : Pattern.plain,
+      );
     else {
       const height = description.parent === undefined ? size.y : Math.max(size.y - 2 * inset, size.y * 0.9);
       this.#drawShape(

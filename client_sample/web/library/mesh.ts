@@ -1,0 +1,137 @@
+// The triangles of a mesh or a hull, with a tree of boxes to find the near ones.
+import { along, clamp, cross, distance, dot, normalized, sub, vec, zero, type Vec3 } from "./math.ts";
+
+/** Counter-clockwise from outside. */
+export type Triangle = readonly [Vec3, Vec3, Vec3];
+
+/** As in a wire.Shape. */
+export interface MeshData {
+  vertices: readonly number[];
+  triangles: readonly number[];
+}
+
+interface Box {
+  min: Vec3;
+  max: Vec3;
+}
+
+interface Branch extends Box {
+  triangles: Triangle[];
+  /** Made when a search first comes this way, so that a level costs only where someone walks. */
+  halves?: [Branch, Branch];
+}
+
+const leafSize = 6;
+
+export const normalOf = ([a, b, c]: Triangle): Vec3 => normalized(cross(sub(b, a), sub(c, a)));
+
+function gapToEdge(from: Vec3, to: Vec3, point: Vec3): number {
+  const edge = sub(to, from);
+  return distance(point, along(from, edge, clamp(dot(sub(point, from), edge) / (dot(edge, edge) || 1), 0, 1)));
+}
+
+export function gapToTriangle(triangle: Triangle, point: Vec3): number {
+  const [a, b, c] = triangle;
+  const normal = normalOf(triangle);
+  const within = (from: Vec3, to: Vec3) => dot(cross(sub(to, from), sub(point, from)), normal) > 0;
+  if (within(a, b) && within(b, c) && within(c, a)) return Math.abs(dot(sub(point, a), normal));
+  return Math.min(gapToEdge(a, b, point), gapToEdge(b, c, point), gapToEdge(c, a, point));
+}
+
+function gapToBox({ min, max }: Box, { x, y, z }: Vec3): number {
+  const [dx, dy, dz] = [x - clamp(x, min.x, max.x), y - clamp(y, min.y, max.y), z - clamp(z, min.z, max.z)];
+  return Math.sqrt(dx * dx + dy * dy + dz * dz);
+}
+
+function branchOf(triangles: Triangle[]): Branch {
+  const min = { x: Infinity, y: Infinity, z: Infinity };
+  const max = { x: -Infinity, y: -Infinity, z: -Infinity };
+  for (const triangle of triangles) {
+    for (const { x, y, z } of triangle) {
+      [min.x, min.y, min.z] = [Math.min(min.x, x), Math.min(min.y, y), Math.min(min.z, z)];
+      [max.x, max.y, max.z] = [Math.max(max.x, x), Math.max(max.y, y), Math.max(max.z, z)];
+    }
+  }
+  return triangles.length > 0 ? { min, max, triangles } : { min: zero, max: zero, triangles };
+}
+
+function halvesOf({ min, max, triangles }: Branch): [Branch, Branch] {
+  const size = sub(max, min);
+  const axis = size.x >= Math.max(size.y, size.z) ? "x" : size.y >= size.z ? "y" : "z";
+  const place = ([a, b, c]: Triangle) => a[axis] + b[axis] + c[axis];
+  const sorted = triangles.toSorted((first, second) => place(first) - place(second));
+  const middle = sorted.length >> 1;
+  return [branchOf(sorted.slice(0, middle)), branchOf(sorted.slice(middle))];
+}
+
+const made = new WeakMap<MeshData, Mesh>();
+
+export class Mesh {
+  readonly #root: Branch;
+  #faces: { normal: Vec3; offset: number }[] | undefined;
+
+  /** The same one for as long as its data is kept. */
+  static of(data: MeshData): Mesh {
+    const mesh = made.get(data) ?? new Mesh(data);
+    made.set(data, mesh);
+    return mesh;
+  }
+
+  private constructor({ vertices, triangles }: MeshData) {
+    const points = Array.from({ length: vertices.length / 3 }, (_, index) =>
+      vec(vertices[3 * index], vertices[3 * index + 1], vertices[3 * index + 2]),
+    );
+    const all: Triangle[] = [];
+    for (let index = 0; index < triangles.length; index += 3) {
+      const [a, b, c] = triangles.slice(index, index + 3).map((corner) => points[corner]);
+      if (a && b && c) all.push([a, b, c]);
+    }
+    this.#root = branchOf(all);
+  }
+
+  get triangles(): readonly Triangle[] {
+    return this.#root.triangles;
+  }
+
+  /** To the nearest triangle. */
+  gapTo(point: Vec3): number {
+    let gap = Infinity;
+    this.#search(
+      this.#root,
+      point,
+      { reach: gap },
+      (triangle) => (gap = Math.min(gap, gapToTriangle(triangle, point))),
+    );
+    return gap;
+  }
+
+  /** For a hull: how far a point is beyond the face that it is farthest beyond, so negative inside. */
+  beyondFaces(point: Vec3): number {
+    this.#faces ??= this.triangles
+      .map((triangle) => ({ normal: normalOf(triangle), offset: dot(normalOf(triangle), triangle[0]) }))
+      .filter(({ normal }) => normal !== zero);
+    return this.#faces.reduce((most, { normal, offset }) => Math.max(most, dot(normal, point) - offset), -Infinity);
+  }
+
+  near(point: Vec3, reach: number): Triangle[] {
+    const found: Triangle[] = [];
+    this.#search(this.#root, point, { reach }, (triangle) => {
+      if (gapToTriangle(triangle, point) < reach) found.push(triangle);
+      return reach;
+    });
+    return found;
+  }
+
+  /** `visit` returns the reach from then on. */
+  #search(branch: Branch, point: Vec3, state: { reach: number }, visit: (triangle: Triangle) => number): void {
+    if (gapToBox(branch, point) >= state.reach) return;
+    if (branch.triangles.length <= leafSize) {
+      for (const triangle of branch.triangles) state.reach = visit(triangle);
+      return;
+    }
+    const [first, second] = (branch.halves ??= halvesOf(branch));
+    const inOrder = gapToBox(first, point) <= gapToBox(second, point);
+    this.#search(inOrder ? first : second, point, state, visit);
+    this.#search(inOrder ? second : first, point, state, visit);
+  }
+}

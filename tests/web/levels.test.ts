@@ -1,0 +1,155 @@
+// Meshes, tile polygons, ledges and tracks: the guess at one's own character, and the faces that are drawn.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import type { Entity, Stance } from "../../client_sample/web/library/entity.ts";
+import { attitude, unturned, vec, zero, type Vec3 } from "../../client_sample/web/library/math.ts";
+import { Motion } from "../../client_sample/web/library/motion.ts";
+import { gapTo, solidOf, solidsNear } from "../../client_sample/web/library/solids.ts";
+import { stride, type Intent } from "../../client_sample/web/library/stride.ts";
+import { Terrain } from "../../client_sample/web/library/terrain.ts";
+import * as wire from "../../client_sample/web/library/wire.ts";
+import { facesOf } from "../../client_sample/web/page/view/tile_faces.ts";
+import { create, type MessageInitShape } from "../../client_sample/web/tools/test_kit.ts";
+import { near } from "./support/checks.ts";
+
+const sizes = { radius: 0.3, height: 1.8, stepHeight: 0.3, maxSlope: 0.8, walkSpeed: 4, jumpSpeed: 6, climbSpeed: 2 };
+const wall = { name: "side", kind: "wall", pixelsPerMeter: 16 };
+const still = { rotation: unturned, velocity: zero, spin: zero, carrier: 0, teleports: 0 };
+const roundFoot = (slope: number) => 0.3 * (Math.hypot(1, slope) - 1);
+
+const legend = " #/-H.";
+const tiles = [
+  { solid: true },
+  { solid: true, polygons: [{ points: [0, 16, 16, 0, 16, 16] }] },
+  { solid: true, polygons: [{ points: [0, 0, 0, 4, 16, 4, 16, 0], oneWay: true }] },
+  { climbable: true },
+  {},
+];
+
+/** Tiles of a metre. The last row's top is at y = 0, and the first column starts at x = 0. */
+function drawn(...rows: string[]): Terrain {
+  const cells = rows.flatMap((row) => Array.from(row.padEnd(32), (letter) => legend.indexOf(letter)));
+  const layer = {
+    name: "level",
+    plane: "side",
+    tileSize: [16, 16],
+    offset: [0, 16 - 16 * rows.length],
+    depth: 1,
+    tiles,
+  };
+  const tileChunks = [{ layer: "level", runs: cells.flatMap((tile) => [1, tile]) }];
+  const terrain = new Terrain();
+  terrain.apply(create(wire.ScenerySchema, { planes: [wall], tileLayers: [layer], tileChunks }));
+  return terrain;
+}
+
+function entityOf(shape: MessageInitShape<typeof wire.ShapeSchema>): Entity {
+  const description = create(wire.DescriptionSchema, { shape });
+  return { ...still, id: 2, name: "", kind: "solid", data: null, description, position: zero };
+}
+
+interface Start {
+  stance?: Stance;
+  velocity?: Vec3;
+}
+
+/** Where half a second of one intent leads. */
+function guess(world: Terrain | Entity, position: Vec3, intent: Partial<Intent>, start: Start = {}) {
+  const sideOn = world instanceof Terrain;
+  const character = create(wire.CharacterSettingsSchema, { ...sizes, plane: sideOn ? wall : undefined });
+  const solids = sideOn ? solidsNear([], world, position, 6) : solidsNear([world], new Terrain(), position, 6);
+  const footing = {
+    tick: 9,
+    body: { ...still, position, stance: "grounded" as Stance, ...start },
+    deck: undefined,
+    solids,
+  };
+  const intents = [{ tick: 9, wish: zero, climb: 0, jump: false, ...intent }];
+  return stride(footing, intents, { character, gravity: -10, tickRate: 60 }, 39);
+}
+
+const east = { wish: vec(1) };
+
+test("the guess goes up a slope of tiles, and down it without leaving the ground", () => {
+  const hill = drawn("   /#", "  /##", "#####");
+  const top = guess(hill, vec(1.5, 0), east);
+  near(top.position.x, 3.5, 1e-3);
+  near(top.position.y, 1.5 + roundFoot(1), 0.005);
+  const foot = guess(hill, top.position, { wish: vec(-1) });
+  assert.equal(foot.stance, "grounded");
+  near(foot.position.y, 0, 0.005);
+});
+
+test("the guess stops at a wall, falls from an edge, and bumps its head", () => {
+  near(guess(drawn("  #", "  #", "###"), vec(0.5, 0), east).position.x, 1.7, 0.005);
+  const fallen = guess(drawn("#"), vec(0.9, 0), east);
+  assert.equal(fallen.stance, "airborne");
+  assert.ok(fallen.position.y < -0.8);
+  assert.ok(guess(drawn("#", " ", " ", "#"), vec(0.5, 0), { jump: true }).position.y <= 0.2);
+});
+
+test("a ledge lets a jump through, holds what comes down, and is left by down and jump", () => {
+  const shelf = drawn("-", "#");
+  near(guess(shelf, vec(0.5, 0), { jump: true }).position.y, 6 * 0.5 - 5 * 0.25, 1e-6);
+  const landed = guess(shelf, vec(0.5, 1.5), {}, { stance: "airborne" });
+  assert.equal(landed.stance, "grounded");
+  near(landed.position.y, 1, 0.005);
+  near(guess(shelf, vec(0.5, 1), { climb: -1 }).position.y, 1, 0.005);
+  near(guess(shelf, vec(0.5, 1), { climb: -1, jump: true }).position.y, 0, 0.005);
+});
+
+test("in a side-scroller up takes hold of a ladder, and the climb ends on its top", () => {
+  const ladder = drawn("H", "H", "#");
+  const climbing = guess(ladder, vec(0.5, 0), { climb: 1 });
+  assert.equal(climbing.stance, "climbing");
+  near(climbing.position.y, 1, 1e-6);
+  near(guess(ladder, vec(0.5, 1.5), { climb: 1 }, { stance: "climbing" }).position.y, 2, 0.005);
+  near(guess(ladder, vec(0.5, 2), { climb: -1 }).position.y, 1, 0.005);
+});
+
+test("the guess follows a floor of many triangles up to a wall in the same mesh", () => {
+  // A strip that rises by 1 in 2 for 3 m, and is upright from there.
+  const profile = [...Array.from({ length: 31 }, (_, step) => [step / 10, step / 20]), [3, 6]];
+  const vertices = profile.flatMap((point) => [...point, -2, ...point, 2]);
+  const triangles = profile.slice(1).flatMap((_, step) => [0, 1, 2, 1, 3, 2].map((corner) => 2 * step + corner));
+  const { position } = guess(entityOf({ type: "mesh", size: [6, 12, 4], vertices, triangles }), vec(1, 0.535), east);
+  near(position.x, 2.7, 0.005);
+  near(position.y, 1.35 + roundFoot(0.5), 0.05);
+});
+
+test("a hull has an inside, and a mesh has none", () => {
+  const corner = { vertices: [0, 0, 0, 3, 0, 0, 0, 3, 0, 0, 0, 3], triangles: [0, 2, 1, 0, 1, 3, 0, 3, 2, 1, 2, 3] };
+  const hull = solidOf(entityOf({ type: "convex", ...corner }));
+  near(gapTo(hull, vec(0.5, 0.25, 0.5)), -0.25, 1e-9);
+  near(gapTo(hull, vec(2, 2, 2)), Math.sqrt(3), 1e-9);
+  near(gapTo({ ...hull, rotation: attitude(Math.PI) }, vec(-7, 0, 3)), 5, 1e-9);
+  near(gapTo(solidOf(entityOf({ type: "mesh", ...corner })), vec(0.5, 0.25, 0.5)), 0.25, 1e-9);
+});
+
+test("a track repeats from its start time, and its jumps are laps and not speed", () => {
+  const track = { times: [0, 2, 2, 4], positions: [0, 0, 0, 4, 0, 0, 10, 0, 0, 10, 6, 0], start: 1 };
+  const motion = new Motion(create(wire.MotionSchema, { since: 100n, track }), undefined);
+  const after = (seconds: number) => motion.at(100 + seconds * 10, 10);
+  assert.deepEqual(
+    [0.5, 2, 4.5].map((seconds) => after(seconds).position),
+    [vec(3), vec(10, 3), vec(3)],
+  );
+  assert.deepEqual(
+    [0.5, 2, 4.5].map((seconds) => after(seconds).lap),
+    [0, 1, 2],
+  );
+  near(after(0.5).velocity.x, 2, 1e-9);
+  for (let tick = 0; tick < 80; tick++) assert.ok(Math.abs(after(tick / 10).velocity.x) < 2.001);
+});
+
+test("tiles that touch share their faces, and pictures lie behind the player", () => {
+  const geometryOf = (...rows: string[]) => {
+    const layer = drawn(...rows).layers.get("level") ?? assert.fail();
+    return facesOf(layer, layer.chunkAt(0, 0) ?? assert.fail(), 0, true).toGeometry();
+  };
+  const filled = geometryOf(...Array<string>(32).fill("#".repeat(32)));
+  assert.ok(filled.getAttribute("position").count / 3 < 400, "1,024 separate boxes would have 12,288 triangles");
+  const bush = geometryOf("..");
+  bush.computeBoundingBox();
+  assert.ok((bush.boundingBox?.max.z ?? 0) < -sizes.radius);
+});
