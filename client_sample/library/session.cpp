@@ -124,7 +124,7 @@ void Session::read_packet(std::string_view bytes, Time now) {
     if (packet.has_goodbye()) {
         read_goodbye(packet.goodbye());
     } else if (connection_.welcomed) {
-        if (heard_at_ == now) {
+        if (heard_at_ == now || status == Status::joining) {
             status = Status::playing;
             line_.stop_redialling();
         }
