@@ -2,10 +2,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import type { Entity, Stance } from "../../client_sample/web/library/entity.ts";
+import type { Intent } from "../../client_sample/web/library/intent.ts";
 import { attitude, unturned, vec, zero, type Vec3 } from "../../client_sample/web/library/math.ts";
 import { Motion } from "../../client_sample/web/library/motion.ts";
 import { gapTo, solidOf, solidsNear } from "../../client_sample/web/library/solids.ts";
-import { stride, type Intent } from "../../client_sample/web/library/stride.ts";
+import { stride } from "../../client_sample/web/library/stride.ts";
 import { Terrain } from "../../client_sample/web/library/terrain.ts";
 import * as wire from "../../client_sample/web/library/wire.ts";
 import { facesOf } from "../../client_sample/web/page/view/tile_faces.ts";
@@ -94,8 +95,9 @@ test("a ledge lets a jump through, holds what comes down, and is left by down an
   const landed = guess(shelf, vec(0.5, 1.5), {}, { stance: "airborne" });
   assert.equal(landed.stance, "grounded");
   near(landed.position.y, 1, 0.005);
-  near(guess(shelf, vec(0.5, 1), { climb: -1 }).position.y, 1, 0.005);
-  near(guess(shelf, vec(0.5, 1), { climb: -1, jump: true }).position.y, 0, 0.005);
+  near(guess(shelf, vec(0.5, 1), { down: true }).position.y, 1, 0.005);
+  near(guess(shelf, vec(0.5, 1), { down: true, jump: true }).position.y, 0, 0.005);
+  near(guess(drawn("--", "##"), vec(0.95, 1), { down: true, jump: true }).position.y, 0, 0.005, "by a seam");
 });
 
 test("in a side-scroller up takes hold of a ladder, and the climb ends on its top", () => {

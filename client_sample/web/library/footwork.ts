@@ -1,5 +1,5 @@
 // What a character's round foot finds: floors and ladders.
-import { along, normalized, up, vec, type Vec3 } from "./math.ts";
+import { along, clamp, normalized, rotate, toLocal, up, vec, type Vec3 } from "./math.ts";
 import { gapTo, normalAt, piecesNear, type Solid } from "./solids.ts";
 import type * as wire from "./wire.ts";
 
@@ -58,9 +58,34 @@ export function floorsNear(
   return floors.sort((a, b) => b.height - a.height);
 }
 
-/** Whether a ladder is within arm's reach of a character, at some height above its feet. */
-export function reachesLadder(solids: readonly Solid[], radius: number, feet: Vec3, height: number): boolean {
-  const hand = along(feet, up, height);
-  const isLevel = (solid: Solid) => gapTo(solid, hand) <= 0 || Math.abs(normalAt(solid, hand).y) < 0.05;
-  return solids.some((solid) => solid.climbable && gapTo(solid, hand) < radius + armsReach && isLevel(solid));
+/** False for a one-way floor that feet at `from` are passing through, or meet from the side. */
+export function holdsFromAbove(
+  solids: readonly Solid[],
+  floor: Floor,
+  radius: number,
+  from: Vec3,
+  slack: number,
+): boolean {
+  const leastUp = 0.65;
+  if (!floor.solid.oneWay) return true;
+  // The ledge's next tile would catch the round foot on its corner.
+  const passing = piecesNear(solids, along(from, up, radius), radius - slack).some(({ oneWay }) => oneWay);
+  return floor.up >= leastUp && (!passing || floor.contact <= from.y + touching / 2);
+}
+
+/** A ladder beside a character's round foot, and within its arm's reach. */
+export function ladderAt(solids: readonly Solid[], radius: number, feet: Vec3): Solid | undefined {
+  const ball = along(feet, up, radius);
+  const isBeside = (solid: Solid) => gapTo(solid, ball) <= 0 || Math.abs(normalAt(solid, ball).y) < 0.05;
+  return solids.find((solid) => solid.climbable && gapTo(solid, ball) < radius + armsReach && isBeside(solid));
+}
+
+/** The level way to where a character is wholly within a ladder. */
+export function wayInto(ladder: Solid, radius: number, feet: Vec3): Vec3 {
+  const here = toLocal(ladder, feet);
+  const inwards = (axis: "x" | "z") => {
+    const room = Math.max(ladder.size[axis] / 2 - radius, 0);
+    return clamp(here[axis], -room, room) - here[axis];
+  };
+  return { ...rotate(ladder.rotation, vec(inwards("x"), 0, inwards("z"))), y: 0 };
 }

@@ -1,11 +1,12 @@
 import type { Entity, Placement } from "./entity.ts";
+import { steeringOf, type Intent } from "./intent.ts";
 import { placementAt } from "./interpolation.ts";
-import { attitude, carried, length, quatOf, rotate, vec, yawOf } from "./math.ts";
+import { carried, length, quatOf, yawOf } from "./math.ts";
 import { entityOf, type Mirror } from "./mirror.ts";
 import { wallOf } from "./plane.ts";
 import { Smoothing } from "./smoothing.ts";
 import { solidsNear } from "./solids.ts";
-import { longestGuessSeconds, stride, type Footing, type Intent, type Rules } from "./stride.ts";
+import { longestGuessSeconds, stride, type Footing, type Rules } from "./stride.ts";
 import type * as wire from "./wire.ts";
 
 type Drawn = (id: number) => Placement | undefined;
@@ -37,12 +38,7 @@ export class OwnBody {
       jump ||= body.case === "jump";
     }
     const { x = 0, y = 0, yaw = this.#cameraYaw } = this.#steer ?? {};
-    const excess = Math.max(1, Math.hypot(x, y));
-    const wall = wallOf(this.#rules.character);
-    const wish = wall
-      ? rotate(wall.pose.rotation, vec(x / excess))
-      : rotate(attitude(yaw), vec(x / excess, 0, -y / excess));
-    this.#intents.push({ tick: Number(frame.tick), wish, climb: y / excess, jump });
+    this.#intents.push({ tick: Number(frame.tick), jump, ...steeringOf(x, y, yaw, wallOf(this.#rules.character)) });
     const stale = this.#mirror.tick - this.#rules.tickRate;
     while ((this.#intents[1]?.tick ?? stale) < stale) this.#intents.shift();
   }

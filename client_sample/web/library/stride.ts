@@ -1,7 +1,8 @@
 // Carries the player's character on from the server's newest report, by the inputs that the report has yet to show.
 // It is a guess for a fraction of a second: it knows walls, floors, steps and ledges, but no pushing.
 import { velocityAt, type Placement, type Stance } from "./entity.ts";
-import { floorsNear, reachesLadder, touching, type Floor } from "./footwork.ts";
+import type { Intent } from "./intent.ts";
+import { floorsNear, holdsFromAbove, ladderAt, touching, wayInto, type Floor } from "./footwork.ts";
 import {
   add,
   along,
@@ -26,15 +27,6 @@ import { wallOf } from "./plane.ts";
 import { gapTo, normalAt, piecesNear, type Solid } from "./solids.ts";
 import type * as wire from "./wire.ts";
 
-/** What the player asked for from a tick on. */
-export interface Intent {
-  tick: number;
-  /** The steer in the world's axes. */
-  wish: Vec3;
-  climb: number;
-  jump: boolean;
-}
-
 /** A report, with the surroundings as they were then. */
 export interface Footing {
   tick: number;
@@ -51,8 +43,8 @@ export interface Rules {
 
 export const longestGuessSeconds = 0.5;
 const turningSpeed = 10;
-const leastClimb = 0.05;
-const leastDrop = 0.5;
+const dropDepth = 0.01;
+const standingSlack = 0.02;
 const leastUpToLand = 0.3;
 const idle: Intent = { tick: 0, wish: zero, climb: 0, jump: false };
 
@@ -71,8 +63,6 @@ class Walker {
   #solids: readonly Solid[];
   /** Unknown if what it stands on has not been described. It then goes on as it went. */
   #floor: Floor | undefined;
-  /** Ledges above this height let it fall. */
-  #droppedFrom = Infinity;
   #mayClimb: boolean;
 
   constructor({ body, deck, solids }: Footing, rules: Rules, last: Intent) {
@@ -98,41 +88,55 @@ class Walker {
     }
   }
 
-  jump({ climb }: Intent): void {
+  jump({ down }: Intent): void {
     if (this.stance === "airborne") return;
-    const drops = this.stance === "grounded" && climb <= -leastDrop && this.#floor?.solid.oneWay === true;
-    if (drops) this.#droppedFrom = this.feet.y - this.#character.stepHeight;
+    const drops = this.stance === "grounded" && down === true && this.#floor?.solid.oneWay === true;
+    if (drops) this.feet = along(this.feet, up, -dropDepth);
     this.#mayClimb &&= this.stance !== "climbing";
     this.stance = "airborne";
     this.momentum = vec(0, drops ? 0 : this.#character.jumpSpeed);
   }
 
-  step({ wish, climb }: Intent, seconds: number): void {
+  step({ wish, climb, letsGo }: Intent, seconds: number): void {
     const { climbSpeed, walkSpeed } = this.#character;
     this.#solids = this.#solids.map((solid) =>
       isZero(solid.velocity) ? solid : { ...solid, position: along(solid.position, solid.velocity, seconds) },
     );
+    if (letsGo && this.stance === "climbing") this.stance = "airborne";
     if (this.#takesHold(climb)) [this.stance, this.momentum] = ["climbing", zero];
     this.walking = this.stance === "climbing" ? vec(0, climb * climbSpeed) : scale(wish, walkSpeed);
     const pull = vec(0, this.stance === "airborne" ? this.#rules.gravity * seconds : 0);
     const motion = scale(add(along(this.momentum, pull, 0.5), this.walking), seconds);
     this.feet = add(this.feet, motion);
     this.momentum = add(this.momentum, pull);
+    const sideOn = !isZero(this.#normal);
+    if (!isZero(wish) && (sideOn || this.stance !== "climbing"))
+      this.yaw += shortest(yawAlong(wish) - this.yaw) * (sideOn ? 1 : Math.min(1, turningSpeed * seconds));
     if (this.stance === "climbing") {
+      if (sideOn) this.#lineUp(Math.abs(motion.y));
       this.#endClimb(motion.y);
       return;
     }
-    if (!isZero(wish)) this.yaw += shortest(yawAlong(wish) - this.yaw) * Math.min(1, turningSpeed * seconds);
     const slope = Math.hypot(motion.x, motion.z) * Math.min(Math.tan(this.#character.maxSlope), 20) + touching;
-    if (this.stance === "airborne") this.#land(-motion.y, slope, seconds);
-    else this.#keepToGround(slope);
+    if (this.stance === "airborne") this.#land(motion, slope, seconds);
+    else this.#keepToGround(motion, slope);
     this.#keepOut();
   }
 
   #takesHold(climb: number): boolean {
-    if (!this.#mayClimb || this.stance === "climbing" || Math.abs(climb) < leastClimb) return false;
+    if (!this.#mayClimb || this.stance === "climbing" || climb === 0) return false;
     if (climb < 0) return this.stance === "grounded" && this.#floor?.solid.open === true;
-    return reachesLadder(this.#solids, this.#character.radius, this.feet, this.#character.radius);
+    return ladderAt(this.#solids, this.#character.radius, this.feet) !== undefined;
+  }
+
+  #lineUp(most: number): void {
+    const ladder = ladderAt(this.#solids, this.#character.radius, this.feet);
+    const way = ladder?.open ? this.#alongWall(wayInto(ladder, this.#character.radius, this.feet)) : zero;
+    this.feet = along(this.feet, normalized(way), Math.min(length(way), most));
+  }
+
+  #alongWall(vector: Vec3): Vec3 {
+    return along(vector, this.#normal, -dot(vector, this.#normal));
   }
 
   /** At the ladder's top, or on the floor at its foot. */
@@ -143,22 +147,24 @@ class Walker {
     if (floor) this.#standOn(floor);
   }
 
-  #land(fallen: number, slope: number, seconds: number): void {
-    if (fallen <= 0) return;
-    // From where it was, as a long fall can end deep inside.
-    const floor = floorsNear(this.#solids, this.#character, this.feet, fallen + slope + 0.1, 0).find((candidate) => {
-      const { solid, height, contact } = candidate;
-      if (solid.oneWay && contact > this.#droppedFrom) return false;
-      const wasAbove = height - solid.velocity.y * seconds <= this.feet.y + fallen + slope;
-      return wasAbove && candidate.up >= leastUpToLand;
+  #land(motion: Vec3, slope: number, seconds: number): void {
+    if (motion.y >= 0) return;
+    const before = sub(this.feet, motion);
+    // From where it was, as a long fall can end deep inside, and from higher still for a floor that rises.
+    const floor = floorsNear(this.#solids, this.#character, this.feet, slope - motion.y + 0.1, 0).find((found) => {
+      const from = along(before, found.solid.velocity, seconds);
+      const holds = holdsFromAbove(this.#solids, found, this.#character.radius, from, touching);
+      return holds && found.up >= leastUpToLand && found.height <= from.y + slope;
     });
     if (floor) this.#standOn(floor);
   }
 
-  #keepToGround(slope: number): void {
-    const reach = this.#character.stepHeight + slope;
+  #keepToGround(motion: Vec3, slope: number): void {
+    const { stepHeight, radius } = this.#character;
+    const [reach, before] = [stepHeight + slope, sub(this.feet, vec(motion.x, 0, motion.z))];
     const floor = floorsNear(this.#solids, this.#character, this.feet, reach, reach).find(
-      ({ contact }) => contact <= this.feet.y + reach,
+      (found) =>
+        found.contact <= this.feet.y + reach && holdsFromAbove(this.#solids, found, radius, before, standingSlack),
     );
     if (floor) this.#standOn(floor);
     else if (this.#floor) this.stance = "airborne";
@@ -180,7 +186,7 @@ class Walker {
         .filter(({ open, oneWay }) => !open && !oneWay)
         .map((solid) => {
           const normal = normalAt(solid, ball);
-          return { solid, height, normal: normalized(along(normal, this.#normal, -dot(normal, this.#normal))) };
+          return { solid, height, normal: normalized(this.#alongWall(normal)) };
         });
     });
   }
