@@ -1,10 +1,18 @@
 #include "server/cli/check.hpp"
 
+#include <cerrno>
+#include <filesystem>
+#include <fstream>
 #include <iostream>
 #include <memory>
+#include <system_error>
 
+#include <fmt/format.h>
+
+#include "protocol/input_error.hpp"
 #include "server/cli/commands.hpp"
 #include "server/cli/file_options.hpp"
+#include "server/formats/drawing.hpp"
 #include "server/formats/summary.hpp"
 
 namespace helipad::cli {
@@ -13,7 +21,27 @@ namespace {
 struct CheckArguments {
     std::optional<std::string> world;
     bool json = false;
+    std::optional<std::string> svg;
+    std::optional<std::string> view;
 };
+
+std::optional<formats::View> view_named(const std::optional<std::string>& name) {
+    if (!name) return std::nullopt;
+    const std::string word = CLI::detail::to_lower(*name);
+    if (word == "above") return formats::View::above;
+    if (word == "side") return formats::View::side;
+    throw InputError(fmt::format("--view must be above or side, not \"{}\"", *name));
+}
+
+void write_drawing(const std::string& file, const formats::LoadedWorld& world, std::optional<formats::View> view) {
+    for (const std::filesystem::path& source : world.files)
+        if (std::error_code ignored; std::filesystem::equivalent(source, file, ignored))
+            throw InputError(file, 0, "the world is made from this file; give --svg another, such as level.svg");
+    const std::string drawing = formats::draw_world(world.def, view);
+    std::ofstream stream(file, std::ios::binary);
+    if (!(stream << drawing).flush())
+        throw InputError(file, 0, "cannot be written: " + std::generic_category().message(errno));
+}
 
 }  // namespace
 
@@ -29,9 +57,16 @@ void add_check(CLI::App& app) {
     CLI::App& command = *app.add_subcommand("check", "Validate a world, and summarise it");
     add_world(command, arguments->world);
     command.add_flag("--json", arguments->json, "Print the summary as one JSON object");
+    CLI::Option* const svg = add_file(command, "--svg", arguments->svg, "Draw the world into this file");
+    command.add_option("--view", arguments->view, "above or side; without it, side for a side-scroller")
+        ->type_name("VIEW")
+        ->needs(svg);
     command.callback([arguments] {
-        const sim::WorldDef world = load_and_warn(arguments->world).def;
-        std::cout << (arguments->json ? formats::summary_json(world) : formats::summary_text(world)) << '\n';
+        const std::optional<formats::View> view = view_named(arguments->view);
+        const formats::LoadedWorld world = load_and_warn(arguments->world);
+        if (arguments->svg) write_drawing(*arguments->svg, world, view);
+        const auto summary = arguments->json ? formats::summary_json : formats::summary_text;
+        std::cout << summary(world.def, world.imports) << '\n';
     });
 }
 

@@ -47,11 +47,16 @@ FilledCells filled_cells(const TileLayer& layer) {
 }
 
 std::optional<Bounds> extent_of(const sim::WorldDef& world) {
+    std::optional<Bounds> bounds = extent_without_entities(world);
+    for (const Placed& entity : placed_entities(world)) extend(bounds, entity.bounds);
+    return bounds;
+}
+
+std::optional<Bounds> extent_without_entities(const sim::WorldDef& world) {
     std::optional<Bounds> bounds;
-    for (const Placed& entity : placed_entities(world)) {
-        extend(bounds, entity.bounds);
-        if (!entity.def->track) continue;
-        for (const Track::Key& key : entity.def->track->keys) extend(bounds, {key.position, key.position});
+    for (const sim::EntityDef& entity : world.entities) {
+        if (!entity.track) continue;
+        for (const Track::Key& key : entity.track->keys) extend(bounds, {key.position, key.position});
     }
     for (const TileLayer& layer : world.tile_layers) {
         const FilledCells filled = filled_cells(layer);

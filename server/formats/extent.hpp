@@ -40,6 +40,8 @@ void for_each_tile(const TileLayer& layer, Cell chunk, const Chunk& cells, const
 
 // Around its entities and their tracks, its filled cells and its paths. Nothing if it has none of them.
 std::optional<Bounds> extent_of(const sim::WorldDef& world);
+// The same without the shapes of its entities.
+std::optional<Bounds> extent_without_entities(const sim::WorldDef& world);
 void extend(std::optional<Bounds>& bounds, const Bounds& more);
 
 }  // namespace helipad::formats

@@ -1,6 +1,7 @@
 #include "server/formats/heightfield.hpp"
 
 #include <limits>
+#include <utility>
 
 #include "server/formats/meshes.hpp"
 

@@ -69,7 +69,7 @@ void vet_path(const Source& source, const Path& path, Draft& draft) {
     for (const Anchor& anchor : path.anchors)
         for (const Vec3 vector : {anchor.position, anchor.in, anchor.out})
             vet_vector(source, "coordinates", vector, max_distance * units_per_meter(path));
-    draft.baked_points += path.curve.baked_points().size();
+    draft.baked_points += path.curve.baked_distances().size();
     vet_count(source, "baked points in all paths; raise their bake_interval", draft.baked_points, max_baked_points);
 }
 
@@ -140,7 +140,7 @@ std::string LevelTotals::add(const Level& level) {
     for (const LevelEntity& entity : level.entities)
         if (entity.def.shape.type == ShapeType::mesh) triangles_ += entity.def.shape.mesh->triangles.size();
     for (const LevelLayer& layer : level.layers) chunks_ += layer.layer.chunks.size();
-    for (const LevelPath& path : level.paths) baked_points_ += path.path->curve.baked_points().size();
+    for (const LevelPath& path : level.paths) baked_points_ += path.path->curve.baked_distances().size();
     const auto passed = [](std::size_t limit, std::string_view what) {
         return fmt::format("takes the imports past the limit of {} {} in all", limit, what);
     };

@@ -1,5 +1,9 @@
 #include "server/formats/standing_place.hpp"
 
+#include <array>
+#include <tuple>
+#include <vector>
+
 #include "server/formats/extent.hpp"
 #include "server/formats/footing.hpp"
 #include "server/formats/meshes.hpp"
@@ -80,7 +84,7 @@ private:
         if (tile.polygons.empty()) field.add_box(local(layer.block(cell, cell)), true);
         const Vec3 sweep = layer.plane.normal() * layer.depth;
         const Vec3 back = layer.plane.kind == PlaneKind::wall ? sweep / 2 : Vec3{};
-        const Vec2 origin = layer.offset + Vec2{cell.x * layer.tile_size.x, cell.y * layer.tile_size.y};
+        const Vec2 origin = layer.rect_of(cell, cell).min;
         for (const TilePolygon& polygon : tile.polygons) {
             std::vector<Vec3> corners;
             corners.reserve(polygon.corners.size());

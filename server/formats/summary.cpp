@@ -11,6 +11,8 @@
 
 #include "protocol/text.hpp"
 #include "server/formats/extent.hpp"
+#include "server/formats/import_summary.hpp"
+#include "server/formats/wording.hpp"
 
 namespace helipad::formats {
 namespace {
@@ -20,8 +22,7 @@ std::string entities_text(const sim::WorldDef& world) {
     for (const sim::EntityDef& entity : world.entities) ++counts[entity.parent.empty() ? name_of(entity.kind) : "part"];
     std::vector<std::string> kinds;
     kinds.reserve(counts.size());
-    for (const auto& [kind, count] : counts)
-        kinds.push_back(fmt::format("{} {}{}", count, kind, count == 1 ? "" : "s"));
+    for (const auto& [kind, count] : counts) kinds.push_back(counted(count, kind));
     return kinds.empty() ? "0" : fmt::format("{} ({})", world.entities.size(), fmt::join(kinds, ", "));
 }
 
@@ -57,19 +58,33 @@ nlohmann::ordered_json whole_if_possible(double number) {
     return number;
 }
 
+nlohmann::ordered_json skipped_json(std::span<const ImportReport> imports) {
+    nlohmann::ordered_json list = nlohmann::ordered_json::array();
+    for (const ImportReport& report : imports)
+        for (const auto& [source, why, warning] : report.skipped)
+            list.push_back({{"file", source.file.string()},
+                            {"line", source.line},
+                            {"place", source.place},
+                            {"why", why},
+                            {"warning", warning}});
+    return list;
+}
+
 }  // namespace
 
-std::string summary_text(const sim::WorldDef& world) {
-    return fmt::format(
+std::string summary_text(const sim::WorldDef& world, std::span<const ImportReport> imports) {
+    std::string text = fmt::format(
         "{}: {} ticks and {} snapshots a second, up to {} players\nentities: {}\nspawn points: {}\nspawners: "
         "{}\n{}\n{}{}",
         world.name, world.tick_rate, world.snapshot_rate, world.max_players, entities_text(world),
         world.spawn_points.size(), world.spawners.size(), listed("paths", world.paths, path_text),
         listed("tile layers", world.tile_layers, layer_text),
         world.scripts.empty() ? "" : "\n" + listed("scripts", world.scripts, script_text));
+    for (const ImportReport& report : imports) text += "\n" + import_text(report);
+    return text;
 }
 
-std::string summary_json(const sim::WorldDef& world) {
+std::string summary_json(const sim::WorldDef& world, std::span<const ImportReport> imports) {
     using Json = nlohmann::ordered_json;
     Json paths = Json::array();
     for (const auto& path : world.paths) paths.push_back({{"name", path->name}, {"length", path->curve.length()}});
@@ -81,7 +96,9 @@ std::string summary_json(const sim::WorldDef& world) {
                           {"tiles", count},
                           {"bounds", count == 0 ? Json::array() : Json{least.x, least.y, greatest.x, greatest.y}}});
     }
-    return Json{{"entities", world.entities.size()}, {"paths", paths}, {"tile_layers", layers}}.dump();
+    Json summary{{"entities", world.entities.size()}, {"paths", paths}, {"tile_layers", layers}};
+    if (!imports.empty()) summary["skipped"] = skipped_json(imports);
+    return summary.dump(-1, ' ', false, Json::error_handler_t::replace);  // a file's name may be any bytes
 }
 
 }  // namespace helipad::formats

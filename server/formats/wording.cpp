@@ -62,6 +62,10 @@ std::string_view nearest_word(std::string_view word, std::span<const std::string
     return nearest;
 }
 
+std::string counted(std::size_t count, std::string_view noun) {
+    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
 std::string about_place(std::string_view place, std::string_view message) {
     return place.empty() ? std::string(message) : fmt::format("{}: {}", place, message);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <span>
 #include <string>
 #include <string_view>
@@ -11,6 +12,9 @@ std::string in_quotes(std::string_view text);
 
 // The known word that `word` is most likely a mistake for. `known` must not be empty.
 std::string_view nearest_word(std::string_view word, std::span<const std::string_view> known);
+
+// "1 path", "2 paths".
+std::string counted(std::size_t count, std::string_view noun);
 
 // "PLACE: message", or the message alone if there is no place.
 std::string about_place(std::string_view place, std::string_view message);

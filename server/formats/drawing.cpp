@@ -1,0 +1,181 @@
+#include "server/formats/drawing.hpp"
+
+#include <fmt/format.h>
+
+#include "server/formats/extent.hpp"
+#include "server/formats/meshes.hpp"
+#include "server/formats/tile_drawing.hpp"
+
+namespace helipad::formats {
+namespace {
+
+constexpr std::size_t most_drawn_entities = 5000;
+constexpr std::size_t most_drawn_triangles = 12'000;
+constexpr std::size_t most_route_points = 40'000;
+
+constexpr std::string_view drawing_styles = R"(
+path{stroke-linejoin:round}
+text{font:11px sans-serif;fill:#212529;stroke:white;stroke-width:3px;stroke-linejoin:round;paint-order:stroke}
+.title{font-size:14px}.scale{fill:none;stroke:#212529}
+.scenery{fill:#e6ebe0}.tile{fill:#6c757d}
+.solid,.platform,.crate,.helicopter,.mob{stroke:#343a40;fill-opacity:.65}
+.solid{fill:#adb5bd}.platform{fill:#4dabf7}.crate{fill:#d9a066}.helicopter{fill:#9775fa}.mob{fill:#ff6b6b}
+.mesh{stroke-width:.3}.ladder{fill:#ffd43b;stroke:#b08900}
+.one-way{fill:#ffd8a8}.top-edge{fill:none;stroke:#e8590c;stroke-width:2.5}
+.path,.track{fill:none;stroke:#1864ab;stroke-width:1.5}.track{stroke-dasharray:5 4}.route{fill:#1864ab}
+.spawn{fill:#51cf66;fill-opacity:.8;stroke:#2b8a3e}
+)";
+
+// The wall that the level is drawn on, if it is a side-scroller.
+std::optional<Plane> main_wall(const sim::WorldDef& world) {
+    if (world.character.plane) return world.character.plane;
+    const auto on_wall = [](const Plane& plane) { return plane.kind == PlaneKind::wall; };
+    const bool only_walls =
+        !world.tile_layers.empty() && std::ranges::all_of(world.tile_layers, on_wall, &TileLayer::plane);
+    return only_walls ? std::optional(world.tile_layers.front().plane) : std::nullopt;
+}
+
+std::vector<sim::SpawnPoint> starts_of(const sim::WorldDef& world) {
+    return world.spawn_points.empty() ? std::vector<sim::SpawnPoint>(1) : world.spawn_points;
+}
+
+Shape2D figure_at(Vec3 feet, const sim::CharacterDef& character, const Plane& view) {
+    const Shape capsule{.type = ShapeType::capsule, .radius = character.radius, .height = character.height};
+    return outline_on(view, capsule, {feet + up_axis * (character.height / 2), {}});
+}
+
+Vec2 top_middle(const Shape2D& outline) {
+    const Rect rect = bounds_of(outline);
+    return {(rect.min.x + rect.max.x) / 2, rect.min.y};
+}
+
+// A sea or an endless floor would leave the rest too small to make out.
+bool is_backdrop(const Placed& entity, const Bounds& rest) {
+    constexpr double times_larger = 8;
+    return distance(entity.bounds.min, entity.bounds.max) > times_larger * std::max(distance(rest.min, rest.max), 10.0);
+}
+
+Rect region_of(const sim::WorldDef& world, const std::vector<Placed>& entities, const Plane& view) {
+    std::optional<Bounds> bounds = extent_without_entities(world);
+    for (const sim::SpawnPoint& start : starts_of(world))
+        extend(bounds,
+               expanded({start.position, start.position + up_axis * world.character.height}, world.character.radius));
+    std::vector<Placed> by_size = entities;
+    std::ranges::sort(by_size, {}, [](const Placed& entity) { return distance(entity.bounds.min, entity.bounds.max); });
+    for (const Placed& entity : by_size)
+        if (entity.def->shape.mesh || &entity == by_size.data() || !is_backdrop(entity, *bounds))
+            extend(bounds, entity.bounds);
+    return bounds_of(outline_on(view, {.size = bounds->max - bounds->min}, {lerp(bounds->min, bounds->max, 0.5), {}}));
+}
+
+void trace_triangles(const Placed& entity, const Plane& view, const Svg& svg, std::string& path) {
+    const Mesh& mesh = *entity.def->shape.mesh;
+    const auto at = [&](std::uint32_t vertex) { return view.to_pixels(entity.pose * mesh.vertices[vertex]); };
+    for (const auto& [a, b, c] : mesh.triangles) svg.trace(path, Shape2D::convex({at(a), at(b), at(c)}).corners, true);
+}
+
+void draw_entities(std::span<const Placed> entities, const Plane& view, Svg& svg) {
+    std::size_t triangles = 0;
+    for (const Placed& entity : entities)
+        if (entity.def->shape.type == ShapeType::mesh) triangles += entity.def->shape.mesh->triangles.size();
+    for (const Placed& entity : entities) {
+        const sim::EntityDef& def = *entity.def;
+        const Shape2D outline = outline_on(view, def.shape, entity.pose);
+        std::string style(def.climbable ? "ladder" : name_of(entity.whole->kind));
+        std::string path;
+        if (def.shape.type == ShapeType::mesh && triangles <= most_drawn_triangles) {
+            style += " mesh";
+            trace_triangles(entity, view, svg, path);
+        } else {
+            svg.trace(path, outline);
+        }
+        svg.path(style, path, def.color ? fmt::format(R"( style="fill:#{:06x}")", *def.color) : "");
+        if (!def.one_way) continue;
+        std::string top;
+        trace_top(svg, top, Shape2D::convex(outline.corners));
+        svg.path("top-edge", top);
+    }
+}
+
+// Keeps the ends, and at most about `most` points that are a pixel or more apart.
+void draw_route(std::string_view style, const std::vector<Vec3>& points, std::size_t most, const Plane& view,
+                Svg& svg) {
+    std::vector<Vec2> kept;
+    for (std::size_t i = 0; i < points.size(); i += points.size() / most + 1) {
+        const Vec2 point = view.to_pixels(points[i]);
+        if (kept.empty() || length(point - kept.back()) >= svg.pixel()) kept.push_back(point);
+    }
+    if (!points.empty()) kept.push_back(view.to_pixels(points.back()));
+    std::string path;
+    svg.trace(path, kept, false);
+    svg.path(style, path);
+}
+
+void draw_routes(const sim::WorldDef& world, std::span<const Placed> entities, const Plane& view, Svg& svg) {
+    const auto tracks =
+        std::ranges::count_if(entities, [](const Placed& entity) { return entity.def->track != nullptr; });
+    const std::size_t most = most_route_points / (world.paths.size() + static_cast<std::size_t>(tracks) + 1) + 1;
+    for (const auto& path : world.paths) {
+        std::vector<Vec3> points = path->curve.baked_points();
+        for (Vec3& point : points) point = path->to_world(point);
+        draw_route("path", points, most, view, svg);
+        if (!points.empty()) svg.label("route", view.to_pixels(points[points.size() / 2]), path->name);
+    }
+    for (const Placed& entity : entities) {
+        if (!entity.def->track) continue;
+        std::vector<Vec3> points;
+        for (const Track::Key& key : entity.def->track->keys) points.push_back(key.position);
+        draw_route("track", points, most, view, svg);
+    }
+}
+
+void draw_starts(const sim::WorldDef& world, const Plane& view, Svg& svg) {
+    std::string path;
+    for (const sim::SpawnPoint& start : starts_of(world)) {
+        Shape2D figure = figure_at(start.position, world.character, view);
+        figure.radius = std::max(figure.radius, 4 * svg.pixel());
+        svg.trace(path, figure);
+        svg.label("start", top_middle(figure), "spawn");
+    }
+    svg.path("spawn", path);
+}
+
+// What moves comes first, since there may not be room for all.
+void label_entities(std::span<const Placed> entities, const Plane& view, Svg& svg) {
+    for (const bool fixed : {false, true})
+        for (const Placed& entity : entities)
+            if (entity.def == entity.whole && (entity.def->kind == sim::Kind::solid) == fixed)
+                svg.label("name", top_middle(outline_on(view, entity.def->shape, entity.pose)), entity.def->name);
+}
+
+}  // namespace
+
+std::string draw_world(const sim::WorldDef& world, std::optional<View> view) {
+    const std::optional<Plane> wall = main_wall(world);
+    const bool side = view ? view == View::side : wall.has_value();
+    const Plane canvas{
+        .kind = side ? PlaneKind::wall : PlaneKind::floor, .yaw = side && wall ? wall->yaw : 0, .pixels_per_meter = 1};
+    std::vector<Placed> entities = placed_entities(world);
+    std::string title = fmt::format("{}, from {}", world.name, side ? "the side" : "above");
+    if (entities.size() > most_drawn_entities)
+        title += fmt::format(" (the largest {} of {} entities)", most_drawn_entities, entities.size());
+    Svg svg(region_of(world, entities, canvas), title, drawing_styles);
+
+    std::ranges::stable_sort(entities, std::greater{},
+                             [](const Placed& entity) { return distance(entity.bounds.min, entity.bounds.max); });
+    entities.resize(std::min(entities.size(), most_drawn_entities));
+    // From above, the ground lies under the tiles, and the higher over the lower.
+    if (!side) std::ranges::stable_sort(entities, {}, [](const Placed& entity) { return entity.bounds.max.y; });
+    const double floor = world.tile_layers.empty() ? 0 : world.tile_layers.front().plane.origin.y + min_size;
+    const auto under = static_cast<std::size_t>(
+        std::ranges::count_if(entities, [&](const Placed& entity) { return !side && entity.bounds.max.y < floor; }));
+    draw_entities(std::span(entities).first(under), canvas, svg);
+    draw_tiles(world.tile_layers, canvas, svg);
+    draw_entities(std::span(entities).subspan(under), canvas, svg);
+    draw_starts(world, canvas, svg);
+    label_entities(entities, canvas, svg);
+    draw_routes(world, entities, canvas, svg);
+    return svg.finish();
+}
+
+}  // namespace helipad::formats

@@ -1,0 +1,71 @@
+#include "server/formats/import_summary.hpp"
+
+#include <vector>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "protocol/text.hpp"
+#include "server/formats/table.hpp"
+#include "server/formats/wording.hpp"
+
+namespace helipad::formats {
+namespace {
+
+constexpr std::size_t most_examples = 4;
+constexpr std::size_t most_reasons = 30;
+
+template <typename Items, typename Name>
+std::string some_of(const Items& items, const Name& name_of_item) {
+    std::vector<std::string> names;
+    for (std::size_t i = 0; i < std::min(items.size(), most_examples); ++i) names.push_back(name_of_item(items[i]));
+    const std::string rest =
+        items.size() > names.size() ? fmt::format(" and {} more", items.size() - names.size()) : "";
+    return fmt::format("{}{}", fmt::join(names, ", "), rest);
+}
+
+std::string placement_text(const ImportReport& report) {
+    if (const auto& plane = report.plane)
+        return fmt::format("on the {} {}, at {:.6g} px a metre", plane->kind == PlaneKind::wall ? "wall" : "floor",
+                           in_quotes(plane->name), plane->pixels_per_meter);
+    const auto [x, y, z] = report.scale;
+    return x == y && y == z ? fmt::format("in 3D, at scale {}", x)
+                            : fmt::format("in 3D, at scale [{}, {}, {}]", x, y, z);
+}
+
+std::string contents_text(const ImportReport& report) {
+    std::vector<std::string> things;
+    const auto add = [&](std::size_t count, std::string_view what) {
+        if (count > 0) things.push_back(counted(count, what));
+    };
+    add(report.layers, "tile layer");
+    add(report.paths, "path");
+    for (const auto& [kind, count] : report.entities) add(count, kind);
+    add(report.spawn_points, "spawn point");
+    return things.empty() ? "nothing that Helipad simulates" : fmt::to_string(fmt::join(things, ", "));
+}
+
+std::string place_text(const Skipped* item) {
+    return mended_name(item->source.place.empty() ? item->source.file.filename().string() : item->source.place);
+}
+
+}  // namespace
+
+std::string import_text(const ImportReport& report) {
+    std::vector<std::string> lines{fmt::format("import {}: {}", report.file.string(), placement_text(report)),
+                                   "  understood: " + contents_text(report)};
+    if (!report.moving_platforms.empty())
+        lines.push_back("  moving platforms: " + some_of(report.moving_platforms, std::identity{}));
+    for (const std::string& addition : report.additions) lines.push_back("  added: " + addition);
+    const std::vector<SkippedGroup> groups = grouped(report.skipped);
+    if (!groups.empty()) lines.push_back(fmt::format("  skipped: {}", report.skipped.size()));
+    for (std::size_t i = 0; i < std::min(groups.size(), most_reasons); ++i)
+        lines.push_back(fmt::format("    {}: {}", some_of(groups[i], place_text), groups[i].front()->why));
+    if (groups.size() > most_reasons)
+        lines.push_back(
+            fmt::format("    and more for {} other reasons, which --json lists", groups.size() - most_reasons));
+    for (std::string& line : lines) line = protocol::printable(line);
+    return fmt::to_string(fmt::join(lines, "\n"));
+}
+
+}  // namespace helipad::formats

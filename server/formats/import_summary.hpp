@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "server/formats/world_file.hpp"
+
+namespace helipad::formats {
+
+// What was understood of an editor's file and what was skipped, in a few lines however much that was.
+std::string import_text(const ImportReport& report);
+
+}  // namespace helipad::formats
