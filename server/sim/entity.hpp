@@ -49,7 +49,8 @@ struct Whereabouts {
     EntityId id;
     std::uint32_t revision;
     Bounds bounds;  // they hold the true ones
-    bool attached;  // it has parts or a carrier
+    EntityId carrier = EntityId::none;
+    bool has_parts = false;
 };
 
 }  // namespace helipad::sim

@@ -26,15 +26,16 @@ bool touched(const Scene& scene, const Node& character, const Node& mob) {
 void MobHits::index_characters(const Scene& scene) {
     boxes_.clear();
     footprints_.clear();
-    for (const Node* character : scene.all(Role::walker))
-        footprints_.add(boxes_.emplace_back(swept_bounds_of(*character)));
+    for (const Node* character : scene.all(Role::walker)) {
+        footprints_.add(expanded(boxes_.emplace_back(swept_bounds_of(*character)), scene.rovers().longest_reach()));
+    }
     characters_.rebuild(boxes_);
 }
 
 // Leaves them in `near_`.
 bool MobHits::any_character_in(const Bounds& region) {
     near_.clear();
-    if (footprints_.may_overlap(region)) characters_.find(region, near_);
+    characters_.find(region, near_);
     return !near_.empty();
 }
 
@@ -54,7 +55,8 @@ void MobHits::detect(const Scene& scene, std::vector<Event>& events) {
         index_characters(scene);
         for (const Node* mob : scene.mobs()) find_touched(scene, *mob, touching);
         for (const Rovers::Rover& rover : scene.rovers().all()) {
-            if (any_character_in(expanded({rover.centre, rover.centre}, rover.reach + rover.pace)))
+            if (footprints_.may_cover(rover.centre) &&
+                any_character_in(expanded({rover.centre, rover.centre}, rover.reach)))
                 find_touched(scene, *scene.find(rover.id), touching);
         }
     }

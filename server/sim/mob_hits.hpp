@@ -27,7 +27,7 @@ private:
     void find_touched(const Scene& scene, const Node& mob, std::vector<Pair>& touching);
 
     std::vector<Pair> touching_;  // sorted
-    Footprints footprints_;
+    Footprints footprints_;       // of where a rover may touch a character
     SpatialIndex characters_{cell_size};
     std::vector<Bounds> boxes_;
     std::vector<std::uint32_t> near_;

@@ -66,9 +66,11 @@ struct Move {
 // An entity as the simulation holds it.
 struct Node : Entity {
     Role role = Role::fixed;
-    Node* whole = this;         // a part's parent
-    std::vector<Node*> pieces;  // its parts
-    Pose previous;              // before this tick's move
+    std::optional<std::uint32_t> rover;  // its place among the Rovers
+    Tick posed_at = 0;                   // the tick that a rover's pose is of
+    Node* whole = this;                  // a part's parent
+    std::vector<Node*> pieces;           // its parts
+    Pose previous;                       // before this tick's move
     std::int64_t lap = 0;
     std::optional<Quat> turned_from;  // if it turned after its riders had moved
     std::vector<EntityId> sitters;    // for each seat
@@ -78,8 +80,6 @@ struct Node : Entity {
     std::unique_ptr<Sighting> sighting;
     std::unique_ptr<Move> move;
     bool weightless = false;
-    std::optional<std::uint32_t> rover;  // its place among the Rovers
-    Tick posed_at = 0;                   // the tick that a rover's pose is of
 
     // A character's, which last through seats and teleports.
     bool using_item = false;

@@ -56,7 +56,7 @@ private:
 namespace {
 
 // Clients are shown what is near by these rough bounds, so they must not be much larger than the true ones.
-constexpr double most_slack = 1;
+constexpr double most_slack = 1.5;
 constexpr double most_reach = 4;
 
 bool only_follows(const Node& node) {
@@ -76,32 +76,39 @@ double radius_around(const Shape& shape) {
 
 }  // namespace
 
-Rovers::Rovers(int tick_rate) : tick_rate_(tick_rate) {}
+Rovers::Rovers(int tick_rate) : tick_rate_(tick_rate), stint_(std::max(1, tick_rate / 10)) {}
 
 Rovers::~Rovers() = default;
 
 void Rovers::advance(Tick tick) {
     tick_ = tick;
-    for (Rover& rover : rovers_) locate(rover);
+    for (Rover& rover : rovers_)
+        if (tick > rover.until) locate(rover, stint_);
 }
 
-void Rovers::locate(Rover& rover) const {
-    rover.centre = rover.sketch->at(progress_at(rover.follow, seconds_at(tick_, rover.since)));
+// Where it is halfway from the last tick to the end of the next `ticks`.
+void Rovers::locate(Rover& rover, Tick ticks) const {
+    const Motion& motion = *rover.node->motion;
+    rover.until = tick_ - 1 + ticks;
+    const double halfway = (seconds_at(tick_ - 1, motion.since) + seconds_at(rover.until, motion.since)) / 2;
+    rover.centre = rover.sketch->at(progress_at(*motion.follow, halfway));
 }
 
 bool Rovers::adopt(Node& node) {
     if (!only_follows(node)) return false;
     const Follow& follow = *node.motion->follow;
     const PathSketch& sketch = sketch_of(follow.path);
-    const double slack = sketch.slack() + sketch.metres(std::abs(follow.h_offset) + std::abs(follow.v_offset));
+    const double travel = std::abs(follow.speed) * seconds_at(stint_, 0) / 2;
+    const double slack = sketch.slack() + sketch.metres(travel + std::abs(follow.h_offset) + std::abs(follow.v_offset));
     const double reach = slack + radius_around(node.def->shape);
     if (slack > most_slack || reach > most_reach) return false;
 
+    longest_reach_ = std::max(longest_reach_, reach);
     node.rover = static_cast<std::uint32_t>(rovers_.size());
     node.posed_at = tick_;
-    locate(rovers_.emplace_back(&node, node.id, node.revision, Vec3{}, reach,
-                                sketch.metres(std::abs(follow.speed)) / tick_rate_, node.motion->since, follow,
-                                &sketch));
+    // Their first stints differ, so that every tick has its share of the later ones.
+    locate(rovers_.emplace_back(&node, node.id, node.revision, Vec3{}, reach, tick_, &sketch),
+           1 + *node.rover % stint_);
     return true;
 }
 

@@ -12,8 +12,8 @@ namespace helipad::sim {
 
 class PathSketch;
 
-// Mobs that only go along a path. Each tick finds roughly where they are, and a node's own pose is worked out when
-// something asks for it. That gives the same bits as moving it on every tick.
+// Mobs that only go along a path. Ten times a second it is found roughly where they are, and a node's own pose is
+// worked out when something asks for it. That gives the same bits as moving it on every tick.
 class Rovers {
 public:
     struct Rover {
@@ -21,10 +21,8 @@ public:
         EntityId id;
         std::uint32_t revision;
         Vec3 centre;
-        double reach;  // no part of it is further from `centre`
-        double pace;   // metres a tick
-        Tick since;
-        Follow follow;
+        double reach;  // no part of it is further from `centre`, nor was a tick ago
+        Tick until;    // the last tick for which that holds
         const PathSketch* sketch;
     };
 
@@ -41,16 +39,19 @@ public:
     void catch_up(Node& node) const;
 
     [[nodiscard]] std::span<const Rover> all() const { return rovers_; }
+    [[nodiscard]] double longest_reach() const { return longest_reach_; }
 
 private:
     const PathSketch& sketch_of(const std::shared_ptr<const Path>& path);
     [[nodiscard]] double seconds_at(Tick tick, Tick since) const {
         return static_cast<double>(tick - since) / tick_rate_;
     }
-    void locate(Rover& rover) const;
+    void locate(Rover& rover, Tick ticks) const;
 
     int tick_rate_;
+    Tick stint_;  // ticks from one rough place to the next
     Tick tick_ = 0;
+    double longest_reach_ = 0;
     std::vector<Rover> rovers_;
     std::unordered_map<const Path*, std::unique_ptr<PathSketch>> sketches_;
     std::size_t next_weeding_ = 0;

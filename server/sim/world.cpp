@@ -148,13 +148,11 @@ void World::survey(std::vector<Whereabouts>& all) const {
     const Scene& scene = state_->scene;
     all.clear();
     for (const Rovers::Rover& rover : scene.rovers().all()) {
-        all.push_back(
-            {rover.node, rover.id, rover.revision, expanded({rover.centre, rover.centre}, rover.reach), false});
+        all.push_back({rover.node, rover.id, rover.revision, expanded({rover.centre, rover.centre}, rover.reach)});
     }
     for (const Role role : {Role::fixed, Role::part, Role::driven, Role::loose, Role::walker, Role::held}) {
         for (const Node* node : scene.all(role)) {
-            const bool attached = !node->parts.empty() || node->carrier != EntityId::none;
-            all.push_back({node, node->id, node->revision, node->bounds, attached});
+            all.push_back({node, node->id, node->revision, node->bounds, node->carrier, !node->parts.empty()});
         }
     }
 }

@@ -2,8 +2,14 @@
 
 #include <algorithm>
 #include <limits>
+#include <utility>
 
 namespace helipad::room {
+namespace {
+
+constexpr Slot unresolved = std::numeric_limits<Slot>::max();
+
+}  // namespace
 
 double interest_margin(double interest_radius) {
     return std::min(2.0, interest_radius / 10);
@@ -15,7 +21,7 @@ Cast::Cast(double interest_radius)
 
 void Cast::refresh(const sim::World& world) {
     world.survey(survey_);
-    survey_slots_.resize(survey_.size(), std::numeric_limits<Slot>::max());
+    survey_slots_.resize(survey_.size(), unresolved);
     always_visible_.clear();
     grid_.clear();
     next_marks();
@@ -26,7 +32,8 @@ void Cast::refresh(const sim::World& world) {
         survey_places_[slot] = place;
         Member& member = members_[slot];
         member.revision = entity.revision;
-        member.attached = entity.attached;
+        member.carrier = entity.carrier != sim::EntityId::none ? unresolved : slot;
+        member.has_parts = entity.has_parts;
         member.mark = is_seen_;
         if (member.always_visible) {
             always_visible_.push_back(slot);
@@ -36,6 +43,11 @@ void Cast::refresh(const sim::World& world) {
     }
     grid_.build();
     if (slots_.size() > survey_.size()) drop_unmarked();
+    for (const Slot slot : survey_slots_) {
+        if (members_[slot].carrier != unresolved) continue;
+        const auto carrier = slots_.find(at(slot).carrier);
+        members_[slot].carrier = carrier != slots_.end() ? carrier->second : slot;
+    }
 }
 
 Slot Cast::enrol(const sim::Whereabouts& entity) {
@@ -72,33 +84,47 @@ void Cast::next_marks() {
     ++is_seen_;
 }
 
-void Cast::keep(Slot slot) {
+inline void Cast::keep(Slot slot) {
     Member& member = members_[slot];
-    if (member.mark == is_seen_) return;
-    if (member.mark != was_seen_) arrivals_.push_back({member.id, slot});
-    member.mark = is_seen_;
-    if (!member.attached) return;
-    const sim::Entity& entity = *at(slot).entity;
-    for (const sim::EntityId part : entity.parts) keep(slots_.at(part));
-    if (const auto carrier = slots_.find(entity.carrier); carrier != slots_.end()) keep(carrier->second);
+    const std::uint32_t mark = std::exchange(member.mark, is_seen_);
+    if (mark < was_seen_) arrivals_.push_back({member.id, slot});
+    if ((member.carrier != slot || member.has_parts) && mark != is_seen_) keep_relatives(slot);
 }
 
-void Cast::look(Vec3 eye, std::vector<Watched>& watched, std::vector<Watched>& departed) {
+void Cast::keep_relatives(Slot slot) {
+    keep(members_[slot].carrier);
+    if (!members_[slot].has_parts) return;
+    for (const sim::EntityId part : at(slot).entity->parts) keep(slots_.at(part));
+}
+
+const Cast::Changes& Cast::look(Vec3 eye, std::vector<Watched>& watched) {
     next_marks();
     for (const Watched& old : watched)
         if (members_[old.slot].id == old.id) members_[old.slot].mark = was_seen_;
 
-    arrivals_.clear();
     for (const Slot slot : always_visible_) keep(slot);
-    grid_.search(eye, [&](Slot slot, float squared_distance) {
-        if (squared_distance <= squared_radius_ || members_[slot].mark == was_seen_) keep(slot);
-    });
+    for (const auto& [slot, squared_distance] : grid_.search(eye))
+        if (members_[slot].mark == was_seen_ || squared_distance <= squared_radius_) keep(slot);
 
-    std::erase_if(watched, [&](const Watched& old) {
-        const bool stays = members_[old.slot].id == old.id && members_[old.slot].mark == is_seen_;
-        if (!stays) departed.push_back(old);
-        return !stays;
-    });
+    changes_.departed.clear();
+    changes_.lacking.clear();
+    auto kept = watched.begin();
+    for (const Watched& old : watched) {
+        const Member& member = members_[old.slot];
+        if (member.id != old.id || member.mark != is_seen_) {
+            changes_.departed.push_back(old);
+            continue;
+        }
+        if (member.revision != old.revision) changes_.lacking.push_back(old.id);
+        *kept++ = old;
+    }
+    watched.erase(kept, watched.end());
+    for (const Watched& arrival : arrivals_) changes_.lacking.push_back(arrival.id);
+    merge_arrivals(watched);
+    return changes_;
+}
+
+void Cast::merge_arrivals(std::vector<Watched>& watched) {
     std::ranges::sort(arrivals_, {}, &Watched::id);
     // Merged from the back, which needs no other room.
     std::size_t old_left = watched.size();

@@ -34,9 +34,14 @@ public:
 
     void refresh(const sim::World& world);
 
+    struct Changes {
+        std::vector<Watched> departed;       // in order of id
+        std::vector<sim::EntityId> lacking;  // in view, without their newest description
+    };
+
     // Brings a list in order of id up to date. What is in range comes with all that a client needs to place it: its
-    // parts and what carries it. What has gone from the list is appended to `departed`.
-    void look(Vec3 eye, std::vector<Watched>& watched, std::vector<Watched>& departed);
+    // parts and what carries it. Valid until the next call.
+    const Changes& look(Vec3 eye, std::vector<Watched>& watched);
 
     // Valid while the world's turnover is as at the last refresh.
     [[nodiscard]] const sim::Whereabouts& at(Slot slot) const { return survey_[survey_places_[slot]]; }
@@ -50,7 +55,8 @@ private:
         sim::EntityId id = sim::EntityId::none;
         std::uint32_t revision = 0;
         std::uint32_t mark = 0;
-        bool attached = false;
+        Slot carrier = 0;  // its own slot for none
+        bool has_parts = false;
         bool part = false;
         bool always_visible = false;
     };
@@ -59,6 +65,8 @@ private:
     void drop_unmarked();
     void next_marks();
     void keep(Slot slot);
+    void keep_relatives(Slot slot);
+    void merge_arrivals(std::vector<Watched>& watched);
 
     float squared_radius_;
     std::vector<sim::Whereabouts> survey_;
@@ -73,6 +81,7 @@ private:
     // A member's mark is `was_seen_` if the current viewer saw it last time, and then `is_seen_` if it still does.
     std::uint32_t was_seen_ = 0, is_seen_ = 1;
     std::vector<Watched> arrivals_;
+    Changes changes_;
 };
 
 }  // namespace helipad::room

@@ -1,5 +1,6 @@
 #include "server/room/replication/interest_grid.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <numeric>
@@ -10,34 +11,43 @@ namespace {
 constexpr double cells_a_radius = 3;
 // More than a search spans, so that it meets no cell twice.
 constexpr std::uint64_t least_side = 16;
-constexpr double small_share = 0.1;  // of the radius
+constexpr double small_half_size = 0.1;  // of the radius, at most
+
+std::array<float, 4> to_floats(Vec3 v) {
+    return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z), 0};
+}
 
 }  // namespace
 
 void InterestGrid::clear() {
     small_.clear();
+    small_items_.clear();
     large_.clear();
-    large_boxes_.clear();
+    large_items_.clear();
 }
 
 void InterestGrid::add(std::uint32_t item, const Bounds& box) {
-    const Vec3 size = box.max - box.min;
-    const bool small = std::max({size.x, size.y, size.z}) <= radius_ * small_share;
-    (small ? small_ : large_).push_back({to_point(box.min), to_point(box.max), item});
-    if (!small) large_boxes_.push_back(box);
+    const Vec3 half = (box.max - box.min) * 0.5;
+    if (std::max({half.x, half.y, half.z}) <= radius_ * small_half_size) {
+        small_.push_back({to_floats(box.min + half), to_floats(half)});
+        small_items_.push_back(item);
+    } else {
+        large_.push_back(box);
+        large_items_.push_back(item);
+    }
 }
 
 std::uint64_t InterestGrid::coordinate(double metres) const {
     constexpr double farthest = 1e12;
-    const double cell = std::clamp(metres * (cells_a_radius / radius_), -farthest, farthest);
+    const double cell = std::max(-farthest, std::min(metres * (cells_a_radius / radius_), farthest));
     return static_cast<std::uint64_t>(static_cast<std::int64_t>(cell + farthest));
 }
 
 void InterestGrid::choose_axes() {
-    if (small_.empty()) return;
-    Point spread{};
+    std::array<float, 3> spread{};
     for (const Entry& entry : small_)
-        for (std::size_t axis = 0; axis < 3; ++axis) spread[axis] += std::abs(entry.min[axis] - small_[0].min[axis]);
+        for (std::size_t axis = 0; axis < 3; ++axis)
+            spread[axis] += std::abs(entry.middle[axis] - small_[0].middle[axis]);
     const auto flattest = static_cast<std::size_t>(std::ranges::min_element(spread) - spread.begin());
     across_ = (flattest + 1) % 3;
     down_ = (flattest + 2) % 3;
@@ -45,39 +55,65 @@ void InterestGrid::choose_axes() {
 
 // A counting sort by cell.
 void InterestGrid::build() {
-    large_index_.rebuild(large_boxes_);
+    large_index_.rebuild(large_);
     choose_axes();
     side_ = std::max(least_side, std::bit_ceil(static_cast<std::uint64_t>(std::sqrt(small_.size()))));
     starts_.assign(side_ * side_ + 1, 0);
     cells_.clear();
     for (const Entry& entry : small_) {
-        const std::uint64_t row = coordinate(entry.min[down_]) & (side_ - 1);
-        ++starts_[cells_.emplace_back(row * side_ + (coordinate(entry.min[across_]) & (side_ - 1)))];
+        const std::uint64_t row = coordinate(entry.middle[down_]) & (side_ - 1);
+        ++starts_[cells_.emplace_back(row * side_ + (coordinate(entry.middle[across_]) & (side_ - 1)))];
     }
     std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
     by_cell_.resize(small_.size());
-    for (std::size_t i = 0; i < small_.size(); ++i) by_cell_[--starts_[cells_[i]]] = small_[i];
+    items_by_cell_.resize(small_.size());
+    for (std::size_t i = 0; i < small_.size(); ++i) {
+        const std::uint32_t place = --starts_[cells_[i]];
+        by_cell_[place] = small_[i];
+        items_by_cell_[place] = small_items_[i];
+    }
+    finds_.resize(small_.size() + large_.size());
 }
 
-const std::vector<std::span<const InterestGrid::Entry>>& InterestGrid::runs_near(Vec3 centre) {
-    runs_.clear();
-    found_.clear();
-    large_index_.find(expanded({centre, centre}, radius_), found_);
-    for (const std::uint32_t index : found_) runs_.emplace_back(&large_[index], 1);
-
-    const Point point = to_point(centre);
-    const double behind = radius_ * (1 + small_share);
-    const std::uint64_t first = coordinate(point[across_] - behind) & (side_ - 1);
-    const std::uint64_t end = (coordinate(point[across_] + radius_) & (side_ - 1)) + 1;
-    for (auto row = coordinate(point[down_] - behind); row <= coordinate(point[down_] + radius_); ++row) {
-        const std::uint32_t* starts = &starts_[(row & (side_ - 1)) * side_];
-        const auto add_run = [&](std::uint64_t from, std::uint64_t to) {
-            runs_.emplace_back(by_cell_.data() + starts[from], starts[to] - starts[from]);
-        };
-        add_run(first, first < end ? end : side_);
-        if (first >= end) add_run(0, end);
+// Without a branch, since half of the entries are in range and the processor could not guess which.
+void InterestGrid::search_run(const Point& point, std::size_t first, std::size_t end) {
+    const auto limit = static_cast<float>(radius_ * radius_);
+    const Point from = point;
+    std::size_t found = found_;
+    for (std::size_t i = first; i < end; ++i) {
+        Point squares{};
+        for (std::size_t axis = 0; axis < squares.size(); ++axis) {
+            const float gap = std::abs(from[axis] - by_cell_[i].middle[axis]) - by_cell_[i].half_size[axis];
+            const float outside = (gap + std::abs(gap)) / 2;
+            squares[axis] = outside * outside;
+        }
+        const float squared = (squares[0] + squares[2]) + (squares[1] + squares[3]);
+        finds_[found] = {items_by_cell_[i], squared};
+        found += static_cast<std::size_t>(squared <= limit);
     }
-    return runs_;
+    found_ = found;
+}
+
+std::span<const InterestGrid::Find> InterestGrid::search(Vec3 centre) {
+    found_ = 0;
+    near_large_.clear();
+    large_index_.find(expanded({centre, centre}, radius_), near_large_);
+    for (const std::uint32_t index : near_large_) {
+        const double gap = distance(large_[index], centre);
+        if (gap <= radius_) finds_[found_++] = {large_items_[index], static_cast<float>(gap * gap)};
+    }
+
+    const Point point = to_floats(centre);
+    const double reach = radius_ * (1 + small_half_size);
+    const std::uint64_t first = coordinate(point[across_] - reach) & (side_ - 1);
+    const std::uint64_t end = (coordinate(point[across_] + reach) & (side_ - 1)) + 1;
+    const std::uint64_t last_row = coordinate(point[down_] + reach);
+    for (std::uint64_t row = coordinate(point[down_] - reach); row <= last_row; ++row) {
+        const std::uint32_t* starts = &starts_[(row & (side_ - 1)) * side_];
+        search_run(point, starts[first], starts[first < end ? end : side_]);
+        if (first >= end) search_run(point, starts[0], starts[end]);
+    }
+    return {finds_.data(), found_};
 }
 
 }  // namespace helipad::room

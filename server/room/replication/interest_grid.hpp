@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <span>
@@ -13,58 +12,49 @@ namespace helipad::room {
 // Finds the boxes within one fixed radius of many points in turn. A search is a few runs through packed floats.
 class InterestGrid {
 public:
+    struct Find {
+        std::uint32_t item;
+        float squared_distance;
+    };
+
     explicit InterestGrid(double radius) : radius_(radius), large_index_(radius) {}
 
     void clear();
     void add(std::uint32_t item, const Bounds& box);
     void build();
 
-    // Calls `visit(item, squared_distance)` for each box within the radius.
-    template <typename Visit>
-    void search(Vec3 centre, const Visit& visit) {
-        const Point point = to_point(centre);
-        const auto limit = static_cast<float>(radius_ * radius_);
-        for (const std::span<const Entry> run : runs_near(centre)) {
-            for (const Entry& entry : run) {
-                float squared = 0;
-                for (std::size_t axis = 0; axis < 3; ++axis) {
-                    const float gap = std::clamp(point[axis], entry.min[axis], entry.max[axis]) - point[axis];
-                    squared += gap * gap;
-                }
-                if (squared <= limit) visit(entry.item, squared);
-            }
-        }
-    }
+    // Valid until the next call.
+    std::span<const Find> search(Vec3 centre);
 
 private:
-    using Point = std::array<float, 3>;
+    // The fourth number is zero, so that one instruction can work on all.
+    using Point = std::array<float, 4>;
     struct Entry {
-        Point min, max;
-        std::uint32_t item;
+        Point middle;
+        Point half_size;
     };
 
-    static Point to_point(Vec3 v) {
-        return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
-    }
     [[nodiscard]] std::uint64_t coordinate(double metres) const;
     void choose_axes();
-    const std::vector<std::span<const Entry>>& runs_near(Vec3 centre);
+    void search_run(const Point& point, std::size_t first, std::size_t end);
 
     double radius_;
 
-    // Small boxes go by their least corner into a grid that repeats, along the two axes on which they spread most.
+    // Small boxes go by their middle into a grid that repeats, along the two axes on which they spread most.
     std::vector<Entry> small_, by_cell_;
+    std::vector<std::uint32_t> small_items_, items_by_cell_;
     std::vector<std::uint32_t> cells_;   // of `small_`
     std::vector<std::uint32_t> starts_;  // of each cell in `by_cell_`, and then their end
     std::size_t across_ = 0, down_ = 2;
     std::uint64_t side_ = 0;
 
-    std::vector<Entry> large_;
-    std::vector<Bounds> large_boxes_;
+    std::vector<std::uint32_t> large_items_;
+    std::vector<Bounds> large_;
     SpatialIndex large_index_;
 
-    std::vector<std::uint32_t> found_;
-    std::vector<std::span<const Entry>> runs_;
+    std::vector<std::uint32_t> near_large_;
+    std::vector<Find> finds_;
+    std::size_t found_ = 0;
 };
 
 }  // namespace helipad::room

@@ -4,6 +4,7 @@
 #include "protocol/channel.hpp"
 #include "protocol/limits.hpp"
 #include "protocol/messages.hpp"
+#include "protocol/scratch.hpp"
 #include "server/room/replication/budget.hpp"
 #include "server/room/replication/connection.hpp"
 #include "server/room/replication/describe.hpp"
@@ -36,14 +37,14 @@ public:
 
     std::vector<Arrival> read(std::string_view frame, Tick tick, Time now, Counters& counters) override {
         std::vector<Arrival> arrivals;
-        v1::ClientPacket packet;
-        if (frame.size() > protocol::max_client_message_bytes || !packet.ParseFromString(frame)) {
+        protocol::Scratch<v1::ClientPacket> packet;
+        if (frame.size() > protocol::max_client_message_bytes || !packet->ParseFromString(frame)) {
             ++counters.malformed_packets;
             const bool oversized = frame.size() > protocol::max_client_message_bytes;
             arrivals.push_back({.fault = oversized ? message_too_large() : invalid("it is no ClientPacket")});
-        } else if (take_header(packet.header(), tick, now, counters, arrivals)) {
+        } else if (take_header(packet->header(), tick, now, counters, arrivals)) {
             read_requests(arrivals);  // first, as a join may be among them
-            read_frames(packet, arrivals);
+            read_frames(*packet, tick, arrivals);
         }
         return arrivals;
     }
@@ -67,19 +68,19 @@ public:
         if (beat.snapshot && view && channel_.outgoing().first_unacknowledged() >= welcome_end_) {
             send_snapshot(*view, stage, beat.detail, beat.now);
         } else if (beat.views || urgent_) {
-            transmit({}, tick, beat.now);
+            transmit(tick, beat.now);
         }
         urgent_ = false;
         while (channel_.outgoing().has_due() && budget_.available() >= worth_a_packet &&
                packets_this_tick_ < most_packets_a_tick) {
-            transmit({}, tick, beat.now);
+            transmit(tick, beat.now);
         }
     }
 
     void flush_stream(Time now) override {
         channel_.detect_losses(now);
         budget_.refill(now, channel_.loss());
-        if (channel_.unacknowledged() > 0 || channel_.outgoing().has_due()) transmit({}, 0, now);
+        if (channel_.unacknowledged() > 0 || channel_.outgoing().has_due()) transmit(0, now);
     }
 
     void close(const v1::Goodbye& goodbye, Tick tick, Time now) override {
@@ -126,10 +127,16 @@ private:
         return true;
     }
 
-    static void read_frames(v1::ClientPacket& packet, std::vector<Arrival>& arrivals) {
-        for (v1::InputFrame& frame : *packet.mutable_frames()) {
-            for (v1::ClientMessage& input : *frame.mutable_inputs()) {
-                Arrival& arrival = arrivals.emplace_back(std::move(input), to_tick(frame.tick()), true);
+    // Most frames are copies. The player would drop those too, but only after they had been unpacked.
+    void read_frames(const v1::ClientPacket& packet, Tick now, std::vector<Arrival>& arrivals) {
+        const Tick taken = newest_frame_;
+        for (const v1::InputFrame& frame : packet.frames()) {
+            const Tick tick = to_tick(frame.tick());
+            if (tick <= taken || frame.inputs().empty()) continue;
+            if (view && tick <= now + protocol::max_input_lead(1)) newest_frame_ = std::max(newest_frame_, tick);
+            if (arrivals.empty()) arrivals.reserve(static_cast<std::size_t>(frame.inputs_size()));
+            for (const v1::ClientMessage& input : frame.inputs()) {
+                Arrival& arrival = arrivals.emplace_back(input, tick, true);
                 if (!protocol::is_input(arrival.message.body_case())) {
                     arrival.fault = invalid("an InputFrame holds only steer, camera, jump, ride and dismount");
                 }
@@ -174,20 +181,22 @@ private:
             pack_states(seen, stage, detail, affordable - for_stream, protocol::max_packet_bytes - envelope_bytes);
 
         for (StateBatch& batch : batches) {
-            v1::ServerPacket packet;
-            v1::PackedSnapshot& snapshot = *packet.mutable_snapshot();
+            protocol::Scratch<v1::ServerPacket> packet;
+            v1::PackedSnapshot& snapshot = *packet->mutable_snapshot();
             snapshot.set_states(std::move(batch.bytes));
             snapshot.set_partial(&batch != &batches.back());
             if (predicts && seen.viewer() != sim::EntityId::none && world.tick() >= next_own_state_) {
                 *snapshot.mutable_own() = describe(world.movement_state(seen.viewer()));
                 next_own_state_ = world.tick() + std::max(1, world.def().tick_rate / own_states_a_second);
             }
-            in_flight_.sent(transmit(std::move(packet), world.tick(), now), world.tick(), std::move(batch.ids));
+            in_flight_.sent(transmit(*packet, world.tick(), now), world.tick(), std::move(batch.ids));
         }
     }
 
+    void transmit(Tick tick, Time now) { transmit(*protocol::Scratch<v1::ServerPacket>(), tick, now); }
+
     // Returns the packet's sequence.
-    std::uint64_t transmit(v1::ServerPacket packet, Tick tick, Time now) {
+    std::uint64_t transmit(v1::ServerPacket& packet, Tick tick, Time now) {
         const std::size_t limit = std::clamp(budget_.available(), envelope_bytes, protocol::max_packet_bytes);
         const std::string bytes = stamped(packet, tick, limit, now);
         link().send(bytes);
@@ -210,6 +219,7 @@ private:
     std::uint64_t newest_sequence_ = 0;
     std::uint64_t welcome_end_ = 0;  // in the stream
     Tick newest_arrival_ = 0;
+    Tick newest_frame_ = -1;  // that the player has surely taken
     Tick next_own_state_ = 0;
     int packets_this_tick_ = 0;
     bool urgent_ = false;

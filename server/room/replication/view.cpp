@@ -25,13 +25,11 @@ std::size_t append(google::protobuf::RepeatedPtrField<Piece>* list, Piece piece)
 
 }  // namespace
 
-void View::look_around(Stage& stage) {
-    departed_.clear();
-    stage.cast().look(eye_, watched_, departed_);
-    for (const Watched& watched : departed_) depart(watched, stage);
-    if (!departed_.empty()) {
+void View::see_off(std::span<const Watched> departed, Stage& stage) {
+    for (const Watched& watched : departed) depart(watched, stage);
+    if (!departed.empty()) {
         std::erase_if(streamed_, [&](const Streamed& entry) {
-            return std::ranges::binary_search(departed_, entry.id, {}, &Watched::id);
+            return std::ranges::binary_search(departed, entry.id, {}, &Watched::id);
         });
     }
     if (stage.world().tick() >= next_forgetting_) forget_old(stage.world());
@@ -65,9 +63,10 @@ Watched* View::find(sim::EntityId id) {
 
 std::optional<v1::ServerMessage> View::update(Stage& stage, Vec3 eye, std::size_t bytes) {
     eye_ = eye;
-    look_around(stage);
+    const Cast::Changes& changes = stage.cast().look(eye_, watched_);
+    see_off(changes.departed, stage);
     errands_.clear();
-    if (bytes > 0) find_errands(stage);
+    if (bytes > 0) find_errands(changes.lacking, stage);
     loading_ = loading_ && bytes == 0;
     if (errands_.empty() && left_.empty() && forgotten_.empty()) return std::nullopt;
 
@@ -89,15 +88,15 @@ std::optional<v1::ServerMessage> View::update(Stage& stage, Vec3 eye, std::size_
     return message;
 }
 
-void View::find_errands(Stage& stage) {
+void View::find_errands(std::span<const sim::EntityId> lacking, Stage& stage) {
     constexpr double before_all = -2;
     constexpr double before_neighbours = -1;
     for (std::uint32_t piece = placeless_sent_; piece < stage.placeless_pieces(); ++piece) {
         errands_.push_back({before_all, nullptr, piece});
     }
     const Cast& cast = stage.cast();
-    for (Watched& watched : watched_) {
-        if (watched.revision == cast.revision_of(watched.slot)) continue;
+    for (const sim::EntityId id : lacking) {
+        Watched& watched = *find(id);
         errands_.push_back(
             {watched.id == viewer_ ? before_neighbours : distance(cast.at(watched.slot).bounds, eye_), &watched});
     }

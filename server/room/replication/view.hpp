@@ -60,10 +60,10 @@ private:
     };
 
     [[nodiscard]] Watched* find(sim::EntityId id);
-    void look_around(Stage& stage);
+    void see_off(std::span<const Watched> departed, Stage& stage);
     void depart(const Watched& watched, Stage& stage);
     void forget_old(const sim::World& world);
-    void find_errands(Stage& stage);
+    void find_errands(std::span<const sim::EntityId> lacking, Stage& stage);
     void find_terrain_errands(Stage& stage);
     std::size_t announce(Watched& watched, Stage& stage, v1::Scenery& scenery);
     void set_streamed(const Watched& watched, bool streamed, Tick tick);
@@ -72,7 +72,7 @@ private:
 
     sim::EntityId viewer_;
     Vec3 eye_;
-    std::vector<Watched> watched_, departed_;
+    std::vector<Watched> watched_;
     std::vector<Streamed> streamed_;
     std::vector<Errand> errands_;
     // Out of view, but the client keeps their descriptions, so that coming back costs two bytes.
