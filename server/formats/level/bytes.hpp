@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace helipad::formats {
+
+// Throws InputError for anything but a readable, ordinary file of at most `max_bytes`.
+std::string read_editor_file(const std::filesystem::path& file, std::size_t max_bytes);
+
+// White space is ignored. Nothing if it is not base64.
+std::optional<std::string> from_base64(std::string_view text);
+
+// Four bytes, the lowest first.
+std::uint32_t uint32_at(std::string_view bytes, std::size_t offset);
+void append_uint32(std::string& bytes, std::uint32_t value);
+
+}  // namespace helipad::formats

@@ -1,0 +1,21 @@
+#include "server/formats/level/words.hpp"
+
+namespace helipad::formats {
+
+std::string bare_word(std::string_view text) {
+    std::string word;
+    for (const char letter : text) {
+        if (letter == ' ' || letter == '-' || letter == '_') continue;
+        word.push_back(letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter);
+    }
+    return word;
+}
+
+bool marks_spawn_point(std::string_view text) {
+    std::string word = bare_word(text);
+    word.erase(word.find_last_not_of("0123456789.()") + 1);  // editors number their copies
+    return word == "spawn" || word == "spawnpoint" || word == "playerspawn" || word == "playerstart" ||
+           word == "player" || word == "start";
+}
+
+}  // namespace helipad::formats

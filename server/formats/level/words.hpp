@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace helipad::formats {
+
+// In lower case, without spaces, hyphens and underscores: "One-Way" and "one_way" are the same word.
+std::string bare_word(std::string_view text);
+
+// Whether a class or a name, such as "Player Start" or "spawn_2", marks where players begin.
+bool marks_spawn_point(std::string_view text);
+
+}  // namespace helipad::formats
