@@ -1,10 +1,14 @@
 #pragma once
 
+#include <string>
+
 #include "server/formats/level/level.hpp"
 
 namespace helipad::formats {
 
-// A Tiled map, as .tmx or .tmj. Throws InputError.
+// A Tiled map, as XML or JSON. Both throw InputError.
 Level import_tiled(const LevelRequest& request);
+// As if `request.file` held these bytes.
+Level parse_tiled(std::string bytes, const LevelRequest& request);
 
 }  // namespace helipad::formats

@@ -1,0 +1,93 @@
+#include "server/formats/tiled/fields.hpp"
+
+#include <charconv>
+#include <cmath>
+#include <system_error>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "server/formats/tiled/limits.hpp"
+#include "server/formats/tiled/model.hpp"
+
+namespace helipad::formats::tiled {
+
+std::optional<double> number_spelled(std::string_view text) {
+    double number = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    if (error != std::errc{} || end != text.data() + text.size() || !std::isfinite(number)) return std::nullopt;
+    return number;
+}
+
+std::optional<double> number_in(const nlohmann::json& value) {
+    if (value.is_number()) return value.get<double>();
+    return value.is_string() ? number_spelled(value.get_ref<const std::string&>()) : std::nullopt;
+}
+
+Fields::Fields(const nlohmann::json& element, Source source) : element_(&element), source_(std::move(source)) {
+    if (!element.is_object()) refuse(source_, "this holds a plain value where Tiled writes an object");
+    if (const nlohmann::json* line = find("line"); line != nullptr && line->is_number_unsigned())
+        source_.line = line->get<std::size_t>();
+}
+
+Fields Fields::inner(const nlohmann::json& element, std::string_view name) const {
+    constexpr std::size_t longest_name = 128;
+    Source source = source_;
+    if (!name.empty() && !source.place.empty()) source.place += '/';
+    source.place += name.size() > longest_name ? "..." : name;
+    return {element, std::move(source)};
+}
+
+const nlohmann::json* Fields::find(std::string_view key) const {
+    const auto found = element_->find(key);
+    return found == element_->end() || found->is_null() ? nullptr : &*found;
+}
+
+std::string Fields::text(std::string_view key, std::string_view fallback) const {
+    const nlohmann::json* value = find(key);
+    if (value == nullptr) return std::string(fallback);
+    if (!value->is_string()) refuse(source_, fmt::format("\"{}\" must be text", key));
+    return value->get<std::string>();
+}
+
+double Fields::number(std::string_view key, double fallback) const {
+    const nlohmann::json* value = find(key);
+    if (value == nullptr) return fallback;
+    const std::optional<double> number = number_in(*value);
+    if (!number || std::abs(*number) > max_pixels)
+        refuse(source_, fmt::format("\"{}\" must be a number within ±{:.0f}", key, max_pixels));
+    return *number;
+}
+
+Vec2 Fields::pair(std::string_view x, std::string_view y, Vec2 fallback) const {
+    return {number(x, fallback.x), number(y, fallback.y)};
+}
+
+std::int64_t Fields::whole(std::string_view key, std::int64_t least, std::int64_t most) const {
+    const nlohmann::json* value = find(key);
+    const std::optional<double> number = value == nullptr ? 0 : number_in(*value);
+    if (!number || *number != std::floor(*number) || *number < static_cast<double>(least) ||
+        *number > static_cast<double>(most))
+        refuse(source_, fmt::format("\"{}\" must be a whole number from {} to {}", key, least, most));
+    return static_cast<std::int64_t>(*number);
+}
+
+bool Fields::flag(std::string_view key) const {
+    const nlohmann::json* value = find(key);
+    return value != nullptr && *value != false && *value != 0 && *value != "0" && *value != "false";
+}
+
+std::span<const nlohmann::json> Fields::list(std::string_view key) const {
+    const nlohmann::json* value = find(key);
+    if (value == nullptr) return {};
+    if (!value->is_array()) refuse(source_, fmt::format("\"{}\" must be a list", key));
+    return value->get_ref<const nlohmann::json::array_t&>();
+}
+
+std::string Fields::class_name(std::string_view fallback) const {
+    std::string name = text("class");
+    if (name.empty()) name = text("type");
+    return name.empty() ? std::string(fallback) : name;
+}
+
+}  // namespace helipad::formats::tiled

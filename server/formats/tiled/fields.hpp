@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include <nlohmann/json.hpp>
+
+#include "server/formats/level/level.hpp"
+
+namespace helipad::formats::tiled {
+
+// A finite number, or text that spells one.
+std::optional<double> number_in(const nlohmann::json& value);
+std::optional<double> number_spelled(std::string_view text);
+
+// One element of a file. A field of the wrong type throws InputError, which names it.
+class Fields {
+public:
+    Fields(const nlohmann::json& element, Source source);
+
+    // Another element of the same file, whose place is this one's and then `name`, if there is one.
+    [[nodiscard]] Fields inner(const nlohmann::json& element, std::string_view name = {}) const;
+    [[nodiscard]] const Source& source() const { return source_; }
+    [[nodiscard]] const nlohmann::json& element() const { return *element_; }
+
+    // Null if it is absent.
+    [[nodiscard]] const nlohmann::json* find(std::string_view key) const;
+    [[nodiscard]] std::string text(std::string_view key, std::string_view fallback = {}) const;
+    [[nodiscard]] double number(std::string_view key, double fallback = 0) const;
+    [[nodiscard]] Vec2 pair(std::string_view x, std::string_view y, Vec2 fallback = {}) const;
+    [[nodiscard]] std::int64_t whole(std::string_view key, std::int64_t least, std::int64_t most) const;  // 0 if absent
+    [[nodiscard]] bool flag(std::string_view key) const;
+    [[nodiscard]] std::span<const nlohmann::json> list(std::string_view key) const;
+    // Tiled has saved it as both `class` and `type`.
+    [[nodiscard]] std::string class_name(std::string_view fallback = {}) const;
+
+private:
+    const nlohmann::json* element_;
+    Source source_;
+};
+
+}  // namespace helipad::formats::tiled
