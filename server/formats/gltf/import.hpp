@@ -1,10 +1,14 @@
 #pragma once
 
+#include <string>
+
 #include "server/formats/level/level.hpp"
 
 namespace helipad::formats {
 
-// A glTF scene, as .gltf or .glb. Throws InputError.
+// A glTF scene, as .gltf or .glb. Both throw InputError.
 Level import_gltf(const LevelRequest& request);
+// As if `request.file` held these bytes.
+Level parse_gltf(std::string bytes, const LevelRequest& request);
 
 }  // namespace helipad::formats

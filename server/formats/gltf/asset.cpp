@@ -1,0 +1,161 @@
+#include "server/formats/gltf/asset.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <system_error>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "protocol/input_error.hpp"
+#include "protocol/text_file.hpp"
+#include "server/formats/gltf/limits.hpp"
+#include "server/formats/level/bytes.hpp"
+#include "server/formats/level/json_text.hpp"
+
+namespace helipad::formats::gltf {
+namespace {
+
+using nlohmann::json;
+
+constexpr std::string_view wrong_version = "this is glTF {}, and only glTF 2 can be read; export it as glTF 2.0";
+
+std::optional<std::size_t> whole_number(const json& value) {
+    const double number = value.is_number() ? value.get<double>() : -1;
+    if (number < 0 || number > 4e9 || number != std::floor(number)) return std::nullopt;
+    return static_cast<std::size_t>(number);
+}
+
+std::string percent_decoded(std::string_view uri) {
+    std::string path;
+    for (std::size_t i = 0; i < uri.size(); ++i) {
+        unsigned char code = 0;
+        const bool escaped = uri[i] == '%' && i + 2 < uri.size() &&
+                             std::from_chars(&uri[i + 1], &uri[i + 2] + 1, code, 16).ptr == &uri[i + 2] + 1;
+        path.push_back(escaped && code != 0 ? static_cast<char>(code) : uri[i]);
+        if (escaped && code != 0) i += 2;
+    }
+    std::ranges::replace(path, '\\', '/');
+    return path;
+}
+
+}  // namespace
+
+const json& member(const json& holder, std::string_view key) {
+    static const json absent;
+    const auto found = holder.find(key);
+    return found == holder.end() ? absent : *found;
+}
+
+std::string text_of(const json& holder, std::string_view key) {
+    const json& value = member(holder, key);
+    return value.is_string() ? value.get<std::string>() : "";
+}
+
+std::span<const json> list_of(const json& holder, std::string_view key) {
+    const json& value = member(holder, key);
+    if (!value.is_array()) return {};
+    return value.get_ref<const json::array_t&>();
+}
+
+Asset::Asset(std::string bytes, std::filesystem::path file)
+    : files_{std::move(file)}, bytes_(std::move(bytes)), bytes_read_(bytes_.size()) {
+    std::string text = bytes_.starts_with("glTF") ? split_binary() : std::exchange(bytes_, {});
+    root_ = parse_editor_json(decode_text(std::move(text), files_.front()), files_.front());
+    check_version();
+}
+
+std::string Asset::split_binary() {
+    constexpr std::size_t header = 12;
+    constexpr std::size_t chunk_header = 8;
+    std::string_view rest = bytes_;
+    if (rest.size() < header || uint32_at(rest, 8) > rest.size()) refuse_damaged("the file is cut short");
+    if (uint32_at(rest, 4) != 2) refuse(fmt::format(wrong_version, uint32_at(rest, 4)));
+    rest = rest.substr(0, std::max<std::size_t>(uint32_at(rest, 8), header)).substr(header);
+    std::optional<std::string_view> text;
+    while (rest.size() >= chunk_header) {
+        const std::size_t size = uint32_at(rest, 0);
+        if (size > rest.size() - chunk_header) refuse_damaged("a chunk runs past the end of the file");
+        if (!text && rest.substr(4).starts_with("JSON")) text = rest.substr(chunk_header, size);
+        if (!binary_chunk_ && rest.substr(4).starts_with("BIN")) binary_chunk_ = rest.substr(chunk_header, size);
+        rest.remove_prefix(std::min(rest.size(), chunk_header + (size + 3) / 4 * 4));
+    }
+    if (!text) refuse_damaged("it has no JSON chunk");
+    return std::string(text->substr(0, text->find_last_not_of('\0') + 1));
+}
+
+void Asset::check_version() const {
+    const json& version = member(member(root_, "asset"), "version");
+    if (member(root_, "nodes").is_object() || member(root_, "meshes").is_object())
+        refuse(fmt::format(wrong_version, 1));
+    if (!version.is_string() && !version.is_number()) refuse("this is no glTF file: it has no asset.version");
+    const std::string text = version.is_string() ? version.get<std::string>() : version.dump();
+    if (text != "2" && !text.starts_with("2.")) refuse(fmt::format(wrong_version, text.substr(0, 16)));
+}
+
+std::size_t Asset::index_into(std::string_view list, const json& index) const {
+    const std::span<const json> items = list_of(root_, list);
+    const std::optional<std::size_t> place = whole_number(index);
+    if (!place) refuse_damaged(fmt::format("an index into \"{}\" is missing, or no whole number", list));
+    if (*place >= items.size() || !items[*place].is_object())
+        refuse_damaged(fmt::format("{}[{}] is used, but does not exist", list, *place));
+    return *place;
+}
+
+const json& Asset::item(std::string_view list, const json& index) const {
+    return list_of(root_, list)[index_into(list, index)];
+}
+
+std::size_t Asset::amount(const json& holder, std::string_view key, std::optional<std::size_t> fallback) const {
+    const json& value = member(holder, key);
+    const std::optional<std::size_t> number = value.is_null() ? fallback : whole_number(value);
+    if (!number) refuse_damaged(fmt::format("a \"{}\" is missing, or no whole number from 0 to 4000000000", key));
+    return *number;
+}
+
+std::string_view Asset::view_bytes(const json& view) {
+    const std::size_t index = index_into("buffers", member(view, "buffer"));
+    const json& buffer = list_of(root_, "buffers")[index];
+    const bool in_chunk = !buffer.contains("uri");
+    if (in_chunk && (index != 0 || !binary_chunk_)) refuse_damaged(fmt::format("buffers[{}] has no data", index));
+    if (!in_chunk && !buffers_.contains(index)) buffers_[index] = read_buffer(text_of(buffer, "uri"));
+    const std::string_view bytes = in_chunk ? *binary_chunk_ : buffers_[index];
+    const std::size_t offset = amount(view, "byteOffset", 0);
+    const std::size_t size = amount(view, "byteLength");
+    if (offset + size > bytes.size())
+        refuse_damaged(fmt::format("buffers[{}] has {} bytes, but {} are needed", index, bytes.size(), offset + size));
+    return bytes.substr(offset, size);
+}
+
+std::string Asset::read_buffer(const std::string& uri) {
+    if (uri.starts_with("data:")) {
+        std::optional<std::string> bytes = from_base64(std::string_view(uri).substr(uri.find(',') + 1));
+        if (!bytes) refuse_damaged("an embedded buffer is not base64");
+        return std::move(*bytes);
+    }
+    if (uri.find("://") != std::string::npos)
+        refuse(fmt::format("the buffer \"{}\" is not a local file; put it beside this one, or export a .glb", uri));
+    const std::filesystem::path file = files_.front().parent_path() / percent_decoded(uri);
+    FileLog::note(file);
+    std::error_code error;
+    if (!exists(file, error))
+        refuse(fmt::format("the buffer \"{}\", which holds meshes, is missing; put it at {}, or export a .glb", uri,
+                           file.string()));
+    files_.push_back(file);
+    std::string bytes = read_editor_file(file, max_asset_bytes);
+    bytes_read_ += bytes.size();
+    if (bytes_read_ > max_asset_bytes)
+        refuse(fmt::format("with its buffers it is larger than the limit of {} bytes", max_asset_bytes));
+    return bytes;
+}
+
+void Asset::refuse(std::string_view why) const {
+    throw InputError(files_.front(), 0, why);
+}
+
+void Asset::refuse_damaged(std::string_view fault) const {
+    refuse(fmt::format("this glTF file is damaged: {}; export it again", fault));
+}
+
+}  // namespace helipad::formats::gltf

@@ -1,0 +1,87 @@
+#include "server/formats/gltf/meshes.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "server/formats/gltf/decoder.hpp"
+#include "server/formats/gltf/geometry.hpp"
+#include "server/formats/gltf/limits.hpp"
+#include "server/formats/gltf/repack.hpp"
+
+namespace helipad::formats::gltf {
+namespace {
+
+using nlohmann::json;
+
+// glTF's factors are linear, and a world's colours sRGB.
+std::optional<std::uint32_t> base_color(const Asset& asset, const json& primitive) {
+    if (!primitive.contains("material")) return std::nullopt;
+    const json& surface = member(asset.item("materials", primitive["material"]), "pbrMetallicRoughness");
+    const std::span<const json> factor = list_of(surface, "baseColorFactor");
+    if (factor.size() < 3) return std::nullopt;
+    std::uint32_t color = 0;
+    for (const json& channel : factor.first(3)) {
+        const double linear = channel.is_number() ? std::clamp(channel.get<double>(), 0.0, 1.0) : 1;
+        const double shown = linear <= 0.0031308 ? 12.92 * linear : 1.055 * std::pow(linear, 1 / 2.4) - 0.055;
+        color = color << 8U | static_cast<std::uint32_t>(std::lround(shown * 255));
+    }
+    // White only lets a texture through.
+    if (color == 0xffffff && surface.contains("baseColorTexture")) return std::nullopt;
+    return color;
+}
+
+struct Wanted {
+    const json* primitive;
+    std::size_t mesh, triangles;
+};
+
+std::vector<Wanted> survey(const Asset& asset, std::span<const std::size_t> uses,
+                           std::map<std::size_t, Model>& models) {
+    std::map<std::size_t, std::size_t> times_used;
+    for (const std::size_t index : uses) ++times_used[index];
+    std::vector<Wanted> wanted;
+    std::size_t total = 0;
+    for (const auto& [index, times] : times_used) {
+        Model& model = models[index];
+        std::size_t largest = 0;
+        for (const json& primitive : list_of(asset.item("meshes", index), "primitives")) {
+            const std::size_t triangles = triangle_count(asset, primitive);
+            total += triangles * times;
+            if (total > max_triangles)
+                asset.refuse(
+                    fmt::format("its nodes show more than the limit of {} triangles; export simpler meshes "
+                                "for collision",
+                                max_triangles));
+            if (triangles == 0) model.has_lines = true;
+            if (triangles > 0) wanted.push_back({&primitive, index, triangles});
+            if (triangles > largest) model.color = base_color(asset, primitive);
+            largest = std::max(largest, triangles);
+        }
+    }
+    return wanted;
+}
+
+}  // namespace
+
+std::map<std::size_t, Model> read_models(Asset& asset, std::span<const std::size_t> uses) {
+    std::map<std::size_t, Model> models;
+    const std::vector<Wanted> wanted = survey(asset, uses, models);
+    if (wanted.empty()) return models;
+    Repacker repacker(asset);
+    for (const Wanted& it : wanted) repacker.add(*it.primitive);
+    std::vector<Mesh> decoded = decode_primitives(std::move(repacker).finish(), asset);
+    decoded.resize(wanted.size());
+    for (std::size_t i = 0; i < wanted.size(); ++i) {
+        // assimp drops such triangles without a word.
+        if (decoded[i].triangles.size() != wanted[i].triangles)
+            asset.refuse_damaged(fmt::format("meshes[{}] has an index past its vertices", wanted[i].mesh));
+        append_transformed(models[wanted[i].mesh].mesh, std::exchange(decoded[i], {}), {});
+    }
+    return models;
+}
+
+}  // namespace helipad::formats::gltf
