@@ -25,18 +25,23 @@ const leafSize = 6;
 
 export const normalOf = ([a, b, c]: Triangle): Vec3 => normalized(cross(sub(b, a), sub(c, a)));
 
-function gapToEdge(from: Vec3, to: Vec3, point: Vec3): number {
+function nearestOnEdge(from: Vec3, to: Vec3, point: Vec3): Vec3 {
   const edge = sub(to, from);
-  return distance(point, along(from, edge, clamp(dot(sub(point, from), edge) / (dot(edge, edge) || 1), 0, 1)));
+  return along(from, edge, clamp(dot(sub(point, from), edge) / (dot(edge, edge) || 1), 0, 1));
 }
 
-export function gapToTriangle(triangle: Triangle, point: Vec3): number {
-  const [a, b, c] = triangle;
-  const normal = normalOf(triangle);
-  const within = (from: Vec3, to: Vec3) => dot(cross(sub(to, from), sub(point, from)), normal) > 0;
-  if (within(a, b) && within(b, c) && within(c, a)) return Math.abs(dot(sub(point, a), normal));
-  return Math.min(gapToEdge(a, b, point), gapToEdge(b, c, point), gapToEdge(c, a, point));
+export function nearestOn([a, b, c]: Triangle, point: Vec3): Vec3 {
+  const [ab, ac, ap] = [sub(b, a), sub(c, a), sub(point, a)];
+  const [bb, bc, cc, pb, pc] = [dot(ab, ab), dot(ab, ac), dot(ac, ac), dot(ap, ab), dot(ap, ac)];
+  // How far it lies along each of the two edges. Both are NaN if the triangle has no area.
+  const area = bb * cc - bc * bc;
+  const [u, v] = [(pb * cc - pc * bc) / area, (pc * bb - pb * bc) / area];
+  if (u >= 0 && v >= 0 && u + v <= 1) return along(along(a, ab, u), ac, v);
+  const nearer = (one: Vec3, other: Vec3) => (distance(one, point) <= distance(other, point) ? one : other);
+  return nearer(nearer(nearestOnEdge(a, b, point), nearestOnEdge(b, c, point)), nearestOnEdge(c, a, point));
 }
+
+export const gapToTriangle = (triangle: Triangle, point: Vec3): number => distance(point, nearestOn(triangle, point));
 
 function gapToBox({ min, max }: Box, { x, y, z }: Vec3): number {
   const [dx, dy, dz] = [x - clamp(x, min.x, max.x), y - clamp(y, min.y, max.y), z - clamp(z, min.z, max.z)];

@@ -1,7 +1,21 @@
 // Distances to shapes: enough to keep a guess out of a wall, and no physics.
 import type { Entity } from "./entity.ts";
-import { along, clamp, distance, length, normalized, toLocal, vec, vecOf, zero, type Pose, type Vec3 } from "./math.ts";
-import { gapToTriangle, Mesh, type Triangle } from "./mesh.ts";
+import {
+  along,
+  clamp,
+  distance,
+  length,
+  normalized,
+  sub,
+  toLocal,
+  toWorld,
+  vec,
+  vecOf,
+  zero,
+  type Pose,
+  type Vec3,
+} from "./math.ts";
+import { gapToTriangle, Mesh, nearestOn, type Triangle } from "./mesh.ts";
 import type { Terrain } from "./terrain.ts";
 import type { TileLayer } from "./tile_layer.ts";
 import { gapToOutline, type Outline } from "./tile_shapes.ts";
@@ -62,6 +76,7 @@ export function gapTo(solid: Solid, point: Vec3): number {
 
 /** The way out of a solid, from a point near its surface. */
 export function normalAt(solid: Solid, point: Vec3): Vec3 {
+  if (solid.triangle) return normalized(sub(point, toWorld(solid, nearestOn(solid.triangle, toLocal(solid, point)))));
   const slope = (axis: Vec3) => gapTo(solid, along(point, axis, 1e-3)) - gapTo(solid, along(point, axis, -1e-3));
   return normalized(vec(slope(vec(1)), slope(vec(0, 1)), slope(vec(0, 0, 1))));
 }

@@ -6,6 +6,7 @@ import { addressFor, fetchLobby, playUrl, wishIn } from "./lobby.ts";
 const Reason = wire.Goodbye_Reason;
 const storageKey = `helipad ${location.pathname}`;
 const retryMilliseconds = 3000;
+const anyRoom = { room: undefined, create: undefined };
 
 // A browser may refuse storage; a reload then joins anew.
 function load(): ClientOptions {
@@ -96,17 +97,19 @@ export class Connection {
     // Where both are needed, only the server's words tell which was at fault.
     const aboutPassword = lobby && lobby.password !== lobby.token ? lobby.password : /password/i.test(detail);
     if (aboutPassword) askForPassword(this.#wish.password !== undefined, (password) => void this.rejoin({ password }));
-    else showNotice("Access denied", detail, () => void this.rejoin(), "Try again");
+    // A token that is bound to a room cannot make another.
+    else showNotice("Access denied", detail, () => void this.rejoin({ create: undefined }), "Try again");
   }
 
   #ended({ reason, detail }: Ending, wasResuming: boolean, refusal: string | undefined): void {
     const retryWith = (changes: ClientOptions) => () => void this.rejoin(changes);
     this.#save();
-    const anyRoom = { room: undefined, create: undefined };
     // It asked for no room, and the one that it was given went while it was away.
     const strayed = reason === Reason.NO_SUCH_ROOM && !this.#wish.room && this.client.welcome !== undefined;
     if (reason === Reason.RESUME_FAILED || (wasResuming && refusal) || strayed) {
       void this.rejoin();
+    } else if (reason === Reason.SERVER_FULL && this.#wish.create !== undefined) {
+      showNotice("Could not make a room", detail, retryWith(anyRoom), "Join another room");
     } else if (reason === Reason.ACCESS_DENIED) {
       void this.#denied(detail);
     } else if (reason === Reason.NO_SUCH_ROOM || reason === Reason.ROOM_CLOSED) {

@@ -53,5 +53,4 @@ export function addressFor(page: string, { room, create }: ClientOptions): strin
 }
 
 /** It has nothing of the player's own, such as a name or a token. */
-export const invitationTo = (page: string, room: string): string =>
-  addressFor(page.replace(/[?#].*/, ""), { room });
+export const invitationTo = (page: string, room: string): string => addressFor(page.replace(/[?#].*/, ""), { room });

@@ -62,7 +62,7 @@ export class Stage {
     // A side view is from far away, where the haze would start in front of the player.
     const away = sideFocus ? distance(position, sideFocus) : 0;
     [this.#fog.near, this.#fog.far] = [fogStart + away, fogEnd + away];
-    uniforms.skyLift.value = sideFocus ? 0.42 : 0;
+    uniforms.sideOn.value = sideFocus ? 1 : 0;
     this.camera.position.copy(position);
     this.camera.quaternion.set(rotation.x, rotation.y, rotation.z, rotation.w);
     this.camera.updateMatrixWorld();
