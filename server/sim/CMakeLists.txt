@@ -1,12 +1,15 @@
 # Apart, so that only these files are compiled with Jolt's flags.
-helipad_library(physics SOURCES hull.cpp physics.cpp terrain.cpp PUBLIC helipad::geometry PRIVATE Jolt::Jolt)
+helipad_library(physics
+  SOURCES contacts.cpp hull.cpp jolt_shapes.cpp physics.cpp polygon_blocks.cpp tile_blocks.cpp
+  PUBLIC helipad::geometry
+  PRIVATE Jolt::Jolt)
 
 helipad_library(sim
   SOURCES
     bodies.cpp capsule.cpp carry_over.cpp characters.cpp collisions.cpp controls.cpp definition.cpp dynamics.cpp
-    facing.cpp hands.cpp helicopter.cpp homes.cpp ladders.cpp mob_hits.cpp movement.cpp mover.cpp obstacles.cpp
-    platforms.cpp probe.cpp replica.cpp rovers.cpp scene.cpp seats.cpp spawner.cpp squeeze.cpp tile_sensors.cpp world.cpp
-    world_state.cpp
+    facet_gaps.cpp facing.cpp hands.cpp helicopter.cpp homes.cpp ladders.cpp mob_hits.cpp movement.cpp mover.cpp
+    obstacles.cpp one_way.cpp platforms.cpp probe.cpp replica.cpp rovers.cpp scene.cpp seats.cpp spawner.cpp
+    squeeze.cpp terrain.cpp tile_sensors.cpp world.cpp world_state.cpp
   PUBLIC Boost::headers helipad::geometry
   PRIVATE helipad::physics)
 

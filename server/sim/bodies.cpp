@@ -3,10 +3,12 @@
 #include <vector>
 
 #include "server/sim/helicopter.hpp"
+#include "server/sim/planar.hpp"
 #include "server/sim/squeeze.hpp"
 
 // The physics moves a body in the world's frame. Between steps its velocity is kept relative to its carrier, so it
 // shares every change in the deck's velocity, and neither damping nor drag works against the ride.
+// That own velocity is its centre of mass's, and the entity's `velocity` is its origin's.
 namespace helipad::sim {
 namespace {
 
@@ -17,11 +19,25 @@ constexpr double crate_grip = 0.03;
 constexpr double helicopter_grip = 0.12;
 constexpr double most_creep = 0.003;  // metres: a body that went further has only just been stopped
 
+Vec3 centre_at(const Node& body, const Pose& pose) {
+    const Shape& shape = body.def->shape;
+    return shape.facets ? pose * shape.facets->mass().centre : pose.position;
+}
+
 // The carrier's velocity under a body at the start of the step.
 Twist frame_of(const Node* carrier, const Node& body) {
     if (carrier == nullptr) return {};
-    return {carrier->velocity + cross(carrier->spin, body.previous.position - carrier->previous.position),
-            carrier->spin};
+    const Vec3 arm = centre_at(body, body.previous) - carrier->previous.position;
+    return {along(body.def->plane, carrier->velocity + cross(carrier->spin, arm)),
+            about(body.def->plane, carrier->spin)};
+}
+
+// Where the carrier alone would have taken it.
+Pose carried_by(const Node* carrier, const Node& body) {
+    const Pose& start = body.previous;
+    if (carrier == nullptr) return start;
+    return {start.position + along(body.def->plane, carrier->travel_of(start.position)),
+            normalized(rotation_from_vector(about(body.def->plane, carrier->turn())) * start.rotation)};
 }
 
 // Whether something that the physics does not know of may move it.
@@ -34,7 +50,8 @@ bool must_stay_awake(const Scene& scene, const Node& body) {
 // A sweep sees decks where they arrive, so it would take the rails of one that keeps pace for something in the way.
 bool needs_sweep(Scene& scene, const Node& body) {
     if (body.carrier != EntityId::none) return false;
-    const Vec3 half = bounds_of(body.def->shape, {}).max;
+    const Bounds box = bounds_of(body.def->shape, {});
+    const Vec3 half = (box.max - box.min) / 2;
     const double safe_speed = std::min({half.x, half.y, half.z}) / 2 / scene.dt;
     if (length(body.own_velocity) < safe_speed) return true;
     std::vector<Obstacle> near;
@@ -62,8 +79,8 @@ void start_step(Scene& scene, Node& body) {
     state.own_spin = state.own_spin * std::max(0.0, 1 - body.def->angular_damping * scene.dt);
 
     const Twist frame = frame_of(carrier, body);
-    physics.set_velocity(body.body, at_most(body.own_velocity + frame.velocity, max_speed),
-                         at_most(state.own_spin + frame.spin, max_spin));
+    physics.set_velocity(body.body, at_most(along(body.def->plane, body.own_velocity) + frame.velocity, max_speed),
+                         at_most(about(body.def->plane, state.own_spin) + frame.spin, max_spin));
     physics.set_swept(body.body, needs_sweep(scene, body));
 }
 
@@ -99,7 +116,7 @@ bool comes_to_rest(const Scene& scene, const Node& body, const Support& support)
     if (body.loose->urged) return false;
     if (!support.found || support.depth > 2 * resting_depth || (helicopter && lifts_off(scene, body))) return false;
     const double slow = (helicopter ? helicopter_grip : crate_grip) * std::abs(scene.gravity) * scene.dt;
-    const Vec3 inertia = inertia_of(body.def->shape);
+    const Vec3 inertia = mass_of(body.def->shape).inertia;
     const double arm = std::sqrt(inertia.x + inertia.y + inertia.z);
     return length(body.own_velocity) < slow && length(body.loose->own_spin) * arm < slow;
 }
@@ -116,7 +133,7 @@ void ride(Scene& scene, Node& body, const Node* carrier, const Support& support)
     }
     Twist own{body.own_velocity, state.own_spin};
     if (next != carrier) {
-        const Vec3 position = body.pose.position;
+        const Vec3 position = centre_at(body, body.pose);
         if (carrier != nullptr) own = {own.velocity + carrier->velocity_at(position), own.spin + carrier->spin};
         if (next != nullptr) own = {own.velocity - next->velocity_at(position), own.spin - next->spin};
         state.resting = false;
@@ -133,17 +150,14 @@ void finish_step(Scene& scene, Node& body, bool squeezed) {
     const Node* const carrier = scene.find(body.carrier);
     const Twist frame = frame_of(carrier, body);
     const BodyState result = physics.state_of(body.body);
-    body.own_velocity = result.velocity - frame.velocity;
+    body.own_velocity = along(body.def->plane, result.velocity) - frame.velocity;
     state.own_spin = result.spin - frame.spin;
 
-    Pose carried = body.previous;
-    if (carrier != nullptr) {
-        carried = {carried.position + carrier->travel_of(carried.position),
-                   normalized(rotation_from_vector(carrier->turn()) * carried.rotation)};
-    }
+    Pose carried = carried_by(carrier, body);
     // The physics went along the tangent, where the deck went along an arc.
-    const Vec3 bend = carried.position - (body.previous.position + frame.velocity * scene.dt);
-    body.pose = {result.pose.position + bend, result.pose.rotation};
+    const Vec3 bend = centre_at(body, carried) - (centre_at(body, body.previous) + frame.velocity * scene.dt);
+    body.pose = {onto(body.def->plane, result.pose.position + along(body.def->plane, bend)), result.pose.rotation};
+    carried.position = onto(body.def->plane, carried.position);
 
     const Support support = support_of(scene, body);
     const bool stayed = distance(body.pose.position, carried.position) < most_creep;
@@ -163,31 +177,15 @@ void finish_step(Scene& scene, Node& body, bool squeezed) {
 
 }  // namespace
 
-Vec3 inertia_of(const Shape& shape) {
-    const double r = shape.radius;
-    if (shape.type == ShapeType::box) {
-        const auto [x, y, z] = shape.size;
-        return Vec3{y * y + z * z, x * x + z * z, x * x + y * y} / 12;
-    }
-    if (shape.type == ShapeType::cylinder) {
-        const double across = r * r / 4 + shape.height * shape.height / 12;
-        return {across, r * r / 2, across};
-    }
-    // A cylinder between two half balls, and for a sphere of no length.
-    const double h = shape.type == ShapeType::capsule ? std::max(shape.height - 2 * r, 0.0) : 0;
-    const double tube = h / (h + 4 * r / 3);
-    const double ball = 1 - tube;
-    const double across = tube * (r * r / 4 + h * h / 12) + ball * (0.4 * r * r + h * h / 4 + 3 * h * r / 8);
-    return {across, tube * r * r / 2 + ball * 0.4 * r * r, across};
-}
-
 void set_body_velocity(Scene& scene, Node& body, const Node* carrier, Vec3 velocity, Vec3 spin) {
+    const std::optional<Plane>& plane = body.def->plane;
     body.carrier = carrier != nullptr ? carrier->id : EntityId::none;
-    body.velocity = body.own_velocity = velocity;
-    body.spin = body.loose->own_spin = spin;
+    body.velocity = body.own_velocity = along(plane, velocity);
+    body.spin = body.loose->own_spin = about(plane, spin);
+    if (body.def->shape.facets) body.velocity -= cross(body.spin, centre_at(body, body.pose) - body.pose.position);
     if (carrier != nullptr) {
-        body.velocity += carrier->velocity_at(body.pose.position);
-        body.spin += carrier->spin;
+        body.velocity += along(plane, carrier->velocity_at(body.pose.position));
+        body.spin += about(plane, carrier->spin);
     }
     scene.moved(body);
 }
@@ -200,9 +198,11 @@ void shove(const Scene& scene, Node& body, Vec3 direction, double speed) {
 void urge(const Scene& scene, Node& body, Vec3 impulse, Vec3 angular_impulse) {
     constexpr double feeble = 0.01;  // a second squared: such as the drag on a body that has all but stopped
     if (impulse == Vec3{} && angular_impulse == Vec3{}) return;
-    const Vec3 inertia = inertia_of(body.def->shape) * body.def->mass;
-    const Vec3 local = inverse(body.pose.rotation) * angular_impulse;
-    const Vec3 twirl = body.pose.rotation * Vec3{local.x / inertia.x, local.y / inertia.y, local.z / inertia.z};
+    const MassLayout layout = mass_of(body.def->shape);
+    const Vec3 inertia = layout.inertia * body.def->mass;
+    const Quat axes = body.pose.rotation * layout.axes;
+    const Vec3 local = inverse(axes) * angular_impulse;
+    const Vec3 twirl = axes * Vec3{local.x / inertia.x, local.y / inertia.y, local.z / inertia.z};
     Loose& state = *body.loose;
     state.shove += impulse / body.def->mass;
     state.twirl += twirl;
@@ -219,6 +219,8 @@ void shift_body(Scene& scene, Node& body) {
         set_body_velocity(scene, body, nullptr, body.velocity, body.spin);
         return;
     }
+    // The axis that it may turn about is part of its rigid body.
+    if (body.def->plane && pose.rotation != body.pose.rotation) scene.renew_body(body);
     body.pose = pose;
     scene.moved(body);
     if (scene.physics && body.body != BodyId::none) scene.physics->set_pose(body.body, pose);

@@ -5,9 +5,6 @@
 // Crates and helicopters.
 namespace helipad::sim {
 
-// About its own axes, for each kilogram of a uniform solid.
-Vec3 inertia_of(const Shape& shape);
-
 inline Vec3 at_most(Vec3 v, double size) {
     return length(v) > size ? normalized(v) * size : v;
 }

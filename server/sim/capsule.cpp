@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "server/sim/facet_gaps.hpp"
+
 namespace helipad::sim {
 namespace {
 
@@ -79,25 +81,22 @@ std::pair<double, Nearest> nearest_on_axis(const Shape& shape, Vec3 bottom, Vec3
     return {along, nearest};
 }
 
-}  // namespace
-
-Bounds bounds_of(const Capsule& capsule) {
-    const double radius = capsule.radius;
-    return {capsule.feet - Vec3{radius, 0, radius}, capsule.feet + Vec3{radius, capsule.height, radius}};
+Segment axis_within(const Capsule& capsule, const Pose& pose) {
+    const Quat to_shape = inverse(pose.rotation);
+    const Vec3 bottom = to_shape * (capsule.feet + up_axis * capsule.radius - pose.position);
+    return {bottom, bottom + to_shape * up_axis * std::max(capsule.height - 2 * capsule.radius, 0.0)};
 }
 
-Gap gap_between(const Capsule& capsule, const Shape& shape, const Pose& pose) {
-    const Quat to_shape = inverse(pose.rotation);
-    const Vec3 bottom = capsule.feet + up_axis * capsule.radius;
-    const auto [along, nearest] = nearest_on_axis(shape, to_shape * (bottom - pose.position), to_shape * up_axis,
-                                                  std::max(capsule.height - 2 * capsule.radius, 0.0));
-    const Vec3 normal = pose.rotation * nearest.normal;
-    return {nearest.distance - capsule.radius, normal, bottom + up_axis * along - normal * nearest.distance,
-            pose.rotation * nearest.surface};
+template <typename OneOrAll>
+Gap gap_to_facets(const Capsule& capsule, const OneOrAll& facets, const Pose& pose) {
+    const Gap gap = gap_from(facets, axis_within(capsule, pose), inverse(pose.rotation) * up_axis);
+    return {gap.distance - capsule.radius, pose.rotation * gap.normal, pose * gap.point, pose.rotation * gap.surface,
+            gap.on_edge};
 }
 
 // Newton's method on the gap, which is convex along the motion too: no stride passes the first contact.
-std::optional<Impact> sweep(const Capsule& capsule, Vec3 motion, const Shape& shape, const Pose& pose) {
+template <typename Convex>
+std::optional<Impact> sweep_convex(const Capsule& capsule, Vec3 motion, const Convex& shape, const Pose& pose) {
     constexpr double touching = 1e-7;
     constexpr int most_strides = 48;
     Gap gap = gap_between(capsule, shape, pose);
@@ -112,6 +111,53 @@ std::optional<Impact> sweep(const Capsule& capsule, Vec3 motion, const Shape& sh
         fraction += (gap.distance - (first ? too_deep : 0)) / closing;
         gap = gap_between({capsule.feet + motion * fraction, capsule.radius, capsule.height}, shape, pose);
     }
+    return first;
+}
+
+}  // namespace
+
+Bounds bounds_of(const Capsule& capsule) {
+    const double radius = capsule.radius;
+    return {capsule.feet - Vec3{radius, 0, radius}, capsule.feet + Vec3{radius, capsule.height, radius}};
+}
+
+Gap gap_between(const Capsule& capsule, const Shape& shape, const Pose& pose) {
+    if (shape.facets) return gap_to_facets(capsule, *shape.facets, pose);
+    const Quat to_shape = inverse(pose.rotation);
+    const Vec3 bottom = capsule.feet + up_axis * capsule.radius;
+    const auto [along, nearest] = nearest_on_axis(shape, to_shape * (bottom - pose.position), to_shape * up_axis,
+                                                  std::max(capsule.height - 2 * capsule.radius, 0.0));
+    const Vec3 normal = pose.rotation * nearest.normal;
+    return {nearest.distance - capsule.radius, normal, bottom + up_axis * along - normal * nearest.distance,
+            pose.rotation * nearest.surface};
+}
+
+Gap gap_between(const Capsule& capsule, const Facet& facet, const Pose& pose) {
+    return gap_to_facets(capsule, facet, pose);
+}
+
+std::optional<Impact> sweep(const Capsule& capsule, Vec3 motion, const Facet& facet, const Pose& pose) {
+    if (capsule.radius > 2 * graze) return sweep_convex(capsule, motion, facet, pose);
+    // A ray could never get deep enough into a sheet.
+    const Pose to_facet = inverse(pose);
+    const auto fraction = crossing_of(facet, {to_facet * capsule.feet, to_facet * (capsule.feet + motion)});
+    if (!fraction) return std::nullopt;
+    const Vec3 front = pose.rotation * facet.normal;
+    const Vec3 normal = dot(front, motion) < 0 ? front : -front;
+    return Impact{*fraction, {0, normal, capsule.feet + motion * *fraction, normal}};
+}
+
+std::optional<Impact> sweep(const Capsule& capsule, Vec3 motion, const Shape& shape, const Pose& pose) {
+    if (!shape.facets || shape.facets->encloses()) return sweep_convex(capsule, motion, shape, pose);
+    const Bounds start = axis_within(capsule, pose).bounds();
+    const Vec3 way = inverse(pose.rotation) * motion;
+    const Bounds swept = expanded(merged(start, {start.min + way, start.max + way}), capsule.radius + graze);
+    std::optional<Impact> first;
+    shape.facets->search([&](const Bounds& box) { return overlaps(box, swept); },
+                         [&](const Facet& facet) {
+                             const auto impact = sweep(capsule, motion, facet, pose);
+                             if (impact && (!first || impact->fraction < first->fraction)) first = impact;
+                         });
     return first;
 }
 

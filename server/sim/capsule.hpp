@@ -2,9 +2,9 @@
 
 #include <optional>
 
-#include "server/geometry/shape.hpp"
+#include "server/geometry/facets.hpp"
 
-// An upright capsule against one convex shape, in doubles and without any state.
+// An upright capsule against one shape, in doubles and without any state.
 namespace helipad::sim {
 
 struct Capsule {
@@ -14,10 +14,11 @@ struct Capsule {
 };
 
 struct Gap {
-    double distance = 0;  // negative where they overlap
-    Vec3 normal;          // from the shape towards the capsule
-    Vec3 point;           // on the shape
-    Vec3 surface;         // the shape's own normal there; on an edge, that of the face that looks up most
+    double distance = 0;   // negative where they overlap
+    Vec3 normal;           // from the shape towards the capsule
+    Vec3 point;            // on the shape
+    Vec3 surface;          // the shape's own normal there; on an edge, that of the face that looks up most
+    bool on_edge = false;  // of a facet
 };
 
 // A sweep passes a shape that it would enter by less than this, so that it does not catch on flush seams.
@@ -32,5 +33,9 @@ Bounds bounds_of(const Capsule& capsule);
 Gap gap_between(const Capsule& capsule, const Shape& shape, const Pose& pose);
 // Where the moving capsule first meets the shape. One that overlaps it already may move out, but no further in.
 std::optional<Impact> sweep(const Capsule& capsule, Vec3 motion, const Shape& shape, const Pose& pose);
+
+// Against one facet of a mesh at that pose.
+Gap gap_between(const Capsule& capsule, const Facet& facet, const Pose& pose);
+std::optional<Impact> sweep(const Capsule& capsule, Vec3 motion, const Facet& facet, const Pose& pose);
 
 }  // namespace helipad::sim

@@ -6,6 +6,8 @@
 #include "server/sim/facing.hpp"
 #include "server/sim/ladders.hpp"
 #include "server/sim/mover.hpp"
+#include "server/sim/one_way.hpp"
+#include "server/sim/planar.hpp"
 #include "server/sim/seats.hpp"
 
 namespace helipad::sim {
@@ -27,6 +29,11 @@ EntityId carrier_of(const Obstacle& obstacle) {
     return holds ? node->whole->id : EntityId::none;
 }
 
+// Along a wall's x, or against it.
+double yaw_along_wall(const Plane& wall, bool rightwards) {
+    return std::remainder(wall.yaw + std::numbers::pi * (rightwards ? -0.5 : 0.5), 2 * std::numbers::pi);
+}
+
 // One character's tick on foot.
 class Stride {
 public:
@@ -35,14 +42,19 @@ public:
 
     void run() {
         node_.previous = node_.pose;
+        if (rules_.plane) return_to_wall();
         read_steer();
         if (walker_.ladder_wait > 0) --walker_.ladder_wait;
+        const bool drops = walker_.jumping && drop_through();
         if (walker_.jumping && node_.stance != Stance::airborne) jump();
         if (node_.stance == Stance::grounded && node_.effects.gravity > 0) leave_ground();
         find_carry();
+        if (drops && fall_) fall_->y -= drop_depth;
         gather_obstacles();
 
         Mover mover(rules_, obstacles_, node_.pose.position);
+        const double slack = node_.stance == Stance::grounded ? standing_slack : falling_slack;
+        open_one_ways(obstacles_, mover.capsule(), drops ? -drop_depth : slack);
         if (node_.stance != Stance::climbing) make_ladder_tops_solid(mover);
         drift(mover);
         mover.make_room(max_overlap);
@@ -53,13 +65,45 @@ public:
 private:
     [[nodiscard]] bool airborne() const { return node_.stance == Stance::airborne; }
 
+    // A script or a deck that starts over may have put it anywhere.
+    void return_to_wall() {
+        node_.pose.position = onto(rules_.plane, node_.pose.position);
+        walker_.momentum = along(rules_.plane, walker_.momentum);
+    }
+
+    // On a ladder, the steer's larger part says whether it climbs or leaves; a diagonal climbs.
+    void read_steer_along(const Plane& wall, Vec2 direction) {
+        constexpr double least_steer = 0.2;
+        constexpr double diagonal = 0.9;
+        const bool sideways = std::abs(direction.x) * diagonal > std::abs(direction.y);
+        if (!sideways && std::abs(direction.y) >= least_steer) forward_ = direction.y;
+        lets_go_ = sideways && std::abs(direction.x) >= least_steer;
+        wish_ = cross(up_axis, wall.normal()) * direction.x;
+        if (direction.x != 0) walker_.yaw = yaw_along_wall(wall, direction.x > 0);
+    }
+
     void read_steer() {
         if (!walker_.steer || walker_.steer->direction == Vec2{}) return;
         const Vec2 direction = walker_.steer->direction;
+        if (rules_.plane) return read_steer_along(*rules_.plane, direction);
         const std::optional<double> yaw = walker_.steer->yaw;
         forward_ = direction.y;
         const double heading = yaw ? *yaw : yaw_of(walker_.camera.value_or(Quat{}));
         wish_ = yaw_rotation(heading) * Vec3{direction.x, 0, -direction.y};
+    }
+
+    bool drop_through() {
+        constexpr double steering_down = -0.5;
+        if (node_.stance != Stance::grounded || !walker_.steer || walker_.steer->direction.y >= steering_down)
+            return false;
+        const Node* const deck = scene_.find(node_.carrier);
+        const double travel = deck != nullptr ? length(deck->travel_of(node_.pose.position)) : 0;
+        const Bounds region = expanded(node_.bounds, max_overlap + travel);
+        find_obstacles(region);
+        split_meshes(obstacles_, region);
+        if (!can_drop(obstacles_, scene_.capsule_at(node_.pose.position))) return false;
+        take_to_the_air(scene_, node_);
+        return true;
     }
 
     void jump() {
@@ -85,12 +129,12 @@ private:
         if (deck == nullptr) {
             node_.carrier = EntityId::none;
         } else if (airborne() && walker_.grace == 0) {
-            if (rules_.keep_momentum) walker_.momentum += deck->travel_of(node_.pose.position) / scene_.dt;
+            if (rules_.keep_momentum) walker_.momentum += travel_with(*deck) / scene_.dt;
             node_.carrier = EntityId::none;
         } else {
             if (airborne()) --walker_.grace;
-            carry_ = deck->travel_of(node_.pose.position);
-            walker_.yaw += deck->turn().y;
+            carry_ = travel_with(*deck);
+            if (!rules_.plane) walker_.yaw += deck->turn().y;
         }
         // The mean velocity of the tick, which puts every tick on the true parabola.
         if (airborne()) fall_ = (walker_.momentum + half_pull()) * scene_.dt;
@@ -102,6 +146,16 @@ private:
     [[nodiscard]] double walk_speed() const { return rules_.walk_speed * node_.effects.walk_rate; }
     [[nodiscard]] Vec3 skid() const { return airborne() ? Vec3{} : walker_.momentum; }
 
+    [[nodiscard]] Vec3 travel_with(const Node& deck) const {
+        return along(rules_.plane, deck.travel_of(node_.pose.position));
+    }
+
+    void find_obstacles(const Bounds& region) {
+        scene_.find_obstacles(region, obstacles_);
+        for (Obstacle& obstacle : obstacles_)
+            if (obstacle.node != nullptr) obstacle.travel = travel_with(*obstacle.node->whole);
+    }
+
     void gather_obstacles() {
         const Vec3 feet = node_.pose.position;
         const Vec3 motion = carry_ + fall_.value_or(Vec3{});
@@ -112,16 +166,15 @@ private:
         region.max.y += rise;
 
         // Whatever it meets may send it off its course, among other things.
+        Bounds within = expanded(region, max_overlap);
+        find_obstacles(within);
         double stray = 0;
-        const auto gather = [&](const Bounds& within) {
-            scene_.find_obstacles(within, obstacles_);
-            for (Obstacle& obstacle : obstacles_) {
-                if (obstacle.node != nullptr) obstacle.travel = obstacle.node->whole->travel_of(feet);
-                stray = std::max(stray, distance(obstacle.travel, motion));
-            }
-        };
-        gather(expanded(region, max_overlap));
-        if (stray > max_overlap) gather(expanded(region, 2 * stray));
+        for (const Obstacle& obstacle : obstacles_) stray = std::max(stray, distance(obstacle.travel, motion));
+        if (stray > max_overlap) {
+            within = expanded(region, 2 * stray);
+            find_obstacles(within);
+        }
+        split_meshes(obstacles_, within);
     }
 
     void drift(Mover& mover) {
@@ -138,18 +191,25 @@ private:
         }
     }
 
+    [[nodiscard]] std::optional<Hold> find_hold(const Mover& mover) const {
+        if (node_.stance == Stance::climbing) return lets_go_ ? std::nullopt : keep_hold(mover);
+        if (rules_.plane) return take_hold_from_side(mover, forward_, node_.stance == Stance::grounded);
+        return take_hold(mover, forward_, normalized(wish_));
+    }
+
     // True if the character spends the rest of this tick on a ladder.
     bool use_ladder(Mover& mover) {
         const bool climbing = node_.stance == Stance::climbing;
         if (!climbing && walker_.ladder_wait > 0) return false;
-        const auto hold = climbing ? keep_hold(mover) : take_hold(mover, forward_, normalized(wish_));
+        const auto hold = find_hold(mover);
         if (!hold) {
             if (climbing) leave_ground();
             return false;
         }
         const Vec3 start = mover.feet();
         hold_on(Stance::climbing, *hold->ladder);
-        if (climb(mover, *hold, forward_ * rules_.climb_speed * scene_.dt)) {
+        const double rise = forward_ * rules_.climb_speed * scene_.dt;
+        if ((rules_.plane && line_up(mover, *hold, rise)) || climb(mover, *hold, rise)) {
             own_motion_ += mover.feet() - start;
             return true;
         }
@@ -166,7 +226,7 @@ private:
         std::optional<Hit> wall;
         if (motion != Vec3{}) wall = airborne() ? mover.slide(motion) : mover.walk(motion);
         Vec3 walked{mover.feet().x - start.x, 0, mover.feet().z - start.z};
-        if (wish_ != Vec3{} && dot(walked, walked) > FacingDef{}.min_displacement_squared) {
+        if (!rules_.plane && wish_ != Vec3{} && dot(walked, walked) > FacingDef{}.min_displacement_squared) {
             walker_.yaw = turned_towards(walker_.yaw, std::atan2(-walked.x, -walked.z), turning_speed * scene_.dt);
         }
         if (!airborne()) {
@@ -200,7 +260,7 @@ private:
         node_.own_velocity = walker_.momentum;
         if (length(own_motion_) > standing_still) node_.own_velocity += own_motion_ / scene_.dt;
         const Node* deck = scene_.find(node_.carrier);
-        node_.velocity = node_.own_velocity + (deck != nullptr ? deck->velocity_at(feet) : Vec3{});
+        node_.velocity = node_.own_velocity + (deck != nullptr ? along(rules_.plane, deck->velocity_at(feet)) : Vec3{});
         node_.spin = node_.turn() / scene_.dt;
         scene_.moved(node_);
     }
@@ -213,10 +273,26 @@ private:
 
     Vec3 wish_;  // the steer in the world's axes
     double forward_ = 0;
+    bool lets_go_ = false;  // of a ladder
     Vec3 carry_;
     std::optional<Vec3> fall_;
     Vec3 own_motion_;  // apart from the carry and the fall
 };
+
+// What is solid around a newcomer. Of what is one-way, only that which its feet are on or have barely sunk into.
+void find_footing(Scene& scene, Vec3 feet, std::vector<Obstacle>& obstacles) {
+    constexpr double least_up = 0.65;
+    const Capsule capsule = scene.capsule_at(feet);
+    const Bounds region = expanded(bounds_of(capsule), capsule.height + scene.character.step_height);
+    scene.find_obstacles(region, obstacles);
+    split_meshes(obstacles, region);
+    for (Obstacle& obstacle : obstacles) {
+        if (!std::exchange(obstacle.one_way, false)) continue;
+        const Gap gap = gap_between(capsule, obstacle);
+        if (gap.normal.y < least_up || gap.distance < -capsule.radius) obstacle.solid = false;
+    }
+    std::erase_if(obstacles, [](const Obstacle& obstacle) { return !obstacle.solid; });
+}
 
 }  // namespace
 
@@ -232,17 +308,22 @@ void stand_at(Scene& scene, Node& character, Vec3 feet, double yaw) {
     const CharacterDef& rules = scene.character;
     character.stance = Stance::airborne;
     character.carrier = EntityId::none;
+    if (rules.plane) {
+        feet = onto(rules.plane, feet);
+        yaw = yaw_along_wall(*rules.plane, std::sin(yaw - rules.plane->yaw) < graze);
+    }
     std::vector<Obstacle> obstacles;
     for (int storey = 0; storey < most_storeys; ++storey) {
-        scene.find_obstacles(expanded(bounds_of(scene.capsule_at(feet)), rules.height + rules.step_height), obstacles);
-        std::erase_if(obstacles, [](const Obstacle& obstacle) { return !obstacle.solid; });
+        find_footing(scene, feet, obstacles);
         Mover mover(rules, obstacles, feet);
         mover.make_room(2 * rules.radius);
         // What it cannot step out of, it is put on top of.
         const auto enclosing = std::ranges::find_if(
             obstacles, [&](const Obstacle& obstacle) { return mover.gap_to(obstacle).distance < -max_overlap; });
         if (enclosing != obstacles.end()) {
-            feet.y = std::max(feet.y, bounds_of(*enclosing->shape, enclosing->pose).max.y);
+            const Bounds box = enclosing->facet != nullptr ? bounds_of(*enclosing->facet, enclosing->pose)
+                                                           : bounds_of(*enclosing->shape, enclosing->pose);
+            feet.y = std::max(feet.y, box.max.y);
             continue;
         }
         if (const auto floor = mover.settle(right_below)) {
@@ -262,6 +343,7 @@ void stand_at(Scene& scene, Node& character, Vec3 feet, double yaw) {
 }
 
 void add_momentum(const Scene& scene, Node& character, Vec3 velocity) {
+    velocity = along(scene.character.plane, velocity);
     if (velocity == Vec3{}) return;
     if (character.stance == Stance::grounded && velocity.y <= 0) {
         velocity.y = 0;

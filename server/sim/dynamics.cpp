@@ -1,5 +1,7 @@
 #include "server/sim/dynamics.hpp"
 
+#include <unordered_set>
+
 #include "server/sim/bodies.hpp"
 
 namespace helipad::sim {
@@ -7,34 +9,69 @@ namespace {
 
 constexpr std::array roles_with_bodies{Role::fixed, Role::driven, Role::loose, Role::puppet};
 constexpr std::size_t least_room = 128;
+constexpr Tick weeding_seconds = 10;
 constexpr std::size_t most_contacts = std::size_t{1} << 19U;
 
 BodyDef body_of(const Node& node) {
-    BodyDef def{.pose = node.pose, .mass = node.def->mass, .inertia = inertia_of(node.def->shape), .entity = node.id};
+    BodyDef def{.pose = node.pose, .mass = node.def->mass, .layout = mass_of(node.def->shape), .entity = node.id};
     def.weightless = node.weightless;
     def.reports_contacts = node.def->script != nullptr;
     if (node.role != Role::fixed) def.kind = node.role == Role::loose ? BodyKind::loose : BodyKind::driven;
-    def.pieces.push_back({node.def->shape, {}, node.carries()});
+    if (node.loose && node.def->plane) def.axis = node.def->plane->normal();
+    def.pieces.push_back({node.def->shape, {}, node.carries(), node.def->one_way});
     for (const Node* part : node.pieces)
-        if (part->solid()) def.pieces.push_back({part->def->shape, part->def->pose, part->carries()});
+        if (part->solid())
+            def.pieces.push_back({part->def->shape, part->def->pose, part->carries(), part->def->one_way});
     return def;
 }
 
-BodyDef body_of(const TerrainChunk& chunk) {
-    const Vec3 origin = chunk.blocks.front().pose.position;
-    BodyDef def{.pose = {origin}, .layer = chunk.layer};
-    for (const TileBlock& block : chunk.blocks)
-        if (block.solid) def.pieces.push_back({block.shape, {block.pose.position - origin, block.pose.rotation}});
+BodyDef body_of(Terrain::Patch& patch) {
+    const std::vector<TileBlock>& blocks = patch.blocks().all;
+    const Vec3 origin = blocks.front().pose.position;
+    BodyDef def{.pose = {origin}, .layer = patch.layer};
+    for (const TileBlock& block : blocks) {
+        const Pose pose{block.pose.position - origin, block.pose.rotation};
+        if (block.solid) def.pieces.push_back({block.shape, pose, true, block.one_way, block.whole_cells});
+    }
     return def;
+}
+
+// Where it can get to in the next step, even if it is struck.
+Bounds range_of(const Scene& scene, const Node& body) {
+    constexpr double margin = 2;
+    const Node* const deck = scene.find(body.carrier);
+    const double speed =
+        length(body.velocity) + length(body.loose->shove) + (deck != nullptr ? length(deck->velocity) : 0);
+    return expanded(body.bounds, margin + 2 * std::min(speed, max_speed) * scene.dt);
+}
+
+// Tiles get a rigid body only when a loose one comes near.
+void make_terrain(Scene& scene) {
+    const bool changed = std::exchange(scene.terrain_to_make, false);
+    if (scene.terrain.size() == 0) return;
+    for (const Node* body : scene.all(Role::loose)) {
+        const bool asleep = body->body != BodyId::none && !scene.physics->awake(body->body);
+        if (asleep && !changed && !body->loose->stirred) continue;
+        for (Terrain::Patch* patch : scene.terrain.near(range_of(scene, *body)))
+            if (patch->body == BodyId::none && patch->blocks().any_solid)
+                patch->body = scene.physics->add(body_of(*patch));
+    }
+}
+
+void weed_terrain(Scene& scene) {
+    scene.terrain.weed();
+    if (!scene.physics || scene.terrain.size() == 0) return;
+    std::unordered_set<const Terrain::Patch*> needed;
+    for (const Node* body : scene.all(Role::loose))
+        for (const Terrain::Patch* patch : scene.terrain.near(range_of(scene, *body))) needed.insert(patch);
+    for (Terrain::Patch* patch : scene.terrain.all()) {
+        if (patch->body == BodyId::none || needed.contains(patch)) continue;
+        scene.physics->remove(std::exchange(patch->body, BodyId::none));
+    }
 }
 
 void make_bodies(Scene& scene) {
-    if (std::exchange(scene.terrain_to_make, false)) {
-        for (auto& [key, chunk] : scene.terrain) {
-            if (chunk.body != BodyId::none) continue;
-            if (const BodyDef def = body_of(chunk); !def.pieces.empty()) chunk.body = scene.physics->add(def);
-        }
-    }
+    make_terrain(scene);
     for (const EntityId id : scene.bodies_to_make) {
         Node* const node = scene.find(id);
         if (node == nullptr || node->body != BodyId::none || node->role == Role::part || !node->solid()) continue;
@@ -66,7 +103,7 @@ void Dynamics::start(Scene& scene) {
             if (node->solid()) scene.bodies_to_make.push_back(node->id);
         }
     }
-    for (auto& [key, chunk] : scene.terrain) chunk.body = BodyId::none;
+    for (Terrain::Patch* patch : scene.terrain.all()) patch->body = BodyId::none;
     scene.terrain_to_make = true;
 
     contacts_ = std::min(std::max(contacts_, least_room + 4 * scene.all(Role::loose).size()), most_contacts);
@@ -75,11 +112,12 @@ void Dynamics::start(Scene& scene) {
 }
 
 void Dynamics::step(Scene& scene) {
+    if (scene.tick % (weeding_seconds * scene.tick_rate) == 0) weed_terrain(scene);
     if (scene.all(Role::loose).empty()) {
         scene.physics.reset();
         return;
     }
-    const std::size_t newcomers = scene.bodies_to_make.size() + (scene.terrain_to_make ? scene.terrain.size() : 0);
+    const std::size_t newcomers = scene.bodies_to_make.size() + scene.terrain.size();
     if (!scene.physics || scene.physics->spare_bodies() < newcomers) start(scene);
     make_bodies(scene);
     drive_bodies(scene);

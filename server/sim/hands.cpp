@@ -12,7 +12,7 @@ Vec3 chest_of(const Scene& scene, const Node& character) {
 }
 
 double half_depth_of(const Node& item) {
-    return bounds_of(item.def->shape, {}).max.z;
+    return reach_along(item.def->shape, -forward_axis);
 }
 
 // In front of the chest, pointing where the player looks.

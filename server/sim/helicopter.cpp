@@ -27,6 +27,24 @@ double drag_share(double speed, double drag, double mass, double dt) {
     return speed == 0 || drag == 0 ? 0 : std::min(1.0, speed * drag / mass * dt);
 }
 
+// Seen from the side, a camera says nothing, so the steer's x banks it. It rights itself without swinging past.
+void bank(const Walker& pilot, Node& helicopter, Vec3 normal, double dt) {
+    constexpr double steepest = 0.45;  // radians
+    constexpr double most_a_tick = 0.25;
+    const MassLayout layout = mass_of(helicopter.def->shape);
+    const Vec3 share = inverse(helicopter.pose.rotation * layout.axes) * normal;
+    const double moment = dot(layout.inertia, {share.x * share.x, share.y * share.y, share.z * share.z});
+    const double power = std::max(bounded(helicopter.def->helicopter.torque_power), 0.0);
+    const double rate = std::min(std::sqrt(power / moment), most_a_tick / dt);
+
+    const Vec3 wanted =
+        rotation_from_vector(normal * (pilot.steer ? -steepest * pilot.steer->direction.x : 0)) * up_axis;
+    const Vec3 mast = helicopter.pose.rotation * up_axis;
+    const double error = std::atan2(dot(cross(mast, wanted), normal), dot(mast, wanted));
+    Vec3& spin = helicopter.loose->own_spin;
+    spin += normal * ((rate * rate * error - 2 * rate * dot(spin, normal)) * dt);
+}
+
 }  // namespace
 
 const Walker* pilot_of(const Scene& scene, const Node& body) {
@@ -47,21 +65,27 @@ void fly(const Scene& scene, Node& helicopter) {
     if (const Walker* pilot = pilot_of(scene, helicopter)) {
         const Vec3 target = rotation * up_axis * bounded(collective_of(*pilot) * constants.power - scene.gravity);
         state.lift = lerp(state.lift, target, std::clamp(dt * constants.power_filter_factor, 0.0, 1.0));
-        if (pilot->camera) torque = torque_towards(*pilot->camera, helicopter);
+        if (const auto& plane = helicopter.def->plane; plane && plane->kind == PlaneKind::wall) {
+            bank(*pilot, helicopter, plane->normal(), dt);
+        } else if (pilot->camera) {
+            torque = torque_towards(*pilot->camera, helicopter);
+        }
     }
 
     Vec3& velocity = helicopter.own_velocity;
     velocity += state.lift * dt - velocity * drag_share(length(velocity), constants.drag, mass, dt);
 
-    const Vec3 inertia = inertia_of(helicopter.def->shape);
-    const Vec3 local_torque = inverse(rotation) * torque;
+    const MassLayout layout = mass_of(helicopter.def->shape);
+    const Vec3 inertia = layout.inertia;
+    const Quat axes = rotation * layout.axes;
+    const Vec3 local_torque = inverse(axes) * torque;
     const double rate = length(state.own_spin);
-    Vec3 spin = inverse(rotation) * state.own_spin;
+    Vec3 spin = inverse(axes) * state.own_spin;
     for (double Vec3::* const axis : {&Vec3::x, &Vec3::y, &Vec3::z}) {
         spin.*axis += local_torque.*axis / inertia.*axis * dt -
                       spin.*axis * drag_share(rate, constants.angular_drag, mass * inertia.*axis, dt);
     }
-    state.own_spin = rotation * spin;
+    state.own_spin = axes * spin;
 }
 
 bool lifts_off(const Scene& scene, const Node& helicopter) {

@@ -13,9 +13,14 @@ std::optional<Hold> highest_hold(const Mover& mover, const Capsule& capsule, dou
     std::optional<Hold> highest;
     for (const Obstacle& ladder : mover.obstacles()) {
         if (!ladder.climbable) continue;
-        const Pose pose{ladder.pose.position - ladder.travel * travel_share, ladder.pose.rotation};
-        const Hold hold{&ladder, gap_between(capsule, *ladder.shape, pose), bounds_of(*ladder.shape, pose).max.y};
-        if (hold.gap.distance <= arms_reach && (!highest || hold.top > highest->top)) highest = hold;
+        Obstacle earlier = ladder;
+        earlier.pose.position -= ladder.travel * travel_share;
+        const Gap gap = gap_between(capsule, earlier);
+        if (gap.distance > arms_reach) continue;
+        const Hold hold{&ladder, gap, bounds_of(*ladder.shape, earlier.pose).max.y};
+        const bool nearer_facet = highest && ladder.facet != nullptr && highest->ladder->shape == ladder.shape &&
+                                  gap.distance < highest->gap.distance;
+        if (!highest || hold.top > highest->top || nearer_facet) highest = hold;
     }
     return highest;
 }
@@ -43,11 +48,21 @@ Vec3 way_over_edge(const Mover& mover, const Hold& hold) {
 Vec3 way_into(const Obstacle& ladder, const Capsule& capsule) {
     const Bounds inside = expanded(bounds_of(*ladder.shape, {}), -capsule.radius - at_the_top);
     const Vec3 here = inverse(ladder.pose) * capsule.feet;
-    const auto within = [](double value, double half) {
-        return std::clamp(value, std::min(-half, 0.0), std::max(half, 0.0));
+    const auto within = [&](double Vec3::* axis) {
+        const double middle = (inside.min.*axis + inside.max.*axis) / 2;
+        return std::clamp(here.*axis, std::min(inside.min.*axis, middle), std::max(inside.max.*axis, middle));
     };
-    return level(ladder.pose.rotation *
-                 (Vec3{within(here.x, inside.max.x), here.y, within(here.z, inside.max.z)} - here));
+    return level(ladder.pose.rotation * (Vec3{within(&Vec3::x), here.y, within(&Vec3::z)} - here));
+}
+
+// Whether a ladder within reach goes on below the feet.
+bool leads_down(const Mover& mover) {
+    Capsule reach = mover.capsule();
+    reach.feet.y -= reach.radius;
+    return std::ranges::any_of(mover.obstacles(), [&](const Obstacle& ladder) {
+        return ladder.climbable && gap_between(reach, ladder).distance <= arms_reach &&
+               bounds_of(*ladder.shape, ladder.pose).min.y < mover.feet().y - arms_reach;
+    });
 }
 
 }  // namespace
@@ -78,6 +93,21 @@ std::optional<Hold> take_hold(const Mover& mover, double forward, Vec3 heading) 
     return is_beside(*hold, mover.capsule()) && !leaving ? hold : std::nullopt;
 }
 
+std::optional<Hold> take_hold_from_side(const Mover& mover, double up, bool grounded) {
+    if (up == 0) return std::nullopt;
+    const auto hold = highest_hold(mover, mover.capsule(), 0);
+    if (!hold) return std::nullopt;
+    return (up > 0 ? is_beside(*hold, mover.capsule()) : grounded && leads_down(mover)) ? hold : std::nullopt;
+}
+
+bool line_up(Mover& mover, const Hold& hold, double rise) {
+    const Obstacle& ladder = *hold.ladder;
+    if (ladder.solid && !ladder.top_only) return false;
+    const Vec3 start = mover.feet();
+    mover.slide(at_most(way_into(ladder, mover.capsule()), std::abs(rise)));
+    return rise < 0 && ladder.top_only && distance(mover.feet(), start) > at_the_top;
+}
+
 std::optional<Hold> keep_hold(const Mover& mover) {
     // Square at the foot, so that the hold lasts until the feet are level with the top.
     Capsule reach = mover.capsule();
@@ -89,6 +119,10 @@ std::optional<Hold> keep_hold(const Mover& mover) {
 bool climb(Mover& mover, const Hold& hold, double rise) {
     for (Obstacle& ladder : mover.obstacles())
         if (ladder.top_only) ladder.solid = ladder.top_only = false;
+    if (rise < 0 && std::ranges::any_of(mover.obstacles(), &Obstacle::one_way) && leads_down(mover)) {
+        for (Obstacle& floor : mover.obstacles())
+            if (floor.one_way) floor.solid = false;
+    }
     if (const Vec3 outwards = rise < 0 ? way_over_edge(mover, hold) : Vec3{}; outwards != Vec3{}) {
         mover.slide(at_most(outwards, -rise));
         return true;

@@ -3,6 +3,8 @@
 #include <array>
 #include <vector>
 
+#include "server/sim/one_way.hpp"
+
 namespace helipad::sim {
 namespace {
 
@@ -64,9 +66,16 @@ bool can_carry(const Obstacle& obstacle) {
 // Of hits at the same spot the most level counts, and of level ones the deck, so that a flush turntable turns.
 bool comes_before(const Hit& a, const Hit& b, double distance) {
     constexpr double as_level = 1e-3;
+    constexpr double same_face = 0.999;
     if (std::abs(a.fraction - b.fraction) * distance > graze) return a.fraction < b.fraction;
+    // Beside a face, the edge of the next facet is met almost as soon, and leans a little.
+    if (a.gap.on_edge != b.gap.on_edge && dot(a.gap.normal, b.gap.normal) > same_face &&
+        can_carry(*a.obstacle) == can_carry(*b.obstacle)) {
+        return b.gap.on_edge;
+    }
     if (std::abs(a.gap.normal.y - b.gap.normal.y) > as_level) return a.gap.normal.y > b.gap.normal.y;
-    return can_carry(*a.obstacle) && !can_carry(*b.obstacle);
+    if (can_carry(*a.obstacle) != can_carry(*b.obstacle)) return can_carry(*a.obstacle);
+    return a.gap.on_edge && a.gap.surface.y > b.gap.surface.y;
 }
 
 double slope_of(double up) {
@@ -80,10 +89,39 @@ Mover::Mover(const CharacterDef& character, std::span<Obstacle> obstacles, Vec3 
     : capsule_{feet, character.radius, character.height},
       obstacles_(obstacles),
       step_height_(character.step_height),
-      least_up_(std::max(std::cos(character.max_slope) - 1e-6, least_up_to_stand)) {}
+      least_up_(std::max(std::cos(character.max_slope) - 1e-6, least_up_to_stand)),
+      across_(character.plane ? std::optional(character.plane->normal()) : std::nullopt) {}
 
 Gap Mover::gap_to(const Obstacle& obstacle) const {
-    return gap_between(capsule_, *obstacle.shape, obstacle.pose);
+    return in_plane(gap_between(capsule_, obstacle));
+}
+
+// The gap as a capsule sees it that cannot leave its wall. From what is straight behind it there is no way out.
+Gap Mover::in_plane(Gap gap) const {
+    constexpr double least_share = 1e-3;
+    constexpr double no_way = 1e6;
+    if (!across_) return gap;
+    const Vec3 normal = in_plane(gap.normal);
+    const Vec3 surface = in_plane(gap.surface);
+    const double share = length(normal);
+    if (share < least_share) {
+        gap.distance = gap.distance < -graze ? -no_way : no_way;
+    } else {
+        gap.distance /= share;
+    }
+    gap.normal = normalized(normal);
+    gap.surface = length(surface) < least_share ? gap.normal : normalized(surface);
+    return gap;
+}
+
+bool Mover::resists(const Obstacle& obstacle, const Gap& gap) const {
+    return !obstacle.one_way || (is_on_top(gap) && !is_inner_edge(gap, obstacles_));
+}
+
+std::optional<Gap> Mover::resistance_of(const Obstacle& obstacle, Vec3 offset) const {
+    if (!obstacle.solid) return std::nullopt;
+    const Gap gap = gap_between({capsule_.feet + offset, capsule_.radius, capsule_.height}, obstacle);
+    return resists(obstacle, gap) ? std::optional(in_plane(gap)) : std::nullopt;
 }
 
 double Mover::rise_within(double run) const {
@@ -98,10 +136,9 @@ std::optional<Hit> Mover::first_hit(Vec3 motion, double obstacle_share) const {
         const Vec3 travel = obstacle.travel * obstacle_share;
         const Vec3 relative = motion - travel;
         if (!obstacle.solid || dot(relative, relative) < graze * graze) continue;
-        const auto impact =
-            sweep({capsule_.feet + travel, capsule_.radius, capsule_.height}, relative, *obstacle.shape, obstacle.pose);
-        if (!impact) continue;
-        const Hit hit{impact->fraction, impact->gap, &obstacle};
+        const auto impact = sweep({capsule_.feet + travel, capsule_.radius, capsule_.height}, relative, obstacle);
+        if (!impact || !resists(obstacle, impact->gap)) continue;
+        const Hit hit{impact->fraction, in_plane(impact->gap), &obstacle};
         if (!first || comes_before(hit, *first, length(relative))) first = hit;
     }
     return first;
@@ -109,10 +146,8 @@ std::optional<Hit> Mover::first_hit(Vec3 motion, double obstacle_share) const {
 
 void Mover::pass_through_deep_overlaps() {
     for (Obstacle& obstacle : obstacles_) {
-        if (!obstacle.solid) continue;
-        const Gap gap = gap_between({capsule_.feet + obstacle.travel, capsule_.radius, capsule_.height},
-                                    *obstacle.shape, obstacle.pose);
-        if (-gap.distance > max_overlap + (walkable(gap.normal) ? step_height_ : 0)) obstacle.solid = false;
+        const auto gap = resistance_of(obstacle, obstacle.travel);
+        if (gap && -gap->distance > max_overlap + (walkable(gap->normal) ? step_height_ : 0)) obstacle.solid = false;
     }
 }
 
@@ -167,21 +202,19 @@ void Mover::make_room(double reach) {
     bool overlapping = false;
     double lift = 0;
     for (const Obstacle& obstacle : obstacles_) {
-        if (!obstacle.solid) continue;
-        const Gap gap = gap_to(obstacle);
-        if (gap.distance >= -unnoticed_overlap) continue;
+        const auto gap = resistance_of(obstacle);
+        if (!gap || gap->distance >= -unnoticed_overlap) continue;
         overlapping = true;
         // Straight up, or it would creep down a slope.
-        if (walkable(gap.normal)) lift = std::max(lift, -gap.distance / gap.normal.y);
+        if (walkable(gap->normal)) lift = std::max(lift, -gap->distance / gap->normal.y);
     }
     if (!overlapping) return;
     capsule_.feet.y += std::min(lift, step_height_ + reach);
 
     std::vector<Limit> limits;
     for (Obstacle& obstacle : obstacles_) {
-        if (!obstacle.solid) continue;
-        const Gap gap = gap_to(obstacle);
-        if (gap.distance < reach) limits.push_back({gap.normal, -gap.distance, &obstacle});
+        const auto gap = resistance_of(obstacle);
+        if (gap && gap->distance < reach) limits.push_back({gap->normal, -gap->distance, &obstacle});
     }
     for (;;) {
         if (const auto push = nearest_allowed({}, limits); push && length(*push) <= reach) {
@@ -196,6 +229,7 @@ void Mover::make_room(double reach) {
 }
 
 std::optional<Hit> Mover::slide(Vec3 motion) {
+    motion = in_plane(motion);
     const Vec3 wanted = motion;
     std::optional<Hit> wall;
     std::array<Limit, most_hits> limits;
@@ -263,8 +297,9 @@ bool Mover::wedged() const {
     constexpr double touching = 1e-3;
     std::vector<Limit> limits;
     for (const Obstacle& obstacle : obstacles_) {
-        if (!obstacle.solid) continue;
-        if (const Gap gap = gap_to(obstacle); gap.distance < touching) limits.push_back({gap.normal});
+        const auto gap = resistance_of(obstacle);
+        // An edge that lies behind a face would only seem to hold.
+        if (gap && gap->distance < (gap->on_edge ? unnoticed_overlap / 10 : touching)) limits.push_back({gap->normal});
     }
     // What is left of a unit fall is the sine of the slope that it would slide down.
     const Vec3 way_down = nearest_allowed(-up_axis, limits).value_or(Vec3{});

@@ -16,6 +16,8 @@ struct Hit {
 
 // Moves one character's capsule among the obstacles near it, for one tick. It remembers nothing from tick to tick,
 // so a position is all that a replica needs. An obstacle that leaves the capsule no way out stops being solid.
+// Each obstacle must be convex. In a side-scroller the capsule must start on the wall, and carry, fall and every
+// obstacle's travel must lie along it.
 class Mover {
 public:
     Mover(const CharacterDef& character, std::span<Obstacle> obstacles, Vec3 feet);
@@ -47,6 +49,11 @@ public:
     [[nodiscard]] double rise_within(double run) const;
 
 private:
+    [[nodiscard]] Vec3 in_plane(Vec3 v) const { return across_ ? v - *across_ * dot(v, *across_) : v; }
+    [[nodiscard]] Gap in_plane(Gap gap) const;
+    // Nothing if the obstacle is not solid, or lets the capsule through there.
+    [[nodiscard]] std::optional<Gap> resistance_of(const Obstacle& obstacle, Vec3 offset = {}) const;
+    [[nodiscard]] bool resists(const Obstacle& obstacle, const Gap& gap) const;
     [[nodiscard]] bool walkable(Vec3 normal) const { return normal.y >= least_up_; }
     [[nodiscard]] bool wedged() const;
     [[nodiscard]] std::optional<Hit> first_hit(Vec3 motion, double obstacle_share = 0) const;
@@ -57,7 +64,8 @@ private:
     Capsule capsule_;
     std::span<Obstacle> obstacles_;
     double step_height_;
-    double least_up_;  // of a walkable normal
+    double least_up_;             // of a walkable normal
+    std::optional<Vec3> across_;  // the normal of the wall that it keeps to
 };
 
 // The most by which a character is pushed out of something in one tick. It passes through what is deeper in.

@@ -4,21 +4,37 @@
 #include <vector>
 
 #include "server/geometry/spatial_index.hpp"
+#include "server/sim/capsule.hpp"
 #include "server/sim/node.hpp"
-#include "server/sim/terrain.hpp"
+#include "server/sim/tile_blocks.hpp"
 
 namespace helipad::sim {
 
-// One convex thing near a character.
+// One thing near a character.
 struct Obstacle {
     const Shape* shape = nullptr;
     Pose pose;             // after this tick's move
     Node* node = nullptr;  // null for tiles
     bool solid = false;
     bool climbable = false;
-    bool top_only = false;  // a ladder that is solid because the character is above it
-    Vec3 travel;            // in this tick, where the character is
+    bool one_way = false;
+    bool top_only = false;         // a ladder that is solid because the character is above it
+    Vec3 travel;                   // in this tick, where the character is
+    const Facet* facet = nullptr;  // if it stands for only this much of its mesh
 };
+
+inline Gap gap_between(const Capsule& capsule, const Obstacle& obstacle) {
+    return obstacle.facet != nullptr ? gap_between(capsule, *obstacle.facet, obstacle.pose)
+                                     : gap_between(capsule, *obstacle.shape, obstacle.pose);
+}
+
+inline std::optional<Impact> sweep(const Capsule& capsule, Vec3 motion, const Obstacle& obstacle) {
+    return obstacle.facet != nullptr ? sweep(capsule, motion, *obstacle.facet, obstacle.pose)
+                                     : sweep(capsule, motion, *obstacle.shape, obstacle.pose);
+}
+
+// Replaces each mesh with its facets near the region, so that every obstacle is convex.
+void split_meshes(std::vector<Obstacle>& obstacles, const Bounds& region);
 
 // Finds by place what characters can touch.
 class ObstacleIndex {
@@ -29,7 +45,7 @@ public:
     void add(const TileBlock& block);
     void build();
 
-    void find(const Bounds& region, std::vector<Obstacle>& found);
+    void find(const Bounds& region, std::vector<Obstacle>& found) const;
 
 private:
     static constexpr double cell_size = 4;
@@ -42,7 +58,7 @@ private:
     SpatialIndex index_{cell_size};
     std::vector<Item> items_;
     std::vector<Bounds> boxes_;
-    std::vector<std::uint32_t> hits_;
+    mutable std::vector<std::uint32_t> hits_;
 };
 
 }  // namespace helipad::sim

@@ -12,86 +12,42 @@
 #include <Jolt/Physics/Collision/CollideShape.h>
 #include <Jolt/Physics/Collision/CollisionCollectorImpl.h>
 #include <Jolt/Physics/Collision/CollisionDispatch.h>
-#include <Jolt/Physics/Collision/Shape/BoxShape.h>
-#include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
-#include <Jolt/Physics/Collision/Shape/CylinderShape.h>
-#include <Jolt/Physics/Collision/Shape/OffsetCenterOfMassShape.h>
-#include <Jolt/Physics/Collision/Shape/SphereShape.h>
-#include <Jolt/Physics/Collision/Shape/StaticCompoundShape.h>
 #include <Jolt/Physics/PhysicsSystem.h>
 #include <Jolt/RegisterTypes.h>
 
-#include "server/sim/terrain.hpp"
+#include "server/geometry/facets.hpp"
+#include "server/sim/contacts.hpp"
+#include "server/sim/jolt_shapes.hpp"
 
 namespace helipad::sim {
 namespace {
 
 constexpr float friction = 0.6F;
-constexpr JPH::uint64 carries_nobody = 1;  // a shape's user data
 
-// ---- Between our types and Jolt's ----
-
-JPH::Vec3 to_jolt(Vec3 v) {
-    return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
+bool has_mesh(const BodyPiece& piece) {
+    return piece.shape.type == ShapeType::mesh;
 }
 
-JPH::Quat to_jolt(Quat q) {
-    return {static_cast<float>(q.x), static_cast<float>(q.y), static_cast<float>(q.z), static_cast<float>(q.w)};
+// Jolt can hold a body only along the world's own axes.
+JPH::EAllowedDOFs freedoms_of(const BodyDef& def) {
+    using Freedom = JPH::EAllowedDOFs;
+    constexpr double aligned = 1 - 1e-10;
+    if (!def.axis) return Freedom::All;
+    if (std::abs(def.axis->x) > aligned) return Freedom::All & ~Freedom::TranslationX;
+    if (std::abs(def.axis->y) > aligned) return Freedom::All & ~Freedom::TranslationY;
+    return std::abs(def.axis->z) > aligned ? Freedom::All & ~Freedom::TranslationZ : Freedom::All;
 }
 
-JPH::BodyID to_jolt(BodyId id) {
-    return JPH::BodyID(static_cast<JPH::uint32>(id));
-}
-
-Vec3 from_jolt(JPH::Vec3Arg v) {
-    return {v.GetX(), v.GetY(), v.GetZ()};
-}
-
-Quat from_jolt(JPH::QuatArg q) {
-    return normalized(Quat{q.GetX(), q.GetY(), q.GetZ(), q.GetW()});
-}
-
-JPH::Ref<JPH::Shape> to_jolt(const Shape& shape) {
-    constexpr float rounding = 0.02F;  // of edges, which makes shallow contacts cheap to find
-    const auto radius = static_cast<float>(shape.radius);
-    const auto half_height = static_cast<float>(shape.height / 2);
-    if (shape.type == ShapeType::box) {
-        const JPH::Vec3 half = to_jolt(shape.size / 2);
-        return new JPH::BoxShape(half, std::min(rounding, half.ReduceMin() / 2));
-    }
-    if (shape.type == ShapeType::cylinder) {
-        return new JPH::CylinderShape(half_height, radius, std::min({rounding, radius / 2, half_height / 2}));
-    }
-    if (shape.type == ShapeType::capsule && half_height > radius) {
-        return new JPH::CapsuleShape(half_height - radius, radius);
-    }
-    return new JPH::SphereShape(radius);
-}
-
-JPH::Ref<JPH::Shape> shape_of_piece(const BodyPiece& piece) {
-    JPH::Ref<JPH::Shape> shape = to_jolt(piece.shape);
-    if (!piece.carries) shape->SetUserData(carries_nobody);
-    return shape;
-}
-
-JPH::Ref<JPH::Shape> shape_of_body(const std::vector<BodyPiece>& pieces) {
-    if (pieces.size() == 1 && pieces.front().pose == Pose{}) return shape_of_piece(pieces.front());
-    JPH::StaticCompoundShapeSettings settings;
-    for (const BodyPiece& piece : pieces) {
-        settings.AddShape(to_jolt(piece.pose.position), to_jolt(piece.pose.rotation), shape_of_piece(piece));
-    }
-    const JPH::Ref<JPH::Shape> compound = settings.Create().Get();
-    return new JPH::OffsetCenterOfMassShape(compound, -compound->GetCenterOfMass());
-}
-
-JPH::BodyCreationSettings settings_for(const BodyDef& def) {
+JPH::BodyCreationSettings settings_for(const BodyDef& def, const JPH::Shape* shape) {
     constexpr std::array types{JPH::EMotionType::Static, JPH::EMotionType::Kinematic, JPH::EMotionType::Dynamic};
     constexpr float unlimited = 1e9F;
     const bool loose = def.kind == BodyKind::loose;
-    JPH::BodyCreationSettings settings(shape_of_body(def.pieces), to_jolt(def.pose.position),
-                                       to_jolt(def.pose.rotation), types.at(static_cast<std::size_t>(def.kind)),
+    JPH::BodyCreationSettings settings(shape, to_jolt(def.pose.position), to_jolt(def.pose.rotation),
+                                       types.at(static_cast<std::size_t>(def.kind)),
                                        static_cast<JPH::ObjectLayer>(def.kind));
     settings.mFriction = friction;
+    settings.mAllowedDOFs = freedoms_of(def);
+    settings.mEnhancedInternalEdgeRemoval = !loose && std::ranges::any_of(def.pieces, has_mesh);
     settings.mLinearDamping = settings.mAngularDamping = 0;
     settings.mMaxLinearVelocity = loose ? static_cast<float>(max_speed) : unlimited;
     settings.mMaxAngularVelocity = loose ? static_cast<float>(max_spin) : unlimited;
@@ -106,7 +62,14 @@ JPH::BodyCreationSettings settings_for(const BodyDef& def) {
 void set_mass(JPH::MotionProperties& properties, const BodyDef& def) {
     const double mass = std::clamp(def.mass, 1e-3, 1e9);
     properties.SetInverseMass(static_cast<float>(1 / mass));
-    properties.SetInverseInertia(to_jolt(def.inertia * mass).Reciprocal(), JPH::Quat::sIdentity());
+    const auto& [inertia, centre, axes] = def.layout;
+    if (!def.axis) return properties.SetInverseInertia(to_jolt(inertia * mass).Reciprocal(), to_jolt(axes));
+    // As it turns about nothing else, the axis stays where it is in the body. About the others, no torque turns it.
+    const Vec3 own = inverse(def.pose.rotation) * *def.axis;
+    const Vec3 share = inverse(axes) * own;
+    const double moment = mass * dot(inertia, {share.x * share.x, share.y * share.y, share.z * share.z});
+    properties.SetInverseInertia(to_jolt(right_axis / moment),
+                                 JPH::Quat::sFromTo(JPH::Vec3::sAxisX(), to_jolt(own.x < 0 ? -own : own)));
 }
 
 // ---- What collides: a layer for each BodyKind, and every pair needs a loose body ----
@@ -132,67 +95,6 @@ struct PairFilter final : JPH::ObjectLayerPairFilter {
     }
 };
 
-// ---- Contacts ----
-
-struct BodyOwner {
-    EntityId entity = EntityId::none;
-    const TileLayer* layer = nullptr;
-    bool reports_contacts = false;
-};
-
-struct ContactRecorder final : JPH::ContactListener {
-    std::vector<BodyOwner> owners;  // by body index
-    std::span<const Physics::Passing> passing;
-    std::vector<Touch> touches;
-    std::vector<Contact> reported;
-    std::size_t count = 0;
-
-    [[nodiscard]] const BodyOwner& owner_of(const JPH::Body& body) const { return owners[body.GetID().GetIndex()]; }
-
-    // Jolt puts the loose body first.
-    JPH::ValidateResult OnContactValidate(const JPH::Body& /*loose*/, const JPH::Body& other, JPH::RVec3Arg origin,
-                                          const JPH::CollideShapeResult& hit) override {
-        const TileLayer* layer = owner_of(other).layer;
-        if (layer == nullptr) return JPH::ValidateResult::AcceptAllContactsForThisBodyPair;
-        const Vec3 point = from_jolt(origin) + from_jolt(hit.mContactPointOn2);
-        return is_seam(*layer, point, normalized(-from_jolt(hit.mPenetrationAxis)))
-                   ? JPH::ValidateResult::RejectContact
-                   : JPH::ValidateResult::AcceptContact;
-    }
-
-    void OnContactAdded(const JPH::Body& a, const JPH::Body& b, const JPH::ContactManifold& manifold,
-                        JPH::ContactSettings& settings) override {
-        ++count;
-        if (a.IsDynamic()) record(a, b, manifold.mSubShapeID2, -1, manifold, settings);
-        if (b.IsDynamic()) record(b, a, manifold.mSubShapeID1, 1, manifold, settings);
-    }
-
-    void OnContactPersisted(const JPH::Body& a, const JPH::Body& b, const JPH::ContactManifold& manifold,
-                            JPH::ContactSettings& settings) override {
-        OnContactAdded(a, b, manifold, settings);
-    }
-
-    // `side` is 1 if `other` is the manifold's first body, and -1 if it is the second.
-    void record(const JPH::Body& loose, const JPH::Body& other, JPH::SubShapeID piece, float side,
-                const JPH::ContactManifold& manifold, JPH::ContactSettings& settings) {
-        const Touch touch{owner_of(loose).entity, owner_of(other).entity, from_jolt(side * manifold.mWorldSpaceNormal),
-                          manifold.mPenetrationDepth, other.GetShape()->GetSubShapeUserData(piece) != carries_nobody};
-        touches.push_back(touch);
-        if (owner_of(loose).reports_contacts) {
-            const JPH::RVec3 point = manifold.GetWorldSpaceContactPointOn1(0);
-            const JPH::Vec3 theirs = other.IsStatic() ? JPH::Vec3::sZero() : other.GetPointVelocity(point);
-            reported.push_back({touch.body, touch.other, from_jolt(point), touch.normal,
-                                from_jolt(theirs - loose.GetLinearVelocity()), touch.depth});
-        }
-        if (std::ranges::binary_search(passing, Physics::Passing{touch.body, touch.other})) settings.mIsSensor = true;
-        // To friction, a surface that carries nobody stands still.
-        if (!touch.carries && other.IsKinematic()) {
-            settings.mRelativeLinearSurfaceVelocity =
-                side * other.GetPointVelocity(manifold.GetWorldSpaceContactPointOn1(0));
-        }
-    }
-};
-
 }  // namespace
 
 void start_jolt() {
@@ -206,10 +108,15 @@ void start_jolt() {
 
 bool overlap_deeply(const Shape& a, const Pose& a_pose, const Shape& b, const Pose& b_pose) {
     start_jolt();
+    // Each about its origin, and the first at the world's, where floats are finest.
+    const bool both_faceted = a.facets && b.facets;
+    const bool first_as_hull = both_faceted && (a.facets->encloses() || !b.facets->encloses());
+    const BodyShape first = shape_of_body(std::array{BodyPiece{a}}, {}, first_as_hull);
+    const BodyShape second = shape_of_body(std::array{BodyPiece{b}}, {}, both_faceted && !first_as_hull);
     const JPH::Vec3 unscaled = JPH::Vec3::sOne();
     JPH::ClosestHitCollisionCollector<JPH::CollideShapeCollector> deepest;
     JPH::CollisionDispatch::sCollideShapeVsShape(
-        to_jolt(a), to_jolt(b), unscaled, unscaled, JPH::Mat44::sRotation(to_jolt(a_pose.rotation)),
+        first.whole, second.whole, unscaled, unscaled, JPH::Mat44::sRotation(to_jolt(a_pose.rotation)),
         JPH::Mat44::sRotationTranslation(to_jolt(b_pose.rotation), to_jolt(b_pose.position - a_pose.position)), {}, {},
         {}, deepest);
     return deepest.HadHit() && deepest.mHit.mPenetrationDepth > 2 * resting_depth;
@@ -261,10 +168,16 @@ Physics::Physics(double gravity, Capacity capacity) {
 
 Physics::~Physics() = default;
 
-BodyId Physics::add(const BodyDef& def) {
-    JPH::Body& body = *engine_->bodies().CreateBody(settings_for(def));
-    if (def.kind == BodyKind::loose) set_mass(*body.GetMotionProperties(), def);
-    engine_->contacts.owners[body.GetID().GetIndex()] = {def.entity, def.layer, def.reports_contacts};
+BodyId Physics::add(BodyDef def) {
+    const bool loose = def.kind == BodyKind::loose;
+    const BodyShape shape = shape_of_body(def.pieces, loose ? def.layout.centre : Vec3{}, loose);
+    JPH::Body& body = *engine_->bodies().CreateBody(settings_for(def, shape.whole));
+    if (loose) set_mass(*body.GetMotionProperties(), def);
+    const auto is_faceted = [](const BodyPiece& piece) { return piece.shape.facets != nullptr; };
+    const bool has_seams = def.layer != nullptr || (!loose && std::ranges::any_of(def.pieces, is_faceted));
+    const bool has_one_way = std::ranges::any_of(def.pieces, &BodyPiece::one_way);
+    engine_->contacts.owners[body.GetID().GetIndex()] = {
+        def.entity, def.layer, std::move(def.pieces), shape, def.reports_contacts, has_seams, has_one_way};
     engine_->uncommitted.push_back(body.GetID());
     if (def.kind == BodyKind::fixed) engine_->wake_around(body);
     return static_cast<BodyId>(body.GetID().GetIndexAndSequenceNumber());
@@ -284,6 +197,7 @@ void Physics::remove(BodyId body) {
     engine_->wake_around(engine_->body(body));
     engine_->bodies().RemoveBody(to_jolt(body));
     engine_->bodies().DestroyBody(to_jolt(body));
+    engine_->contacts.owners[to_jolt(body).GetIndex()] = {};
 }
 
 void Physics::set_pose(BodyId body, const Pose& pose) {
@@ -308,13 +222,9 @@ void Physics::set_swept(BodyId body, bool swept) {
 
 bool Physics::step(double seconds, std::span<const Passing> passing) {
     ContactRecorder& contacts = engine_->contacts;
-    contacts.passing = passing;
-    contacts.touches.clear();
-    contacts.reported.clear();
-    contacts.count = 0;
+    contacts.start_step(seconds, engine_->system.GetGravity().GetY(), passing);
     const auto error = engine_->system.Update(static_cast<float>(seconds), 1, &engine_->scratch, &engine_->jobs);
-    std::ranges::stable_sort(contacts.touches, {}, [](const Touch& touch) { return Passing{touch.body, touch.other}; });
-    std::ranges::stable_sort(contacts.reported, {}, [](const Contact& c) { return Passing{c.body, c.other}; });
+    contacts.finish_step();
     return error == JPH::EPhysicsUpdateError::None;
 }
 
@@ -324,7 +234,7 @@ bool Physics::awake(BodyId body) const {
 
 BodyState Physics::state_of(BodyId body) const {
     const JPH::Body& found = engine_->body(body);
-    return {{from_jolt(found.GetCenterOfMassPosition()), from_jolt(found.GetRotation())},
+    return {{from_jolt(found.GetPosition()), from_jolt(found.GetRotation())},
             from_jolt(found.GetLinearVelocity()),
             from_jolt(found.GetAngularVelocity())};
 }

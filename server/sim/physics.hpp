@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <utility>
 #include <vector>
@@ -23,14 +24,17 @@ struct BodyPiece {
     Shape shape;
     Pose pose;  // relative to the body
     bool carries = true;
+    bool one_way = false;
+    bool whole_cells = false;  // of tiles
 };
 
 struct BodyDef {
     BodyKind kind = BodyKind::fixed;
-    Pose pose;  // also that of the centre of mass
+    Pose pose;
     std::vector<BodyPiece> pieces;
     double mass = 1;
-    Vec3 inertia;  // about its own axes, for each kilogram
+    MassLayout layout;
+    std::optional<Vec3> axis;  // a loose body turns only about it, and should move only across it
     EntityId entity = EntityId::none;
     const TileLayer* layer = nullptr;  // if it is made of tiles
     bool weightless = false;
@@ -39,7 +43,8 @@ struct BodyDef {
 
 struct BodyState {
     Pose pose;
-    Vec3 velocity, spin;
+    Vec3 velocity;  // of the centre of mass
+    Vec3 spin;
 };
 
 // A contact of a loose body in the last step. Two loose bodies get one each.
@@ -61,10 +66,10 @@ struct Contact {
 // Sets up Jolt's process-wide tables, the first time.
 void start_jolt();
 
-// By more than a body may rest in another.
+// By more than a body may rest in another. Of two meshes, the first counts as its hull.
 bool overlap_deeply(const Shape& a, const Pose& a_pose, const Shape& b, const Pose& b_pose);
 
-// Rigid bodies. The only code that sees Jolt. It holds no state that cannot be made again from the entities.
+// Rigid bodies. Jolt is seen only behind this header. It holds no state that cannot be made again from the entities.
 class Physics {
 public:
     struct Capacity {
@@ -79,7 +84,7 @@ public:
     ~Physics();
 
     // There must be room. Call commit() before anything else is done with the new bodies.
-    BodyId add(const BodyDef& def);
+    BodyId add(BodyDef def);
     void commit();
     // Wakes what it touched.
     void remove(BodyId body);

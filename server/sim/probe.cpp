@@ -1,5 +1,7 @@
 #include "server/sim/probe.hpp"
 
+#include "server/sim/facet_gaps.hpp"
+
 namespace helipad::sim {
 namespace {
 
@@ -117,16 +119,20 @@ std::vector<EntityId> Probe::overlaps_of(const Node& node) {
 // In stretches that double, so that a long ray searches a large box only if it gets that far.
 std::vector<RayHit> Probe::cast_ray(Vec3 origin, Vec3 direction, double reach, bool all) {
     constexpr double first_stretch = 16;
+    constexpr std::size_t most_chunks = 4;
     constexpr double farthest = 1e6;
     constexpr double margin = 1e-3;
     reach = direction == Vec3{} ? 0 : std::min(reach, farthest);
     std::vector<RayHit> hits;
     double from = 0;
     while (from < reach && (all || hits.empty())) {
-        const double to = std::min(std::max(2 * from, first_stretch), reach);
-        const Vec3 start = origin + direction * from;
-        const Vec3 end = origin + direction * to;
-        gather_all(expanded(merged({start, start}, {end, end}), margin));
+        double to = std::min(std::max(2 * from, first_stretch), reach);
+        const auto stretch = [&] {
+            return expanded(Segment{origin + direction * from, origin + direction * to}.bounds(), margin);
+        };
+        // Or a slanting ray would have the blocks of a whole map made.
+        while (to - from > first_stretch && scene_.terrain.near(stretch()).size() > most_chunks) to = (from + to) / 2;
+        gather_all(stretch());
         for (const Obstacle& obstacle : found_) {
             if (distance_to(obstacle, origin) < 0) continue;
             const double span = reach + margin;

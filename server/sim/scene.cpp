@@ -93,18 +93,13 @@ void Scene::set_role(Node& node, Role role) {
 }
 
 void Scene::update_chunk(const TileLayer& layer, Cell chunk) {
-    TerrainChunk& entry = terrain[{layer.name, chunk}];
-    drop_body(entry.body);
-    entry = {&layer, blocks_of(layer, chunk)};
-    if (entry.blocks.empty()) terrain.erase({layer.name, chunk});
-    fixed_stale_ = terrain_to_make = true;
+    BodyId body = terrain.update(layer, chunk);
+    drop_body(body);
+    terrain_to_make = true;
 }
 
 void Scene::remove_layer(const TileLayer& layer) {
-    for (auto& [key, chunk] : terrain)
-        if (chunk.layer == &layer) drop_body(chunk.body);
-    std::erase_if(terrain, [&](const auto& entry) { return entry.second.layer == &layer; });
-    fixed_stale_ = true;
+    for (BodyId body : terrain.remove(layer)) drop_body(body);
 }
 
 void Scene::moved(Node& node) {
@@ -196,6 +191,7 @@ void Scene::find_obstacles(const Bounds& region, std::vector<Obstacle>& found) {
     if (std::exchange(fixed_stale_, false)) index_fixed();
     if (std::exchange(moving_stale_, false)) index_moving();
     found.clear();
+    terrain.find(region, found);
     fixed_.find(region, found);
     moving_.find(region, found);
 }
@@ -217,8 +213,6 @@ void Scene::touch_index(const Node& node) {
 
 void Scene::index_fixed() {
     fixed_.clear();
-    for (const auto& [key, chunk] : terrain)
-        for (const TileBlock& block : chunk.blocks) fixed_.add(block);
     for (Node* node : all(Role::fixed)) fixed_.add(*node, 0);
     fixed_.build();
 }

@@ -2,7 +2,6 @@
 
 #include <array>
 #include <cstdint>
-#include <map>
 #include <memory>
 #include <span>
 #include <string>
@@ -73,12 +72,12 @@ public:
     std::uint64_t changes = 0;   // grows whenever a node is added, moved or removed
     std::uint64_t turnover = 0;  // and this whenever one is added or removed
 
-    std::map<std::pair<std::string, Cell>, TerrainChunk> terrain;  // by layer and chunk
+    Terrain terrain;
 
     // There is physics only while something is loose.
     std::unique_ptr<Physics> physics;
     std::vector<EntityId> bodies_to_make;
-    bool terrain_to_make = false;
+    bool terrain_to_make = false;  // also under bodies that sleep
 
 private:
     Node& create(EntityId id, std::shared_ptr<const EntityDef> def, Role role, Node* parent);

@@ -4,6 +4,8 @@
 #include <vector>
 
 #include "server/sim/mover.hpp"
+#include "server/sim/one_way.hpp"
+#include "server/sim/planar.hpp"
 
 namespace helipad::sim {
 namespace {
@@ -40,13 +42,15 @@ double extent_along(const Node& vehicle, Quat heading, Vec3 direction) {
     return std::max(dot(box.min, direction), dot(box.max, direction));
 }
 
-// Where the feet could go, best first: to the right, the left, behind and ahead.
+// Where the feet could go, best first: to the right, the left, behind and ahead. On a wall, only its right and left.
 std::vector<Vec3> exits_of(const Scene& scene, const Node& vehicle, Vec3 seat) {
     constexpr double clearance = 0.2;
-    const Quat heading = yaw_rotation(yaw_of(vehicle.pose.rotation));
+    const std::optional<Plane>& wall = scene.character.plane;
+    const Quat heading = yaw_rotation(wall ? wall->yaw : yaw_of(vehicle.pose.rotation));
     const Vec3 base{vehicle.pose.position.x, vehicle.bounds.min.y, vehicle.pose.position.z};
     std::vector<Vec3> exits;
     for (const Vec3 side : {right_axis, -right_axis, -forward_axis, forward_axis}) {
+        if (wall && side.x == 0) continue;
         exits.push_back(base +
                         heading * side * (extent_along(vehicle, heading, side) + scene.character.radius + clearance));
     }
@@ -68,7 +72,10 @@ std::optional<Exit> try_exit(Scene& scene, const Node& vehicle, Vec3 feet) {
     const CharacterDef& rules = scene.character;
     std::vector<Obstacle> near;
     const Vec3 centre = vehicle.pose.position;
-    scene.find_obstacles(expanded(merged(bounds_of(scene.capsule_at(feet)), {centre, centre}), rules.height), near);
+    const Bounds region = expanded(merged(bounds_of(scene.capsule_at(feet)), {centre, centre}), rules.height);
+    scene.find_obstacles(region, near);
+    split_meshes(near, region);
+    open_one_ways(near, scene.capsule_at(feet), standing_slack);
     std::erase_if(near, [](const Obstacle& obstacle) { return !obstacle.solid; });
     Mover mover(rules, near, feet);
     mover.make_room(max_overlap);
@@ -77,11 +84,10 @@ std::optional<Exit> try_exit(Scene& scene, const Node& vehicle, Vec3 feet) {
     const Vec3 room = mover.feet();
     const Vec3 chest = room + up_axis * (rules.height / 2);
     for (const Obstacle& obstacle : near) {
-        if (obstacle.node != nullptr && obstacle.node->whole == vehicle.whole) continue;
+        if (obstacle.one_way || (obstacle.node != nullptr && obstacle.node->whole == vehicle.whole)) continue;
         constexpr double thread = 0.01;
         const Capsule point{centre, thread, 2 * thread};
-        if (gap_between(point, *obstacle.shape, obstacle.pose).distance > 0 &&
-            sweep(point, chest - centre, *obstacle.shape, obstacle.pose)) {
+        if (gap_between(point, obstacle).distance > 0 && sweep(point, chest - centre, obstacle)) {
             return std::nullopt;
         }
     }
@@ -91,7 +97,7 @@ std::optional<Exit> try_exit(Scene& scene, const Node& vehicle, Vec3 feet) {
 Vec3 best_exit(Scene& scene, const Node& vehicle, Vec3 seat) {
     std::optional<Vec3> in_the_air;
     for (const Vec3 spot : exits_of(scene, vehicle, seat)) {
-        const auto exit = try_exit(scene, vehicle, spot);
+        const auto exit = try_exit(scene, vehicle, onto(scene.character.plane, spot));
         if (exit && exit->has_floor) return exit->feet;
         if (exit && !in_the_air) in_the_air = exit->feet;
     }
@@ -144,8 +150,9 @@ void step_out(Scene& scene, Node& character) {
     const Node* const vehicle = scene.find(character.walker->vehicle);
     leave_seat(scene, character);
     Walker& walker = *character.walker;
-    const Vec3 feet =
-        vehicle != nullptr ? best_exit(scene, *vehicle, character.pose.position) : character.pose.position;
+    const std::optional<Plane>& wall = scene.character.plane;
+    const Vec3 seat = character.pose.position;
+    const Vec3 feet = onto(wall, vehicle != nullptr ? best_exit(scene, *vehicle, seat) : seat);
     character.pose = character.previous = {feet, yaw_rotation(walker.yaw)};
     character.own_velocity = character.velocity;
     character.spin = {};
@@ -158,7 +165,8 @@ void step_out(Scene& scene, Node& character) {
         character.carrier = deck != nullptr ? deck->id : EntityId::none;
         walker.grace = deck != nullptr ? scene.ticks_in(scene.character.carry_grace) : 0;
     }
-    walker.momentum = character.own_velocity;
+    character.velocity = along(wall, character.velocity);
+    walker.momentum = character.own_velocity = along(wall, character.own_velocity);
     scene.moved(character);
 }
 

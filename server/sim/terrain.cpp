@@ -1,99 +1,69 @@
 #include "server/sim/terrain.hpp"
 
-#include <array>
-
 namespace helipad::sim {
-namespace {
 
-struct Matter {
-    bool solid = false;
-    bool climbable = false;
-    friend bool operator==(const Matter&, const Matter&) = default;
-};
-
-// What no block covers yet.
-class Uncovered {
-public:
-    Uncovered(const TileLayer& layer, const Chunk& cells) {
-        std::ranges::transform(cells, matter_.begin(), [&](TileIndex index) {
-            if (index == 0 || index > layer.tiles.size()) return Matter{};
-            return Matter{layer.tiles[index - 1U].solid, layer.tiles[index - 1U].climbable};
-        });
-    }
-
-    Matter& at(std::int32_t x, std::int32_t y) {
-        return matter_.at(static_cast<std::size_t>(y) * chunk_side + static_cast<std::size_t>(x));
-    }
-
-    // Grows a rectangle to the right and then down, covers it, and returns its last cell.
-    Cell cover_from(Cell first) {
-        const Matter matter = at(first.x, first.y);
-        Cell last = first;
-        while (last.x + 1 < chunk_side && at(last.x + 1, last.y) == matter) ++last.x;
-        const auto row_matches = [&](std::int32_t y) {
-            for (std::int32_t x = first.x; x <= last.x; ++x)
-                if (at(x, y) != matter) return false;
-            return true;
-        };
-        while (last.y + 1 < chunk_side && row_matches(last.y + 1)) ++last.y;
-        for (std::int32_t y = first.y; y <= last.y; ++y)
-            for (std::int32_t x = first.x; x <= last.x; ++x) at(x, y) = {};
-        return last;
-    }
-
-private:
-    std::array<Matter, std::tuple_size_v<Chunk>> matter_;
-};
-
-bool solid_at(const TileLayer& layer, Vec3 point) {
-    constexpr double last_cell = 2e9;
-    const auto number = [&](double pixels, double size) {
-        return static_cast<std::int32_t>(std::clamp(std::floor(pixels / size), -last_cell, last_cell));
-    };
-    const Vec2 pixels = layer.plane.to_pixels(point) - layer.offset;
-    const Tile* tile = layer.at({number(pixels.x, layer.tile_size.x), number(pixels.y, layer.tile_size.y)});
-    return tile != nullptr && tile->solid;
+const Terrain::Patch::Blocks& Terrain::Patch::blocks() {
+    used = true;
+    if (made) return *made;
+    made = std::make_unique<Blocks>();
+    made->all = blocks_of(*layer, chunk);
+    for (const TileBlock& block : made->all) made->index.add(block);
+    made->index.build();
+    made->any_solid = std::ranges::any_of(made->all, &TileBlock::solid);
+    return *made;
 }
 
-}  // namespace
-
-std::vector<TileBlock> blocks_of(const TileLayer& layer, Cell chunk) {
-    const auto found = layer.chunks.find(chunk);
-    if (found == layer.chunks.end()) return {};
-    const auto in_layer = [&](Cell cell) { return Cell{chunk.x * chunk_side + cell.x, chunk.y * chunk_side + cell.y}; };
-    Uncovered uncovered(layer, found->second);
-    std::vector<TileBlock> blocks;
-    for (std::int32_t y = 0; y < chunk_side; ++y) {
-        for (std::int32_t x = 0; x < chunk_side; ++x) {
-            const Matter matter = uncovered.at(x, y);
-            if (matter == Matter{}) continue;
-            const auto [shape, pose] = layer.block(in_layer({x, y}), in_layer(uncovered.cover_from({x, y})));
-            blocks.push_back({shape, pose, matter.solid, matter.climbable});
-        }
+BodyId Terrain::update(const TileLayer& layer, Cell chunk) {
+    const auto entry = patches_.try_emplace({layer.name, chunk}).first;
+    const BodyId body = entry->second.body;
+    if (const std::optional<Bounds> bounds = bounds_of_blocks(layer, chunk)) {
+        entry->second = {&layer, chunk, *bounds};
+    } else {
+        patches_.erase(entry);
     }
-    return blocks;
+    stale_ = true;
+    return body;
 }
 
-bool is_seam(const TileLayer& layer, Vec3 point, Vec3 normal) {
-    constexpr double least_lean = 0.01;
-    constexpr double probe = 0.025;  // metres: more than the rounding of edges
+std::vector<BodyId> Terrain::remove(const TileLayer& layer) {
+    std::vector<BodyId> bodies;
+    for (const auto& [key, patch] : patches_)
+        if (patch.layer == &layer) bodies.push_back(patch.body);
+    std::erase_if(patches_, [&](const auto& entry) { return entry.second.layer == &layer; });
+    stale_ = true;
+    return bodies;
+}
 
-    // The point may lie on a corner, so look on both sides of it.
-    const auto hidden = [&](Vec3 axis, Vec3 across) {
-        const double lean = dot(normal, axis);
-        if (std::abs(lean) < least_lean) return false;
-        const Vec3 out = axis * std::copysign(probe, lean);
-        bool covered = false;
-        for (const Vec3 beside : {point + across * probe, point - across * probe}) {
-            if (!solid_at(layer, beside - out)) continue;
-            if (!solid_at(layer, beside + out)) return false;
-            covered = true;
-        }
-        return covered;
-    };
-    const Vec3 x_axis = yaw_rotation(layer.plane.yaw) * right_axis;
-    const Vec3 y_axis = cross(layer.plane.normal(), x_axis);
-    return hidden(x_axis, y_axis) || hidden(y_axis, x_axis);
+void Terrain::weed() {
+    for (auto& [key, patch] : patches_)
+        if (!std::exchange(patch.used, false)) patch.made.reset();
+}
+
+std::span<Terrain::Patch* const> Terrain::all() {
+    if (!std::exchange(stale_, false)) return listed_;
+    listed_.clear();
+    std::vector<Bounds> boxes;
+    for (auto& [key, patch] : patches_) {
+        listed_.push_back(&patch);
+        boxes.push_back(patch.bounds);
+    }
+    index_.rebuild(boxes);
+    return listed_;
+}
+
+std::span<Terrain::Patch* const> Terrain::near(const Bounds& region) {
+    const std::span<Patch* const> listed = all();
+    if (listed.empty()) return {};
+    hits_.clear();
+    index_.find(region, hits_);
+    std::ranges::sort(hits_);
+    near_.clear();
+    for (const std::uint32_t hit : hits_) near_.push_back(listed[hit]);
+    return near_;
+}
+
+void Terrain::find(const Bounds& region, std::vector<Obstacle>& found) {
+    for (Patch* patch : near(region)) patch->blocks().index.find(region, found);
 }
 
 }  // namespace helipad::sim

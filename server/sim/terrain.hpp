@@ -1,29 +1,59 @@
 #pragma once
 
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <span>
+#include <string>
+#include <utility>
 #include <vector>
 
-#include "server/sim/physics.hpp"
+#include "server/sim/obstacles.hpp"
 
-// Tiles as colliders.
 namespace helipad::sim {
 
-// A rectangle of like tiles.
-struct TileBlock {
-    Shape shape;
-    Pose pose;
-    bool solid = false;
-    bool climbable = false;
-};
+// The tiles that can be touched. A chunk gets its blocks when something first comes near it, and loses them again
+// when nothing has for a while, so a map costs what is played on, however large it is.
+class Terrain {
+public:
+    struct Patch {
+        struct Blocks {
+            std::vector<TileBlock> all;
+            ObstacleIndex index;
+            bool any_solid = false;
+        };
+        const Blocks& blocks();
 
-struct TerrainChunk {
-    const TileLayer* layer = nullptr;
-    std::vector<TileBlock> blocks;
-    BodyId body = BodyId::none;
-};
+        const TileLayer* layer = nullptr;
+        Cell chunk;
+        Bounds bounds;
+        BodyId body = BodyId::none;
+        std::unique_ptr<Blocks> made;
+        bool used = false;  // since the last weeding
+    };
 
-// Covers the chunk's solid and climbable tiles with few blocks.
-std::vector<TileBlock> blocks_of(const TileLayer& layer, Cell chunk);
-// Whether a contact is with a face that the next solid tile hides. Its normal points out of the tiles.
-bool is_seam(const TileLayer& layer, Vec3 point, Vec3 normal);
+    // These two return the rigid bodies that are out of date.
+    [[nodiscard]] BodyId update(const TileLayer& layer, Cell chunk);
+    [[nodiscard]] std::vector<BodyId> remove(const TileLayer& layer);
+    // Frees the blocks that nobody has asked for since the last call.
+    void weed();
+
+    [[nodiscard]] std::size_t size() const { return patches_.size(); }
+    // By layer and chunk.
+    [[nodiscard]] std::span<Patch* const> all();
+    // Likewise. Valid until the next call.
+    [[nodiscard]] std::span<Patch* const> near(const Bounds& region);
+    // Appends.
+    void find(const Bounds& region, std::vector<Obstacle>& found);
+
+private:
+    static constexpr double cell_size = 16;
+
+    std::map<std::pair<std::string, Cell>, Patch> patches_;
+    std::vector<Patch*> listed_, near_;
+    SpatialIndex index_{cell_size};
+    std::vector<std::uint32_t> hits_;
+    bool stale_ = false;
+};
 
 }  // namespace helipad::sim

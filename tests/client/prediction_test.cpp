@@ -1,5 +1,6 @@
 #include <boost/test/unit_test.hpp>
 
+#include "tests/sim/levels.hpp"
 #include "tests/support/play_trial.hpp"
 #include "tests/support/worlds.hpp"
 
@@ -15,7 +16,38 @@ Vec3 drawn_on_deck(const Guest& viewer, std::uint32_t id) {
     return inverse(scene.find(1)->pose) * scene.find(id)->pose.position;
 }
 
+// The largest correction while the player runs to and fro, jumping, and steering down for every third jump.
+double worst_correction(sim::WorldDef def) {
+    VirtualNetwork network(std::move(def));
+    Guest& ada = network.add("ada", {.delay = std::chrono::milliseconds(75)}, predicting());
+    network.run(3);
+    double worst = 0;
+    ada.after_update = [&] { worst = std::max(worst, ada.client->stats().last_correction); };
+    for (int leg = 0; leg < 12; ++leg) {
+        const Vec3 start = network.entity("ada").pose.position;
+        ada.client->steer({leg % 4 < 2 ? 0.73 : -0.73, leg % 3 == 2 ? -0.6 : 0});
+        ada.client->jump();
+        network.run(1.3);
+        BOOST_TEST(distance(network.entity("ada").pose.position, start) > 1);
+    }
+    BOOST_TEST(ada.client->stats().corrections > 100U);
+    return worst;
+}
+
 BOOST_AUTO_TEST_SUITE(prediction)
+
+BOOST_AUTO_TEST_CASE(a_side_scroller_is_predicted_from_what_the_wire_says) {
+    TileLayer layer = scenes::side_view({".....===./\\.====....", "####################"});
+    layer.plane.yaw = 0.4;
+    sim::EntityDef lift =
+        scenes::tracked(scenes::solid("lift", {3, 0.2, 3}, layer.plane.to_world({56, 8})), {0, 2, 0}, 2);
+    lift.one_way = true;
+    BOOST_TEST(worst_correction(scenes::side_scroller(layer, layer.plane.to_world({56, 0}), {lift})) < 1e-3);
+}
+
+BOOST_AUTO_TEST_CASE(a_mesh_is_predicted_from_what_the_wire_says) {
+    BOOST_TEST(worst_correction(scenes::world_of({scenes::hills()}, {-4.3, 1, -9.2})) < 1e-3);
+}
 
 BOOST_AUTO_TEST_CASE(a_bad_network_hardly_corrects_any_activity) {
     for (const Activity& activity : activities()) {

@@ -124,6 +124,30 @@ BOOST_AUTO_TEST_CASE(a_path_without_length_leaves_the_follower_where_it_is) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(a_track_runs_between_its_keys_and_counts_its_jumps) {
+    const Track track{.keys = {{0, {}}, {2, {4, 0, 0}}, {2, {10, 0, 0}}, {3, {9, 0, 0}}}, .start = 0.5};
+    const Motion motion{.track = std::make_shared<const Track>(track)};
+    for (const double rounds : {0.0, 1e9}) {
+        const double zero = 3 * rounds - 0.5;
+        const auto laps = static_cast<std::int64_t>(2 * rounds);
+        BOOST_TEST(sample(motion, zero + 1).pose.position.x == 2);
+        BOOST_TEST(sample(motion, zero + 1).lap == laps);
+        BOOST_TEST(sample(motion, zero + 2.5).pose.position.x == 9.5);
+        BOOST_TEST(sample(motion, zero + 2.5).lap == laps + 1);
+        BOOST_TEST(twist(motion, zero + 2.25, 0.5).velocity.x == 0.5);
+        BOOST_TEST(twist(motion, zero + 3.25, 0.5).velocity.x == 0.5);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(a_track_that_ends_where_it_starts_never_jumps_and_one_key_stands) {
+    const Motion closed{.track = std::make_shared<const Track>(Track{{{0, {}}, {1, up_axis}, {1, up_axis}, {2, {}}}})};
+    BOOST_TEST(sample(closed, 7.25).pose.position.y == 0.75);
+    BOOST_TEST(sample(closed, 7.25).lap == 0);
+    const Motion still{.track = std::make_shared<const Track>(Track{{{0, up_axis}}})};
+    BOOST_TEST((sample(still, 5).pose.position == up_axis));
+    BOOST_TEST(length(twist(still, 5, tick).velocity) == 0);
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace

@@ -65,9 +65,9 @@ BOOST_AUTO_TEST_CASE(parts_collide_unless_they_are_mobs) {
 }
 
 BOOST_AUTO_TEST_CASE(inertia_is_that_of_a_uniform_solid) {
-    BOOST_TEST(near(inertia_of({.size = {1, 2, 3}}), Vec3{13, 10, 5} / 12, 1e-12));
-    BOOST_TEST(near(inertia_of({.type = ShapeType::sphere, .radius = 2}), {1.6, 1.6, 1.6}, 1e-12));
-    BOOST_TEST(near(inertia_of({.type = ShapeType::cylinder, .radius = 2, .height = 6}), {4, 2, 4}, 1e-12));
+    BOOST_TEST(near(mass_of({.size = {1, 2, 3}}).inertia, Vec3{13, 10, 5} / 12, 1e-12));
+    BOOST_TEST(near(mass_of({.type = ShapeType::sphere, .radius = 2}).inertia, {1.6, 1.6, 1.6}, 1e-12));
+    BOOST_TEST(near(mass_of({.type = ShapeType::cylinder, .radius = 2, .height = 6}).inertia, {4, 2, 4}, 1e-12));
 
     // A capsule of radius 1 and height 4, summed as thin discs.
     double mass = 0;
@@ -78,7 +78,7 @@ BOOST_AUTO_TEST_CASE(inertia_is_that_of_a_uniform_solid) {
         mass += area;
         sum += Vec3{area / 4 + y * y, area / 2, area / 4 + y * y} * area;
     }
-    BOOST_TEST(near(inertia_of({.type = ShapeType::capsule, .radius = 1, .height = 4}), sum / mass, 1e-5));
+    BOOST_TEST(near(mass_of({.type = ShapeType::capsule, .radius = 1, .height = 4}).inertia, sum / mass, 1e-5));
 }
 
 BOOST_AUTO_TEST_CASE(too_many_contacts_are_counted_and_given_room) {

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "tests/sim/game.hpp"
+#include "tests/sim/levels.hpp"
 
 namespace helipad::sim {
 
@@ -200,6 +201,26 @@ BOOST_AUTO_TEST_CASE(entities_can_be_replaced_and_removed_under_the_player) {
     BOOST_TEST(replica.find(roof) == nullptr);
     for (int tick = 0; tick < 30; ++tick) replica.step();
     BOOST_TEST((replica.movement_state().stance == Stance::airborne));
+}
+
+BOOST_AUTO_TEST_CASE(slopes_one_way_floors_and_a_ladder_in_a_side_scroller) {
+    EntityDef lift = tracked(solid("lift", {3, 0.2, 2}, {3, -0.5, 0}), {1, 3, 0}, 2);
+    lift.one_way = true;
+    const TileLayer layer = side_view({"..............H.", "....../\\.====.H.", "################"});
+    const Script script{{0, {}},
+                        {70, {{0, -1}, {}, true}},
+                        {120, {{0.93, 0}}},
+                        {215, {{}, {}, true}},
+                        {290, {{0, -1}, {}, true}},
+                        {330, {{0.93, 0}}},
+                        {378, {{0, 0.9}}},
+                        {440, {{0, -0.8}}},
+                        {460, {{-1, 0}, {}, true}}};
+    BOOST_TEST(worst_on_foot(side_scroller(layer, {3.2, 0, 0}, {lift}), script, 560) < 1e-3);
+}
+
+BOOST_AUTO_TEST_CASE(on_hills_of_triangles) {
+    BOOST_TEST(worst_on_foot(world_of({hills()}, {0.3, 1, 0.2}), pottering()) < 1e-3);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <span>
+#include <tuple>
+#include <vector>
+
+#include <Jolt/Jolt.h>
+
+#include <Jolt/Physics/Body/Body.h>
+#include <Jolt/Physics/Collision/ContactListener.h>
+
+#include "server/sim/jolt_shapes.hpp"
+
+namespace helipad::sim {
+
+struct BodyOwner {
+    EntityId entity = EntityId::none;
+    const TileLayer* layer = nullptr;
+    std::vector<BodyPiece> pieces;
+    BodyShape shape;
+    bool reports_contacts = false;
+    bool has_seams = false;
+    bool has_one_way = false;
+};
+
+// Decides which of the contacts that Jolt finds are real, and notes those.
+class ContactRecorder final : public JPH::ContactListener {
+public:
+    // `passing` is sorted.
+    void start_step(double seconds, double gravity, std::span<const Physics::Passing> passing);
+    void finish_step();
+
+    JPH::ValidateResult OnContactValidate(const JPH::Body& loose, const JPH::Body& other, JPH::RVec3Arg origin,
+                                          const JPH::CollideShapeResult& hit) override;
+    void OnContactAdded(const JPH::Body& a, const JPH::Body& b, const JPH::ContactManifold& manifold,
+                        JPH::ContactSettings& settings) override;
+    void OnContactPersisted(const JPH::Body& a, const JPH::Body& b, const JPH::ContactManifold& manifold,
+                            JPH::ContactSettings& settings) override;
+
+    std::vector<BodyOwner> owners;  // by body index
+    std::vector<Touch> touches;
+    std::vector<Contact> reported;
+    std::size_t count = 0;
+
+private:
+    struct Meeting;
+    // A loose body, and the body and piece that it has landed on so hard as to sink in.
+    using Landing = std::tuple<JPH::BodyID, JPH::BodyID, std::size_t>;
+
+    [[nodiscard]] const BodyOwner& owner_of(const JPH::Body& body) const { return owners[body.GetID().GetIndex()]; }
+    [[nodiscard]] const BodyPiece& piece_of(const Meeting& meeting) const;
+    bool passes_one_way(const Meeting& meeting);
+    [[nodiscard]] bool is_ghost(const Meeting& meeting, std::span<const JPH::Vec3> face, Vec3 origin) const;
+    void record(const JPH::Body& loose, const JPH::Body& other, JPH::SubShapeID piece, float side,
+                const JPH::ContactManifold& manifold, JPH::ContactSettings& settings);
+
+    double seconds_ = 0;
+    double sag_ = 0;  // how far below a surface a body that slides on it may seem to be heading
+    std::span<const Physics::Passing> passing_;
+    std::vector<Touch> earlier_touches_;
+    std::vector<Landing> landings_, earlier_landings_;
+};
+
+}  // namespace helipad::sim

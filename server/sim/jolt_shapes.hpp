@@ -1,0 +1,42 @@
+#pragma once
+
+#include <Jolt/Jolt.h>
+
+#include <Jolt/Physics/Collision/Shape/CompoundShape.h>
+
+#include "server/sim/physics.hpp"
+
+// Between our types and Jolt's.
+namespace helipad::sim {
+
+inline JPH::Vec3 to_jolt(Vec3 v) {
+    return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
+}
+
+inline JPH::Quat to_jolt(Quat q) {
+    return {static_cast<float>(q.x), static_cast<float>(q.y), static_cast<float>(q.z), static_cast<float>(q.w)};
+}
+
+inline JPH::BodyID to_jolt(BodyId id) {
+    return JPH::BodyID(static_cast<JPH::uint32>(id));
+}
+
+inline Vec3 from_jolt(JPH::Vec3Arg v) {
+    return {v.GetX(), v.GetY(), v.GetZ()};
+}
+
+inline Quat from_jolt(JPH::QuatArg q) {
+    return normalized(Quat{q.GetX(), q.GetY(), q.GetZ(), q.GetW()});
+}
+
+struct BodyShape {
+    JPH::RefConst<JPH::Shape> whole;
+    const JPH::CompoundShape* compound = nullptr;  // within it, if there is more than one piece
+
+    [[nodiscard]] std::size_t piece_at(JPH::SubShapeID id) const;
+};
+
+// With its centre of mass at `centre`. Two meshes cannot collide, so a loose body's mesh counts as its hull.
+BodyShape shape_of_body(std::span<const BodyPiece> pieces, Vec3 centre, bool loose);
+
+}  // namespace helipad::sim

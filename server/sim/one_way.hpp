@@ -1,0 +1,29 @@
+#pragma once
+
+#include <span>
+
+#include "server/sim/obstacles.hpp"
+
+// What stops only a character that comes down onto it. Whether it does follows from where the character is: one that
+// overlaps it at the start of a tick is passing through, and one that does not is stopped by its top alone.
+namespace helipad::sim {
+
+// How far one that stands on it may have sunk in, and one in the air.
+inline constexpr double standing_slack = 0.02;
+inline constexpr double falling_slack = 1e-3;
+// How far a character is lowered to begin its drop through.
+inline constexpr double drop_depth = 0.01;
+
+// Whether a contact is one that a one-way obstacle resists.
+bool is_on_top(const Gap& gap);
+// Whether the contact is with an edge where a one-way obstacle goes on into one that is being passed.
+bool is_inner_edge(const Gap& gap, std::span<const Obstacle> obstacles);
+
+// The capsule is where it was before the obstacles made their travel.
+
+// One-way obstacles that it is deeper in than `slack` stop being solid.
+void open_one_ways(std::span<Obstacle> obstacles, const Capsule& capsule, double slack);
+// Whether it stands on one-way obstacles and nothing else.
+bool can_drop(std::span<const Obstacle> obstacles, const Capsule& capsule);
+
+}  // namespace helipad::sim

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+
+#include "server/geometry/plane.hpp"
+
+// For what keeps to a plane. Without one, these change nothing.
+namespace helipad::sim {
+
+// The part of a move that lies along the plane.
+inline Vec3 along(const std::optional<Plane>& plane, Vec3 move) {
+    if (!plane) return move;
+    const Vec3 normal = plane->normal();
+    return move - normal * dot(move, normal);
+}
+
+// The part of a spin that is about its normal.
+inline Vec3 about(const std::optional<Plane>& plane, Vec3 spin) {
+    if (!plane) return spin;
+    const Vec3 normal = plane->normal();
+    return normal * dot(spin, normal);
+}
+
+// The nearest point of a wall. What is over a floor keeps its height.
+inline Vec3 onto(const std::optional<Plane>& plane, Vec3 point) {
+    if (!plane || plane->kind == PlaneKind::floor) return point;
+    const Vec3 normal = plane->normal();
+    return point - normal * dot(point - plane->origin, normal);
+}
+
+}  // namespace helipad::sim
