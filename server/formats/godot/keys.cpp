@@ -1,0 +1,94 @@
+#include "server/formats/godot/keys.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <string>
+
+#include <fmt/format.h>
+
+namespace helipad::formats::godot {
+namespace {
+
+Json json_number(double number) {
+    if (!std::isfinite(number)) return fmt::format("{}", number);
+    if (number == std::floor(number) && std::abs(number) <= 0x1p53) return static_cast<std::int64_t>(number);
+    return number;
+}
+
+Json json_numbers(const Value& call) {
+    const auto& numbers = call.numbers;
+    if (call.text == "Color" && numbers.size() >= 3) {
+        const auto byte = [&](std::size_t i) {
+            return numbers[i] > 0 ? std::lround(std::min(numbers[i], 1.0) * 255) : 0;
+        };
+        return fmt::format("#{:02x}{:02x}{:02x}", byte(0), byte(1), byte(2));
+    }
+    const std::size_t stride = call.text == "PackedVector2Array" ? 2 : call.text == "PackedVector3Array" ? 3 : 1;
+    Json list = Json::array();
+    for (std::size_t i = 0; i < numbers.size(); ++i) {
+        if (stride > 1 && i % stride == 0) list.push_back(Json::array());
+        (stride > 1 ? list.back() : list).push_back(json_number(numbers[i]));
+    }
+    return list;
+}
+
+}  // namespace
+
+Json json_of(Context& context, const Node& node, const Value& value) {
+    context.spend(node, 64 + sizeof(Json) * (value.numbers.size() + value.text.size()));
+    Json result = Json::array();
+    switch (value.type) {
+        case Value::Type::nil:
+            return nullptr;
+        case Value::Type::boolean:
+            return value.number != 0;
+        case Value::Type::number:
+            return json_number(value.number);
+        case Value::Type::text:
+            return value.text;
+        case Value::Type::bytes:
+            for (const char byte : value.text) result.push_back(static_cast<unsigned char>(byte));
+            return result;
+        case Value::Type::dictionary:
+            result = Json::object();
+            for (std::size_t i = 0; i < value.items.size(); i += 2) {
+                const Json key = json_of(context, node, value.items[i]);
+                if (value.items[i].type == Value::Type::dictionary || value.items[i].type == Value::Type::array)
+                    continue;
+                Json item = json_of(context, node, value.items[i + 1]);
+                if (!item.is_null()) result[key.is_string() ? key.get<std::string>() : key.dump()] = std::move(item);
+            }
+            return result;
+        case Value::Type::call:
+            if (value.text.ends_with("Resource") || value.text == "Object") return nullptr;
+            if (value.text == "NodePath" && value.items.size() == 1) return json_of(context, node, value.items[0]);
+            if (value.items.empty()) return json_numbers(value);
+            break;
+        case Value::Type::array:
+            break;
+    }
+    for (const Value& each : value.items)
+        if (Json item = json_of(context, node, each); !item.is_null()) result.push_back(std::move(item));
+    return result;
+}
+
+Json metadata_of(Context& context, const Node& node) {
+    Json keys = Json::object();
+    for (const auto& [key, field] : node.under("metadata/")) {
+        context.spend(node, 64 + key.size());
+        if (key.starts_with('_') || !field) continue;
+        Json value = json_of(context, node, *field.value);
+        if (value.is_null())
+            context.note(node, fmt::format("its metadata \"{}\" is an object of Godot's, which has no JSON form", key));
+        else
+            keys[std::string(key)] = std::move(value);
+    }
+    return keys;
+}
+
+EditorKeys keys_of(const Json& object) {
+    return object.empty() ? EditorKeys{} : object.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+}  // namespace helipad::formats::godot

@@ -1,0 +1,101 @@
+#include "server/formats/godot/players.hpp"
+
+#include <algorithm>
+#include <string>
+#include <utility>
+
+#include "server/formats/godot/bodies.hpp"
+
+namespace helipad::formats::godot {
+namespace {
+
+// "PlayerHUD" and "MusicPlayer" are no players, unless they are characters.
+bool names_player(std::string_view name, bool is_character) {
+    std::string word = lower_case(name);
+    if (word.ends_with("2d") || word.ends_with("3d")) word.resize(word.size() - 2);
+    std::erase_if(word, [](char c) { return std::string_view("0123456789_- ").find(c) != std::string_view::npos; });
+    if (is_character && word.find("player") != std::string::npos) return true;
+    return is_one_of(word, {"player", "hero", "playercharacter", "playercontroller"});
+}
+
+bool is_animated(Rig& rig, const Node& node) {
+    for (const Joint* link = &rig.joint(node); link != nullptr; link = link->carrier)
+        if (!link->idle.empty() || !link->unplayable.empty()) return true;
+    return rig.is_driven(node);
+}
+
+bool is_one_way(const Node& body) {
+    return std::ranges::any_of(body.children,
+                               [](const Node* child) { return (*child)["one_way_collision"].flag(false); });
+}
+
+}  // namespace
+
+bool has_camera(const Node& node, int depth) {
+    return std::ranges::any_of(node.children, [&](const Node* child) {
+        return child->type.starts_with("Camera") || (depth > 1 && has_camera(*child, depth - 1));
+    });
+}
+
+bool is_named_player(Context& context, const Node& node) {
+    const Role role = role_of(node);
+    const bool is_character = role == Role::character;
+    const bool could_be =
+        is_character || role == Role::rigid_body || role == Role::area || (node.instance && role == Role::group);
+    if (!could_be || node["metadata/kind"] || (node.parent == nullptr && role == Role::group)) return false;
+    for (const Properties::Layer& layer : node.layers)
+        for (const Field group : field_in(layer.section->attributes, "groups", *layer.file).items())
+            if (is_one_of(lower_case(group.text()), {"player", "players"})) return true;
+    return names_player(node.name, is_character) ||
+           (node.instance && names_player(context.project.path_of(node.instance).stem().string(), is_character));
+}
+
+const Node* guess_player(Rig& rig, std::span<const Node* const> nodes) {
+    std::vector<const Node*> characters;
+    for (const Node* node : nodes)
+        if (role_of(*node) == Role::character && !(*node)["metadata/kind"] && !is_one_way(*node) &&
+            !is_animated(rig, *node))
+            characters.push_back(node);
+    const auto watched = std::ranges::find_if(characters, [](const Node* node) { return has_camera(*node, 4); });
+    if (watched != characters.end()) return *watched;
+    if (characters.size() > 1) std::erase_if(characters, [](const Node* node) { return !(*node)["script"]; });
+    return characters.size() == 1 ? characters.front() : nullptr;
+}
+
+std::optional<Bounds> bounds_of_player(Context& context, Rig& rig, const Node& player) {
+    const Node* body = &player;
+    for (const Node* child : player.children)
+        if (!is_body(role_of(*body)) && role_of(*child) == Role::character) body = child;
+    if (!is_body(role_of(*body))) return std::nullopt;
+    // On this plane a metre is a pixel, with y reversed. What is wrong with the player's shapes matters to no one.
+    const Plane plane = std::exchange(context.plane, {.kind = PlaneKind::wall, .pixels_per_meter = 1});
+    const std::size_t skipped = context.level.skipped.size();
+    std::optional<Bounds> bounds;
+    for (const Piece& piece : body_pieces(context, rig, *body)) {
+        const Bounds own = bounds_of(piece.placed.shape, piece.placed.pose);
+        bounds = merged(bounds.value_or(own), own);
+    }
+    context.level.skipped.resize(skipped);
+    context.plane = plane;
+    if (bounds && space_of(*body) == Space::flat)
+        bounds = Bounds{{bounds->min.x, -bounds->max.y, 0}, {bounds->max.x, -bounds->min.y, 0}};
+    return bounds;
+}
+
+void add_spawn_point(Context& context, Rig& rig, const Node& node, const std::optional<Bounds>& bounds) {
+    const Affine frame = context.to_world(node) * rig.rest(node);
+    sim::SpawnPoint point{frame.origin};
+    const Vec3 middle = bounds ? (bounds->min + bounds->max) / 2 : Vec3{};
+    if (space_of(node) == Space::flat) {
+        const Plane& plane = context.plane;
+        point.yaw = plane.yaw;
+        if (bounds)
+            point.position = plane.to_world({middle.x, plane.kind == PlaneKind::wall ? bounds->max.y : middle.y});
+    } else {
+        point.yaw = yaw_of(frame.rotation());
+        if (bounds) point.position = {middle.x, bounds->min.y, middle.z};
+    }
+    context.level.spawn_points.push_back({source_of(node), point});
+}
+
+}  // namespace helipad::formats::godot

@@ -1,0 +1,193 @@
+#include "server/formats/godot/project.hpp"
+
+#include <algorithm>
+#include <array>
+#include <fstream>
+#include <system_error>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "protocol/input_error.hpp"
+#include "protocol/text_file.hpp"
+#include "server/formats/godot/limits.hpp"
+
+namespace helipad::formats::godot {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_file(const fs::path& path) {
+    std::error_code ignored;
+    return fs::is_regular_file(path, ignored);
+}
+
+bool is_binary(const fs::path& path) {
+    std::array<char, 4> start{};
+    std::ifstream(path, std::ios::binary).read(start.data(), start.size());
+    const std::string_view magic(start.data(), start.size());
+    return magic == "RSRC" || magic == "RSCC" || path.extension() == ".scn" || path.extension() == ".res" ||
+           path.extension() == ".meshlib";
+}
+
+// The folder itself comes first. They stay relative if it is, since messages show them.
+std::vector<fs::path> folders_above(const fs::path& folder) {
+    std::error_code ignored;
+    std::vector<fs::path> folders{folder};
+    for (fs::path whole = fs::absolute(folder / "x", ignored).lexically_normal().parent_path();
+         whole.has_relative_path(); whole = whole.parent_path())
+        folders.push_back((folders.back() / "..").lexically_normal());
+    return folders;
+}
+
+std::string id_of(const Value& id) {
+    return id.type == Value::Type::number ? fmt::format("{}", id.number) : id.text;
+}
+
+const Section& section_of(Field reference) {
+    const bool external = reference.is_call("ExtResource");
+    const Value& call = *reference.value;
+    if ((!external && !reference.is_call("SubResource")) || call.items.size() + call.numbers.size() != 1)
+        reference.fail("must be a SubResource or an ExtResource");
+    const std::string id = call.items.empty() ? fmt::format("{}", call.numbers[0]) : call.items[0].text;
+    const auto& resources = external ? reference.file->external : reference.file->internal;
+    const auto found = resources.find(id);
+    if (found == resources.end()) reference.fail(fmt::format("the file has no {} with the id \"{}\"", call.text, id));
+    return *found->second;
+}
+
+std::string problem_with_heading(const File& file) {
+    if (file.sections.empty() || (file.sections[0].tag != "gd_scene" && file.sections[0].tag != "gd_resource"))
+        return "this is no Godot scene or resource, which starts with [gd_scene] or [gd_resource]";
+    const int format = field_in(file.sections[0].attributes, "format", file).whole(3);
+    if (format < 3)
+        return fmt::format(
+            "this file is from Godot {} (format={}); convert the project with Godot 4, and save the file "
+            "again",
+            format < 2 ? 2 : 3, format);
+    if (format > 4)
+        return fmt::format("format={} is newer than the formats 3 and 4 of Godot 4 that Helipad reads", format);
+    return {};
+}
+
+}  // namespace
+
+Project::Project(const fs::path& scene, Level& level) : level_(level), folder_(scene.parent_path()) {
+    scene_ = &open(scene);
+    if (!scene_->found) {
+        read_text_file(scene, 0);  // for its account of what is wrong
+        throw InputError(scene, 0, "this is no regular file");
+    }
+    if (!scene_->problem.empty()) throw InputError(scene, 0, scene_->problem);
+    for (const fs::path& folder : folders_above(folder_)) {
+        if (!is_file(folder / "project.godot")) continue;
+        root_ = folder;
+        read_settings(folder / "project.godot");
+        break;
+    }
+}
+
+void Project::read_settings(const fs::path& path) {
+    settings_.path = path;
+    level_.files.push_back(path);
+    try {
+        settings_.sections = parse(read_text_file(path, max_text_bytes), path, parsed_bytes_);
+    } catch (const InputError& error) {
+        level_.skipped.push_back({{path}, fmt::format("the project's settings are not used: {}", error.what()), true});
+    }
+}
+
+Field Project::setting(std::string_view section, std::string_view key) const {
+    const auto found = std::ranges::find(settings_.sections, section, &Section::tag);
+    return found == settings_.sections.end() ? Field{} : field_in(found->properties, key, settings_);
+}
+
+bool Project::has_input_action(std::string_view part_of_name) const {
+    const auto input = std::ranges::find(settings_.sections, "input", &Section::tag);
+    return input != settings_.sections.end() && std::ranges::any_of(input->properties, [&](const auto& action) {
+               return action.first.find(part_of_name) != std::string::npos;
+           });
+}
+
+fs::path Project::find_without_project(const fs::path& relative) {
+    for (const fs::path& folder : folders_above(folder_)) {
+        if (!is_file(folder / relative)) continue;
+        if (!guessed_root_)
+            level_.skipped.push_back(
+                {{scene_->path, 0, "project.godot"},
+                 fmt::format("none is in a folder above the scene, so res:// is taken to be \"{}\"",
+                             folder.empty() ? "." : folder.string()),
+                 true});
+        guessed_root_ = true;
+        return folder / relative;
+    }
+    return folder_ / relative;
+}
+
+fs::path Project::path_of(Field reference) {
+    const Section& section = section_of(reference);
+    if (section.tag != "ext_resource") return {};
+    const auto [entry, is_new] = paths_.try_emplace(&section);
+    if (!is_new) return entry->second;
+    constexpr std::string_view scheme = "res://";
+    const std::string_view written = field_in(section.attributes, "path", *reference.file).text();
+    if (written.empty()) throw InputError(reference.file->path, section.line, "this ext_resource has no path");
+    fs::path path = reference.file->path.parent_path() / written;
+    if (written.starts_with(scheme)) {
+        const fs::path relative = fs::path(written.substr(scheme.size())).relative_path();
+        path = root_ ? *root_ / relative : find_without_project(relative);
+    }
+    return entry->second = path.lexically_normal();
+}
+
+const File& Project::open(const fs::path& path) {
+    const auto [entry, is_new] = files_.try_emplace(path.lexically_normal());
+    File& file = entry->second;
+    if (!is_new) return file;
+    file.path = path;
+    level_.files.push_back(path);
+    file.found = is_file(path);
+    if (!file.found) return file;
+    if (is_binary(path))
+        file.problem = "this is a binary Godot file; in Godot, save it as text (.tscn or .tres) and use that instead";
+    else
+        read_resources(file);
+    return file;
+}
+
+void Project::read_resources(File& file) {
+    const std::string text = read_text_file(file.path, max_text_bytes);
+    text_bytes_ += text.size();
+    if (text_bytes_ > max_text_bytes)
+        throw InputError(file.path, 0,
+                         fmt::format("the scene's files are together larger than the limit of {} MiB; split the level",
+                                     max_text_bytes / mebibyte));
+    if (text.starts_with("version https://git-lfs")) {
+        file.problem = "this is only a Git LFS pointer; fetch the file with `git lfs pull`";
+        return;
+    }
+    file.sections = parse(text, file.path, parsed_bytes_);
+    file.problem = problem_with_heading(file);
+    for (const Section& section : file.sections) {
+        if (section.tag == "resource") file.resource = &section;
+        if (section.tag == "node") file.nodes.push_back(&section);
+        const auto id = section.attributes.find("id");
+        if (id == section.attributes.end()) continue;
+        if (section.tag == "ext_resource") file.external[id_of(id->second)] = &section;
+        if (section.tag == "sub_resource") file.internal[id_of(id->second)] = &section;
+    }
+}
+
+std::optional<Properties> Project::resource(Field reference) {
+    if (!reference) return std::nullopt;
+    const Section& section = section_of(reference);
+    if (section.tag == "sub_resource")
+        return Properties{field_in(section.attributes, "type", *reference.file).text(), {{reference.file, &section}}};
+    const File& file = open(path_of(reference));
+    if (!file.found) return std::nullopt;
+    if (!file.problem.empty()) reference.fail(fmt::format("{}: {}", file.path.string(), file.problem));
+    if (file.resource == nullptr) reference.fail(fmt::format("{} has no [resource]", file.path.string()));
+    return Properties{field_in(file.sections[0].attributes, "type", file).text(), {{&file, file.resource}}};
+}
+
+}  // namespace helipad::formats::godot

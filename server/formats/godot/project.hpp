@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string_view>
+
+#include "server/formats/godot/properties.hpp"
+#include "server/formats/level/level.hpp"
+
+namespace helipad::formats::godot {
+
+// The files that a scene refers to, each read once and only when it is needed. They are recorded in the level.
+class Project {
+public:
+    Project(const std::filesystem::path& scene, Level& level);
+
+    [[nodiscard]] const File& scene() const { return *scene_; }
+    // Of project.godot.
+    [[nodiscard]] Field setting(std::string_view section, std::string_view key) const;
+    [[nodiscard]] bool has_input_action(std::string_view part_of_name) const;
+
+    // Where the file of an ExtResource is, or should be. Empty for a SubResource.
+    std::filesystem::path path_of(Field reference);
+    const File& open(const std::filesystem::path& path);
+    // Nothing if the reference is null or its file is missing. Throws InputError for a file that cannot be read.
+    std::optional<Properties> resource(Field reference);
+
+private:
+    void read_settings(const std::filesystem::path& path);
+    void read_resources(File& file);
+    std::filesystem::path find_without_project(const std::filesystem::path& relative);
+
+    Level& level_;
+    std::filesystem::path folder_;  // the scene's
+    std::optional<std::filesystem::path> root_;
+    bool guessed_root_ = false;
+    File settings_;
+    const File* scene_ = nullptr;
+    std::map<std::filesystem::path, File> files_;
+    std::map<const Section*, std::filesystem::path> paths_;
+    std::size_t text_bytes_ = 0;
+    std::size_t parsed_bytes_ = 0;
+};
+
+}  // namespace helipad::formats::godot

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "server/formats/godot/context.hpp"
+
+namespace helipad::formats::godot {
+
+// Which tile a cell holds.
+struct TileId {
+    std::uint16_t source = 0, x = 0, y = 0;
+    std::uint16_t alternative = 0;  // with the cell's flips in its high bits
+    friend auto operator<=>(const TileId&, const TileId&) = default;
+};
+
+class TileSet {
+public:
+    // That of a TileMap or TileMapLayer. Throws InputError if it is missing, or its cells are not rectangles.
+    TileSet(Context& context, const Node& map);
+
+    [[nodiscard]] Vec2 tile_size() const { return tile_size_; }
+    // With its polygons about the cell's centre. Nothing if the set has no such tile.
+    std::optional<Tile> tile(TileId id);
+    // Absent unless the tile is a scene.
+    Field scene(TileId id);
+
+private:
+    const std::optional<Properties>& source(std::uint16_t id);
+    void add_polygons(Tile& tile, const Properties& atlas, const std::string& prefix, TileId id);
+    void add_custom_data(Tile& tile, const Properties& atlas, const std::string& prefix);
+
+    Context& context_;
+    const Node& map_;
+    Properties set_;
+    Vec2 tile_size_;
+    std::map<std::uint16_t, std::optional<Properties>> sources_;
+};
+
+}  // namespace helipad::formats::godot
