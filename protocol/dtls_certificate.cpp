@@ -1,6 +1,7 @@
 #include "protocol/dtls_certificate.hpp"
 
 #include <array>
+#include <bit>
 #include <cctype>
 #include <cerrno>
 #include <cstdint>
@@ -69,8 +70,7 @@ Certificate Certificate::self_signed() {
     X509* x509 = made.chain_.emplace_back(X509_new(), X509_free).get();
     require_openssl(made.key_ && x509 != nullptr);
 
-    std::uint64_t serial = 0;
-    for (const unsigned char byte : random_bytes<7>()) serial = serial << 8U | byte;
+    const std::uint64_t serial = random_number() >> 8U;
     X509_NAME* name = X509_get_subject_name(x509);
     const auto* common_name = reinterpret_cast<const unsigned char*>("helipad");
     require_openssl(X509_set_version(x509, X509_VERSION_3) == 1 &&
@@ -92,6 +92,16 @@ Certificate Certificate::from_files(const std::filesystem::path& chain_file, con
         refuse_file(key_file, fmt::format("this is not the key of the first certificate in {}", loaded.origin_));
     }
     return loaded;
+}
+
+std::string Certificate::pem() const {
+    const std::shared_ptr<BIO> text(BIO_new(BIO_s_mem()), BIO_free);
+    require_openssl(text != nullptr);
+    for (const auto& certificate : chain_) require_openssl(PEM_write_bio_X509(text.get(), certificate.get()) == 1);
+    require_openssl(PEM_write_bio_PrivateKey(text.get(), key_.get(), nullptr, nullptr, 0, nullptr, nullptr) == 1);
+    char* bytes = nullptr;
+    const long size = BIO_get_mem_data(text.get(), &bytes);
+    return {bytes, static_cast<std::size_t>(size)};
 }
 
 std::string Certificate::fingerprint() const {
@@ -144,6 +154,10 @@ std::optional<std::string> parse_fingerprint(std::string_view text) {
 
 std::string random_token() {
     return fmt::format("{:02x}", fmt::join(random_bytes<16>(), ""));
+}
+
+std::uint64_t random_number() {
+    return std::bit_cast<std::uint64_t>(random_bytes<sizeof(std::uint64_t)>());
 }
 
 std::string take_openssl_error() {

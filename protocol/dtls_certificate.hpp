@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <memory>
 #include <optional>
@@ -26,6 +27,8 @@ public:
     // Both are PEM, and the chain starts with the server's own certificate. Throws CertificateError.
     static Certificate from_files(const std::filesystem::path& chain_file, const std::filesystem::path& key_file);
 
+    // The chain and then the secret key. from_files() reads it back from one file, named twice.
+    [[nodiscard]] std::string pem() const;
     [[nodiscard]] std::string fingerprint() const;
     // Throws CertificateError if OpenSSL finds it too weak.
     void install(SSL_CTX& context) const;
@@ -48,6 +51,8 @@ std::optional<std::string> parse_fingerprint(std::string_view text);
 
 // 128 bits from OpenSSL's secure source, in hex.
 std::string random_token();
+// 64 bits from the same.
+std::uint64_t random_number();
 
 // Why the last OpenSSL call on this thread failed. It empties OpenSSL's queue of errors.
 std::string take_openssl_error();

@@ -20,9 +20,15 @@ constexpr long max_client_handshake_bytes = 4096;
 
 }  // namespace
 
-DtlsListener::DtlsListener(const Certificate& certificate)
-    : context_(DtlsSession::make_context()), secret_(random_token()) {
-    certificate.install(*context_);
+DtlsListener::DtlsListener(const Certificate& certificate) : secret_(random_token()) {
+    set_certificate(certificate);
+}
+
+void DtlsListener::set_certificate(const Certificate& certificate) {
+    std::shared_ptr<SSL_CTX> context = DtlsSession::make_context();
+    certificate.install(*context);
+    context_ = std::move(context);
+    next_.reset();
     SSL_CTX_set_max_cert_list(context_.get(), max_client_handshake_bytes);
 
     // A session's cookies_ holds the two good cookies, the newer first.

@@ -48,6 +48,11 @@ std::size_t count_records(std::string_view datagram) {
     return records;
 }
 
+// Looking is much cheaper than clearing.
+void forget_errors() {
+    if (ERR_peek_error() != 0) ERR_clear_error();
+}
+
 // OpenSSL would begin at a second, which a player feels.
 unsigned int next_timeout_us(SSL* /*ssl*/, unsigned int last_us) {
     return std::clamp(2 * last_us, 250'000U, 1'000'000U);
@@ -129,7 +134,10 @@ bool DtlsSession::receive(std::string_view datagram, const ByteSink& deliver) {
     if (records == 0) return false;
 
     incoming_ = datagram;
+    // A read that would find nothing costs nearly as much as one that finds a packet.
+    std::size_t most_packets = records;
     if (state_ == State::handshaking) {
+        most_packets += max_handshake_records;  // those that overtook the handshake's end
         handshake_records_ += records;
         if (SSL_is_server(ssl_.get()) == 1 && handshake_records_ > max_handshake_records) {
             state_ = State::failed;
@@ -138,7 +146,7 @@ bool DtlsSession::receive(std::string_view datagram, const ByteSink& deliver) {
             continue_handshake();
         }
     }
-    const bool delivered = read_packets(deliver);
+    const bool delivered = read_packets(deliver, most_packets);
     incoming_ = {};
     return delivered || record_type(datagram) != SSL3_RT_APPLICATION_DATA;
 }
@@ -154,11 +162,11 @@ void DtlsSession::continue_handshake() {
     }
 }
 
-bool DtlsSession::read_packets(const ByteSink& deliver) {
+bool DtlsSession::read_packets(const ByteSink& deliver, std::size_t most) {
     std::array<char, max_received_datagram_bytes> packet;
     bool delivered = false;
-    while (state_ == State::open) {
-        ERR_clear_error();
+    for (; most > 0 && state_ == State::open; --most) {
+        forget_errors();
         const int size = SSL_read(ssl_.get(), packet.data(), static_cast<int>(packet.size()));
         if (size <= 0) {
             note_result(size);
@@ -183,7 +191,7 @@ void DtlsSession::note_result(int result) {
 
 bool DtlsSession::send(std::string_view packet) {
     if (state_ != State::open || packet.empty() || packet.size() > max_packet_bytes) return false;
-    ERR_clear_error();
+    forget_errors();
     return SSL_write(ssl_.get(), packet.data(), static_cast<int>(packet.size())) > 0;
 }
 
@@ -221,6 +229,10 @@ std::string_view DtlsSession::hello_random(std::string_view datagram) {
                        number_at(datagram, record_header_bytes, 1) == SSL3_MT_CLIENT_HELLO &&
                        number_at(datagram, fragment_offset_at, 3) == 0 && count_records(datagram) > 0;
     return hello ? datagram.substr(random_at, SSL3_RANDOM_SIZE) : std::string_view();
+}
+
+bool DtlsSession::is_well_formed(std::string_view datagram) {
+    return count_records(datagram) > 0;
 }
 
 bool DtlsSession::is_new_hello(std::string_view datagram) const {

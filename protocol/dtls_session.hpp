@@ -6,6 +6,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include <openssl/types.h>
 
@@ -41,6 +42,8 @@ public:
     // clock.
     void retransmit();
     void close();
+    // Where its datagrams go from now on.
+    void set_transmit(ByteSink transmit) { transmit_ = std::move(transmit); }
     // Closes without telling the other end.
     void abandon() { state_ = State::closed; }
 
@@ -50,7 +53,10 @@ public:
     [[nodiscard]] std::string peer_fingerprint() const;
     [[nodiscard]] std::string_view cipher() const;
     // For a server: whether the datagram begins another handshake, and so belongs to the listener.
+    // Any thread may ask.
     [[nodiscard]] bool is_new_hello(std::string_view datagram) const;
+    // Whether it has the form of DTLS at all.
+    static bool is_well_formed(std::string_view datagram);
 
 private:
     friend class DtlsListener;
@@ -65,7 +71,7 @@ private:
     static DtlsSession& of(const SSL& ssl);
 
     void continue_handshake();
-    bool read_packets(const ByteSink& deliver);
+    bool read_packets(const ByteSink& deliver, std::size_t most);
     void note_result(int result);
 
     std::shared_ptr<SSL> ssl_;

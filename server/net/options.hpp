@@ -3,58 +3,68 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
-#include <map>
+#include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
-#include <utility>
+#include <variant>
 #include <vector>
 
 #include "protocol/time.hpp"
+#include "server/net/http.hpp"
+#include "server/net/tenant.hpp"
+#include "server/room/pass.hpp"
 
 namespace helipad::net {
 
-// docs/server.md explains these.
+// docs/rooms.md explains these.
 struct Limits {
-    // In the room: enough for every player to resume at once, and for others to hear that it is full.
-    std::size_t connections = 0;
-    // For each of: DTLS sessions and TCP connections before their first message, and WebSockets that are closing.
+    // For each kind of connection that is in no room. 0 for what suits the worlds and max_rooms.
     std::size_t waiting = 0;
     Duration patience = std::chrono::seconds(10);
 
-    static Limits for_players(int max_players) {
-        const auto players = static_cast<std::size_t>(max_players);
-        return {.connections = 2 * players + 256, .waiting = players + 256};
-    }
+    static Limits for_players(int players) { return {.waiting = static_cast<std::size_t>(players) + 256}; }
 };
-
-// The headers that a route may need; empty if they were not sent.
-struct Request {
-    std::string_view accept_encoding;
-    std::string_view if_none_match;
-};
-
-struct Response {
-    unsigned status = 200;
-    std::string body;
-    std::string content_type = "text/plain; charset=utf-8";
-    std::string cache_control = "no-store";
-    std::vector<std::pair<std::string, std::string>> headers;
-    // Follows `body` without being copied, so it must outlive the server.
-    std::string_view lasting_body;
-};
-
-// What GET and HEAD answer, by path.
-using Routes = std::map<std::string, std::function<Response(const Request&)>, std::less<>>;
 
 struct ServerOptions {
+    using World = room::WorldOffer;
+
     std::string bind = "127.0.0.1";
     std::uint16_t port = 0;  // 0 for any that is free
+    // A second listener, in plain HTTP, for the operator's handlers.
+    std::optional<std::uint16_t> ops_port;
+    std::string ops_bind = "127.0.0.1";
+    // TCP on `port` speaks TLS. Plain HTTP there still gets /healthz and /readyz, and nothing else.
+    bool tls = false;
     Limits limits;
     // Those of pages, besides the server's own, that may open a WebSocket: from normal_origin, or any_origin.
     std::vector<std::string> allowed_origins;
-    bool stop_on_signals = false;  // SIGTERM and SIGINT
-    // Called before each tick, when the room may be changed.
+
+    std::size_t threads = 0;                          // for rooms; 0 for what affinity and CPU quota allow
+    std::size_t max_rooms = 1;                        // no room opens while there are this many, apart from `rooms`
+    Duration room_expiry = std::chrono::seconds(60);  // of an empty room that is not permanent
+    std::vector<World> worlds;                        // on offer; the first is the default
+    std::vector<RoomSpec> rooms;                      // open before run() serves; if one throws, run() rethrows it
+
+    // On the room's thread. `options` must be passed on to the Room, with whatever is added. May throw.
+    std::function<std::unique_ptr<Tenant>(const RoomSpec&, room::RoomOptions options)> open_room;
+
+    // These four are called on the network's thread.
+    // For every valid join, a resume too, before a room is chosen. A goodbye refuses it.
+    std::function<std::variant<room::Pass, v1::Goodbye>(const v1::Join&)> admit;
+    // SIGTERM, SIGINT and SIGHUP. Without it no signal is caught.
+    std::function<void(int signal)> on_signal;
+    // The first rooms are open, and joins are taken.
+    std::function<void()> on_ready;
+    // A few times a second.
+    std::function<void(Time now)> maintain;
+
+    // For the constructor that takes one room.
+    bool stop_on_signals = false;
     std::function<void(Time now)> before_tick = [](Time /*now*/) {};
+
+    // From any thread.
+    std::function<void(std::string_view line)> info = [](std::string_view /*line*/) {};
     std::function<void(std::string_view line)> warn = [](std::string_view /*line*/) {};
 };
 

@@ -1,28 +1,51 @@
 #include "server/net/server.hpp"
 
+#include <algorithm>
+#include <atomic>
 #include <csignal>
-#include <optional>
 #include <utility>
 
-#include <boost/asio/post.hpp>
 #include <boost/asio/signal_set.hpp>
 #include <fmt/format.h>
 
+#include "server/net/room_pool.hpp"
 #include "server/net/tcp_service.hpp"
-#include "server/net/tick_schedule.hpp"
+#include "server/net/tcp_stream.hpp"
 #include "server/net/udp_service.hpp"
 
 namespace helipad::net {
 namespace {
 
-constexpr std::chrono::milliseconds maintenance_interval{25};
+constexpr std::chrono::milliseconds maintenance_interval{100};
+constexpr std::chrono::milliseconds stopping_interval{5};
 constexpr std::chrono::minutes report_interval{1};
-constexpr std::chrono::seconds max_tick_gap{5};
 constexpr std::chrono::seconds max_flush{2};
+// Files that the game's port may never take.
+constexpr std::size_t spare_files = 128;
+constexpr std::size_t ops_sockets = 64;
 
-void warn_of_system_limits(const ServerOptions& options, std::size_t buffer_bytes) {
-    const std::size_t files = raise_file_limit();
-    const std::size_t files_wanted = options.limits.connections + 2 * options.limits.waiting + 16;
+struct Seats {
+    std::size_t in_largest_room = 0;
+    std::size_t in_all = 0;
+};
+
+Seats count_seats(const ServerOptions& options) {
+    int largest = 0;
+    for (const auto& world : options.worlds) largest = std::max(largest, world.max_players + world.max_spectators);
+    const auto seats = static_cast<std::size_t>(largest);
+    return {seats, seats * std::max(options.max_rooms, options.rooms.size())};
+}
+
+ServerOptions with_limits(ServerOptions options) {
+    // A room's whole crowd may come at once, but hardly that of every room.
+    const Seats seats = count_seats(options);
+    const std::size_t rush = std::min(seats.in_all, std::max<std::size_t>(seats.in_largest_room, 512));
+    if (options.limits.waiting == 0) options.limits.waiting = rush + 256;
+    return options;
+}
+
+void warn_of_system_limits(const ServerOptions& options, std::size_t files, std::size_t buffer_bytes) {
+    const std::size_t files_wanted = count_seats(options).in_all + options.limits.waiting + spare_files;
     if (files < files_wanted) {
         options.warn(
             fmt::format("the system allows {} open files, and this many players could need {}: raise it with "
@@ -38,52 +61,87 @@ void warn_of_system_limits(const ServerOptions& options, std::size_t buffer_byte
     }
 }
 
+template <typename Array>
+void count_growth(Array& totals, const Array& now, Array& counted) {
+    for (std::size_t index = 0; index < now.size(); ++index) count(totals[index], now[index] - counted[index]);
+    counted = now;
+}
+
 }  // namespace
 
 struct Server::State {
-    State(room::Room& room, const protocol::Certificate& certificate, ServerOptions given)
-        : options(std::move(given)),
-          gate{room, options.limits},
-          listeners(listen(io, parse_bind_address(options.bind), options.port)),
-          address(listeners.tcp.local_endpoint().address().to_string()),
-          port(listeners.tcp.local_endpoint().port()),
-          udp(std::move(listeners.udp), certificate, gate),
-          tcp(std::move(listeners.tcp), gate) {
-        warn_of_system_limits(options, udp.receive_buffer_bytes());
-        if (!options.stop_on_signals) return;
-        signals.add(SIGTERM);
-        signals.add(SIGINT);
-        signals.async_wait([this](const ErrorCode& /*error*/, int /*signal*/) { shut_down(); });
+    State(const protocol::Certificate& certificate, ServerOptions given)
+        : options(with_limits(std::move(given))), udp(io, listeners.udp, certificate, gate) {
+        warn_of_system_limits(options, files, listeners.udp.receive_buffer_bytes());
+        tcp.serve_players(options.allowed_origins);
+        if (options.tls) tcp.set_tls(make_tls_context(certificate));
+        if (options.ops_port) {
+            TcpAcceptor acceptor = listen_for_operator(io, parse_bind_address(options.ops_bind), *options.ops_port);
+            ops_port = acceptor.local_endpoint().port();
+            ops.emplace(std::move(acceptor), gate, ops_sockets);
+        }
+        if (!options.on_signal) return;
+        for (const int signal : {SIGTERM, SIGINT, SIGHUP}) signals.add(signal);
+        await_signal();
     }
 
-    void tick(TickSchedule& schedule) {
-        // What has arrived by now should count in this tick, even on a server too busy to have read it.
-        udp.read_for(schedule.period() / 4);
-        options.before_tick(Clock::now());
-        schedule.set_rate(gate.room.world().def().tick_rate);
-        gate.room.tick(Clock::now());
-        last_tick = Clock::now();
-        tick_timer.expires_at(schedule.finish_tick(*last_tick));
-        ++gate.counters.ticks;
-        gate.counters.skipped_ticks = schedule.skipped();
-        tick_timer.async_wait([this, &schedule](const ErrorCode& /*error*/) {
-            if (!gate.stopping) tick(schedule);
+    void await_signal() {
+        signals.async_wait([this](const ErrorCode& error, int signal) {
+            if (error) return;
+            await_signal();
+            options.on_signal(signal);
         });
+    }
+
+    [[nodiscard]] Response probe(bool readiness) const {
+        if (readiness && gate.stopping) return {503, "The server is shutting down.\n"};
+        if (readiness && draining) return {503, "The server is draining.\n"};
+        if (pool.any_stalled(Clock::now())) return {503, "A room has not ticked for 5 s.\n"};
+        return {200, "ok\n"};
+    }
+
+    void serve(Handlers game, Handlers for_operator) {
+        if (!ops) game.merge(for_operator);
+        for (Handlers* handlers : {&game, &for_operator}) {
+            (*handlers)["/healthz"] = [this](const Request& /*request*/, const Reply& reply) { reply(probe(false)); };
+            (*handlers)["/readyz"] = [this](const Request& /*request*/, const Reply& reply) { reply(probe(true)); };
+        }
+        udp.start();
+        tcp.start(std::move(game));
+        if (ops) ops->start(std::move(for_operator));
+        if (options.on_ready) options.on_ready();
     }
 
     void maintain() {
         const Time now = Clock::now();
         udp.maintain(now);
         tcp.maintain(now);
+        if (ops) ops->maintain(now);
+        gate.reception.maintain(now);
+        gate.flush(now);
+        pool.lobby().expire(now);
+        count_growth(counters.refused_joins, gate.reception.refused_joins(), counted.refused_joins);
+        count_growth(counters.refusals, gate.reception.counters().refusals, counted.refusals);
         if (now >= next_report) report_drops(now);
-        if (gate.stopping && (tcp.flushed() || now >= flush_deadline)) return io.stop();
-        maintenance_timer.expires_after(maintenance_interval);
-        maintenance_timer.async_wait([this](const ErrorCode& /*error*/) { maintain(); });
+        const bool flushed = tcp.flushed() && (!ops || ops->flushed());
+        if (gate.stopping && pool.empty() && (flushed || now >= flush_deadline)) return io.stop();
+        if (options.maintain && now >= next_owner_maintenance) {
+            next_owner_maintenance = now + maintenance_interval;
+            options.maintain(now);
+        }
+        maintain_after(gate.stopping ? stopping_interval : maintenance_interval);
+    }
+
+    void maintain_after(Duration pause) {
+        maintenance_timer.expires_after(pause);
+        maintenance_timer.async_wait([this](const ErrorCode& error) {
+            if (!error && !finished) maintain();
+        });
     }
 
     void report_drops(Time now) {
         next_report = now + report_interval;
-        const std::string drops = describe_drops(gate.counters);
+        const std::string drops = describe_drops(read_counters(counters));
         if (drops != std::exchange(reported_drops, drops)) options.warn("dropped since the start: " + drops);
     }
 
@@ -91,62 +149,161 @@ struct Server::State {
         if (std::exchange(gate.stopping, true)) return;
         const Time now = Clock::now();
         flush_deadline = now + max_flush;
-        gate.room.shut_down(now);
+        gate.reception.shut_down(now);
+        pool.stop();
         udp.shut_down();
         tcp.shut_down();
+        if (ops) ops->shut_down();
+        gate.flush(now);
+        maintain_after(stopping_interval);
+    }
+
+    // Closes whatever is open, and answers the calls that are still in the mailbox.
+    void finish() {
+        if (std::exchange(finished, true)) return;
+        shut_down();
+        pool.join();
+        mailbox->close();
+        io.restart();
+        asio::post(io, [this] { io.stop(); });
+        io.run();
     }
 
     asio::io_context io{1};
     ServerOptions options;
-    Gate gate;
-    Listeners listeners;  // until the services take them
-    std::string address;
-    std::uint16_t port;
+    Counters counters;
+    std::shared_ptr<Mailbox> mailbox = std::make_shared<Mailbox>(io);
+    std::size_t files = raise_file_limit();
+    Listeners listeners = listen(io, parse_bind_address(options.bind), options.port);
+    std::string address = listeners.tcp.local_endpoint().address().to_string();
+    std::uint16_t port = listeners.tcp.local_endpoint().port();
+    std::optional<std::uint16_t> ops_port;
+
+    RoomPool pool{options, counters, *mailbox, listeners.udp.handle()};
+    Gate gate{.reception = {pool.lobby(), options.admit},
+              .limits = options.limits,
+              .counters = counters,
+              .mailbox = mailbox,
+              .outbox = {listeners.udp.handle(), *mailbox, counters},
+              .send_to_room = std::bind_front(&RoomPool::send_to_room, &pool)};
     UdpService udp;
-    TcpService tcp;
+    TcpService tcp{std::move(listeners.tcp), gate, files - std::min(files / 2, spare_files)};
+    std::optional<TcpService> ops;
+
     asio::basic_signal_set<Executor> signals{io};
-    Timer tick_timer{io};
     Timer maintenance_timer{io};
-    std::optional<Time> last_tick;
+    std::atomic<bool> draining = false;
+    bool finished = false;
+    std::exception_ptr failure;
+    Counters counted;  // of the reception's
     Time flush_deadline;
+    Time next_owner_maintenance;
     Time next_report;
     std::string reported_drops;
 };
 
-Server::Server(room::Room& room, const protocol::Certificate& certificate, ServerOptions options)
-    : state_(std::make_unique<State>(room, certificate, std::move(options))) {}
+Server::Server(const protocol::Certificate& certificate, ServerOptions options)
+    : state_(std::make_unique<State>(certificate, std::move(options))) {}
 
-Server::~Server() = default;
+Server::Server(room::Room& room, const protocol::Certificate& certificate, ServerOptions options) {
+    struct Lodger final : Tenant {
+        Lodger(room::Room& lent, std::function<void(Time)> hook) : only(lent), before(std::move(hook)) {}
+        room::Room& room() override { return only; }
+        void maintain(Time now) override { before(now); }
+        room::Room& only;
+        std::function<void(Time)> before;
+    };
+    options.worlds = {{"main", room.occupancy().max_players, room.occupancy().max_spectators}};
+    options.rooms = {{.name = "main", .world = "main", .permanent = true}};
+    options.open_room = [&room, hook = options.before_tick](const RoomSpec& /*spec*/,
+                                                            const room::RoomOptions& /*options*/) {
+        return std::make_unique<Lodger>(room, hook);
+    };
+    if (options.stop_on_signals) options.on_signal = [this](int /*signal*/) { stop(); };
+    state_ = std::make_unique<State>(certificate, std::move(options));
+}
 
-void Server::run(Routes routes) {
-    TickSchedule schedule(state_->gate.room.world().def().tick_rate, Clock::now());
-    state_->udp.start();
-    state_->tcp.start(std::move(routes), state_->options.allowed_origins);
-    state_->tick(schedule);
-    state_->maintain();
-    state_->io.run();
-    state_->reported_drops.clear();
-    state_->report_drops(Clock::now());
+void Server::run(const Routes& routes) {
+    Handlers handlers;
+    for (const auto& [path, route] : routes) {
+        handlers[path] = [route](const Request& request, const Reply& reply) { reply(route(request)); };
+    }
+    run(std::move(handlers), {});
+}
+
+Server::~Server() {
+    state_->finish();
+}
+
+void Server::run(Handlers game, Handlers ops) {
+    State& state = *state_;
+    state.pool.start(
+        state.udp.switchboard(),
+        [&state, game = std::move(game), ops = std::move(ops)]() mutable {
+            state.serve(std::move(game), std::move(ops));
+        },
+        [&state](std::exception_ptr thrown) {
+            if (!state.failure) state.failure = std::move(thrown);
+            state.shut_down();
+        });
+    state.maintain_after({});
+    try {
+        state.io.run();
+    } catch (const std::exception&) {
+        if (!state.failure) state.failure = std::current_exception();
+    }
+    state.finish();
+    state.reported_drops.clear();
+    state.report_drops(Clock::now());
+    if (state.failure) std::rethrow_exception(state.failure);
 }
 
 void Server::stop() {
-    asio::post(state_->io, [this] { state_->shut_down(); });
+    state_->mailbox->post([&state = *state_] { state.shut_down(); });
 }
 
-Routes Server::probes() const {
-    const auto health = [this](const Request& /*request*/) -> Response {
-        if (healthy(Clock::now())) return {200, "ok\n"};
-        return {503, "The room has not ticked for 5 s.\n"};
-    };
-    const auto readiness = [this, health](const Request& request) -> Response {
-        if (state_->gate.stopping) return {503, "The server is shutting down.\n"};
-        return health(request);
-    };
-    return {{"/healthz", health}, {"/readyz", readiness}};
+void Server::drain() {
+    state_->draining = true;
+    state_->mailbox->post([&state = *state_] { state.pool.lobby().drain(); });
+}
+
+void Server::set_certificate(const protocol::Certificate& certificate) {
+    // Made here even without TLS, so that the caller hears of a certificate that OpenSSL will not use.
+    state_->mailbox->post([&state = *state_, certificate, tls = make_tls_context(certificate)] {
+        state.udp.set_certificate(certificate);
+        if (state.options.tls) state.tcp.set_tls(tls);
+    });
+}
+
+void Server::open_room(RoomSpec spec, std::function<void(Outcome, std::string detail)> done) {
+    const auto open = [&pool = state_->pool, spec = std::move(spec), done] { pool.open_room(spec, done); };
+    if (!state_->mailbox->post(open)) std::exchange(done, {})(Outcome::draining, "the server has stopped");
+}
+
+void Server::close_room(std::string name, std::function<void(Outcome)> done) {
+    const auto close = [&pool = state_->pool, name = std::move(name), done] { pool.close_room(name, done); };
+    if (!state_->mailbox->post(close)) std::exchange(done, {})(Outcome::no_such_room);
+}
+
+void Server::visit(std::string name, std::function<void(Tenant*)> task) {
+    const auto call = [&pool = state_->pool, name = std::move(name), task] { pool.visit(name, task); };
+    if (!state_->mailbox->post(call)) std::exchange(task, {})(nullptr);
+}
+
+std::vector<RoomStatus> Server::rooms() const {
+    return state_->pool.rooms();
 }
 
 bool Server::healthy(Time now) const {
-    return state_->last_tick && now - *state_->last_tick < max_tick_gap;
+    return !state_->pool.any_stalled(now);
+}
+
+bool Server::draining() const {
+    return state_->draining;
+}
+
+Counters Server::counters() const {
+    return read_counters(state_->counters);
 }
 
 const std::string& Server::address() const {
@@ -157,8 +314,8 @@ std::uint16_t Server::port() const {
     return state_->port;
 }
 
-const Counters& Server::counters() const {
-    return state_->gate.counters;
+std::optional<std::uint16_t> Server::ops_port() const {
+    return state_->ops_port;
 }
 
 }  // namespace helipad::net

@@ -1,39 +1,61 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
+#include <optional>
 #include <string>
+#include <vector>
 
 #include "protocol/dtls_certificate.hpp"
 #include "server/net/counters.hpp"
 #include "server/net/options.hpp"
-#include "server/room/room.hpp"
 
 namespace helipad::net {
 
-// Gives a room its sockets and its clock, all on the thread that calls run().
+// Gives rooms their sockets, threads and clock. The thread that calls run() is the network's; any thread may make the
+// other calls. Each `done` and `task` is called exactly once: on one of the server's threads, or at once if it has
+// stopped.
 class Server {
 public:
+    using Outcome = room::RoomOutcome;
+
     // Listens at once. Throws std::invalid_argument for a bad address or certificate, and std::runtime_error for a
     // port that cannot be had.
+    Server(const protocol::Certificate& certificate, ServerOptions options);
     Server(room::Room& room, const protocol::Certificate& certificate, ServerOptions options);
     Server(const Server&) = delete;
     Server& operator=(const Server&) = delete;
     ~Server();
 
-    // Returns after stop() or a signal, when the clients have been told, which takes at most two seconds.
-    void run(Routes routes);
-    // The one call that any thread may make.
+    // Without an ops_port, both sets are served on `port`. /healthz and /readyz are built in, on both. If a permanent
+    // room throws, the server stops and this rethrows it; any other room is just closed.
+    void run(Handlers game, Handlers ops);
+    void run(const Routes& routes);
+    [[nodiscard]] static Routes probes() { return {}; }
+    // Closes every room, and gives the clients two seconds to hear of it. Then run() returns.
     void stop();
+    // From now on no join is taken but a resume, no room opens, and /readyz fails.
+    void drain();
+    // For new DTLS and TLS sessions. Throws protocol::CertificateError, and then changes nothing.
+    void set_certificate(const protocol::Certificate& certificate);
 
-    // /healthz and /readyz.
-    [[nodiscard]] Routes probes() const;
-    // Whether the room has ticked in the last five seconds.
+    // An empty name gets a fresh code. `detail` is the room's name if it is done, and else why not.
+    void open_room(RoomSpec spec, std::function<void(Outcome, std::string detail)> done);
+    void close_room(std::string name, std::function<void(Outcome)> done);
+    // On the room's thread, between ticks; with null if there is no such room.
+    void visit(std::string name, std::function<void(Tenant*)> task);
+
+    // In order of opening.
+    [[nodiscard]] std::vector<RoomStatus> rooms() const;
+    // Whether every room that should tick has done so in the last five seconds.
     [[nodiscard]] bool healthy(Time now) const;
+    [[nodiscard]] bool draining() const;
+    [[nodiscard]] Counters counters() const;
     // Where it really listens.
     [[nodiscard]] const std::string& address() const;
     [[nodiscard]] std::uint16_t port() const;
-    [[nodiscard]] const Counters& counters() const;
+    [[nodiscard]] std::optional<std::uint16_t> ops_port() const;
 
 private:
     struct State;

@@ -1,7 +1,5 @@
 #include "server/net/sockets.hpp"
 
-#include <array>
-#include <cstring>
 #include <stdexcept>
 
 #include <boost/asio/ip/v6_only.hpp>
@@ -12,6 +10,7 @@
 #include <sys/ioctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
+#include <unistd.h>
 
 #include "protocol/text.hpp"
 
@@ -19,6 +18,7 @@ namespace helipad::net {
 namespace {
 
 using asio::ip::address;
+using AsioUdpSocket = asio::basic_datagram_socket<asio::ip::udp, Executor>;
 
 // A hello takes about 1 kB of kernel memory, and a burst of snapshots 2 kB a player.
 constexpr int udp_buffer_bytes = 4 * 1024 * 1024;
@@ -26,11 +26,6 @@ constexpr int tcp_unsent_bytes = 8 * 1024;
 constexpr int tcp_buffer_bytes = 64 * 1024;
 constexpr int tcp_closing_bytes = 256 * 1024;
 constexpr int tries_for_a_free_port = 64;
-
-// Room for either family's packet information.
-struct alignas(cmsghdr) Control {
-    std::array<char, CMSG_SPACE(sizeof(in6_pktinfo))> bytes{};
-};
 
 // A kernel that lacks an option costs some comfort, and is no reason to stop.
 void try_option(int socket, int level, int name, int value) {
@@ -46,16 +41,19 @@ ErrorCode listen_tcp(TcpAcceptor& acceptor, const asio::ip::tcp::endpoint& local
     return acceptor.listen(TcpAcceptor::max_listen_connections, error);
 }
 
-ErrorCode listen_udp(UdpSocket& socket, const asio::ip::udp::endpoint& local) {
+ErrorCode listen_udp(AsioUdpSocket& socket, const asio::ip::udp::endpoint& local) {
     ErrorCode error;
     if (socket.close(error) || socket.open(local.protocol(), error)) return error;
     try_option(socket.native_handle(), SOL_SOCKET, SO_RCVBUF, udp_buffer_bytes);
     try_option(socket.native_handle(), SOL_SOCKET, SO_SNDBUF, udp_buffer_bytes);
+    try_option(socket.native_handle(), SOL_SOCKET, SO_TIMESTAMPNS, 1);
+    // Only a socket with many addresses needs to hear which one was called.
+    const int has_many = local.address().is_unspecified() ? 1 : 0;
     if (local.address().is_v6()) {
         if (socket.set_option(asio::ip::v6_only(false), error)) return error;
-        try_option(socket.native_handle(), IPPROTO_IPV6, IPV6_RECVPKTINFO, 1);
+        try_option(socket.native_handle(), IPPROTO_IPV6, IPV6_RECVPKTINFO, has_many);
     } else {
-        try_option(socket.native_handle(), IPPROTO_IP, IP_PKTINFO, 1);
+        try_option(socket.native_handle(), IPPROTO_IP, IP_PKTINFO, has_many);
     }
     return socket.bind(local, error);
 }
@@ -65,7 +63,7 @@ bool lacks_address(const ErrorCode& error) {
            error == boost::system::errc::address_not_available || error == boost::system::errc::invalid_argument;
 }
 
-[[noreturn]] void refuse_to_listen(const char* transport, const address& local, std::uint16_t port,
+[[noreturn]] void refuse_to_listen(const char* transport, const address& local, std::uint16_t port, const char* flag,
                                    const ErrorCode& error) {
     if (lacks_address(error)) {
         throw std::invalid_argument(fmt::format(
@@ -74,54 +72,23 @@ bool lacks_address(const ErrorCode& error) {
     if (error == asio::error::address_in_use) {
         throw std::runtime_error(
             fmt::format("{} port {} is already in use on {}. Stop the program that has it, or "
-                        "choose another with --port",
-                        transport, port, local.to_string()));
+                        "choose another with {}",
+                        transport, port, local.to_string(), flag));
     }
     throw std::runtime_error(
         fmt::format("cannot listen on {} port {} of {}: {}", transport, port, local.to_string(), error.message()));
 }
 
-template <typename Info>
-Info read_control(const cmsghdr* header) {
-    Info info{};
-    std::memcpy(&info, CMSG_DATA(header), sizeof info);
-    return info;
-}
-
-template <typename Info>
-void write_control(msghdr& message, int level, int type, const Info& info) {
-    message.msg_controllen = CMSG_SPACE(sizeof info);
-    auto* header = static_cast<cmsghdr*>(message.msg_control);
-    header->cmsg_level = level;
-    header->cmsg_type = type;
-    header->cmsg_len = CMSG_LEN(sizeof info);
-    std::memcpy(CMSG_DATA(header), &info, sizeof info);
-}
-
-address called_address(msghdr& message) {
-    for (cmsghdr* header = CMSG_FIRSTHDR(&message); header != nullptr; header = CMSG_NXTHDR(&message, header)) {
-        if (header->cmsg_level == IPPROTO_IP && header->cmsg_type == IP_PKTINFO) {
-            return asio::ip::address_v4(ntohl(read_control<in_pktinfo>(header).ipi_spec_dst.s_addr));
-        }
-        if (header->cmsg_level == IPPROTO_IPV6 && header->cmsg_type == IPV6_PKTINFO) {
-            static_assert(offsetof(in6_pktinfo, ipi6_addr) == 0);
-            return asio::ip::address_v6(read_control<asio::ip::address_v6::bytes_type>(header));
-        }
+// Moves `local` from IPv6 to IPv4 where there is no IPv6.
+TcpAcceptor listen_or_refuse(asio::io_context& io, address& local, std::uint16_t port, const char* flag) {
+    TcpAcceptor acceptor(io);
+    ErrorCode error = listen_tcp(acceptor, {local, port});
+    if (lacks_address(error) && local == asio::ip::address_v6::any()) {
+        local = asio::ip::address_v4::any();
+        error = listen_tcp(acceptor, {local, port});
     }
-    return {};
-}
-
-void set_source_address(msghdr& message, const address& local) {
-    if (local.is_unspecified()) return;
-    if (local.is_v4()) {
-        in_pktinfo info{};
-        info.ipi_spec_dst.s_addr = htonl(local.to_v4().to_uint());
-        write_control(message, IPPROTO_IP, IP_PKTINFO, info);
-    } else {
-        in6_pktinfo info{};
-        std::memcpy(&info.ipi6_addr, local.to_v6().to_bytes().data(), sizeof info.ipi6_addr);
-        write_control(message, IPPROTO_IPV6, IPV6_PKTINFO, info);
-    }
+    if (error) refuse_to_listen("TCP", local, port, flag, error);
+    return acceptor;
 }
 
 }  // namespace
@@ -146,54 +113,31 @@ std::string host_key(const address& remote) {
     return {bytes.begin(), remote.to_v6().is_v4_mapped() ? bytes.end() : bytes.begin() + 8};
 }
 
-Listeners listen(asio::io_context& io, address local, std::uint16_t port) {
-    Listeners listeners{TcpAcceptor(io), UdpSocket(io)};
-    for (int tries = 1;; ++tries) {
-        ErrorCode error = listen_tcp(listeners.tcp, {local, port});
-        if (lacks_address(error) && local == asio::ip::address_v6::any()) {
-            local = asio::ip::address_v4::any();
-            continue;
-        }
-        if (error) refuse_to_listen("TCP", local, port, error);
+UdpSocket::~UdpSocket() {
+    if (handle_ >= 0) ::close(handle_);
+}
 
-        const std::uint16_t chosen = listeners.tcp.local_endpoint().port();
-        error = listen_udp(listeners.udp, {local, chosen});
-        if (!error) return listeners;
+std::size_t UdpSocket::receive_buffer_bytes() const {
+    int bytes = 0;
+    socklen_t size = sizeof bytes;
+    ::getsockopt(handle_, SOL_SOCKET, SO_RCVBUF, &bytes, &size);
+    return static_cast<std::size_t>(bytes);
+}
+
+Listeners listen(asio::io_context& io, address local, std::uint16_t port) {
+    for (int tries = 1;; ++tries) {
+        TcpAcceptor tcp = listen_or_refuse(io, local, port, "--port");
+        const std::uint16_t chosen = tcp.local_endpoint().port();
+        AsioUdpSocket udp(io);
+        const ErrorCode error = listen_udp(udp, {local, chosen});
+        if (!error) return {std::move(tcp), UdpSocket(udp.release())};
         // A port that is free for TCP may be taken for UDP.
-        if (port != 0 || tries >= tries_for_a_free_port) refuse_to_listen("UDP", local, chosen, error);
+        if (port != 0 || tries >= tries_for_a_free_port) refuse_to_listen("UDP", local, chosen, "--port", error);
     }
 }
 
-std::optional<Datagram> receive_datagram(UdpSocket& socket, std::span<char> buffer) {
-    Route route;
-    Control control;
-    iovec data{buffer.data(), buffer.size()};
-    msghdr message{};
-    message.msg_name = route.remote.data();
-    message.msg_namelen = static_cast<socklen_t>(route.remote.capacity());
-    message.msg_iov = &data;
-    message.msg_iovlen = 1;
-    message.msg_control = control.bytes.data();
-    message.msg_controllen = control.bytes.size();
-
-    const ssize_t size = ::recvmsg(socket.native_handle(), &message, MSG_DONTWAIT);
-    if (size < 0) return std::nullopt;
-    route.local = called_address(message);
-    return Datagram{route, {buffer.data(), static_cast<std::size_t>(size)}};
-}
-
-bool send_datagram(UdpSocket& socket, const Route& route, std::string_view bytes) {
-    auto remote = route.remote;
-    Control control;
-    iovec data{const_cast<char*>(bytes.data()), bytes.size()};
-    msghdr message{};
-    message.msg_name = remote.data();
-    message.msg_namelen = static_cast<socklen_t>(remote.size());
-    message.msg_iov = &data;
-    message.msg_iovlen = 1;
-    message.msg_control = control.bytes.data();
-    set_source_address(message, route.local);
-    return ::sendmsg(socket.native_handle(), &message, MSG_DONTWAIT) >= 0;
+TcpAcceptor listen_for_operator(asio::io_context& io, address local, std::uint16_t port) {
+    return listen_or_refuse(io, local, port, "--ops-port");
 }
 
 void keep_send_queue_short(TcpSocket& socket) {

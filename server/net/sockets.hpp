@@ -2,14 +2,16 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <optional>
-#include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 
+#include <boost/asio/basic_waitable_timer.hpp>
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/ip/udp.hpp>
+
+#include "protocol/time.hpp"
 
 // All that depends on the operating system's socket options.
 namespace helipad::net {
@@ -19,12 +21,27 @@ using ErrorCode = boost::system::error_code;
 using Executor = asio::io_context::executor_type;
 using TcpAcceptor = asio::basic_socket_acceptor<asio::ip::tcp, Executor>;
 using TcpSocket = asio::basic_stream_socket<asio::ip::tcp, Executor>;
-using UdpSocket = asio::basic_datagram_socket<asio::ip::udp, Executor>;
+using Timer = asio::basic_waitable_timer<Clock, asio::wait_traits<Clock>, Executor>;
 
 // An IP address, in brackets or not, or "localhost". Throws std::invalid_argument.
 asio::ip::address parse_bind_address(std::string_view text);
 // Equal for addresses that one machine is likely to hold: an IPv4 address, or an IPv6 /64.
 std::string host_key(const asio::ip::address& remote);
+
+// Owns a socket that Asio knows nothing of, and that all threads use.
+class UdpSocket {
+public:
+    explicit UdpSocket(int handle) : handle_(handle) {}
+    UdpSocket(UdpSocket&& other) noexcept : handle_(std::exchange(other.handle_, -1)) {}
+    ~UdpSocket();
+
+    [[nodiscard]] int handle() const { return handle_; }
+    // As granted by the system.
+    [[nodiscard]] std::size_t receive_buffer_bytes() const;
+
+private:
+    int handle_;
+};
 
 struct Listeners {
     TcpAcceptor tcp;
@@ -34,23 +51,8 @@ struct Listeners {
 // Both on one port number. `::` takes IPv4 too, or IPv4 alone where there is no IPv6. Throws std::invalid_argument for
 // an address that is not this machine's, and std::runtime_error for a port that cannot be had.
 Listeners listen(asio::io_context& io, asio::ip::address local, std::uint16_t port);
-
-// Who sent a datagram, and which of our addresses they called: a client accepts an answer from no other.
-struct Route {
-    asio::ip::udp::endpoint remote;
-    asio::ip::address local;
-
-    bool operator==(const Route&) const = default;
-};
-
-struct Datagram {
-    Route route;
-    std::string_view bytes;  // in the caller's buffer, and cut to its size
-};
-
-// Neither blocks.
-std::optional<Datagram> receive_datagram(UdpSocket& socket, std::span<char> buffer);
-bool send_datagram(UdpSocket& socket, const Route& route, std::string_view bytes);
+// Likewise, for TCP alone.
+TcpAcceptor listen_for_operator(asio::io_context& io, asio::ip::address local, std::uint16_t port);
 
 // Sends at once, and lets the kernel hoard little, so that a slow reader is soon noticed.
 void keep_send_queue_short(TcpSocket& socket);

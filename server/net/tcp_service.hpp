@@ -1,34 +1,43 @@
 #pragma once
 
-#include <boost/asio/steady_timer.hpp>
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include <openssl/types.h>
 
 #include "server/net/gate.hpp"
 #include "server/net/sockets.hpp"
 
 namespace helipad::net {
 
-using Timer = asio::basic_waitable_timer<Clock, asio::wait_traits<Clock>, Executor>;
-
-// What HTTP and WebSocket connections share.
+// What the HTTP and WebSocket connections of one port share.
 struct TcpContext {
     Gate& gate;
-    Routes routes;
+    Handlers handlers;
+    bool plays = false;  // it has the WebSocket
     std::vector<std::string> allowed_origins;
-    WaitingList opening;  // until the answer is read, or the first frame has come
-    WaitingList closing;  // WebSockets, until the client has closed too
+    std::shared_ptr<SSL_CTX> tls;  // null for plain HTTP
+    WaitingList opening;           // until the request, or a WebSocket's first frame, has come
+    WaitingList closing;           // from the request or a WebSocket's goodbye, until the client has closed too
 };
 
-// Accepts connections, and serves the routes and the WebSocket at /v1/play.
+// Accepts connections on one port, and serves HTTP and the WebSocket at /v1/play.
 class TcpService {
 public:
-    TcpService(TcpAcceptor acceptor, Gate& gate);
+    // With `max_sockets` open, a caller takes the place of one that is in no room, so that files are left for saves.
+    TcpService(TcpAcceptor acceptor, Gate& gate, std::size_t max_sockets);
 
-    void start(Routes routes, std::vector<std::string> allowed_origins);
+    void start(Handlers handlers);
+    void serve_players(std::vector<std::string> allowed_origins);
+    // For later connections.
+    void set_tls(std::shared_ptr<SSL_CTX> context) { context_.tls = std::move(context); }
     // Call this often: it enforces deadlines.
     void maintain(Time now);
-    // Ends every connection that is not in the room. Routes go on answering.
+    // Ends the connections that have asked for nothing yet. Handlers go on answering.
     void shut_down();
-    // Whether every WebSocket that was told to close has done so.
+    // Whether every client that was answered or told to close has closed.
     [[nodiscard]] bool flushed() const { return context_.closing.size() == 0; }
 
 private:
@@ -38,6 +47,8 @@ private:
     TcpAcceptor acceptor_;
     Timer pause_;
     TcpContext context_;
+    std::size_t max_sockets_;
+    std::shared_ptr<const void> open_sockets_ = std::make_shared<char>();
 };
 
 }  // namespace helipad::net

@@ -9,7 +9,11 @@ constexpr Duration one_second = std::chrono::seconds(1);
 
 }  // namespace
 
-TickSchedule::TickSchedule(int ticks_per_second, Time start) : rate_(ticks_per_second), start_(start) {}
+TickSchedule::TickSchedule(int ticks_per_second, Time now)
+    : rate_(ticks_per_second), start_(std::chrono::floor<std::chrono::seconds>(now)) {
+    next_ = (now - start_) * rate_ / one_second;
+    if (due() < now) ++next_;
+}
 
 void TickSchedule::set_rate(int ticks_per_second) {
     if (ticks_per_second == rate_) return;
@@ -18,15 +22,11 @@ void TickSchedule::set_rate(int ticks_per_second) {
     rate_ = ticks_per_second;
 }
 
-Time TickSchedule::finish_tick(Time now) {
+std::uint64_t TickSchedule::finish_tick(Time now) {
     ++next_;
-    const Duration excess = now - deadline(next_) - max_catch_up;
-    if (excess >= period()) {
-        next_ += excess / period();
-        skipped_ += static_cast<std::uint64_t>(excess / period());
-    }
-    // Even a server that is behind must leave its sockets a moment.
-    return std::max(deadline(next_), now + period() / 16);
+    const std::int64_t skipped = std::max<std::int64_t>(0, (now - due() - max_catch_up) / period());
+    next_ += skipped;
+    return static_cast<std::uint64_t>(skipped);
 }
 
 Duration TickSchedule::period() const {

@@ -1,6 +1,6 @@
 #include "server/net/udp_service.hpp"
 
-#include <array>
+#include <algorithm>
 #include <utility>
 
 namespace helipad::net {
@@ -8,25 +8,36 @@ namespace {
 
 using protocol::DtlsSession;
 
-constexpr std::chrono::milliseconds read_slice{1};
-constexpr std::chrono::milliseconds retransmit_slice{2};
+// Handshakes are slow, and must leave the thread to HTTP and WebSockets in between.
+constexpr std::chrono::milliseconds handshake_slice{2};
+constexpr Duration shortest_pause = std::chrono::milliseconds(1);
+constexpr Duration longest_pause = std::chrono::milliseconds(25);
+// What the kernel charges to the socket's buffer for a small datagram, and for a full one.
+constexpr std::size_t small_datagram_charge = 1280;
+constexpr std::size_t full_datagram_charge = 2304;
 
 }  // namespace
 
-class UdpService::Peer final : public room::Link {
+class UdpService::DtlsPeer final : public Peer {
 public:
-    Peer(UdpService& service, Route route, std::unique_ptr<DtlsSession> session, Time now)
-        : service_(service), gate_(service.gate_), route_(std::move(route)), session_(std::move(session)) {
-        ticket_ = service_.waiting_.add(host_key(route_.remote.address()), now, [this](WaitingList::Cause cause) {
-            gate_.count_eviction(cause);
-            end();
+    DtlsPeer(UdpService& service, const Route& route, std::unique_ptr<DtlsSession> session)
+        : Peer(service.gate_, host_key(route.remote.address())),
+          service_(service),
+          route_(route),
+          session_(std::move(session)) {
+        session_->set_transmit([this](std::string_view datagram) { outbox().send(route_, datagram); });
+    }
+
+    void start(Time now) {
+        ticket_ = service_.waiting_.add(host(), now, [this](WaitingList::Cause cause) {
+            gate().count_eviction(cause);
+            drop();
         });
     }
 
-    void receive(std::string_view datagram, Time now) {
-        if (!session_->receive(datagram, [this, now](std::string_view packet) { deliver(packet, now); })) {
-            ++gate_.counters.noise_datagrams;
-        }
+    void receive_datagram(std::string_view datagram, Time arrived) override {
+        arrived_ = arrived;
+        if (!session_->receive(datagram, on_packet_)) count(gate().counters.noise_datagrams);
         follow_session();
     }
 
@@ -35,153 +46,162 @@ public:
         follow_session();
     }
 
-    // A client that means to leave says so in a packet, so any end of its session lets it resume.
-    void drop() {
-        if (const auto connection = std::exchange(connection_, {})) {
-            gate_.room.disconnect(*connection, room::Departure::dropped);
-        }
-        end();
-    }
-
     // Without a close_notify, which would only disturb the handshake that follows at this address.
     void abandon() {
         session_->abandon();
         drop();
     }
 
-    [[nodiscard]] bool owns(std::string_view datagram) const { return !ended_ && !session_->is_new_hello(datagram); }
+    [[nodiscard]] bool owns(std::string_view datagram) const { return !session_->is_new_hello(datagram); }
     [[nodiscard]] bool handshaking() const { return handshaking_; }
-    [[nodiscard]] bool ended() const { return ended_; }
 
     void send(std::string_view frame) override {
-        if (!session_->send(frame)) ++gate_.counters.unsent_datagrams;
+        if (!session_->send(frame)) count(gate().counters.unsent_datagrams);
     }
     [[nodiscard]] std::size_t backlog() const override { return 0; }
-    void close(std::string_view /*reason*/) override { end(); }
 
 private:
-    void deliver(std::string_view packet, Time now) {
-        if (!connection_) {
-            service_.waiting_.remove(ticket_);
-            connection_ = gate_.admit(*this, room::Encoding::binary, now);
-        }
-        if (connection_) {
-            gate_.room.receive(*connection_, packet, now);
-        } else {
-            end();
-        }
+    void on_first_frame() override { service_.waiting_.remove(ticket_); }
+    void on_crowded_out() override { hang_up({}); }
+    void on_dropped() override { session_->abandon(); }
+
+    void on_move() override {
+        service_.switchboard_.connect(route_, shared_from_this(), *session_);
+        service_.peers_.erase(route_);
     }
 
     void follow_session() {
         const DtlsSession::State state = session_->state();
-        if (ended_ || state == DtlsSession::State::handshaking) return;
+        if (state == DtlsSession::State::handshaking) return;
         if (std::exchange(handshaking_, false)) {
-            ++(state == DtlsSession::State::failed ? gate_.counters.failed_handshakes : gate_.counters.handshakes);
+            count(state == DtlsSession::State::failed ? gate().counters.failed_handshakes : gate().counters.handshakes);
         }
         if (state != DtlsSession::State::open) drop();
     }
 
-    void end() {
+    // A client that means to leave says so in a packet, so any end of its session lets it resume.
+    void drop() {
+        disconnect(room::Departure::dropped);
+        hang_up({});
+    }
+
+    void hang_up(std::string_view /*reason*/) override {
         if (std::exchange(ended_, true)) return;
-        connection_.reset();
         session_->close();
+        if (moved()) return service_.switchboard_.disconnect(route_, *this);
         service_.waiting_.remove(ticket_);
-        service_.ended_.push_back(route_);
+        service_.peers_.erase(route_);
     }
 
     UdpService& service_;
-    Gate& gate_;
     Route route_;
     std::unique_ptr<DtlsSession> session_;
+    protocol::ByteSink on_packet_ = [this](std::string_view packet) {
+        deliver(packet, room::Encoding::binary, arrived_);
+    };
+    Time arrived_;
     WaitingList::Ticket ticket_{};
-    std::optional<room::ConnectionId> connection_;
     bool handshaking_ = true;
     bool ended_ = false;
 };
 
-UdpService::UdpService(UdpSocket socket, const protocol::Certificate& certificate, Gate& gate)
-    : socket_(std::move(socket)),
-      gate_(gate),
+UdpService::UdpService(asio::io_context& io, const UdpSocket& socket, const protocol::Certificate& certificate,
+                       Gate& gate)
+    : gate_(gate),
+      socket_(socket.handle()),
+      buffer_bytes_(socket.receive_buffer_bytes()),
+      switchboard_(socket_, gate.counters, [this] { gate_.mailbox->post([this] { serve_strays(); }); }),
       listener_(certificate),
-      waiting_(gate.limits.waiting, gate.limits.patience) {}
+      waiting_(gate.limits.waiting, gate.limits.patience),
+      watch_(io),
+      pause_(io) {}
 
-UdpService::~UdpService() = default;
+UdpService::~UdpService() {
+    if (watch_.is_open()) watch_.release();
+}
 
-void UdpService::start() {
-    socket_.async_wait(UdpSocket::wait_read, [this](const ErrorCode& error) {
-        if (error == asio::error::operation_aborted || !socket_.is_open()) return;
-        read_for(read_slice);
-        start();
+void UdpService::wait_for_traffic() {
+    watch_.assign(socket_);
+    watch_.async_wait(asio::posix::descriptor_base::wait_read, [this](const ErrorCode& error) {
+        if (error) return;
+        watch_.release();
+        polled_at_ = Clock::now() - shortest_pause;
+        poll();
     });
 }
 
-void UdpService::read_for(Duration budget) {
-    // One byte more than is allowed, so that a datagram that was cut is seen to be too long.
-    std::array<char, protocol::max_received_datagram_bytes + 1> buffer;
-    Time now = Clock::now();
-    for (const Time deadline = now + budget; now < deadline; now = Clock::now()) {
-        const auto datagram = receive_datagram(socket_, buffer);
-        if (!datagram) break;
-        ++gate_.counters.datagrams_received;
-        dispatch(*datagram, now);
-        forget_ended();
-    }
+void UdpService::poll() {
+    switchboard_.read();
+    const Time now = Clock::now();
+    const Switchboard::Traffic traffic = switchboard_.take_traffic();
+    if (traffic.datagrams == 0) return wait_for_traffic();
+    pause_.expires_at(now + pause_after(traffic, now - std::exchange(polled_at_, now)));
+    pause_.async_wait([this](const ErrorCode& error) {
+        if (!error) poll();
+    });
 }
 
-void UdpService::dispatch(const Datagram& datagram, Time now) {
+// As long as the socket's buffer allows, since the rooms read for themselves.
+Duration UdpService::pause_after(const Switchboard::Traffic& traffic, Duration elapsed) const {
+    const bool burst_would_overflow = traffic.clients * small_datagram_charge > buffer_bytes_;
+    if (burst_would_overflow) return shortest_pause;
+    // Each step of a handshake waits for us.
+    const Duration longest = traffic.strays ? 4 * shortest_pause : longest_pause;
+    const std::size_t comfortable = std::min<std::size_t>(buffer_bytes_ / full_datagram_charge / 4, 1024);
+    const Duration to_fill =
+        elapsed * static_cast<Duration::rep>(comfortable) / static_cast<Duration::rep>(traffic.datagrams);
+    return std::clamp(to_fill, shortest_pause, longest);
+}
+
+void UdpService::serve_strays() {
+    const Time deadline = Clock::now() + handshake_slice;
+    while (const std::optional<Switchboard::Stray> stray = switchboard_.take_stray()) {
+        dispatch({stray->route, stray->bytes, stray->arrived});
+        if (Clock::now() < deadline) continue;
+        gate_.mailbox->post([this] { serve_strays(); });
+        break;
+    }
+    gate_.flush(Clock::now());
+}
+
+void UdpService::dispatch(const Datagram& datagram) {
     const auto found = peers_.find(datagram.route);
     if (found != peers_.end() && found->second->owns(datagram.bytes)) {
-        found->second->receive(datagram.bytes, now);
-    } else {
-        greet(datagram, now);
+        found->second->receive_datagram(datagram.bytes, datagram.arrived);
+    } else if (!switchboard_.forward(datagram) && !gate_.stopping) {  // its client may have moved since it was read
+        greet(datagram);
     }
 }
 
-void UdpService::greet(const Datagram& datagram, Time now) {
+void UdpService::greet(const Datagram& datagram) {
     const Route& route = datagram.route;
-    const auto transmit = [this, route](std::string_view bytes) {
-        ++(send_datagram(socket_, route, bytes) ? gate_.counters.datagrams_sent : gate_.counters.unsent_datagrams);
-    };
+    const auto transmit = [&](std::string_view bytes) { gate_.outbox.send(route, bytes); };
     const std::string_view address(reinterpret_cast<const char*>(route.remote.data()), route.remote.size());
-    auto [noise, session] = listener_.receive(datagram.bytes, address, transmit, now);
-    if (noise) ++gate_.counters.noise_datagrams;
+    auto [noise, session] = listener_.receive(datagram.bytes, address, transmit, datagram.arrived);
+    if (noise) count(gate_.counters.noise_datagrams);
     if (!session) return;
 
     // Whoever receives at this address has begun again, so its old session is over.
-    std::unique_ptr<Peer>& peer = peers_[route];
-    if (peer) peer->abandon();
-    peer = std::make_unique<Peer>(*this, route, std::move(session), now);
+    if (const auto old = peers_.find(route); old != peers_.end()) old->second->abandon();
+    switchboard_.drop(route, datagram.arrived);
+    const auto peer = std::make_shared<DtlsPeer>(*this, route, std::move(session));
+    peers_.emplace(route, peer);
+    peer->start(Clock::now());
 }
 
 void UdpService::maintain(Time now) {
     // When a crowd's timers fall due together, those that the slice does not reach wait for the next call.
-    for (const auto& [route, peer] : peers_) {
-        if (!peer->handshaking()) continue;
-        peer->retransmit();
-        if (Clock::now() - now > retransmit_slice) break;
+    for (auto next = peers_.begin(); next != peers_.end();) {
+        DtlsPeer& peer = *(next++)->second;
+        if (!peer.handshaking()) continue;
+        peer.retransmit();
+        if (Clock::now() - now > 4 * handshake_slice) break;
     }
     waiting_.expire(now);
-    forget_ended();
 }
 
 void UdpService::shut_down() {
-    for (const auto& [route, peer] : peers_) peer->drop();
-    forget_ended();
-    socket_.close();
-}
-
-std::size_t UdpService::receive_buffer_bytes() const {
-    UdpSocket::receive_buffer_size size;
-    socket_.get_option(size);
-    return static_cast<std::size_t>(size.value());
-}
-
-void UdpService::forget_ended() {
-    for (const Route& route : ended_) {
-        const auto found = peers_.find(route);
-        if (found != peers_.end() && found->second->ended()) peers_.erase(found);
-    }
-    ended_.clear();
+    waiting_.evict_all(WaitingList::Cause::shutting_down);
 }
 
 }  // namespace helipad::net

@@ -1,50 +1,57 @@
 #pragma once
 
+#include <cstddef>
 #include <memory>
 #include <unordered_map>
-#include <vector>
+
+#include <boost/asio/posix/stream_descriptor.hpp>
 
 #include "protocol/dtls_listener.hpp"
 #include "server/net/gate.hpp"
-#include "server/net/sockets.hpp"
+#include "server/net/switchboard.hpp"
 
 namespace helipad::net {
 
-// DTLS sessions on one socket. Each enters the room with its first packet.
+// The network thread's part in UDP: DTLS handshakes, clients that have no room yet, and keeping the socket from
+// filling between ticks.
 class UdpService {
 public:
-    UdpService(UdpSocket socket, const protocol::Certificate& certificate, Gate& gate);
+    UdpService(asio::io_context& io, const UdpSocket& socket, const protocol::Certificate& certificate, Gate& gate);
     UdpService(const UdpService&) = delete;
     UdpService& operator=(const UdpService&) = delete;
     ~UdpService();
 
-    // Keeps reading as datagrams come.
-    void start();
-    // Reads until the socket is empty or the time is spent, so that a flood cannot starve the tick.
-    void read_for(Duration budget);
+    void start() { wait_for_traffic(); }
     // Call this often: it repeats handshakes and enforces deadlines.
     void maintain(Time now);
+    // Ends every session that has sent no message, and begins no more.
     void shut_down();
+    void set_certificate(const protocol::Certificate& certificate) { listener_.set_certificate(certificate); }
 
-    // As granted by the system.
-    [[nodiscard]] std::size_t receive_buffer_bytes() const;
+    Switchboard& switchboard() { return switchboard_; }
 
 private:
-    class Peer;
-    struct RouteHash {
-        std::size_t operator()(const Route& route) const { return std::hash<asio::ip::udp::endpoint>()(route.remote); }
-    };
+    class DtlsPeer;
 
-    void dispatch(const Datagram& datagram, Time now);
-    void greet(const Datagram& datagram, Time now);
-    void forget_ended();
+    void wait_for_traffic();
+    void poll();
+    [[nodiscard]] Duration pause_after(const Switchboard::Traffic& traffic, Duration elapsed) const;
+    void serve_strays();
+    void dispatch(const Datagram& datagram);
+    void greet(const Datagram& datagram);
 
-    UdpSocket socket_;
     Gate& gate_;
+    int socket_;
+    std::size_t buffer_bytes_;
+    Switchboard switchboard_;
     protocol::DtlsListener listener_;
-    WaitingList waiting_;
-    std::unordered_map<Route, std::unique_ptr<Peer>, RouteHash> peers_;
-    std::vector<Route> ended_;  // a peer may end in the middle of its own call, so it is destroyed later
+    WaitingList waiting_;                                                    // until the first packet
+    std::unordered_map<Route, std::shared_ptr<DtlsPeer>, RouteHash> peers_;  // until they move to a room
+
+    // It holds the socket only while all is quiet: Asio would wake for each datagram, whether we waited or not.
+    asio::posix::basic_stream_descriptor<Executor> watch_;
+    Timer pause_;
+    Time polled_at_;
 };
 
 }  // namespace helipad::net

@@ -1,5 +1,6 @@
 #include "server/net/websocket.hpp"
 
+#include <atomic>
 #include <deque>
 #include <memory>
 #include <optional>
@@ -8,7 +9,16 @@
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/websocket/stream.hpp>
 
+#include "server/net/peer.hpp"
+
 namespace helipad::net {
+
+// How Beast ends a connection.
+template <typename Handler>
+void async_teardown(boost::beast::role_type /*role*/, TcpStream& stream, Handler&& handler) {
+    stream.async_linger(std::forward<Handler>(handler));
+}
+
 namespace {
 
 namespace websocket = boost::beast::websocket;
@@ -16,6 +26,8 @@ namespace websocket = boost::beast::websocket;
 // The room refuses frames far smaller than this, by name. Beyond it we do not even read them.
 constexpr std::size_t max_frame_bytes = std::size_t{64} * 1024;
 constexpr std::chrono::seconds ping_interval{1};
+// For looking again at the kernel's queue, or at a full inbox.
+constexpr std::chrono::milliseconds recheck_interval{5};
 
 // A close frame holds 123 bytes of reason, which must be whole characters.
 std::string_view fit_reason(std::string_view reason) {
@@ -25,16 +37,17 @@ std::string_view fit_reason(std::string_view reason) {
     return reason.substr(0, size);
 }
 
-// Its pending read keeps it alive for as long as it is in the room.
-class WebSocketLink final : public room::Link, public std::enable_shared_from_this<WebSocketLink> {
+// The socket stays with the network's thread, which is handed what the room sends.
+class WebSocketPeer final : public Peer {
 public:
-    WebSocketLink(TcpSocket socket, std::string host, TcpContext& context)
-        : stream_(std::move(socket)),
+    WebSocketPeer(TcpStream stream, std::string host, TcpContext& context)
+        : Peer(context.gate, std::move(host)),
+          stream_(std::move(stream)),
           ping_timer_(stream_.get_executor()),
-          context_(context),
-          gate_(context.gate),
-          host_(std::move(host)) {
-        keep_send_queue_short(stream_.next_layer());
+          read_timer_(stream_.get_executor()),
+          unsent_timer_(stream_.get_executor()),
+          context_(context) {
+        keep_send_queue_short(socket());
         stream_.read_message_max(max_frame_bytes);
         stream_.auto_fragment(false);
         stream_.control_callback([this](websocket::frame_type type, auto /*payload*/) { on_control(type); });
@@ -43,10 +56,10 @@ public:
     }
 
     void start(const HttpRequest& request) {
-        opening_ticket_ = context_.opening.add(
-            host_, Clock::now(), [self = shared_from_this()](WaitingList::Cause cause) { self->on_evicted(cause); });
-        stream_.async_accept(request, [self = shared_from_this()](const ErrorCode& error) {
-            ++(error ? self->gate_.counters.bad_requests : self->gate_.counters.websockets);
+        opening_ticket_ = context_.opening.add(host(), Clock::now(),
+                                               [self = share()](WaitingList::Cause cause) { self->on_evicted(cause); });
+        stream_.async_accept(request, [self = share()](const ErrorCode& error) {
+            count(error ? self->gate().counters.bad_requests : self->gate().counters.websockets);
             if (error) return self->finish();
             self->read();
             self->ping_later();
@@ -54,48 +67,56 @@ public:
     }
 
     void send(std::string_view frame) override {
-        if (closing_) return;
         queued_bytes_ += frame.size();
-        queue_.emplace_back(frame);
-        if (queue_.size() == 1) write_next();
+        outbox().post([self = share(), text = std::make_shared<std::string>(frame)] { self->write(std::move(*text)); });
     }
 
-    [[nodiscard]] std::size_t backlog() const override { return queued_bytes_ + unsent_bytes(stream_.next_layer()); }
-
-    void close(std::string_view reason) override {
-        connection_.reset();
-        close_with(gate_.stopping ? websocket::close_code::going_away : websocket::close_code::normal, reason);
-    }
+    [[nodiscard]] std::size_t backlog() const override { return queued_bytes_ + unsent_bytes_; }
 
 private:
+    std::shared_ptr<WebSocketPeer> share() { return std::static_pointer_cast<WebSocketPeer>(shared_from_this()); }
+    TcpSocket& socket() { return stream_.next_layer().next_layer(); }
+
+    void on_first_frame() override { context_.opening.remove(opening_ticket_); }
+
+    void on_crowded_out() override {
+        close_with(websocket::close_code::try_again_later, "the server has too many connections");
+    }
+
+    void hang_up(std::string_view reason) override {
+        outbox().post([self = share(), text = std::string(reason)] { self->close_normally(text); });
+    }
+
     void read() {
-        stream_.async_read(input_, [self = shared_from_this()](const ErrorCode& error, std::size_t /*bytes*/) {
-            if (error == websocket::error::message_too_big) ++self->gate_.counters.oversized_frames;
+        if (over_quota() && !closing_) {
+            read_timer_.expires_after(recheck_interval);
+            return read_timer_.async_wait([self = share()](const ErrorCode& /*error*/) { self->read(); });
+        }
+        stream_.async_read(input_, [self = share()](const ErrorCode& error, std::size_t bytes) {
+            if (error == websocket::error::message_too_big) count(self->gate().counters.oversized_frames);
             if (error) return self->finish();
-            if (!self->closing_)
-                self->deliver({static_cast<const char*>(self->input_.data().data()), self->input_.size()});
+            count(self->gate().counters.bytes_received, bytes);
+            if (!self->closing_) self->on_frame({static_cast<const char*>(self->input_.data().data()), bytes});
             self->input_.clear();
             self->read();
         });
     }
 
-    void deliver(std::string_view frame) {
+    void on_frame(std::string_view frame) {
         const Time now = Clock::now();
-        if (!connection_) {
-            context_.opening.remove(opening_ticket_);
-            stream_.text(stream_.got_text());
-            connection_ = gate_.admit(*this, stream_.text() ? room::Encoding::json : room::Encoding::binary, now);
+        if (!std::exchange(spoken_, true)) stream_.text(stream_.got_text());
+        const bool fits = stream_.got_text() == stream_.text();
+        if (!fits) {
+            frame = stream_.text() ? "this connection began with text, so every frame must be text"
+                                   : "this connection began in binary, so every frame must be binary";
         }
-        if (!connection_) {
-            close_with(websocket::close_code::try_again_later, "the server has too many connections");
-        } else if (stream_.got_text() == stream_.text()) {
-            gate_.room.receive(*connection_, frame, now);
+        if (moved()) return forward(fits ? Parcel::Kind::frame : Parcel::Kind::wrong_frame, frame, now);
+        if (fits) {
+            deliver(frame, stream_.text() ? room::Encoding::json : room::Encoding::binary, now);
         } else {
-            gate_.room.refuse_frame(*connection_,
-                                    stream_.text() ? "this connection began with text, so every frame must be text"
-                                                   : "this connection began in binary, so every frame must be binary",
-                                    now);
+            refuse_frame(frame, now);
         }
+        gate().flush(now);
     }
 
     void on_control(websocket::frame_type type) {
@@ -104,33 +125,49 @@ private:
             const bool meant = code == websocket::close_code::normal || code == websocket::close_code::none;
             leave_room(meant ? room::Departure::left : room::Departure::dropped);
             begin_closing();
-        } else if (connection_) {
-            gate_.room.keep_alive(*connection_, Clock::now());
+        } else if (moved() && !over_quota()) {
+            forward(Parcel::Kind::alive, {}, Clock::now());
         }
+    }
+
+    void write(std::string frame) {
+        if (closing_) return;
+        queue_.push_back(std::move(frame));
+        if (queue_.size() == 1) write_next();
     }
 
     void write_next() {
         if (queue_.empty()) {
-            if (farewell_) stream_.async_close(*farewell_, [self = shared_from_this()](const ErrorCode& /*error*/) {});
-            return;
+            if (farewell_) stream_.async_close(*farewell_, [self = share()](const ErrorCode& /*error*/) {});
+            return watch_unsent_bytes();
         }
-        stream_.async_write(asio::buffer(queue_.front()),
-                            [self = shared_from_this()](const ErrorCode& error, std::size_t bytes) {
-                                if (error) {
-                                    // Beast may be closing with a code of its own, so the socket is left to it.
-                                    self->leave_room(room::Departure::dropped);
-                                    return self->begin_closing();
-                                }
-                                self->queued_bytes_ -= bytes;
-                                self->queue_.pop_front();
-                                self->write_next();
-                            });
+        stream_.async_write(asio::buffer(queue_.front()), [self = share()](const ErrorCode& error, std::size_t bytes) {
+            if (error) {
+                // Beast may be closing with a code of its own, so the socket is left to it.
+                self->leave_room(room::Departure::dropped);
+                return self->begin_closing();
+            }
+            count(self->gate().counters.bytes_sent, bytes);
+            self->queued_bytes_ -= bytes;
+            self->queue_.pop_front();
+            self->write_next();
+        });
+    }
+
+    void watch_unsent_bytes() {
+        if (closing_) return;
+        unsent_bytes_ = unsent_bytes(socket());
+        if (unsent_bytes_ == 0) return;
+        unsent_timer_.expires_after(4 * recheck_interval);
+        unsent_timer_.async_wait([self = share()](const ErrorCode& cancelled) {
+            if (!cancelled) self->watch_unsent_bytes();
+        });
     }
 
     void ping_later() {
         if (closing_) return;
         ping_timer_.expires_after(ping_interval);
-        ping_timer_.async_wait([self = shared_from_this()](const ErrorCode& cancelled) {
+        ping_timer_.async_wait([self = share()](const ErrorCode& cancelled) {
             if (cancelled || self->closing_) return;
             self->stream_.async_ping({}, [self](const ErrorCode& error) {
                 if (!error) self->ping_later();
@@ -138,17 +175,21 @@ private:
         });
     }
 
+    void close_normally(std::string_view reason) {
+        close_with(gate().stopping ? websocket::close_code::going_away : websocket::close_code::normal, reason);
+    }
+
     void on_evicted(WaitingList::Cause cause) {
-        gate_.count_eviction(cause);
+        gate().count_eviction(cause);
         if (!stream_.is_open() || cause == WaitingList::Cause::crowded_out) return finish();
-        if (cause == WaitingList::Cause::shutting_down) return close("the server is shutting down");
+        if (cause == WaitingList::Cause::shutting_down) return close_normally("the server is shutting down");
         close_with(websocket::close_code::policy_error, "no message came in time; the first must be a join");
     }
 
     void close_with(websocket::close_code code, std::string_view reason) {
         if (closing_) return;
         begin_closing();
-        widen_send_queue(stream_.next_layer());
+        widen_send_queue(socket());
         farewell_.emplace(code, fit_reason(reason));
         if (queue_.empty()) write_next();
     }
@@ -158,43 +199,46 @@ private:
         if (std::exchange(closing_, true)) return;
         ping_timer_.cancel();
         context_.opening.remove(opening_ticket_);
-        closing_ticket_ = context_.closing.add(
-            host_, Clock::now(), [self = shared_from_this()](WaitingList::Cause /*cause*/) { self->finish(); });
+        closing_ticket_ = context_.closing.add(host(), Clock::now(),
+                                               [self = share()](WaitingList::Cause /*cause*/) { self->finish(); });
     }
 
     void leave_room(room::Departure departure) {
-        if (const auto connection = std::exchange(connection_, {})) gate_.room.disconnect(*connection, departure);
+        if (std::exchange(left_, true)) return;
+        if (!moved()) return disconnect(departure);
+        forward(departure == room::Departure::left ? Parcel::Kind::left : Parcel::Kind::dropped, {}, Clock::now());
     }
 
     void finish() {
         closing_ = true;
         leave_room(room::Departure::dropped);
         ping_timer_.cancel();
-        ErrorCode ignored;
-        std::ignore = stream_.next_layer().close(ignored);
+        stream_.next_layer().close();
         context_.opening.remove(opening_ticket_);
         context_.closing.remove(closing_ticket_);
     }
 
-    mutable websocket::stream<TcpSocket, false> stream_;  // Asio gives a socket's handle to no const caller
+    websocket::stream<TcpStream, false> stream_;
     Timer ping_timer_;
+    Timer read_timer_;
+    Timer unsent_timer_;
     TcpContext& context_;
-    Gate& gate_;
-    std::string host_;
     WaitingList::Ticket opening_ticket_{};
     WaitingList::Ticket closing_ticket_{};
-    std::optional<room::ConnectionId> connection_;
     boost::beast::flat_buffer input_;
     std::deque<std::string> queue_;  // the first is being written
-    std::size_t queued_bytes_ = 0;
+    std::atomic<std::size_t> queued_bytes_ = 0;
+    std::atomic<std::size_t> unsent_bytes_ = 0;  // in the kernel
     std::optional<websocket::close_reason> farewell_;
+    bool spoken_ = false;
+    bool left_ = false;
     bool closing_ = false;
 };
 
 }  // namespace
 
-void serve_websocket(TcpSocket socket, const HttpRequest& request, std::string host, TcpContext& context) {
-    std::make_shared<WebSocketLink>(std::move(socket), std::move(host), context)->start(request);
+void serve_websocket(TcpStream stream, const HttpRequest& request, std::string host, TcpContext& context) {
+    std::make_shared<WebSocketPeer>(std::move(stream), std::move(host), context)->start(request);
 }
 
 }  // namespace helipad::net

@@ -2,16 +2,17 @@
 
 #include <string>
 
-#include <boost/beast/http/empty_body.hpp>
 #include <boost/beast/http/message.hpp>
+#include <boost/beast/http/string_body.hpp>
 
 #include "server/net/tcp_service.hpp"
+#include "server/net/tcp_stream.hpp"
 
 namespace helipad::net {
 
-using HttpRequest = boost::beast::http::request<boost::beast::http::empty_body>;
+using HttpRequest = boost::beast::http::request<boost::beast::http::string_body>;
 
 // Answers a request to upgrade, and carries frames between the socket and the room until either has done.
-void serve_websocket(TcpSocket socket, const HttpRequest& request, std::string host, TcpContext& context);
+void serve_websocket(TcpStream stream, const HttpRequest& request, std::string host, TcpContext& context);
 
 }  // namespace helipad::net

@@ -17,13 +17,16 @@ constexpr std::size_t busy_backlog_bytes = std::size_t{256} * 1024;
 
 }  // namespace
 
-Commons::Commons(std::unique_ptr<Game> played) : game(std::move(played)), world(game->world()) {
-    adopt_world();
+Commons::Commons(std::unique_ptr<Game> played, const RoomOptions& options)
+    : game(std::move(played)), world(game->world()) {
+    adopt_world(options);
 }
 
-void Commons::adopt_world() {
+void Commons::adopt_world(const RoomOptions& options) {
     const sim::WorldDef& def = world.def();
     welcome = describe_world(def);
+    welcome.set_room(options.name);
+    if (options.spectators_only) welcome.set_spectators(true);
     send_to_bucket = {def.limits.room_send_to.rate, def.limits.room_send_to.burst, static_cast<double>(def.tick_rate)};
 }
 
@@ -76,7 +79,7 @@ Vec3 Player::eye() const {
 }
 
 void Player::heard(Time now) {
-    last_heard_ = now;
+    last_heard_ = std::max(last_heard_, now);
     notices_when_heard_ = notices_.end();
     steer_released_ = false;
 }
@@ -173,6 +176,8 @@ void Player::notify(const v1::ServerMessage& notice, Time now) {
 
 void Player::send_refusals(Time now, bool even_if_early) {
     for (const auto& refusal : even_if_early ? refusals_.take_all() : refusals_.take_due(commons_.world.tick())) {
+        commons_.counters.refusals.at(static_cast<std::size_t>(refusal.refusal().reason())) +=
+            refusal.refusal().count();
         notify(refusal, now);
     }
 }

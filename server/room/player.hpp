@@ -11,14 +11,15 @@
 #include "server/room/input_queue.hpp"
 #include "server/room/notice_log.hpp"
 #include "server/room/replication/connection.hpp"
+#include "server/room/room.hpp"
 
 namespace helipad::room {
 
 // What the players of a room share.
 struct Commons {
-    explicit Commons(std::unique_ptr<Game> played);
+    Commons(std::unique_ptr<Game> played, const RoomOptions& options);
     // Call when the game has another world.
-    void adopt_world();
+    void adopt_world(const RoomOptions& options);
 
     std::unique_ptr<Game> game;
     const sim::World& world;
@@ -55,8 +56,14 @@ public:
     [[nodiscard]] Time last_heard() const { return last_heard_; }
     [[nodiscard]] std::uint64_t notices_sent() const { return notices_.end(); }
     [[nodiscard]] bool connected() const { return connection_ != nullptr; }
+    [[nodiscard]] std::optional<LinkQuality> quality() const {
+        return connection_ != nullptr ? connection_->quality() : std::nullopt;
+    }
     [[nodiscard]] bool flooding() const { return refusals_.flooded(); }
     [[nodiscard]] bool leaving() const { return leaving_; }
+
+    // The name that a token vouched for, if any.
+    std::optional<std::string> account;
 
 private:
     void welcome(Connection& connection, std::uint64_t next_notice);

@@ -1,5 +1,6 @@
 #include "server/room/roster.hpp"
 
+#include <algorithm>
 #include <iterator>
 #include <utility>
 
@@ -8,6 +9,7 @@
 #include "protocol/json.hpp"
 #include "protocol/limits.hpp"
 #include "protocol/text.hpp"
+#include "server/room/goodbye.hpp"
 #include "server/room/replication/describe.hpp"
 
 namespace helipad::room {
@@ -25,23 +27,13 @@ sim::EntityId subject_of(const sim::TileCrossing& crossing) {
 
 }  // namespace
 
-v1::Goodbye goodbye(v1::Goodbye::Reason reason, std::string detail) {
-    v1::Goodbye message;
-    message.set_reason(reason);
-    message.set_detail(std::move(detail));
-    return message;
-}
-
 Roster::Roster(Commons& commons, const RoomOptions& options)
     : commons_(commons), options_(options), listener_index_(commons.world.def().interest_radius) {}
 
 std::variant<Player*, v1::Goodbye> Roster::admit(const v1::Join& join, Time now) {
-    if (join.protocol() != 0 && join.protocol() != protocol::version) {
-        return goodbye(v1::Goodbye::UNSUPPORTED_PROTOCOL, fmt::format("this server speaks protocol version {}, not {}",
-                                                                      protocol::version, join.protocol()));
-    }
+    if (std::optional<v1::Goodbye> farewell = unsupported_protocol(join)) return std::move(*farewell);
     if (!join.resume().empty()) return resume(join);
-    if (join.spectate()) return admit_spectator(now);
+    if (would_spectate(join)) return admit_spectator(now);
 
     const sim::World& world = commons_.world;
     if (std::cmp_greater_equal(by_character_.size(), world.def().max_players)) {
@@ -59,7 +51,7 @@ std::variant<Player*, v1::Goodbye> Roster::admit(const v1::Join& join, Time now)
 }
 
 std::variant<Player*, v1::Goodbye> Roster::admit_spectator(Time now) {
-    const int most = commons_.world.def().max_spectators;
+    const int most = occupancy().max_spectators;
     if (std::cmp_less(players_.size() - by_character_.size(), most)) return enrol(sim::EntityId::none, now);
     return goodbye(v1::Goodbye::SERVER_FULL,
                    fmt::format("there is no room for a spectator (max_spectators = {})", most));
@@ -80,16 +72,15 @@ std::variant<Player*, v1::Goodbye> Roster::resume(const v1::Join& join) {
         return &*found->second;
     }
     ++commons_.counters.failed_resumes;
-    return goodbye(v1::Goodbye::RESUME_FAILED, found == by_token_.end()
-                                                   ? "the resume token is wrong, or its character is gone; join anew"
-                                                   : "notices_received counts notices that were never sent");
+    if (found == by_token_.end()) return unknown_resume_token();
+    return goodbye(v1::Goodbye::RESUME_FAILED, "notices_received counts notices that were never sent");
 }
 
 double Roster::held_for(const v1::Join& join, v1::Goodbye::Reason reason, Time now) const {
     const sim::Entity* namesake = commons_.world.find(join.name());
     std::optional<Time> earliest;
     for (const Player& player : players_) {
-        const bool has_place = reason == v1::Goodbye::SERVER_FULL && player.spectates() == join.spectate();
+        const bool has_place = reason == v1::Goodbye::SERVER_FULL && player.spectates() == would_spectate(join);
         const bool has_name =
             reason == v1::Goodbye::NAME_TAKEN && namesake != nullptr && namesake->id == player.character();
         if (player.connected() || !(has_place || has_name)) continue;
@@ -104,12 +95,58 @@ std::string Roster::unused_name() {
     return name;
 }
 
+Player& Roster::take_over(Player& older, Time now) {
+    const sim::EntityId character = older.character();
+    strike_off(older);
+    if (character != sim::EntityId::none) {
+        v1::ClientMessage stop;
+        stop.mutable_steer();
+        commons_.game->apply(character, stop);
+    }
+    Player& player = *enrol(character, now);
+    log(player, "has replaced its older session");
+    return player;
+}
+
+void Roster::vouch_for(Player& player, const std::string& account) {
+    player.account = account;
+    by_account_[account] = &player;
+    if (options_.on_account) options_.on_account(account, true);
+}
+
 void Roster::remove(Player& player, std::string_view why) {
     log(player, why);
     const sim::EntityId character = player.character();
-    by_character_.erase(character);
-    players_.erase(by_token_.extract(player.token()).mapped());
+    if (player.account && options_.on_account) options_.on_account(*player.account, false);
+    strike_off(player);
     if (character != sim::EntityId::none) commons_.game->leave(character);
+}
+
+void Roster::strike_off(Player& player) {
+    player.send_refusals(player.last_heard(), true);  // so that they are counted
+    if (player.account) by_account_.erase(*player.account);
+    by_character_.erase(player.character());
+    players_.erase(by_token_.extract(player.token()).mapped());
+}
+
+Player* Roster::find_named(std::string_view name) {
+    const sim::Entity* entity = commons_.world.find(name);
+    const auto found = entity != nullptr ? by_character_.find(entity->id) : by_character_.end();
+    return found != by_character_.end() ? found->second : nullptr;
+}
+
+Player* Roster::find_account(const std::string& account) {
+    const auto found = by_account_.find(account);
+    return found != by_account_.end() ? found->second : nullptr;
+}
+
+Occupancy Roster::occupancy() const {
+    constexpr int replay_audience = 256;
+    const sim::WorldDef& def = commons_.world.def();
+    return {.players = static_cast<int>(by_character_.size()),
+            .spectators = static_cast<int>(players_.size() - by_character_.size()),
+            .max_players = def.max_players,
+            .max_spectators = std::max(def.max_spectators, options_.spectators_only ? replay_audience : 0)};
 }
 
 void Roster::change_world(Time now) {
@@ -163,7 +200,8 @@ void Roster::tell(const sim::Event& event, Time now) {
     if (subject == nullptr && change != nullptr) subject = world.find(change->vehicle);  // its player has left
     if (subject == nullptr) return;
     if (subject->def->kind == sim::Kind::character && std::holds_alternative<sim::TileCrossing>(event)) {
-        by_character_.at(subject->id)->notify(message, now);
+        const auto player = by_character_.find(subject->id);
+        if (player != by_character_.end()) player->second->notify(message, now);
         return;
     }
     const double radius = world.def().interest_radius;

@@ -12,8 +12,6 @@
 
 namespace helipad::room {
 
-v1::Goodbye goodbye(v1::Goodbye::Reason reason, std::string detail);
-
 // The players of a room: who gets in, and who hears of what.
 class Roster {
 public:
@@ -23,6 +21,9 @@ public:
     std::variant<Player*, v1::Goodbye> admit(const v1::Join& join, Time now);
     // Seconds until a dropped player gives up the name or the place that a refused join wanted; 0 if none holds it.
     [[nodiscard]] double held_for(const v1::Join& join, v1::Goodbye::Reason reason, Time now) const;
+    // A new player with the character of this one, which goes, and whose resume token with it.
+    Player& take_over(Player& older, Time now);
+    void vouch_for(Player& player, const std::string& account);
     void remove(Player& player, std::string_view why);
     void log(const Player& player, std::string_view what) const;
 
@@ -32,6 +33,14 @@ public:
     // Call when another world has taken over.
     void change_world(Time now);
 
+    // Null if there is none.
+    Player* find_named(std::string_view name);
+    Player* find_account(const std::string& account);
+    [[nodiscard]] bool would_spectate(const v1::Join& join) const {
+        return join.spectate() || options_.spectators_only;
+    }
+    [[nodiscard]] Occupancy occupancy() const;
+
     // In order of joining, spectators included.
     std::list<Player>& players() { return players_; }
 
@@ -39,6 +48,7 @@ private:
     std::variant<Player*, v1::Goodbye> resume(const v1::Join& join);
     std::variant<Player*, v1::Goodbye> admit_spectator(Time now);
     Player* enrol(sim::EntityId character, Time now);
+    void strike_off(Player& player);
     std::string unused_name();
     void index_listeners();
     void tell(const sim::Event& event, Time now);
@@ -48,6 +58,7 @@ private:
     std::list<Player> players_;
     std::unordered_map<std::string, std::list<Player>::iterator> by_token_;
     std::unordered_map<sim::EntityId, Player*> by_character_;
+    std::unordered_map<std::string, Player*> by_account_;
     std::uint64_t unnamed_ = 0;
 
     SpatialIndex listener_index_;

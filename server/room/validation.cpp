@@ -42,6 +42,9 @@ std::optional<Refusal> check_join(const v1::Join& join) {
         return too_large(fmt::format("a name is at most {} bytes", protocol::max_name_bytes));
     }
     if (protocol::printable(join.name()) != join.name()) return invalid("a name cannot hold control characters");
+    if (join.has_create() && !join.room().empty() && join.resume().empty()) {
+        return invalid("give room to enter one or create to make one, not both");
+    }
     return check_value(join.data(), "data");
 }
 

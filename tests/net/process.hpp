@@ -47,6 +47,7 @@ public:
     Process& operator=(const Process&) = delete;
     ~Process();
 
+    [[nodiscard]] pid_t id() const { return id_; }
     void signal(int number) const;
     [[nodiscard]] bool running();
     // The exit status, or 128 plus the signal that ended it. Throws if it does not end.

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <functional>
+#include <future>
+#include <memory>
 #include <string>
 #include <thread>
 #include <utility>
@@ -8,14 +11,25 @@
 
 namespace helipad::testing {
 
-// A real room and server on a free port of loopback, on a thread of their own.
+// A room and nothing else, but for what a test does before each tick.
+class BareTenant final : public net::Tenant {
+public:
+    BareTenant(sim::WorldDef world, const room::RoomOptions& options) : room_(std::move(world), options) {}
+    room::Room& room() override { return room_; }
+    void before_tick(Time /*now*/) override { each_tick(); }
+
+    std::function<void()> each_tick = [] {};
+
+private:
+    room::Room room_;
+};
+
+// A real server on a free port of loopback, on a thread of its own. Its first room is "main".
 class RunningServer {
 public:
-    explicit RunningServer(net::ServerOptions options = {.limits = net::Limits::for_players(8)},
-                           sim::WorldDef world = weightless())
-        : room_(std::move(world), {.make_token = protocol::random_token, .log = [](std::string_view /*line*/) {}}),
-          server_(room_, certificate_, std::move(options)),
-          thread_([this] { server_.run(server_.probes()); }) {}
+    explicit RunningServer(net::ServerOptions options = {}, const sim::WorldDef& world = weightless(),
+                           const net::Handlers& ops = {})
+        : server_(certificate_, completed(std::move(options), world)), thread_([this, ops] { server_.run({}, ops); }) {}
     RunningServer(const RunningServer&) = delete;
     RunningServer& operator=(const RunningServer&) = delete;
     ~RunningServer() { stop(); }
@@ -24,8 +38,18 @@ public:
 
     [[nodiscard]] std::uint16_t port() const { return server_.port(); }
     [[nodiscard]] std::string fingerprint() const { return certificate_.fingerprint(); }
+    net::Server* operator->() { return &server_; }
 
-    // Only a server that has stopped may be looked into from this thread.
+    // Returns when the task has run on the room's thread.
+    void visit(const std::string& room, const std::function<void(BareTenant*)>& task) {
+        const auto done = std::make_shared<std::promise<void>>();
+        server_.visit(room, [&task, done](net::Tenant* tenant) {
+            task(static_cast<BareTenant*>(tenant));
+            done->set_value();
+        });
+        done->get_future().wait();
+    }
+
     const net::Server& stop() {
         server_.stop();
         if (thread_.joinable()) thread_.join();
@@ -33,8 +57,17 @@ public:
     }
 
 private:
+    static net::ServerOptions completed(net::ServerOptions options, const sim::WorldDef& world) {
+        options.worlds.push_back({world.name, world.max_players, world.max_spectators});
+        options.rooms.insert(options.rooms.begin(), {.name = "main", .world = world.name, .permanent = true});
+        if (options.open_room) return options;
+        options.open_room = [world](const net::RoomSpec& /*spec*/, const room::RoomOptions& room_options) {
+            return std::make_unique<BareTenant>(world, room_options);
+        };
+        return options;
+    }
+
     protocol::Certificate certificate_ = protocol::Certificate::self_signed();
-    room::Room room_;
     net::Server server_;
     std::thread thread_;
 };

@@ -1,9 +1,15 @@
+#include <algorithm>
+#include <filesystem>
 #include <string>
+#include <vector>
 
 #include <boost/test/unit_test.hpp>
 
+#include "server/net/cores.hpp"
+#include "server/net/rota.hpp"
 #include "server/net/tick_schedule.hpp"
 #include "server/net/waiting_list.hpp"
+#include "tests/net/process.hpp"
 
 namespace helipad::testing {
 namespace {
@@ -12,11 +18,19 @@ using namespace std::chrono_literals;
 using net::TickSchedule;
 using net::WaitingList;
 
-// Runs the ticks that begin before `end`, each taking `work` and waking `lateness` late, and counts them.
-int run_ticks(TickSchedule& schedule, Time& now, Time end, Duration work, Duration lateness = {}) {
+struct TickRun {
     int ticks = 0;
-    for (; now < end; ++ticks) now = schedule.finish_tick(now + work) + lateness;
-    return ticks;
+    std::uint64_t skipped = 0;
+};
+
+// Runs the ticks that begin before `end`, each taking `work` and waking `lateness` late.
+TickRun run_ticks(TickSchedule& schedule, Time& now, Time end, Duration work, Duration lateness = {}) {
+    TickRun run;
+    for (; now < end; ++run.ticks) {
+        run.skipped += schedule.finish_tick(now + work);
+        now = std::max(now + work, schedule.due()) + lateness;
+    }
+    return run;
 }
 
 BOOST_AUTO_TEST_SUITE(tick_schedule)
@@ -25,33 +39,100 @@ BOOST_AUTO_TEST_CASE(at_40_percent_load_the_ticks_match_the_time) {
     for (const int rate : {1, 7, 60, 240}) {
         Time now{};
         TickSchedule schedule(rate, now);
-        BOOST_TEST(run_ticks(schedule, now, Time(1h), from_seconds(0.4 / rate), 1ms) == 3600 * rate);
+        BOOST_TEST(run_ticks(schedule, now, Time(1h), from_seconds(0.4 / rate), 1ms).ticks == 3600 * rate);
         BOOST_TEST((now == Time(1h + 1ms)));
-        BOOST_TEST(schedule.skipped() == 0U);
     }
 }
 
 BOOST_AUTO_TEST_CASE(a_short_pause_is_made_up) {
     TickSchedule schedule(50, Time{});
     Time now(200ms);
-    BOOST_TEST(run_ticks(schedule, now, Time(1s), 1ms) == 50);
-    BOOST_TEST(schedule.skipped() == 0U);
+    BOOST_TEST(run_ticks(schedule, now, Time(1s), 1ms).ticks == 50);
 }
 
 BOOST_AUTO_TEST_CASE(of_a_long_pause_only_a_quarter_second_is_made_up) {
     TickSchedule schedule(100, Time{});
     Time now(60s);
-    BOOST_TEST(run_ticks(schedule, now, Time(61s), 0ms) == 1 + 25 + 100);
-    BOOST_TEST(schedule.skipped() == 6100U - 126U);
+    const TickRun run = run_ticks(schedule, now, Time(61s), 0ms);
+    BOOST_TEST(run.ticks == 1 + 25 + 100);
+    BOOST_TEST(run.skipped == 6100U - 126U);
 }
 
-BOOST_AUTO_TEST_CASE(an_overloaded_server_leaves_time_between_ticks) {
-    TickSchedule schedule(60, Time{});
-    for (Time now{}; now < Time(10s);) {
-        const Time ended = now + 30ms;
-        now = schedule.finish_tick(ended);
-        BOOST_TEST_REQUIRE(to_seconds(now - ended) > 0.001);
+BOOST_AUTO_TEST_CASE(rooms_that_wake_at_different_times_tick_together) {
+    BOOST_TEST((TickSchedule(50, Time(7s + 101ms)).due() == Time(7s + 120ms)));
+    BOOST_TEST((TickSchedule(50, Time(7s + 120ms)).due() == Time(7s + 120ms)));
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+// How many ticks each of these rooms gets in ten seconds on one thread, wanting 50 a second.
+std::vector<int> share_a_thread(const std::vector<Duration>& tick_costs) {
+    net::Rota rota;
+    Time now{};
+    std::vector<TickSchedule> schedules(tick_costs.size(), TickSchedule(50, now));
+    std::vector<int> ticks(tick_costs.size());
+    for (std::size_t room = 0; room < ticks.size(); ++room) rota.plan(room, now);
+    while (now < Time(10s)) {
+        const auto room = rota.take(now);
+        if (!room) {
+            now = rota.next_due().value();
+            continue;
+        }
+        now += tick_costs[*room];
+        ++ticks[*room];
+        rota.charge(*room, tick_costs[*room]);
+        schedules[*room].finish_tick(now);
+        rota.plan(*room, schedules[*room].due());
     }
+    return ticks;
+}
+
+BOOST_AUTO_TEST_SUITE(rota)
+
+BOOST_AUTO_TEST_CASE(a_slow_room_gets_only_what_the_quick_ones_leave) {
+    const std::vector<int> ticks = share_a_thread({100ms, 2ms, 2ms});
+    // They may be one slow tick behind at the end.
+    BOOST_TEST(ticks[1] >= 494);
+    BOOST_TEST(ticks[2] >= 494);
+    BOOST_TEST(std::abs(ticks[0] - 80) <= 1);
+}
+
+BOOST_AUTO_TEST_CASE(rooms_that_all_want_too_much_get_equal_time) {
+    const std::vector<int> ticks = share_a_thread({100ms, 25ms});
+    BOOST_TEST(std::abs(ticks[0] - 50) <= 1);
+    BOOST_TEST(std::abs(ticks[1] - 200) <= 4);
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+struct ControlGroups {
+    void put(const std::string& name, std::string_view text) const {
+        std::filesystem::create_directories(std::filesystem::path(root.path(name)).parent_path());
+        root.write(name, text);
+    }
+    [[nodiscard]] double quota() const { return net::cpu_quota(root.path("")).value_or(-1); }
+
+    Scratch root;
+};
+
+BOOST_FIXTURE_TEST_SUITE(cpu_quota, ControlGroups)
+
+BOOST_AUTO_TEST_CASE(in_version_2_a_parent_may_be_the_tighter) {
+    put("proc/self/cgroup", "0::/pod/game\n");
+    put("sys/fs/cgroup/pod/game/cpu.max", "max 100000\n");
+    BOOST_TEST(quota() == -1);
+    put("sys/fs/cgroup/pod/game/cpu.max", "400000 100000\n");
+    put("sys/fs/cgroup/pod/cpu.max", "150000 100000\n");
+    BOOST_TEST(quota() == 1.5);
+}
+
+BOOST_AUTO_TEST_CASE(in_version_1_a_container_sees_its_own_group_at_the_mount) {
+    put("proc/self/cgroup", "5:cpuset:/\n4:cpu,cpuacct:/docker/abc\n");
+    put("sys/fs/cgroup/cpu/cpu.cfs_period_us", "100000\n");
+    put("sys/fs/cgroup/cpu/cpu.cfs_quota_us", "-1\n");
+    BOOST_TEST(quota() == -1);
+    put("sys/fs/cgroup/cpu/cpu.cfs_quota_us", "50000\n");
+    BOOST_TEST(quota() == 0.5);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

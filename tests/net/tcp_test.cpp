@@ -63,13 +63,78 @@ BOOST_AUTO_TEST_CASE(bad_requests_are_answered_and_counted) {
     BOOST_TEST(server.stop().counters().bad_requests == 2U);
 }
 
-BOOST_AUTO_TEST_CASE(health_fails_five_seconds_after_the_last_tick) {
+BOOST_AUTO_TEST_CASE(health_fails_five_seconds_after_the_last_tick_of_a_room_with_players) {
+    RunningServer server;
+    BOOST_TEST(http(server.port(), "GET /readyz").starts_with("HTTP/1.1 200 "));
+    BOOST_TEST(server->healthy(Clock::now() + 1h));
+
     const Time before = Clock::now();
-    RunningServer running;
-    const net::Server& server = running.stop();
-    BOOST_TEST(server.healthy(before + 4s));
-    BOOST_TEST(!server.healthy(Clock::now() + 5s));
-    BOOST_TEST(server.probes().at("/readyz")({}).status == 503U);
+    const WebSocket ada(server.port());
+    ada.join("ada");
+    ada.wait_for("\"snapshot\"");
+    BOOST_TEST(server->healthy(before + 4s));
+    BOOST_TEST(!server->healthy(Clock::now() + 1h));
+}
+
+// Answers from another thread, with what it was asked.
+net::Handlers echo() {
+    return {{"/admin/*", [](const net::Request& request, net::Reply reply) {
+                 const std::string text = request.method + '|' + request.path + '|' + request.query + '|' +
+                                          request.authorization + '|' + request.body;
+                 std::thread([text, reply = std::move(reply)] { reply({201, text}); }).join();
+             }}};
+}
+
+std::string exchange(std::uint16_t port, const std::string& request) {
+    const Socket socket = Socket::tcp(port);
+    socket.write(request);
+    return socket.read_to_end();
+}
+
+BOOST_AUTO_TEST_CASE(a_subtree_takes_any_method_and_a_bounded_body) {
+    const RunningServer server({}, RunningServer::weightless(), echo());
+    const auto post = [&](const std::string& rest) {
+        return exchange(server.port(), "POST /admin/a%20b?x=1 HTTP/1.1\r\n" + rest);
+    };
+    BOOST_TEST(
+        post("Authorization: Bearer k\r\nContent-Length: 2\r\n\r\nhi").ends_with("POST|/admin/a%20b|x=1|Bearer k|hi"));
+    BOOST_TEST(post("Transfer-Encoding: chunked\r\n\r\n1\r\nh\r\n1\r\no\r\n0\r\n\r\n").ends_with("|ho"));
+    BOOST_TEST(post("Content-Length: 65536\r\n\r\n" + std::string(65'536, 'a')).starts_with("HTTP/1.1 201 "));
+    BOOST_TEST(post("Content-Length: 65537\r\n\r\n").starts_with("HTTP/1.1 413 "));
+    BOOST_TEST(
+        post("Transfer-Encoding: chunked\r\n\r\n10001\r\n" + std::string(65'537, 'a')).starts_with("HTTP/1.1 413 "));
+    BOOST_TEST(http(server.port(), "GET /administration").starts_with("HTTP/1.1 404 "));
+
+    const Socket careful = Socket::tcp(server.port());
+    careful.write("PUT /admin/ HTTP/1.1\r\nExpect: 100-continue\r\nContent-Length: 2\r\n\r\n");
+    BOOST_TEST(careful.read(25) == "HTTP/1.1 100 Continue\r\n\r\n");
+    careful.write("ok");
+    BOOST_TEST(careful.read_to_end().ends_with("|ok"));
+}
+
+BOOST_AUTO_TEST_CASE(an_ops_port_takes_the_operators_handlers_off_the_games) {
+    RunningServer server({.ops_port = 0}, RunningServer::weightless(), echo());
+    const std::uint16_t ops = server->ops_port().value();
+    BOOST_TEST(http(ops, "DELETE /admin/x").starts_with("HTTP/1.1 201 "));
+    BOOST_TEST(http(ops, "GET /healthz").starts_with("HTTP/1.1 200 "));
+    BOOST_TEST(http(ops, "GET /v1/play").starts_with("HTTP/1.1 404 "));
+    BOOST_TEST(http(server.port(), "DELETE /admin/x").starts_with("HTTP/1.1 404 "));
+}
+
+BOOST_AUTO_TEST_CASE(behind_a_proxy_the_origin_may_match_the_forwarded_host) {
+    const RunningServer server;
+    const auto status = [&](const std::string& headers) {
+        const Socket socket = Socket::tcp(server.port());
+        socket.write(
+            "GET /v1/play HTTP/1.1\r\nUpgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Version: 13\r\n"
+            "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\nOrigin: https://game.test\r\n" +
+            headers + "\r\n\r\n");
+        return socket.read(12).substr(9);
+    };
+    BOOST_TEST(status("Host: game.test") == "101");
+    BOOST_TEST(status("Host: 127.0.0.1:7777\r\nX-Forwarded-Host: game.test:443, inner.test") == "101");
+    BOOST_TEST(status("Host: 127.0.0.1:7777\r\nX-Forwarded-Host: other.test") == "403");
+    BOOST_TEST(status("Host: 127.0.0.1:7777") == "403");
 }
 
 BOOST_AUTO_TEST_SUITE_END()
@@ -141,7 +206,7 @@ BOOST_AUTO_TEST_CASE(a_normal_close_leaves_and_any_other_end_may_be_resumed) {
 }
 
 BOOST_AUTO_TEST_CASE(pongs_keep_a_quiet_player_while_one_that_stops_reading_is_closed_with_a_reason) {
-    const RunningServer server({.limits = net::Limits::for_players(8)}, crowded_world());
+    const RunningServer server({}, crowded_world());
     const WebSocket reader(server.port());
     const WebSocket stalled(server.port(), 4096);
     reader.join("reader");
@@ -168,7 +233,7 @@ BOOST_AUTO_TEST_CASE(pongs_keep_a_quiet_player_while_one_that_stops_reading_is_c
 }
 
 BOOST_AUTO_TEST_CASE(sockets_that_say_nothing_time_out) {
-    RunningServer server({.limits = {.connections = 4, .waiting = 4, .patience = 2s}});
+    RunningServer server({.limits = {.waiting = 4, .patience = 2s}});
     {
         const WebSocket mute(server.port());
         const Socket half = Socket::tcp(server.port());
@@ -182,7 +247,7 @@ BOOST_AUTO_TEST_CASE(sockets_that_say_nothing_time_out) {
 }
 
 BOOST_AUTO_TEST_CASE(stalled_sockets_lock_nobody_out) {
-    RunningServer server({.limits = {.connections = 4, .waiting = 4, .patience = 1h}});
+    RunningServer server({.limits = {.waiting = 4, .patience = 1h}});
     std::vector<Socket> stalled;
     while (stalled.size() < 20) stalled.push_back(Socket::tcp(server.port()));
     WebSocket(server.port()).join("ada");
@@ -190,13 +255,13 @@ BOOST_AUTO_TEST_CASE(stalled_sockets_lock_nobody_out) {
     BOOST_TEST(server.stop().counters().crowded_out == 17U);
 }
 
-BOOST_AUTO_TEST_CASE(a_connection_past_the_limit_is_told_to_try_later) {
-    const RunningServer server({.limits = {.connections = 1, .waiting = 4}});
-    const WebSocket ada(server.port());
-    const WebSocket bob(server.port());
-    ada.join("ada");
-    bob.send(R"({"join": {"name": "bob"}})");
-    BOOST_TEST(bob.wait_for_close().code == 1013);
+BOOST_AUTO_TEST_CASE(one_that_talks_without_joining_makes_way_and_is_told_to_try_later) {
+    const RunningServer server({.limits = {.waiting = 1}});
+    const WebSocket idler(server.port());
+    idler.send(R"({"jump": {}})");
+    BOOST_TEST(contains(idler.wait_for("NOT_ALLOWED"), "must be a join"));
+    WebSocket(server.port()).join("ada");
+    BOOST_TEST(idler.wait_for_close().code == 1013);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

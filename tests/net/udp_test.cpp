@@ -115,7 +115,7 @@ BOOST_AUTO_TEST_CASE(a_redial_insists_on_the_first_certificate) {
     BOOST_TEST((settle(*dial()) == Transport::State::open));
     BOOST_TEST(told == std::vector{server->fingerprint()});
 
-    server.emplace(net::ServerOptions{.port = port, .limits = net::Limits::for_players(8)});
+    server.emplace(net::ServerOptions{.port = port});
     const auto transport = dial();
     BOOST_TEST((settle(*transport) == Transport::State::rejected));
     BOOST_TEST(contains(transport->problem(), "has changed"));
@@ -165,7 +165,7 @@ BOOST_AUTO_TEST_CASE(a_client_may_begin_again_from_the_same_address) {
 }
 
 BOOST_AUTO_TEST_CASE(stalled_handshakes_lock_nobody_out) {
-    RunningServer server({.limits = {.connections = 4, .waiting = 4, .patience = 1h}});
+    RunningServer server({.limits = {.waiting = 4, .patience = 1h}});
     std::vector<std::unique_ptr<ManualClient>> stalled;
     while (stalled.size() < 10) stalled.emplace_back(std::make_unique<ManualClient>(server.port()))->step();
     ManualClient(server.port()).run_until(protocol::DtlsSession::State::open);
@@ -173,7 +173,7 @@ BOOST_AUTO_TEST_CASE(stalled_handshakes_lock_nobody_out) {
 }
 
 BOOST_AUTO_TEST_CASE(a_session_that_sends_nothing_is_closed) {
-    RunningServer server({.limits = {.connections = 4, .waiting = 4, .patience = 2s}});
+    RunningServer server({.limits = {.waiting = 4, .patience = 2s}});
     ManualClient(server.port()).run_until(protocol::DtlsSession::State::closed);
     BOOST_TEST(server.stop().counters().timed_out == 1U);
 }

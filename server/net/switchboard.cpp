@@ -1,0 +1,92 @@
+#include "server/net/switchboard.hpp"
+
+#include <utility>
+
+namespace helipad::net {
+namespace {
+
+constexpr int most_calls_a_read = 48;
+constexpr std::size_t most_strays = 4096;
+
+}  // namespace
+
+Switchboard::Switchboard(int socket, Counters& counters, std::function<void()> on_stray)
+    : counters_(counters), on_stray_(std::move(on_stray)), reader_(socket) {}
+
+void Switchboard::read() {
+    const std::scoped_lock lock(mutex_);
+    std::uint64_t received = 0;
+    std::uint64_t bytes = 0;
+    for (int call = 0; call < most_calls_a_read; ++call) {
+        const std::span<const Datagram> datagrams = reader_.read();
+        for (const Datagram& datagram : datagrams) {
+            bytes += datagram.bytes.size();
+            if (!pass_to_room(datagram)) keep_stray(datagram);
+        }
+        received += datagrams.size();
+        if (datagrams.size() < datagrams_a_call) break;
+    }
+    traffic_.datagrams += received;
+    count(counters_.datagrams_received, received);
+    count(counters_.bytes_received, bytes);
+    if (!strays_.empty() && !std::exchange(strays_announced_, true)) on_stray_();
+}
+
+bool Switchboard::pass_to_room(const Datagram& datagram) {
+    const auto found = lines_.find(datagram.route);
+    if (found == lines_.end() || found->second.session->is_new_hello(datagram.bytes)) return false;
+    Peer& peer = *found->second.peer;
+    if (peer.over_quota()) {
+        count(counters_.excess_datagrams);
+    } else {
+        peer.forward(Parcel::Kind::datagram, datagram.bytes, datagram.arrived);
+    }
+    return true;
+}
+
+void Switchboard::keep_stray(const Datagram& datagram) {
+    if (!protocol::DtlsSession::is_well_formed(datagram.bytes)) return count(counters_.noise_datagrams);
+    if (strays_.size() >= most_strays) return count(counters_.excess_datagrams);
+    traffic_.strays = true;
+    strays_.push_back({datagram.route, std::string(datagram.bytes), datagram.arrived});
+}
+
+std::optional<Switchboard::Stray> Switchboard::take_stray() {
+    const std::scoped_lock lock(mutex_);
+    if (strays_.empty()) {
+        strays_announced_ = false;
+        return std::nullopt;
+    }
+    Stray stray = std::move(strays_.front());
+    strays_.pop_front();
+    return stray;
+}
+
+bool Switchboard::forward(const Datagram& datagram) {
+    const std::scoped_lock lock(mutex_);
+    return pass_to_room(datagram);
+}
+
+void Switchboard::connect(const Route& route, std::shared_ptr<Peer> peer, const protocol::DtlsSession& session) {
+    const std::scoped_lock lock(mutex_);
+    lines_[route] = {std::move(peer), &session};
+}
+
+void Switchboard::disconnect(const Route& route, const Peer& peer) {
+    const std::scoped_lock lock(mutex_);
+    const auto found = lines_.find(route);
+    if (found != lines_.end() && found->second.peer.get() == &peer) lines_.erase(found);
+}
+
+void Switchboard::drop(const Route& route, Time now) {
+    const std::scoped_lock lock(mutex_);
+    if (const auto line = lines_.extract(route)) line.mapped().peer->forward(Parcel::Kind::dropped, {}, now);
+}
+
+Switchboard::Traffic Switchboard::take_traffic() {
+    const std::scoped_lock lock(mutex_);
+    traffic_.clients = lines_.size();
+    return std::exchange(traffic_, {});
+}
+
+}  // namespace helipad::net

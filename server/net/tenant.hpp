@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+
+#include "protocol/time.hpp"
+#include "server/room/room.hpp"
+#include "server/room/room_spec.hpp"
+
+namespace helipad::net {
+
+using room::RoomSpec;
+
+// A room with whatever its owner keeps beside it. It is made, used and destroyed on the room's thread.
+class Tenant {
+public:
+    virtual ~Tenant() = default;
+
+    virtual room::Room& room() = 0;
+    virtual void before_tick(Time /*now*/) {}
+    // `took` includes reading the tick's input and sending its packets.
+    virtual void after_tick(Time /*now*/, Duration /*took*/) {}
+    // A few times a second, whether the room ticks or not.
+    virtual void maintain(Time /*now*/) {}
+    // The room expires or is closed, or the server stops. Called once, before the players are sent away; but not if
+    // the room has thrown, which may have left it halfway through a tick.
+    virtual void closing(Time /*now*/) {}
+};
+
+struct RoomStatus {
+    RoomSpec spec;
+    // Those who may still resume are counted.
+    int players = 0;
+    int spectators = 0;
+    int max_players = 0;
+    bool ticking = false;
+    Tick tick = 0;
+    std::uint64_t ticks = 0;
+    std::uint64_t overruns = 0;  // ticks that took longer than their period
+    std::uint64_t skipped_ticks = 0;
+};
+
+}  // namespace helipad::net
