@@ -3,7 +3,7 @@
 #include <limits>
 #include <numeric>
 #include <queue>
-#include <span>
+#include <utility>
 
 namespace helipad::formats {
 namespace {
@@ -24,8 +24,9 @@ struct Floor {
 
 class Survey {
 public:
-    Survey(Heightfield& field, const sim::CharacterDef& character, double gravity)
-        : field_(field), character_(character), gaps_(field.gaps(character.height)), ways_(gaps_.size()) {
+    Survey(const Heightfield& field, std::vector<Heightfield::Gap> gaps, const sim::CharacterDef& character,
+           double gravity)
+        : field_(field), character_(character), gaps_(std::move(gaps)), ways_(gaps_.size()) {
         const double pull = std::max(-gravity, 0.1);
         jump_ = character.step_height + character.jump_speed * character.jump_speed / (2 * pull);
         const double leap = character.walk_speed * 2 * character.jump_speed / pull;
@@ -155,8 +156,9 @@ private:
 
 }  // namespace
 
-std::optional<Vec3> best_footing(Heightfield& field, const sim::CharacterDef& character, double gravity) {
-    const Survey survey(field, character, gravity);
+std::optional<Vec3> best_footing(const Heightfield& field, std::vector<Heightfield::Gap> gaps,
+                                 const sim::CharacterDef& character, double gravity) {
+    const Survey survey(field, std::move(gaps), character, gravity);
     std::vector<Floor> floors = survey.floors();
     if (floors.empty()) return std::nullopt;
     if (floors.size() == 1) return survey.spot_on(floors.front());

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
 #include "server/formats/heightfield.hpp"
 #include "server/sim/definition.hpp"
@@ -8,6 +9,7 @@
 namespace helipad::formats {
 
 // The best place in a heightfield for a character to start. In a single row of columns it is towards the left.
-std::optional<Vec3> best_footing(Heightfield& field, const sim::CharacterDef& character, double gravity);
+std::optional<Vec3> best_footing(const Heightfield& field, std::vector<Heightfield::Gap> gaps,
+                                 const sim::CharacterDef& character, double gravity);
 
 }  // namespace helipad::formats

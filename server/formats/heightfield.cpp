@@ -125,6 +125,19 @@ std::vector<Heightfield::Gap> Heightfield::gaps(double height) {
     return found;
 }
 
+std::vector<Heightfield::Gap> Heightfield::gaps(double height, Heightfield& ledges) {
+    const std::vector<Gap> tops = ledges.gaps(height);
+    const auto key = [](const Gap& gap) { return std::pair(gap.column, gap.floor); };
+    std::vector<Gap> found;
+    for (const Gap& gap : gaps(height)) {
+        found.push_back(gap);
+        auto top = std::ranges::upper_bound(tops, key(gap), {}, key);
+        for (; top != tops.end() && top->column == gap.column && top->floor + height <= gap.ceiling; ++top)
+            if (top->standable) found.push_back({gap.column, top->floor, gap.ceiling, true});
+    }
+    return found;
+}
+
 std::vector<std::uint32_t> Heightfield::beside(std::uint32_t column) const {
     std::vector<std::uint32_t> others;
     others.reserve(4);

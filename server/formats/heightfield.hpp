@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -27,6 +28,8 @@ public:
 
     // Those at least `height` high, by column and then from the bottom up. Each column starts with a bottomless one.
     [[nodiscard]] std::vector<Gap> gaps(double height);
+    // The same with the tops of `ledges`, a field of the same window, which stop nothing from below.
+    [[nodiscard]] std::vector<Gap> gaps(double height, Heightfield& ledges);
 
     [[nodiscard]] std::size_t columns() const { return spans_.size(); }
     // Those that share a side with it.

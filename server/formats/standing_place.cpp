@@ -17,6 +17,13 @@ constexpr double window_on_wall = 512;
 constexpr double window_on_floor = 160;
 constexpr double window_height = 48;
 
+struct Fields {
+    Heightfield solid, ledges;
+
+    Heightfield& of(bool one_way) { return one_way ? ledges : solid; }
+    std::vector<Heightfield::Gap> gaps(double height) { return solid.gaps(height, ledges); }
+};
+
 // What characters collide with, in the axes of their wall if they keep to one.
 class Scenery {
 public:
@@ -49,8 +56,9 @@ public:
     }
 
     // With `anything`, what moves and the back of a surface do for ground too.
-    [[nodiscard]] Heightfield field_in(const Bounds& window, double cell, bool anything) const {
-        Heightfield field(window, cell, anything ? -1 : std::cos(world_.character.max_slope));
+    [[nodiscard]] Fields fields_in(const Bounds& window, double cell, bool anything) const {
+        const Heightfield empty(window, cell, anything ? -1 : std::cos(world_.character.max_slope));
+        Fields fields{empty, empty};
         for (const Placed& entity : entities_) {
             if (!overlaps(local(entity.bounds), window)) continue;
             const sim::EntityDef& whole = *entity.whole;
@@ -58,17 +66,18 @@ public:
                 whole.kind == sim::Kind::solid || (whole.kind == sim::Kind::platform && !whole.follow && !whole.track &&
                                                    whole.velocity == Vec3{} && whole.spin == Vec3{});
             const Shape& shape = entity.def->shape;
-            field.add_mesh(*surface_of(shape), inverse(frame_) * entity.pose, shape.type != ShapeType::mesh,
-                           fixed || anything);
+            fields.of(entity.def->one_way)
+                .add_mesh(*surface_of(shape), inverse(frame_) * entity.pose, shape.type != ShapeType::mesh,
+                          fixed || anything);
         }
         for (const TileLayer& layer : world_.tile_layers) {
             for (const auto& [chunk, cells] : layer.chunks) {
                 if (!overlaps(local(layer.chunk_bounds(chunk)), window)) continue;
                 for_each_tile(layer, chunk, cells,
-                              [&](Cell at, const Tile& tile) { add_tile(field, layer, at, tile); });
+                              [&](Cell at, const Tile& tile) { add_tile(fields, layer, at, tile); });
             }
         }
-        return field;
+        return fields;
     }
 
 private:
@@ -79,9 +88,9 @@ private:
         return local(TileLayer::Block{{.size = box.max - box.min}, {lerp(box.min, box.max, 0.5), {}}});
     }
 
-    void add_tile(Heightfield& field, const TileLayer& layer, Cell cell, const Tile& tile) const {
+    void add_tile(Fields& fields, const TileLayer& layer, Cell cell, const Tile& tile) const {
         if (!tile.solid) return;
-        if (tile.polygons.empty()) field.add_box(local(layer.block(cell, cell)), true);
+        if (tile.polygons.empty()) fields.solid.add_box(local(layer.block(cell, cell)), true);
         const Vec3 sweep = layer.plane.normal() * layer.depth;
         const Vec3 back = layer.plane.kind == PlaneKind::wall ? sweep / 2 : Vec3{};
         const Vec2 origin = layer.rect_of(cell, cell).min;
@@ -89,7 +98,7 @@ private:
             std::vector<Vec3> corners;
             corners.reserve(polygon.corners.size());
             for (const Vec2 corner : polygon.corners) corners.push_back(layer.plane.to_world(origin + corner) - back);
-            field.add_mesh(prism(corners, sweep), inverse(frame_), true, true);
+            fields.of(polygon.one_way).add_mesh(prism(corners, sweep), inverse(frame_), true, true);
         }
     }
 
@@ -139,8 +148,9 @@ std::optional<Vec3> find_standing_place(const sim::WorldDef& world) {
     const double columns = wall ? window_on_wall : window_on_floor;
     const auto search = [&](Bounds window, double cell, bool anything) -> std::optional<Vec3> {
         if (wall) std::tie(window.min.z, window.max.z) = std::pair(-cell / 2, cell / 2);
-        Heightfield field = scenery.field_in(window, cell, anything);
-        const std::optional<Vec3> feet = best_footing(field, character, world.gravity);
+        Fields fields = scenery.fields_in(window, cell, anything);
+        const std::optional<Vec3> feet =
+            best_footing(fields.solid, fields.gaps(character.height), character, world.gravity);
         if (!feet || !out_of_bounds(world, scenery.frame() * *feet).empty()) return std::nullopt;
         return scenery.frame() * *feet;
     };
@@ -163,7 +173,7 @@ bool can_stand_at(const sim::WorldDef& world, Vec3 feet) {
     const double radius = world.character.radius;
     const double height = world.character.height;
     const Bounds window{at - Vec3{radius, longest_drop, radius}, at + Vec3{radius, 2 * height, radius}};
-    return std::ranges::any_of(scenery.field_in(window, 2 * radius, true).gaps(height), [&](const auto& gap) {
+    return std::ranges::any_of(scenery.fields_in(window, 2 * radius, true).gaps(height), [&](const auto& gap) {
         return gap.standable && gap.floor <= at.y + sunk && gap.ceiling >= at.y + height;
     });
 }
