@@ -2,13 +2,11 @@
 
 #include <fmt/format.h>
 
-#include "server/sim/hasher.hpp"
-
 namespace helipad::script {
 
 using sim::EntityId;
 
-Host::Host(sim::World& scripted, Log log)
+Host::Host(sim::World& scripted, Log log, const Checkpoint* saved)
     : world(scripted),
       controls(scripted),
       journal(scripted, std::move(log)),
@@ -17,7 +15,9 @@ Host::Host(sim::World& scripted, Log log)
     for (const sim::Entity* entity : world.entities())
         if (entity->def->script) add_script(entity->id, entity->def);
     controls.set_hooks(this);
-    for (const EntityId id : std::vector(newcomers_)) find(id)->load();
+    const std::vector<EntityId> first = newcomers_;
+    if (saved != nullptr) restore(*saved);
+    for (const EntityId id : first) find(id)->load();
 }
 
 Host::~Host() {
@@ -25,6 +25,7 @@ Host::~Host() {
 }
 
 void Host::before_step() {
+    const Time began = Clock::now();
     const std::vector<Letter> letters = std::exchange(mail_, {});
     start_newcomers();
     for (const Letter& letter : letters) deliver(letter);
@@ -33,6 +34,7 @@ void Host::before_step() {
     start_newcomers();  // those just created, before their first step
     departed_.clear();
     for (const EntityId entity : std::exchange(doomed_, {})) controls.remove(entity);
+    time_spent += Clock::now() - began;
 }
 
 void Host::add_script(EntityId id, std::shared_ptr<const sim::EntityDef> def) {
@@ -91,7 +93,7 @@ void Host::post(EntityId target, Callback callback, const Packer& arguments) {
 }
 
 void Host::post_message(EntityId target, std::string_view type, std::string_view argument, Handle sender) {
-    if (find(target) == nullptr) return;
+    if (find(target) == nullptr || rehearsing()) return;
     mail_.push_back(
         {target, Callback::receive, Packer().text(type).packed(argument).handle(sender).take(), sender.is_player});
 }
@@ -101,6 +103,7 @@ void Host::post_to_all(Callback callback, const Packer& arguments) {
 }
 
 void Host::destroy(EntityId entity) {
+    if (rehearsing()) return;
     if (Script* script = find(entity)) script->doomed = true;
     doomed_.push_back(entity);
 }

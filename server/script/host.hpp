@@ -6,8 +6,10 @@
 #include <string>
 #include <vector>
 
+#include "protocol/time.hpp"
 #include "server/script/script.hpp"
 #include "server/sim/controls.hpp"
+#include "server/sim/hasher.hpp"
 #include "server/sim/hooks.hpp"
 
 namespace helipad::script {
@@ -15,7 +17,7 @@ namespace helipad::script {
 // What the scripts of one world share, and the order in which they run. No script runs inside another's callback.
 class Host final : public sim::Hooks {
 public:
-    Host(sim::World& scripted, Log log);
+    Host(sim::World& scripted, Log log, const Checkpoint* saved);
     Host(const Host&) = delete;
     Host& operator=(const Host&) = delete;
     ~Host() override;
@@ -23,12 +25,17 @@ public:
     void hear(const sim::Happening& happening) override;
     void before_step() override;
     [[nodiscard]] std::uint64_t hash() const override;
+    [[nodiscard]] Checkpoint checkpoint() const;
 
     // None is the world's.
     [[nodiscard]] Script* find(sim::EntityId id) const;
     // An entity's own, or else its parent's.
     [[nodiscard]] Script* script_for(sim::EntityId id) const;
     [[nodiscard]] bool has_room_for_script() const { return scripts_.size() < sim::max_scripts; }
+
+    // A restored script is running its top level or its onStart again. That rebuilds its variables, and changes
+    // nothing.
+    [[nodiscard]] bool rehearsing() const { return controls.frozen; }
 
     // These three are delivered in the next step, in order.
     void post(sim::EntityId target, Callback callback, const Packer& arguments);
@@ -52,14 +59,14 @@ public:
     std::map<const sim::ScriptDef*, Bytecode> bytecode;
     protocol::TokenBucket sends;  // of all items together
     std::vector<Notice> notices;
+    sim::Hasher writes;  // to any state
+    Duration time_spent{};
+    std::uint64_t timeouts = 0;
 
 private:
-    struct Letter {
-        sim::EntityId target;
-        Callback callback;
-        Sendable arguments;
-        bool from_player = false;  // for onReceive
-    };
+    void restore(const Checkpoint& saved);
+    void rehearse(const Checkpoint& saved);
+    void see_off(const Visitor& visitor);
 
     void add_script(sim::EntityId id, std::shared_ptr<const sim::EntityDef> def);
     void start_newcomers();

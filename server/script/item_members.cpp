@@ -73,6 +73,15 @@ JSValue on_receive(const Call& call) {
     return JS_UNDEFINED;
 }
 
+// A rehearsal is given the items that the first run made. Only a script that has been edited since makes more.
+std::optional<sim::EntityId> rehearsed_item(Script& script, const std::string& name) {
+    if (!script.host().rehearsing()) return std::nullopt;
+    const std::vector<sim::EntityId>& items = script.first_items[name];
+    const std::size_t index = script.items_rehearsed[name]++;
+    if (index < items.size()) return items[index];
+    return script.edited ? std::nullopt : std::optional(no_such_entity);
+}
+
 // A template's id is its name, bare or in an ItemTemplateId or a WorldItemTemplateId.
 JSValue create_item(const Call& call) {
     constexpr std::uint64_t steps_to_create = 5000;
@@ -87,6 +96,7 @@ JSValue create_item(const Call& call) {
     const bool as_member = call.flag(*call.option(call[3], "asMember"));
     const auto def = call.host.controls.find_template(name);
     if (!def) throw Refused{fmt::format("the world file has no [[template]] named \"{:.128}\"", name)};
+    if (const auto item = rehearsed_item(call.script, name)) return call.give(Handle{*item});
     call.limit(call.script.creations, "items created");
     call.script.runtime().spend(steps_to_create);
 
@@ -97,6 +107,10 @@ JSValue create_item(const Call& call) {
         script->created = true;
         script->owner = call.script.owner;
         if (as_member) script->group = call.script.group;
+    }
+    if (const Callback running = call.script.running();
+        id && (running == Callback::start || running == Callback::none)) {
+        call.script.first_items[name].push_back(*id);
     }
     return call.give(Handle{id.value_or(no_such_entity)});
 }

@@ -12,7 +12,6 @@ namespace helipad::script {
 namespace {
 
 constexpr double operations_a_second = 10;
-constexpr std::size_t most_arguments = 3;
 constexpr std::uint64_t slow_steps = max_steps / 10;
 
 std::mt19937_64 generator_of(std::uint64_t seed, sim::EntityId entity) {
@@ -141,6 +140,7 @@ void Script::conclude(const std::optional<Fault>& fault) {
     if (const Overrun overrun = runtime().overrun(); overrun != Overrun::none) {
         const std::string why = fmt::format("in {}, {}", name_of(running_), reason_for(overrun));
         host_.journal.report_disabled(author(), why, fault.value_or(Fault{}));
+        if (overrun == Overrun::time) ++host_.timeouts;
         disabled_ = true;
         callbacks_.fill(JS_UNDEFINED);
         engine_.reset();
@@ -200,6 +200,26 @@ std::uint64_t Script::hash() const {
     hasher(id_, started, disabled_, draws_, owner, steer, additional_axis);
     for (const auto& [key, value] : state.values()) hasher(key, value);
     return hasher.value();
+}
+
+SavedScript Script::checkpoint() const {
+    return {.id = id_,
+            .source = def_ ? def_->script : host_.world.def().script,
+            .loaded = engine_ || disabled_,
+            .started = started,
+            .created = created,
+            .state = state.values(),
+            .first_items = first_items,
+            .random = draws_ > 0 ? std::make_shared<const std::mt19937_64>(random_) : nullptr,
+            .draws = draws_,
+            .owner = owner,
+            .steer = steer,
+            .additional_axis = additional_axis};
+}
+
+void Script::resume_random(const SavedScript& saved) {
+    random_ = saved.random ? *saved.random : generator_of(host_.world.def().seed, id_);
+    draws_ = saved.draws;
 }
 
 }  // namespace helipad::script

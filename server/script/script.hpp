@@ -2,37 +2,21 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <random>
+#include <string>
 #include <string_view>
 
 #include "protocol/token_bucket.hpp"
 #include "server/script/bridge.hpp"
+#include "server/script/checkpoint.hpp"
 #include "server/script/journal.hpp"
 #include "server/script/store.hpp"
 
 namespace helipad::script {
 
 class Host;
-
-enum class Callback : std::uint8_t {
-    start,
-    update,
-    physics_update,
-    receive,
-    collide,
-    interact,
-    grab,
-    use,
-    ride,
-    steer,
-    steer_additional_axis,
-    join,
-    leave,
-    mob_hit,
-    tile,
-    none,  // the script's top level
-};
 
 // One script on one entity, or the world's, with a runtime of its own.
 class Script {
@@ -79,6 +63,9 @@ public:
     [[nodiscard]] Runtime& runtime() const { return engine_->runtime; }
     [[nodiscard]] Bridge& bridge() const { return engine_->bridge; }
     [[nodiscard]] std::uint64_t hash() const;
+    // Without its group.
+    [[nodiscard]] SavedScript checkpoint() const;
+    void resume_random(const SavedScript& saved);
 
     Store state;
     Store* group;
@@ -87,6 +74,9 @@ public:
     Vec2 steer;                                 // as it last heard
     double additional_axis = 0;
     bool created = false;  // from a template
+    FirstItems first_items;
+    std::map<std::string, std::size_t, std::less<>> items_rehearsed;  // how many of each of those
+    bool edited = false;                                              // since the save that it was restored from
     bool started = false;
     bool doomed = false;
     bool hears_items = true;
@@ -115,8 +105,5 @@ private:
     std::mt19937_64 random_;
     std::uint64_t draws_ = 0;
 };
-
-// As scripts spell it, such as "onUpdate".
-const char* name_of(Callback callback);
 
 }  // namespace helipad::script

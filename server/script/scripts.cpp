@@ -25,8 +25,8 @@ std::optional<std::string> find_syntax_error(const sim::WorldDef& def) {
     return std::nullopt;
 }
 
-Scripts::Scripts(sim::World& world, Log log)
-    : host_(world.def().scripts.empty() ? nullptr : std::make_unique<Host>(world, std::move(log))) {}
+Scripts::Scripts(sim::World& world, Log log, const Checkpoint* checkpoint)
+    : host_(world.def().scripts.empty() ? nullptr : std::make_unique<Host>(world, std::move(log), checkpoint)) {}
 
 Scripts::~Scripts() = default;
 
@@ -58,6 +58,22 @@ std::vector<Notice> Scripts::take_notices() {
 
 std::shared_ptr<const PublicState> Scripts::public_state() const {
     return host_ ? host_->public_store.published() : nullptr;
+}
+
+Checkpoint Scripts::checkpoint() const {
+    return host_ ? host_->checkpoint() : Checkpoint{};
+}
+
+std::uint64_t Scripts::quick_hash() const {
+    return host_ ? host_->writes.value() : 0;
+}
+
+double Scripts::seconds_spent() const {
+    return host_ ? to_seconds(host_->time_spent) : 0;
+}
+
+std::uint64_t Scripts::timeouts() const {
+    return host_ ? host_->timeouts : 0;
 }
 
 }  // namespace helipad::script

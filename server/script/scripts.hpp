@@ -38,12 +38,14 @@ enum class InteractResult : std::uint8_t { queued, not_interactive, out_of_reach
 std::optional<std::string> find_syntax_error(const sim::WorldDef& def);
 
 class Host;
+struct Checkpoint;
 
 // Runs a world's scripts as part of its steps. A world without any is left alone.
 class Scripts {
 public:
     // The world must outlive it, and must not have stepped or been joined yet.
-    Scripts(sim::World& world, Log log);
+    // With a checkpoint, it must just have been restored, and the scripts go on from there.
+    Scripts(sim::World& world, Log log, const Checkpoint* checkpoint = nullptr);
     Scripts(const Scripts&) = delete;
     Scripts& operator=(const Scripts&) = delete;
     ~Scripts();
@@ -57,6 +59,15 @@ public:
     std::vector<Notice> take_notices();
     // Another object after each change; null for a world without scripts.
     [[nodiscard]] std::shared_ptr<const PublicState> public_state() const;
+
+    // Between steps.
+    [[nodiscard]] Checkpoint checkpoint() const;
+    // Covers every write to a state so far, and costs nothing to ask for.
+    [[nodiscard]] std::uint64_t quick_hash() const;
+    // In scripts, since they started.
+    [[nodiscard]] double seconds_spent() const;
+    // How many have been stopped for their processor time, which another run may not repeat.
+    [[nodiscard]] std::uint64_t timeouts() const;
 
 private:
     std::unique_ptr<Host> host_;

@@ -84,7 +84,67 @@ void append_json(std::string& out, Unpacker& in) {
     }
 }
 
+bool skip_bytes(std::string_view& rest, std::size_t count) {
+    if (rest.size() < count) return false;
+    rest.remove_prefix(count);
+    return true;
+}
+
+bool comes_next(std::string_view rest, Tag tag) {
+    return rest.starts_with(static_cast<char>(tag));
+}
+
+bool skip_text(std::string_view& rest) {
+    constexpr std::size_t head = sizeof(std::uint32_t);
+    return rest.size() >= head && skip_bytes(rest, head + Unpacker(rest).raw<std::uint32_t>());
+}
+
+// False if no whole value comes next.
+bool skip_value(std::string_view& rest, int depth_left, bool from_server) {
+    if (rest.empty()) return false;
+    const auto tag = static_cast<Tag>(rest.front());
+    rest.remove_prefix(1);
+    switch (tag) {
+        case Tag::null:
+        case Tag::no:
+        case Tag::yes:
+            return true;
+        case Tag::number:
+            return skip_bytes(rest, sizeof(double));
+        case Tag::text:
+            return skip_text(rest);
+        case Tag::vector2:
+        case Tag::vector3:
+        case Tag::quaternion:
+            return skip_bytes(rest, components_of(tag) * sizeof(double));
+        case Tag::item:
+        case Tag::player:
+            return skip_bytes(rest, sizeof(sim::EntityId));
+        case Tag::array:
+        case Tag::object:
+            if (depth_left == 0) return false;
+            while (!comes_next(rest, Tag::end)) {
+                if (tag == Tag::object && !(comes_next(rest, Tag::text) && skip_value(rest, 0, false))) return false;
+                if (!skip_value(rest, depth_left - 1, from_server)) return false;
+            }
+            return skip_bytes(rest, 1);
+        case Tag::json:
+            return from_server && skip_text(rest);
+        case Tag::self:
+            return from_server;
+        default:
+            return false;
+    }
+}
+
 }  // namespace
+
+std::optional<std::size_t> count_sendables(std::string_view bytes, int max_depth, bool from_server) {
+    std::size_t count = 0;
+    for (; !bytes.empty(); ++count)
+        if (!skip_value(bytes, max_depth, from_server)) return std::nullopt;
+    return count;
+}
 
 std::size_t sendable_size(std::string_view value) {
     constexpr std::size_t header = 2;

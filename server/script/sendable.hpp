@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -32,6 +33,7 @@ struct Handle {
 // A script's value outside any runtime, as bytes: a tag and then its content. Vectors are in Unity's axes.
 using Sendable = std::string;
 
+// Saves hold these numbers, so a new one goes at the end.
 enum class Tag : std::uint8_t {
     null,
     no,
@@ -128,6 +130,8 @@ private:
     std::string_view rest_;
 };
 
+// How many Sendables the bytes hold. Nothing if they are not what a Packer writes, or nest deeper than `max_depth`.
+std::optional<std::size_t> count_sendables(std::string_view bytes, int max_depth, bool from_server);
 // In bytes, as cluster counts them.
 std::size_t sendable_size(std::string_view value);
 // For clients: vectors become objects, handles their entity's id, and numbers that are not finite null.

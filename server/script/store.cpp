@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "protocol/limits.hpp"
-#include "server/script/script.hpp"
+#include "server/script/host.hpp"
 
 namespace helipad::script {
 namespace {
@@ -35,7 +35,7 @@ int with_key(JSContext* context, JSAtom atom, const Work& work) {
 
 int read_property(JSContext* context, JSPropertyDescriptor* descriptor, JSValue object, JSAtom atom) {
     return with_key(context, atom, [&](Script& script, std::string_view key) {
-        const Store::Values& values = store_in(object).values();
+        const Values& values = store_in(object).values();
         const auto found = values.find(key);
         if (found == values.end()) return false;
         if (descriptor != nullptr) {
@@ -45,15 +45,24 @@ int read_property(JSContext* context, JSPropertyDescriptor* descriptor, JSValue 
     });
 }
 
+void erase_key(Script& script, Store& store, std::string_view key) {
+    if (script.host().rehearsing()) return;
+    script.host().writes(std::hash<std::string_view>{}(key));
+    store.erase(key);
+}
+
 void assign(Script& script, Store& store, std::string_view key, JSValue value) {
+    // What was saved stands, but a script that has been edited since may bring new keys.
+    if (script.host().rehearsing() && (!script.edited || store.values().contains(key))) return;
     if (store.is_public() && is_nothing(value)) {
-        store.erase(key);
+        erase_key(script, store, key);
         return;
     }
     if (store.is_public() && well_formed(key) != key) throw Misuse{"the key holds half of a surrogate pair"};
     // Packed, a value takes at most five times the room of its JSON.
     const std::size_t most = store.is_public() ? 5 * store.max_bytes() : store.max_bytes();
     Packed packed = script.pack(value, most, store.is_public() ? protocol::max_value_depth : max_state_depth);
+    script.host().writes(std::hash<std::string_view>{}(key), std::hash<Sendable>{}(packed.bytes));
     if (packed.verdict == Packed::Verdict::unsendable) {
         script.warn_once(
             fmt::format("a value that is not Sendable was not stored under \"{:.60}\"; to clear it, store null", key));
@@ -72,14 +81,14 @@ int write_property(JSContext* context, JSValue object, JSAtom atom, JSValue valu
 }
 
 int erase_property(JSContext* context, JSValue object, JSAtom atom) {
-    return with_key(context, atom, [&](Script&, std::string_view key) {
-        store_in(object).erase(key);
+    return with_key(context, atom, [&](Script& script, std::string_view key) {
+        erase_key(script, store_in(object), key);
         return true;
     });
 }
 
 int list_properties(JSContext* context, JSPropertyEnum** keys, std::uint32_t* count, JSValue object) {
-    const Store::Values& values = store_in(object).values();
+    const Values& values = store_in(object).values();
     *keys = static_cast<JSPropertyEnum*>(js_mallocz(context, sizeof(JSPropertyEnum) * (values.size() + 1)));
     if (*keys == nullptr) return -1;
     *count = 0;

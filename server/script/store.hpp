@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "server/script/checkpoint.hpp"
 #include "server/script/js.hpp"
 #include "server/script/scripts.hpp"
 #include "server/script/sendable.hpp"
@@ -15,8 +16,6 @@ namespace helipad::script {
 // Values by key, kept outside any runtime: a script's state, a group's, or the public state.
 class Store {
 public:
-    using Values = std::map<std::string, Sendable, std::less<>>;
-
     static Store for_clients();
 
     // False, with nothing changed, if it would pass max_bytes().

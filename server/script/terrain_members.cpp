@@ -13,7 +13,6 @@ namespace helipad::script {
 namespace {
 
 constexpr std::size_t most_path_points = 10'000;
-constexpr std::size_t most_baked_points = 200'000;
 constexpr double farthest_point = 100'000;  // metres
 constexpr double longest_pause = 86'400;
 
@@ -84,8 +83,8 @@ JSValue replace_path(const Call& call) {
     for_each_in(call, call[1], most_path_points, [&](JSValue point) {
         const Anchor anchor = anchor_in(call, *old, point);
         if (!anchors.empty()) baked += baked_point_count(anchors.back(), anchor, old->bake_interval);
-        if (baked > most_baked_points) {
-            throw Refused{fmt::format("it would bake to over {} points", most_baked_points), Refused::size};
+        if (baked > sim::max_replaced_baked_points) {
+            throw Refused{fmt::format("it would bake to over {} points", sim::max_replaced_baked_points), Refused::size};
         }
         anchors.push_back(anchor);
     });

@@ -73,19 +73,18 @@ std::optional<EntityId> Controls::create(std::shared_ptr<const EntityDef> def, c
 }
 
 void Controls::remove(EntityId entity) {
-    Node* const node = state_.scene.find(entity);
-    if (node == nullptr || node->walker) return;
-    state_.forget_name(*node);
-    for (const Node* part : node->pieces) state_.forget_name(*part);
-    state_.remove(*node);
+    if (frozen) return;
+    state_.discard(entity);
 }
 
 void Controls::place(EntityId entity, Vec3 position, std::optional<Quat> rotation) {
+    if (frozen) return;
     state_.flush_tiles();
     state_.place(entity, position, rotation);
 }
 
 void Controls::move_to(EntityId entity, Vec3 position) {
+    if (frozen) return;
     Node* const node = state_.scene.find(entity);
     if (!can_be_moved(node)) return;
     move_of(state_, *node).position = within_floats(position);
@@ -95,6 +94,7 @@ void Controls::move_to(EntityId entity, Vec3 position) {
 }
 
 void Controls::turn_to(EntityId entity, Quat rotation) {
+    if (frozen) return;
     Node* const node = state_.scene.find(entity);
     if (can_be_moved(node)) {
         move_of(state_, *node).rotation = rotation;
@@ -106,6 +106,7 @@ void Controls::turn_to(EntityId entity, Quat rotation) {
 }
 
 void Controls::follow(EntityId entity, const Follow& follow) {
+    if (frozen) return;
     Node* const node = state_.scene.find(entity);
     if (!can_be_moved(node) || node->loose) return;
     node->move.reset();
@@ -130,11 +131,13 @@ EntityId Controls::holder_of(EntityId item) const {
 // ---- Crates and helicopters ----
 
 void Controls::push(EntityId body, Vec3 impulse, Vec3 angular_impulse) {
+    if (frozen) return;
     if (Node* node = loose_body(state_.scene, body)) urge(state_.scene, *node, impulse, angular_impulse);
 }
 
 // These two leave the index of obstacles alone, so that many scripts can move and look around in one tick.
 void Controls::set_velocity(EntityId body, Vec3 velocity) {
+    if (frozen) return;
     Node* const node = loose_body(state_.scene, body);
     if (node == nullptr) return;
     velocity = at_most(velocity, max_speed);
@@ -143,6 +146,7 @@ void Controls::set_velocity(EntityId body, Vec3 velocity) {
 }
 
 void Controls::set_spin(EntityId body, Vec3 spin) {
+    if (frozen) return;
     Node* const node = loose_body(state_.scene, body);
     if (node == nullptr) return;
     spin = at_most(spin, max_spin);
@@ -151,6 +155,7 @@ void Controls::set_spin(EntityId body, Vec3 spin) {
 }
 
 void Controls::set_weightless(EntityId body, bool weightless) {
+    if (frozen) return;
     Node* const node = state_.scene.find(body);
     if (node != nullptr && std::exchange(node->weightless, weightless) != weightless) state_.scene.renew_body(*node);
 }
@@ -192,6 +197,11 @@ Effects* Controls::effects_of(EntityId character) {
 std::optional<Quat> Controls::camera_of(EntityId character) const {
     const Node* const node = state_.find_character(character);
     return node != nullptr ? node->walker->camera : std::nullopt;
+}
+
+std::pair<EntityId, bool> Controls::hand_of(EntityId character) const {
+    const Node* const node = state_.find_character(character);
+    return node != nullptr ? std::pair(node->holding, node->using_item) : std::pair(EntityId::none, false);
 }
 
 // ---- Queries ----
@@ -236,9 +246,11 @@ std::shared_ptr<const Path> Controls::find_path(std::string_view name) const {
 }
 
 void Controls::replace_path(const std::shared_ptr<const Path>& path) {
+    if (frozen) return;
     const std::size_t number = state_.path_numbers.at(path->name);
     const std::shared_ptr<const Path> old = std::exchange(state_.def.paths[number], path);
     state_.terrain_changes.paths.insert(number);
+    state_.replaced_paths.insert(number);
     for (SpawnerDef& spawner : state_.def.spawners)
         if (spawner.path == old) spawner.path = path;
     for (const Entity* entity : state_.scene.entities()) {
@@ -249,12 +261,17 @@ void Controls::replace_path(const std::shared_ptr<const Path>& path) {
 }
 
 bool Controls::set_tile(const TileLayer& layer, Cell cell, TileIndex tile) {
+    if (frozen) return true;
     const auto number = static_cast<std::size_t>(&layer - state_.def.tile_layers.data());
     if (layer.at(cell) == (tile != 0 ? &layer.tiles[tile - 1U] : nullptr)) return true;
     const TerrainChanges::LayerChunk chunk{number, chunk_of(cell)};
     if (!layer.chunks.contains(chunk.second) && !state_.added_chunks.contains(chunk)) {
         if (state_.added_chunks.size() >= max_added_chunks) return false;
         state_.added_chunks.insert(chunk);
+    }
+    if (const auto [unedited, first] = state_.unedited_chunks.try_emplace(chunk); first) {
+        if (const auto found = layer.chunks.find(chunk.second); found != layer.chunks.end())
+            unedited->second = found->second;
     }
     state_.def.tile_layers[number].set(cell, tile);
     state_.tile_edits(number, cell, tile);
@@ -268,15 +285,18 @@ bool Controls::is_running(std::size_t spawner) const {
 }
 
 void Controls::set_running(std::size_t spawner, bool running) {
+    if (frozen) return;
     state_.spawners[spawner].running = running;
 }
 
 void Controls::set_interval(std::size_t spawner, double seconds) {
+    if (frozen) return;
     state_.spawners[spawner].count_from_now(state_.scene);
     state_.def.spawners[spawner].interval = seconds;
 }
 
 std::optional<EntityId> Controls::spawn(std::size_t spawner) {
+    if (frozen) return std::nullopt;
     return state_.spawn(state_.spawners[spawner]);
 }
 

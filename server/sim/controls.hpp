@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "server/sim/world.hpp"
@@ -15,6 +16,8 @@ class Hooks;
 
 // Of tiles, beyond those in the definition.
 inline constexpr std::size_t max_added_chunks = 4096;
+// Of a path that takes another's place.
+inline constexpr std::size_t max_replaced_baked_points = 200'000;
 
 struct RayHit {
     EntityId entity;  // tiles are none
@@ -69,6 +72,8 @@ public:
     // To read or change; null for anything else.
     Effects* effects_of(EntityId character);
     [[nodiscard]] std::optional<Quat> camera_of(EntityId character) const;
+    // What it holds, and whether it presses that item's button.
+    [[nodiscard]] std::pair<EntityId, bool> hand_of(EntityId character) const;
 
     // ---- Queries. They find parts as themselves ----
 
@@ -97,6 +102,9 @@ public:
     std::optional<EntityId> spawn(std::size_t spawner);
     // Those still alive, oldest first.
     [[nodiscard]] std::vector<EntityId> spawned_by(std::size_t spawner);
+
+    // While it is set, nothing but create() changes a world without characters.
+    bool frozen = false;
 
 private:
     WorldState& state_;

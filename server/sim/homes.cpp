@@ -38,9 +38,19 @@ void Homes::add(const Node& node, bool expendable) {
     if (expendable || (roams && !is_outside(node.pose.position))) homes_.push_back({node.id, node.pose, expendable});
 }
 
-std::optional<Pose> Homes::start_of(EntityId entity) const {
+void Homes::restore(const Home& home) {
+    if (!homes_.empty() && homes_.back().entity == home.entity) homes_.pop_back();
+    homes_.push_back(home);
+}
+
+const Home* Homes::find(EntityId entity) const {
     const auto home = std::ranges::lower_bound(homes_, entity, {}, &Home::entity);
-    return home != homes_.end() && home->entity == entity ? std::optional(home->start) : std::nullopt;
+    return home != homes_.end() && home->entity == entity ? &*home : nullptr;
+}
+
+std::optional<Pose> Homes::start_of(EntityId entity) const {
+    const Home* const home = find(entity);
+    return home != nullptr ? std::optional(home->start) : std::nullopt;
 }
 
 void Homes::disturb(EntityId entity) {

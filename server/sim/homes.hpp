@@ -13,6 +13,17 @@ namespace helipad::sim {
 // A rule goes on from there at tick `since`, but without its path.
 void put_at(Scene& scene, Node& node, const Pose& pose, Tick since);
 
+struct Home {
+    EntityId entity;
+    Pose start;
+    bool expendable = false;
+    // Where a loose body first came to rest by itself, relative to the deck if it did so on one.
+    std::optional<Pose> berth;
+    EntityId deck = EntityId::none;
+    bool disturbed = false;
+    std::uint32_t ticks_away = 0;
+};
+
 // Returns to its start whatever falls out of the world, strays beyond it, or was left elsewhere for too long.
 class Homes {
 public:
@@ -20,6 +31,10 @@ public:
 
     // Where the node is now is its home. An expendable one is given up when it leaves the world.
     void add(const Node& node, bool expendable);
+    // Takes the place of the one that add() has just made, if it made one.
+    void restore(const Home& home);
+    [[nodiscard]] const Home* find(EntityId entity) const;
+    [[nodiscard]] bool is_outside(Vec3 position) const;
     [[nodiscard]] std::optional<Pose> start_of(EntityId entity) const;
     // The node has been moved on purpose, so where it comes to rest next is not where it started.
     void disturb(EntityId entity);
@@ -28,18 +43,6 @@ public:
     void hash(Hasher& hasher) const;
 
 private:
-    struct Home {
-        EntityId entity;
-        Pose start;
-        bool expendable = false;
-        // Where a loose body first came to rest by itself, relative to the deck if it did so on one.
-        std::optional<Pose> berth;
-        EntityId deck = EntityId::none;
-        bool disturbed = false;
-        std::uint32_t ticks_away = 0;
-    };
-
-    [[nodiscard]] bool is_outside(Vec3 position) const;
     static bool is_overdue(const Scene& scene, const Node& body, Home& home);
     static void send_home(Scene& scene, Node& node, Home& home);
 

@@ -30,8 +30,24 @@ std::uint64_t Spawner::take_due(const Scene& scene) {
 }
 
 void Spawner::count_from_now(const Scene& scene) {
-    const double passed = scene.seconds_between(std::exchange(first_tick_, scene.tick), scene.tick) / def_->interval;
-    head_start_ = std::max(0.0, head_start_ + passed - static_cast<double>(std::exchange(counted_, 0)));
+    head_start_ = phase(scene);
+    first_tick_ = scene.tick;
+    counted_ = 0;
+}
+
+double Spawner::phase(const Scene& scene) const {
+    const double passed = scene.seconds_between(first_tick_, scene.tick) / def_->interval;
+    return std::max(0.0, head_start_ + passed - static_cast<double>(counted_));
+}
+
+void Spawner::resume(double phase, const std::mt19937_64& random) {
+    head_start_ = phase;
+    random_ = random;
+}
+
+void Spawner::resume(const Scene& scene, Life life) {
+    adopt(scene, life.entity);
+    lives_.back().ends = std::min(lives_.back().ends, life.ends);
 }
 
 // The standard fixes what the generator gives, but not what its distributions make of that.

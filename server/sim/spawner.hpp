@@ -15,6 +15,11 @@ namespace helipad::sim {
 // Sends entities off across its path at a steady rate, and knows when their time is up.
 class Spawner {
 public:
+    struct Life {
+        EntityId entity;
+        Tick ends;
+    };
+
     // `number` tells the world's spawners apart. `def` must outlive it.
     Spawner(const SpawnerDef& def, std::uint64_t seed, std::uint32_t number, Tick first_tick);
 
@@ -30,17 +35,20 @@ public:
     void count_from_now(const Scene& scene);
 
     [[nodiscard]] const std::shared_ptr<const EntityDef>& entity() const { return entity_; }
+    // For checkpoints. The phase is the share of an interval that has passed.
+    [[nodiscard]] double phase(const Scene& scene) const;
+    [[nodiscard]] const std::mt19937_64& random() const { return random_; }
+    [[nodiscard]] const std::deque<Life>& lives() const { return lives_; }
+    void resume(double phase, const std::mt19937_64& random);
+    // Oldest first. None lives longer than a new one would.
+    void resume(const Scene& scene, Life life);
+
     void hash(Hasher& hasher) const;
 
     bool running = true;
 
 private:
     double between(double low, double high);
-
-    struct Life {
-        EntityId entity;
-        Tick ends;
-    };
 
     const SpawnerDef* def_;
     std::shared_ptr<const EntityDef> entity_;

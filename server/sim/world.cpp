@@ -11,10 +11,15 @@
 
 namespace helipad::sim {
 
-World::World(WorldDef def, Tick first_tick) : state_(std::make_unique<WorldState>(std::move(def), first_tick)) {}
+World::World(WorldDef def, Tick first_tick) : state_(std::make_unique<WorldState>(std::move(def), first_tick)) {
+    state_->add_defined_entities();
+}
+
+World::World(std::unique_ptr<WorldState> state) : state_(std::move(state)) {}
 
 World::World(WorldDef def, const World& predecessor)
     : state_(std::make_unique<WorldState>(std::move(def), predecessor.tick(), predecessor.state_.get())) {
+    state_->add_defined_entities();
     const Scene& old_scene = predecessor.state_->scene;
     for (const Node* old : old_scene.all(Role::walker)) {
         const std::optional<EntityId> id = add_character(old->def->name, old->def->data);
@@ -120,6 +125,20 @@ void World::place(EntityId entity, Vec3 position, std::optional<Quat> rotation) 
     state_->place(entity, position, rotation);
 }
 
+std::optional<EntityId> World::add(EntityDef def, std::string recipe) {
+    WorldState& state = *state_;
+    if (!state.has_room_beside_players()) return std::nullopt;
+    const Motion motion{tick(), def.pose, def.velocity, def.spin, def.follow, def.track};
+    const Node& node = state.add_entity(state.new_id(), std::make_shared<const EntityDef>(std::move(def)), motion);
+    state.recipes.emplace(node.id, std::move(recipe));
+    state.enrol(node, true);
+    return node.id;
+}
+
+bool World::remove(EntityId entity) {
+    return state_->discard(entity);
+}
+
 void World::step() {
     state_->step();
 }
@@ -195,6 +214,15 @@ std::uint64_t World::hash() const {
     for (const Spawner& spawner : state.spawners) spawner.hash(hasher);
     state.collisions.hash(hasher);
     if (state.hooks != nullptr) hasher(state.tile_edits.value(), state.hooks->hash());
+    return hasher.value();
+}
+
+std::uint64_t World::quick_hash() const {
+    const WorldState& state = *state_;
+    Hasher hasher;
+    hasher(state.scene.tick, state.last_id, state.removals, state.tile_edits.value());
+    for (const Role role : {Role::walker, Role::loose})
+        for (const Node* node : state.scene.all(role)) hasher(node->pose, node->velocity, node->carrier);
     return hasher.value();
 }
 

@@ -66,6 +66,11 @@ public:
     bool use(EntityId character, bool down);
     // Puts any entity but a part elsewhere, with what rides it. A follower leaves its path, and a character its seat.
     void place(EntityId entity, Vec3 position, std::optional<Quat> rotation);
+    // An entity that is no part, and that the definition does not have. `recipe` is whatever can make `def` again, for
+    // a checkpoint. Nothing if the world is full. It is removed when it falls out of the world.
+    std::optional<EntityId> add(EntityDef def, std::string recipe);
+    // With its parts. False for a character, or if there is none.
+    bool remove(EntityId entity);
 
     void step();
     // What happened since the last call, in order.
@@ -89,11 +94,16 @@ public:
     [[nodiscard]] const TileLayer* find_layer(std::string_view name) const;
     [[nodiscard]] MovementState movement_state(EntityId character) const;
     [[nodiscard]] std::uint64_t hash() const;
+    // Cheap enough for every tick: it covers characters, bodies, edited tiles and which entities there are.
+    [[nodiscard]] std::uint64_t quick_hash() const;
     // Steps that had more contacts than room for them. Each dropped some for that step, and made more room.
     [[nodiscard]] std::uint64_t contact_overflows() const;
 
 private:
     friend class Controls;
+    friend struct WorldState;
+    explicit World(std::unique_ptr<WorldState> state);
+
     std::unique_ptr<WorldState> state_;
 };
 

@@ -51,7 +51,6 @@ WorldState::WorldState(WorldDef world, Tick first_tick, const WorldState* predec
       last_id(predecessor != nullptr ? predecessor->last_id : 0) {
     for (const TileLayer& layer : def.tile_layers)
         for (const auto& [chunk, cells] : layer.chunks) scene.update_chunk(layer, chunk);
-    add_defined_entities();
     for (const EntityDef& entity : def.templates) templates.emplace(entity.name, std::make_shared<EntityDef>(entity));
     for (std::size_t number = 0; number < def.paths.size(); ++number)
         path_numbers.emplace(def.paths[number]->name, number);
@@ -67,10 +66,7 @@ void WorldState::add_defined_entities() {
         const EntityId id = new_id();
         names.emplace(entity.name, id);
         if (!entity.parent.empty()) continue;
-        // What goes round and round keeps its phase through a reload. What drifts away starts again.
-        const Tick since = entity.follow || entity.track || entity.velocity == Vec3{} ? epoch : scene.tick;
-        add_entity(id, std::make_shared<const EntityDef>(entity),
-                   {since, entity.pose, entity.velocity, entity.spin, entity.follow, entity.track});
+        add_entity(id, std::make_shared<const EntityDef>(entity), defined_motion(entity));
     }
     for (std::uint32_t index = 0; index < def.entities.size(); ++index) {
         const EntityDef& entity = def.entities[index];
@@ -79,6 +75,15 @@ void WorldState::add_defined_entities() {
                        *find(entity.parent));
     }
     for (const Entity* entity : scene.entities()) enrol(*scene.find(entity->id));
+}
+
+Motion WorldState::defined_motion(const EntityDef& entity) const {
+    return {keeps_phase(entity) ? epoch : scene.tick,
+            entity.pose,
+            entity.velocity,
+            entity.spin,
+            entity.follow,
+            entity.track};
 }
 
 Node& WorldState::add_entity(EntityId id, std::shared_ptr<const EntityDef> entity, const Motion& motion) {
@@ -129,7 +134,18 @@ void WorldState::remove(Node& node) {
     for (const Node* part : node.pieces) clear_out(*part);
     clear_out(node);
     scene.release_riders(node);
+    recipes.erase(node.id);
+    ++removals;
     scene.remove(node);
+}
+
+bool WorldState::discard(EntityId entity) {
+    Node* const node = scene.find(entity);
+    if (node == nullptr || node->walker) return false;
+    forget_name(*node);
+    for (const Node* part : node->pieces) forget_name(*part);
+    remove(*node);
+    return true;
 }
 
 void WorldState::forget_name(const Node& node) {

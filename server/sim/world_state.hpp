@@ -22,17 +22,27 @@ namespace helipad::sim {
 
 // All of a world, for World and Controls to work on.
 struct WorldState {
+    // It has no entities yet.
     WorldState(WorldDef world, Tick first_tick, const WorldState* predecessor = nullptr);
+
+    // For checkpoints.
+    static WorldState& of(World& world) { return *world.state_; }
+    static const WorldState& of(const World& world) { return *world.state_; }
+    static World wrap(std::unique_ptr<WorldState> state) { return World(std::move(state)); }
 
     void step();
 
     void add_defined_entities();
+    // How an entity of the definition moves, if it appears now.
+    [[nodiscard]] Motion defined_motion(const EntityDef& entity) const;
     Node& add_entity(EntityId id, std::shared_ptr<const EntityDef> entity, const Motion& motion);
     void enrol(const Node& node, bool expendable = false);
     void run_spawner(Spawner& spawner);
     std::optional<EntityId> spawn(Spawner& spawner);
     // Anything but a character.
     void remove(Node& node);
+    // Likewise, and forgets its name. False for a character, or if there is none.
+    bool discard(EntityId entity);
     void forget_name(const Node& node);
     void place(EntityId entity, Vec3 position, std::optional<Quat> rotation);
     void let_go(Node& character);
@@ -68,6 +78,8 @@ struct WorldState {
     Tick epoch;  // when the first of this world's predecessors began
     std::uint32_t last_id;
     std::size_t joins = 0;
+    std::uint64_t removals = 0;
+    std::map<EntityId, std::string> recipes;  // of what World::add has made
 
     // For a game's own rules.
     Hooks* hooks = nullptr;
@@ -79,7 +91,14 @@ struct WorldState {
     TerrainChanges terrain_changes;
     std::set<TerrainChanges::LayerChunk> stale_chunks, added_chunks;
     Hasher tile_edits;
+    std::map<TerrainChanges::LayerChunk, Chunk> unedited_chunks;  // as they were before their first edit
+    std::set<std::size_t> replaced_paths;
 };
+
+// What goes round and round keeps its phase through a reload. What drifts away starts again.
+inline bool keeps_phase(const EntityDef& entity) {
+    return entity.follow || entity.track || entity.velocity == Vec3{};
+}
 
 // Much further out, the physics' floats would overflow.
 Vec3 within_floats(Vec3 position);

@@ -4,8 +4,11 @@
 
 #include <fmt/format.h>
 
+#include "protocol/input_error.hpp"
 #include "protocol/json.hpp"
 #include "protocol/text.hpp"
+#include "server/room/game/checkpoint.hpp"
+#include "server/room/game/witness.hpp"
 
 namespace helipad::room {
 namespace {
@@ -27,45 +30,95 @@ Quat rotation_of(const v1::Camera& camera) {
     return q.empty() ? Quat{} : normalized(Quat{q[0], q[1], q[2], q[3]});
 }
 
+bool is_character(const sim::World& world, sim::EntityId id) {
+    const sim::Entity* entity = world.find(id);
+    return entity != nullptr && entity->def->kind == sim::Kind::character;
+}
+
 }  // namespace
 
 Game::Game(sim::WorldDef def, GameOptions options)
     : options_(std::move(options)), world_(std::move(def), options_.first_tick) {
+    if (options_.remembers_players) whereabouts_ = std::make_unique<sim::Whereabouts>();
     start_scripts();
+}
+
+Game::Game(sim::WorldDef def, const Checkpoint& checkpoint, GameOptions options)
+    : options_(std::move(options)), world_(sim::restore(std::move(def), checkpoint.world)) {
+    if (options_.remembers_players) whereabouts_ = std::make_unique<sim::Whereabouts>(checkpoint.players);
+    start_scripts(&checkpoint.scripts);
 }
 
 Game::~Game() = default;
 
-void Game::start_scripts() {
-    scripts_ = std::make_unique<script::Scripts>(world_, [this](script::Severity severity, std::string_view line) {
+void Game::start_scripts(const script::Checkpoint* checkpoint) {
+    const auto log = [this](script::Severity severity, std::string_view line) {
         if (options_.script_log) options_.script_log(severity, protocol::printable(line));
-    });
+    };
+    scripts_ = std::make_unique<script::Scripts>(world_, log, checkpoint);
+}
+
+Checkpoint Game::checkpoint() const {
+    return {sim::capture(world_), scripts_->checkpoint(),
+            whereabouts_ ? whereabouts_->all(world_) : std::vector<sim::LastSeen>{}};
+}
+
+std::uint32_t Game::quick_hash() const {
+    return static_cast<std::uint32_t>(world_.quick_hash() ^ scripts_->quick_hash());
 }
 
 std::optional<sim::EntityId> Game::join(const std::string& name, const std::string& data) {
-    return world_.add_character(name, data);
+    const std::optional<sim::EntityId> character = world_.add_character(name, data);
+    if (!character) return std::nullopt;
+    if (whereabouts_) whereabouts_->bring_back(world_, *character);
+    if (options_.witness != nullptr) options_.witness->joined(name, data);
+    return character;
 }
 
 void Game::leave(sim::EntityId character) {
+    if (!is_character(world_, character)) return;
+    if (options_.witness != nullptr) options_.witness->left(character);
+    if (whereabouts_) whereabouts_->note(world_, character);
     world_.remove_character(character);
 }
 
 void Game::place(sim::EntityId entity, Vec3 position, std::optional<Quat> rotation) {
+    if (world_.find(entity) == nullptr) return;
+    if (options_.witness != nullptr) options_.witness->placed(entity, position, rotation);
     world_.place(entity, position, rotation);
+}
+
+std::optional<sim::EntityId> Game::spawn(const std::string& recipe) {
+    if (!options_.make_entity) throw InputError("this room cannot spawn entities");
+    sim::EntityDef def = options_.make_entity(recipe, world_.def());
+    if (!def.parent.empty()) throw InputError("a part cannot be spawned; leave out \"parent\"");
+    const std::optional<sim::EntityId> entity = world_.add(std::move(def), recipe);
+    if (entity && options_.witness != nullptr) options_.witness->spawned(recipe);
+    return entity;
+}
+
+bool Game::remove(sim::EntityId entity) {
+    if (!world_.remove(entity)) return false;
+    if (options_.witness != nullptr) options_.witness->removed(entity);
+    return true;
 }
 
 void Game::reload(sim::WorldDef def) {
     sim::World next(std::move(def), world_);
+    if (whereabouts_) whereabouts_->change_world(world_, next);
     scripts_.reset();
     world_ = std::move(next);
     start_scripts();
+    if (options_.witness != nullptr) options_.witness->reloaded();
 }
 
 void Game::step() {
     world_.step();
+    if (options_.witness != nullptr) options_.witness->stepped();
 }
 
 std::optional<Refusal> Game::apply(sim::EntityId character, const v1::ClientMessage& message) {
+    if (options_.witness != nullptr && is_character(world_, character)) options_.witness->applied(character, message);
     switch (message.body_case()) {
         case v1::ClientMessage::kSteer:
             world_.steer(character, steer_of(message.steer()));

@@ -1,26 +1,47 @@
 #pragma once
 
+#include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "server/room/game/refusal.hpp"
 #include "server/script/scripts.hpp"
 #include "server/sim/world.hpp"
 
+namespace helipad::sim {
+class Whereabouts;
+}
+
 namespace helipad::room {
+
+struct Checkpoint;
+class Witness;
+
+// Throws InputError.
+using MakeEntity = std::function<sim::EntityDef(std::string_view recipe, const sim::WorldDef& world)>;
 
 struct GameOptions {
     // Hears what scripts log and throw, already escaped.
     script::Log script_log;
     Tick first_tick = 0;
+    // Without it, spawn() refuses.
+    MakeEntity make_entity;
+    // A player who joins under a known name starts where they left off.
+    bool remembers_players = false;
+    // It must outlive the game.
+    Witness* witness = nullptr;
 };
 
 // A world and its scripts. Whatever changes them from outside comes through here, so the same calls repeat a run.
 class Game {
 public:
     Game(sim::WorldDef def, GameOptions options);
+    // Goes on from a checkpoint, which must fit the definition.
+    Game(sim::WorldDef def, const Checkpoint& checkpoint, GameOptions options);
     Game(const Game&) = delete;
     Game& operator=(const Game&) = delete;
     ~Game();
@@ -33,6 +54,11 @@ public:
 
     // The operator's order; see sim::World::place.
     void place(sim::EntityId entity, Vec3 position, std::optional<Quat> rotation);
+    // `recipe` is a JSON object of an entity's world-file keys, or {"template": NAME, "position": ..., "rotation":
+    // ...}. Throws InputError. Nothing if the world is full.
+    std::optional<sim::EntityId> spawn(const std::string& recipe);
+    // False for a character or an unknown id.
+    bool remove(sim::EntityId entity);
     // The old world's scripts end, and the new one's begin. If it throws, the old world goes on.
     void reload(sim::WorldDef def);
     void step();
@@ -43,9 +69,13 @@ public:
 
     [[nodiscard]] const sim::World& world() const { return world_; }
     [[nodiscard]] const script::Scripts& scripts() const { return *scripts_; }
+    // A copy of all that a save holds.
+    [[nodiscard]] Checkpoint checkpoint() const;
+    // For every tick, where World::hash() would cost too much. It also covers what scripts have written to any state.
+    [[nodiscard]] std::uint32_t quick_hash() const;
 
 private:
-    void start_scripts();
+    void start_scripts(const script::Checkpoint* checkpoint = nullptr);
     std::optional<Refusal> ride(sim::EntityId character, const v1::Ride& message);
     std::optional<Refusal> interact(sim::EntityId character, const v1::Interact& message);
     std::optional<Refusal> grab(sim::EntityId character, const v1::Grab& message);
@@ -54,6 +84,7 @@ private:
     GameOptions options_;
     sim::World world_;
     std::unique_ptr<script::Scripts> scripts_;
+    std::unique_ptr<sim::Whereabouts> whereabouts_;  // null unless it remembers players
 };
 
 }  // namespace helipad::room

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "server/script/sendable.hpp"
+
+namespace helipad::script {
+
+enum class Callback : std::uint8_t {
+    start,
+    update,
+    physics_update,
+    receive,
+    collide,
+    interact,
+    grab,
+    use,
+    ride,
+    steer,
+    steer_additional_axis,
+    join,
+    leave,
+    mob_hit,
+    tile,
+    none,  // the script's top level
+};
+
+// As scripts spell it, such as "onUpdate".
+const char* name_of(Callback callback);
+
+inline constexpr std::size_t most_arguments = 3;
+
+// A call that waits for the next step.
+struct Letter {
+    sim::EntityId target;
+    Callback callback;
+    Sendable arguments;
+    bool from_player = false;  // for onReceive
+};
+
+}  // namespace helipad::script

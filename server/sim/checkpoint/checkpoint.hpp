@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <random>
+#include <string>
+#include <vector>
+
+#include "server/sim/homes.hpp"
+#include "server/sim/world.hpp"
+
+namespace helipad::sim {
+
+enum class Origin : std::uint8_t { definition, from_template, spawner, recipe };
+
+struct EntityState {
+    Pose pose;
+    // A loose body's; the first two are apart from the carrier's.
+    Vec3 velocity, spin;
+    EntityId carrier = EntityId::none;
+    bool weightless = false;
+    // Of anything else. Without a motion it is guided.
+    std::optional<Motion> motion;
+    bool guided = false;
+    std::optional<Home> home;
+};
+
+struct SavedEntity {
+    EntityId id = EntityId::none;
+    std::shared_ptr<const EntityDef> def;
+    Origin origin = Origin::definition;
+    std::size_t spawner = 0;  // these two if a spawner made it
+    Tick expires = 0;
+    std::string recipe;
+    std::unique_ptr<EntityState> state;  // null for a part, and for what is where the definition would have it
+};
+
+struct SavedSpawner {
+    std::size_t number = 0;
+    bool running = true;
+    double interval = 1, phase = 0;
+    std::mt19937_64 random;
+};
+
+struct TileEdit {
+    std::uint16_t layer;
+    TileIndex tile;
+    Cell cell;
+};
+
+// A world without its characters. It leaves out what the next step works out anew, such as contacts, so a restored
+// world goes on as the first would have, but not to the last bit.
+struct Checkpoint {
+    Tick tick = 0, epoch = 0;
+    std::uint32_t last_id = 0;
+    std::uint64_t joins = 0;
+    std::vector<SavedEntity> entities;  // in order of id
+    std::vector<SavedSpawner> spawners;
+    std::vector<std::shared_ptr<const Path>> replaced_paths;
+    std::vector<TileEdit> tile_edits;  // in order of layer
+};
+
+// Between steps.
+Checkpoint capture(const World& world);
+// The checkpoint must fit the definition, and says which of its entities there are.
+World restore(WorldDef def, const Checkpoint& checkpoint);
+
+}  // namespace helipad::sim
