@@ -56,7 +56,7 @@ public:
     struct Order {
         SavedRoom room;
         bool closed = false;
-        std::uint64_t world_digest = 0;
+        std::uint32_t world_digest = 0;
         std::function<std::string()> make_bytes;  // on the writing thread
     };
     // It takes the place of an order for that room that is still waiting, and answers for both.

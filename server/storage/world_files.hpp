@@ -14,12 +14,14 @@ struct WorldFiles {
         std::string name;  // as the loader spelled it
         std::string path;  // absolute
         std::string bytes;
+        bool script = false;
     };
     std::vector<File> files;  // the world's own comes first
 };
 
 // Call it right after loading, before anyone edits them. Throws InputError.
 std::shared_ptr<const WorldFiles> read_world_files(const formats::LoadedWorld& world);
+std::shared_ptr<const WorldFiles> builtin_world_files();
 
 // Loads them from a private temporary folder, whatever their paths say. Throws InputError.
 sim::WorldDef load_world_files(const WorldFiles& world);

@@ -1,0 +1,305 @@
+#include "server/storage/data_folder.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <system_error>
+#include <utility>
+
+#include <fcntl.h>
+#include <fmt/format.h>
+
+#include "protocol/text.hpp"
+#include "server/storage/disk.hpp"
+#include "server/storage/frames.hpp"
+#include "server/storage/save_file.hpp"
+#include "server/storage/shelf.hpp"
+#include "server/storage/worker.hpp"
+
+namespace helipad::storage {
+namespace {
+
+struct RoomRecord {
+    std::optional<SaveLabel> label;  // of its newest whole save
+    std::uint64_t age = 0;           // larger for one saved later
+    int claims = 0, writes = 0;
+    std::optional<DataFolder::Order> waiting;
+    std::vector<DataFolder::Done> listeners;
+    bool failed = false;
+
+    [[nodiscard]] bool idle() const { return claims == 0 && writes == 0; }
+};
+
+}  // namespace
+
+struct DataFolder::State {
+    State(std::filesystem::path root, Log logger, std::size_t idle)
+        : folder(std::move(root)), log(std::move(logger)), idle_rooms(idle) {}
+
+    [[nodiscard]] Shelf shelf_of(std::string_view room) const { return Shelf(folder / "rooms" / escaped_name(room)); }
+
+    void say(Severity severity, std::string_view line) const {
+        if (log) log(severity, protocol::printable(line));
+    }
+
+    void take_folder() {
+        std::filesystem::create_directories(folder / "rooms");
+        lock.emplace(folder / "lock", O_RDWR | O_CREAT);
+        if (!lock->try_lock())
+            throw InputError(folder, 0, "another server is using this data folder; give each server its own");
+        for (const std::filesystem::path& place : {folder, folder / "rooms"}) {
+            const std::filesystem::path probe = place / std::string("probe").append(temporary_suffix);
+            const OpenFile writable(probe, O_WRONLY | O_CREAT);
+            std::filesystem::remove(probe);
+        }
+    }
+
+    void index_rooms() {
+        std::vector<SaveLabel> labels;
+        for (const auto& entry : std::filesystem::directory_iterator(folder / "rooms")) {
+            if (!entry.is_directory()) continue;
+            Shelf(entry.path()).remove_temporaries();
+            if (std::optional<SaveLabel> label = newest_label(entry.path())) labels.push_back(std::move(*label));
+        }
+        std::ranges::sort(labels, {}, &SaveLabel::unix_milliseconds);
+        for (const SaveLabel& label : labels) rooms[label.room.name] = {label, ++last_age};
+    }
+
+    [[nodiscard]] std::optional<SaveLabel> newest_label(const std::filesystem::path& room_folder) const {
+        const std::vector<Shelf::Entry> saves = Shelf(room_folder).saves();
+        for (const Shelf::Entry& save : saves) {
+            try {
+                SaveLabel label = read_save_label(read_bytes(save.file));
+                // A folder that was copied by hand is that of the room whose name it has.
+                const std::string name = room_folder.filename().string();
+                if (escaped_name(label.room.name) != name) label.room.name = name;
+                return escaped_name(label.room.name) == name ? std::optional(label) : std::nullopt;
+            } catch (const LaterFormat& error) {
+                throw InputError(save.file, 0, error.what());
+            } catch (const InputError&) {
+                continue;  // claim() tells of it
+            }
+        }
+        if (!saves.empty()) say(Severity::warning, located(room_folder, 0, "none of the saves here is whole"));
+        return std::nullopt;
+    }
+
+    bool open_newest(const std::string& room, const Opener& open) const {
+        const Shelf shelf = shelf_of(room);
+        for (const std::filesystem::path& file : shelf.strays())
+            say(Severity::warning, located(file, 0, "ignored, as it is not named like 0000000001-00000000.save"));
+        std::vector<std::pair<std::filesystem::path, std::string>> bad;
+        for (const Shelf::Entry& save : shelf.saves()) {
+            try {
+                open(read_bytes(save.file), save.file);
+            } catch (const LaterFormat& error) {
+                throw InputError(save.file, 0, error.what());
+            } catch (const InputError& error) {
+                say(Severity::warning,
+                    fmt::format("skipped {}, and left it as it is: {}", save.file.string(), error.what()));
+                bad.emplace_back(save.file, error.what());
+                continue;
+            }
+            mark_as_bad(bad);
+            return true;
+        }
+        if (bad.empty()) return false;
+        throw InputError(bad.front().first.parent_path(), 0,
+                         "none of this room's saves can be opened; put a whole one back, or move the folder away to "
+                         "start afresh");
+    }
+
+    // On the writing thread, before any later save can prune them.
+    void mark_as_bad(const std::vector<std::pair<std::filesystem::path, std::string>>& files) const {
+        for (const auto& [file, why] : files) {
+            worker.post([this, file, why] {
+                try {
+                    Shelf::mark_bad(file, why);
+                } catch (const std::system_error& error) {
+                    say(Severity::warning, located(file, 0, "could not be marked as bad: " + error.code().message()));
+                }
+            });
+        }
+    }
+
+    // Returns an error, or nothing.
+    std::string store(const Order& order, std::size_t& size) const {
+        try {
+            const std::string bytes = order.make_bytes();
+            shelf_of(order.room.name).add(order.world_digest, bytes);
+            size = bytes.size();
+            return {};
+        } catch (const std::system_error& error) {
+            return error.code().message();
+        } catch (const std::exception& error) {
+            return error.what();
+        }
+    }
+
+    void write_waiting(const std::string& name) {
+        std::unique_lock guard(mutex);
+        RoomRecord& room = rooms.at(name);
+        const Order order = *std::exchange(room.waiting, std::nullopt);
+        const std::vector<Done> listeners = std::exchange(room.listeners, {});
+        const bool first = !room.label;
+        guard.unlock();
+
+        std::size_t size = 0;
+        std::string error = store(order, size);
+        if (error.empty()) {
+            tidy_up(name, first);
+        } else {
+            error = fmt::format("room \"{}\" could not be saved in {}: {}", name, folder.string(), error);
+            say(Severity::error, error + "; its earlier saves are intact");
+        }
+
+        guard.lock();
+        count(room, order, error.empty() ? std::optional(size) : std::nullopt);
+        guard.unlock();
+        for (const Done& done : listeners)
+            if (done) done(error);
+    }
+
+    void count(RoomRecord& room, const Order& order, std::optional<std::size_t> size) {
+        --room.writes;
+        room.failed = !size;
+        ++(size ? figures.saves : figures.failed_saves);
+        if (!size) return;
+        room.label = SaveLabel{order.room, order.closed};
+        room.age = ++last_age;
+        figures.bytes += *size;
+        figures.last_success_unix_seconds =
+            std::chrono::duration<double>(std::chrono::system_clock::now().time_since_epoch()).count();
+    }
+
+    void tidy_up(const std::string& name, bool new_room) {
+        try {
+            shelf_of(name).prune();
+            while (new_room && evict_oldest()) {
+            }
+        } catch (const std::system_error& error) {
+            say(Severity::warning, fmt::format("old saves could not be deleted: {}", error.what()));
+        }
+    }
+
+    // False if there is still room for one more idle room.
+    bool evict_oldest() {
+        std::unique_lock guard(mutex);
+        std::size_t idle = 0;
+        auto oldest = rooms.end();
+        for (auto room = rooms.begin(); room != rooms.end(); ++room) {
+            const RoomRecord& record = room->second;
+            if (!record.idle() || (record.label && record.label->room.permanent)) continue;
+            ++idle;
+            if (oldest == rooms.end() || record.age < oldest->second.age) oldest = room;
+        }
+        if (idle == 0 || idle < idle_rooms) return false;
+        const std::string name = oldest->first;
+        const bool has_saves = oldest->second.label.has_value();
+        lost_a_room = lost_a_room || oldest->second.failed;
+        rooms.erase(oldest);
+        if (!has_saves) return true;
+        shelf_of(name).clear();  // under the lock, so that nobody claims it meanwhile
+        guard.unlock();
+        say(Severity::warning, fmt::format("deleted the saves of room \"{}\": it has been unused longest, and those of "
+                                           "{} closed rooms are kept",
+                                           name, idle_rooms));
+        return true;
+    }
+
+    const std::filesystem::path folder;
+    const Log log;
+    const std::size_t idle_rooms;
+    std::optional<OpenFile> lock;
+
+    std::mutex mutex;
+    std::map<std::string, RoomRecord> rooms;
+    std::uint64_t last_age = 0;
+    bool lost_a_room = false;
+    Figures figures;
+
+    mutable Worker worker;  // last, as its jobs use the rest
+};
+
+DataFolder::DataFolder(std::filesystem::path folder, Log log, std::size_t idle_rooms)
+    : state_(std::make_unique<State>(std::move(folder), std::move(log), idle_rooms)) {
+    try {
+        state_->take_folder();
+        state_->index_rooms();
+    } catch (const std::system_error& error) {
+        throw InputError(path(), 0,
+                         fmt::format("cannot be used as the data folder: {}; give one that this user can write",
+                                     error.code().message()));
+    }
+}
+
+DataFolder::~DataFolder() {
+    state_->worker.wait();
+}
+
+const std::filesystem::path& DataFolder::path() const {
+    return state_->folder;
+}
+
+std::vector<DataFolder::SavedRoom> DataFolder::rooms() const {
+    const std::scoped_lock guard(state_->mutex);
+    std::map<std::uint64_t, SavedRoom, std::greater<>> by_age;
+    for (const auto& [name, room] : state_->rooms)
+        if (room.label && !room.label->closed) by_age.emplace(room.age, room.label->room);
+    std::vector<SavedRoom> found;
+    found.reserve(by_age.size());
+    for (auto& [age, room] : by_age) found.push_back(std::move(room));
+    return found;
+}
+
+bool DataFolder::flush() {
+    state_->worker.wait();
+    const std::scoped_lock guard(state_->mutex);
+    return !state_->lost_a_room &&
+           std::ranges::none_of(state_->rooms, [](const auto& room) { return room.second.failed; });
+}
+
+DataFolder::Figures DataFolder::figures() const {
+    const std::scoped_lock guard(state_->mutex);
+    return state_->figures;
+}
+
+bool DataFolder::claim(const std::string& room, const Opener& open) {
+    std::unique_lock guard(state_->mutex);
+    RoomRecord& record = state_->rooms[room];
+    ++record.claims;
+    const bool being_written = record.writes > 0;
+    guard.unlock();
+    if (being_written) state_->worker.wait();
+    try {
+        return state_->open_newest(room, open);
+    } catch (const std::system_error& error) {
+        release(room);
+        throw InputError(path(), 0,
+                         fmt::format("the saves of room \"{}\" cannot be read: {}", room, error.code().message()));
+    } catch (...) {
+        release(room);
+        throw;
+    }
+}
+
+void DataFolder::release(const std::string& room) {
+    const std::scoped_lock guard(state_->mutex);
+    --state_->rooms.at(room).claims;
+}
+
+void DataFolder::write(Order order, Done done) {
+    const std::string name = order.room.name;
+    const std::scoped_lock guard(state_->mutex);
+    RoomRecord& room = state_->rooms[name];
+    room.listeners.push_back(std::move(done));
+    if (!room.waiting) {
+        ++room.writes;
+        state_->worker.post([state = state_.get(), name] { state->write_waiting(name); });
+    }
+    room.waiting = std::move(order);
+}
+
+}  // namespace helipad::storage

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "protocol/time.hpp"
+#include "server/storage/log.hpp"
+#include "server/storage/saved.pb.h"
+
+namespace helipad::storage {
+
+class Worker;
+
+// Gathers one recording's entries into blocks, which a thread that all recorders share then writes.
+class Recorder {
+public:
+    // Makes a new file in the folder. Throws InputError.
+    Recorder(const std::filesystem::path& folder, const std::string& room, std::uint64_t max_bytes, Log log);
+    Recorder(const Recorder&) = delete;
+    Recorder& operator=(const Recorder&) = delete;
+    ~Recorder();
+
+    // The first that does not fit ends the recording. After the end, it does nothing.
+    void add(saved::v1::Entry&& entry);
+    void flush();
+    // Flushes about once a second.
+    void maintain(Time now);
+    // Returns when all is written.
+    void finish(std::string_view reason, std::optional<std::uint64_t> hash);
+
+    [[nodiscard]] bool ended() const;
+    [[nodiscard]] const std::filesystem::path& file() const;
+
+private:
+    struct Sink;
+
+    void end(std::string_view reason, std::optional<std::uint64_t> hash);
+    void end_early(std::string_view reason);
+
+    std::shared_ptr<Worker> worker_;
+    std::shared_ptr<Sink> sink_;
+    std::uint64_t max_bytes_;
+    std::uint64_t bytes_ = 0;  // in blocks that have been handed over
+    std::string block_;
+    std::optional<Time> flushed_at_;
+    bool ended_ = false;
+};
+
+}  // namespace helipad::storage
