@@ -220,7 +220,7 @@ std::uint64_t World::hash() const {
 std::uint64_t World::quick_hash() const {
     const WorldState& state = *state_;
     Hasher hasher;
-    hasher(state.scene.tick, state.last_id, state.removals, state.tile_edits.value());
+    hasher(state.scene.tick, state.last_id, state.scene.turnover, state.tile_edits.value());
     for (const Role role : {Role::walker, Role::loose})
         for (const Node* node : state.scene.all(role)) hasher(node->pose, node->velocity, node->carrier);
     return hasher.value();

@@ -135,7 +135,6 @@ void WorldState::remove(Node& node) {
     clear_out(node);
     scene.release_riders(node);
     recipes.erase(node.id);
-    ++removals;
     scene.remove(node);
 }
 

@@ -78,7 +78,6 @@ struct WorldState {
     Tick epoch;  // when the first of this world's predecessors began
     std::uint32_t last_id;
     std::size_t joins = 0;
-    std::uint64_t removals = 0;
     std::map<EntityId, std::string> recipes;  // of what World::add has made
 
     // For a game's own rules.

@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "protocol/input_error.hpp"
-#include "server/formats/world_file.hpp"
 #include "server/storage/reading.hpp"
+#include "server/storage/recipe.hpp"
 
 namespace helipad::storage {
 namespace {
@@ -185,7 +185,7 @@ private:
 
     SharedDef made_from(const std::string& recipe) {
         try {
-            sim::EntityDef def = formats::parse_entity(recipe, reading_.def);
+            sim::EntityDef def = make_entity(recipe, reading_.def);
             if (def.parent.empty()) return std::make_shared<const sim::EntityDef>(std::move(def));
             reading_.note("the operator's entities dropped", "it is a part");
         } catch (const InputError& error) {

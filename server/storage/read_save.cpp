@@ -7,10 +7,10 @@
 #include <fmt/format.h>
 
 #include "server/formats/limits.hpp"
-#include "server/formats/world_file.hpp"
 #include "server/sim/controls.hpp"
 #include "server/storage/frames.hpp"
 #include "server/storage/reading.hpp"
+#include "server/storage/recipe.hpp"
 
 namespace helipad::storage {
 namespace {
@@ -163,7 +163,7 @@ SaveLabel read_save_label(std::string_view bytes) {
 }
 
 room::GameOptions game_options(script::Log script_log) {
-    return {.script_log = std::move(script_log), .make_entity = formats::parse_entity};
+    return {.script_log = std::move(script_log), .make_entity = make_entity};
 }
 
 }  // namespace helipad::storage

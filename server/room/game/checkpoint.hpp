@@ -4,7 +4,7 @@
 
 #include "server/script/checkpoint.hpp"
 #include "server/sim/checkpoint/checkpoint.hpp"
-#include "server/sim/checkpoint/whereabouts.hpp"
+#include "server/sim/checkpoint/guestbook.hpp"
 
 namespace helipad::room {
 

@@ -39,13 +39,13 @@ bool is_character(const sim::World& world, sim::EntityId id) {
 
 Game::Game(sim::WorldDef def, GameOptions options)
     : options_(std::move(options)), world_(std::move(def), options_.first_tick) {
-    if (options_.remembers_players) whereabouts_ = std::make_unique<sim::Whereabouts>();
+    if (options_.remembers_players) guestbook_ = std::make_unique<sim::Guestbook>();
     start_scripts();
 }
 
 Game::Game(sim::WorldDef def, const Checkpoint& checkpoint, GameOptions options)
     : options_(std::move(options)), world_(sim::restore(std::move(def), checkpoint.world)) {
-    if (options_.remembers_players) whereabouts_ = std::make_unique<sim::Whereabouts>(checkpoint.players);
+    if (options_.remembers_players) guestbook_ = std::make_unique<sim::Guestbook>(checkpoint.players);
     start_scripts(&checkpoint.scripts);
 }
 
@@ -60,7 +60,7 @@ void Game::start_scripts(const script::Checkpoint* checkpoint) {
 
 Checkpoint Game::checkpoint() const {
     return {sim::capture(world_), scripts_->checkpoint(),
-            whereabouts_ ? whereabouts_->all(world_) : std::vector<sim::LastSeen>{}};
+            guestbook_ ? guestbook_->all(world_) : std::vector<sim::LastSeen>{}};
 }
 
 std::uint32_t Game::quick_hash() const {
@@ -70,7 +70,7 @@ std::uint32_t Game::quick_hash() const {
 std::optional<sim::EntityId> Game::join(const std::string& name, const std::string& data) {
     const std::optional<sim::EntityId> character = world_.add_character(name, data);
     if (!character) return std::nullopt;
-    if (whereabouts_) whereabouts_->bring_back(world_, *character);
+    if (guestbook_) guestbook_->bring_back(world_, *character);
     if (options_.witness != nullptr) options_.witness->joined(name, data);
     return character;
 }
@@ -78,7 +78,7 @@ std::optional<sim::EntityId> Game::join(const std::string& name, const std::stri
 void Game::leave(sim::EntityId character) {
     if (!is_character(world_, character)) return;
     if (options_.witness != nullptr) options_.witness->left(character);
-    if (whereabouts_) whereabouts_->note(world_, character);
+    if (guestbook_) guestbook_->note(world_, character);
     world_.remove_character(character);
 }
 
@@ -105,7 +105,7 @@ bool Game::remove(sim::EntityId entity) {
 
 void Game::reload(sim::WorldDef def) {
     sim::World next(std::move(def), world_);
-    if (whereabouts_) whereabouts_->change_world(world_, next);
+    if (guestbook_) guestbook_->change_world(world_, next);
     scripts_.reset();
     world_ = std::move(next);
     start_scripts();

@@ -13,7 +13,7 @@
 #include "server/sim/world.hpp"
 
 namespace helipad::sim {
-class Whereabouts;
+class Guestbook;
 }
 
 namespace helipad::room {
@@ -84,7 +84,7 @@ private:
     GameOptions options_;
     sim::World world_;
     std::unique_ptr<script::Scripts> scripts_;
-    std::unique_ptr<sim::Whereabouts> whereabouts_;  // null unless it remembers players
+    std::unique_ptr<sim::Guestbook> guestbook_;  // null unless it remembers players
 };
 
 }  // namespace helipad::room

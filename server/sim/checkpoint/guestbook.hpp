@@ -25,12 +25,12 @@ struct LastSeen {
 };
 
 // Where players left off, by name. Those longest gone are forgotten first.
-class Whereabouts {
+class Guestbook {
 public:
-    explicit Whereabouts(std::span<const LastSeen> oldest_first = {});
-    Whereabouts(const Whereabouts&) = delete;
-    Whereabouts& operator=(const Whereabouts&) = delete;
-    ~Whereabouts() = default;
+    explicit Guestbook(std::span<const LastSeen> oldest_first = {});
+    Guestbook(const Guestbook&) = delete;
+    Guestbook& operator=(const Guestbook&) = delete;
+    ~Guestbook() = default;
 
     // Call before the character is removed.
     void note(const World& world, EntityId character);

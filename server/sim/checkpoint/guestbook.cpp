@@ -1,4 +1,4 @@
-#include "server/sim/checkpoint/whereabouts.hpp"
+#include "server/sim/checkpoint/guestbook.hpp"
 
 #include <iterator>
 #include <tuple>
@@ -56,18 +56,18 @@ bool stand_safely(WorldState& world, Node& character, const Pose& pose) {
 
 }  // namespace
 
-Whereabouts::Whereabouts(std::span<const LastSeen> oldest_first) {
+Guestbook::Guestbook(std::span<const LastSeen> oldest_first) {
     for (const LastSeen& seen : oldest_first) add(seen);
 }
 
-void Whereabouts::add(LastSeen seen) {
+void Guestbook::add(LastSeen seen) {
     take(seen.name);
     if (by_age_.size() == max_remembered_players) take(by_age_.front().name);
     by_age_.push_back(std::move(seen));
     by_name_.emplace(by_age_.back().name, std::prev(by_age_.end()));
 }
 
-std::optional<LastSeen> Whereabouts::take(std::string_view name) {
+std::optional<LastSeen> Guestbook::take(std::string_view name) {
     const auto entry = by_name_.extract(name);
     if (entry.empty()) return std::nullopt;
     LastSeen seen = std::move(*entry.mapped());
@@ -75,11 +75,11 @@ std::optional<LastSeen> Whereabouts::take(std::string_view name) {
     return seen;
 }
 
-void Whereabouts::note(const World& world, EntityId character) {
+void Guestbook::note(const World& world, EntityId character) {
     add(sighting_of(world, *WorldState::of(world).find_character(character)));
 }
 
-void Whereabouts::bring_back(World& world, EntityId character) {
+void Guestbook::bring_back(World& world, EntityId character) {
     WorldState& state = WorldState::of(world);
     Node& node = *state.find_character(character);
     const std::optional<LastSeen> seen = take(node.def->name);
@@ -91,7 +91,7 @@ void Whereabouts::bring_back(World& world, EntityId character) {
         stand_at(state.scene, node, spawn_point.position, yaw_of(spawn_point.rotation));
 }
 
-void Whereabouts::change_world(const World& old_world, const World& world) {
+void Guestbook::change_world(const World& old_world, const World& world) {
     for (LastSeen& seen : by_age_) {
         const Entity* const old = old_world.find(seen.ride);
         const Entity* const ride = old != nullptr ? world.find(old->def->name) : nullptr;
@@ -99,7 +99,7 @@ void Whereabouts::change_world(const World& old_world, const World& world) {
     }
 }
 
-std::vector<LastSeen> Whereabouts::all(const World& world) const {
+std::vector<LastSeen> Guestbook::all(const World& world) const {
     std::vector<LastSeen> everyone(by_age_.begin(), by_age_.end());
     for (const Node* character : WorldState::of(world).scene.all(Role::walker))
         everyone.push_back(sighting_of(world, *character));

@@ -1,0 +1,37 @@
+#include "server/storage/recipe.hpp"
+
+#include <algorithm>
+#include <string>
+
+#include <fmt/format.h>
+
+#include "protocol/input_error.hpp"
+#include "protocol/json.hpp"
+#include "server/formats/world_file.hpp"
+
+namespace helipad::storage {
+
+sim::EntityDef make_entity(std::string_view recipe, const sim::WorldDef& world) {
+    google::protobuf::Value json;
+    if (protocol::parse_json(recipe, json) || !json.struct_value().fields().contains("template"))
+        return formats::parse_entity(recipe, world);
+
+    auto& keys = *json.mutable_struct_value()->mutable_fields();
+    const std::string name = keys.at("template").string_value();
+    keys.erase("template");
+    const auto found = std::ranges::find(world.templates, name, &sim::EntityDef::name);
+    if (found == world.templates.end())
+        throw InputError(fmt::format("the world file has no [[template]] named \"{:.128}\"", name));
+    for (const auto& [key, value] : keys) {
+        if (key != "position" && key != "rotation")
+            throw InputError(fmt::format(R"(a template takes only "position" and "rotation"; remove "{:.128}")", key));
+    }
+    // As a script would create it.
+    sim::EntityDef entity = *found;
+    entity.pose = formats::parse_entity(protocol::compact_json(json), world).pose;
+    entity.velocity = entity.pose.rotation * entity.velocity;
+    entity.spin = entity.pose.rotation * entity.spin;
+    return entity;
+}
+
+}  // namespace helipad::storage
