@@ -70,7 +70,6 @@ script::Callback callback_named(std::string_view name) {
 }
 
 script::Visitor read_visitor(const Reading& reading, const pb::Visitor& in, const sim::Checkpoint& world) {
-    check_player(in.name(), in.data());
     const sim::EntityId id = reading.id(in.id());
     if (id == sim::EntityId::none || std::ranges::binary_search(world.entities, id, {}, &sim::SavedEntity::id))
         absurd(fmt::format("a player has the id {}", in.id()));

@@ -144,17 +144,17 @@ struct Replay::State {
         last_full_agreement = verdict.last_agreement;
     }
 
-    void check_step(const room::Game& game, const pb::Step& step) {
+    void check_step(const room::Game& game, const pb::Step& recorded) {
         const Tick tick = verdict.last_tick = game.world().tick();
-        if (!verdict.script_timeout && (step.script_timeout() || game.scripts().timeouts() > 0)) {
+        if (!verdict.script_timeout && (recorded.script_timeout() || game.scripts().timeouts() > 0)) {
             verdict.script_timeout = tick;
             say(Severity::warning,
                 fmt::format("a script ran out of processor time by tick {} of the {}; that does not repeat exactly, "
                             "so hashes may differ from there on",
-                            tick, step.script_timeout() ? "recording" : "replay"));
+                            tick, recorded.script_timeout() ? "recording" : "replay"));
         }
-        const bool agrees = game.quick_hash() == step.quick_hash();
-        agrees&& step.has_hash() ? judge_fully(game, step.hash()) : judge(agrees, tick);
+        const bool agrees = game.quick_hash() == recorded.quick_hash();
+        agrees&& recorded.has_hash() ? judge_fully(game, recorded.hash()) : judge(agrees, tick);
     }
 
     // Once the runs have parted, an entity may well be missing.
