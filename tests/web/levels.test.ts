@@ -89,6 +89,12 @@ test("the guess stops at a wall, falls from an edge, and bumps its head", () => 
   assert.ok(guess(drawn("#", " ", " ", "#"), vec(0.5, 0), { jump: true }).position.y <= 0.2);
 });
 
+test("a jump along a wall of tiles is not caught by their corners", () => {
+  const { position } = guess(drawn(" #", " #", " #", " #", "##"), vec(0.7, 0), { ...east, jump: true });
+  near(position.x, 0.7, 0.005);
+  near(position.y, 6 * 0.5 - 5 * 0.25, 0.005);
+});
+
 test("a ledge lets a jump through, holds what comes down, and is left by down and jump", () => {
   const shelf = drawn("-", "#");
   near(guess(shelf, vec(0.5, 0), { jump: true }).position.y, 6 * 0.5 - 5 * 0.25, 1e-6);

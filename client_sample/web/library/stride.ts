@@ -118,9 +118,19 @@ class Walker {
       return;
     }
     const slope = Math.hypot(motion.x, motion.z) * Math.min(Math.tan(this.#character.maxSlope), 20) + touching;
-    if (this.stance === "airborne") this.#land(motion, slope, seconds);
+    if (this.stance === "airborne") this.#fly(motion, slope, seconds);
     else this.#keepToGround(motion, slope);
-    this.#keepOut();
+    this.#keepOut("level");
+  }
+
+  /** The fall slides along what it meets, and the walking after it gets no lift from a steep slope. */
+  #fly(motion: Vec3, slope: number, seconds: number): void {
+    this.#land(motion, slope, seconds);
+    if (this.stance !== "airborne") return;
+    const walked = scale(this.walking, seconds);
+    this.feet = sub(this.feet, walked);
+    this.#keepOut("any way");
+    this.feet = add(this.feet, walked);
   }
 
   #takesHold(climb: number): boolean {
@@ -178,26 +188,27 @@ class Walker {
   }
 
   /** What the balls at the foot, the waist and the head come within `margin` of. */
-  #contacts(margin: number): { solid: Solid; height: number; normal: Vec3 }[] {
+  #contacts(margin: number): { solid: Solid; height: number; gap: number; normal: Vec3 }[] {
     const { radius, height: tall } = this.#character;
     return [radius, tall / 2, tall - radius].flatMap((height) => {
       const ball = along(this.feet, up, height);
       return piecesNear(this.#solids, ball, radius + margin)
         .filter(({ open, oneWay }) => !open && !oneWay)
         .map((solid) => {
-          const normal = normalAt(solid, ball);
-          return { solid, height, normal: normalized(this.#alongWall(normal)) };
+          const normal = normalized(this.#alongWall(normalAt(solid, ball)));
+          return { solid, height, gap: gapTo(solid, ball), normal };
         });
     });
   }
 
-  #keepOut(): void {
+  #keepOut(way: "level" | "any way"): void {
     const { radius, maxSlope } = this.#character;
-    for (const { solid, height, normal } of this.#contacts(-touching / 5)) {
+    // The deepest first, or the corners of a wall's other tiles would catch it.
+    for (const { solid, height, normal } of this.#contacts(-touching / 5).sort((a, b) => a.gap - b.gap)) {
       const overlap = Math.min(radius - gapTo(solid, along(this.feet, up, height)), radius);
-      if (overlap <= 0) continue;
+      if (overlap < touching / 5) continue;
       const level = vec(normal.x, 0, normal.z);
-      if (this.stance === "airborne") {
+      if (way === "any way") {
         this.feet = along(this.feet, normal, overlap);
         this.momentum = along(this.momentum, normal, Math.max(0, -dot(this.momentum, normal)));
       } else if (normal.y < Math.cos(maxSlope) && length(level) > 0.3) {

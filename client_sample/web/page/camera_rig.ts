@@ -32,6 +32,7 @@ const steepestFlight = 0.65;
 const turningSpeed = 2; // radians a second, by key or stick
 const roamingSpeed = 22;
 const clearance = 0.3;
+const topDownView = { tilt: 45, zoom: 2 }; // for a floor of tiles
 
 /**
  * Orbits the player, or roams freely for a spectator. It turns at once; only its distance and focus are eased.
@@ -79,7 +80,8 @@ export class CameraRig {
   }
 
   update(client: Client, situation: Situation, axes: Axes, seconds: number): void {
-    this.#adopt(client.publicState.get("view"));
+    const isTopDown = !situation.wall && [...client.terrain.layers.values()].some(({ plane }) => !plane.isWall);
+    this.#adopt(client.publicState.get("view") ?? (isTopDown ? topDownView : undefined));
     if (situation.wall) {
       this.#faceWall(client, situation, situation.wall, axes, seconds);
       return;

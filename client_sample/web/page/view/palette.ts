@@ -48,10 +48,13 @@ export const colorOf = ({ description, kind, name }: Entity): number =>
   description.color ?? (description.oneWay && kind === "solid" ? ledgeColor : byKind[kind]) ?? pick(bright, name);
 
 /** An imported tile has a number for a name. Those of a layer are shades of one colour, or it would be a patchwork. */
-export function tileColor({ name, solid }: wire.Tile, { name: layer, plane }: TileLayer): number {
+export function tileColor(tile: wire.Tile, { name: layer, plane, tiles }: TileLayer): number {
+  // A slope is made of the same as the ground that it leads up to.
+  const isSlope = ({ name }: wire.Tile) => /slope|ramp/i.test(name);
+  const { name, solid } = isSlope(tile) ? (tiles.find((other) => other.solid && !isSlope(other)) ?? tile) : tile;
   const words = name.toLowerCase().replace(/[^a-z]/g, " ");
   const known = byWord.find(([word]) => word.test(words))?.[1];
   if (!/\d/.test(name)) return known ?? pick(earthy, name);
   const base = known ?? pick(solid ? soils : fields, layer);
-  return mixed(base, pick(earthy, name), !plane.isWall ? 0.4 : solid ? 0.08 : 0.25);
+  return mixed(base, pick(earthy, name), !plane.isWall ? 0.3 : solid ? 0.08 : 0.25);
 }
