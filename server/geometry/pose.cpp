@@ -23,6 +23,7 @@ Vec3 rotation_vector(Quat q) {
 }
 
 Quat yaw_rotation(double yaw, double pitch) {
+    if (pitch == 0) return {0, std::sin(yaw / 2), 0, std::cos(yaw / 2)};
     return Quat{0, std::sin(yaw / 2), 0, std::cos(yaw / 2)} * Quat{std::sin(pitch / 2), 0, 0, std::cos(pitch / 2)};
 }
 

@@ -125,8 +125,15 @@ Gap gap_between(const Capsule& capsule, const Shape& shape, const Pose& pose) {
     if (shape.facets) return gap_to_facets(capsule, *shape.facets, pose);
     const Quat to_shape = inverse(pose.rotation);
     const Vec3 bottom = capsule.feet + up_axis * capsule.radius;
-    const auto [along, nearest] = nearest_on_axis(shape, to_shape * (bottom - pose.position), to_shape * up_axis,
-                                                  std::max(capsule.height - 2 * capsule.radius, 0.0));
+    const Vec3 local = pose.rotation == Quat{} ? bottom - pose.position : to_shape * (bottom - pose.position);
+    // By far the commonest case: straight above a level box.
+    if (shape.type == ShapeType::box && to_shape.x == 0 && to_shape.z == 0 && local.y > shape.size.y / 2 &&
+        std::abs(local.x) <= shape.size.x / 2 && std::abs(local.z) <= shape.size.z / 2) {
+        const double height = local.y - shape.size.y / 2;
+        return {height - capsule.radius, up_axis, bottom - up_axis * height, up_axis};
+    }
+    const auto [along, nearest] =
+        nearest_on_axis(shape, local, to_shape * up_axis, std::max(capsule.height - 2 * capsule.radius, 0.0));
     const Vec3 normal = pose.rotation * nearest.normal;
     return {nearest.distance - capsule.radius, normal, bottom + up_axis * along - normal * nearest.distance,
             pose.rotation * nearest.surface};

@@ -23,17 +23,6 @@ void take_to_the_air(const Scene& scene, Node& character) {
     character.walker->grace = character.carrier == EntityId::none ? 0 : scene.ticks_in(scene.character.carry_grace);
 }
 
-EntityId carrier_of(const Obstacle& obstacle) {
-    const Node* node = obstacle.node;
-    const bool holds = node != nullptr && (node->carries() || obstacle.climbable) && node->whole->mobile();
-    return holds ? node->whole->id : EntityId::none;
-}
-
-// Along a wall's x, or against it.
-double yaw_along_wall(const Plane& wall, bool rightwards) {
-    return std::remainder(wall.yaw + std::numbers::pi * (rightwards ? -0.5 : 0.5), 2 * std::numbers::pi);
-}
-
 // One character's tick on foot.
 class Stride {
 public:
@@ -50,9 +39,9 @@ public:
         if (node_.stance == Stance::grounded && node_.effects.gravity > 0) leave_ground();
         find_carry();
         if (drops && fall_) fall_->y -= drop_depth;
-        gather_obstacles();
 
-        Mover mover(rules_, obstacles_, node_.pose.position);
+        Mover mover(rules_, {}, node_.pose.position);
+        gather_obstacles(mover);
         const double slack = node_.stance == Stance::grounded ? standing_slack : falling_slack;
         open_one_ways(obstacles_, mover.capsule(), drops ? -drop_depth : slack);
         if (node_.stance != Stance::climbing) make_ladder_tops_solid(mover);
@@ -156,11 +145,11 @@ private:
             if (obstacle.node != nullptr) obstacle.travel = travel_with(*obstacle.node->whole);
     }
 
-    void gather_obstacles() {
+    void gather_obstacles(Mover& mover) {
         const Vec3 feet = node_.pose.position;
         const Vec3 motion = carry_ + fall_.value_or(Vec3{});
         const double run = (std::max(walk_speed(), rules_.climb_speed) + length(skid())) * scene_.dt;
-        const double rise = Mover(rules_, {}, feet).rise_within(run);
+        const double rise = mover.rise_within(run);
         Bounds region = expanded(merged(node_.bounds, bounds_of(scene_.capsule_at(feet + motion))), run + max_overlap);
         region.min.y -= rise;
         region.max.y += rise;
@@ -175,6 +164,7 @@ private:
             find_obstacles(within);
         }
         split_meshes(obstacles_, within);
+        mover.set_obstacles(obstacles_);
     }
 
     void drift(Mover& mover) {
@@ -255,7 +245,7 @@ private:
 
     void publish(Vec3 feet) {
         constexpr double standing_still = 1e-7;
-        walker_.yaw = std::remainder(walker_.yaw, 2 * std::numbers::pi);
+        if (std::abs(walker_.yaw) > std::numbers::pi) walker_.yaw = std::remainder(walker_.yaw, 2 * std::numbers::pi);
         node_.pose = {feet, yaw_rotation(walker_.yaw)};
         node_.own_velocity = walker_.momentum;
         if (length(own_motion_) > standing_still) node_.own_velocity += own_motion_ / scene_.dt;
@@ -279,68 +269,7 @@ private:
     Vec3 own_motion_;  // apart from the carry and the fall
 };
 
-// What is solid around a newcomer. Of what is one-way, only that which its feet are on or have barely sunk into.
-void find_footing(Scene& scene, Vec3 feet, std::vector<Obstacle>& obstacles) {
-    constexpr double least_up = 0.65;
-    const Capsule capsule = scene.capsule_at(feet);
-    const Bounds region = expanded(bounds_of(capsule), capsule.height + scene.character.step_height);
-    scene.find_obstacles(region, obstacles);
-    split_meshes(obstacles, region);
-    for (Obstacle& obstacle : obstacles) {
-        if (!std::exchange(obstacle.one_way, false)) continue;
-        const Gap gap = gap_between(capsule, obstacle);
-        if (gap.normal.y < least_up || gap.distance < -capsule.radius) obstacle.solid = false;
-    }
-    std::erase_if(obstacles, [](const Obstacle& obstacle) { return !obstacle.solid; });
-}
-
 }  // namespace
-
-Node& add_walker(Scene& scene, EntityId id, std::string name, std::string data) {
-    const Shape shape{.type = ShapeType::capsule, .radius = scene.character.radius, .height = scene.character.height};
-    EntityDef def{.name = std::move(name), .kind = Kind::character, .shape = shape, .data = std::move(data)};
-    return scene.add(id, std::make_shared<const EntityDef>(std::move(def)), Role::walker, {});
-}
-
-void stand_at(Scene& scene, Node& character, Vec3 feet, double yaw) {
-    constexpr int most_storeys = 16;
-    constexpr double right_below = 0.02;
-    const CharacterDef& rules = scene.character;
-    character.stance = Stance::airborne;
-    character.carrier = EntityId::none;
-    if (rules.plane) {
-        feet = onto(rules.plane, feet);
-        yaw = yaw_along_wall(*rules.plane, std::sin(yaw - rules.plane->yaw) < graze);
-    }
-    std::vector<Obstacle> obstacles;
-    for (int storey = 0; storey < most_storeys; ++storey) {
-        find_footing(scene, feet, obstacles);
-        Mover mover(rules, obstacles, feet);
-        mover.make_room(2 * rules.radius);
-        // What it cannot step out of, it is put on top of.
-        const auto enclosing = std::ranges::find_if(
-            obstacles, [&](const Obstacle& obstacle) { return mover.gap_to(obstacle).distance < -max_overlap; });
-        if (enclosing != obstacles.end()) {
-            const Bounds box = enclosing->facet != nullptr ? bounds_of(*enclosing->facet, enclosing->pose)
-                                                           : bounds_of(*enclosing->shape, enclosing->pose);
-            feet.y = std::max(feet.y, box.max.y);
-            continue;
-        }
-        if (const auto floor = mover.settle(right_below)) {
-            character.stance = Stance::grounded;
-            character.carrier = carrier_of(*floor->obstacle);
-        }
-        feet = mover.feet();
-        break;
-    }
-    Walker& walker = *character.walker;
-    walker = {.steer = walker.steer, .camera = walker.camera, .yaw = yaw};
-    character.pose = character.previous = {feet, yaw_rotation(yaw)};
-    const Node* deck = scene.find(character.carrier);
-    character.velocity = deck != nullptr ? deck->velocity_at(feet) : Vec3{};
-    character.own_velocity = character.spin = {};
-    scene.moved(character);
-}
 
 void add_momentum(const Scene& scene, Node& character, Vec3 velocity) {
     velocity = along(scene.character.plane, velocity);
@@ -354,13 +283,12 @@ void add_momentum(const Scene& scene, Node& character, Vec3 velocity) {
 }
 
 void move_characters(Scene& scene) {
-    std::vector<Obstacle> obstacles;
     for (Node* character : scene.all(Role::walker)) {
         if (character->seat) {
             character->previous = character->pose;
             follow_seat(scene, *character);
         } else {
-            Stride(scene, *character, obstacles).run();
+            Stride(scene, *character, scene.nearby).run();
         }
         character->walker->jumping = false;
     }

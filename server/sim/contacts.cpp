@@ -76,13 +76,14 @@ bool ContactRecorder::passes_one_way(const Meeting& meeting) {
 bool ContactRecorder::is_ghost(const Meeting& meeting, std::span<const JPH::Vec3> face, Vec3 origin) const {
     constexpr double alike = 0.99999;
     constexpr double least_closing = 0.02;  // metres a second
+    constexpr double deepest = 0.02;
     constexpr double none = std::numeric_limits<double>::lowest();
     const BodyPiece& piece = piece_of(meeting);
     const bool triangle = piece.shape.type == ShapeType::mesh;
     if (triangle && face.empty()) return false;
     const Vec3 velocity = meeting.velocity();
     const BodyOwner& slider = owner_of(*meeting.loose);
-    const auto skims = [&](Vec3 up) {
+    const auto skims = [&](Vec3 up, double sunk) {
         const double rising = dot(velocity, up);
         if (dot(up, meeting.normal) > alike || dot(velocity - up * rising, meeting.normal) > -least_closing)
             return false;
@@ -91,10 +92,11 @@ bool ContactRecorder::is_ghost(const Meeting& meeting, std::span<const JPH::Vec3
             for (const JPH::Vec3 corner : face) top = std::max(top, dot(origin + from_jolt(corner), up));
         double drop = none;
         for (const BodyPiece& own : slider.pieces) drop = std::max(drop, extent_of(own, *meeting.loose, -up));
-        return std::min(rising, 0.0) * seconds_ - drop >= top - sag_;
+        return std::min(rising, 0.0) * seconds_ - drop >= top - sag_ - std::clamp(sunk, 0.0, deepest);
     };
     const auto before = std::ranges::equal_range(earlier_touches_, slider.entity, {}, &Touch::body);
-    return skims(up_axis) || std::ranges::any_of(before, skims, &Touch::normal);
+    return skims(up_axis, 0) ||
+           std::ranges::any_of(before, [&](const Touch& touch) { return skims(touch.normal, touch.depth); });
 }
 
 // Jolt puts a loose body first.

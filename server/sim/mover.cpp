@@ -115,7 +115,8 @@ Gap Mover::in_plane(Gap gap) const {
 }
 
 bool Mover::resists(const Obstacle& obstacle, const Gap& gap) const {
-    return !obstacle.one_way || (is_on_top(gap) && !is_inner_edge(gap, obstacles_));
+    if (obstacle.one_way) return is_on_top(gap) && !is_inner_edge(obstacle, gap, obstacles_);
+    return obstacle.facet == nullptr || gap.distance > max_overlap || !is_inner_edge(obstacle, gap, obstacles_);
 }
 
 std::optional<Gap> Mover::resistance_of(const Obstacle& obstacle, Vec3 offset) const {

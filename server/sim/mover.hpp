@@ -22,6 +22,8 @@ class Mover {
 public:
     Mover(const CharacterDef& character, std::span<Obstacle> obstacles, Vec3 feet);
 
+    void set_obstacles(std::span<Obstacle> obstacles) { obstacles_ = obstacles; }
+
     struct Drift {
         Vec3 motion;  // what was left of it after the last hit
         bool hit = false;

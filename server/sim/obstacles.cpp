@@ -2,6 +2,12 @@
 
 namespace helipad::sim {
 
+EntityId carrier_of(const Obstacle& obstacle) {
+    const Node* node = obstacle.node;
+    const bool holds = node != nullptr && (node->carries() || obstacle.climbable) && node->whole->mobile();
+    return holds ? node->whole->id : EntityId::none;
+}
+
 void split_meshes(std::vector<Obstacle>& obstacles, const Bounds& region) {
     const auto is_whole_mesh = [](const Obstacle& obstacle) {
         return obstacle.facet == nullptr && obstacle.shape->facets && !obstacle.shape->facets->encloses();

@@ -33,6 +33,8 @@ inline std::optional<Impact> sweep(const Capsule& capsule, Vec3 motion, const Ob
                                      : sweep(capsule, motion, *obstacle.shape, obstacle.pose);
 }
 
+// What carries a character that stands on it or holds it.
+EntityId carrier_of(const Obstacle& obstacle);
 // Replaces each mesh with its facets near the region, so that every obstacle is convex.
 void split_meshes(std::vector<Obstacle>& obstacles, const Bounds& region);
 

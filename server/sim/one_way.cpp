@@ -20,10 +20,11 @@ bool is_on_top(const Gap& gap) {
     return gap.distance >= -standing_slack && gap.normal.y >= (is_on_a_face(gap) ? least_up_of_face : least_up_of_edge);
 }
 
-bool is_inner_edge(const Gap& gap, std::span<const Obstacle> obstacles) {
+bool is_inner_edge(const Obstacle& obstacle, const Gap& gap, std::span<const Obstacle> obstacles) {
     constexpr double flush = 1e-3;
     return !is_on_a_face(gap) && std::ranges::any_of(obstacles, [&](const Obstacle& other) {
-        return other.one_way && !other.solid && gap_between({gap.point, 0, 0}, other).distance < flush;
+        const bool akin = (obstacle.one_way && other.one_way) || obstacle.shape == other.shape;
+        return akin && !other.solid && gap_between({gap.point, 0, 0}, other).distance < flush;
     });
 }
 

@@ -16,8 +16,9 @@ inline constexpr double drop_depth = 0.01;
 
 // Whether a contact is one that a one-way obstacle resists.
 bool is_on_top(const Gap& gap);
-// Whether the contact is with an edge where a one-way obstacle goes on into one that is being passed.
-bool is_inner_edge(const Gap& gap, std::span<const Obstacle> obstacles);
+// Whether the contact is with an edge where the obstacle goes on into a facet of its own that is being passed,
+// or, if it is one-way, into a one-way obstacle that is.
+bool is_inner_edge(const Obstacle& obstacle, const Gap& gap, std::span<const Obstacle> obstacles);
 
 // The capsule is where it was before the obstacles made their travel.
 

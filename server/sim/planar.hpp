@@ -1,5 +1,6 @@
 #pragma once
 
+#include <numbers>
 #include <optional>
 
 #include "server/geometry/plane.hpp"
@@ -26,6 +27,11 @@ inline Vec3 onto(const std::optional<Plane>& plane, Vec3 point) {
     if (!plane || plane->kind == PlaneKind::floor) return point;
     const Vec3 normal = plane->normal();
     return point - normal * dot(point - plane->origin, normal);
+}
+
+// The yaw that faces along a wall's x, or against it.
+inline double yaw_along_wall(const Plane& wall, bool rightwards) {
+    return std::remainder(wall.yaw + std::numbers::pi * (rightwards ? -0.5 : 0.5), 2 * std::numbers::pi);
 }
 
 }  // namespace helipad::sim

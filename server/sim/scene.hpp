@@ -73,6 +73,7 @@ public:
     std::uint64_t turnover = 0;  // and this whenever one is added or removed
 
     Terrain terrain;
+    std::vector<Obstacle> nearby;  // for whoever moves, so that a tick need not allocate
 
     // There is physics only while something is loose.
     std::unique_ptr<Physics> physics;

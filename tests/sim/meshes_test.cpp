@@ -226,7 +226,8 @@ BOOST_AUTO_TEST_CASE(flat_and_degenerate_shapes_do_no_harm) {
             Game game(world_of(things));
             game.steer(0.3, 0);
             game.run(90);
-            BOOST_TEST(Controls(game.world).overlaps_of(game["crate"].id).size() < things.size() + 1);
+            const auto overlaps = Controls(game.world).overlaps_of(game["crate"].id);
+            BOOST_TEST(std::ranges::count(overlaps, game["crate"].id) == 0);
             for (const Entity* entity : game.world.entities()) BOOST_TEST(is_finite(*entity));
             BOOST_TEST(game["crate"].pose.position.y > -3);
         }
