@@ -70,8 +70,8 @@ std::string Asset::split_binary() {
     constexpr std::size_t header = 12;
     constexpr std::size_t chunk_header = 8;
     std::string_view rest = bytes_;
+    if (rest.size() >= header && uint32_at(rest, 4) != 2) refuse(fmt::format(wrong_version, uint32_at(rest, 4)));
     if (rest.size() < header || uint32_at(rest, 8) > rest.size()) refuse_damaged("the file is cut short");
-    if (uint32_at(rest, 4) != 2) refuse(fmt::format(wrong_version, uint32_at(rest, 4)));
     rest = rest.substr(0, std::max<std::size_t>(uint32_at(rest, 8), header)).substr(header);
     std::optional<std::string_view> text;
     while (rest.size() >= chunk_header) {
@@ -105,6 +105,12 @@ std::size_t Asset::index_into(std::string_view list, const json& index) const {
 
 const json& Asset::item(std::string_view list, const json& index) const {
     return list_of(root_, list)[index_into(list, index)];
+}
+
+std::span<const json> Asset::checked_list(const json& holder, std::string_view key) const {
+    const json& value = member(holder, key);
+    if (!value.is_null() && !value.is_array()) refuse_damaged(fmt::format("a \"{}\" is no list", key));
+    return list_of(holder, key);
 }
 
 std::size_t Asset::amount(const json& holder, std::string_view key, std::optional<std::size_t> fallback) const {

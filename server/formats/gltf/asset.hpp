@@ -31,6 +31,9 @@ public:
     // Checks that `index` leads to an object in one of the root's lists, such as "nodes".
     [[nodiscard]] std::size_t index_into(std::string_view list, const nlohmann::json& index) const;
     [[nodiscard]] const nlohmann::json& item(std::string_view list, const nlohmann::json& index) const;
+    // As list_of, for a list whose loss would change the level.
+    [[nodiscard]] std::span<const nlohmann::json> checked_list(const nlohmann::json& holder,
+                                                               std::string_view key) const;
     // A whole number that is not negative.
     [[nodiscard]] std::size_t amount(const nlohmann::json& holder, std::string_view key,
                                      std::optional<std::size_t> fallback = std::nullopt) const;

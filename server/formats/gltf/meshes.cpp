@@ -48,7 +48,7 @@ std::vector<Wanted> survey(const Asset& asset, std::span<const std::size_t> uses
     for (const auto& [index, times] : times_used) {
         Model& model = models[index];
         std::size_t largest = 0;
-        for (const json& primitive : list_of(asset.item("meshes", index), "primitives")) {
+        for (const json& primitive : asset.checked_list(asset.item("meshes", index), "primitives")) {
             const std::size_t triangles = triangle_count(asset, primitive);
             total += triangles * times;
             if (total > max_triangles)

@@ -45,7 +45,8 @@ public:
     std::vector<Node> walk() && {
         const json& scene = chosen_scene(asset_);
         if (scene.is_null()) visit_roots();
-        for (const json& index : list_of(scene, "nodes")) visit(asset_.index_into("nodes", index), std::nullopt, 1);
+        for (const json& index : asset_.checked_list(scene, "nodes"))
+            visit(asset_.index_into("nodes", index), std::nullopt, 1);
         return std::move(nodes_);
     }
 
@@ -75,7 +76,7 @@ private:
         nodes_.push_back(std::move(node));
         if (nodes_.back().suffix == Suffix::ignored) return;
         const std::size_t self = nodes_.size() - 1;
-        for (const json& child : list_of(element, "children"))
+        for (const json& child : asset_.checked_list(element, "children"))
             visit(asset_.index_into("nodes", child), self, depth + 1);
     }
 

@@ -126,6 +126,14 @@ BOOST_AUTO_TEST_CASE(strips_and_fans_are_triangles_and_those_without_area_are_dr
     BOOST_TEST(level.entities[0].def.shape.mesh->vertices.size() == 4U);
 }
 
+// The buffer's byte 53 is a 3, and its floats from the sixth on are 0, 0 and 4.
+BOOST_AUTO_TEST_CASE(a_sparse_accessor_replaces_some_corners) {
+    const json sparse = json::parse(R"({"count": 1, "values": {"bufferView": 0, "byteOffset": 20},
+        "indices": {"bufferView": 0, "byteOffset": 53, "componentType": 5121}})");
+    const Level level = level_from(with(scene_of(), "/accessors/0/sparse", sparse));
+    BOOST_TEST(spans(level.entities.at(0).def, {0, 0, 0}, {2, 4, 4}));
+}
+
 BOOST_AUTO_TEST_CASE(extras_are_keys_and_what_moves_takes_its_children_along) {
     const Level level = level_from(scene_of(R"([{"children": [1, 3]},
         {"name": "lift", "mesh": 0, "children": [2], "extras": {"kind": "Platform", "follow.speed": 2, "carries": 0}},
@@ -176,6 +184,8 @@ BOOST_AUTO_TEST_CASE(what_cannot_be_read_is_named) {
     BOOST_TEST(asset_refused(with(good, "/accessors/0/count", 3), {"meshes[0]", "index past"}));
     BOOST_TEST(asset_refused(with(good, "/accessors/0/count", 6), {"does not fit"}));
     BOOST_TEST(asset_refused(with(good, "/nodes/0/mesh", 7), {"meshes[7]"}));
+    BOOST_TEST(asset_refused(with(good, "/meshes/0/primitives", good["meshes"][0]["primitives"][0]), {"no list"}));
+    BOOST_TEST(refused([&] { parse_gltf(as_glb(good).replace(4, 1, "\1").substr(0, 200), {"a.glb"}); }, {"glTF 1"}));
     const std::string not_finite = data_uri(wedge_buffer(std::numeric_limits<float>::quiet_NaN()));
     BOOST_TEST(asset_refused(with(good, "/buffers/0/uri", not_finite), {"node-0", "not finite"}));
     BOOST_TEST(refused([&] { parse_gltf(as_glb(good).substr(0, 200), {"a.glb"}); }, {"cut short"}));

@@ -114,6 +114,20 @@ BOOST_AUTO_TEST_CASE(a_large_tile_stands_on_the_bottom_left_of_its_cell_moved_by
     BOOST_TEST(has_corner(tile_in_row(fitted, 0).polygons.at(0).corners, {16, 4}));
 }
 
+// The middles are where tmxrasterizer 1.8.2 draws a mark of the shape's size and place.
+BOOST_AUTO_TEST_CASE(a_wide_tile_with_an_offset_flips_as_tiled_draws_it) {
+    const std::string tiles =
+        tileset_xml(R"(<tileoffset x="3" y="5"/>)" + shaped_tile(0, R"(<object x="24" y="2" width="4" height="4"/>)"),
+                    R"(tilewidth="32" tileheight="16")");
+    const std::array<Vec2, 8> middles{{{29, 9}, {7, 15}, {29, 17}, {7, -5}, {9, 9}, {15, 15}, {9, 17}, {15, -5}}};
+    for (std::uint32_t flips = 0; flips < 8; ++flips) {
+        const Level level = on_wall(tiles + row_xml(1, std::to_string(flips << 29U | 1U)));
+        for (const Vec2 corner : {Vec2{-2, -2}, Vec2{2, 2}})
+            BOOST_TEST(has_corner(tile_in_row(level, 0).polygons.at(0).corners, middles[flips] + corner),
+                       "flips " << flips);
+    }
+}
+
 BOOST_AUTO_TEST_CASE(collision_shapes_cover_what_was_drawn) {
     const Level level =
         on_wall(tileset_xml(shaped_tile(0, R"(<object x="8" y="0" width="10" height="4" rotation="90"/>)") +
