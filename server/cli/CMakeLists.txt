@@ -1,3 +1,5 @@
 helipad_program(helipad-server
-  SOURCES check.cpp file_watch.cpp health.cpp main.cpp processor_check.cpp serve.cpp simulate.cpp
-  PRIVATE helipad::formats helipad::net helipad::ops helipad::room absl::log_globals CLI11::CLI11 fmt::fmt spdlog::spdlog)
+  SOURCES announce.cpp check.cpp health.cpp main.cpp processor_check.cpp replay.cpp serve.cpp serve_arguments.cpp
+          simulate.cpp token.cpp values.cpp
+  PRIVATE helipad::admin helipad::agones helipad::formats helipad::hosting helipad::net helipad::room helipad::web_page
+          absl::log_globals CLI11::CLI11 fmt::fmt)

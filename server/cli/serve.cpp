@@ -1,130 +1,241 @@
+#include "server/cli/serve.hpp"
+
+#include <algorithm>
+#include <chrono>
 #include <csignal>
 #include <cstdlib>
 #include <memory>
+#include <stdexcept>
+#include <string>
+#include <tuple>
 #include <utility>
+#include <vector>
 
 #include <absl/log/globals.h>
-#include <spdlog/sinks/stdout_color_sinks.h>
-#include <spdlog/spdlog.h>
+#include <boost/algorithm/string/predicate.hpp>
 
-#include "protocol/input_error.hpp"
-#include "protocol/text.hpp"
-#include "server/cli/commands.hpp"
-#include "server/cli/file_watch.hpp"
-#include "server/formats/world_file.hpp"
-#include "server/net/server.hpp"
+#include "server/cli/announce.hpp"
+#include "server/ops/admin/admin.hpp"
+#include "server/ops/agones/sidecar.hpp"
+#include "server/ops/hosting/hosted_room.hpp"
+#include "server/ops/hosting/identity.hpp"
+#include "server/ops/hosting/lobby.hpp"
+#include "server/ops/hosting/reloader.hpp"
+#include "server/ops/metrics/exposition.hpp"
 #include "server/ops/web_page.hpp"
 
 namespace helipad::cli {
 namespace {
 
-spdlog::logger make_logger(const std::string& level) {
-    spdlog::logger log("helipad", std::make_shared<spdlog::sinks::stderr_color_sink_st>());
-    log.set_pattern("%Y-%m-%dT%H:%M:%S.%eZ %^%l%$ %v", spdlog::pattern_time_type::utc);
-    log.set_level(spdlog::level::from_str(level));
-    return log;
-}
+using std::chrono::system_clock;
 
-void handle_signals_while_loading() {
-    // A log whose reader has gone is no reason to end the game.
-    std::ignore = std::signal(SIGPIPE, SIG_IGN);
-    // There is nobody to tell yet, and a container's first process would ignore these by default.
-    for (const int signal : {SIGTERM, SIGINT}) std::ignore = std::signal(signal, [](int) { std::_Exit(0); });
-}
-
-std::string host_and_port(const std::string& host, std::uint16_t port) {
-    if (host.find(':') != std::string::npos) return fmt::format("[{}]:{}", host, port);
-    return fmt::format("{}:{}", host, port);
-}
-
-void announce(spdlog::logger& log, const net::Server& server) {
-    const std::string& address = server.address();
-    const bool everywhere = address == "::" || address == "0.0.0.0";
-    const std::string local = host_and_port(everywhere ? "127.0.0.1" : address, server.port());
-    log.info("listening on {} (UDP and TCP{})", host_and_port(address, server.port()),
-             address == "::" ? ", IPv4 and IPv6" : "");
-    log.info("to play: open http://{0}/ in a browser, run helipad-client play {0}, or connect to ws://{0}/v1/play",
-             local);
-    if (address.starts_with("127.") || address == "::1") {
-        log.info("only this machine can connect; --bind :: lets others in");
+// Puts the parts of a server together. Members are made in order: what is quick to fail comes before the worlds.
+class Service {
+public:
+    Service(const ServeOptions& options, const ops::Log& log)
+        : options_(options),
+          log_(log),
+          access_(options.access),
+          sidecar_(options.agones_port
+                       ? std::make_unique<ops::agones::Sidecar>(*options.agones_port, options.network.room_expiry, log)
+                       : nullptr),
+          data_(options.data.empty() ? nullptr
+                                     : std::make_unique<storage::DataFolder>(options.data, ops::storage_log(log))),
+          certificate_(first_certificate()),
+          catalog_(options.worlds, log),
+          ledger_(catalog_.names()),
+          hosting_{.catalog = catalog_, .ledger = ledger_, .log = log, .keeping = options.keeping},
+          server_(certificate_, server_options()),
+          admin_{server_, access_, log, catalog_.names().front(), data_ != nullptr},
+          reloader_(catalog_, [this] { reload_files(); }) {
+        hosting_.keeping.data = data_.get();
     }
-}
 
-void reload(room::Room& room, const std::filesystem::path& file, FileWatch& watch, spdlog::logger& log, Time now) {
-    try {
-        formats::LoadedWorld loaded = formats::load_world(file);
-        for (const std::string& warning : loaded.warnings) log.warn("{}", warning);
-        watch.follow(loaded.files);  // even if a script among them is about to fail
-        check_scripts(loaded.def);
-        room.reload(std::move(loaded.def), now);
-        log.info("reloaded {}", protocol::printable(file.string()));
-    } catch (const InputError& error) {
-        log.error("not reloaded, and the world runs on as it was: {}", error.what());
-    } catch (const std::length_error& error) {
-        log.error("not reloaded, and the world runs on as it was: {}", error.what());
+    void run() {
+        net::Handlers game = ops::web_page();
+        game.emplace("/v1/rooms", [this](const net::Request&, const net::Reply& reply) { reply(lobby()); });
+        net::Handlers operations = ops::admin::handlers(admin_);
+        operations.emplace("/metrics", [this](const net::Request&, const net::Reply& reply) { reply(metrics()); });
+        server_.run(std::move(game), std::move(operations));
+
+        const bool saved = !data_ || data_->flush();
+        if (sidecar_) sidecar_->shut_down();
+        const net::Counters totals = server_.counters();
+        log_.debug("{} datagrams in and {} out, {} DTLS handshakes, {} HTTP requests, {} WebSockets",
+                   totals.datagrams_received, totals.datagrams_sent, totals.handshakes, totals.http_requests,
+                   totals.websockets);
+        log_.info("stopped after {} ticks", totals.ticks);
+        if (!saved) throw std::runtime_error("a room's last save failed, so it will start from an earlier one");
     }
-}
+
+private:
+    [[nodiscard]] protocol::Certificate first_certificate() const {
+        if (!options_.certificate.empty()) return protocol::Certificate::from_files(options_.certificate, options_.key);
+        return data_ ? ops::kept_certificate(data_->path()) : protocol::Certificate::self_signed();
+    }
+
+    net::ServerOptions server_options() {
+        net::ServerOptions options = options_.network;
+        for (const std::string& name : catalog_.names()) {
+            const std::shared_ptr<const ops::Edition> edition = catalog_.edition(name);
+            options.worlds.push_back({name, edition->world.def.max_players, edition->world.def.max_spectators});
+            options.rooms.push_back({.name = name, .world = name, .permanent = true});
+        }
+        if (data_) add_saved_rooms(options);
+        options.open_room = [this](const net::RoomSpec& spec, room::RoomOptions room) {
+            return std::make_unique<ops::HostedRoom>(hosting_, spec, std::move(room));
+        };
+        options.admit = [this](const v1::Join& join) { return access_.admit(join, system_clock::now()); };
+        options.on_signal = [this](int signal) { on_signal(signal); };
+        options.on_ready = [this] { on_ready(); };
+        options.maintain = [this](Time now) { maintain(now); };
+        options.info = [this](std::string_view line) { log_.write(ops::Level::info, line); };
+        options.warn = [this](std::string_view line) { log_.write(ops::Level::warning, line); };
+        return options;
+    }
+
+    void add_saved_rooms(net::ServerOptions& options) const {
+        for (const storage::DataFolder::SavedRoom& saved : data_->rooms()) {
+            // A world's own room opens anyway.
+            const auto is_it = [&](const auto& world) { return boost::iequals(world.name, saved.name); };
+            if (std::ranges::any_of(options.worlds, is_it)) continue;
+            if (catalog_.edition(saved.world)) {
+                options.rooms.push_back({saved.name, saved.world, saved.listed, saved.permanent});
+            } else {
+                log_.in_room(saved.name)
+                    .warn("not opened, since the world \"{}\" is not on offer; its saves are kept", saved.world);
+            }
+        }
+    }
+
+    void on_ready() {
+        hosting_.serving = !stopping_;
+        for (const std::string& name : catalog_.names()) {
+            const std::shared_ptr<const ops::Edition> edition = catalog_.edition(name);
+            const sim::WorldDef& world = edition->world.def;
+            log_.in_room(name).info("Helipad {} runs \"{}\" at {} ticks a second, for up to {} players",
+                                    HELIPAD_VERSION, world.name, world.tick_rate, world.max_players);
+        }
+        const bool own_certificate = !options_.certificate.empty();
+        const char* kept = data_ ? " (self-signed, and kept with the saves)" : " (self-signed, and new at every start)";
+        log_.info("certificate fingerprint {}{}", certificate_.fingerprint(), own_certificate ? "" : kept);
+        if (own_certificate && !options_.network.tls) log_.info("the certificate is for UDP; --tls uses it on TCP too");
+        warn_of_exposure(log_, options_.network, access_);
+        announce(log_, server_, options_.network);
+    }
+
+    void on_signal(int signal) {
+        if (signal == SIGHUP) return reloader_.request();
+        if (signal != SIGTERM || drain_until_ || options_.drain == Duration::zero()) return stop();
+        drain_until_ = Clock::now() + options_.drain;
+        server_.drain();
+        log_.info("draining: stopping when the players have left, in {} s at most, or on another signal",
+                  to_seconds(options_.drain));
+    }
+
+    void stop() {
+        stopping_ = true;
+        hosting_.serving = false;
+        server_.stop();
+    }
+
+    void maintain(Time now) {
+        if (!hosting_.serving || (!drain_until_ && !sidecar_)) return;
+        const ops::agones::Observation seen = observe(now);
+        if (sidecar_) sidecar_->observe(seen, now);
+        if (drain_until_ && (seen.players == 0 || now >= *drain_until_)) return stop();
+        if (sidecar_ && sidecar_->finished(now)) {
+            log_.info("no players are left, so the server stops, and Agones can replace it");
+            stop();
+        }
+    }
+
+    [[nodiscard]] ops::agones::Observation observe(Time now) const {
+        ops::agones::Observation seen{.healthy = server_.healthy(now), .draining = server_.draining()};
+        const std::vector<net::RoomStatus> rooms = server_.rooms();
+        for (const net::RoomStatus& room : rooms) {
+            seen.players += room.players;
+            seen.capacity += room.max_players;
+        }
+        const std::size_t unopened = std::max(options_.network.max_rooms, rooms.size()) - rooms.size();
+        seen.capacity += static_cast<int>(unopened) * catalog_.edition(admin_.default_world)->world.def.max_players;
+        return seen;
+    }
+
+    // On the reloader's thread.
+    void reload_files() {
+        if (options_.certificate.empty() && !access_.has_files())
+            log_.info("there is no certificate or secret to reload");
+        try {
+            if (!options_.certificate.empty()) {
+                const protocol::Certificate fresh = first_certificate();
+                server_.set_certificate(fresh);
+                log_.info("reloaded the certificate, whose fingerprint is {}", fresh.fingerprint());
+            }
+        } catch (const std::exception& error) {
+            log_.error("the old certificate stays: {}", error.what());
+        }
+        try {
+            if (access_.has_files()) {
+                access_.reload();
+                log_.info("reloaded the secrets");
+            }
+        } catch (const std::exception& error) {
+            log_.error("the old secrets stay: {}", error.what());
+        }
+    }
+
+    [[nodiscard]] net::Response lobby() const {
+        const std::vector<net::RoomStatus> rooms = server_.rooms();
+        return ops::list_rooms({.worlds = catalog_.names(),
+                                .can_create = rooms.size() < options_.network.max_rooms && !server_.draining(),
+                                .password = access_.needs_password(),
+                                .token = access_.needs_token()},
+                               rooms);
+    }
+
+    [[nodiscard]] net::Response metrics() const {
+        const ops::Readings readings{.version = HELIPAD_VERSION,
+                                     .start_unix_seconds = to_seconds(started_.time_since_epoch()),
+                                     .draining = server_.draining(),
+                                     .tallies = ledger_.tallies(),
+                                     .rooms = server_.rooms(),
+                                     .network = server_.counters(),
+                                     .saves = data_ ? std::optional(data_->figures()) : std::nullopt};
+        return {.body = ops::expose(readings), .content_type = ops::metrics_content_type};
+    }
+
+    const ServeOptions& options_;
+    ops::Log log_;
+    system_clock::time_point started_ = system_clock::now();
+    std::optional<Time> drain_until_;
+    bool stopping_ = false;
+    ops::Access access_;
+    std::unique_ptr<ops::agones::Sidecar> sidecar_;
+    std::unique_ptr<storage::DataFolder> data_;
+    protocol::Certificate certificate_;
+    ops::Catalog catalog_;
+    ops::Ledger ledger_;
+    ops::Hosting hosting_;
+    net::Server server_;
+    ops::admin::Context admin_;
+    ops::Reloader reloader_;
+};
 
 }  // namespace
 
-void check_scripts(const sim::WorldDef& def) {
-    if (const std::optional<std::string> error = script::find_syntax_error(def)) throw InputError(*error);
-}
-
-void serve(const std::optional<std::filesystem::path>& world_file, const ServeOptions& options) {
-    handle_signals_while_loading();
+void prepare_to_serve() {
+    // A log whose reader has gone, or a file at its size limit, is no reason to end the game.
+    for (const int signal : {SIGPIPE, SIGXFSZ, SIGHUP}) std::ignore = std::signal(signal, SIG_IGN);
+    // There is nobody to tell yet, and a container's first process would ignore these by default.
+    for (const int signal : {SIGTERM, SIGINT}) std::ignore = std::signal(signal, [](int) { std::_Exit(0); });
     // Protobuf logs each string that is not UTF-8, which would let any client flood the log.
     absl::SetMinLogLevel(absl::LogSeverityAtLeast::kFatal);
-    spdlog::logger log = make_logger(options.log_level);
-    const bool self_signed = options.certificate.empty();
-    const auto certificate = self_signed ? protocol::Certificate::self_signed()
-                                         : protocol::Certificate::from_files(options.certificate, options.key);
+}
 
-    formats::LoadedWorld loaded = world_file ? formats::load_world(*world_file) : formats::load_builtin_world();
-    for (const std::string& warning : loaded.warnings) log.warn("{}", warning);
-    check_scripts(loaded.def);
-    const auto log_script = [&](script::Severity severity, std::string_view line) {
-        log.log(severity == script::Severity::info ? spdlog::level::info : spdlog::level::warn, "{}", line);
-    };
-    room::Room room(std::move(loaded.def), {.make_token = protocol::random_token,
-                                            .log = [&](std::string_view line) { log.info("{}", line); },
-                                            .script_log = log_script});
-
-    FileWatch watch(loaded.files);
-    const auto reload_if_saved = [&](Time now) {
-        if (options.watch && world_file && watch.saved(now)) reload(room, *world_file, watch, log, now);
-    };
-
-    const sim::WorldDef& world = room.world().def();
-    net::Server server(room, certificate,
-                       {.bind = options.bind,
-                        .port = options.port,
-                        .limits = net::Limits::for_players(world.max_players + world.max_spectators),
-                        .allowed_origins = options.allowed_origins,
-                        .stop_on_signals = true,
-                        .before_tick = reload_if_saved,
-                        .warn = [&](std::string_view line) { log.warn("{}", line); }});
-    log.info("Helipad {} runs \"{}\" at {} ticks a second, for up to {} players", HELIPAD_VERSION,
-             protocol::printable(world.name), world.tick_rate, world.max_players);
-    log.info("certificate fingerprint {}{}", certificate.fingerprint(),
-             self_signed ? " (self-signed, and new at every start)" : "");
-    announce(log, server);
-
-    net::Routes routes = server.probes();
-    routes.merge(ops::web_page());
-    server.run(std::move(routes));
-    const net::Counters& totals = server.counters();
-    log.debug("{} datagrams in and {} out, {} DTLS handshakes, {} HTTP requests, {} WebSockets",
-              totals.datagrams_received, totals.datagrams_sent, totals.handshakes, totals.http_requests,
-              totals.websockets);
-    const room::Counters& seen = room.counters();
-    log.info(
-        "packets dropped: {} malformed, {} stale, {} with a false acknowledgement; inputs: {} frames late, {} too "
-        "early; "
-        "{} failed resumes; {} slow clients; {} steps short of room for contacts",
-        seen.malformed_packets, seen.stale_packets, seen.false_acks, seen.late_frames, seen.early_frames,
-        seen.failed_resumes, seen.slow_clients, room.world().contact_overflows());
-    log.info("stopped after {} ticks", totals.ticks);
+void serve(const ServeOptions& options, const ops::Log& log) {
+    prepare_to_serve();
+    Service(options, log).run();
 }
 
 }  // namespace helipad::cli

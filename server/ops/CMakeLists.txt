@@ -1,3 +1,10 @@
+add_subdirectory(log)
+add_subdirectory(access)
+add_subdirectory(agones)
+add_subdirectory(metrics)
+add_subdirectory(hosting)
+add_subdirectory(admin)
+
 find_program(NODE_PROGRAM node REQUIRED)
 
 set(web "${PROJECT_SOURCE_DIR}/client_sample/web")
@@ -17,7 +24,7 @@ add_custom_command(OUTPUT web_files.cpp
 # Megabytes of data, which no unity batch should have to read again.
 set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/web_files.cpp" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-helipad_library(ops
+helipad_library(web_page
   SOURCES web_page.cpp "${CMAKE_CURRENT_BINARY_DIR}/web_files.cpp"
   PUBLIC helipad::net
   PRIVATE fmt::fmt)

@@ -51,10 +51,12 @@ net::Response answer_with(const WebFile& file, const net::Request& request) {
 
 }  // namespace
 
-net::Routes web_page() {
-    net::Routes routes;
+net::Handlers web_page() {
+    net::Handlers routes;
     for (const WebFile& file : web_files()) {
-        routes.emplace(file.path, [&file](const net::Request& request) { return answer_with(file, request); });
+        routes.emplace(file.path, [&file](const net::Request& request, const net::Reply& reply) {
+            reply(answer_with(file, request));
+        });
     }
     return routes;
 }

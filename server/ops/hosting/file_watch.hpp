@@ -8,7 +8,7 @@
 
 #include "protocol/time.hpp"
 
-namespace helipad::cli {
+namespace helipad::ops {
 
 // Notices saves by looking, since the mounts of Docker Desktop and network drives send no change events.
 class FileWatch {
@@ -34,4 +34,4 @@ private:
     bool changing_ = false;
 };
 
-}  // namespace helipad::cli
+}  // namespace helipad::ops

@@ -1,11 +1,11 @@
-#include "server/cli/file_watch.hpp"
+#include "server/ops/hosting/file_watch.hpp"
 
 #include <fstream>
 #include <string>
 #include <system_error>
 #include <utility>
 
-namespace helipad::cli {
+namespace helipad::ops {
 
 void FileWatch::follow(const std::vector<std::filesystem::path>& files) {
     // Looks that were taken before a load are kept, so that a save during it is not missed.
@@ -40,4 +40,4 @@ FileWatch::Look FileWatch::look_at(const std::filesystem::path& file) {
     return look;
 }
 
-}  // namespace helipad::cli
+}  // namespace helipad::ops

@@ -1,0 +1,242 @@
+#include <algorithm>
+#include <cstdlib>
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <system_error>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "server/cli/commands.hpp"
+#include "server/cli/file_options.hpp"
+#include "server/cli/serve.hpp"
+#include "server/cli/values.hpp"
+#include "server/net/header_list.hpp"
+#include "server/net/origin.hpp"
+
+namespace helipad::cli {
+namespace {
+
+constexpr std::int64_t most_rooms = 10'000;
+constexpr std::int64_t most_threads = 1024;
+constexpr std::int64_t most_megabytes = 1'000'000;
+constexpr double a_year = 365.0 * 24 * 60 * 60;
+
+struct ServeArguments {
+    std::vector<std::string> worlds;
+    bool watch = false;
+    std::string max_rooms;
+    std::string room_expiry = "60";
+    std::string threads = "0";
+
+    AddressArguments address;
+    std::vector<std::string> allowed_origins;
+    std::string certificate;
+    std::string key;
+    bool tls = false;
+
+    ops::AccessOptions access;
+
+    std::string data;
+    std::string save_interval = "60";
+    std::string record;
+    std::string record_limit = "256";
+
+    std::string ops_port;
+    std::string ops_bind = "127.0.0.1";
+    std::string log_level = "info";
+    std::string log_format = "text";
+    std::string drain = "0";
+    bool agones = false;
+};
+
+void add_switch(CLI::App& command, const std::string& option, bool& on, const std::string& help) {
+    command.add_flag(option, on, help)->envname(variable_of(option));
+}
+
+void add_room_options(CLI::App& command, ServeArguments& given) {
+    command.option_defaults()->group("Worlds and rooms");
+    add_file(command, "--world", given.worlds, "A world to offer; without any, the built-in harbour. May be repeated")
+        ->allow_extra_args(false)
+        ->envname("HELIPAD_WORLD");
+    add_switch(command, "--watch", given.watch, "Reload a world whenever one of its files is saved");
+    add_setting(command, "--max-rooms", "N", given.max_rooms,
+                "Let players fill or make rooms up to this many; by default, one for each world");
+    add_setting(command, "--room-expiry", "SECONDS", given.room_expiry, "How long such a room may stand empty")
+        ->capture_default_str();
+    add_setting(command, "--threads", "N", given.threads, "For rooms; 0 for as many as there are cores to use")
+        ->capture_default_str();
+}
+
+void add_network_options(CLI::App& command, ServeArguments& given) {
+    command.option_defaults()->group("Network");
+    add_address(command, given.address, "The address to listen on; :: for all, IPv4 and IPv6",
+                "The port, for both UDP and TCP; 0 for any that is free");
+    add_setting(command, "--allow-origin", "ORIGIN", given.allowed_origins,
+                "Let pages from this origin connect too; * for any. May be repeated")
+        ->allow_extra_args(false);
+    add_file(command, "--cert", given.certificate, "The PEM certificate chain; without it, a self-signed one")
+        ->envname("HELIPAD_CERT");
+    add_file(command, "--key", given.key, "The certificate's PEM private key")->envname("HELIPAD_KEY");
+    add_switch(command, "--tls", given.tls, "Speak https and wss on TCP. UDP is always encrypted");
+}
+
+void add_access_options(CLI::App& command, ServeArguments& given) {
+    command.option_defaults()->group("Access");
+    add_secret(command, given.access.password, "Players need this password");
+    add_secret(command, given.access.token_key,
+               "Players need a JWT under this key: an HS256 secret, or an ES256 or EdDSA public key in PEM");
+    add_secret(command, given.access.admin_token, "Turn on the admin API, for the bearer of this token");
+}
+
+void add_storage_options(CLI::App& command, ServeArguments& given) {
+    command.option_defaults()->group("Saves and recordings");
+    add_file(command, "--data", given.data, "Keep the rooms' saves, and a self-signed certificate, in this folder")
+        ->type_name("DIR")
+        ->envname("HELIPAD_DATA");
+    add_setting(command, "--save-interval", "SECONDS", given.save_interval, "How often a running room is saved")
+        ->capture_default_str();
+    add_file(command, "--record", given.record, "Record every room into this folder, for `replay`")
+        ->type_name("DIR")
+        ->envname("HELIPAD_RECORD");
+    add_setting(command, "--record-limit", "MB", given.record_limit, "The size at which a recording ends")
+        ->capture_default_str();
+}
+
+void add_operation_options(CLI::App& command, ServeArguments& given) {
+    command.option_defaults()->group("Operation");
+    add_setting(command, "--ops-port", "PORT", given.ops_port, "Serve metrics and the admin API on this port alone");
+    add_setting(command, "--ops-bind", "ADDRESS", given.ops_bind, "That port's address")->capture_default_str();
+    add_setting(command, "--log-level", "LEVEL", given.log_level, "debug, info, warn or error")->capture_default_str();
+    add_setting(command, "--log-format", "FORMAT", given.log_format, "text or json")->capture_default_str();
+    add_setting(command, "--drain", "SECONDS", given.drain,
+                "After SIGTERM, wait this long at most for players to leave")
+        ->capture_default_str();
+    add_switch(command, "--agones", given.agones, "Report to the Agones sidecar on this machine");
+}
+
+ops::Level log_level(const std::string& text) {
+    const std::string level = CLI::detail::to_lower(text);
+    if (level == "debug") return ops::Level::debug;
+    if (level == "info") return ops::Level::info;
+    if (level == "warn" || level == "warning") return ops::Level::warning;
+    if (level == "error") return ops::Level::error;
+    throw std::invalid_argument(
+        fmt::format("{} must be debug, info, warn or error, not \"{}\"", with_variable("--log-level"), text));
+}
+
+ops::LogFormat log_format(const std::string& text) {
+    const std::string format = CLI::detail::to_lower(text);
+    if (format == "text") return ops::LogFormat::text;
+    if (format == "json") return ops::LogFormat::json;
+    throw std::invalid_argument(
+        fmt::format("{} must be text or json, not \"{}\"", with_variable("--log-format"), text));
+}
+
+std::vector<std::string> allowed_origins(const std::vector<std::string>& lists) {
+    std::vector<std::string> origins;
+    for (const std::string& list : lists) {
+        for (const std::string_view text : net::split_list(list)) {
+            const auto origin = text == net::any_origin ? std::string(text) : net::normal_origin(text);
+            if (!origin) {
+                throw std::invalid_argument(fmt::format("{} must be like https://example.com:8443, or *, not \"{}\"",
+                                                        with_variable("--allow-origin"), text));
+            }
+            origins.push_back(*origin);
+        }
+    }
+    return origins;
+}
+
+// Commas let one variable name several files, but a file whose own name has a comma comes first.
+std::vector<std::filesystem::path> world_files(const std::vector<std::string>& values) {
+    std::vector<std::filesystem::path> files;
+    for (const std::string& value : values) {
+        std::error_code error;
+        const std::vector<std::string_view> listed = net::split_list(value);
+        if (listed.size() < 2 || std::filesystem::exists(value, error)) {
+            files.emplace_back(value);
+        } else {
+            files.insert(files.end(), listed.begin(), listed.end());
+        }
+    }
+    return files;
+}
+
+void check_companions(const CLI::App& command, const ServeArguments& given) {
+    if (given.certificate.empty() != given.key.empty()) {
+        throw std::invalid_argument("--cert (HELIPAD_CERT) and --key (HELIPAD_KEY) go together: give both or neither");
+    }
+    if (given.watch && given.worlds.empty()) {
+        throw std::invalid_argument("--watch (HELIPAD_WATCH) needs a file to watch: add --world FILE");
+    }
+    const auto needs = [&](const char* option, const char* companion) {
+        if (command.count(option) == 0 || command.count(companion) > 0) return;
+        throw std::invalid_argument(fmt::format("{} has no effect without {}", with_variable(option), companion));
+    };
+    needs("--save-interval", "--data");
+    needs("--record-limit", "--record");
+    needs("--ops-bind", "--ops-port");
+}
+
+net::ServerOptions network_options(const CLI::App& command, const ServeArguments& given, std::size_t worlds) {
+    net::ServerOptions options;
+    options.bind = given.address.bind;
+    options.port = port_number(with_variable("--port"), given.address.port, 0);
+    if (command.count("--ops-port") > 0) options.ops_port = port_number(with_variable("--ops-port"), given.ops_port, 0);
+    options.ops_bind = given.ops_bind;
+    options.tls = given.tls;
+    options.allowed_origins = allowed_origins(given.allowed_origins);
+    options.threads =
+        static_cast<std::size_t>(whole_number(with_variable("--threads"), given.threads, 0, most_threads));
+    options.max_rooms = std::max<std::size_t>(worlds, 1);
+    if (command.count("--max-rooms") > 0) {
+        options.max_rooms = static_cast<std::size_t>(whole_number(
+            with_variable("--max-rooms"), given.max_rooms, static_cast<std::int64_t>(options.max_rooms), most_rooms));
+    }
+    options.room_expiry = seconds_from(with_variable("--room-expiry"), given.room_expiry, 0.1, a_year);
+    return options;
+}
+
+std::uint16_t sidecar_port() {
+    constexpr const char* variable = "AGONES_SDK_HTTP_PORT";
+    const char* text = std::getenv(variable);
+    return port_number(variable, text == nullptr || *text == '\0' ? "9358" : text, 1);
+}
+
+ServeOptions serve_options(const CLI::App& command, const ServeArguments& given) {
+    check_companions(command, given);
+    ServeOptions options{
+        .worlds = {.files = world_files(given.worlds), .watch = given.watch, .keep_files = !given.record.empty()},
+        .certificate = given.certificate,
+        .key = given.key,
+        .access = given.access,
+        .data = given.data,
+        .drain = seconds_from(with_variable("--drain"), given.drain, 0, a_year)};
+    options.network = network_options(command, given, options.worlds.files.size());
+    options.keeping.save_interval = seconds_from(with_variable("--save-interval"), given.save_interval, 0.001, a_year);
+    options.keeping.record_folder = given.record;
+    const std::int64_t megabytes = whole_number(with_variable("--record-limit"), given.record_limit, 1, most_megabytes);
+    options.keeping.max_recording_bytes = static_cast<std::uint64_t>(megabytes) << 20U;
+    if (given.agones) options.agones_port = sidecar_port();
+    return options;
+}
+
+}  // namespace
+
+void add_serve(CLI::App& app, ops::LogFormat& error_format) {
+    const auto given = std::make_shared<ServeArguments>();
+    CLI::App& command = *app.add_subcommand("serve", "Run worlds, and serve them over UDP and WebSocket");
+    add_room_options(command, *given);
+    add_network_options(command, *given);
+    add_access_options(command, *given);
+    add_storage_options(command, *given);
+    add_operation_options(command, *given);
+    command.callback([given, &command, &error_format] {
+        error_format = log_format(given->log_format);
+        serve(serve_options(command, *given), ops::Log(log_level(given->log_level), error_format));
+    });
+}
+
+}  // namespace helipad::cli

@@ -1,0 +1,46 @@
+#include "server/ops/access/token.hpp"
+
+#include <chrono>
+#include <iostream>
+#include <memory>
+#include <optional>
+#include <stdexcept>
+#include <string>
+
+#include "server/cli/commands.hpp"
+#include "server/cli/values.hpp"
+
+namespace helipad::cli {
+namespace {
+
+constexpr double longest_token_life = 10 * 365.0 * 24 * 60 * 60;
+
+struct TokenArguments {
+    ops::SecretSource key{.option = "--token-key"};
+    std::string player;
+    std::string room;
+    std::string life = "3600";
+};
+
+}  // namespace
+
+void add_token(CLI::App& app) {
+    const auto given = std::make_shared<TokenArguments>();
+    CLI::App& command = *app.add_subcommand("token", "Print a token that admits a player, for trials");
+    add_secret(command, given->key, "The server's HS256 secret, or the private key in PEM");
+    command.add_option("--player", given->player, "The player's name")->type_name("NAME")->required();
+    command.add_option("--room", given->room, "The only room that it admits to; without it, any")->type_name("NAME");
+    command.add_option("--expires", given->life, "How long it lasts")->type_name("SECONDS")->capture_default_str();
+    command.callback([given, &command] {
+        const Duration life = seconds_from("--expires", given->life, 1, longest_token_life);
+        const std::optional<std::string> key = given->key.read();
+        if (!key)
+            throw std::invalid_argument("give the key to sign with: --token-key-file FILE, or --token-key SECRET");
+        ops::Claims claims{.player = given->player};
+        if (command.count("--room") > 0) claims.room = given->room;
+        const ops::TokenKey signer(*key, given->key.origin());
+        std::cout << ops::make_token(signer, claims, std::chrono::system_clock::now() + life) << '\n';
+    });
+}
+
+}  // namespace helipad::cli

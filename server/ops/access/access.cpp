@@ -1,0 +1,99 @@
+#include "server/ops/access/access.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <cstddef>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "protocol/input_error.hpp"
+#include "protocol/text.hpp"
+
+namespace helipad::ops {
+namespace {
+
+constexpr std::size_t max_password_bytes = 256;
+constexpr std::size_t min_admin_token_bytes = 16;
+constexpr std::size_t max_admin_token_bytes = 1024;
+
+std::optional<std::string> read_password(const SecretSource& source) {
+    std::optional<std::string> password = source.read();
+    if (password && (password->size() > max_password_bytes || protocol::printable(*password) != *password)) {
+        throw InputError(fmt::format("{}: a password is one line of text, of at most {} bytes", source.origin(),
+                                     max_password_bytes));
+    }
+    return password;
+}
+
+std::optional<std::string> read_admin_token(const SecretSource& source) {
+    std::optional<std::string> token = source.read();
+    const auto fits_a_header = [](char letter) { return letter > ' ' && letter <= '~'; };
+    if (token && (token->size() < min_admin_token_bytes || token->size() > max_admin_token_bytes ||
+                  !std::ranges::all_of(*token, fits_a_header))) {
+        throw InputError(fmt::format(
+            "{}: an admin token is {} to {} ASCII characters, without spaces; `openssl rand -hex 32` makes one",
+            source.origin(), min_admin_token_bytes, max_admin_token_bytes));
+    }
+    return token;
+}
+
+v1::Goodbye denied(std::string detail) {
+    v1::Goodbye goodbye;
+    goodbye.set_reason(v1::Goodbye::ACCESS_DENIED);
+    goodbye.set_detail(std::move(detail));
+    return goodbye;
+}
+
+}  // namespace
+
+Access::Access(AccessOptions options) : options_(std::move(options)) {
+    reload();
+}
+
+void Access::reload() {
+    auto fresh = std::make_shared<Secrets>();
+    fresh->password = read_password(options_.password);
+    if (const auto key = options_.token_key.read()) fresh->token_key.emplace(*key, options_.token_key.origin());
+    fresh->admin_token = read_admin_token(options_.admin_token);
+    const std::scoped_lock lock(mutex_);
+    secrets_ = std::move(fresh);
+}
+
+bool Access::has_files() const {
+    return options_.password.file || options_.token_key.file || options_.admin_token.file;
+}
+
+std::variant<room::Pass, v1::Goodbye> Access::admit(const v1::Join& join, WallTime now) const {
+    // The resume token is the proof, and a join that has one takes that player back or fails: it never does more.
+    if (!join.resume().empty()) return room::Pass{};
+
+    const std::shared_ptr<const Secrets> held = secrets();
+    if (held->password && !same_secret(join.password(), *held->password)) {
+        return denied(join.password().empty() ? "this server needs a password" : "the password is wrong");
+    }
+    if (!held->token_key) return room::Pass{};
+    if (join.token().empty()) return denied("this server needs a token");
+
+    auto read = read_token(*held->token_key, join.token(), now);
+    if (auto* fault = std::get_if<TokenFault>(&read)) return denied(std::move(fault->reason));
+    auto& claims = std::get<Claims>(read);
+    return room::Pass{.player = std::move(claims.player), .room = std::move(claims.room)};
+}
+
+bool Access::is_admin(std::string_view authorization) const {
+    constexpr std::string_view scheme = "bearer ";
+    const auto lower = [](unsigned char letter) { return static_cast<char>(std::tolower(letter)); };
+    const std::shared_ptr<const Secrets> held = secrets();
+    if (!held->admin_token || !std::ranges::equal(authorization.substr(0, scheme.size()), scheme, {}, lower))
+        return false;
+    const std::size_t start = std::min(authorization.find_first_not_of(' ', scheme.size()), authorization.size());
+    return same_secret(authorization.substr(start), *held->admin_token);
+}
+
+std::shared_ptr<const Access::Secrets> Access::secrets() const {
+    const std::scoped_lock lock(mutex_);
+    return secrets_;
+}
+
+}  // namespace helipad::ops

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+
+#include "protocol/helipad.pb.h"
+#include "server/ops/access/secret.hpp"
+#include "server/ops/access/token.hpp"
+#include "server/room/pass.hpp"
+
+namespace helipad::ops {
+
+struct AccessOptions {
+    SecretSource password{.option = "--password"};
+    SecretSource token_key{.option = "--token-key"};
+    SecretSource admin_token{.option = "--admin-token"};
+};
+
+// Decides who may join and who may administer. Any thread may call it.
+class Access {
+public:
+    // Throws InputError.
+    explicit Access(AccessOptions options);
+
+    // Reads the secrets' files again. If it throws InputError, all the old secrets stay.
+    void reload();
+
+    [[nodiscard]] bool has_files() const;
+    [[nodiscard]] bool needs_password() const { return secrets()->password.has_value(); }
+    [[nodiscard]] bool needs_token() const { return secrets()->token_key.has_value(); }
+    [[nodiscard]] bool has_admin() const { return secrets()->admin_token.has_value(); }
+
+    [[nodiscard]] std::variant<room::Pass, v1::Goodbye> admit(const v1::Join& join, WallTime now) const;
+    // By the value of a request's Authorization header.
+    [[nodiscard]] bool is_admin(std::string_view authorization) const;
+
+private:
+    struct Secrets {
+        std::optional<std::string> password;
+        std::optional<TokenKey> token_key;
+        std::optional<std::string> admin_token;
+    };
+    [[nodiscard]] std::shared_ptr<const Secrets> secrets() const;
+
+    AccessOptions options_;
+    mutable std::mutex mutex_;
+    std::shared_ptr<const Secrets> secrets_;
+};
+
+}  // namespace helipad::ops

@@ -1,0 +1,123 @@
+#include "server/ops/admin/admin.hpp"
+
+#include <array>
+#include <charconv>
+#include <cstddef>
+#include <ranges>
+#include <utility>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "server/ops/admin/operations.hpp"
+
+namespace helipad::ops::admin {
+namespace {
+
+constexpr std::string_view root = "/v1/admin";
+
+void describe_api(const Call& call) {
+    call.reply({.content_type = "application/json", .lasting_body = openapi()});
+}
+
+struct Route {
+    std::string_view method;
+    std::string_view path;  // below the root
+    void (*operation)(const Call&);
+};
+
+constexpr std::array routes{
+    Route{"GET", "/openapi.json", describe_api},
+    Route{"POST", "/drain", drain},
+    Route{"GET", "/rooms", list_all_rooms},
+    Route{"POST", "/rooms", make_room},
+    Route{"DELETE", "/rooms/{room}", close_room},
+    Route{"POST", "/rooms/{room}/save", save_room},
+    Route{"GET", "/rooms/{room}/players", list_players},
+    Route{"DELETE", "/rooms/{room}/players/{player}", remove_player},
+    Route{"GET", "/rooms/{room}/entities", list_entities},
+    Route{"POST", "/rooms/{room}/entities", spawn_entity},
+    Route{"GET", "/rooms/{room}/entities/{entity}", inspect_entity},
+    Route{"DELETE", "/rooms/{room}/entities/{entity}", remove_entity},
+    Route{"PUT", "/rooms/{room}/entities/{entity}/pose", place_entity},
+};
+
+std::vector<std::string_view> segments_of(std::string_view path) {
+    std::vector<std::string_view> segments;
+    for (const auto segment : std::views::split(path, '/')) segments.emplace_back(segment.begin(), segment.end());
+    return segments;
+}
+
+std::string percent_decoded(std::string_view text) {
+    std::string decoded;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        auto byte = static_cast<unsigned char>(text[at]);
+        if (byte == '%') {
+            const char* digits = text.data() + at + 1;
+            if (at + 2 >= text.size() || std::from_chars(digits, digits + 2, byte, 16).ptr != digits + 2) {
+                throw bad_request("a % in the path must be followed by two hex digits; %25 stands for itself");
+            }
+            at += 2;
+        }
+        decoded += static_cast<char>(byte);
+    }
+    return decoded;
+}
+
+// Fills in the call's parameters, whether it matches or not.
+bool matches(const Route& route, const std::vector<std::string_view>& given, Call& call) {
+    const std::vector<std::string_view> wanted = segments_of(route.path);
+    if (wanted.size() != given.size()) return false;
+    for (std::size_t index = 0; index < given.size(); ++index) {
+        if (wanted[index].starts_with('{') && !given[index].empty()) {
+            (wanted[index] == "{room}" ? call.room : call.subject) = percent_decoded(given[index]);
+        } else if (wanted[index] != given[index]) {
+            return false;
+        }
+    }
+    return true;
+}
+
+net::Response with_header(const Failure& failure, std::string name, std::string value) {
+    net::Response response = failure.response();
+    response.headers.emplace_back(std::move(name), std::move(value));
+    return response;
+}
+
+void dispatch(const Context& context, const net::Request& request, const net::Reply& reply) {
+    if (!context.access.has_admin()) throw Failure(404, "not_found", "the admin API is off; --admin-token turns it on");
+    if (!context.access.is_admin(request.authorization)) {
+        const Failure refusal(401, "unauthorized", "send the admin token, as \"Authorization: Bearer TOKEN\"");
+        return reply(with_header(refusal, "WWW-Authenticate", "Bearer"));
+    }
+    const std::vector<std::string_view> given = segments_of(std::string_view(request.path).substr(root.size()));
+    const std::string method = request.method == "HEAD" ? "GET" : request.method;
+    Call call{.context = context, .query = request.query, .body = request.body, .reply = reply};
+    std::vector<std::string_view> methods;
+    for (const Route& route : routes) {
+        if (!matches(route, given, call)) continue;
+        if (route.method == method) return route.operation(call);
+        methods.push_back(route.method);
+    }
+    if (methods.empty()) throw Failure(404, "not_found", "there is no such path; /v1/admin/openapi.json lists them");
+    const std::string allowed = fmt::to_string(fmt::join(methods, ", "));
+    reply(with_header(Failure(405, "method_not_allowed", "this path takes " + allowed), "Allow", allowed));
+}
+
+}  // namespace
+
+net::Handlers handlers(const Context& context) {
+    const net::Handler handler = [&context](const net::Request& request, const net::Reply& reply) {
+        guard(reply, [&] { dispatch(context, request, reply); });
+    };
+    return {{std::string(root) + "/*", handler}};
+}
+
+std::vector<std::string> operations() {
+    std::vector<std::string> names;
+    names.reserve(routes.size());
+    for (const Route& route : routes) names.push_back(fmt::format("{} {}{}", route.method, root, route.path));
+    return names;
+}
+
+}  // namespace helipad::ops::admin

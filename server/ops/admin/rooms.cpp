@@ -1,0 +1,130 @@
+#include <string>
+#include <type_traits>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "protocol/text.hpp"
+#include "server/ops/admin/operations.hpp"
+#include "server/room/replication/describe.hpp"
+
+namespace helipad::ops::admin {
+namespace {
+
+using Outcome = net::Server::Outcome;
+
+Json describe_spec(const net::RoomSpec& spec) {
+    return {{"name", spec.name}, {"world", spec.world}, {"listed", spec.listed}, {"permanent", spec.permanent}};
+}
+
+Json describe_player(const room::PlayerInfo& player) {
+    Json described{{"name", player.name}, {"entity", room::wire_id(player.character)}, {"connected", player.connected}};
+    if (player.quality) {
+        described["round_trip"] = player.quality->round_trip;
+        described["loss"] = player.quality->loss;
+    }
+    return described;
+}
+
+template <typename Value>
+Value read_key(const Json& object, const char* key, Value fallback) {
+    if (!object.contains(key)) return fallback;
+    constexpr bool flag = std::is_same_v<Value, bool>;
+    if (flag ? !object[key].is_boolean() : !object[key].is_string()) {
+        throw bad_request(fmt::format("`{}` must be {}", key, flag ? "true or false" : "a string"));
+    }
+    return object[key].template get<Value>();
+}
+
+Failure not_opened(Outcome outcome, const std::string& detail) {
+    switch (outcome) {
+        case Outcome::exists:
+            return {409, "room_exists", detail};
+        case Outcome::too_many:
+            return {409, "too_many_rooms", detail};
+        case Outcome::draining:
+            return {409, "draining", detail};
+        case Outcome::no_such_world:
+        case Outcome::bad_name:
+            return bad_request(detail);
+        default:
+            return {500, "failed", detail};
+    }
+}
+
+}  // namespace
+
+void list_all_rooms(const Call& call) {
+    Json rooms = Json::array();
+    for (const net::RoomStatus& room : call.context.server.rooms()) {
+        rooms.emplace_back(describe_spec(room.spec))
+            .update({{"players", room.players},
+                     {"spectators", room.spectators},
+                     {"max_players", room.max_players},
+                     {"ticking", room.ticking},
+                     {"tick", room.tick}});
+    }
+    call.reply(answer({{"draining", call.context.server.draining()}, {"rooms", std::move(rooms)}}));
+}
+
+void make_room(const Call& call) {
+    const Json body = call.object({"name", "world", "listed", "permanent"});
+    net::RoomSpec spec{.name = read_key<std::string>(body, "name", ""),
+                       .world = read_key(body, "world", call.context.default_world),
+                       .permanent = read_key(body, "permanent", false)};
+    spec.listed = read_key(body, "listed", !spec.name.empty());
+    call.context.server.open_room(spec, [call, spec](Outcome outcome, const std::string& detail) mutable {
+        if (outcome != Outcome::done) return call.reply(not_opened(outcome, detail).response());
+        spec.name = detail;
+        call.context.log.in_room(spec.name).info("admin: made the room");
+        call.reply(answer(describe_spec(spec), 201));
+    });
+}
+
+void close_room(const Call& call) {
+    call.context.server.close_room(call.room, [call](Outcome outcome) {
+        if (outcome != Outcome::done) return call.reply(no_such_room(call.room).response());
+        call.context.log.in_room(call.room).info("admin: closed the room");
+        call.reply(answer(Json::object()));
+    });
+}
+
+void save_room(const Call& request) {
+    request.in_room([](const Call& call, HostedRoom& hosted) {
+        if (!call.context.saves) throw Failure(409, "no_data_folder", "the server was started without --data");
+        hosted.keeper().save([reply = call.reply](const std::string& error) {
+            reply(error.empty() ? answer(Json::object()) : Failure(500, "failed", error).response());
+        });
+    });
+}
+
+void list_players(const Call& request) {
+    request.in_room([](const Call& call, HostedRoom& hosted) {
+        Json players = Json::array();
+        for (const room::PlayerInfo& player : hosted.room().players()) {
+            if (!player.name.empty()) players.push_back(describe_player(player));
+        }
+        call.reply(answer({{"players", std::move(players)}}));
+    });
+}
+
+void remove_player(const Call& request) {
+    request.in_room([](const Call& call, HostedRoom& hosted) {
+        if (!hosted.room().remove_player(call.subject, Clock::now())) {
+            throw Failure(404, "no_such_player",
+                          fmt::format("the room has no player \"{}\"", protocol::printable(call.subject)));
+        }
+        hosted.log().info("admin: removed the player \"{}\"", call.subject);
+        call.reply(answer(Json::object()));
+    });
+}
+
+void drain(const Call& call) {
+    call.context.server.drain();
+    call.context.log.info("admin: draining, so nobody else can join");
+    int players = 0;
+    for (const net::RoomStatus& room : call.context.server.rooms()) players += room.players;
+    call.reply(answer({{"players", players}}));
+}
+
+}  // namespace helipad::ops::admin

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <condition_variable>
+#include <cstdint>
+#include <mutex>
+#include <set>
+#include <string>
+#include <thread>
+
+#include "server/ops/agones/lifecycle.hpp"
+#include "server/ops/log/log.hpp"
+
+namespace helipad::ops::agones {
+
+// Makes a Lifecycle's calls to 127.0.0.1 from a thread of its own, so that nobody waits for the sidecar.
+class Sidecar {
+public:
+    Sidecar(std::uint16_t port, Duration idle_limit, Log log);
+    Sidecar(const Sidecar&) = delete;
+    Sidecar& operator=(const Sidecar&) = delete;
+    ~Sidecar();
+
+    void observe(const Observation& observation, Time now);
+    [[nodiscard]] bool finished(Time now) const;
+    // Ends the heartbeat and says Shutdown. A sidecar that does not answer delays it by two seconds at most.
+    void shut_down();
+
+private:
+    struct Answer {
+        std::string body;
+        std::string error;  // empty for success
+        bool reached = false;
+    };
+    [[nodiscard]] Answer ask(const Call& call) const;
+    void report(const Call& call, const Answer& answer);
+    void work();
+    void end_thread();
+
+    std::uint16_t port_;
+    Log log_;
+    std::set<Call::Kind> failing_;
+    bool unreachable_ = false;
+
+    mutable std::mutex mutex_;  // for the two that follow
+    Lifecycle lifecycle_;
+    bool ending_ = false;
+    std::condition_variable wake_;
+    std::thread thread_;
+};
+
+}  // namespace helipad::ops::agones

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+
+#include "server/net/server.hpp"
+#include "server/ops/hosting/catalog.hpp"
+#include "server/ops/log/log.hpp"
+#include "server/ops/metrics/room_meter.hpp"
+#include "server/storage/keeper.hpp"
+
+namespace helipad::ops {
+
+storage::Log storage_log(Log log);
+
+// What all of a server's rooms share. It must outlive them.
+struct Hosting {
+    const Catalog& catalog;
+    Ledger& ledger;
+    Log log;
+    storage::KeeperOptions keeping;  // each room adds its own name, logs and files
+    // A room that closes meanwhile has expired or was closed by the operator, so a restart leaves it closed.
+    std::atomic<bool> serving = false;
+};
+
+// A room with its saves, its recording and its metrics. It follows its world through reloads.
+class HostedRoom final : public net::Tenant {
+public:
+    // Throws InputError if the room must not start.
+    HostedRoom(const Hosting& hosting, const net::RoomSpec& spec, room::RoomOptions options);
+
+    room::Room& room() override { return room_; }
+    void after_tick(Time /*now*/, Duration took) override { meter_.ticked(took); }
+    void maintain(Time now) override;
+    void closing(Time now) override;
+
+    storage::Keeper& keeper() { return keeper_; }
+    [[nodiscard]] const Log& log() const { return log_; }
+
+private:
+    void reload(Time now);
+
+    const Hosting& hosting_;
+    std::string world_;
+    Log log_;
+    std::shared_ptr<const Edition> edition_;
+    storage::Keeper keeper_;
+    room::Room room_;
+    RoomMeter meter_;
+};
+
+}  // namespace helipad::ops

@@ -1,0 +1,4 @@
+helipad_library(log
+  SOURCES log.cpp
+  PUBLIC fmt::fmt
+  PRIVATE helipad::protocol spdlog::spdlog)

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "server/net/server.hpp"
+#include "server/ops/metrics/room_meter.hpp"
+#include "server/storage/keeper.hpp"
+
+namespace helipad::ops {
+
+inline constexpr const char* metrics_content_type = "text/plain; version=0.0.4; charset=utf-8";
+
+// All that a scrape shows, apart from the process's own figures.
+struct Readings {
+    std::string version;
+    double start_unix_seconds = 0;
+    bool draining = false;
+    Tallies tallies;
+    std::vector<net::RoomStatus> rooms;
+    net::Counters network;
+    std::optional<storage::DataFolder::Figures> saves;
+};
+
+// Prometheus's text format.
+std::string expose(const Readings& readings);
+
+}  // namespace helipad::ops

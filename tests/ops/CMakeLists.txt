@@ -1,0 +1,3 @@
+helipad_tests(ops
+  SOURCES access_test.cpp agones_test.cpp catalog_test.cpp metrics_test.cpp texts_test.cpp
+  PRIVATE helipad_net_testing helipad::admin helipad::agones nlohmann_json::nlohmann_json OpenSSL::Crypto)

@@ -1,0 +1,61 @@
+#include "server/ops/hosting/catalog.hpp"
+
+#include <chrono>
+#include <string>
+#include <tuple>
+
+#include <boost/test/unit_test.hpp>
+
+#include "protocol/input_error.hpp"
+#include "tests/net/process.hpp"
+
+namespace helipad::testing {
+namespace {
+
+struct Watching {
+    // Long enough for a save to be seen, and then seen to have ended.
+    void look() {
+        for (int round = 0; round < 3; ++round) catalog.refresh(now += std::chrono::seconds(1));
+    }
+
+    Scratch files;
+    ops::Log log{ops::Level::error, ops::LogFormat::text};
+    ops::Catalog catalog{
+        {.files = {files.write("a.toml", "name = 'Ring race'"), files.write("b.toml", "name = 'b'")}, .watch = true},
+        log};
+    Time now;
+};
+
+BOOST_FIXTURE_TEST_SUITE(worlds_on_offer, Watching)
+
+BOOST_AUTO_TEST_CASE(any_world_gets_a_name_that_suits_a_room) {
+    BOOST_TEST(ops::offer_name("  Dodge the Creeps! ") == "dodge-the-creeps");
+    BOOST_TEST(ops::offer_name("../level_2") == "level_2");
+    BOOST_TEST(ops::offer_name("港") == "world");
+    BOOST_TEST(ops::offer_name(std::string(64, 'a')) == std::string(32, 'a'));
+    BOOST_CHECK_THROW(ops::Catalog({.files = {files.path("a.toml"), files.write("c.toml", "name = 'ring-race'")}}, log),
+                      InputError);
+}
+
+BOOST_AUTO_TEST_CASE(only_the_saved_world_is_loaded_again_and_it_keeps_its_name) {
+    const auto other = catalog.edition("b");
+    std::ignore = files.write("a.toml", "name = 'renamed'\ngravity = -1");
+    look();
+    BOOST_TEST(catalog.edition("ring-race")->world.def.gravity == -1);
+    BOOST_TEST(catalog.edition("b") == other);
+}
+
+BOOST_AUTO_TEST_CASE(a_file_that_made_a_load_fail_is_watched_too) {
+    const auto before = catalog.edition("b");
+    std::ignore = files.write("b.toml", "script = 'rules.js'");
+    look();
+    BOOST_TEST(catalog.edition("b") == before);
+    std::ignore = files.write("rules.js", "$.log(1);");
+    look();
+    BOOST_TEST(catalog.edition("b") != before);
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace
+}  // namespace helipad::testing
