@@ -22,7 +22,9 @@ for package in "$licenses"/libgcc-* "$licenses"/libstdcxx-*; do
     cp /usr/share/common-licenses/GPL-3 "$package"
 done
 
-mkdir "$image/etc" "$image/worlds"
+mkdir "$image/etc" "$image/worlds" "$image/data"
 echo 'helipad:x:65532:65532::/:' >"$image/etc/passwd"
 echo 'helipad:x:65532:' >"$image/etc/group"
 chmod -R a+rX,go-w "$image"
+# A new volume takes its owner from the folder that it is mounted on.
+chown 65532:65532 "$image/data"

@@ -30,6 +30,8 @@ build_image() {
         --build-arg "TARGETARCH=$(dpkg --print-architecture)" "$@"
     buildah from --pull-never --name "$container" $limits "localhost/$image" >/dev/null
     rootfs=$(buildah mount "$container")
+    # As an engine makes a new volume: from the image's folder, with its owner.
+    cp --archive "$rootfs/data" "$scratch/data"
     ip netns add "$network"
     ip -netns "$network" link set lo up
 }
@@ -46,7 +48,7 @@ clean_up() {
 
 # run_in_image [OPTION...] -- "$container" COMMAND...
 run_in_image() {
-    ip netns exec "$network" buildah run --isolation chroot --volume "$worlds:/worlds:ro" "$@" </dev/null
+    ip netns exec "$network" buildah run --isolation chroot --volume "$worlds:/worlds:ro" --volume "$scratch/data:/data" "$@" </dev/null
 }
 
 # image_words FIELD: a list from the image's configuration.
@@ -70,7 +72,7 @@ start_server() {
 
 # `buildah run` needs a writable root to start. It does not help the server, as long as all of it belongs to root.
 make_root_read_only() {
-    writable=$(find "$rootfs" ! -type l \( ! -uid 0 -o -perm /022 \))
+    writable=$(find "$rootfs" ! -type l ! -path "$rootfs/data" \( ! -uid 0 -o -perm /022 \))
     [ -z "$writable" ] || fail "the server could write here while it starts: $writable"
     nsenter --target "$server" --mount mount -o remount,bind,ro "$(readlink "/proc/$server/root")"
 }

@@ -19,19 +19,24 @@ image_bytes() {
     docker export "$container" | wc -c
 }
 
-clean_up() {
+remove_container() {
     docker rm --force "$container" >/dev/null 2>&1 || true
 }
 
+clean_up() {
+    remove_container
+    docker volume rm "$container-data" >/dev/null 2>&1 || true
+}
+
 start_server() {
-    clean_up
+    remove_container
     for setting; do
         shift
         set -- "$@" --env "$setting"
     done
     docker run --detach --name "$container" --read-only --cap-drop ALL --health-interval 1s "$@" \
-        --volume "$worlds:/worlds:ro,z" --publish "127.0.0.1::$port/udp" --publish "127.0.0.1::$port/tcp" \
-        "$image" >/dev/null
+        --volume "$worlds:/worlds:ro,z" --volume "$container-data:/data" \
+        --publish "127.0.0.1::$port/udp" --publish "127.0.0.1::$port/tcp" "$image" >/dev/null
 }
 
 health_check() {
@@ -60,5 +65,5 @@ stop_server() {
 }
 
 server_log() {
-    docker logs "$container"
+    docker logs "$container" 2>&1
 }

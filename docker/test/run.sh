@@ -3,7 +3,8 @@
 #
 # An engine's file defines:
 #   prepare_engine, build_image, image_bytes, clean_up
-#   start_server [NAME=VALUE...]  the image's own command on a read-only root, with $worlds as /worlds
+#   start_server [NAME=VALUE...]  the image's own command on a read-only root, with $worlds as /worlds and one
+#                                 volume, new at the first start, as /data
 #   health_check                  the image's own, once
 #   server_file PATH              prints a file of /proc/PID for the server
 #   http_status PATH, client COMMAND OPTION...  reach the server over IPv4 from an address other than its 127.0.0.1
@@ -84,6 +85,28 @@ test_flight() {
     check "SIGTERM ends the server with status 0 after a flight" [ "$(stop_server)" = 0 ]
 }
 
+test_data_volume() {
+    start_server HELIPAD_WORLD=world.toml HELIPAD_PORT=$port HELIPAD_DATA=/data HELIPAD_TLS=1
+    check "the health check passes with a data volume and TLS" within_seconds 15 health_check
+    check "the client plays" fly
+    first=$(fingerprint)
+    check "the last save is written, so SIGTERM ends the server with status 0" [ "$(stop_server)" = 0 ]
+
+    start_server HELIPAD_WORLD=world.toml HELIPAD_PORT=$port HELIPAD_DATA=/data
+    check "the health check passes after a restart" within_seconds 15 health_check
+    check "the certificate is the same" within_seconds 15 logged "${first:-no fingerprint}"
+    check "the room starts from its save" logged "is restored from"
+    check "SIGTERM ends the server with status 0 again" [ "$(stop_server)" = 0 ]
+}
+
+logged() {
+    server_log | grep -qF "$1"
+}
+
+fingerprint() {
+    server_log | sed -n 's/.*certificate fingerprint \([^ ]*\).*/\1/p'
+}
+
 fly() {
     client send --inputs flight.jsonl >"$scratch/flight.jsonl"
 }
@@ -121,4 +144,5 @@ bytes=$(image_bytes)
 check "the image is at most $((max_bytes / 1000000)) MB ($((bytes / 1000000)) MB)" [ "$bytes" -le $max_bytes ]
 test_built_in_world
 test_flight
+test_data_volume
 echo "$engine: $passed passed, 0 failed"
