@@ -49,7 +49,8 @@ export function floorsNear(
     const point = along(centre, normal, -radius);
     // On an edge the contact's normal leans, so the slope is read a little further in.
     const inland = along(along(point, normalized(vec(normal.x, 0, normal.z)), -0.02), up, 0.01);
-    const flatness = Math.max(normal.y, Math.abs(normalAt(solid, inland).y));
+    const face = normalAt(solid, inland).y;
+    const flatness = Math.max(normal.y, solid.triangle ? Math.abs(face) : face);
     if (flatness < Math.cos(maxSlope) - 1e-3) continue;
     // Of a ladder, only the very top is stood on.
     if (solid.open && solids.some((other) => other.climbable && gapTo(other, along(inland, up, 0.05)) <= 0)) continue;

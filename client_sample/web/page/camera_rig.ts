@@ -1,5 +1,5 @@
 import type { JsonValue } from "@bufbuild/protobuf";
-import type { Client, Entity } from "../library/index.ts";
+import type { Client, Entity, wire } from "../library/index.ts";
 import {
   add,
   along,
@@ -102,7 +102,7 @@ export class CameraRig {
   }
 
   #faceWall(client: Client, { scene, role, me, vehicle }: Situation, wall: Plane, axes: Axes, seconds: number): void {
-    if (this.#side?.plane !== wall) this.#side = new SideCamera(wall, client.welcome?.character?.height ?? 1);
+    if (this.#side?.plane !== wall) this.#side = new SideCamera(wall, statureIn(client.welcome));
     const subject = vehicle ?? me;
     if (subject) this.#side.follow(subject, axes.right, this.#zoom, innerWidth / Math.max(innerHeight, 1), seconds);
     else if (role === "spectator" && scene.size + client.terrain.layers.size > 0) {
@@ -155,6 +155,14 @@ export class CameraRig {
     this.#boom = freeLength(client, others, this.#focus, back, this.#boom);
     this.position = along(this.#focus, back, this.#boom);
   }
+}
+
+/** What a side view is sized by: the character, or a share of its jump if that is high. */
+function statureIn(welcome: wire.Welcome | undefined): number {
+  const { height = 1, jumpSpeed = 0 } = welcome?.character ?? {};
+  const gravity = Math.abs(welcome?.gravity ?? 0);
+  const jump = gravity > 0 ? jumpSpeed ** 2 / (2 * gravity) : 0;
+  return clamp(jump * 0.35, height, 2 * height);
 }
 
 /** How far the boom can reach before something large would hide the player. */

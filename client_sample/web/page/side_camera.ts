@@ -34,17 +34,17 @@ export const eased = (seconds: number, halfLife: number): number => 1 - 2 ** (-s
 /** Faces a wall plane and follows the player along it. All its places are in the plane's frame. */
 export class SideCamera {
   readonly plane: Plane;
-  readonly #characterHeight: number;
+  readonly #stature: number;
   #focus: Vec3 | undefined;
   #height = 0;
   #lead = 0;
   #side = 0;
   #level = 0;
 
-  constructor(plane: Plane, characterHeight: number) {
+  constructor(plane: Plane, stature: number) {
     this.plane = plane;
-    this.#characterHeight = characterHeight;
-    this.#height = characterHeight * subjectsInView;
+    this.#stature = stature;
+    this.#height = stature * subjectsInView;
   }
 
   get pose(): Pose {
@@ -63,7 +63,7 @@ export class SideCamera {
   /** `steer` is to the right, from -1 to 1, and `aspect` is the view's width over its height. */
   follow(subject: Entity, steer: number, zoom: number, aspect: number, seconds: number): void {
     const size = subject.kind === "character" ? 0 : length(sizeOf(subject.description.shape)) * 0.6;
-    const wanted = (Math.max(this.#characterHeight, size) * subjectsInView * zoom) / Math.min(Math.sqrt(aspect), 1);
+    const wanted = (Math.max(this.#stature, size) * subjectsInView * zoom) / Math.min(Math.sqrt(aspect), 1);
     const { x, y } = toLocal(this.plane.pose, subject.position);
     const height = (this.#height = this.#focus
       ? this.#height + (wanted - this.#height) * eased(seconds, 0.15)
@@ -85,7 +85,7 @@ export class SideCamera {
   /** For a spectator, who starts at a point of the world. */
   roam(start: Vec3, right: number, upwards: number, zoom: number, seconds: number): void {
     const { x, y } = this.#focus ?? toLocal(this.plane.pose, start);
-    this.#height = this.#characterHeight * subjectsInView * zoom;
+    this.#height = this.#stature * subjectsInView * zoom;
     const step = this.#height * roamingSpeed * seconds;
     this.#focus = vec(x + right * step, y + upwards * step);
   }
