@@ -2,7 +2,7 @@ helipad_library(client
   SOURCES
     client.cpp from_wire.cpp interpolation.cpp line.cpp link_simulator.cpp mirror.cpp outbox.cpp painter.cpp
     picture.cpp scene.cpp session.cpp
-  PUBLIC helipad::geometry helipad::protocol)
+  PUBLIC Boost::headers helipad::geometry helipad::protocol)
 
 helipad_library(prediction
   SOURCES prediction.cpp replica_feed.cpp

@@ -81,7 +81,7 @@ void Mirror::apply(Tick tick, const std::vector<protocol::DecodedState>& states)
     // A late packet can bring the state of something that has already left.
     const Tick long_ago = protocol::resume_window.count() * tick_rate_;
     next_sweep_ = tick + long_ago;
-    std::erase_if(states_, [&](const auto& entry) {
+    erase_if(states_, [&](const auto& entry) {
         return !in_view_.contains(entry.first) && entry.second.entries().back().tick < tick - long_ago;
     });
 }

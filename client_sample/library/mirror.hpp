@@ -6,8 +6,9 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
+
+#include <boost/unordered/unordered_flat_map.hpp>
 
 #include "client_sample/library/scene.hpp"
 #include "protocol/state_codec.hpp"
@@ -65,7 +66,7 @@ private:
     google::protobuf::Struct public_state_;
     std::map<std::uint32_t, Known> in_view_, out_of_view_;
     // Kept apart from the descriptions, which a state may overtake.
-    std::unordered_map<std::uint32_t, protocol::StateHistory> states_;
+    boost::unordered_flat_map<std::uint32_t, protocol::StateHistory> states_;
     Tick next_sweep_ = 0;
 };
 

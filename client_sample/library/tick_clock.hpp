@@ -1,11 +1,12 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstddef>
 #include <deque>
 #include <optional>
-#include <vector>
+#include <span>
 
 #include "protocol/time.hpp"
 
@@ -26,9 +27,8 @@ public:
         if (tick - local(when) < target_ - std::max(2 * jump_seconds * rate_, 2.0)) readings_.clear();
         readings_.push_back({when, tick - local(when)});
         while (readings_.size() > most_readings || readings_.front().when < when - window) readings_.pop_front();
-        std::vector<double> offsets;
-        offsets.reserve(readings_.size());
-        for (const Reading& reading : readings_) offsets.push_back(reading.offset);
+        std::array<double, most_readings> room;
+        const std::span offsets(room.begin(), std::ranges::transform(readings_, room.begin(), &Reading::offset).out);
         const auto chosen = offsets.begin() + std::lround(quantile_ * static_cast<double>(offsets.size() - 1));
         std::ranges::nth_element(offsets, chosen);
         target_ = *chosen;

@@ -60,20 +60,28 @@ void Swarm::poll(Bot& bot, Time now) {
     if (has_ended(*bot.client) && !failure_) failure_ = bot.client->ending().reason;
 }
 
+void Swarm::look_at_self(Bot& bot) {
+    client::Client& client = *bot.client;
+    const auto self = client.latest(client.welcome().entity());
+    bot.flight = flight_of(client, self);
+    // Only the pilot's seat counts as a free helicopter.
+    if (self && self->seat > 0U && bot.frame % bot_frame_rate == 0) client.dismount();
+}
+
 void Swarm::play(std::size_t index, Time now) {
+    constexpr int frames_between_looks = 10;  // on foot, where the routine does not depend on them
     Bot& bot = bots_[index];
     client::Client& client = *bot.client;
     if (!has_ended(client)) {
-        const auto self = client.latest(client.welcome().entity());
-        const BotInputs inputs = bot_inputs(index, ++bot.frame, flight_of(client, self));
-        // Only the pilot's seat counts as a free helicopter.
-        if (self && self->seat > 0U && bot.frame % bot_frame_rate == 1) client.dismount();
+        if (bot.frame % frames_between_looks == 0 || (bot.flight && bot.has_news)) look_at_self(bot);
+        const BotInputs inputs = bot_inputs(index, ++bot.frame, bot.flight);
         client.steer(inputs.steer);
         if (inputs.camera) client.look(*inputs.camera);
         if (inputs.jump) client.jump();
         poll(bot, now);
     }
     const client::ClientStats stats = client.stats();
+    bot.has_news = stats.snapshots != bot.last.snapshots;
     bot.last = {now, stats.snapshots, stats.snapshot_tick};
     if (!bot.first && stats.snapshots > 0) bot.first = bot.last;
 }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "client_sample/library/client.hpp"
+#include "client_sample/terminal/bot_routine.hpp"
 #include "client_sample/terminal/join_order.hpp"
 
 namespace helipad::terminal {
@@ -51,11 +52,14 @@ private:
         std::int64_t frame = 0;
         std::optional<Reading> first;
         Reading last;
+        bool has_news = false;
+        std::optional<Flight> flight;
     };
 
     void admit(Time now);
     void start(Time now);
     void poll(Bot& bot, Time now);
+    static void look_at_self(Bot& bot);
     void play(std::size_t index, Time now);
 
     client::Dialer dialer_;

@@ -16,15 +16,16 @@ constexpr double crowd_pixels_per_meter = 32;
 
 class CrowdWriter {
 public:
-    CrowdWriter(double scale, std::uint64_t seed) : scale_(scale), side_(400 * std::sqrt(scale)), random_(seed) {}
+    CrowdWriter(double scale, std::uint64_t seed, const CrowdMix& mix)
+        : mix_(mix), scale_(scale), side_(400 * std::sqrt(scale)), random_(seed) {}
 
     std::string write() {
         std::string toml = fmt::format("name = 'crowd'\ninterest_radius = 60\nmax_players = {}\n", count(128));
         toml += "[[plane]]\nname = 'field'\norigin = [0, 0.5, 0]\n[[plane]]\nname = 'decks'\norigin = [0, 0.15, 0]\n";
         toml += entity_toml("ground", "solid", fmt::format("[{0}, 1, {0}]", side_ + 100), "[0, -0.5, 0]");
         for (int index = 0; index < count(128); ++index) {
-            const double x = anywhere();
-            const double z = anywhere();
+            const double x = start();
+            const double z = start();
             toml += spawn_toml(point(x, 0.5, z));
             if (index % 2 == 0) toml += helicopter_toml(point(x + 3, 1.3, z), fmt::format("helicopter-{}", index));
         }
@@ -34,11 +35,11 @@ public:
                 entity_toml(fmt::format("platform-{}", index), "platform", "[6, 0.3, 6]", "[0, 0, 0]",
                             fmt::format("follow = {{ path = 'route-{}', speed = {:.1f} }}", index, between(64, 160)));
         }
-        for (int index = 0; index < count(128); ++index) {
+        for (int index = 0; index < count(mix_.crates); ++index) {
             const double x = anywhere();
             toml += entity_toml(fmt::format("crate-{}", index), "crate", "[1, 1, 1]", point(x, 1, anywhere()));
         }
-        for (int trail = 0; trail < count(100); ++trail) {
+        for (int trail = 0; trail < count(mix_.trails); ++trail) {
             toml += ring(fmt::format("trail-{}", trail), "field", 15, 30);
             for (int index = 0; index < 20; ++index) toml += mob(trail, index);
         }
@@ -50,6 +51,7 @@ private:
     [[nodiscard]] int count(int at_scale_one) const { return static_cast<int>(std::lround(at_scale_one * scale_)); }
     double between(double low, double high) { return std::uniform_real_distribution(low, high)(random_); }
     double anywhere() { return between(-0.45, 0.45) * side_; }
+    double start() { return mix_.spot ? between(-0.5, 0.5) * *mix_.spot : anywhere(); }
 
     // A closed curve through four points, each at its own distance from a centre.
     std::string ring(const std::string& name, std::string_view plane, double least, double most) {
@@ -75,14 +77,15 @@ private:
             trail, index, speed, between(0, 3000));
     }
 
+    CrowdMix mix_;
     double scale_, side_;
     std::mt19937_64 random_;
 };
 
 }  // namespace
 
-std::string crowd_toml(double scale, std::uint64_t seed) {
-    return CrowdWriter(scale, seed).write();
+std::string crowd_toml(double scale, std::uint64_t seed, const CrowdMix& mix) {
+    return CrowdWriter(scale, seed, mix).write();
 }
 
 }  // namespace helipad::testing

@@ -1,0 +1,140 @@
+#include "tests/bench/crowd/measure.hpp"
+
+#include <ctime>
+#include <fstream>
+#include <optional>
+#include <sstream>
+#include <thread>
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+#include <sched.h>
+
+#include "protocol/time.hpp"
+#include "tests/cli/programs.hpp"
+#include "tests/net/raw_sockets.hpp"
+
+namespace helipad::testing {
+namespace {
+
+constexpr std::chrono::seconds warm_up{8};
+constexpr std::chrono::seconds measured{15};
+
+// Children inherit it.
+void move_to_core(std::size_t choice) {
+    static const std::vector<int> cores = [] {
+        cpu_set_t allowed;
+        sched_getaffinity(0, sizeof allowed, &allowed);
+        std::vector<int> numbers;
+        for (int core = 0; core < CPU_SETSIZE; ++core)
+            if (CPU_ISSET(core, &allowed)) numbers.push_back(core);
+        if (numbers.size() < 2) throw std::runtime_error("the crowd benchmark needs two cores");
+        return numbers;
+    }();
+    cpu_set_t only{};
+    CPU_SET(cores.at(choice), &only);
+    sched_setaffinity(0, sizeof only, &only);
+}
+
+double seconds_on(clockid_t clock) {
+    timespec time{};
+    clock_gettime(clock, &time);
+    return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) / 1e9;
+}
+
+double cpu_seconds_of(const Process& process) {
+    clockid_t clock{};
+    return clock_getcpuclockid(process.id(), &clock) == 0 ? seconds_on(clock) : 0;
+}
+
+double peak_megabytes_of(const Process& process) {
+    std::ifstream status(fmt::format("/proc/{}/status", process.id()));
+    for (std::string word; status >> word && word != "VmHWM:";) continue;
+    double kilobytes = 0;
+    status >> kilobytes;
+    return kilobytes / 1024;
+}
+
+struct Reading {
+    Reading(const Served& server, const std::optional<Process>& bots)
+        : cpu(cpu_seconds_of(server.process)),
+          bots_cpu(bots ? cpu_seconds_of(*bots) : 0),
+          metrics(http(server.port, "GET /metrics")) {}
+
+    // The sum of the samples whose line starts so, and holds `label`.
+    [[nodiscard]] double total(std::string_view name, std::string_view label = {}) const {
+        std::istringstream lines(metrics);
+        double sum = 0;
+        for (std::string line; std::getline(lines, line);)
+            if (line.starts_with(name) && contains(line, label)) sum += std::stod(line.substr(line.rfind(' ')));
+        return sum;
+    }
+
+    Time time = Clock::now();
+    double cpu, bots_cpu;
+    std::string metrics;
+};
+
+Cost cost_between(const Reading& first, const Reading& last, const Load& load) {
+    constexpr double ip_and_udp_bytes = 28;
+    const double seconds = to_seconds(last.time - first.time);
+    const auto rate = [&](std::string_view name, std::string_view label = {}) {
+        return (last.total(name, label) - first.total(name, label)) / seconds;
+    };
+    Cost cost{.players = load.players,
+              .cpu = 100 * (last.cpu - first.cpu) / seconds,
+              .bots_cpu = 100 * (last.bots_cpu - first.bots_cpu) / seconds};
+    if (load.players == 0) return cost;
+    const double ticks = rate("helipad_tick_seconds_count");
+    cost.kilobits = (rate("helipad_sent_bytes_total") + ip_and_udp_bytes * rate("helipad_sent_datagrams_total")) * 8 /
+                    1000 / load.players;
+    cost.ticks_a_second = ticks / load.rooms;
+    cost.packets_a_second = rate("helipad_received_datagrams_total") / load.players;
+    cost.ticks_in_time = 100 * rate("helipad_tick_seconds_bucket", "le=\"0.0166") / ticks;
+    cost.shed = 100 * rate("helipad_shed_snapshots_total") / (20.0 * load.players);
+    return cost;
+}
+
+}  // namespace
+
+Cost measure(const Load& load) {
+    move_to_core(0);
+    const Served server(load.world, {"--max-rooms", std::to_string(load.rooms), "--log-level", "info"});
+    move_to_core(1);
+    std::optional<Process> bots;
+    if (load.players > 0) {
+        bots.emplace(Words{HELIPAD_CLIENT, "bots", server.address(), "--count", std::to_string(load.players),
+                           "--seconds", std::to_string((warm_up + measured).count() + 1), "--json"});
+    }
+    std::this_thread::sleep_for(warm_up);
+    const Reading first(server, bots);
+    std::this_thread::sleep_for(measured);
+    Cost cost = cost_between(first, Reading(server, bots), load);
+    cost.peak_megabytes = peak_megabytes_of(server.process);
+    if (!bots) return cost;
+    if (bots->wait() != 0) throw std::runtime_error("the bots failed: " + bots->errors());
+    cost.in_view = nlohmann::json::parse(bots->output()).at("entities_in_view");
+    return cost;
+}
+
+double bare_socket_cpu(int players) {
+    constexpr int rounds = 2000;
+    constexpr int batch = 50;
+    const Socket sender = Socket::udp();
+    const Socket receiver = Socket::udp();
+    const std::uint16_t port = receiver.port();
+    const std::string datagram(160, 'x');
+    double sending = 0;
+    double receiving = 0;
+    for (int round = 0; round < rounds; ++round) {
+        const double start = seconds_on(CLOCK_THREAD_CPUTIME_ID);
+        for (int count = 0; count < batch; ++count) sender.send_to(port, datagram);
+        const double sent = seconds_on(CLOCK_THREAD_CPUTIME_ID);
+        while (receiver.receive_from()) continue;
+        sending += sent - start;
+        receiving += seconds_on(CLOCK_THREAD_CPUTIME_ID) - sent;
+    }
+    return 100 * players * (20 * sending + 30 * receiving) / (rounds * batch);
+}
+
+}  // namespace helipad::testing

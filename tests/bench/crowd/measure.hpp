@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+
+namespace helipad::testing {
+
+struct Load {
+    std::string world;  // TOML
+    int players = 0;
+    int rooms = 1;
+};
+
+// Of the real server, over 15 s after 8 s of warming up.
+struct Cost {
+    int players = 0;
+    double cpu = 0;  // % of a core
+    double bots_cpu = 0;
+    double peak_megabytes = 0;
+    double kilobits = 0;  // a second to each client, with IP, UDP and DTLS headers
+    double in_view = 0;
+    double ticks_a_second = 0;    // of each room
+    double packets_a_second = 0;  // from each bot: fewer than 30 means that the bots fell behind
+    double ticks_in_time = 0;     // % that took less than 1/60 s
+    double shed = 0;              // % of snapshots
+};
+
+// The server gets one core and the bots another, on loopback.
+Cost measure(const Load& load);
+// The share of a core, in %, that bare system calls take to send 20 and receive 30 datagrams a second for each player.
+double bare_socket_cpu(int players);
+
+}  // namespace helipad::testing

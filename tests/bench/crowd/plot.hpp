@@ -1,0 +1,13 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "tests/bench/crowd/measure.hpp"
+
+namespace helipad::testing {
+
+// Processor time and memory against players, side by side.
+std::string plot_svg(std::span<const Cost> costs);
+
+}  // namespace helipad::testing

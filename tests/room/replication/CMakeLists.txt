@@ -1,0 +1,3 @@
+helipad_tests(replication
+  SOURCES broadcast_test.cpp interest_grid_test.cpp
+  PRIVATE helipad::test_network)
