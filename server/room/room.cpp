@@ -86,7 +86,7 @@ void Room::tick(Time now) {
     state.sessions.close_finished(now);
     state.commons.game->step();
     state.roster.tell_events(now);
-    state.broadcast->send(state.sessions.gather_viewers(now), now);
+    state.broadcast->send(state.sessions.gather_viewers(now), now, state.load);
 }
 
 void Room::set_load(double busy_share) {

@@ -21,7 +21,7 @@ public:
         : game_(game), counters_(counters), stage_(game.world()), snapshots_(snapshots) {}
 
     // Call after each step. `load` is the share of its time for which the room's thread has lately been busy.
-    void send(std::span<const Viewer> viewers, Time now, double load = 0);
+    void send(std::span<const Viewer> viewers, Time now, double load);
 
 private:
     void assign_phases(std::span<const Viewer> viewers);
