@@ -10,7 +10,7 @@ helipad_web_tests(web_library states paths session drawing levels rooms)
 helipad_web_tests(web_server http mirror package scripts)
 
 # Each is run by itself, so that its exit status can say that there is no browser.
-foreach(name IN ITEMS browser browser_games)
+foreach(name IN ITEMS browser browser_games browser_side)
   add_test(NAME web_${name} COMMAND "${NODE_PROGRAM}" --test-reporter=spec ${name}.test.ts
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
   set_tests_properties(web_${name} PROPERTIES
