@@ -35,7 +35,9 @@ std::optional<sim::Kind> kind_of(const Node& node) {
 }
 
 bool moves(const Node& node) {
-    return kind_of(node).value_or(sim::Kind::solid) != sim::Kind::solid;
+    if (const std::optional<sim::Kind> kind = kind_of(node)) return kind != sim::Kind::solid;
+    return member(node.keys, "follow").is_object() || member(node.keys, "velocity").is_array() ||
+           member(node.keys, "spin").is_array();
 }
 
 // Empty if its mesh counts.
@@ -123,7 +125,8 @@ private:
         def.pose = {frame * recentre(mesh), frame.rotation};
         const std::optional<Shape> hull =
             node.suffix == Suffix::convex ? sim::convex_hull(mesh.vertices) : std::nullopt;
-        def.shape = hull ? *hull : mesh_shape(std::move(mesh));
+        def.shape = mesh_shape(std::move(mesh));
+        if (hull) def.shape = *hull;
 
         const auto whole = movers_[index] ? entity_of_.find(*movers_[index]) : entity_of_.end();
         if (whole != entity_of_.end()) {
@@ -171,6 +174,8 @@ private:
             skip(node.source, "a light is for clients", false);
         } else if (list_of(*node.element, "children").empty()) {
             skip(node.source, "it is empty; name it \"spawn\" to make it a spawn point", node.keys.contains("kind"));
+        } else if (!node.keys.empty()) {
+            skip(node.source, "its extras do not reach the nodes under it; set them on those", false);
         }
     }
 

@@ -30,14 +30,6 @@ TileFrame frame_of(const Object& object, Vec2 tile_size) {
     return {*object.tile, {-tileset.alignment.x * size.x, (1 - tileset.alignment.y) * size.y}, size};
 }
 
-double take_number(Properties& keys, const char* key, double fallback, const Source& source) {
-    if (!keys.contains(key)) return fallback;
-    const std::optional<double> number = number_in(keys[key]);
-    if (!number) refuse(source, fmt::format("the property \"{}\" must be a number", key));
-    keys.erase(key);
-    return *number;
-}
-
 class ThingBuilder {
 public:
     ThingBuilder(const Thing& thing, Vec2 tile_size, Budget& budget, Level& level)
@@ -71,13 +63,12 @@ public:
         for (Vec2& corner : corners) corner = in_map(corner);
         Vec2 feet = (corners[0] + corners[2]) * 0.5;
         if (plane_.kind == PlaneKind::wall) feet.y = std::ranges::max(corners, {}, &Vec2::y).y;
-        const double yaw = take_number(keys_, "yaw", plane_.yaw, object_.source);
+        const double yaw = take_number("yaw", -1000, plane_.yaw);
         level_.spawn_points.push_back({object_.source, {plane_.to_world(feet), yaw}});
     }
 
     void add_entity() {
-        const double depth = take_number(keys_, "depth", 1, object_.source);
-        if (depth <= 0) refuse(object_.source, "the property \"depth\" must be more than 0");
+        const double depth = take_number("depth", 0.01, 1);
         const std::vector<Piece> pieces = solids(depth);
         if (pieces.empty()) return skip(unusable_polygon(), true);
         const std::size_t whole = level_.entities.size();
@@ -111,6 +102,19 @@ private:
     };
 
     void skip(std::string why, bool warning) { level_.skipped.push_back({object_.source, std::move(why), warning}); }
+
+    // Games have such properties of their own, such as a depth to draw at.
+    double take_number(const char* key, double least, double fallback) {
+        if (!keys_.contains(key)) return fallback;
+        const std::optional<double> number = number_in(keys_[key]);
+        if (number && *number >= least) {
+            keys_.erase(key);
+            return *number;
+        }
+        skip(fmt::format("its \"{}\" is taken as the game's own, since Helipad's is a number from {}", key, least),
+             true);
+        return fallback;
+    }
 
     [[nodiscard]] Vec2 in_map(Vec2 point) const { return placed_by(object_, point) + thing_.offset; }
 

@@ -147,6 +147,13 @@ BOOST_AUTO_TEST_CASE(extras_are_keys_and_what_moves_takes_its_children_along) {
     BOOST_TEST(spans(entity_named(level, "craft").def, {0, 0, 0}, {10, 4, 6}));
 }
 
+BOOST_AUTO_TEST_CASE(an_empty_that_is_given_motion_moves_its_meshes_and_other_extras_are_listed) {
+    const Level level = level_from(scene_of(R"([{"name": "room", "extras": {"climbable": true}, "children": [1]},
+        {"name": "wheel", "extras": {"spin": [0, 1, 0]}, "children": [2]}, {"mesh": 0}])"));
+    BOOST_TEST(entity_named(level, "wheel").keys == R"({"spin":[0,1,0]})");
+    BOOST_TEST(level.skipped.at(0).source.place == "room");
+}
+
 BOOST_AUTO_TEST_CASE(names_mark_spawn_points_hulls_and_what_to_leave_out) {
     json asset = scene_of(R"([{"children": [1, 2, 3, 5, 6, 7, 8]},
         {"name": "Spawn.001", "translation": [1, 2, 3], "rotation": [0, 1, 0, 1]},

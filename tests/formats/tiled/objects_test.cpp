@@ -1,6 +1,14 @@
 #include "tests/formats/tiled/maps.hpp"
 
 namespace helipad::formats {
+namespace {
+
+Level with_depth(std::string_view depth) {
+    return on_wall(R"(<objectgroup><object class="solid" width="16" height="16">)" +
+                   property_xml("depth", "int", depth) + "</object></objectgroup>");
+}
+
+}  // namespace
 
 BOOST_AUTO_TEST_SUITE(map_objects)
 
@@ -36,6 +44,13 @@ BOOST_AUTO_TEST_CASE(a_class_in_any_case_makes_an_entity_or_a_spawn_point) {
     BOOST_TEST_REQUIRE(level.skipped.size() == 1U);
     BOOST_TEST(level.skipped[0].source.place == "things/gem");
     BOOST_TEST(level.skipped[0].why.find("pickup") != std::string::npos);
+}
+
+BOOST_AUTO_TEST_CASE(a_depth_that_is_no_thickness_stays_the_games_own) {
+    BOOST_TEST(with_depth("3").entities.at(0).def.shape.size.z == 3);
+    const Level behind = with_depth("-2");
+    BOOST_TEST(behind.entities.at(0).keys == R"({"depth":-2})");
+    BOOST_TEST(behind.skipped.at(0).warning);
 }
 
 BOOST_AUTO_TEST_CASE(a_concave_solid_is_one_entity_with_parts) {

@@ -33,7 +33,7 @@ BOOST_AUTO_TEST_CASE(an_off_centre_collider_is_hit_where_a_tile_query_finds_its_
         const std::string gid = mirrored ? "2147483649" : "1";
         const Level layer = on_wall(tiles + R"(<group offsetx="8">)" + row_xml(3, "0,0," + gid) + "</group>");
         const Level object =
-            on_wall(tiles + R"(<objectgroup><object x="40" y="16" gid=")" + gid + R"("/></objectgroup>)");
+            on_wall(tiles + fmt::format(R"(<objectgroup><object x="40" y="16" gid="{}"/></objectgroup>)", gid));
         const double over = mirrored ? 43 : 53;
         for (const Level* level : {&layer, &object}) {
             BOOST_TEST(length(landing_of(*level, {over, 2}) - Vec2{over, 6}) < 0.5);
