@@ -32,7 +32,11 @@ std::optional<Plane> main_wall(const sim::WorldDef& world) {
     const auto on_wall = [](const Plane& plane) { return plane.kind == PlaneKind::wall; };
     const bool only_walls =
         !world.tile_layers.empty() && std::ranges::all_of(world.tile_layers, on_wall, &TileLayer::plane);
-    return only_walls ? std::optional(world.tile_layers.front().plane) : std::nullopt;
+    const std::optional<Bounds> extent = only_walls ? extent_of(world) : std::nullopt;
+    if (!extent) return std::nullopt;
+    const Vec3 size = extent->max - extent->min;
+    const bool upright = std::min(size.x, size.z) <= size.y;
+    return upright ? std::optional(world.tile_layers.front().plane) : std::nullopt;
 }
 
 std::vector<sim::SpawnPoint> starts_of(const sim::WorldDef& world) {
@@ -51,7 +55,7 @@ Vec2 top_middle(const Shape2D& outline) {
 
 // A sea or an endless floor would leave the rest too small to make out.
 bool is_backdrop(const Placed& entity, const Bounds& rest) {
-    constexpr double times_larger = 8;
+    constexpr double times_larger = 4;
     return distance(entity.bounds.min, entity.bounds.max) > times_larger * std::max(distance(rest.min, rest.max), 10.0);
 }
 

@@ -90,7 +90,8 @@ void inherit(EntityDef& part, const EntityDef& whole, const EntityDef& whole_bef
     if (whole.carries != whole_before.carries) part.carries = whole.carries;
     if (whole.one_way != whole_before.one_way || needs_hull(whole.kind)) part.one_way = whole.one_way;
     if (whole.color != whole_before.color) part.color = whole.color;
-    part.kind = whole.kind == Kind::mob ? Kind::mob : Kind::solid;
+    // A part of a mob is one anyway, and another part may be a mob in its own right.
+    if (part.kind != Kind::mob || whole_before.kind == Kind::mob) part.kind = Kind::solid;
     part.parent = whole.name;
 }
 

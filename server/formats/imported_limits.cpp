@@ -142,7 +142,7 @@ std::string LevelTotals::add(const Level& level) {
     for (const LevelLayer& layer : level.layers) chunks_ += layer.layer.chunks.size();
     for (const LevelPath& path : level.paths) baked_points_ += path.path->curve.baked_distances().size();
     const auto passed = [](std::size_t limit, std::string_view what) {
-        return fmt::format("takes the imports past the limit of {} {} in all", limit, what);
+        return fmt::format("what is imported passes the limit of {} {} in all", limit, what);
     };
     if (entities_ > sim::max_entities) return passed(sim::max_entities, "entities");
     if (triangles_ > max_triangles) return passed(max_triangles, "triangles");

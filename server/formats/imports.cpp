@@ -1,6 +1,9 @@
 #include "server/formats/imports.hpp"
 
+#include <cerrno>
 #include <fstream>
+#include <set>
+#include <system_error>
 
 #include <fmt/format.h>
 
@@ -98,7 +101,9 @@ Level import_level(const LevelRequest& request) {
 }
 
 Import import_whole_world(const std::filesystem::path& file, Draft& draft) {
-    return begin_import({.file = file}, draft);
+    Import import = begin_import({.file = file}, draft);
+    if (const std::string why = LevelTotals().add(import.level); !why.empty()) fail_at({.file = file}, why);
+    return import;
 }
 
 std::vector<Import> read_imports(const Table& root, Draft& draft) {

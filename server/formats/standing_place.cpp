@@ -66,7 +66,7 @@ public:
                 whole.kind == sim::Kind::solid || (whole.kind == sim::Kind::platform && !whole.follow && !whole.track &&
                                                    whole.velocity == Vec3{} && whole.spin == Vec3{});
             const Shape& shape = entity.def->shape;
-            fields.of(entity.def->one_way)
+            fields.of(entity.def->one_way && fixed)
                 .add_mesh(*surface_of(shape), inverse(frame_) * entity.pose, shape.type != ShapeType::mesh,
                           fixed || anything);
         }

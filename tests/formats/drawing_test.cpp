@@ -32,6 +32,12 @@ BOOST_AUTO_TEST_CASE(a_side_scroller_is_drawn_from_the_side_with_its_slopes_and_
     BOOST_TEST(drawn(draw_world(world, View::above), "//title") == "world, from above");
 }
 
+BOOST_AUTO_TEST_CASE(a_3d_world_with_a_wall_of_tiles_is_drawn_from_above_and_not_for_its_sea) {
+    const std::string svg = draw_world(load_builtin_world().def);
+    BOOST_TEST(drawn(svg, "//title") == "harbour, from above");
+    BOOST_TEST(std::stod(drawn(svg, "//text[last()]")) <= 20);
+}
+
 BOOST_AUTO_TEST_CASE(names_stay_text) {
     const std::string svg = draw_world(load(R"(name = "</title>&"
         entity = [{ name = "<script>'\"\uFFFF", position = [9, 0, 0] }])")

@@ -44,6 +44,18 @@ BOOST_AUTO_TEST_CASE(on_a_wall_the_start_is_not_in_a_pit_with_no_way_out) {
     BOOST_TEST(feet.x < 10);
 }
 
+BOOST_AUTO_TEST_CASE(the_start_is_not_within_a_lift) {
+    const Vec3 feet = start_in(tile_world("wall", {"#............#", "#............#", "##############"}) + R"(
+        [[entity]]
+        name = "lift"
+        kind = "platform"
+        one_way = true
+        shape.size = [4, 0.5, 1]
+        position = [3, -1.5, 0]
+        velocity = [0, 1, 0])");
+    BOOST_TEST(feet.x > 5.3);
+}
+
 BOOST_AUTO_TEST_CASE(a_map_that_is_solid_throughout_is_stood_on) {
     BOOST_TEST(start_in(tile_world("wall", std::vector(200, std::string(200, '#')))).y == 0);
 }
