@@ -32,8 +32,7 @@ struct Keeper::State final : Chronicle {
     }
 
     void say(Severity severity, std::string_view text) const {
-        if (options.log)
-            options.log(severity, protocol::printable(fmt::format("room \"{}\" {}", options.room.name, text)));
+        if (options.log) options.log(severity, protocol::printable(text));
     }
 
     [[nodiscard]] bool keeps_anything() const { return options.data != nullptr || !options.record_folder.empty(); }
@@ -45,13 +44,13 @@ struct Keeper::State final : Chronicle {
             save = read_save(bytes, def, *outline);
             start.set_save(std::string(bytes));
             say(Severity::info,
-                fmt::format("is restored from {}, at tick {}", file.string(), save->checkpoint.world.tick));
+                fmt::format("restored from {}, at tick {}", file.string(), save->checkpoint.world.tick));
             if (save->world_changed)
-                say(Severity::warning, "has another world file than when it was saved, so that save will be kept");
-            for (const std::string& note : save->notes) say(Severity::warning, "has " + note);
+                say(Severity::warning, "the world has changed since that save, which will be kept");
+            for (const std::string& note : save->notes) say(Severity::warning, note);
         });
         claimed = true;
-        if (!save) say(Severity::info, "has no save yet, and starts afresh");
+        if (!save) say(Severity::info, "there is no save yet, so the room starts afresh");
         return save;
     }
 
@@ -62,7 +61,7 @@ struct Keeper::State final : Chronicle {
         start.set_unix_milliseconds(unix_milliseconds_now());
         start.set_remembers_players(options.data != nullptr);
         recorder.emplace(options.record_folder, options.room.name, options.max_recording_bytes, options.log);
-        say(Severity::info, fmt::format("is recorded in {}", recorder->file().string()));
+        say(Severity::info, fmt::format("recording to {}", recorder->file().string()));
         begin(*game, *recorder, std::move(start));
     }
 
@@ -124,16 +123,18 @@ std::unique_ptr<room::Game> Keeper::start(const formats::LoadedWorld& world) {
     return game;
 }
 
-void Keeper::reloading(const formats::LoadedWorld& world) {
+void Keeper::reloading(const formats::LoadedWorld& world, std::shared_ptr<const WorldFiles> files) {
     State& state = *state_;
     if (!state.keeps_anything()) return;
     state.save_if_new();  // a reload starts all but the players afresh
     state.next_outline = std::make_shared<const Outline>(world.def);
     state.expect(std::nullopt);
     try {
-        if (state.recording()) state.expect(recorded_world(*read_world_files(world), state.next_outline->digest));
+        if (!state.recording()) return;
+        if (!files) files = read_world_files(world);
+        state.expect(recorded_world(*files, state.next_outline->digest));
     } catch (const InputError& error) {
-        state.say(Severity::error, fmt::format("cannot be recorded past this reload: {}", error.what()));
+        state.say(Severity::error, fmt::format("the recording cannot go past this reload: {}", error.what()));
     }
 }
 

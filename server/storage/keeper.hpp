@@ -21,7 +21,7 @@ struct KeeperOptions {
     Duration save_interval = std::chrono::seconds(60);
     std::filesystem::path record_folder;  // empty: nothing is recorded
     std::uint64_t max_recording_bytes = std::uint64_t{256} << 20U;
-    Log log;
+    Log log;  // its lines do not name the room
     script::Log script_log;
     // What read_world_files() gave when the world was loaded. If null they are read when the room starts, and by then
     // someone may have edited them.
@@ -39,8 +39,8 @@ public:
 
     // From the newest whole save, if there is one. Throws InputError if the room must not start.
     std::unique_ptr<room::Game> start(const formats::LoadedWorld& world);
-    // Call just before Room::reload.
-    void reloading(const formats::LoadedWorld& world);
+    // Call just before Room::reload. `files` is as in the options.
+    void reloading(const formats::LoadedWorld& world, std::shared_ptr<const WorldFiles> files = nullptr);
     // Saves on the timer, if anything has happened, and flushes the recording.
     void maintain(Time now);
     // `done` comes from the writing thread, with an empty error for success. Without a data folder it comes at once.

@@ -1,0 +1,111 @@
+#include "tests/storage/kept_room.hpp"
+
+namespace helipad::testing {
+
+BOOST_FIXTURE_TEST_SUITE(a_changed_world, KeptRoom)
+
+BOOST_AUTO_TEST_CASE(entities_are_matched_by_name_and_the_file_wins_where_it_differs) {
+    play();
+    const sim::EntityId barrel = entity("barrel").id;
+    const sim::EntityId ada = entity("ada").id;
+    edit("world.toml", "[[entity]]", "[[entity]]\nname = \"well\"\nposition = [30, 0, 0]\n[[entity]]");
+    edit("world.toml", "grabbable = true", "mass = 77");
+    edit("world.toml", "[10, 1, -10]", "[15, 1, -15]");
+    edit("world.toml", "\"cargo\"", "\"freight\"");
+    restart();
+    BOOST_TEST((entity("barrel").id == barrel && entity("barrel").def->mass == 77));
+    BOOST_TEST(distance(position("barrel"), {-5, 0.5, -5}) < 0.05);
+    BOOST_TEST((position("chopper") == Vec3{15, 1, -15}));
+    BOOST_TEST((entity("well").id > ada && has("freight") && !has("cargo") && !has("tower")));
+    BOOST_TEST(contains(heard.text(), "entities dropped, as the file no longer has them (1): \"cargo\""));
+    BOOST_TEST(contains(heard.text(), "entities put where the file now says (1): \"chopper\""));
+    BOOST_TEST(command("report") == "7 2 played 3 1 é [true,true,true,true]");
+}
+
+BOOST_AUTO_TEST_CASE(what_was_destroyed_returns_with_its_parts_if_the_file_moves_it) {
+    play();
+    edit("world.toml", "[-10, 0.5, 10]", "[-12, 0.5, 10]");
+    restart();
+    BOOST_TEST((position("flag") == Vec3{-12, 1.5, 10}));
+}
+
+BOOST_AUTO_TEST_CASE(tile_edits_go_by_name) {
+    play();
+    edit("world.toml", R"("#" = {)", R"("!" = { name = "lava" }, "#" = {)");
+    restart();
+    BOOST_TEST(tile({40, 3}) == "wheat");
+    edit("world.toml", "\"wheat\"", "\"barley\"");
+    restart();
+    BOOST_TEST(tile({0, 0}) + "," + tile({40, 3}) + "," + tile({0, 1}) == ",,barley");
+    BOOST_TEST(contains(heard.text(), "edited cells dropped, as their tile is gone (1): \"wheat\""));
+    edit("world.toml", "\"field\"", "\"meadow\"");
+    restart();
+    BOOST_TEST(game->world().find_layer("meadow")->at({0, 0}) != nullptr);
+}
+
+BOOST_AUTO_TEST_CASE(paths_templates_and_spawners_that_change_take_their_state_along) {
+    play();
+    edit("world.toml", "[100, 20, 0]", "[90, 20, 0]");
+    edit("world.toml", "\"totem\"", "\"statue\"");
+    edit("world.toml", "interval = 0.7", "interval = 0.9");
+    restart();
+    BOOST_TEST(position("guard").y == 20);
+    BOOST_TEST(count("totem") == 0U);
+    BOOST_TEST(game->world().def().spawners.at(0).interval == 0.9);
+    BOOST_TEST(contains(heard.text(), "items dropped, as their template is gone (2): \"totem\""));
+    edit("world.toml", "\"bees\"", "\"wasps\"");
+    restart();
+    BOOST_TEST(count("bees") == 0U);
+    run(5);
+}
+
+BOOST_AUTO_TEST_CASE(a_template_may_become_another_kind) {
+    play();
+    for (const auto& [from, to] : {std::pair{"platform", "crate"}, {"crate", "solid"}, {"solid", "platform"}}) {
+        edit("world.toml", fmt::format("totem\"\nkind = \"{}", from), fmt::format("totem\"\nkind = \"{}", to));
+        restart();
+        run(5);
+        BOOST_TEST(count("totem") == 2U);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(another_tick_rate_leaves_movers_where_they_were) {
+    play();
+    edit("world.toml", "kill_height", "tick_rate = 30\nkill_height");
+    restart();
+    BOOST_TEST(position("ferry").x == 3, boost::test_tools::tolerance(1e-3));
+    run(30);
+    restart();
+    BOOST_TEST(position("ferry").x == 6, boost::test_tools::tolerance(1e-3));
+}
+
+BOOST_AUTO_TEST_CASE(another_script_does_not_inherit_a_state) {
+    play();
+    files.write("other.js", "$.onStart(() => $.log($.state.score));");
+    edit("world.toml", "game.js", "other.js");
+    restart();
+    run(1);
+    BOOST_TEST(said.back() == "undefined");
+}
+
+BOOST_AUTO_TEST_CASE(the_save_from_before_a_change_or_a_reload_is_kept) {
+    play();
+    stop();
+    const std::string before_change = saves().back();
+    edit("world.toml", "[5, 0.5, 5]", "[6, 0.5, 5]");
+    start();
+    run(1);
+    edit("world.toml", "[6, 0.5, 5]", "[7, 0.5, 5]");
+    reload();
+    data->flush();
+    const std::string before_reload = saves().back();
+    for (int count = 0; count < 6; ++count) save();
+    BOOST_TEST_REQUIRE(saves().size() == 5U);
+    BOOST_TEST((saves()[0] == before_change && saves()[1] == before_reload));
+    restart();
+    BOOST_TEST(position("barrel").x == 7);
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace helipad::testing

@@ -1,0 +1,189 @@
+#include <future>
+
+#include <sys/resource.h>
+
+#include "server/storage/frames.hpp"
+#include "tests/storage/kept_room.hpp"
+
+namespace helipad::testing {
+namespace {
+
+using namespace std::chrono_literals;
+
+// Opens a room of an empty world, and closes it.
+void visit_room(storage::DataFolder& data, storage::DataFolder::SavedRoom room,
+                storage::Keeper::End end = storage::Keeper::End::until_restart) {
+    storage::Keeper keeper({.data = &data, .room = std::move(room)});
+    const auto game = keeper.start({});
+    keeper.closing(end);
+    BOOST_TEST(data.flush());
+}
+
+std::string names_of(const std::vector<storage::DataFolder::SavedRoom>& rooms) {
+    std::string names;
+    for (const auto& room : rooms) names += room.name + ";";
+    return names;
+}
+
+}  // namespace
+
+BOOST_FIXTURE_TEST_SUITE(the_data_folder, KeptRoom)
+
+BOOST_AUTO_TEST_CASE(the_timer_saves_only_what_is_new_and_three_generations_stay) {
+    start();
+    Time now;
+    const auto saves_after = [&](Duration wait) {
+        keeper->maintain(now += wait);
+        data->flush();
+        return data->figures().saves;
+    };
+    run(1);
+    BOOST_TEST(saves_after(0s) == 0U);
+    BOOST_TEST(saves_after(59s) == 0U);
+    BOOST_TEST(saves_after(1s) == 1U);
+    BOOST_TEST(saves_after(60s) == 1U);
+    for (std::uint64_t count = 2; count < 7; ++count) {
+        run(1);
+        BOOST_TEST(saves_after(60s) == count);
+    }
+    BOOST_TEST(saves().size() == 3U);
+}
+
+BOOST_AUTO_TEST_CASE(a_bad_newest_save_is_skipped_and_never_touched) {
+    start();
+    run(10);
+    save();
+    run(10);
+    stop();
+    const std::string good = saves().at(0);
+    const std::string bad = saves().at(1);
+    const std::string damaged = replaced(files.read(bad), "barrel", "barren");
+    files.write(bad, damaged);
+    files.write(bad + ".tmp", "left over");
+    start();
+    BOOST_TEST(game->world().tick() == 10);
+    BOOST_TEST(contains(heard.text(), bad + ", and left it as it is: it is damaged"));
+    BOOST_TEST(contains(heard.text(), "restored from " + files.path(good)));
+    BOOST_TEST(!std::filesystem::exists(files.path(bad + ".tmp")));
+    for (int count = 0; count < 5; ++count) restart();
+    BOOST_TEST(files.read(bad) == damaged);
+    BOOST_TEST(saves().size() == 4U);
+}
+
+BOOST_AUTO_TEST_CASE(an_old_save_that_rots_is_not_pruned) {
+    start();
+    save();
+    const std::string rotten = saves().at(0);
+    files.write(rotten, "rot");
+    for (int count = 0; count < 5; ++count) save();
+    BOOST_TEST(files.read(rotten) == "rot");
+}
+
+BOOST_AUTO_TEST_CASE(with_only_bad_saves_the_room_does_not_start) {
+    start();
+    stop();
+    files.write(saves().at(0), "");
+    BOOST_TEST(contains(refusal_of([&] { start(); }), "none of this room's saves can be opened"));
+    keeper->closing();
+    crash();
+    BOOST_TEST(saves().size() == 1U);
+}
+
+BOOST_AUTO_TEST_CASE(a_later_format_stops_the_start_but_a_damaged_version_does_not) {
+    start();
+    save();
+    stop();
+    std::string bytes = files.read(saves().back());
+    const storage::FileKind later{storage::save_kind.magic, "save", 2};
+    std::string from_the_future = file_head(later);
+    append_block(from_the_future, later, storage::payload_of_save(bytes));
+    files.write(saves().back(), from_the_future);
+    BOOST_TEST(contains(refusal_of([&] { start(); }), "format version 2"));
+    bytes[8] = 2;
+    files.write(saves().back(), bytes);
+    BOOST_TEST(refusal_of([&] { start(); }).empty());
+}
+
+BOOST_AUTO_TEST_CASE(a_failed_save_is_counted_and_tried_again) {
+    play();
+    save();
+    rlimit old{};
+    getrlimit(RLIMIT_FSIZE, &old);
+    const rlimit tight{100, old.rlim_max};
+    setrlimit(RLIMIT_FSIZE, &tight);
+    std::string error;
+    keeper->save([&](std::string why) { error = std::move(why); });
+    const bool flushed = data->flush();
+    setrlimit(RLIMIT_FSIZE, &old);
+    BOOST_TEST((!flushed && contains(error, "File too large") && contains(heard.text(), error)));
+    BOOST_TEST(data->figures().failed_saves == 1U);
+    BOOST_TEST(std::distance(std::filesystem::directory_iterator(files.path("data/rooms/main")), {}) == 1);
+    keeper->maintain(Time{});
+    keeper->maintain(Time{} + 60s);
+    BOOST_TEST((data->flush() && saves().size() == 2U));
+}
+
+BOOST_AUTO_TEST_CASE(a_newer_save_replaces_one_that_waits) {
+    start();
+    std::promise<void> stalled;
+    std::promise<void> released;
+    keeper->save([&](const std::string&) {
+        stalled.set_value();
+        released.get_future().wait();
+    });
+    stalled.get_future().wait();
+    int answers = 0;
+    for (int count = 0; count < 20; ++count) {
+        run(1);
+        keeper->save([&](const std::string& error) { answers += error.empty() ? 1 : 0; });
+    }
+    released.set_value();
+    data->flush();
+    BOOST_TEST((answers == 20 && data->figures().saves == 2U));
+    crash();
+    start();
+    BOOST_TEST(game->world().tick() == 20);
+}
+
+BOOST_AUTO_TEST_CASE(a_folder_that_is_busy_or_no_folder_is_refused) {
+    start();
+    BOOST_TEST(contains(refusal_of([&] { storage::DataFolder(files.path("data"), {}); }), "another server"));
+    BOOST_TEST(contains(refusal_of([&] { storage::DataFolder(files.path("game.js"), {}); }), "cannot be used"));
+}
+
+BOOST_AUTO_TEST_CASE(no_name_leaves_the_folder) {
+    const std::vector<std::string> names{"../../out", "..", "", "/a/b", std::string(300, '/'), std::string(301, '/')};
+    data.emplace(files.path("data"), heard.log());
+    for (const std::string& name : names) visit_room(*data, {name});
+    std::size_t found = 0;
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(files.path(""))) {
+        if (entry.path().extension() != ".save") continue;
+        BOOST_TEST(entry.path().parent_path().parent_path() == files.path("data/rooms"));
+        ++found;
+    }
+    BOOST_TEST(found == names.size());
+    data.emplace(files.path("data"), heard.log());
+    BOOST_TEST(data->rooms().size() == names.size());
+}
+
+BOOST_AUTO_TEST_CASE(a_restart_learns_of_the_rooms_that_were_open) {
+    data.emplace(files.path("data"), heard.log());
+    visit_room(*data, {"K7QX", "race", false, false});
+    visit_room(*data, {"expired"}, storage::Keeper::End::for_good);
+    data.emplace(files.path("data"), heard.log());
+    BOOST_TEST_REQUIRE(names_of(data->rooms()) == "K7QX;");
+    BOOST_TEST((data->rooms()[0].world == "race" && !data->rooms()[0].listed));
+}
+
+BOOST_AUTO_TEST_CASE(the_rooms_unused_longest_make_way_but_never_a_permanent_one) {
+    data.emplace(files.path("data"), heard.log(), 3);
+    visit_room(*data, {"main", "", true, true});
+    for (const char* name : {"a", "b", "c", "a", "d", "e"}) visit_room(*data, {name});
+    BOOST_TEST(names_of(data->rooms()) == "e;d;a;main;");
+    BOOST_TEST(!std::filesystem::exists(files.path("data/rooms/b")));
+    BOOST_TEST(contains(heard.text(), "deleted the saves of room \"b\""));
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace helipad::testing

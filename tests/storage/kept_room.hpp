@@ -1,0 +1,185 @@
+#pragma once
+
+#include <algorithm>
+#include <filesystem>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <sstream>
+#include <string>
+#include <vector>
+
+#include <boost/test/unit_test.hpp>
+#include <fmt/format.h>
+
+#include "protocol/input_error.hpp"
+#include "protocol/json.hpp"
+#include "server/storage/disk.hpp"
+#include "server/storage/keeper.hpp"
+#include "server/storage/replay.hpp"
+#include "tests/net/process.hpp"
+
+namespace helipad::testing {
+
+inline std::string version1(std::string_view name) {
+    return storage::read_bytes(std::filesystem::path(HELIPAD_SOURCE_DIR "/tests/storage/version1") / name);
+}
+
+inline std::string replaced(std::string text, std::string_view old, std::string_view with) {
+    const std::size_t at = text.find(old);
+    BOOST_TEST_REQUIRE(at != std::string::npos, old);
+    return text.replace(at, old.size(), with);
+}
+
+// What an InputError says; empty if there is none.
+template <typename Work>
+std::string refusal_of(const Work& work) {
+    try {
+        work();
+    } catch (const InputError& error) {
+        return error.what();
+    }
+    return {};
+}
+
+class Heard {
+public:
+    storage::Log log() {
+        return [this](storage::Severity, std::string_view line) {
+            const std::scoped_lock lock(mutex_);
+            text_.append(line).append("\n");
+        };
+    }
+    std::string text() {
+        const std::scoped_lock lock(mutex_);
+        return text_;
+    }
+
+private:
+    std::mutex mutex_;
+    std::string text_;
+};
+
+// A game with a data folder, which can be stopped and started as a server would be. It begins as the village.
+struct KeptRoom {
+    KeptRoom() {
+        files.write("world.toml", version1("world.toml"));
+        files.write("game.js", version1("game.js"));
+    }
+
+    void edit(std::string_view file, std::string_view old, std::string_view with) const {
+        files.write(file, replaced(files.read(file), old, with));
+    }
+    [[nodiscard]] formats::LoadedWorld load() const { return formats::load_world(files.path(world_file)); }
+
+    void start() {
+        data.emplace(files.path("data"), heard.log());
+        options.data = &*data;
+        options.log = heard.log();
+        options.script_log = [this](script::Severity, std::string_view line) {
+            said.emplace_back(line.substr(line.find("\": ") + 3));
+        };
+        keeper.emplace(options);
+        game = keeper->start(load());
+        recording = keeper->recording();
+    }
+    // Without a last save.
+    void crash() {
+        game.reset();
+        keeper.reset();
+        data.reset();
+    }
+    void stop() {
+        keeper->closing();
+        BOOST_TEST_REQUIRE(data->flush());
+        crash();
+    }
+    void restart() {
+        stop();
+        start();
+    }
+    void save() {
+        keeper->save(nullptr);
+        BOOST_TEST_REQUIRE(data->flush());
+    }
+    void reload() {
+        const formats::LoadedWorld world = load();
+        keeper->reloading(world);
+        game->reload(world.def);
+    }
+
+    void run(int ticks) const {
+        while (ticks-- > 0) game->step();
+    }
+    void join(const std::string& name) const { BOOST_TEST_REQUIRE(game->join(name, "").has_value()); }
+    void say(std::string_view player, std::string_view json) const {
+        v1::ClientMessage message;
+        BOOST_TEST_REQUIRE(!protocol::parse_json(json, message));
+        BOOST_TEST_REQUIRE(!game->apply(entity(player).id, message), json);
+    }
+    // From ada to the world's script. Returns the last that it has logged.
+    std::string command(std::string_view type) {
+        if (!has("ada")) join("ada");
+        say("ada", fmt::format(R"({{"send_to":{{"type":"{}"}}}})", type));
+        run(1);
+        return said.empty() ? "" : said.back();
+    }
+    void play() {
+        start();
+        command("play");
+        run(59);
+    }
+
+    [[nodiscard]] bool has(std::string_view name) const { return game->world().find(name) != nullptr; }
+    [[nodiscard]] const sim::Entity& entity(std::string_view name) const {
+        BOOST_TEST_REQUIRE(has(name), name);
+        return *game->world().find(name);
+    }
+    [[nodiscard]] Vec3 position(std::string_view name) const { return entity(name).pose.position; }
+    void place(std::string_view name, Vec3 where) const { game->place(entity(name).id, where, {}); }
+    [[nodiscard]] std::size_t count(std::string_view name) const {
+        return std::ranges::count(game->world().entities(), name, [](const sim::Entity* e) { return e->def->name; });
+    }
+    [[nodiscard]] std::string tile(Cell cell) const {
+        const Tile* found = game->world().find_layer("field")->at(cell);
+        return found != nullptr ? found->name : "";
+    }
+
+    // Oldest first.
+    [[nodiscard]] std::vector<std::string> saves() const {
+        std::vector<std::string> names;
+        for (const auto& entry : std::filesystem::directory_iterator(files.path("data/rooms/main")))
+            if (entry.path().extension() == ".save") names.push_back("data/rooms/main" / entry.path().filename());
+        std::ranges::sort(names);
+        return names;
+    }
+
+    Scratch files;
+    std::string world_file = "world.toml";
+    Heard heard;
+    std::vector<std::string> said;
+    storage::KeeperOptions options{.room = {"main", "village", true, true}};
+    std::optional<storage::DataFolder> data;
+    std::optional<storage::Keeper> keeper;
+    std::unique_ptr<room::Game> game;
+    std::filesystem::path recording;
+};
+
+// Plays a recording to its end. `meddle` comes before each step.
+struct Replayed {
+    explicit Replayed(const std::string& bytes, const std::function<void(room::Game&)>& meddle = {}) {
+        storage::Replay replay(std::make_unique<std::istringstream>(bytes), "test.recording", heard.log());
+        game = replay.start();
+        while (replay.feed(*game, [&](sim::WorldDef def) { game->reload(std::move(def)); })) {
+            if (meddle) meddle(*game);
+            game->step();
+        }
+        verdict = replay.verdict();
+    }
+
+    Heard heard;
+    std::unique_ptr<room::Game> game;
+    storage::Replay::Verdict verdict;
+};
+
+}  // namespace helipad::testing

@@ -1,0 +1,39 @@
+#include "tests/storage/kept_room.hpp"
+
+// The files in version1 were written by the first release with saves. Every later one must open them as they are.
+namespace helipad::testing {
+
+BOOST_FIXTURE_TEST_SUITE(format_version_1, KeptRoom)
+
+BOOST_AUTO_TEST_CASE(its_save_opens) {
+    std::filesystem::create_directories(files.path("data/rooms/main"));
+    files.write("data/rooms/main/0000000001-00000000.save", version1("village.save"));
+    start();
+    BOOST_TEST(!contains(heard.text(), "the world has changed"), heard.text());
+    BOOST_TEST(game->world().tick() == 120);
+    BOOST_TEST(position("ferry").x == 6, boost::test_tools::tolerance(1e-3));
+    BOOST_TEST(distance(position("cargo") - position("ferry"), {2, 1, 2}) < 0.5);
+    BOOST_TEST(distance(position("barrel"), {-5, 0.5, -5}) < 0.05);
+    BOOST_TEST(distance(position("guard"), {0, 30, -4}) < 0.01);
+    BOOST_TEST((!has("tower") && count("totem") == 2U && count("gift") == 1U && count("bees") == 6U));
+    BOOST_TEST(tile({0, 0}) + "," + tile({1, 0}) + "," + tile({40, 3}) == ",rock,wheat");
+    BOOST_TEST(command("report") == "7 3 played 3 1 é [true,true,true,true]");
+    BOOST_TEST(distance(position("ada"), {12, 0, 3}) < 0.02);
+    join("bob");
+    BOOST_TEST(distance(position("bob") - position("ferry"), {-2, 0.5, -1}) < 0.02);
+}
+
+// It starts from that save. Its hashes hold only for the build that made it.
+BOOST_AUTO_TEST_CASE(its_recording_replays) {
+    Replayed replayed(version1("village.recording"));
+    BOOST_TEST(
+        (replayed.verdict.first_tick == 120 && replayed.verdict.last_tick == 240 && !replayed.verdict.cut_short));
+    BOOST_TEST(contains(replayed.heard.text(), "7 3 played 3 1 é"));
+    const sim::World& world = replayed.game->world();
+    BOOST_TEST(distance(world.find("ada")->pose.position, {12, 0, -2}) < 0.1);  // after a second's walk
+    BOOST_TEST((world.find("tower") != nullptr && world.find("guard") == nullptr && world.find("bob") == nullptr));
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace helipad::testing
