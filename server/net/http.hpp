@@ -37,7 +37,4 @@ using Handler = std::function<void(const Request&, Reply)>;
 // By path. A key whose last part is a star takes every path below it, with any method; the others answer GET and HEAD.
 using Handlers = std::map<std::string, Handler, std::less<>>;
 
-// What GET and HEAD answer at once, by path.
-using Routes = std::map<std::string, std::function<Response(const Request&)>, std::less<>>;
-
 }  // namespace helipad::net

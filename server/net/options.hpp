@@ -22,8 +22,6 @@ struct Limits {
     // For each kind of connection that is in no room. 0 for what suits the worlds and max_rooms.
     std::size_t waiting = 0;
     Duration patience = std::chrono::seconds(10);
-
-    static Limits for_players(int players) { return {.waiting = static_cast<std::size_t>(players) + 256}; }
 };
 
 struct ServerOptions {
@@ -58,10 +56,6 @@ struct ServerOptions {
     std::function<void()> on_ready;
     // A few times a second.
     std::function<void(Time now)> maintain;
-
-    // For the constructor that takes one room.
-    bool stop_on_signals = false;
-    std::function<void(Time now)> before_tick = [](Time /*now*/) {};
 
     // From any thread.
     std::function<void(std::string_view line)> info = [](std::string_view /*line*/) {};

@@ -135,7 +135,11 @@ void RoomPool::post(RoomId room, std::function<void(Station&)> task) {
 
 void RoomPool::on_opened(RoomId room) {
     Berth& berth = berths_.at(room);
-    if (const Opened done = std::exchange(berth.opened, {})) done(RoomOutcome::done, berth.station->spec().name);
+    const RoomSpec& spec = berth.station->spec();
+    if (!starting_.contains(room))
+        options_.info(
+            protocol::printable(fmt::format("room \"{}\" has opened, with the world \"{}\"", spec.name, spec.world)));
+    if (const Opened done = std::exchange(berth.opened, {})) done(RoomOutcome::done, spec.name);
     if (starting_.erase(room) != 0 && starting_.empty() && !stopping_) on_ready_();
 }
 
@@ -154,6 +158,8 @@ void RoomPool::on_closed(RoomId room) {
     lock.unlock();
     --threads_.at(berth.thread).rooms;
     lobby_.closed(room);
+    if (!stopping_)
+        options_.info(protocol::printable(fmt::format("room \"{}\" has closed", berth.station->spec().name)));
     if (berth.opened) berth.opened(RoomOutcome::failed, berth.failure);
     if (berth.closed) berth.closed(RoomOutcome::done);
 }

@@ -205,32 +205,6 @@ struct Server::State {
 Server::Server(const protocol::Certificate& certificate, ServerOptions options)
     : state_(std::make_unique<State>(certificate, std::move(options))) {}
 
-Server::Server(room::Room& room, const protocol::Certificate& certificate, ServerOptions options) {
-    struct Lodger final : Tenant {
-        Lodger(room::Room& lent, std::function<void(Time)> hook) : only(lent), before(std::move(hook)) {}
-        room::Room& room() override { return only; }
-        void maintain(Time now) override { before(now); }
-        room::Room& only;
-        std::function<void(Time)> before;
-    };
-    options.worlds = {{"main", room.occupancy().max_players, room.occupancy().max_spectators}};
-    options.rooms = {{.name = "main", .world = "main", .permanent = true}};
-    options.open_room = [&room, hook = options.before_tick](const RoomSpec& /*spec*/,
-                                                            const room::RoomOptions& /*options*/) {
-        return std::make_unique<Lodger>(room, hook);
-    };
-    if (options.stop_on_signals) options.on_signal = [this](int /*signal*/) { stop(); };
-    state_ = std::make_unique<State>(certificate, std::move(options));
-}
-
-void Server::run(const Routes& routes) {
-    Handlers handlers;
-    for (const auto& [path, route] : routes) {
-        handlers[path] = [route](const Request& request, const Reply& reply) { reply(route(request)); };
-    }
-    run(std::move(handlers), {});
-}
-
 Server::~Server() {
     state_->finish();
 }

@@ -23,7 +23,6 @@ public:
     // Listens at once. Throws std::invalid_argument for a bad address or certificate, and std::runtime_error for a
     // port that cannot be had.
     Server(const protocol::Certificate& certificate, ServerOptions options);
-    Server(room::Room& room, const protocol::Certificate& certificate, ServerOptions options);
     Server(const Server&) = delete;
     Server& operator=(const Server&) = delete;
     ~Server();
@@ -31,8 +30,6 @@ public:
     // Without an ops_port, both sets are served on `port`. /healthz and /readyz are built in, on both. If a permanent
     // room throws, the server stops and this rethrows it; any other room is just closed.
     void run(Handlers game, Handlers ops);
-    void run(const Routes& routes);
-    [[nodiscard]] static Routes probes() { return {}; }
     // Closes every room, and gives the clients two seconds to hear of it. Then run() returns.
     void stop();
     // From now on no join is taken but a resume, no room opens, and /readyz fails.

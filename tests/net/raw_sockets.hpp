@@ -19,6 +19,7 @@ public:
     Socket& operator=(Socket&& other) noexcept;
     ~Socket();
 
+    [[nodiscard]] int handle() const { return handle_; }
     [[nodiscard]] std::uint16_t port() const;
 
     struct Datagram {

@@ -1,0 +1,160 @@
+#include <atomic>
+#include <future>
+#include <stdexcept>
+#include <string>
+#include <thread>
+
+#include <boost/test/unit_test.hpp>
+
+#include "client_sample/library/client.hpp"
+#include "client_sample/library/udp_transport.hpp"
+#include "tests/net/process.hpp"
+#include "tests/net/raw_sockets.hpp"
+#include "tests/net/running_server.hpp"
+
+namespace helipad::testing {
+namespace {
+
+using namespace std::chrono_literals;
+using Outcome = net::Server::Outcome;
+
+std::string enter(const WebSocket& socket, const std::string& fields) {
+    socket.send(R"({"join": {)" + fields + "}}");
+    return socket.wait_for("\"welcome\"");
+}
+
+std::pair<Outcome, std::string> open_and_wait(RunningServer& server, net::RoomSpec spec) {
+    const auto result = std::make_shared<std::promise<std::pair<Outcome, std::string>>>();
+    server->open_room(std::move(spec),
+                      [result](Outcome outcome, const std::string& detail) { result->set_value({outcome, detail}); });
+    return result->get_future().get();
+}
+
+// Rooms whose names begin with "broken" cannot be opened.
+net::ServerOptions with_broken_rooms() {
+    return {.max_rooms = 2, .open_room = [](const net::RoomSpec& spec, const room::RoomOptions& options) {
+                if (spec.name.starts_with("broken")) throw std::runtime_error("no such file");
+                return std::make_unique<BareTenant>(RunningServer::weightless(), options);
+            }};
+}
+
+BOOST_AUTO_TEST_SUITE(rooms_on_threads)
+
+BOOST_AUTO_TEST_CASE(a_room_ticks_only_while_someone_is_there) {
+    RunningServer server;
+    BOOST_TEST_REQUIRE(eventually([&] { return server->rooms().size() == 1; }));
+    const WebSocket ada(server.port());
+    BOOST_TEST(json_field(ada.join("ada"), "tick") == "0");
+    ada.wait_for("\"snapshot\"");
+    BOOST_TEST(server->rooms().at(0).players == 1);
+    ada.close(1000);
+    BOOST_TEST_REQUIRE(eventually([&] { return !server->rooms().at(0).ticking; }));
+
+    const Tick rested_at = server->rooms().at(0).tick;
+    std::this_thread::sleep_for(100ms);
+    BOOST_TEST(json_field(WebSocket(server.port()).join("bob"), "tick") == std::to_string(rested_at));
+}
+
+BOOST_AUTO_TEST_CASE(a_room_made_over_udp_is_shared_by_its_code_and_expires) {
+    RunningServer server({.threads = 2, .max_rooms = 2, .room_expiry = 1ms});
+    client::ClientOptions options;
+    options.join.set_name("ada");
+    options.join.set_create("");
+    client::Client ada(client::udp_dialer({.server = {"127.0.0.1", server.port()}}), options, Clock::now());
+    const auto play_until = [&](const std::function<bool()>& condition) {
+        BOOST_TEST_REQUIRE(eventually([&] {
+            ada.update(Clock::now());
+            return condition();
+        }));
+    };
+    play_until([&] { return ada.stats().snapshots > 0; });
+
+    const WebSocket bob(server.port());
+    enter(bob, R"("room": ")" + ada.welcome().room() + '"');
+    BOOST_TEST(contains(bob.wait_for("\"snapshot\""), "\"ada\""));
+    BOOST_TEST(!server->rooms().at(1).spec.listed);
+    bob.close(1000);
+    ada.leave();
+    play_until([&] { return server->rooms().size() == 1; });
+}
+
+BOOST_AUTO_TEST_CASE(a_client_that_joins_late_aims_its_inputs_at_the_rooms_tick) {
+    RunningServer server({.open_room = [](const net::RoomSpec& /*spec*/, room::RoomOptions options) {
+        options.first_tick = 1'000'000;
+        return std::make_unique<BareTenant>(RunningServer::weightless(), options);
+    }});
+    client::Client ada(client::udp_dialer({.server = {"127.0.0.1", server.port()}}), {}, Clock::now());
+    BOOST_TEST_REQUIRE(eventually([&] {
+        ada.update(Clock::now());
+        return ada.welcome().tick() != 0;
+    }));
+    BOOST_TEST(ada.input_tick() >= 1'000'000);
+}
+
+BOOST_AUTO_TEST_CASE(a_room_that_hangs_holds_up_neither_another_thread_nor_http) {
+    RunningServer server({.threads = 2, .rooms = {{.name = "stuck"}}});
+    std::atomic<bool> hanging = false;
+    std::promise<void> release;
+    server.visit("stuck", [&](BareTenant* tenant) {
+        tenant->each_tick = [&hanging, released = release.get_future().share()] {
+            hanging = true;
+            released.wait_for(patience);
+        };
+    });
+    const WebSocket ada(server.port());
+    enter(ada, R"("room": "stuck")");
+    BOOST_TEST(eventually([&] { return hanging.load(); }));
+
+    const WebSocket bob(server.port());
+    enter(bob, R"("room": "main")");
+    bob.wait_for("\"snapshot\"");
+    BOOST_TEST(http(server.port(), "GET /healthz").starts_with("HTTP/1.1 "));
+    BOOST_TEST(server->rooms().at(1).ticks == 0U);
+    release.set_value();
+    server.stop();
+}
+
+BOOST_AUTO_TEST_CASE(the_operator_opens_closes_and_drains) {
+    RunningServer server(with_broken_rooms());
+    BOOST_TEST((open_and_wait(server, {.name = "broken"}) == std::pair{Outcome::failed, std::string("no such file")}));
+    BOOST_TEST((open_and_wait(server, {.name = "arena"}) == std::pair{Outcome::done, std::string("arena")}));
+    {
+        const WebSocket ada(server.port());
+        BOOST_TEST(json_field(enter(ada, R"("room": "arena")"), "room") == "arena");
+        server->close_room("arena", [](Outcome /*outcome*/) {});
+        BOOST_TEST(contains(ada.wait_for_close().last_message, "ROOM_CLOSED"));
+    }
+    server->drain();
+    BOOST_TEST(http(server.port(), "GET /readyz").starts_with("HTTP/1.1 503 "));
+    BOOST_TEST(http(server.port(), "GET /healthz").starts_with("HTTP/1.1 200 "));
+    BOOST_TEST((open_and_wait(server, {}).first == Outcome::draining));
+
+    server.stop();
+    bool found = true;
+    server.visit("main", [&](const BareTenant* tenant) { found = tenant != nullptr; });
+    BOOST_TEST(!found);
+}
+
+BOOST_AUTO_TEST_CASE(a_room_that_throws_is_closed_alone) {
+    RunningServer server({.threads = 1, .rooms = {{.name = "frail"}}});
+    server.visit("frail", [](BareTenant* tenant) { tenant->each_tick = [] { throw std::runtime_error("a bug"); }; });
+    const WebSocket ada(server.port());
+    enter(ada, R"("room": "frail")");
+    BOOST_TEST(contains(ada.wait_for_close().last_message, "ROOM_CLOSED"));
+    const WebSocket bob(server.port());
+    BOOST_TEST(json_field(bob.join("bob"), "room") == "main");
+}
+
+BOOST_AUTO_TEST_CASE(a_first_room_that_cannot_open_ends_the_run) {
+    net::ServerOptions options = with_broken_rooms();
+    options.worlds = {{"void", 1, 0}};
+    options.rooms = {{.name = "sound"}, {.name = "broken"}};
+    options.on_ready = [] { BOOST_ERROR("it must never be ready"); };
+    net::Server server(protocol::Certificate::self_signed(), options);
+    BOOST_CHECK_THROW(server.run({}, {}), std::runtime_error);
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace
+}  // namespace helipad::testing

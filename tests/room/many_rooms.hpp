@@ -1,0 +1,114 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <memory>
+#include <random>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "server/room/reception.hpp"
+#include "tests/room/json_room.hpp"
+
+namespace helipad::testing {
+
+// A reception, a lobby and its rooms with JSON clients, on a virtual clock. As between threads, joins reach their
+// rooms only later: at deliver().
+struct ManyRooms : room::Lobby::Host {
+    // Rooms of two, or of five for the world "big".
+    explicit ManyRooms(std::size_t max_rooms = 3)
+        : lobby({.worlds = {{"small", 2, 1}, {"big", 5, 0}}, .max_rooms = max_rooms, .random = std::mt19937_64(1)},
+                *this) {
+        lobby.open_at_start({.name = "main", .permanent = true}, now);
+    }
+
+    void open(room::RoomId id, const room::RoomSpec& spec) override {
+        room::RoomOptions options{
+            .make_token = [this, id] { return room::resume_token(id, "secret" + std::to_string(++tokens)); },
+            .name = spec.name,
+            .on_account = [this, id](const std::string& account,
+                                     bool present) { lobby.report_account(id, account, present); }};
+        const char* seats = spec.world == "big" ? "max_players = 5\n" : "max_players = 2\nmax_spectators = 1\n";
+        rooms.try_emplace(id, world_from(seats + ground_toml()), options);
+    }
+    void close(room::RoomId id) override { closing.push_back(id); }
+    void release_account(room::RoomId id, const std::string& account) override { releases.emplace_back(id, account); }
+
+    // A password must be "right", and a token is PLAYER or PLAYER@ROOM.
+    static std::variant<room::Pass, v1::Goodbye> admit(const v1::Join& join) {
+        v1::Goodbye denial;
+        denial.set_reason(v1::Goodbye::ACCESS_DENIED);
+        if (!join.password().empty() && join.password() != "right") return denial;
+        room::Pass pass;
+        const std::size_t at = join.token().find('@');
+        if (!join.token().empty()) pass.player = join.token().substr(0, at);
+        if (at != std::string::npos) pass.room = join.token().substr(at + 1);
+        return pass;
+    }
+
+    Peer& call(std::string_view first_message, const std::string& host = "home") {
+        Peer& peer = peers.emplace_back();
+        reception.connect(peer, room::Encoding::json, host, now);
+        reception.receive(peer, first_message, now);
+        return peer;
+    }
+
+    // `fields` are those of a join, such as "name": "ada".
+    Peer& join(const std::string& fields = "", const std::string& host = "home") {
+        Peer& peer = call(R"({"join": {)" + fields + "}}", host);
+        deliver();
+        return peer;
+    }
+
+    void deliver() {
+        for (room::Entrant& entrant : reception.take_entrants(now)) {
+            room::Room& room = rooms.at(entrant.reservation.room);
+            const room::Admission admission = room.enter(std::move(entrant.visitor), entrant.pass, now);
+            auto& peer = static_cast<Peer&>(*entrant.link);
+            if (const auto* id = std::get_if<room::ConnectionId>(&admission)) peer.id = *id;
+            lobby.settle(entrant.reservation, room.occupancy(), now);
+        }
+        for (const auto& [id, account] : std::exchange(releases, {})) rooms.at(id).release_account(account, now);
+        for (auto& [id, room] : rooms) lobby.report(id, room.occupancy(), now);
+        for (const room::RoomId id : std::exchange(closing, {})) {
+            rooms.extract(id).mapped().close(now);
+            lobby.closed(id);
+        }
+    }
+
+    // Ten ticks a second are enough for deadlines. Only the silent time out.
+    void wait(Duration duration) {
+        for (const Time end = now + duration; now < end;) {
+            now += std::chrono::milliseconds(100);
+            for (const Peer& peer : peers) {
+                if (!peer.closed && !peer.silent && welcomed(peer)) room_of(peer).keep_alive(peer.id, now);
+            }
+            for (auto& [id, room] : rooms) {
+                if (!room.occupancy().empty()) room.tick(now);
+            }
+            reception.maintain(now);
+            lobby.expire(now);
+            deliver();
+        }
+    }
+
+    static bool welcomed(const Peer& peer) { return !peer.all(&v1::ServerMessage::welcome).empty(); }
+    room::Room& room_of(const Peer& peer) { return rooms.at(lobby.find(peer.welcome().room()).value()); }
+    void leave(Peer& peer, room::Departure departure = room::Departure::left) {
+        room_of(peer).disconnect(peer.id, departure);
+        peer.closed = true;
+        deliver();
+    }
+
+    Time now;
+    int tokens = 0;
+    std::deque<Peer> peers;
+    std::map<room::RoomId, room::Room> rooms;
+    std::vector<room::RoomId> closing;
+    std::vector<std::pair<room::RoomId, std::string>> releases;
+    room::Lobby lobby;
+    room::Reception reception{lobby, admit};
+};
+
+}  // namespace helipad::testing

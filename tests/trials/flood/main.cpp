@@ -1,0 +1,216 @@
+// Floods a server of our own on loopback, and checks that honest players hardly notice. See docs/rooms.md.
+
+#include <csignal>
+#include <cstdio>
+#include <fstream>
+#include <future>
+#include <memory>
+#include <stdexcept>
+#include <stop_token>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <fmt/format.h>
+#include <sys/resource.h>
+
+#include "tests/net/process.hpp"
+#include "tests/net/raw_sockets.hpp"
+#include "tests/trials/flood/honest.hpp"
+#include "tests/trials/flood/nuisances.hpp"
+
+namespace helipad::testing {
+namespace {
+
+constexpr int honest_players = 32;
+constexpr int junk_a_second = 20'000;
+constexpr int stalled = 1000;
+constexpr int times_over_limits = 100;
+constexpr double most_growth_mb = 64;
+constexpr double most_late_growth_mb = 4;
+
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__) || __has_feature(address_sanitizer) || \
+    __has_feature(thread_sanitizer)
+constexpr bool memory_is_telling = false;
+#else
+constexpr bool memory_is_telling = true;
+#endif
+
+constexpr std::string_view flat_world = R"(
+name = "flat"
+[[entity]]
+name = "ground"
+kind = "solid"
+shape = { type = "box", size = [400, 1, 400] }
+position = [0, -0.5, 0]
+)";
+
+double number_after(std::string_view text, std::string_view label) {
+    const std::size_t at = text.find(label);
+    if (at == std::string_view::npos) throw std::runtime_error(fmt::format("the server did not report {}", label));
+    return std::stod(std::string(text.substr(at + label.size(), 32)));
+}
+
+class FloodedServer {
+public:
+    FloodedServer() {
+        constexpr std::string_view listening = "listening on 127.0.0.1:";
+        eventually([&] { return contains(process_.errors(), listening) || !process_.running(); });
+        if (!process_.running()) throw std::runtime_error("the server did not start: " + process_.errors());
+        port_ = static_cast<std::uint16_t>(number_after(process_.errors(), listening));
+    }
+
+    [[nodiscard]] std::uint16_t port() const { return port_; }
+
+    // The sum of its series.
+    [[nodiscard]] double metric(const std::string& name) const {
+        const std::string page = http(port_, "GET /metrics");
+        double sum = 0;
+        for (std::size_t at = page.find('\n' + name); at != std::string::npos; at = page.find('\n' + name, at + 1)) {
+            sum += number_after(std::string_view(page).substr(at), " ");
+        }
+        return sum;
+    }
+
+    // VmRSS for now, and VmHWM for the peak.
+    [[nodiscard]] double megabytes(std::string_view field) const {
+        std::string status;
+        std::getline(std::ifstream(fmt::format("/proc/{}/status", process_.id())), status, '\0');
+        return number_after(status, fmt::format("{}:", field)) / 1024;
+    }
+
+    int stop() {
+        process_.signal(SIGTERM);
+        return process_.wait();
+    }
+
+private:
+    Scratch files_;
+    Process process_{{"/bin/sh", "-c", R"(ulimit -S -n 1024 && exec "$0" "$@")", HELIPAD_SERVER, "serve", "--bind",
+                      "127.0.0.1", "--port", "0", "--world", files_.write("flat.toml", flat_world), "--data",
+                      files_.path("data"), "--save-interval", "0.5"}};
+    std::uint16_t port_ = 0;
+};
+
+struct Findings {
+    double seconds = 0;
+    Junk junk;
+    Stalls stalls;
+    Excess excess;
+    Callers callers;
+    HonestPlayers::Tally players;
+    double shed_snapshots = 0;
+    double saves = 0;
+    double failed_saves = 0;
+    double mb_before = 0;
+    double mb_halfway = 0;
+    double mb_peak = 0;
+    int exit_status = 0;
+};
+
+Findings flood(Duration duration) {
+    FloodedServer server;
+    const std::uint16_t port = server.port();
+    HonestPlayers players(port, honest_players);
+    Findings found{.mb_before = server.megabytes("VmRSS")};
+    const double saves_before = server.metric("helipad_saves_total");
+
+    const std::stop_source stop;
+    const Time began = Clock::now();
+    auto junk = std::async(std::launch::async, send_junk, port, junk_a_second, stop.get_token());
+    auto stalls = std::async(std::launch::async, stall, port, stalled, stop.get_token());
+    auto excess = std::async(std::launch::async, exceed_limits, port, times_over_limits, stop.get_token());
+    auto callers = std::async(std::launch::async, keep_calling, port, stop.get_token());
+    // Whatever is thrown, they are stopped before they are waited for.
+    const std::shared_ptr<void> stopper(nullptr, [source = stop](void* /*nothing*/) mutable { source.request_stop(); });
+
+    players.play_for(duration / 2);
+    found.mb_halfway = server.megabytes("VmHWM");
+    players.play_for(duration / 2);
+    found.players = players.tally();
+    found.mb_peak = server.megabytes("VmHWM");
+    eventually([&] { return (found.saves = server.metric("helipad_saves_total") - saves_before) > 0; });
+    found.failed_saves = server.metric("helipad_failed_saves_total");
+    found.shed_snapshots = server.metric("helipad_shed_snapshots_total");
+
+    std::stop_source(stop).request_stop();
+    found.seconds = to_seconds(Clock::now() - began);
+    found.junk = junk.get();
+    found.stalls = stalls.get();
+    found.excess = excess.get();
+    found.callers = callers.get();
+    found.exit_status = server.stop();
+    return found;
+}
+
+// Prints the findings. A quick trial leaves out what a slow machine alone could spoil.
+bool judge(const Findings& found, bool quick) {
+    bool passed = true;
+    const auto outcome = [&](bool holds, const std::string& line) {
+        fmt::print("{}  {}\n", holds ? "ok    " : "FAILED", line);
+        passed = passed && holds;
+    };
+    const auto reached = [&](std::uint64_t count, double wanted) {
+        return static_cast<double>(count) > (quick ? 0 : 0.95 * wanted);
+    };
+    const auto a_second = [&](std::uint64_t count) { return static_cast<double>(count) / found.seconds; };
+
+    outcome(reached(found.junk.datagrams, junk_a_second * found.seconds),
+            fmt::format("{:.0f} junk datagrams a second for {:.0f} s", a_second(found.junk.datagrams), found.seconds));
+    outcome(reached(found.stalls.handshakes, stalled) && reached(found.stalls.requests, stalled),
+            fmt::format("{} stalled handshakes and {} half-sent requests, up to {} of each at once",
+                        found.stalls.handshakes, found.stalls.requests, stalled));
+    outcome(found.excess.refused > 0,
+            fmt::format("a client sent {:.0f} messages a second, heard of {} refused, and joined {} times",
+                        a_second(found.excess.messages), found.excess.refused, found.excess.joins));
+
+    const HonestPlayers::Tally& players = found.players;
+    const auto snapshots = static_cast<double>(players.snapshots);
+    const bool kept = quick ? snapshots + found.shed_snapshots >= 0.99 * players.due_by_ticks && snapshots > 0
+                            : snapshots >= 0.99 * players.due_by_clock && players.worst_share >= 0.99;
+    outcome(kept && (quick || players.disconnected == 0),
+            fmt::format("{} players kept {:.2f}% of their snapshots by the clock and {:.2f}% by ticks, the worst "
+                        "{:.2f}%; {} lost their connection",
+                        honest_players, 100 * snapshots / players.due_by_clock, 100 * snapshots / players.due_by_ticks,
+                        100 * players.worst_share, players.disconnected));
+    for (const auto& [what, attempts] : {std::pair{"joins over UDP", found.callers.udp_joins},
+                                         std::pair{"joins over WebSocket", found.callers.websocket_joins},
+                                         std::pair{"health checks", found.callers.health_checks}}) {
+        outcome(attempts.succeeded > 0 && (quick || attempts.succeeded == attempts.made),
+                fmt::format("{} of {} {} succeeded, the slowest in {:.0f} ms", attempts.succeeded, attempts.made, what,
+                            1000 * attempts.slowest_seconds));
+    }
+    outcome(found.saves > 0 && found.failed_saves == 0 && found.exit_status == 0,
+            fmt::format("{} saves and {} failed; exit status {}", found.saves, found.failed_saves, found.exit_status));
+    const bool bounded = found.mb_peak - found.mb_before < most_growth_mb &&
+                         (quick || found.mb_peak - found.mb_halfway < most_late_growth_mb);
+    outcome(bounded || !memory_is_telling,
+            fmt::format("memory: {:.1f} MB before, a peak of {:.1f} by halfway and {:.1f} by the end", found.mb_before,
+                        found.mb_halfway, found.mb_peak));
+    outcome(found.junk.amplified == 0 && found.junk.bytes_received > 0,
+            fmt::format("unverified addresses sent {} bytes and were sent {}; {} times one had been sent more",
+                        found.junk.bytes_sent, found.junk.bytes_received, found.junk.amplified));
+    return passed;
+}
+
+}  // namespace
+}  // namespace helipad::testing
+
+int main(int argc, char** argv) {
+    const std::vector<std::string_view> arguments(argv + 1, argv + argc);
+    const bool quick = arguments == std::vector<std::string_view>{"--quick"};
+    if (!quick && !arguments.empty()) {
+        fmt::print(stderr, "Usage: ./dev trial flood [--quick]\n");
+        return 2;
+    }
+    rlimit files{};
+    ::getrlimit(RLIMIT_NOFILE, &files);
+    files.rlim_cur = files.rlim_max;
+    ::setrlimit(RLIMIT_NOFILE, &files);
+    try {
+        return helipad::testing::judge(helipad::testing::flood(std::chrono::seconds(quick ? 5 : 60)), quick) ? 0 : 1;
+    } catch (const std::exception& error) {
+        fmt::print(stderr, "FAILED  {}\n", error.what());
+        return 1;
+    }
+}
