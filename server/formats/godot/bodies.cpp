@@ -56,7 +56,7 @@ const Node& moving_node(Context& context, Rig& rig, const Node& body, const std:
 }
 
 // What a body's metadata says of its surface holds for all its shapes.
-Json part_keys(const Json& body_keys) {
+Json surface_keys(const Json& body_keys) {
     Json keys = Json::object();
     for (const char* key : {"climbable", "one_way", "carries", "color"})
         if (body_keys.contains(key)) keys[key] = body_keys[key];
@@ -111,7 +111,7 @@ void add_entity(Context& context, Rig& rig, const Node& node, std::vector<Piece>
         if (i > 0 && (loose || (!apart && i % pieces_an_entity != 0))) {
             def.pose = inverse(frame) * def.pose;
             entities.push_back({source_of(*piece.node), std::move(def), whole,
-                                keys_of(with_own_keys(context, part_keys(keys), node, piece))});
+                                keys_of(with_own_keys(context, Json::object(), node, piece))});
             continue;
         }
         Pose moved;
@@ -126,7 +126,7 @@ void add_entity(Context& context, Rig& rig, const Node& node, std::vector<Piece>
         whole = entities.size();
         frame = inverse(moved) * def.pose;
         entities.push_back({source_of(node), std::move(def), std::nullopt,
-                            keys_of(with_own_keys(context, i == 0 ? keys : part_keys(keys), node, piece))});
+                            keys_of(with_own_keys(context, i == 0 ? keys : surface_keys(keys), node, piece))});
     }
 }
 

@@ -33,7 +33,7 @@ void Context::spend(const Node& node, std::size_t bytes) {
 
 std::optional<Properties> Context::resource(const Node& node, Field reference) {
     auto found = project.resource(reference);
-    if (reference && !found)
+    if (reference && !found && missed_.emplace(&node, reference.value).second)
         warn(node, fmt::format("its {} {} is missing; put the file there", reference.key,
                                project.path_of(reference).string()));
     return found;

@@ -3,8 +3,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
-#include <string_view>
+#include <utility>
 
 #include "server/formats/godot/transform.hpp"
 #include "server/formats/godot/tree.hpp"
@@ -36,6 +37,7 @@ struct Context {
 
 private:
     std::size_t spent_ = 0;
+    std::set<std::pair<const Node*, const Value*>> missed_;
 };
 
 }  // namespace helipad::formats::godot

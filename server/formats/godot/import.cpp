@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "server/formats/godot/bodies.hpp"
+#include "server/formats/godot/models.hpp"
 #include "server/formats/godot/players.hpp"
 #include "server/formats/godot/scenery.hpp"
 #include "server/formats/godot/settings.hpp"
@@ -26,11 +27,12 @@ bool holds_content(const Node& node) {
 
 class Importer {
 public:
-    explicit Importer(const LevelRequest& request) : context_(request), rig_(context_) {}
+    explicit Importer(const LevelRequest& request) : context_(request), rig_(context_), models_(context_) {}
 
     Level run() {
         gather(context_.tree.root());
         for (const Node* node : nodes_) {
+            if (node->gap == Node::Gap::model) models_.place_nodes(rig_, *node);
             if (role_of(*node) == Role::remote) rig_.add_remote(*node);
             if (role_of(*node) == Role::animation_player) rig_.add_player(*node);
         }
@@ -149,7 +151,7 @@ private:
             context_.warn(node, "it has no collision shapes");
         if (node["constant_linear_velocity"] || node["constant_angular_velocity"])
             context_.warn(node, "its constant velocity is left out, so it is no conveyor");
-        if (node.parent != nullptr && node.parent->presumed)
+        if (node.parent != nullptr && !rig_.knows_place(*node.parent))
             context_.warn(node, fmt::format("it may be misplaced, since its parent {} is in no scene that was read",
                                             node.parent->name));
         add_entity(context_, rig_, node, std::move(pieces));
@@ -169,15 +171,12 @@ private:
     }
 
     void add_path(const Node& node) {
-        if (const auto path = rig_.world_path(node))
-            context_.level.paths.push_back({source_of(node), path});
-        else
-            context_.note(node, "it has no curve");
+        if (!rig_.world_path(node)) context_.note(node, "it has no curve");
     }
 
     void add(const Node& node) {
         if (node.gap == Node::Gap::model)
-            add_entity(context_, rig_, node, models_.pieces(context_, rig_, node));
+            add_entity(context_, rig_, node, models_.pieces(rig_, node));
         else if (node.gap != Node::Gap::none)
             report_gap(node);
         const Role role = role_of(node);

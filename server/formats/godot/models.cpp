@@ -1,4 +1,7 @@
+#include "server/formats/godot/models.hpp"
+
 #include <algorithm>
+#include <set>
 #include <system_error>
 #include <utility>
 
@@ -7,19 +10,13 @@
 #include "protocol/input_error.hpp"
 #include "protocol/text_file.hpp"
 #include "server/formats/gltf/import.hpp"
+#include "server/formats/gltf/limits.hpp"
+#include "server/formats/gltf/nodes.hpp"
 #include "server/formats/godot/limits.hpp"
-#include "server/formats/godot/scenery.hpp"
-#include "server/sim/hull.hpp"
+#include "server/formats/level/bytes.hpp"
 
 namespace helipad::formats::godot {
 namespace {
-
-// Godot looks past the number that Blender gives a copy.
-bool has_suffix(std::string_view name, std::string_view suffix) {
-    const std::string lower = lower_case(name.substr(0, name.find_last_not_of("0123456789._ ") + 1));
-    return lower.size() > suffix.size() && lower.ends_with(suffix) &&
-           std::string_view("-_$").find(lower[lower.size() - suffix.size() - 1]) != std::string_view::npos;
-}
 
 // Whether physics was turned on in Godot's import dialog, which keeps its settings beside the model.
 bool dialog_adds_physics(const std::filesystem::path& model) {
@@ -29,55 +26,91 @@ bool dialog_adds_physics(const std::filesystem::path& model) {
            read_text_file(settings, max_text_bytes).find("\"generate/physics\": true") != std::string::npos;
 }
 
+std::string node_name_for(std::string name) {
+    std::ranges::replace_if(
+        name, [](char c) { return std::string_view(".:@/\"%").find(c) != std::string_view::npos; }, '_');
+    return name;
+}
+
+Affine world_of(const gltf::Node& node) {
+    return {node.world.axes[0], node.world.axes[1], node.world.axes[2], node.world.origin};
+}
+
 }  // namespace
 
-Models::Model Models::read(Context& context, const std::filesystem::path& file) {
+void Models::read(const std::filesystem::path& file, Model& model) {
+    std::string bytes = read_editor_file(file, gltf::max_asset_bytes);
+    const gltf::Asset asset(bytes, file);
+    const std::vector<gltf::Node> nodes = gltf::scene_nodes(asset, {});
+    std::set<std::string> colliding;
+    for (const gltf::Node& node : nodes) {
+        const Affine parent = node.parent ? world_of(nodes[*node.parent]) : Affine{};
+        model.nodes.try_emplace(node_name_for(node.name), inverted(parent) * world_of(node));
+        if (node.suffix != gltf::Suffix::none && node.suffix != gltf::Suffix::ignored)
+            colliding.insert(node.source.place);
+    }
+    if (dialog_adds_physics(file))
+        model.problem = "has colliders from Godot's import dialog, which are left out; end those meshes' names in -col";
+    if (colliding.empty()) return;
+    const Level level = parse_gltf(std::move(bytes), {.file = file});
+    for (const std::filesystem::path& part : level.files)
+        if (part != file) context_.level.files.push_back(part);
+    for (const LevelEntity& entity : level.entities) {
+        const Pose frame = entity.parent ? level.entities[*entity.parent].def.pose : Pose{};
+        if (colliding.contains(entity.source.place))
+            model.colliders.push_back({entity.def.shape, frame * entity.def.pose});
+    }
+}
+
+Models::Model& Models::model_of(const Node& instance) {
+    const std::filesystem::path file = context_.project.path_of(instance.instance);
+    const auto [entry, is_new] = models_.try_emplace(file);
+    Model& model = entry->second;
+    if (!is_new) return model;
+    context_.level.files.push_back(file);
     std::error_code ignored;
-    context.level.files.push_back(file);
-    if (!is_one_of(lower_case(file.extension().string()), {".glb", ".gltf"}))
-        return {.problem = "is not glTF, so any colliders in it are left out; export it as .glb"};
-    if (!std::filesystem::is_regular_file(file, ignored)) return {.problem = "is missing, with any colliders in it"};
-    Model model;
     try {
-        const Level level = import_gltf({.file = file});
-        for (const LevelEntity& entity : level.entities) {
-            const std::string_view name = entity.source.place;
-            const bool convex =
-                has_suffix(name, "convcol") || has_suffix(name, "convcolonly") || has_suffix(name, "rigid");
-            if (!convex && !has_suffix(name, "col") && !has_suffix(name, "colonly")) continue;
-            const Shape& shape = entity.def.shape;
-            const Pose frame = entity.parent ? level.entities[*entity.parent].def.pose : Pose{};
-            model.colliders.push_back(
-                {convex && shape.mesh ? sim::convex_hull(shape.mesh->vertices).value_or(shape) : shape,
-                 frame * entity.def.pose});
-        }
-        if (dialog_adds_physics(file))
-            model.problem =
-                "has colliders from Godot's import dialog, which are left out; end those meshes' names in -col";
+        if (!is_one_of(lower_case(file.extension().string()), {".glb", ".gltf"}))
+            model.problem = "is not glTF, so any colliders in it are left out; export it as .glb";
+        else if (!std::filesystem::is_regular_file(file, ignored))
+            model.problem = "is missing, with any colliders in it";
+        else
+            read(file, model);
     } catch (const InputError& error) {
         model.problem = fmt::format("cannot be read, so any colliders in it are left out: {}", error.what());
     }
+    if (!model.problem.empty()) model.problem = fmt::format("the model {} {}", file.string(), model.problem);
     return model;
 }
 
-std::vector<Piece> Models::pieces(Context& context, Rig& rig, const Node& instance) {
-    const std::filesystem::path file = context.project.path_of(instance.instance);
-    const auto [entry, is_new] = models_.try_emplace(file);
-    Model& model = entry->second;
-    if (is_new) model = read(context, file);
-    if (!model.problem.empty()) {
-        std::string why = fmt::format("the model {} {}", file.string(), model.problem);
-        if (is_new)
-            context.warn(instance, std::move(why));
-        else
-            context.note(instance, std::move(why));
-    } else if (model.colliders.empty()) {
-        context.note(instance, "the model is only drawn, since no mesh's name ends in -col or the like");
+void Models::place_children(Rig& rig, const Model& model, const Node& parent) {
+    for (const Node* child : parent.children) {
+        if (!child->presumed) continue;
+        auto found = model.nodes.find(child->name);
+        // Godot numbers a name that is taken.
+        if (found == model.nodes.end())
+            found = model.nodes.find(child->name.substr(0, child->name.find_last_not_of("0123456789") + 1));
+        if (found != model.nodes.end()) rig.place(*child, found->second);
+        place_children(rig, model, *child);
     }
+}
+
+void Models::place_nodes(Rig& rig, const Node& instance) {
+    place_children(rig, model_of(instance), instance);
+}
+
+std::vector<Piece> Models::pieces(Rig& rig, const Node& instance) {
+    Model& model = model_of(instance);
+    if (model.problem.empty() && model.colliders.empty())
+        context_.note(instance, "the model is only drawn, since no mesh's name ends in -col or the like");
+    else if (!model.problem.empty() && std::exchange(model.reported, true))
+        context_.note(instance, model.problem);
+    else if (!model.problem.empty())
+        context_.warn(instance, model.problem);
     if (model.colliders.empty()) return {};
-    const Affine frame = context.to_world(instance) * rig.rest(instance);
+    const Affine frame = context_.to_world(instance) * rig.rest(instance);
     if (frame.is_degenerate()) return {};
-    Pieces pieces(context);
+    Pieces pieces(context_);
     for (const PlacedShape& collider : model.colliders)
         pieces.add_solid(instance, collider.shape, frame * affine_of(collider.pose));
     return std::move(pieces.all);

@@ -7,12 +7,12 @@
 #include <optional>
 #include <utility>
 
-#include <boost/beast/core/detail/base64.hpp>
 #include <boost/locale/utf.hpp>
 #include <fmt/format.h>
 
 #include "protocol/input_error.hpp"
 #include "server/formats/godot/limits.hpp"
+#include "server/formats/level/bytes.hpp"
 
 namespace helipad::formats::godot {
 namespace {
@@ -191,23 +191,14 @@ private:
         return std::nullopt;
     }
 
-    std::string base64(std::string_view digits) const {
-        namespace codec = boost::beast::detail::base64;
-        for (int padding = 0; padding < 2 && digits.ends_with('='); ++padding) digits.remove_suffix(1);
-        std::string bytes(codec::decoded_size(digits.size()) + 3, '\0');
-        const auto [written, read] = codec::decode(bytes.data(), digits.data(), digits.size());
-        if (read != digits.size() || read % 4 == 1) fail("this PackedByteArray is not valid base64");
-        bytes.resize(written);
-        return bytes;
-    }
-
     std::string bytes() {
-        std::string result;
         if (take('"')) {
-            result = base64(quoted());
+            auto decoded = from_base64(quoted());
+            if (!decoded) fail("this PackedByteArray is not valid base64");
             expect(')');
-            return result;
+            return std::move(*decoded);
         }
+        std::string result;
         for (bool first = true; more(')', first); first = false) {
             const auto byte = number();
             if (!byte || !(*byte >= 0 && *byte <= 255)) fail("a PackedByteArray holds numbers from 0 to 255");

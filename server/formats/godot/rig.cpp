@@ -114,6 +114,8 @@ void Rig::attach_to_remote(Joint& joint, const Node& remote, std::size_t depth) 
 Joint& Rig::make_joint(const Node& node, std::size_t depth) {
     if (const auto found = joints_.find(&node); found != joints_.end()) return found->second;
     Joint joint{.node = &node, .local = local_transform(node)};
+    if (const auto placed = placed_.find(&node); placed != placed_.end() && !node["transform"])
+        joint.local = placed->second;
     const auto check_depth = [&](std::size_t links) {
         if (links > 2 * max_node_depth)
             fail_at(node, "RemoteTransforms move it in a circle, or in too long a chain; remove one");

@@ -50,12 +50,18 @@ public:
     // All of these come before the first question.
     void add_remote(const Node& remote);
     void add_player(const Node& player);
+    // For a node that is defined in a model.
+    void place(const Node& node, const Affine& local) { placed_[&node] = local; }
+
+    [[nodiscard]] bool knows_place(const Node& node) const {
+        return !node.presumed || node["transform"] || placed_.contains(&node);
+    }
 
     const Joint& joint(const Node& node) { return make_joint(node, 0); }
     Affine rest(const Node& node) { return joint(node).at(0); }
     // Whether an animation or a path moves or turns the node or what carries it.
     bool is_driven(const Node& node);
-    // A Path node's curve in its own space, or in the world. Null if it has none.
+    // A Path node's curve in its own space, or in the world, which adds it to the level. Null if it has none.
     std::shared_ptr<const Path> local_path(const Node& node);
     std::shared_ptr<const Path> world_path(const Node& node);
 
@@ -75,6 +81,7 @@ private:
     Context& context_;
     std::map<const Node*, const Node*> remotes_;  // by their targets
     std::map<const Node*, Animated> animated_;
+    std::map<const Node*, Affine> placed_;
     std::map<const Node*, Joint> joints_;
     std::map<const Node*, std::shared_ptr<const Path>> local_paths_, world_paths_;
 };

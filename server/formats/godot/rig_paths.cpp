@@ -62,8 +62,10 @@ std::shared_ptr<const Path> Rig::world_path(const Node& node) {
     std::vector<Anchor> anchors;
     for (const Anchor& anchor : local->anchors)
         anchors.push_back({frame * anchor.position, frame.vector(anchor.in), frame.vector(anchor.out)});
-    return world_paths_[&node] = baked(node, flat ? std::optional(context_.plane) : std::nullopt, std::move(anchors),
-                                       local->bake_interval * length(frame.x));
+    auto path = baked(node, flat ? std::optional(context_.plane) : std::nullopt, std::move(anchors),
+                      local->bake_interval * length(frame.x));
+    context_.level.paths.push_back({source_of(node), path});
+    return world_paths_[&node] = std::move(path);
 }
 
 std::optional<Follow> Rig::follow_of(const Node& follower) {

@@ -1,8 +1,5 @@
 #pragma once
 
-#include <filesystem>
-#include <map>
-#include <optional>
 #include <vector>
 
 #include "server/formats/godot/pieces.hpp"
@@ -14,20 +11,5 @@ namespace helipad::formats::godot {
 // A CSG node with those below it, if they are only added together.
 std::vector<Piece> csg_pieces(Context& context, Rig& rig, const Node& root);
 std::vector<Piece> grid_map_pieces(Context& context, Rig& rig, const Node& grid);
-
-// The colliders that Godot would make for instanced models. Each file is read once.
-class Models {
-public:
-    std::vector<Piece> pieces(Context& context, Rig& rig, const Node& instance);
-
-private:
-    struct Model {
-        std::vector<PlacedShape> colliders;
-        std::string problem;
-    };
-    static Model read(Context& context, const std::filesystem::path& file);
-
-    std::map<std::filesystem::path, Model> models_;
-};
 
 }  // namespace helipad::formats::godot

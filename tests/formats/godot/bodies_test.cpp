@@ -119,6 +119,28 @@ data = {"cells": PackedInt32Array(65535, 2, 3, 65536, 0, 1048579)})");
     BOOST_TEST(near(entity("Grid/2").def.pose.position, {1, 3, 0.5}));
 }
 
+BOOST_AUTO_TEST_CASE(a_model_gives_its_colliders_and_the_places_of_its_nodes) {
+    // One triangle: (0, 0, 0), (1, 0, 0), (0, 0, 1).
+    write("hut.gltf", R"({"asset": {"version": "2.0"}, "scenes": [{"nodes": [0, 1]}],
+"nodes": [{"name": "Floor-col", "mesh": 0, "translation": [0, 2, 0]},
+          {"name": "Roof.001", "mesh": 0, "translation": [0, 5, 0]}],
+"meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+"accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
+"bufferViews": [{"buffer": 0, "byteLength": 36}],
+"buffers": [{"byteLength": 36,
+             "uri": "data:application/octet-stream;base64,AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAAAAAAIA/"}]})");
+    load(R"([ext_resource path="res://hut.gltf" id="1"]
+[sub_resource type="BoxShape3D" id="1"]
+[node name="Hut" instance=ExtResource("1")]
+transform = Transform3D(2, 0, 0, 0, 2, 0, 0, 0, 2, 10, 0, 0)
+[node name="Chimney" type="StaticBody3D" parent="Roof_001"]
+[node name="S" type="CollisionShape3D" parent="Roof_001/Chimney"]
+shape = SubResource("1"))");
+    BOOST_TEST((level.entities.size() == 2U && level.skipped.empty()));
+    BOOST_TEST(spans(bounds("Hut"), {10, 4, 0}, {12, 4, 2}, 0.02));
+    BOOST_TEST(spans(bounds("Chimney"), {9, 9, -1}, {11, 11, 1}));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace
