@@ -25,6 +25,8 @@ constexpr int udp_buffer_bytes = 4 * 1024 * 1024;
 constexpr int tcp_unsent_bytes = 8 * 1024;
 constexpr int tcp_buffer_bytes = 64 * 1024;
 constexpr int tcp_closing_bytes = 256 * 1024;
+// Older headers say SOMAXCONN is 128, and a caller that finds the queue full tries again only after a second.
+constexpr int waiting_callers = 4096;
 constexpr int tries_for_a_free_port = 64;
 
 // A kernel that lacks an option costs some comfort, and is no reason to stop.
@@ -38,7 +40,7 @@ ErrorCode listen_tcp(TcpAcceptor& acceptor, const asio::ip::tcp::endpoint& local
     try_option(acceptor.native_handle(), SOL_SOCKET, SO_REUSEADDR, 1);
     if (local.address().is_v6() && acceptor.set_option(asio::ip::v6_only(false), error)) return error;
     if (acceptor.bind(local, error)) return error;
-    return acceptor.listen(TcpAcceptor::max_listen_connections, error);
+    return acceptor.listen(waiting_callers, error);
 }
 
 ErrorCode listen_udp(AsioUdpSocket& socket, const asio::ip::udp::endpoint& local) {

@@ -8,6 +8,7 @@ namespace helipad::net {
 namespace {
 
 constexpr std::chrono::milliseconds pause_after_failed_accept{10};
+constexpr int most_accepts_a_round = 16;
 
 }  // namespace
 
@@ -21,6 +22,7 @@ TcpService::TcpService(TcpAcceptor acceptor, Gate& gate, std::size_t max_sockets
 
 void TcpService::start(Handlers handlers) {
     context_.handlers = std::move(handlers);
+    acceptor_.non_blocking(true);
     accept();
 }
 
@@ -35,14 +37,29 @@ void TcpService::accept() {
             if (error != asio::error::operation_aborted) make_way();
         });
     };
-    if (std::cmp_greater(open_sockets_.use_count(), max_sockets_)) return make_way_for_caller();
+    if (at_limit()) return make_way_for_caller();
     acceptor_.async_accept([this, make_way_for_caller](const ErrorCode& error, TcpSocket socket) {
         if (error == asio::error::operation_aborted) return;
         // Most likely no file is left, which Linux reports even when nobody is calling.
         if (error) return make_way_for_caller();
         serve_http(TcpStream(std::move(socket), open_sockets_), context_);
+        accept_waiting_callers();
         accept();
     });
+}
+
+// One caller for each round of a busy thread would let the kernel's queue fill.
+void TcpService::accept_waiting_callers() {
+    for (int taken = 0; taken < most_accepts_a_round && !at_limit(); ++taken) {
+        ErrorCode nobody;
+        TcpSocket socket = acceptor_.accept(nobody);
+        if (nobody) return;
+        serve_http(TcpStream(std::move(socket), open_sockets_), context_);
+    }
+}
+
+bool TcpService::at_limit() const {
+    return std::cmp_greater(open_sockets_.use_count(), max_sockets_);
 }
 
 // Frees a file for the caller, or pauses so as not to spin.

@@ -42,6 +42,8 @@ public:
 
 private:
     void accept();
+    void accept_waiting_callers();
+    [[nodiscard]] bool at_limit() const;
     void make_way();
 
     TcpAcceptor acceptor_;

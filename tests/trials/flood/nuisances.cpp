@@ -151,9 +151,11 @@ Stalls stall(std::uint16_t port, int held, const std::stop_token& stop) {
     std::deque<StalledHandshake> handshakes;
     std::deque<Socket> requests;
     Stalls stalls;
-    repeat(held / 2.0, stop, [&](std::uint64_t /*turn*/) {
-        for (StalledHandshake& handshake : handshakes) {
-            if (handshake.session && handshake.return_cookie()) ++stalls.handshakes;
+    repeat(held / 2.0, stop, [&](std::uint64_t turn) {
+        if (turn % 16 == 0) {
+            for (StalledHandshake& handshake : handshakes) {
+                if (handshake.session && handshake.return_cookie()) ++stalls.handshakes;
+            }
         }
         if (std::ssize(requests) == held) {
             handshakes.pop_front();
