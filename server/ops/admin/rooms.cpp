@@ -81,11 +81,14 @@ void make_room(const Call& call) {
     });
 }
 
-void close_room(const Call& call) {
-    call.context.server.close_room(call.room, [call](Outcome outcome) {
-        if (outcome != Outcome::done) return call.reply(no_such_room(call.room).response());
-        call.context.log.in_room(call.room).info("admin: closed the room");
-        call.reply(answer(Json::object()));
+void close_room(const Call& request) {
+    request.in_room([](const Call& call, HostedRoom& hosted) {
+        hosted.retire();
+        call.context.server.close_room(call.room, [call](Outcome outcome) {
+            if (outcome != Outcome::done) return call.reply(no_such_room(call.room).response());
+            call.context.log.in_room(call.room).info("admin: closed the room");
+            call.reply(answer(Json::object()));
+        });
     });
 }
 

@@ -42,7 +42,7 @@ storage::Log storage_log(Log log) {
 
 HostedRoom::HostedRoom(const Hosting& hosting, const net::RoomSpec& spec, room::RoomOptions options)
     : hosting_(hosting),
-      world_(spec.world),
+      spec_(spec),
       log_(hosting.log.in_room(spec.name)),
       edition_(hosting.catalog.edition(spec.world)),
       keeper_(keeper_options(hosting.keeping, spec, *edition_, log_)),
@@ -51,7 +51,7 @@ HostedRoom::HostedRoom(const Hosting& hosting, const net::RoomSpec& spec, room::
 
 void HostedRoom::maintain(Time now) {
     meter_.report(now);
-    if (auto newest = hosting_.catalog.edition(world_); newest != edition_) {
+    if (auto newest = hosting_.catalog.edition(spec_.world); newest != edition_) {
         edition_ = std::move(newest);
         reload(now);
     }
@@ -60,7 +60,9 @@ void HostedRoom::maintain(Time now) {
 
 void HostedRoom::closing(Time now) {
     meter_.report(now);
-    keeper_.closing(hosting_.serving ? storage::Keeper::End::for_good : storage::Keeper::End::until_restart);
+    // A server that stops by a fault is still serving, and must not lose the rooms that were in use.
+    const bool expired = hosting_.serving && !spec_.permanent && room_.players().empty();
+    keeper_.closing(retired_ || expired ? storage::Keeper::End::for_good : storage::Keeper::End::until_restart);
     const room::Counters& seen = room_.counters();
     log_.info(
         "packets dropped: {} malformed, {} stale, {} with a false acknowledgement; inputs: {} frames late, {} too "

@@ -18,9 +18,8 @@ struct Hosting {
     const Catalog& catalog;
     Ledger& ledger;
     Log log;
-    storage::KeeperOptions keeping;  // each room adds its own name, logs and files
-    // A room that closes meanwhile has expired or was closed by the operator, so a restart leaves it closed.
-    std::atomic<bool> serving = false;
+    storage::KeeperOptions keeping;     // each room adds its own name, logs and files
+    std::atomic<bool> serving = false;  // neither starting nor told to stop
 };
 
 // A room with its saves, its recording and its metrics. It follows its world through reloads.
@@ -34,6 +33,9 @@ public:
     void maintain(Time now) override;
     void closing(Time now) override;
 
+    // It is about to be closed on purpose, so a restart must not open it again.
+    void retire() { retired_ = true; }
+
     storage::Keeper& keeper() { return keeper_; }
     [[nodiscard]] const Log& log() const { return log_; }
 
@@ -41,7 +43,8 @@ private:
     void reload(Time now);
 
     const Hosting& hosting_;
-    std::string world_;
+    net::RoomSpec spec_;
+    bool retired_ = false;
     Log log_;
     std::shared_ptr<const Edition> edition_;
     storage::Keeper keeper_;
