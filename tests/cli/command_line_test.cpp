@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <csignal>
+#include <tuple>
 
 #include <boost/test/unit_test.hpp>
 
@@ -46,6 +47,33 @@ BOOST_AUTO_TEST_CASE(a_bad_argument_exits_2_and_is_named) {
     expect_failure(2, "--ticks", {"simulate"});
     expect_failure(2, "--ticks", {"simulate", "--ticks", "1.5"});
     expect_failure(2, "--every", {"simulate", "--ticks", "1", "--every", "0"});
+}
+
+BOOST_AUTO_TEST_CASE(a_setting_out_of_range_or_without_effect_exits_2) {
+    const Words serve{"serve", "--port", "0"};
+    expect_failure(2, "HELIPAD_MAX_ROOMS", serve, {"HELIPAD_MAX_ROOMS=0"});
+    expect_failure(2, "--tls", serve, {"HELIPAD_TLS=maybe"});
+    expect_failure(2, "text or json", serve + Words{"--log-format", "xml"});
+    expect_failure(2, "number of seconds", serve + Words{"--drain", "nan"});
+    expect_failure(2, "number of seconds", serve + Words{"--room-expiry", "5m"});
+    expect_failure(2, "without --data", serve, {"HELIPAD_SAVE_INTERVAL=5"});
+    expect_failure(2, "--password: the secret is empty", serve + Words{"--password", ""});
+    expect_failure(2, "absent.txt", serve + Words{"--password-file", "absent.txt"});
+    expect_failure(2, "--token-key", {"token", "--player", "ada"});
+}
+
+BOOST_AUTO_TEST_CASE(no_mistake_prints_a_secret) {
+    for (const Words& arguments :
+         {Words{"serve", "--pasword", "hunter2"}, Words{"serve", "--pasword=hunter2"}, Words{"serve", "-phunter2"},
+          Words{"serve", "--password", "two", "hunter2"}, Words{"sreve", "--password", "hunter2"},
+          Words{"serve", "--password", "hunter2", "--password", "hunter2"}, Words{"serve", "--token-key", "hunter2"},
+          Words{"serve", "--admin-token", "hunter2"}, Words{"health", "--password", "hunter2"}}) {
+        Process server = start_server(arguments, {"HELIPAD_PORT=0"});
+        BOOST_TEST(server.wait() == 2);
+        BOOST_TEST(!contains(server.errors(), "hunter2"), server.errors());
+    }
+    BOOST_TEST(
+        !contains(output_of({"serve", "--password", "hunter2", "--help"}, {"HELIPAD_TOKEN_KEY=hunter2"}), "hunter2"));
 }
 
 BOOST_AUTO_TEST_CASE(an_argument_cannot_control_the_terminal) {
@@ -99,6 +127,7 @@ BOOST_AUTO_TEST_CASE(health_fails_for_a_server_that_is_frozen_or_gone) {
     Served server;
     const Words health{"health", "--port", std::to_string(server.port)};
     BOOST_TEST(output_of(health, {"HELIPAD_BIND=::"}) == "healthy\n");
+    std::ignore = WebSocket(server.port).join("ada");  // an empty room has no ticks to skip
     server.process.signal(SIGSTOP);
     expect_failure(1, "timed out", health);
     server.process.signal(SIGCONT);

@@ -1,0 +1,199 @@
+#include <csignal>
+#include <filesystem>
+#include <sstream>
+#include <string>
+#include <tuple>
+
+#include <boost/test/unit_test.hpp>
+
+#include "tests/cli/calls.hpp"
+#include "tests/cli/programs.hpp"
+#include "tests/ops/samples.hpp"
+
+namespace helipad::testing {
+namespace {
+
+namespace fs = std::filesystem;
+
+const std::string operator_token = "the-token-of-the-operator";
+const std::string bearer = "Bearer " + operator_token;
+
+int stop(Served& server) {
+    server.process.signal(SIGTERM);
+    return server.process.wait();
+}
+
+bool logs(const Served& server, std::string_view part) {
+    return eventually([&] { return contains(server.process.errors(), part); });
+}
+
+// The name in the certificate that TCP presents.
+std::string tls_subject(const Served& server) {
+    Process client({HELIPAD_OPENSSL, "s_client", "-connect", server.address()});
+    std::ignore = client.wait();
+    return Served::word_after(client.output(), "subject=CN=");
+}
+
+// Of a short visit, during which the operator moves the helicopter.
+std::string record_a_visit(const Scratch& files) {
+    Served server(heliport, {"--record", files.path("runs"), "--admin-token", operator_token});
+    Guest ada(server.port, {{"name", "ada"}});
+    ada.socket().send(R"({"steer": {"y": 1}})");
+    call(server.port, "PUT /v1/admin/rooms/world/entities/craft/pose", bearer, R"({"position": [70, 0.75, 0]})");
+    while (std::stoi(json_field(ada.socket().wait_for("\"snapshot\""), "tick")) < 30) continue;
+    ada.leave();
+    BOOST_TEST_REQUIRE(stop(server) == 0);
+    return fs::directory_iterator(files.path("runs"))->path();
+}
+
+BOOST_AUTO_TEST_SUITE(operating)
+
+BOOST_AUTO_TEST_CASE(each_world_has_a_room_and_one_variable_can_name_them_all) {
+    const Scratch files;
+    const std::string worlds =
+        files.write("a.toml", "name = 'Ring race'") + ',' + files.write("b.toml", "max_players = 2");
+    Process server = start_server({"serve", "--port", "0", "--password", "sesame"}, {"HELIPAD_WORLD=" + worlds});
+    const std::uint16_t port = Served::wait_for_port(server);
+    BOOST_TEST(call(port, "GET /v1/rooms").json().dump() == Json::parse(R"({
+        "worlds": ["ring-race", "world"], "can_create": false, "password": true, "token": false,
+        "rooms": [{"name": "ring-race", "world": "ring-race", "players": 0, "max_players": 64},
+                  {"name": "world", "world": "world", "players": 0, "max_players": 2}]})")
+                                                                .dump());
+    BOOST_TEST(Guest(port, {{"room", "ring-race"}, {"password", "sesame"}}).welcome("world") == "Ring race");
+
+    const std::string with_comma = files.write("a,b.toml", "name = 'comma'");
+    Process single = start_server({"serve", "--port", "0", "--world", with_comma});
+    BOOST_TEST(Guest(Served::wait_for_port(single), Json::object()).welcome("room") == "comma");
+}
+
+BOOST_AUTO_TEST_CASE(a_save_reloads_every_room_of_its_world) {
+    const Served server(heliport, {"--watch", "--max-rooms", "2"});
+    const Guest ada(server.port, {{"name", "ada"}});
+    const Guest bob(server.port, {{"name", "bob"}, {"create", ""}});
+    std::ignore = server.files.write("world.toml", "gravity = -1\n" + std::string(heliport));
+    for (const Guest* guest : {&ada, &bob})
+        BOOST_TEST(json_field(guest->socket().wait_for("welcome"), "gravity") == "-1");
+}
+
+BOOST_AUTO_TEST_CASE(a_restart_keeps_the_certificate_and_the_rooms_that_were_open) {
+    const Scratch files;
+    const Words options{"--data", files.path("data"), "--admin-token", operator_token, "--max-rooms", "3"};
+    Served first(heliport, options);
+    for (const char* room : {R"({"name": "kept"})", R"({"name": "closed"})"}) {
+        call(first.port, "POST /v1/admin/rooms", bearer, room);
+    }
+    call(first.port, "PUT /v1/admin/rooms/kept/entities/craft/pose", bearer, R"({"position": [70, 5, 0]})");
+    BOOST_TEST(call(first.port, "POST /v1/admin/rooms/closed/save", bearer).status == 200);
+    BOOST_TEST(sample(call(first.port, "GET /metrics").body, "helipad_saves_total") >= 1);
+    call(first.port, "DELETE /v1/admin/rooms/closed", bearer);
+
+    Process rival = start_server(Words{"serve", "--port", "0"} + options);
+    BOOST_TEST(rival.wait() == 2);
+    BOOST_TEST(stop(first) == 0);
+
+    const Served second(heliport, options);
+    BOOST_TEST(second.fingerprint() == first.fingerprint());
+    BOOST_TEST(static_cast<int>(fs::status(files.path("data/self-signed.pem")).permissions()) == 0600);
+    BOOST_TEST(call(second.port, "GET /v1/admin/rooms/closed/players", bearer).status == 404);
+    const Json craft = call(second.port, "GET /v1/admin/rooms/kept/entities/craft", bearer).json();
+    BOOST_TEST(craft.at("position").at(0).get<double>() == 70);
+}
+
+BOOST_AUTO_TEST_CASE(a_room_that_expired_stays_closed_after_a_restart) {
+    const Scratch files;
+    const Words options{"--data", files.path("data"), "--max-rooms", "2"};
+    Served first(heliport, options + Words{"--room-expiry", "0.1"});
+    Guest ada(first.port, {{"create", ""}});
+    ada.leave();
+    BOOST_TEST(eventually([&] { return call(first.port, "GET /v1/rooms").json()["can_create"].get<bool>(); }));
+    BOOST_TEST(stop(first) == 0);
+    const Served second(heliport, options);
+    BOOST_TEST(Guest(second.port, {{"room", ada.welcome("room")}}).outcome() == "NO_SUCH_ROOM");
+}
+
+BOOST_AUTO_TEST_CASE(a_failed_save_shows_in_the_metrics_and_in_the_exit_status) {
+    const Scratch files;
+    Served server(heliport, {"--data", files.path("data"), "--save-interval", "0.05"});
+    fs::rename(files.path("data"), files.path("moved"));
+    fs::remove_all(files.path("moved"));
+    std::ignore = files.write("data", "no longer a folder");
+    Guest ada(server.port, {{"name", "ada"}});
+    BOOST_TEST(
+        eventually([&] { return sample(call(server.port, "GET /metrics").body, "helipad_failed_saves_total") > 0; }));
+    ada.leave();
+    BOOST_TEST(stop(server) == 1);
+    BOOST_TEST(start_server({"serve", "--port", "0", "--data", files.path("data")}).wait() == 2);
+}
+
+BOOST_AUTO_TEST_CASE(sighup_takes_new_files_and_keeps_the_old_when_they_are_bad) {
+    const Scratch files;
+    make_certificate(files, "first");
+    make_certificate(files, "second");
+    const Served server(heliport, {"--tls", "--cert", files.path("first.pem"), "--key", files.path("first.key")});
+    BOOST_TEST(start_server({"health", "--port", std::to_string(server.port)}).wait() == 0);
+
+    std::ignore = files.write("first.pem", files.read("second.pem"));
+    server.process.signal(SIGHUP);
+    BOOST_TEST_REQUIRE(logs(server, "the old certificate stays"));
+    BOOST_TEST(tls_subject(server) == "first");
+
+    std::ignore = files.write("first.key", files.read("second.key"));
+    server.process.signal(SIGHUP);
+    BOOST_TEST_REQUIRE(logs(server, fingerprint_by_openssl(files.path("second.pem"))));
+    BOOST_TEST(eventually([&] { return tls_subject(server) == "second"; }));
+}
+
+BOOST_AUTO_TEST_CASE(a_drain_ends_with_the_last_player_or_a_second_signal_or_its_time) {
+    for (const std::string_view ending : {"leave", "signal", "time"}) {
+        Served server(heliport, {"--drain", ending == "time" ? "0.3" : "600"});
+        Guest ada(server.port, {{"name", "ada"}});
+        server.process.signal(SIGTERM);
+        BOOST_TEST_REQUIRE(logs(server, "draining"));
+        if (ending != "time") BOOST_TEST(Guest(server.port, {{"name", "bob"}}).outcome() == "SHUTTING_DOWN");
+        if (ending == "leave") ada.socket().send(R"({"leave": {}})");
+        if (ending == "signal") server.process.signal(SIGTERM);
+        BOOST_TEST(ada.farewell() == (ending == "leave" ? "LEFT" : "SHUTTING_DOWN"));
+        ada.leave();
+        BOOST_TEST(server.process.wait() == 0);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(every_line_of_a_json_log_is_json) {
+    Served server(heliport, {"--log-format", "json", "--log-level", "debug"});
+    std::ignore = Guest(server.port, {{"name", R"(a"},{\)"}});
+    Process refused = start_server({"serve", "--port", std::to_string(server.port), "--log-format", "json"});
+    BOOST_TEST(refused.wait() == 1);
+    BOOST_TEST(stop(server) == 0);
+
+    std::istringstream lines(server.process.errors() + refused.errors());
+    std::string room_of_the_name;
+    Json entry;
+    for (std::string line; std::getline(lines, line);) {
+        entry = Json::parse(line);
+        if (contains(entry["message"].get<std::string>(), "},{")) room_of_the_name = entry["room"];
+    }
+    BOOST_TEST(room_of_the_name == "world");
+    BOOST_TEST(entry["level"].get<std::string>() == "error");
+}
+
+BOOST_AUTO_TEST_CASE(a_recording_replays_and_can_be_watched) {
+    const Scratch files;
+    const std::string recording = record_a_visit(files);
+    Process replay = start_server({"replay", recording});
+    BOOST_TEST(replay.wait() == 0, replay.errors());
+    BOOST_TEST(contains(replay.output(), "match the recording"));
+    BOOST_TEST(start_server({"replay", files.write("junk", "junk")}).wait() == 2);
+
+    Process showing = start_server({"replay", recording, "--serve", "--port", "0"});
+    Guest watcher(Served::wait_for_port(showing), {{"name", "watcher"}});
+    BOOST_TEST(!contains(watcher.socket().wait_for("\"ada\""), "watcher"));
+    BOOST_TEST(watcher.farewell() == "SHUTTING_DOWN");
+    watcher.leave();
+    BOOST_TEST(showing.wait() == 0);
+    BOOST_TEST(showing.output() == replay.output());
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace
+}  // namespace helipad::testing
