@@ -88,7 +88,7 @@ BOOST_AUTO_TEST_CASE(a_polygon_on_a_floor_is_a_slanting_wall) {
 }
 
 BOOST_AUTO_TEST_CASE(a_character_and_a_crate_cross_a_thousand_seams_of_any_kind) {
-    for (const std::string_view pattern : {"#", "P", "=", "#T=P"}) {
+    for (const std::string_view pattern : {"#", "P", "T", "=", "#T=P"}) {
         BOOST_TEST_INFO_SCOPE(pattern);
         std::string row;
         while (row.size() < 1100) row += pattern;

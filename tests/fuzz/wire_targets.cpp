@@ -1,0 +1,148 @@
+// What comes over the network, to the server and to the client library.
+#include <deque>
+#include <tuple>
+#include <utility>
+
+#include "protocol/channel.hpp"
+#include "protocol/dtls_session.hpp"
+#include "protocol/json.hpp"
+#include "protocol/messages.hpp"
+#include "server/net/origin.hpp"
+#include "server/ops/access/token.hpp"
+#include "tests/fuzz/targets.hpp"
+#include "tests/support/virtual_network.hpp"
+#include "tests/support/worlds.hpp"
+
+namespace helipad::testing {
+namespace {
+
+const sim::WorldDef& wire_world() {
+    static const sim::WorldDef def =
+        world_from("max_spectators = 1\n" + ground_toml() + helicopter_toml() +
+                   "[[plane]]\nname = 'map'\n[[tile_layer]]\nname = 't'\nplane = 'map'\nrows = ['.#']\n"
+                   "legend = { '#' = { name = 'slope', solid = true, polygon = [[0, 16], [16, 0], [16, 16]] } }\n"
+                   "[[path]]\nname = 'p'\npoints = [{ position = [0, 9, 0] }, { position = [2, 9, 0] }]\n"
+                   "[[entity]]\nname = 'rock'\nposition = [0, 0, -3]\n"
+                   "shape = { type = 'convex', points = [[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1]] }\n" +
+                   entity_toml("lift", "platform", "[1, 1, 1]", "[0, 0, 0]", "follow = { path = 'p', speed = 2 }"));
+    return def;
+}
+
+struct DeafLink final : room::Link {
+    void send(std::string_view /*frame*/) override {}
+    [[nodiscard]] std::size_t backlog() const override { return 0; }
+    void close(std::string_view /*reason*/) override {}
+};
+
+const std::vector<std::string> json_messages{
+    R"({"join": {"name": "ada", "data": {"hat": [1, "a"]}, "predict": true}})",
+    R"({"steer": {"x": 0.5, "y": 1, "yaw": 2}})",
+    R"({"camera": {"rotation": [0, 1, 0, 1]}})",
+    R"({"ride": {"entity": 2}})",
+    R"({"dismount": {}})",
+    R"({"send_to": {"entity": 2, "type": "honk", "arg": {"loud": true}}})",
+    R"({"tile_query": {"id": 1, "layer": "t", "shape": {"type": "convex", "points": [0, 0, 9, 0, 0, 9]}, "position": [20, 4], "rotation": 1, "scale": 2}})",
+};
+
+// The same messages as JSON, and in packets.
+std::vector<std::string> client_seeds() {
+    std::vector<std::string> packets;
+    protocol::Channel channel(1024);
+    for (const std::string& text : json_messages) {
+        v1::Request request;
+        std::ignore = protocol::parse_json(text, *request.mutable_message());
+        v1::ClientPacket packet;
+        if (protocol::is_input(request.message().body_case())) {
+            packet.add_frames()->set_tick(packets.size());
+            *packet.mutable_frames(0)->add_inputs() = request.message();
+        } else {
+            channel.send(request);
+        }
+        channel.stamp(packet, 1000, {});
+        packets.push_back(packet.SerializeAsString());
+    }
+    return {joined(json_messages), joined(packets)};
+}
+
+bool serve_frames(std::string_view input) {
+    DeafLink link;
+    room::Room room(wire_world(), room_options());
+    Time now;
+    const auto id = room.connect(link, input.starts_with('{') ? room::Encoding::json : room::Encoding::binary, now);
+    for (const std::string_view frame : pieces_of(input)) {
+        room.receive(id, frame, now);
+        room.tick(now += std::chrono::milliseconds(17));
+    }
+    return !room.players().empty();
+}
+
+class PlayedBack final : public client::Transport {
+public:
+    explicit PlayedBack(std::deque<std::string_view>& packets) : packets_(packets) {}
+
+    // One for each that is sent, so that acknowledgements can be true.
+    std::optional<std::string> receive(Time /*now*/) override {
+        if (packets_.empty() || !std::exchange(asked_, false)) return std::nullopt;
+        std::string packet(packets_.front());
+        packets_.pop_front();
+        return packet;
+    }
+    void send(std::string_view /*packet*/, Time /*now*/) override { asked_ = true; }
+    [[nodiscard]] State state() const override { return State::open; }
+    [[nodiscard]] std::string problem() const override { return {}; }
+
+private:
+    std::deque<std::string_view>& packets_;
+    bool asked_ = false;
+};
+
+std::vector<std::string> server_seeds() {
+    VirtualNetwork network(wire_world());
+    Guest& guest = network.add("ada");
+    std::vector<std::string> packets;
+    guest.route.tamper = [&](const std::string& packet) { packets.push_back(packet); };
+    guest.client->steer({0, 1});
+    network.run(0.3);
+    return {joined(packets)};
+}
+
+bool read_server_packets(std::string_view input) {
+    const std::vector<std::string_view> pieces = pieces_of(input);
+    std::deque packets(pieces.begin(), pieces.end());
+    Time now;
+    client::Client client([&] { return std::make_unique<PlayedBack>(packets); }, {}, now);
+    for (std::size_t frame = 0; frame < 2 * pieces.size() + 2; ++frame) {
+        client.update(now += std::chrono::milliseconds(50));
+        std::ignore = client.scene();
+    }
+    return client.welcome().entity() != 0;
+}
+
+const ops::TokenKey& fuzz_key() {
+    static const ops::TokenKey key(std::string(40, 'k'), "the key");
+    return key;
+}
+
+// Each of these reads a few bytes from a stranger.
+bool read_greeting(std::string_view input) {
+    const bool token = std::holds_alternative<ops::Claims>(ops::read_token(fuzz_key(), input, {}));
+    const bool origin = net::normal_origin(input).has_value();
+    const bool datagram = protocol::DtlsSession::is_well_formed(input);
+    return token || origin || datagram;
+}
+
+std::vector<std::string> greeting_seeds() {
+    using namespace std::string_literals;
+    return {ops::make_token(fuzz_key(), {"ada", "main"}, ops::WallTime{} + std::chrono::hours(1)), "https://[::1]:8443",
+            "\x16\xfe\xfd\0\0\0\0\0\0\0\0\0\2ab"s};
+}
+
+}  // namespace
+
+std::vector<FuzzTarget> wire_targets() {
+    return {{"from_client", client_seeds, serve_frames},
+            {"from_server", server_seeds, read_server_packets},
+            {"greeting", greeting_seeds, read_greeting}};
+}
+
+}  // namespace helipad::testing

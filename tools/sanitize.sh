@@ -1,0 +1,42 @@
+# `./dev sanitize` and `./dev fuzz`. Expects $root and an active toolchain.
+
+# Protobuf is not instrumented, and its containers would be reported.
+export ASAN_OPTIONS="${ASAN_OPTIONS:-detect_container_overflow=0}"
+export UBSAN_OPTIONS="${UBSAN_OPTIONS:-print_stacktrace=1}"
+export TSAN_OPTIONS="${TSAN_OPTIONS:-halt_on_error=1}"
+
+# sanitize address|threads [CTEST OPTION...]
+sanitize() {
+    case ${1:-} in
+    address) preset=sanitize ;;
+    threads) preset=threads ;;
+    *) refuse "name a sanitizer: address (with undefined behaviour) or threads" ;;
+    esac
+    shift
+    configure "$preset" "$root/build/$preset"
+    say "Building"
+    cmake --build "$root/build/$preset" >&2
+    # The browser and the installed folder hold no code of their own to sanitize.
+    exec ctest --test-dir "$root/build/$preset" --output-on-failure --exclude-regex '^(web|browser|install)' "$@"
+}
+
+# fuzz [SECONDS [TARGET...]]
+fuzz() {
+    seconds=${1:-300}
+    case $seconds in '' | *[!0-9]* | 0*) refuse "the seconds for each target must be a whole number, not '$seconds'" ;; esac
+    [ $# -eq 0 ] || shift
+    configure sanitize "$root/build/sanitize"
+    say "Building"
+    cmake --build "$root/build/sanitize" --target fuzzer >&2
+    fuzzer=$root/build/sanitize/tests/fuzz/fuzzer
+    failed=
+    for target in ${*:-$("$fuzzer")}; do
+        folder=$root/build/fuzz/$target
+        mkdir -p "$folder/corpus"
+        say "Fuzzing $target for $seconds s"
+        FUZZ_TARGET=$target FUZZ_CORPUS=$folder/corpus "$fuzzer" -max_total_time="$seconds" -timeout=25 \
+            -max_len=16384 -artifact_prefix="$folder/" "$folder/corpus" 2>"$folder/log" || failed="$failed $target"
+        tail -n 2 "$folder/log"
+    done
+    [ -z "$failed" ] || fail "see build/fuzz for the findings of:$failed"
+}
