@@ -28,6 +28,7 @@ dependencies:
   - pugixml=1.15
   - zlib
   - zstd
+  - libiconv
   - assimp=6
   - jwt-cpp=0.7
   - prometheus-cpp=1.3
