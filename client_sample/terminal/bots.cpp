@@ -25,7 +25,7 @@ constexpr const char* plain_report =
 
 void run_bots(const client::Dialer& dialer, const BotOptions& options) {
     allow_sockets(options.count);
-    Swarm swarm(dialer, options.count, random_name("bot"));
+    Swarm swarm(dialer, options.count, random_name("bot"), options.admission);
     const auto time_is_up = [&](Time now) {
         return swarm.started() && to_seconds(now - *swarm.started()) >= options.seconds;
     };

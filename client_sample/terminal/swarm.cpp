@@ -27,13 +27,19 @@ double mean(double sum, std::size_t count) {
 
 }  // namespace
 
-Swarm::Swarm(client::Dialer dialer, std::size_t count, std::string name)
-    : dialer_(std::move(dialer)), count_(count), name_(std::move(name)) {}
+Swarm::Swarm(client::Dialer dialer, std::size_t count, std::string name, v1::Join admission)
+    : dialer_(std::move(dialer)), count_(count), name_(std::move(name)), admission_(std::move(admission)) {}
 
 void Swarm::admit(Time now) {
-    while (!failure_ && bots_.size() < count_ && bots_.size() < settled_ + max_joining) {
+    if (admission_.has_create() && settled_ > 0) {
+        admission_.clear_create();
+        admission_.set_room(bots_.front().client->welcome().room());
+    }
+    const std::size_t most_joining = admission_.has_create() ? 1 : max_joining;
+    while (!failure_ && bots_.size() < count_ && bots_.size() < settled_ + most_joining) {
         client::ClientOptions options{.send_rate = bot_frame_rate,
                                       .thin_inputs = false};  // even a steer that repeats is load
+        options.join = admission_;
         options.join.set_name(fmt::format("{}-{}", name_, bots_.size()));
         options.join.set_predict(true);
         bots_.push_back({std::make_unique<client::Client>(order_.next(dialer_), std::move(options), now), now});

@@ -26,8 +26,8 @@ struct SwarmReport {
 // Bots that join in order, and start their routine when all are in.
 class Swarm {
 public:
-    // Bot i is called NAME-i.
-    Swarm(client::Dialer dialer, std::size_t count, std::string name);
+    // Bot i is called NAME-i. If `admission` makes a room, the first bot does, and the rest follow it there.
+    Swarm(client::Dialer dialer, std::size_t count, std::string name, v1::Join admission = {});
 
     // Call it every few milliseconds: the bots' frames are spread out, as those of real players would be.
     void update(Time now);
@@ -66,6 +66,7 @@ private:
     JoinOrder order_;
     std::size_t count_;
     std::string name_;
+    v1::Join admission_;
     std::vector<Bot> bots_;
     std::size_t settled_ = 0;  // the bots before this one have had a snapshot, or ended
     std::optional<Time> started_;

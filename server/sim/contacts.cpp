@@ -5,7 +5,6 @@
 
 #include <Jolt/Physics/Collision/CollideShape.h>
 
-#include "server/geometry/facets.hpp"
 #include "server/sim/tile_blocks.hpp"
 
 namespace helipad::sim {
@@ -15,15 +14,6 @@ namespace {
 double extent_of(const BodyPiece& piece, const JPH::Body& body, Vec3 direction) {
     const Pose pose = Pose{from_jolt(body.GetPosition()), from_jolt(body.GetRotation())} * piece.pose;
     return dot(pose.position, direction) + reach_along(piece.shape, inverse(pose.rotation) * direction);
-}
-
-// Whether a contact with a hull is with none of its faces.
-bool is_tip(const BodyPiece& piece, const JPH::Body& body, Vec3 normal) {
-    constexpr double facing = 0.999;
-    if (piece.shape.type != ShapeType::convex) return false;
-    const Vec3 own = inverse(from_jolt(body.GetRotation()) * piece.pose.rotation) * normal;
-    return std::ranges::none_of(piece.shape.facets->all(),
-                                [&](const Facet& facet) { return dot(facet.normal, own) > facing; });
 }
 
 }  // namespace
@@ -95,12 +85,8 @@ bool ContactRecorder::is_ghost(const Meeting& meeting, std::span<const JPH::Vec3
     const BodyOwner& slider = owner_of(*meeting.loose);
     const auto skims = [&](Vec3 up, double sunk) {
         const double rising = dot(velocity, up);
-        const double parting = dot(velocity - up * rising, meeting.normal);
-        // A tip under a body that has tilted a little would tilt the floor for it, either way.
-        const bool misleads = dot(up, meeting.normal) > alike
-                                  ? std::abs(parting) > least_closing && is_tip(piece, *meeting.other, meeting.normal)
-                                  : parting < -least_closing;
-        if (!misleads) return false;
+        if (dot(up, meeting.normal) > alike || dot(velocity - up * rising, meeting.normal) > -least_closing)
+            return false;
         double top = triangle ? none : extent_of(piece, *meeting.other, up);
         if (triangle)
             for (const JPH::Vec3 corner : face) top = std::max(top, dot(origin + from_jolt(corner), up));
