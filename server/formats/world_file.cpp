@@ -1,5 +1,7 @@
 #include "server/formats/world_file.hpp"
 
+#include <fstream>
+
 #include <fmt/format.h>
 
 #include "protocol/input_error.hpp"
@@ -96,6 +98,17 @@ LoadedWorld read_level(const std::filesystem::path& file) {
     return assemble(blank, Table(blank.root(), root_keys), std::move(imports), draft);
 }
 
+// A world file may have any name, and these two endings are not Tiled's alone.
+bool is_toml_by_another_name(const std::filesystem::path& file) {
+    const std::string extension = lower_case(file.extension().string());
+    std::error_code ignored;
+    if ((extension != ".json" && extension != ".xml") || !is_regular_file(file, ignored)) return false;
+    std::ifstream in(file, std::ios::binary);
+    const auto is_visible = [](char byte) { return byte > ' ' && byte < '\x7f'; };
+    const auto first = std::find_if(std::istreambuf_iterator(in), {}, is_visible);
+    return first != std::istreambuf_iterator<char>() && *first != '{' && *first != '<';
+}
+
 template <typename Read>
 LoadedWorld with_files(const std::filesystem::path& file, const Read& read) {
     std::vector<std::filesystem::path> files;
@@ -134,7 +147,8 @@ void Draft::warn(std::string warning) {
 
 LoadedWorld load_world(const std::filesystem::path& file) {
     return with_files(file, [&] {
-        return is_level(file) ? read_level(file) : read_world(read_text_file(file, max_world_bytes), file);
+        if (is_level(file) && !is_toml_by_another_name(file)) return read_level(file);
+        return read_world(read_text_file(file, max_world_bytes), file);
     });
 }
 
