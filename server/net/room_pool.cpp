@@ -138,7 +138,7 @@ void RoomPool::on_opened(RoomId room) {
     const RoomSpec& spec = berth.station->spec();
     if (!starting_.contains(room))
         options_.info(
-            protocol::printable(fmt::format("room \"{}\" has opened, with the world \"{}\"", spec.name, spec.world)));
+            protocol::printable(fmt::format(R"(room "{}" has opened, with the world "{}")", spec.name, spec.world)));
     if (const Opened done = std::exchange(berth.opened, {})) done(RoomOutcome::done, spec.name);
     if (starting_.erase(room) != 0 && starting_.empty() && !stopping_) on_ready_();
 }

@@ -24,8 +24,8 @@ Duration read_interval(const room::Occupancy& occupancy) {
 
 }  // namespace
 
-Station::Station(room::RoomId id, const RoomSpec& spec, const StationContext& context, ThreadShare& thread)
-    : id_(id), spec_(spec), context_(context), thread_(thread) {}
+Station::Station(room::RoomId id, RoomSpec spec, const StationContext& context, ThreadShare& thread)
+    : id_(id), spec_(std::move(spec)), context_(context), thread_(thread) {}
 
 std::optional<RoomStatus> Station::status() const {
     const std::scoped_lock lock(mutex_);
@@ -134,7 +134,7 @@ void Station::empty_inbox() {
     std::string_view bytes = parcels_.bytes;
     for (Parcel& parcel : parcels_.parcels) {
         if (parcel.entrant) {
-            admit(Parcel(std::move(parcel)));
+            admit(std::exchange(parcel, {}));
         } else if (usable()) {
             parcel.peer->take(parcel, bytes.substr(0, parcel.size));
         }

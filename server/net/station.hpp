@@ -40,7 +40,7 @@ struct ThreadShare {
 // One room on its thread: it feeds the room from its inbox, ticks it while anyone is there, and reports on it.
 class Station {
 public:
-    Station(room::RoomId id, const RoomSpec& spec, const StationContext& context, ThreadShare& thread);
+    Station(room::RoomId id, RoomSpec spec, const StationContext& context, ThreadShare& thread);
 
     // From any thread.
     [[nodiscard]] room::RoomId id() const { return id_; }

@@ -11,7 +11,7 @@ using protocol::DtlsSession;
 // Handshakes are slow, and must leave the thread to HTTP and WebSockets in between.
 constexpr std::chrono::milliseconds handshake_slice{2};
 constexpr Duration shortest_pause = std::chrono::milliseconds(1);
-constexpr Duration longest_pause = std::chrono::milliseconds(25);
+constexpr Duration longest_pause = std::chrono::milliseconds(100);
 // What the kernel charges to the socket's buffer for a small datagram, and for a full one.
 constexpr std::size_t small_datagram_charge = 1280;
 constexpr std::size_t full_datagram_charge = 2304;

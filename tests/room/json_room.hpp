@@ -64,8 +64,8 @@ struct Peer final : room::Link {
 // A room with JSON clients, on a virtual clock.
 struct JsonRoom {
     explicit JsonRoom(const std::string& toml = ground_toml() + helicopter_toml(),
-                      room::RoomOptions options = room_options())
-        : room(world_from(toml), std::move(options)) {}
+                      const room::RoomOptions& options = room_options())
+        : room(world_from(toml), options) {}
 
     Peer& connect(std::string_view first_message) {
         Peer& peer = peers.emplace_back();
