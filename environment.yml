@@ -34,7 +34,9 @@ dependencies:
   - prometheus-cpp=1.3
   # Tests and lint
   - rapidcheck=2023.4.13
-  - clang-tools=21.1.8
+  # From 22 on, clang-tidy skips library headers, which halves its time. It needs its own compiler's headers.
+  - clang-tools=22.1.0
+  - clang-22=22.1.0
   - compiler-rt=21.1.8
   - buf
   - shellcheck

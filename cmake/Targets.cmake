@@ -7,6 +7,25 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 # Fused multiply-add would make the simulation's bits depend on the optimiser.
 add_compile_options(-ffp-contract=off -Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+# Or the compiler cache could not keep precompiled headers.
+add_compile_options("SHELL:-Xclang -fno-pch-timestamp")
+
+# Reading library headers is most of the work of compiling, so it is done once. The lint does without, and so still
+# notices a missing include.
+function(helipad_headers name)
+  file(CONFIGURE OUTPUT ${name}.cpp CONTENT "")
+  add_library(${name} OBJECT "${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp")
+  target_link_libraries(${name} PRIVATE Boost::headers fmt::fmt nlohmann_json::nlohmann_json protobuf::libprotobuf)
+  set(headers
+    algorithm chrono cmath deque filesystem fstream functional map memory mutex random ranges set sstream thread
+    unordered_map unordered_set variant boost/unordered/unordered_flat_map.hpp fmt/format.h fmt/ranges.h
+    google/protobuf/extension_set.h google/protobuf/generated_message_tctable_decl.h google/protobuf/struct.pb.h
+    nlohmann/json.hpp ${ARGN})
+  list(TRANSFORM headers REPLACE ".+" "<\\0>")
+  target_precompile_headers(${name} PRIVATE ${headers})
+endfunction()
+
+helipad_headers(helipad_common_headers)
 
 # A library named helipad::NAME, whose headers are included by their path from the project's root.
 function(helipad_library name)
@@ -16,6 +35,7 @@ function(helipad_library name)
   target_include_directories(helipad_${name} PUBLIC "${PROJECT_SOURCE_DIR}")
   target_compile_features(helipad_${name} PUBLIC cxx_std_20)
   target_link_libraries(helipad_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+  target_precompile_headers(helipad_${name} REUSE_FROM helipad_common_headers)
 endfunction()
 
 add_custom_target(programs)
@@ -26,6 +46,7 @@ function(helipad_program name)
   add_executable(${name} ${arg_SOURCES})
   target_compile_definitions(${name} PRIVATE HELIPAD_VERSION="${PROJECT_VERSION}")
   target_link_libraries(${name} PRIVATE ${arg_PRIVATE})
+  target_precompile_headers(${name} REUSE_FROM helipad_common_headers)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
   # Installing rewrites the library search path in place, so it must be long enough.
   set_target_properties(${name} PROPERTIES BUILD_RPATH "$ORIGIN/../lib/helipad")

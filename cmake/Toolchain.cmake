@@ -11,7 +11,8 @@ if(NOT EXISTS "${HELIPAD_TOOLCHAIN}/include/Jolt/Jolt.h")
 endif()
 
 set(CMAKE_CXX_COMPILER "${HELIPAD_TOOLCHAIN}/bin/clang++" CACHE FILEPATH "The C++ compiler")
-set(CMAKE_CXX_COMPILER_LAUNCHER "${HELIPAD_TOOLCHAIN}/bin/ccache" CACHE STRING "The compiler cache")
+set(CMAKE_CXX_COMPILER_LAUNCHER "${HELIPAD_TOOLCHAIN}/bin/ccache;sloppiness=pch_defines,time_macros"
+  CACHE STRING "The compiler cache")
 set(CMAKE_LINKER_TYPE LLD CACHE STRING "The linker")
 
 # The environment comes first, or FindZLIB and its like take the host's headers.

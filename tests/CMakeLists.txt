@@ -8,11 +8,16 @@ target_compile_definitions(helipad_test_main PUBLIC HELIPAD_SOURCE_DIR="${PROJEC
 # The code under test is optimised; optimising the tests themselves only slows the build.
 target_compile_options(helipad_test_main PUBLIC -O0)
 
+helipad_headers(helipad_test_headers boost/test/unit_test.hpp rapidcheck.h)
+target_link_libraries(helipad_test_headers PRIVATE Boost::unit_test_framework rapidcheck)
+target_compile_options(helipad_test_headers PRIVATE -O0)
+
 # A Boost.Test program, NAME_tests.
 function(helipad_tests name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PRIVATE")
   add_executable(${name}_tests ${arg_SOURCES})
   target_link_libraries(${name}_tests PRIVATE helipad_test_main ${arg_PRIVATE})
+  target_precompile_headers(${name}_tests REUSE_FROM helipad_test_headers)
   set_target_properties(${name}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
   add_test(NAME ${name} COMMAND ${name}_tests --report_level=short)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1" TIMEOUT 300)
@@ -24,6 +29,7 @@ add_custom_target(benchmarks)
 function(helipad_benchmark name)
   add_executable(${name}_bench ${name}_bench.cpp)
   target_link_libraries(${name}_bench PRIVATE ${ARGN})
+  target_precompile_headers(${name}_bench REUSE_FROM helipad_common_headers)
   set_target_properties(${name}_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bench")
   add_dependencies(benchmarks ${name}_bench)
 endfunction()
@@ -36,6 +42,7 @@ function(helipad_trial name)
   target_compile_definitions(${name}_trial PRIVATE
     HELIPAD_SERVER="$<TARGET_FILE:helipad-server>" HELIPAD_CLIENT="$<TARGET_FILE:helipad-client>")
   add_dependencies(${name}_trial programs)
+  target_precompile_headers(${name}_trial REUSE_FROM helipad_common_headers)
   set_target_properties(${name}_trial PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/trials")
   add_test(NAME ${name}_trial COMMAND ${name}_trial --quick)
   set_tests_properties(${name}_trial PROPERTIES TIMEOUT 300 RUN_SERIAL ON)

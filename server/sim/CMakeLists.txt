@@ -3,6 +3,7 @@ helipad_library(physics
   SOURCES contacts.cpp hull.cpp jolt_shapes.cpp physics.cpp polygon_blocks.cpp tile_blocks.cpp
   PUBLIC helipad::geometry
   PRIVATE Jolt::Jolt)
+set_target_properties(helipad_physics PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
 
 helipad_library(sim
   SOURCES

@@ -203,6 +203,13 @@ BOOST_AUTO_TEST_CASE(the_summary_groups_what_was_skipped_and_the_json_lists_it) 
     expect_words(summary_json(world.def, world.imports), R"("place":"Leaf499")");
 }
 
+BOOST_FIXTURE_TEST_CASE(a_world_file_may_end_in_json_or_xml, LevelFiles) {
+    for (const char* name : {"w.json", "w.XML"}) {
+        write(name, "\xEF\xBB\xBF\n[[entity]]\nname = 'rock'\n");
+        BOOST_TEST(load_world(folder / name).def.entities.at(0).name == "rock");
+    }
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace

@@ -1,4 +1,3 @@
 helipad_trial(access
   SOURCES main.cpp
   PRIVATE helipad_net_testing fmt::fmt nlohmann_json::nlohmann_json OpenSSL::Crypto)
-target_compile_options(access_trial PRIVATE -O0)
