@@ -64,7 +64,7 @@ install_toolchain() (
     toolchain_needs_install || return 0
 
     find_micromamba
-    say "Installing the toolchain into $toolchain (once; about 2.5 GB)"
+    say "Installing the toolchain into $toolchain (once; about 3 GB)"
     : >"$receipt"
     rm -rf "${toolchain:?}"/*
     mkdir "$toolchain/conda-meta"
