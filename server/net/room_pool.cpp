@@ -149,7 +149,7 @@ void RoomPool::on_failed(RoomId room, const std::exception_ptr& thrown, std::str
     if (starting_.contains(room) || (spec.permanent && !berth.opened)) return on_fatal_(thrown);
     options_.warn(protocol::printable(fmt::format("room \"{}\" has failed, and is closed: {}", spec.name, what)));
     berth.failure = std::move(what);
-    lobby_.close(room);
+    lobby_.fail(room);
 }
 
 void RoomPool::on_closed(RoomId room) {

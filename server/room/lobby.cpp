@@ -194,6 +194,13 @@ void Lobby::close(RoomId room) {
     if (found != rooms_.end() && !std::exchange(found->second.closing, true)) host_.close(room);
 }
 
+void Lobby::fail(RoomId room) {
+    constexpr std::size_t most_remembered = 256;
+    if (const RoomSpec& spec = rooms_.at(room).spec; spec.listed) failed_names_.push_back(in_upper_case(spec.name));
+    if (failed_names_.size() > most_remembered) failed_names_.pop_front();
+    close(room);
+}
+
 void Lobby::close_all() {
     for (const auto& [room, entry] : rooms_) close(room);
 }
@@ -217,8 +224,8 @@ std::optional<RoomId> Lobby::find(std::string_view name) const {
 }
 
 const WorldOffer* Lobby::find_world(std::string_view name) const {
-    const auto found =
-        name.empty() ? options_.worlds.begin() : std::ranges::find(options_.worlds, name, &WorldOffer::name);
+    const auto is_named = [&](const WorldOffer& world) { return name.empty() || in_upper_case(world.name) == in_upper_case(name); };
+    const auto found = std::ranges::find_if(options_.worlds, is_named);
     return found != options_.worlds.end() ? &*found : nullptr;
 }
 
@@ -239,7 +246,8 @@ std::string Lobby::overflow_name(std::string_view world) const {
     std::ranges::replace_if(stem, std::not_fn(suits_room_name), '-');
     for (int number = 2;; ++number) {
         std::string name = fmt::format("{}-{}", stem, number);
-        if (!by_name_.contains(in_upper_case(name))) return name;
+        const std::string key = in_upper_case(name);
+        if (!by_name_.contains(key) && std::ranges::count(failed_names_, key) == 0) return name;
     }
 }
 

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <deque>
 #include <functional>
 #include <map>
 #include <optional>
@@ -79,6 +80,8 @@ public:
     Opening open_at_start(RoomSpec spec, Time now);
     // The name stays taken until closed(). A room that is closing or gone is ignored.
     void close(RoomId room);
+    // Closes a room that has failed. Overflow passes its name by from now on, or one bad save would block it for good.
+    void fail(RoomId room);
     void close_all();
     void closed(RoomId room);
     // Closes the rooms that have been empty for long enough.
@@ -116,6 +119,7 @@ private:
     std::map<RoomId, Entry> rooms_;
     std::unordered_map<std::string, RoomId> by_name_;  // in upper case
     std::unordered_map<std::string, RoomId> by_account_;
+    std::deque<std::string> failed_names_;  // the latest, in upper case
     std::uint64_t rooms_opened_ = 0;
     bool draining_ = false;
 };

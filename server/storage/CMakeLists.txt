@@ -14,7 +14,7 @@ helipad_library(storage
     read_entities.cpp read_save.cpp read_scripts.cpp reading.cpp recipe.cpp recorder.cpp replay.cpp shelf.cpp
     worker.cpp world_files.cpp write_save.cpp "${CMAKE_CURRENT_BINARY_DIR}/builtin_files.cpp"
   PUBLIC helipad::formats helipad::game helipad::saved
-  PRIVATE fmt::fmt helipad::room Threads::Threads ZLIB::ZLIB)
+  PRIVATE absl::strings fmt::fmt helipad::room Threads::Threads ZLIB::ZLIB)
 target_compile_definitions(helipad_storage PRIVATE HELIPAD_VERSION="${PROJECT_VERSION}")
 # A recording names the build that made it.
 target_link_options(helipad_storage INTERFACE LINKER:--build-id)

@@ -8,6 +8,7 @@
 #include <system_error>
 #include <utility>
 
+#include <absl/strings/match.h>
 #include <fcntl.h>
 #include <fmt/format.h>
 
@@ -82,7 +83,7 @@ struct DataFolder::State {
                 continue;  // claim() tells of it
             }
         }
-        if (!saves.empty()) say(Severity::warning, located(room_folder, 0, "none of the saves here is whole"));
+        if (!saves.empty()) say(Severity::error, located(room_folder, 0, "none of the saves here is whole, so this room cannot open"));
         return std::nullopt;
     }
 
@@ -252,6 +253,13 @@ std::vector<DataFolder::SavedRoom> DataFolder::rooms() const {
     found.reserve(by_age.size());
     for (auto& [age, room] : by_age) found.push_back(std::move(room));
     return found;
+}
+
+std::string DataFolder::spelling_of(const std::string& room) const {
+    const std::scoped_lock guard(state_->mutex);
+    if (state_->rooms.contains(room)) return room;
+    const auto known = std::ranges::find_if(state_->rooms, [&](const auto& entry) { return absl::EqualsIgnoreCase(entry.first, room); });
+    return known != state_->rooms.end() ? known->first : room;
 }
 
 bool DataFolder::flush() {

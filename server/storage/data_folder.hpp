@@ -34,6 +34,8 @@ public:
     };
     // The rooms that have saves and were not closed for good, for a restart to open again. The last saved comes first.
     [[nodiscard]] std::vector<SavedRoom> rooms() const;
+    // The name under which a room has been saved before, in whatever letter case.
+    [[nodiscard]] std::string spelling_of(const std::string& room) const;
 
     // Waits for all writes. False if the last save of any room failed.
     bool flush();

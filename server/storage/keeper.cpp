@@ -23,7 +23,9 @@ std::int64_t unix_milliseconds_now() {
 }  // namespace
 
 struct Keeper::State final : Chronicle {
-    explicit State(KeeperOptions given) : options(std::move(given)) {}
+    explicit State(KeeperOptions given) : options(std::move(given)) {
+        if (options.data != nullptr) options.room.name = options.data->spelling_of(options.room.name);
+    }
 
     void reloaded() override {
         Chronicle::reloaded();

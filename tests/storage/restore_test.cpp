@@ -145,6 +145,23 @@ BOOST_AUTO_TEST_CASE(the_ring_race_does_not_build_its_rings_again) {
     BOOST_TEST((beads > 20 && count("bead") == beads && said.empty()));
 }
 
+BOOST_AUTO_TEST_CASE(dodge_the_creeps_calls_off_a_round_that_a_restart_has_cut_short) {
+    world_file = HELIPAD_SOURCE_DIR "/server/worlds/dodge-the-creeps/world.toml";
+    start();
+    join("ada");
+    place("ada", position("red button") + up_axis);
+    say("ada", R"({"interact":{}})");
+    const auto banner = [&] { return game->scripts().public_state()->at("banner"); };
+    for (run(2); !contains(banner(), "Dodge!") && game->world().tick() < 1000;) run(1);
+    BOOST_TEST(contains(banner(), "Dodge!"));
+    const std::size_t without_creeps = game->world().entities().size() - 1;
+    run(40);
+    restart();
+    run(120);
+    BOOST_TEST(contains(banner(), "Press the red button"));
+    BOOST_TEST(game->world().entities().size() <= without_creeps);
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace helipad::testing

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <filesystem>
 #include <cstddef>
 #include <memory>
 #include <system_error>
@@ -105,6 +106,10 @@ void TokenKey::take_pem(const std::string& pem, std::string_view origin) {
 void TokenKey::take_secret(const std::string& secret, std::string_view origin) {
     if (looks_like_a_public_key(secret)) {
         refuse_key(origin, "this looks like a public key; give it in PEM form, with its BEGIN and END lines");
+    }
+    std::error_code ignored;
+    if (secret.ends_with(".pem") || secret.ends_with(".key") || std::filesystem::exists(secret, ignored)) {
+        refuse_key(origin, "this looks like a file's name, and would be taken for the secret; use the option's -file form");
     }
     if (secret.size() < min_hs256_bytes) {
         refuse_key(origin, fmt::format("an HS256 secret needs at least {} bytes; `openssl rand -hex 32` makes one",

@@ -82,12 +82,20 @@ void make_room(const Call& call) {
 }
 
 void close_room(const Call& request) {
-    request.in_room([](const Call& call, HostedRoom& hosted) {
+    const auto close = [](const Call& call, HostedRoom& hosted) {
         hosted.retire();
         call.context.server.close_room(call.room, [call](Outcome outcome) {
             if (outcome != Outcome::done) return call.reply(no_such_room(call.room).response());
             call.context.log.in_room(call.room).info("admin: closed the room");
             call.reply(answer(Json::object()));
+        });
+    };
+    // A room that cannot be saved stays open, since closing it would lose what it holds.
+    request.in_room([close](const Call& call, HostedRoom& hosted) {
+        if (!call.context.saves) return close(call, hosted);
+        hosted.keeper().save([close, call](const std::string& error) {
+            if (error.empty()) return call.in_room(close);
+            call.reply(Failure(500, "failed", error + "; it stays open").response());
         });
     });
 }

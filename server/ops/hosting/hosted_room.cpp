@@ -73,7 +73,7 @@ void HostedRoom::closing(Time now) {
 
 void HostedRoom::reload(Time now) {
     try {
-        keeper_.reloading(edition_->world);
+        keeper_.reloading(edition_->world, edition_->files);
         room_.reload(edition_->world.def, now);
         meter_.reloaded();
     } catch (const std::exception& error) {

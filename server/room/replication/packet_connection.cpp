@@ -53,6 +53,8 @@ public:
         channel_.send(message);
         if (!message.has_welcome()) return;
         urgent_ = true;
+        // The join may have been read before there was a room, and so a tick to note.
+        if (welcome_end_ == 0) newest_arrival_ = to_tick(message.welcome().tick());
         welcome_end_ = channel_.outgoing().end();
     }
 

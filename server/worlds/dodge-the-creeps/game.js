@@ -5,7 +5,6 @@ const shown = helipad.publicState;
 
 let runners = []; // everyone in this round or the last: { player, name, score, caught }
 let startTick = null; // when the creeps are let loose; null between rounds
-let record = 0;
 
 const survivors = () => runners.filter((runner) => !runner.caught);
 
@@ -24,18 +23,24 @@ function startRound() {
   runners = helipad.players().map((player) => ({ player, name: player.userDisplayName, score: 0, caught: false }));
   runners.forEach(({ player }, index) => player.setPosition(startingSpot(index)));
   startTick = helipad.tick + Math.round(helipad.settings.countdown * helipad.tickRate);
+  $.state.playing = true;
   showScores();
 }
 
-function endRound(last) {
+function clearField() {
   startTick = null;
+  $.state.playing = false;
   creeps.stop();
   creeps.clear();
+}
+
+function endRound(last) {
+  clearField();
   const result = runners.length > 1 ? `${last.name} wins` : "Game over";
   shown.banner = `${result}! Press the red button to play again`;
-  if (last.score > record) {
-    record = last.score;
-    shown.record = `${record} by ${last.name}`;
+  if (last.score > ($.state.record ?? 0)) {
+    $.state.record = last.score;
+    shown.record = `${last.score} by ${last.name}`;
   }
 }
 
@@ -69,6 +74,11 @@ $.onStart(() => {
 });
 
 $.onUpdate(() => {
+  // A save holds $.state but no variables, so this is a round that a restart has cut short.
+  if (startTick === null && $.state.playing) {
+    clearField();
+    shown.banner = "Press the red button to start";
+  }
   if (startTick === null) return;
   const second = (helipad.tick - startTick) / helipad.tickRate;
   if (Number.isInteger(second)) onSecond(second);

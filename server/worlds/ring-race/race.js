@@ -8,7 +8,7 @@ const course = helipad.path("course");
 const rings = Array.from({ length: ringCount }, (_, index) => course.sample((course.length * index) / ringCount));
 
 const flights = new Map(); // by the pilot's id: { position, next, startTime }
-let bestLaps = []; // { name, seconds }, fastest first
+let bestLaps = $.state.bestLaps ?? []; // { name, seconds }, fastest first
 
 function build(ring, template) {
   for (let bead = 0; bead < beadsInRing; bead++) {
@@ -29,6 +29,7 @@ function recordLap(name, seconds) {
   if (bestLaps.some((lap) => lap.name === name && lap.seconds <= seconds)) return;
   const others = bestLaps.filter((lap) => lap.name !== name);
   bestLaps = [...others, { name, seconds }].sort((a, b) => a.seconds - b.seconds).slice(0, placesShown);
+  $.state.bestLaps = bestLaps; // which a save holds
   helipad.publicState["best laps"] = bestLaps.map((lap) => [lap.name, `${lap.seconds.toFixed(2)} s`]);
 }
 
