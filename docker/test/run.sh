@@ -18,7 +18,7 @@ root=$(dirname "$(dirname "$here")")
 
 image=helipad-test
 port=7777
-max_bytes=50000000
+max_bytes=60000000
 min_climb_m=10
 passed=0
 

@@ -224,7 +224,9 @@ std::optional<RoomId> Lobby::find(std::string_view name) const {
 }
 
 const WorldOffer* Lobby::find_world(std::string_view name) const {
-    const auto is_named = [&](const WorldOffer& world) { return name.empty() || in_upper_case(world.name) == in_upper_case(name); };
+    const auto is_named = [&](const WorldOffer& world) {
+        return name.empty() || in_upper_case(world.name) == in_upper_case(name);
+    };
     const auto found = std::ranges::find_if(options_.worlds, is_named);
     return found != options_.worlds.end() ? &*found : nullptr;
 }

@@ -83,7 +83,8 @@ struct DataFolder::State {
                 continue;  // claim() tells of it
             }
         }
-        if (!saves.empty()) say(Severity::error, located(room_folder, 0, "none of the saves here is whole, so this room cannot open"));
+        if (!saves.empty())
+            say(Severity::error, located(room_folder, 0, "none of the saves here is whole, so this room cannot open"));
         return std::nullopt;
     }
 
@@ -258,7 +259,8 @@ std::vector<DataFolder::SavedRoom> DataFolder::rooms() const {
 std::string DataFolder::spelling_of(const std::string& room) const {
     const std::scoped_lock guard(state_->mutex);
     if (state_->rooms.contains(room)) return room;
-    const auto known = std::ranges::find_if(state_->rooms, [&](const auto& entry) { return absl::EqualsIgnoreCase(entry.first, room); });
+    const auto known = std::ranges::find_if(
+        state_->rooms, [&](const auto& entry) { return absl::EqualsIgnoreCase(entry.first, room); });
     return known != state_->rooms.end() ? known->first : room;
 }
 

@@ -75,6 +75,16 @@ BOOST_AUTO_TEST_CASE(a_save_reloads_every_room_of_its_world) {
         BOOST_TEST(json_field(guest->socket().wait_for("welcome"), "gravity") == "-1");
 }
 
+BOOST_AUTO_TEST_CASE(a_room_that_cannot_be_saved_is_not_closed) {
+    const Scratch files;
+    const Served server(heliport, {"--data", files.path("data"), "--admin-token", operator_token, "--max-rooms", "2"});
+    BOOST_TEST(call(server.port, "POST /v1/admin/rooms", bearer, R"({"name": "m"})").status == 201);
+    const std::string in_the_way = files.write("data/rooms/m", "");
+    BOOST_TEST(call(server.port, "DELETE /v1/admin/rooms/m", bearer).status == 500);
+    std::filesystem::remove(in_the_way);
+    BOOST_TEST(call(server.port, "DELETE /v1/admin/rooms/m", bearer).status == 200);
+}
+
 BOOST_AUTO_TEST_CASE(a_restart_keeps_the_certificate_and_the_rooms_that_were_open) {
     const Scratch files;
     const Words options{"--data", files.path("data"), "--admin-token", operator_token, "--max-rooms", "3"};

@@ -144,6 +144,7 @@ BOOST_AUTO_TEST_CASE(a_weak_or_mistaken_secret_is_refused_without_being_quoted) 
     BOOST_TEST(complaint_about_key(secret) == "accepted");
     BOOST_TEST(contains(complaint_about_key(secret.substr(1)), "at least 32 bytes"));
     BOOST_TEST(!contains(complaint_about_key(secret.substr(1)), "abcdef"));
+    BOOST_TEST(contains(complaint_about_key("./keys/production/my-public-token-key.pem"), "a file's name"));
     const std::string pem = es256_key;
     BOOST_TEST(contains(complaint_about_key(pem.substr(pem.find('\n') + 1, 64)), "looks like a public key"));
     BOOST_TEST(contains(complaint_about_key(R"({"kty":"OKP","crv":"Ed25519","x":"0123456789"})"), "public key"));

@@ -32,6 +32,13 @@ BOOST_AUTO_TEST_CASE(a_hundred_joins_at_once_fill_each_room_and_no_more) {
         (players == std::map<std::string, int>{{"main", 2}, {"small-2", 2}, {"small-3", 2}, {"SERVER_FULL", 94}}));
 }
 
+BOOST_AUTO_TEST_CASE(overflow_passes_by_the_name_of_a_room_that_has_failed) {
+    for (const char* expected : {"main", "main", "small-2"}) BOOST_TEST(join().welcome().room() == expected);
+    lobby.fail(lobby.find("small-2").value_or(room::RoomId{}));
+    deliver();
+    BOOST_TEST(join().welcome().room() == "small-3");
+}
+
 BOOST_AUTO_TEST_CASE(the_fullest_room_with_space_is_filled_first) {
     Peer& ada = join();
     Peer& bob = join();
@@ -55,7 +62,7 @@ BOOST_AUTO_TEST_CASE(a_server_of_one_room_says_when_a_place_may_be_free) {
 }
 
 BOOST_AUTO_TEST_CASE(a_created_room_is_found_only_by_its_code_in_any_case) {
-    const Peer& ada = join(field("create", "big"));
+    const Peer& ada = join(field("create", "BIG"));
     const std::string code = ada.welcome().room();
     BOOST_TEST(code.size() == 6U);
     BOOST_TEST(code.find_first_of("01ILO") == std::string::npos);

@@ -49,6 +49,13 @@ BOOST_AUTO_TEST_CASE(the_timer_saves_only_what_is_new_and_three_generations_stay
     BOOST_TEST(saves().size() == 3U);
 }
 
+BOOST_AUTO_TEST_CASE(a_room_finds_its_saves_in_any_letter_case) {
+    storage::DataFolder folder(files.path("cases"), {});
+    visit_room(folder, {.name = "Match"});
+    visit_room(folder, {.name = "match"});
+    BOOST_TEST(names_of(folder.rooms()) == "Match;");
+}
+
 BOOST_AUTO_TEST_CASE(a_bad_newest_save_is_skipped_and_never_touched) {
     start();
     run(10);

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <array>
-#include <filesystem>
 #include <cstddef>
+#include <filesystem>
 #include <memory>
 #include <system_error>
 
@@ -109,7 +109,8 @@ void TokenKey::take_secret(const std::string& secret, std::string_view origin) {
     }
     std::error_code ignored;
     if (secret.ends_with(".pem") || secret.ends_with(".key") || std::filesystem::exists(secret, ignored)) {
-        refuse_key(origin, "this looks like a file's name, and would be taken for the secret; use the option's -file form");
+        refuse_key(origin,
+                   "this looks like a file's name, and would be taken for the secret; use the option's -file form");
     }
     if (secret.size() < min_hs256_bytes) {
         refuse_key(origin, fmt::format("an HS256 secret needs at least {} bytes; `openssl rand -hex 32` makes one",
