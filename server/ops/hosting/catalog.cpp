@@ -6,6 +6,8 @@
 #include <exception>
 #include <utility>
 
+#include <malloc.h>
+
 #include "protocol/input_error.hpp"
 #include "server/script/scripts.hpp"
 
@@ -84,6 +86,8 @@ void Catalog::reload(Offer& offer) {
 std::shared_ptr<const Edition> Catalog::edition_of(formats::LoadedWorld world) const {
     for (const std::string& warning : world.warnings) log_.warn("{}", warning);
     check_scripts(world.def);
+    // Parsing takes several times the world's size, and the rooms' threads have heaps of their own.
+    ::malloc_trim(0);
     auto files = keep_files_ ? storage::read_world_files(world) : nullptr;
     return std::make_shared<const Edition>(Edition{std::move(world), std::move(files)});
 }
