@@ -68,6 +68,19 @@ Vec3 read_scale(const Value& value) {
     return scale;
 }
 
+std::optional<sim::Kind> kind_implied_by(const Value& keys) {
+    if (const auto kind = keys.find("kind")) return sim::kind_named(lower_case(kind->text()));
+    if (keys.find("follow") || keys.find("velocity") || keys.find("spin")) return sim::Kind::platform;
+    return keys.find("climbable") ? std::optional(sim::Kind::solid) : std::nullopt;
+}
+
+void read_kinds(const Value& entities, LevelRequest& request) {
+    for (const std::string_view name : entities.keys()) {
+        const auto kind = kind_implied_by(entities.find(name).value_or(entities));
+        if (kind && kind != sim::Kind::character) request.kinds.emplace(name, *kind);
+    }
+}
+
 LevelRequest read_request(const Table& table, const Draft& draft) {
     const Value file = table.require("file");
     LevelRequest request{.file = file_in(file, draft, "a scene, a map or a glTF file")};
@@ -79,6 +92,7 @@ LevelRequest read_request(const Table& table, const Draft& draft) {
     table.read("position", request.pose.position, within(max_distance));
     table.read("rotation", request.pose.rotation);
     if (const auto scale = table.find("scale")) request.scale = read_scale(*scale);
+    if (const auto entities = table.find("entity"); entities && !entities->is_list()) read_kinds(*entities, request);
     return request;
 }
 

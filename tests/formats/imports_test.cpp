@@ -203,6 +203,36 @@ BOOST_AUTO_TEST_CASE(the_summary_groups_what_was_skipped_and_the_json_lists_it) 
     expect_words(summary_json(world.def, world.imports), R"("place":"Leaf499")");
 }
 
+BOOST_AUTO_TEST_CASE(keys_bring_in_what_would_be_skipped) {
+    write_scene(R"([node name="Vine" type="Area3D" parent="."]
+[node name="Shape" type="CollisionShape3D" parent="Vine"]
+shape = SubResource("box")
+)");
+    BOOST_TEST(entity_named(load(import + "[import.entity.Vine]\nclimbable = true\n").def, "Vine").climbable);
+
+    write("map.tmx", R"(<map orientation="orthogonal" width="1" height="1" tilewidth="16" tileheight="16">
+<objectgroup name="Things"><object id="1" name="Heli" class="vehicle" width="16" height="16"/></objectgroup>
+<objectgroup name="Collision"><object id="2" name="Wall" x="32" width="16" height="16"/></objectgroup></map>)");
+    const sim::WorldDef world = load("[[import]]\nfile = 'map.tmx'\n[import.entity.Heli]\nkind = 'helicopter'\n").def;
+    BOOST_TEST(entity_named(world, "Heli").seats.size() == 1U);
+    BOOST_TEST((entity_named(world, "Wall").kind == sim::Kind::solid));
+}
+
+BOOST_AUTO_TEST_CASE(only_a_marker_that_could_be_a_start_is_one) {
+    const auto marker = [](std::string_view name, double x) {
+        return fmt::format("[node name=\"{}\" type=\"Marker3D\" parent=\".\"]\n", name) + moved_to(x, 1, 0);
+    };
+    const std::string others = marker("EnemySpawn", 7) + marker("Treasure", 8);
+    const std::string player = "[node name=\"Player\" type=\"CharacterBody3D\" parent=\".\"]\n" + moved_to(2, 1, 0);
+    for (const auto& [scene, x] :
+         {std::pair{others, 8.0}, {others + player, 2.0}, {others + player + marker("Start2", 3), 3.0}}) {
+        write_scene(scene);
+        const sim::WorldDef world = load(import).def;
+        BOOST_TEST_REQUIRE(world.spawn_points.size() == 1U);
+        BOOST_TEST(world.spawn_points[0].position.x == x);
+    }
+}
+
 BOOST_FIXTURE_TEST_CASE(a_world_file_may_end_in_json_or_xml, LevelFiles) {
     for (const char* name : {"w.json", "w.XML"}) {
         write(name, "\xEF\xBB\xBF\n[[entity]]\nname = 'rock'\n");

@@ -62,7 +62,12 @@ public:
     LevelBuilder(Asset& asset, const LevelRequest& request)
         : asset_(asset),
           nodes_(scene_nodes(asset, Affine::of(request.pose, request.scale))),
-          front_(faces_backwards(asset) ? Quat{0, 1, 0, 0} : Quat{}) {}
+          front_(faces_backwards(asset) ? Quat{0, 1, 0, 0} : Quat{}) {
+        for (Node& node : nodes_) {
+            const std::optional<sim::Kind> kind = request.kind_for(node.name, node.source.place);
+            if (kind && kind != sim::Kind::solid && !moves(node)) node.keys["kind"] = sim::name_of(*kind);
+        }
+    }
 
     Level build() && {
         const std::map<std::size_t, std::vector<std::size_t>> bodies = sort_nodes();

@@ -127,6 +127,7 @@ private:
     bool is_in_play(const Node& node) {
         const Role role = role_of(node);
         if (node["metadata/kind"] || node["metadata/climbable"] || role == Role::rigid_body) return true;
+        if (context_.request.kind_for(std::string(node.name), source_of(node).place)) return true;
         if (role == Role::area)
             context_.note(node, "an area stops nothing; give it the metadata `climbable` or `kind` to keep it");
         else if (role == Role::character && node["script"] && !rig_.is_driven(node))
@@ -160,6 +161,10 @@ private:
     void add_marker(const Node& marker) {
         if (has_camera(marker, 2)) {
             context_.note(marker, "a marker that holds a camera is no spawn point");
+            return;
+        }
+        if (!marks_a_start(marker, !players_.empty())) {
+            context_.note(marker, "its name suggests that it is no start for players; call it \"Spawn\" if it is one");
             return;
         }
         for (const Node* above = marker.parent; above != nullptr; above = above->parent) {

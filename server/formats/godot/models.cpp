@@ -18,12 +18,11 @@
 namespace helipad::formats::godot {
 namespace {
 
-// Whether physics was turned on in Godot's import dialog, which keeps its settings beside the model.
-bool dialog_adds_physics(const std::filesystem::path& model) {
+// Godot's import dialog keeps its settings beside the model.
+std::string dialog_settings(const std::filesystem::path& model) {
     std::error_code ignored;
     const std::filesystem::path settings = model.string() + ".import";
-    return std::filesystem::is_regular_file(settings, ignored) &&
-           read_text_file(settings, max_text_bytes).find("\"generate/physics\": true") != std::string::npos;
+    return std::filesystem::is_regular_file(settings, ignored) ? read_text_file(settings, max_text_bytes) : "";
 }
 
 std::string node_name_for(std::string name) {
@@ -49,7 +48,11 @@ void Models::read(const std::filesystem::path& file, Model& model) {
         if (node.suffix != gltf::Suffix::none && node.suffix != gltf::Suffix::ignored)
             colliding.insert(node.source.place);
     }
-    if (dialog_adds_physics(file))
+    const std::string dialog = dialog_settings(file);
+    if (dialog.find("nodes/root_scale=") != std::string::npos &&
+        dialog.find("nodes/root_scale=1.0\n") == std::string::npos)
+        model.problem = "has a root scale from Godot's import dialog, which is left out; scale the instance instead";
+    if (dialog.find("\"generate/physics\": true") != std::string::npos)
         model.problem = "has colliders from Godot's import dialog, which are left out; end those meshes' names in -col";
     if (colliding.empty()) return;
     const Level level = parse_gltf(std::move(bytes), {.file = file});

@@ -50,6 +50,18 @@ bool is_named_player(Context& context, const Node& node) {
            (node.instance && names_player(context.project.path_of(node.instance).stem().string(), is_character));
 }
 
+bool marks_a_start(const Node& marker, bool has_player) {
+    const std::string words =
+        lower_case(marker.name) + " " +
+        (marker.parent != nullptr && marker.parent->parent != nullptr ? lower_case(marker.parent->name) : "");
+    const auto mentions = [&](std::initializer_list<std::string_view> some) {
+        return std::ranges::any_of(some, [&](std::string_view word) { return words.find(word) != std::string::npos; });
+    };
+    if (mentions({"player"})) return true;
+    if (mentions({"enem", "mob", "monster", "boss", "npc", "camera", "limit", "patrol", "waypoint"})) return false;
+    return !has_player || mentions({"spawn", "start"});
+}
+
 const Node* guess_player(Rig& rig, std::span<const Node* const> nodes) {
     std::vector<const Node*> characters;
     for (const Node* node : nodes)

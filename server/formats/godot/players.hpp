@@ -13,6 +13,8 @@ namespace helipad::formats::godot {
 bool has_camera(const Node& node, int depth);
 // By its name, its scene's name or its group.
 bool is_named_player(Context& context, const Node& node);
+// By its name and its parent's. Where the scene shows its player's place, a marker must say that it is a start.
+bool marks_a_start(const Node& marker, bool has_player);
 // Among nodes of which none is so named: the CharacterBody that a person most likely steers. Null if none stands out.
 const Node* guess_player(Rig& rig, std::span<const Node* const> nodes);
 

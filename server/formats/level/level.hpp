@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -20,6 +21,13 @@ struct LevelRequest {
     // For 3D content.
     Pose pose;
     Vec3 scale{1, 1, 1};
+    // What the world file makes of things, by name or place. The importer then keeps them, and what belongs to them.
+    std::map<std::string, sim::Kind> kinds;
+
+    [[nodiscard]] std::optional<sim::Kind> kind_for(const std::string& name, const std::string& place) const {
+        const auto found = kinds.contains(place) ? kinds.find(place) : kinds.find(name);
+        return found != kinds.end() ? std::optional(found->second) : std::nullopt;
+    }
 };
 
 // Where in the editor's files something comes from.

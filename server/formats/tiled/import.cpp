@@ -80,15 +80,15 @@ void drop_repeats(std::vector<Skipped>& skipped) {
     });
 }
 
-Level level_of(Map map, const std::optional<Plane>& requested, Budget& budget) {
+Level level_of(Map map, const LevelRequest& request, Budget& budget) {
     Level level;
-    const std::vector<Thing> things = things_of(map, budget);
+    const std::vector<Thing> things = things_of(map, request, budget);
     for (Layer& layer : map.layers) {
         if (layer.type == LayerType::image) level.skipped.push_back({layer.source, "an image is for clients to draw"});
         if (layer.type == LayerType::tiles) level.layers.push_back(build_layer(map, layer, budget, level.skipped));
         layer.blocks.clear();
     }
-    level.plane = requested ? *requested : chosen_plane(map, seen_from_the_side(level, things));
+    level.plane = request.plane ? *request.plane : chosen_plane(map, seen_from_the_side(level, things));
     for (LevelLayer& layer : level.layers) layer.layer.plane = *level.plane;
     for (const Thing& thing : things) add_thing(thing, map.tile_size, budget, level);
     drop_repeats(level.skipped);
@@ -113,7 +113,7 @@ Level import_tiled(const LevelRequest& request) {
 
 Level parse_tiled(std::string bytes, const LevelRequest& request) {
     tiled::Budget budget;
-    return tiled::level_of(tiled::read_map(std::move(bytes), request.file, budget), request.plane, budget);
+    return tiled::level_of(tiled::read_map(std::move(bytes), request.file, budget), request, budget);
 }
 
 }  // namespace helipad::formats

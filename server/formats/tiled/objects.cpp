@@ -38,6 +38,12 @@ bool cast_as(Thing& thing, const std::string& class_name) {
     return thing.role != Role::none;
 }
 
+// Tiled has no word for it, but this is what games call such a layer.
+bool holds_collisions(const Layer& layer) {
+    const std::string word = bare_word(layer.name);
+    return word == "collision" || word == "collisions" || word == "colliders";
+}
+
 void choose_role(Thing& thing, const Layer& layer, const std::string& tile_class) {
     const Object& object = *thing.object;
     if (cast_as(thing, text_under(thing.keys, "kind"))) thing.keys.erase("kind");
@@ -45,7 +51,10 @@ void choose_role(Thing& thing, const Layer& layer, const std::string& tile_class
                       (marks_spawn_point(object.name) && cast_as(thing, object.name)) ||
                       cast_as(thing, layer.class_name);
     const Traits& traits = thing.traits;
-    if (!cast && (traits.solid == true || traits.climbable == true || traits.one_way == true)) cast_as(thing, "solid");
+    const bool on_collision_layer =
+        holds_collisions(layer) && object.form != Form::polyline && object.form != Form::point;
+    if (!cast && (on_collision_layer || traits.solid == true || traits.climbable == true || traits.one_way == true))
+        cast_as(thing, "solid");
     const bool is_fixed = thing.role == Role::entity && thing.kind == sim::Kind::solid;
     if (is_fixed && traits.solid == false && traits.climbable != true) thing.role = Role::none;
     if (is_line(object) && thing.role == Role::none) thing.role = Role::path;
@@ -117,10 +126,16 @@ void keep_routes(std::vector<Thing>& things) {
 
 }  // namespace
 
-std::vector<Thing> things_of(Map& map, Budget& budget) {
+std::vector<Thing> things_of(Map& map, const LevelRequest& request, Budget& budget) {
     std::vector<Thing> things;
-    for (const Layer& layer : map.layers)
-        for (const Object& object : layer.objects) things.push_back(thing_of(object, layer, budget));
+    for (const Layer& layer : map.layers) {
+        for (const Object& object : layer.objects) {
+            Thing& thing = things.emplace_back(thing_of(object, layer, budget));
+            if (thing.role != Role::none) continue;
+            if (const auto kind = request.kind_for(thing.name, object.source.place))
+                cast_as(thing, std::string(sim::name_of(*kind)));
+        }
+    }
     name_references(map, things, budget);
     keep_routes(things);
     return things;

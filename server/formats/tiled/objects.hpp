@@ -23,6 +23,6 @@ struct Thing {
 };
 
 // Also turns the map's references to objects into their names, wherever they are.
-std::vector<Thing> things_of(Map& map, Budget& budget);
+std::vector<Thing> things_of(Map& map, const LevelRequest& request, Budget& budget);
 
 }  // namespace helipad::formats::tiled

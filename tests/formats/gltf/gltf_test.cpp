@@ -147,6 +147,12 @@ BOOST_AUTO_TEST_CASE(extras_are_keys_and_what_moves_takes_its_children_along) {
     BOOST_TEST(spans(entity_named(level, "craft").def, {0, 0, 0}, {10, 4, 6}));
 }
 
+BOOST_AUTO_TEST_CASE(what_a_world_file_makes_a_helicopter_takes_its_children_along) {
+    const json scene = scene_of(R"([{"name": "Heli", "mesh": 0, "children": [1]}, {"name": "Rotor", "mesh": 0}])");
+    const Level level = parse_gltf(scene.dump(), {.file = "a.gltf", .kinds = {{"Heli", sim::Kind::helicopter}}});
+    BOOST_TEST((level.entities.at(1).parent == 0U));
+}
+
 BOOST_AUTO_TEST_CASE(an_empty_that_is_given_motion_moves_its_meshes_and_other_extras_are_listed) {
     const Level level = level_from(scene_of(R"([{"name": "room", "extras": {"climbable": true}, "children": [1]},
         {"name": "wheel", "extras": {"spin": [0, 1, 0]}, "children": [2]}, {"mesh": 0}])"));
