@@ -25,6 +25,12 @@ function(helipad_headers name)
   target_precompile_headers(${name} PRIVATE ${headers})
 endfunction()
 
+function(helipad_use_headers target headers)
+  if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
+    target_precompile_headers(${target} REUSE_FROM ${headers})
+  endif()
+endfunction()
+
 helipad_headers(helipad_common_headers)
 
 # A library named helipad::NAME, whose headers are included by their path from the project's root.
@@ -35,7 +41,7 @@ function(helipad_library name)
   target_include_directories(helipad_${name} PUBLIC "${PROJECT_SOURCE_DIR}")
   target_compile_features(helipad_${name} PUBLIC cxx_std_20)
   target_link_libraries(helipad_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
-  target_precompile_headers(helipad_${name} REUSE_FROM helipad_common_headers)
+  helipad_use_headers(helipad_${name} helipad_common_headers)
 endfunction()
 
 add_custom_target(programs)
@@ -46,7 +52,7 @@ function(helipad_program name)
   add_executable(${name} ${arg_SOURCES})
   target_compile_definitions(${name} PRIVATE HELIPAD_VERSION="${PROJECT_VERSION}")
   target_link_libraries(${name} PRIVATE ${arg_PRIVATE})
-  target_precompile_headers(${name} REUSE_FROM helipad_common_headers)
+  helipad_use_headers(${name} helipad_common_headers)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
   # Installing rewrites the library search path in place, so it must be long enough.
   set_target_properties(${name} PROPERTIES BUILD_RPATH "$ORIGIN/../lib/helipad")

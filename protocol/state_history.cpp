@@ -1,6 +1,5 @@
 #include "protocol/state_history.hpp"
 
-#include <algorithm>
 #include <utility>
 
 namespace helipad::protocol {
@@ -23,10 +22,9 @@ void StateHistory::forget_before(std::int64_t tick) {
 
 // From the back, where nearly every answer is.
 const StateHistory::Entry* StateHistory::as_of(std::int64_t tick) const {
-    const std::span<const Entry> known = entries();
-    const auto found =
-        std::find_if(known.rbegin(), known.rend(), [&](const Entry& entry) { return entry.tick <= tick; });
-    return found != known.rend() ? &*found : nullptr;
+    for (std::size_t index = entries_.size(); index > forgotten_; --index)
+        if (entries_[index - 1].tick <= tick) return &entries_[index - 1];
+    return nullptr;
 }
 
 }  // namespace helipad::protocol

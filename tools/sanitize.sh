@@ -30,7 +30,8 @@ fuzz() {
     cmake --build "$root/build/sanitize" --target fuzzer >&2
     fuzzer=$root/build/sanitize/tests/fuzz/fuzzer
     failed=
-    for target in ${*:-$("$fuzzer")}; do
+    targets=${*:-$("$fuzzer")}
+    for target in $targets; do
         folder=$root/build/fuzz/$target
         mkdir -p "$folder/corpus"
         say "Fuzzing $target for $seconds s"

@@ -84,7 +84,8 @@ JSValue replace_path(const Call& call) {
         const Anchor anchor = anchor_in(call, *old, point);
         if (!anchors.empty()) baked += baked_point_count(anchors.back(), anchor, old->bake_interval);
         if (baked > sim::max_replaced_baked_points) {
-            throw Refused{fmt::format("it would bake to over {} points", sim::max_replaced_baked_points), Refused::size};
+            throw Refused{fmt::format("it would bake to over {} points", sim::max_replaced_baked_points),
+                          Refused::size};
         }
         anchors.push_back(anchor);
     });

@@ -22,8 +22,12 @@ bool can_be_ridden(const Node& node) {
 
 }  // namespace
 
-Scene::Scene(int ticks_a_second, double pull, const CharacterDef& characters, Tick first_tick)
-    : tick_rate(ticks_a_second), dt(1.0 / ticks_a_second), gravity(pull), character(characters), tick(first_tick) {}
+Scene::Scene(int ticks_a_second, double pull, CharacterDef characters, Tick first_tick)
+    : tick_rate(ticks_a_second),
+      dt(1.0 / ticks_a_second),
+      gravity(pull),
+      character(std::move(characters)),
+      tick(first_tick) {}
 
 Node& Scene::create(EntityId id, std::shared_ptr<const EntityDef> def, Role role, Node* parent) {
     Node& node = *nodes_.emplace(id, std::make_unique<Node>()).first->second;

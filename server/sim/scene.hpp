@@ -22,7 +22,7 @@ namespace helipad::sim {
 // Every list is in order of id. Rovers are in none but entities().
 class Scene {
 public:
-    Scene(int ticks_a_second, double pull, const CharacterDef& characters, Tick first_tick);
+    Scene(int ticks_a_second, double pull, CharacterDef characters, Tick first_tick);
 
     Node& add(EntityId id, std::shared_ptr<const EntityDef> def, Role role, const Pose& pose);
     Node& add_part(EntityId id, std::shared_ptr<const EntityDef> def, Node& parent);

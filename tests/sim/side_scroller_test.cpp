@@ -94,7 +94,8 @@ BOOST_AUTO_TEST_CASE(a_character_and_a_crate_cross_a_thousand_seams_of_any_kind)
         while (row.size() < 1100) row += pattern;
         // Polygons' tips can trip a faster one, as the manual says.
         const double speed = pattern == "T" ? 50 : 110;
-        Game game(side_scroller(side_view({row}), {1, 0, 0}, {crate("crate", {3, 0.498, 0}, {speed, 0, 0})}));
+        const double start = pattern == "T" ? 830 : 3;  // so that it stops beyond the character's walk
+        Game game(side_scroller(side_view({row}), {1, 0, 0}, {crate("crate", {start, 0.498, 0}, {speed, 0, 0})}));
         game.steer(1, 0);
         double hop = 0;
         BOOST_TEST(game.most(12'000, [&] {
@@ -102,7 +103,7 @@ BOOST_AUTO_TEST_CASE(a_character_and_a_crate_cross_a_thousand_seams_of_any_kind)
             return std::abs(game.feet().y) + distance(game.ada().velocity, {5, 0, 0});
         }) < 1e-5);
         BOOST_TEST(hop < 0.005);
-        BOOST_TEST(near(game["crate"].pose.position.x, 3 + speed * speed / (2 * 0.6 * g), 2));
+        BOOST_TEST(near(game["crate"].pose.position.x, start + speed * speed / (2 * 0.6 * g), 2));
     }
 }
 

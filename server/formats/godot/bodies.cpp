@@ -44,15 +44,15 @@ void make_crate(Context& context, Rig& rig, const Node& body, sim::EntityDef& de
 }
 
 // The body, or its one collider if that is what is animated.
-const Node& moving_node(Context& context, Rig& rig, const Node& body, const std::vector<Piece>& pieces) {
+const Node* moving_node(Context& context, Rig& rig, const Node& body, const std::vector<Piece>& pieces) {
     for (const Piece& piece : pieces) {
         const Joint& joint = rig.joint(*piece.node);
         if (piece.node == &body || (!joint.moves() && !joint.remote && joint.unplayable.empty())) continue;
-        if (pieces.front().node == pieces.back().node) return *piece.node;
+        if (pieces.front().node == pieces.back().node) return piece.node;
         context.warn(*piece.node, "it is animated apart from its body, which is left out; give it a body of its own");
         break;
     }
-    return body;
+    return &body;
 }
 
 // What a body's metadata says of its surface holds for all its shapes.
@@ -67,6 +67,15 @@ Json surface_keys(const Json& body_keys) {
 Json with_own_keys(Context& context, Json keys, const Node& body, const Piece& piece) {
     if (piece.node != &body) keys.update(metadata_of(context, *piece.node));
     return keys;
+}
+
+sim::EntityDef def_of(const Node& body, const Piece& piece, std::size_t number, bool loose) {
+    sim::EntityDef def{
+        .name = body.name, .shape = piece.placed.shape, .pose = piece.placed.pose, .one_way = piece.one_way};
+    if (number > 0) def.name += piece.node == &body ? fmt::format("/{}", number + 1) : "/" + piece.node->name;
+    if (loose && def.shape.type == ShapeType::mesh)
+        def.shape = sim::convex_hull(def.shape.mesh->vertices).value_or(def.shape);
+    return def;
 }
 
 }  // namespace
@@ -94,7 +103,7 @@ void add_entity(Context& context, Rig& rig, const Node& node, std::vector<Piece>
     if (pieces.empty()) return;
     const Role role = role_of(node);
     const bool loose = role == Role::rigid_body && !node["freeze"].flag(false);
-    const Node& mover = loose ? node : moving_node(context, rig, node, pieces);
+    const Node& mover = loose ? node : *moving_node(context, rig, node, pieces);
     Json keys = metadata_of(context, node);
     const bool apart = (role == Role::grid_map || role == Role::tile_map) && !rig.is_driven(node);
 
@@ -103,11 +112,7 @@ void add_entity(Context& context, Rig& rig, const Node& node, std::vector<Piece>
     Pose frame;  // the whole's, as the pieces rest
     for (std::size_t i = 0; i < pieces.size(); ++i) {
         const Piece& piece = pieces[i];
-        sim::EntityDef def{
-            .name = node.name, .shape = piece.placed.shape, .pose = piece.placed.pose, .one_way = piece.one_way};
-        if (i > 0) def.name += piece.node == &node ? fmt::format("/{}", i + 1) : "/" + piece.node->name;
-        if (loose && def.shape.type == ShapeType::mesh)
-            def.shape = sim::convex_hull(def.shape.mesh->vertices).value_or(def.shape);
+        sim::EntityDef def = def_of(node, piece, i, loose);
         if (i > 0 && (loose || (!apart && i % pieces_an_entity != 0))) {
             def.pose = inverse(frame) * def.pose;
             entities.push_back({source_of(*piece.node), std::move(def), whole,

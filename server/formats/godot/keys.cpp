@@ -33,6 +33,18 @@ Json json_numbers(const Value& call) {
     return list;
 }
 
+Json json_object(Context& context, const Node& node, const Value& dictionary) {
+    const auto& items = dictionary.items;
+    Json result = Json::object();
+    for (std::size_t i = 0; i < items.size(); i += 2) {
+        const Json key = json_of(context, node, items[i]);
+        if (items[i].type == Value::Type::dictionary || items[i].type == Value::Type::array) continue;
+        Json item = json_of(context, node, items[i + 1]);
+        if (!item.is_null()) result[key.is_string() ? key.get<std::string>() : key.dump()] = std::move(item);
+    }
+    return result;
+}
+
 }  // namespace
 
 Json json_of(Context& context, const Node& node, const Value& value) {
@@ -51,15 +63,7 @@ Json json_of(Context& context, const Node& node, const Value& value) {
             for (const char byte : value.text) result.push_back(static_cast<unsigned char>(byte));
             return result;
         case Value::Type::dictionary:
-            result = Json::object();
-            for (std::size_t i = 0; i < value.items.size(); i += 2) {
-                const Json key = json_of(context, node, value.items[i]);
-                if (value.items[i].type == Value::Type::dictionary || value.items[i].type == Value::Type::array)
-                    continue;
-                Json item = json_of(context, node, value.items[i + 1]);
-                if (!item.is_null()) result[key.is_string() ? key.get<std::string>() : key.dump()] = std::move(item);
-            }
-            return result;
+            return json_object(context, node, value);
         case Value::Type::call:
             if (value.text.ends_with("Resource") || value.text == "Object") return nullptr;
             if (value.text == "NodePath" && value.items.size() == 1) return json_of(context, node, value.items[0]);

@@ -166,7 +166,9 @@ private:
             for (; at_ < text_.size() && text_[at_] != '"' && text_[at_] != '\\'; ++at_)
                 if (text_[at_] == '\n') ++line_;
             text += text_.substr(start, at_ - start);
-            if (at_ < text_.size() && text_[at_++] == '"') return text;
+            const bool closed = at_ < text_.size() && text_[at_] == '"';
+            at_ = std::min(at_ + 1, text_.size());
+            if (closed) return text;
             if (at_ >= text_.size()) throw InputError(file_, first_line, "this string has no closing quote");
             escape(text);
         }

@@ -59,22 +59,23 @@ std::pair<std::string_view, std::string_view> target_of(std::string_view type, s
     return {path.substr(0, colon), type == "value" || type == "bezier" ? path.substr(colon + 1) : ""};
 }
 
+// Those of characters are often binary files, and move nothing that Helipad has.
+std::optional<Properties> read_animations(Context& context, const Node& player, Field reference, bool plays) {
+    if (!reference) return std::nullopt;
+    const std::filesystem::path path = context.project.path_of(reference);
+    if (path.empty() || (path.extension() == ".tres" && context.project.open(path).found))
+        return context.project.resource(reference);
+    if (plays)
+        context.warn(player, fmt::format("{} is missing or binary, so its animations move nothing; save it as a .tres",
+                                         path.string()));
+    return std::nullopt;
+}
+
 }  // namespace
 
 void Rig::add_player(const Node& player) {
     const std::string_view autoplay = player["autoplay"].text(player["current_animation"].text());
-    // Those of characters are often binary files, and move nothing that Helipad has.
-    const auto read = [&](Field reference) -> std::optional<Properties> {
-        if (!reference) return std::nullopt;
-        const std::filesystem::path path = context_.project.path_of(reference);
-        if (path.empty() || (path.extension() == ".tres" && context_.project.open(path).found))
-            return context_.project.resource(reference);
-        if (!autoplay.empty())
-            context_.warn(player,
-                          fmt::format("{} is missing or binary, so its animations move nothing; save it as a .tres",
-                                      path.string()));
-        return std::nullopt;
-    };
+    const auto read = [&](Field reference) { return read_animations(context_, player, reference, !autoplay.empty()); };
     for (const auto& [library_name, reference] : libraries_of(player)) {
         const auto library = read(reference);
         const Field all = library ? (*library)["_data"] : Field{};
