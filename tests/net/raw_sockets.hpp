@@ -48,7 +48,7 @@ class WebSocket {
 public:
     enum class Type : std::uint8_t { text = 1, binary = 2, close = 8, ping = 9, pong = 10 };
     struct Frame {
-        Type type{};
+        Type type = Type::text;
         std::string payload;
     };
     struct Closing {

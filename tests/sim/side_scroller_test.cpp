@@ -109,6 +109,7 @@ BOOST_AUTO_TEST_CASE(a_character_and_a_crate_cross_a_thousand_seams_of_any_kind)
 
 BOOST_AUTO_TEST_CASE(a_crate_slides_down_a_slope_of_tiles_as_down_one_slab) {
     std::vector<std::string> rows;
+    rows.reserve(50);
     for (std::size_t row = 0; row < 50; ++row) rows.push_back(std::string(row, '#') + "\\");
     EntityDef slider = crate("crate", Vec3{2, 47, 0} + Vec3{1, 1, 0} * (0.499 * std::sqrt(0.5)));
     slider.pose.rotation = rotation_from_vector({0, 0, -pi / 4});

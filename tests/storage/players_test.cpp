@@ -76,6 +76,7 @@ BOOST_AUTO_TEST_CASE(nobody_returns_over_nothing_or_inside_something) {
 
 BOOST_AUTO_TEST_CASE(those_longest_gone_are_forgotten) {
     std::vector<sim::LastSeen> everyone;
+    everyone.reserve(sim::max_remembered_players + 2);
     for (std::size_t number = 0; number < sim::max_remembered_players + 2; ++number)
         everyone.push_back({std::to_string(number)});
     const std::vector<sim::LastSeen> kept = sim::Guestbook(everyone).all(sim::World(sim::WorldDef{}));

@@ -146,7 +146,7 @@ layer_1/tile_data = PackedInt32Array(0, 5, 0))");
 }
 
 BOOST_AUTO_TEST_CASE(a_tile_may_be_a_scene) {
-    write_scene("spot.tscn", "[node name=\"Spot\" type=\"Marker2D\"]");
+    write_scene("spot.tscn", R"([node name="Spot" type="Marker2D"])");
     load(layer_of({{2, 1, 6, 0, 0, 1}}));
     BOOST_TEST(near(level.spawn_points.at(0).point.position, {5, -3, 0}));
 }
