@@ -8,16 +8,22 @@ export TSAN_OPTIONS="${TSAN_OPTIONS:-halt_on_error=1}"
 # sanitize address|threads [CTEST OPTION...]
 sanitize() {
     case ${1:-} in
-    address) preset=sanitize ;;
-    threads) preset=threads ;;
+    address) preset=sanitize targets=all suites=. ;;
+    # The other suites start no thread.
+    threads)
+        preset=threads targets='programs cli_tests net_tests ops_tests storage_tests access_trial crash_trial'
+        suites='^(cli|net|ops|storage|access_trial|crash_trial)$'
+        ;;
     *) refuse "name a sanitizer: address (with undefined behaviour) or threads" ;;
     esac
     shift
     configure "$preset" "$root/build/$preset"
     say "Building"
-    cmake --build "$root/build/$preset" >&2
+    # shellcheck disable=SC2086 # $targets is several words.
+    cmake --build "$root/build/$preset" --target $targets >&2
     # The browser and the installed folder hold no code of their own to sanitize.
-    exec ctest --test-dir "$root/build/$preset" --output-on-failure --exclude-regex '^(web|browser|install)' "$@"
+    exec ctest --test-dir "$root/build/$preset" --output-on-failure --tests-regex "$suites" \
+        --exclude-regex '^(web|install)' "$@"
 }
 
 # fuzz [SECONDS [TARGET...]]

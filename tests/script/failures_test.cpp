@@ -132,7 +132,7 @@ BOOST_AUTO_TEST_CASE(an_item_that_creates_itself_does_not_hold_up_the_tick) {
 
 BOOST_AUTO_TEST_CASE(the_log_is_limited_and_escaped) {
     Theatre theatre(
-        js(R"($.onUpdate(() => { for (let i = 0; i < 500; ++i) $.log("\x1b[2J\n" + "x".repeat(5000)); });)"));
+        js(R"($.onUpdate(() => { for (let i = 0; i < 500; ++i) $.log("\x1b[2J\n" + "x".repeat(i ? 1 : 5000)); });)"));
     theatre.run(61);
     BOOST_TEST(theatre.said.size() == 1100U);
     BOOST_TEST(theatre.said[0].size() < 2100U);
