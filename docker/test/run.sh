@@ -95,7 +95,7 @@ test_data_volume() {
     start_server HELIPAD_WORLD=world.toml HELIPAD_PORT=$port HELIPAD_DATA=/data
     check "the health check passes after a restart" within_seconds 15 health_check
     check "the certificate is the same" within_seconds 15 logged "${first:-no fingerprint}"
-    check "the room starts from its save" logged "is restored from"
+    check "the room starts from its save" logged "restored from /data"
     check "SIGTERM ends the server with status 0 again" [ "$(stop_server)" = 0 ]
 }
 
