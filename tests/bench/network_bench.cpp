@@ -13,7 +13,7 @@ namespace helipad::testing {
 namespace {
 
 // IPv4, UDP, and a DTLS record under ChaCha20-Poly1305.
-constexpr double header_bytes = 20 + 8 + 29;
+constexpr double header_bytes = 20 + 8 + 37;
 
 struct StateTally {
     std::size_t bytes = 0, states = 0;
