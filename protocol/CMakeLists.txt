@@ -6,8 +6,8 @@ helipad_library(protocol
   SOURCES
     channel.cpp entity_state.cpp input_error.cpp inputs_file.cpp json.cpp messages.cpp state_codec.cpp
     state_history.cpp stream.cpp text.cpp text_file.cpp
-  PUBLIC helipad::wire
-  PRIVATE Boost::headers fmt::fmt nlohmann_json::nlohmann_json)
+  PUBLIC Boost::headers helipad::wire
+  PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
 
 helipad_library(dtls
   SOURCES dtls_certificate.cpp dtls_connector.cpp dtls_listener.cpp dtls_session.cpp

@@ -1,12 +1,16 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <string>
 #include <string_view>
 #include <utility>
+
+#include <boost/endian/conversion.hpp>
 
 // Bits, most significant first, and Exp-Golomb codes of any order.
 namespace helipad::protocol {
@@ -33,6 +37,13 @@ public:
         write_unsigned(static_cast<std::uint64_t>(value < 0 ? -2 * value - 1 : 2 * value), order);
     }
 
+    void append(const BitWriter& other) {
+        for (const char byte : other.bytes_) write(static_cast<unsigned char>(byte), 8);
+        const int low = std::min(other.pending_count_, 32);
+        write(other.pending_ >> low & mask(other.pending_count_ - low), other.pending_count_ - low);
+        write(other.pending_ & mask(low), low);
+    }
+
     [[nodiscard]] std::size_t size() const { return bytes_.size() + static_cast<std::size_t>(pending_count_ + 7) / 8; }
     // Pads the last byte with zeros, and starts afresh.
     std::string take() {
@@ -42,6 +53,8 @@ public:
     }
 
 private:
+    static std::uint64_t mask(int count) { return (std::uint64_t{1} << count) - 1; }
+
     void drain() {
         std::array<char, 8> whole{};
         std::size_t count = 0;
@@ -60,30 +73,27 @@ class BitReader {
 public:
     explicit BitReader(std::string_view bytes) : bytes_(bytes) {}
 
-    bool read_flag() {
-        if (position_ == bytes_.size() * 8) {
-            failed_ = true;
-            return false;
-        }
-        const unsigned byte = static_cast<unsigned char>(bytes_[position_ / 8]);
-        return ((byte >> (7 - position_++ % 8)) & 1U) != 0;
-    }
+    bool read_flag() { return read(1) != 0; }
 
+    // At most 56 bits.
     std::uint64_t read(int count) {
-        std::uint64_t value = 0;
-        while (count-- > 0) value = value * 2 + (read_flag() ? 1 : 0);
-        return value;
+        const std::uint64_t value = ahead() >> 1U >> (63 - count);
+        position_ += static_cast<std::size_t>(count);
+        if (position_ <= bytes_.size() * 8) return value;
+        position_ = bytes_.size() * 8;
+        failed_ = true;
+        return 0;
     }
 
     std::uint64_t read_unsigned(int order) {
-        int width = order;
-        while (!read_flag()) {
-            if (++width > widest) {
-                failed_ = true;
-                return 0;
-            }
+        const int zeros = std::countl_zero(ahead());
+        if (order + zeros > widest) {
+            failed_ = true;
+            return 0;
         }
-        return (std::uint64_t{1} << width) + read(width) - (std::uint64_t{1} << order);
+        position_ += static_cast<std::size_t>(zeros);
+        const std::uint64_t value = read(order + zeros + 1);
+        return failed_ ? 0 : value - (std::uint64_t{1} << order);
     }
 
     std::int64_t read_signed(int order) {
@@ -101,6 +111,18 @@ public:
 
 private:
     static constexpr int widest = 40;
+
+    // The next 57 bits or more, from the top down.
+    [[nodiscard]] std::uint64_t ahead() const {
+        std::uint64_t word = 0;
+        const std::size_t first = position_ / 8;
+        if (first + sizeof word <= bytes_.size()) {
+            std::memcpy(&word, bytes_.data() + first, sizeof word);
+        } else {
+            bytes_.copy(reinterpret_cast<char*>(&word), sizeof word, first);
+        }
+        return boost::endian::big_to_native(word) << position_ % 8;
+    }
 
     std::string_view bytes_;
     std::size_t position_ = 0;

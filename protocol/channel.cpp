@@ -45,7 +45,7 @@ Channel::Verdict Channel::judge(const v1::Header& header) const {
     return fits ? Verdict::fresh : Verdict::malformed;
 }
 
-const std::vector<Channel::Receipt>& Channel::accept(const v1::Header& header, Time now) {
+std::span<const Channel::Receipt> Channel::accept(const v1::Header& header, Time now) {
     note_arrival(header.sequence(), now);
     for (const v1::Fragment& fragment : header.fragments()) incoming_.add(fragment);
 
@@ -60,11 +60,11 @@ const std::vector<Channel::Receipt>& Channel::accept(const v1::Header& header, T
         receipts_.push_back({packet.sequence, packet.at});
     }
     // One that was given up is kept while it can still be acknowledged, or a slower path would never be measured.
-    while (!sent_.empty() && (sent_.front().acknowledged ||
-                              (sent_.front().given_up && sent_.front().sequence + ack_window < header.ack()))) {
-        sent_.pop_front();
-    }
-    return receipts_;
+    const auto is_done = [&](const Sent& packet) {
+        return packet.acknowledged || (packet.given_up && packet.sequence + ack_window < header.ack());
+    };
+    sent_.erase(sent_.begin(), std::ranges::find_if_not(sent_, is_done));
+    return {receipts_.data(), receipts_.size()};
 }
 
 void Channel::detect_losses(Time now) {
@@ -101,7 +101,7 @@ void Channel::number(v1::Header& header, Time now) {
 
     if (sent_.size() == most_remembered) {
         if (!sent_.front().acknowledged && !sent_.front().given_up) settle(sent_.front(), false);
-        sent_.pop_front();
+        sent_.erase(sent_.begin());
     }
     sent_.push_back({.sequence = next_sequence_++, .at = now});
 }

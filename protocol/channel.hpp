@@ -2,9 +2,10 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <deque>
 #include <optional>
-#include <vector>
+#include <span>
+
+#include <boost/container/small_vector.hpp>
 
 #include "protocol/helipad.pb.h"
 #include "protocol/stream.hpp"
@@ -32,7 +33,7 @@ public:
         Time sent_at;
     };
     // Takes in a fresh header. Returns our packets that it is the first to acknowledge, oldest first.
-    const std::vector<Receipt>& accept(const v1::Header& header, Time now);
+    std::span<const Receipt> accept(const v1::Header& header, Time now);
 
     // Fills in the next packet's header, and adds as much of the stream as keeps `packet` within `limit` bytes.
     template <typename Packet>
@@ -58,7 +59,7 @@ private:
     struct Sent {
         std::uint64_t sequence;
         Time at;
-        std::vector<ByteRange> ranges;
+        boost::container::small_vector<ByteRange, 1> ranges;
         bool acknowledged = false;
         bool given_up = false;
         bool repeated = false;
@@ -76,8 +77,8 @@ private:
 
     std::uint64_t first_sequence_;
     std::uint64_t next_sequence_;
-    std::deque<Sent> sent_;
-    std::vector<Receipt> receipts_;
+    boost::container::small_vector<Sent, 4> sent_;
+    boost::container::small_vector<Receipt, 4> receipts_;
 
     std::uint64_t newest_ = 0;  // the highest sequence received
     std::uint32_t missing_ = 0;

@@ -7,7 +7,8 @@ namespace helipad::protocol {
 namespace {
 
 std::int32_t to_step(double value, double steps, double limit) {
-    return static_cast<std::int32_t>(std::lround(std::clamp(value * steps, -limit, limit)));
+    const double exact = std::clamp(value * steps, -limit, limit);
+    return static_cast<std::int32_t>(exact + std::copysign(0.5, exact));
 }
 
 Steps to_steps(const std::array<double, 3>& values, double steps, double limit) {

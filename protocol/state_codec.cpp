@@ -91,18 +91,24 @@ std::optional<EntityState> read_state(BitReader& bits, const Baseline& baseline,
 
 }  // namespace
 
-void StateEncoder::add(std::uint32_t id, const EntityState& state, const Baseline& baseline) {
-    bits_.write_unsigned(id - last_id_ - 1, id_order);
-    bits_.write_flag(baseline.age != last_age_);
-    if (baseline.age != last_age_) bits_.write_unsigned(static_cast<std::uint64_t>(baseline.age), age_order);
-    last_id_ = id;
-    last_age_ = baseline.age;
+CodedState encode_state(const EntityState& state, const Baseline& baseline, int tick_rate) {
+    CodedState coded{.age = baseline.age};
+    BitWriter& bits = coded.bits;
+    bits.write_flag(state.status != baseline.state.status);
+    if (state.status != baseline.state.status) write_status(bits, state.status);
+    write_steps(bits, state.velocity, unchanged(baseline.state.velocity), velocity_order);
+    write_steps(bits, state.position, travelled(baseline, state.velocity, tick_rate), position_order);
+    write_steps(bits, state.rotation, unchanged(baseline.state.rotation), rotation_order);
+    return coded;
+}
 
-    bits_.write_flag(state.status != baseline.state.status);
-    if (state.status != baseline.state.status) write_status(bits_, state.status);
-    write_steps(bits_, state.velocity, unchanged(baseline.state.velocity), velocity_order);
-    write_steps(bits_, state.position, travelled(baseline, state.velocity, tick_rate_), position_order);
-    write_steps(bits_, state.rotation, unchanged(baseline.state.rotation), rotation_order);
+void StateEncoder::add(std::uint32_t id, const CodedState& state) {
+    bits_.write_unsigned(id - last_id_ - 1, id_order);
+    bits_.write_flag(state.age != last_age_);
+    if (state.age != last_age_) bits_.write_unsigned(static_cast<std::uint64_t>(state.age), age_order);
+    last_id_ = id;
+    last_age_ = state.age;
+    bits_.append(state.bits);
 }
 
 std::string StateEncoder::take() {
@@ -114,6 +120,7 @@ std::string StateEncoder::take() {
 std::optional<std::vector<DecodedState>> decode_states(std::string_view bytes, int tick_rate,
                                                        const BaselineFinder& find_baseline) {
     std::vector<DecodedState> states;
+    states.reserve(bytes.size() / 4);
     BitReader bits(bytes);
     std::uint64_t id = 0;
     std::int64_t age = 0;

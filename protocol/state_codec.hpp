@@ -22,18 +22,23 @@ struct Baseline {
     EntityState state;
 };
 
+// An entry without its id. It is the same for every client that holds that baseline.
+struct CodedState {
+    std::int64_t age = 0;
+    BitWriter bits;
+};
+
+CodedState encode_state(const EntityState& state, const Baseline& baseline, int tick_rate);
+
 class StateEncoder {
 public:
-    explicit StateEncoder(int tick_rate) : tick_rate_(tick_rate) {}
-
     // Ids must rise from call to call.
-    void add(std::uint32_t id, const EntityState& state, const Baseline& baseline);
+    void add(std::uint32_t id, const CodedState& state);
     [[nodiscard]] std::size_t size() const { return bits_.size(); }
     // The bytes. It then starts afresh.
     std::string take();
 
 private:
-    int tick_rate_;
     BitWriter bits_;
     std::uint32_t last_id_ = 0;
     std::int64_t last_age_ = 0;

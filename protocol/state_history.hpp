@@ -20,18 +20,18 @@ public:
         EntityState state;
     };
 
-    // In any order. Forgets what can no longer be a baseline.
+    // In any order. Soon forgets what can no longer be a baseline.
     void add(std::int64_t tick, const EntityState& state);
     void forget_before(std::int64_t tick);
 
     // The last entry at or before `tick`, or null.
     [[nodiscard]] const Entry* as_of(std::int64_t tick) const;
     // Oldest first.
-    [[nodiscard]] std::span<const Entry> entries() const { return std::span(entries_).subspan(forgotten_); }
+    [[nodiscard]] std::span<const Entry> entries() const { return entries_; }
 
 private:
     std::vector<Entry> entries_;
-    std::size_t forgotten_ = 0;  // so many at the front wait to be erased together
+    std::int64_t next_forgetting_ = 0;
 };
 
 }  // namespace helipad::protocol

@@ -48,32 +48,50 @@ std::optional<ByteRange> RangeSet::first() const {
     return ByteRange{ends_.begin()->first, ends_.begin()->second};
 }
 
-void RangeSet::copy_into(RangeSet& out, ByteRange range) const {
+void RangeSet::copy_gaps_into(RangeSet& out, ByteRange range) const {
     for (const auto& [begin, end] : ends_) {
         if (begin >= range.end) break;
-        out.add({std::max(begin, range.begin), std::min(end, range.end)});
+        out.add({range.begin, begin});
+        range.begin = std::max(range.begin, end);
+    }
+    out.add(range);
+}
+
+void Arrivals::add(ByteRange range) {
+    if (range.begin > complete_) return beyond_.add(range);
+    complete_ = std::max(complete_, range.end);
+    for (auto next = beyond_.first(); next && next->begin <= complete_; next = beyond_.first()) {
+        complete_ = std::max(complete_, next->end);
+        beyond_.remove(*next);
     }
 }
 
+void Arrivals::copy_missing_into(RangeSet& out, ByteRange range) const {
+    beyond_.copy_gaps_into(out, {std::max(range.begin, complete_), range.end});
+}
+
 void OutgoingStream::push(std::string_view message) {
-    const std::uint64_t begin = end();
     std::array<std::uint8_t, longest_varint> length{};
     buffer_.append(length.data(),
                    google::protobuf::io::CodedOutputStream::WriteVarint64ToArray(message.size(), length.data()));
     buffer_.append(message);
-    due_.add({begin, end()});
-    unacknowledged_.add({begin, end()});
+}
+
+ByteRange OutgoingStream::first_due() const {
+    const ByteRange range = lost_.first().value_or(ByteRange{sent_, sent_});
+    return {range.begin,
+            std::min(range.end == sent_ ? end() : range.end, first_unacknowledged() + stream_window_bytes)};
 }
 
 bool OutgoingStream::has_due() const {
-    const std::optional<ByteRange> range = due_.first();
-    return range && range->begin < first_unacknowledged() + stream_window_bytes;
+    const ByteRange range = first_due();
+    return range.begin < range.end;
 }
 
 ByteRange OutgoingStream::take(std::size_t limit, v1::Fragment& fragment) {
-    ByteRange range = due_.first().value_or(ByteRange{end(), end()});
-    range.end = std::min({range.end, range.begin + limit, first_unacknowledged() + stream_window_bytes});
-    due_.remove(range);
+    ByteRange range = first_due();
+    range.end = std::min(range.end, range.begin + limit);
+    lost_.remove(range);
     sent_ = std::max(sent_, range.end);
     fragment.set_offset(range.begin);
     fragment.set_data(std::string_view(buffer_).substr(range.begin - start_, range.end - range.begin));
@@ -81,8 +99,8 @@ ByteRange OutgoingStream::take(std::size_t limit, v1::Fragment& fragment) {
 }
 
 void OutgoingStream::delivered(ByteRange range) {
-    due_.remove(range);
-    unacknowledged_.remove(range);
+    lost_.remove(range);
+    delivered_.add(range);
     // Waiting until half is dead keeps the copying linear.
     if (const std::size_t dead = first_unacknowledged() - start_; dead * 2 >= buffer_.size()) {
         drop_front(buffer_, dead);
@@ -91,33 +109,29 @@ void OutgoingStream::delivered(ByteRange range) {
 }
 
 void OutgoingStream::lost(ByteRange range) {
-    unacknowledged_.copy_into(due_, range);
-}
-
-std::uint64_t OutgoingStream::first_unacknowledged() const {
-    return unacknowledged_.first().value_or(ByteRange{end(), end()}).begin;
+    delivered_.copy_missing_into(lost_, range);
 }
 
 bool IncomingStream::fits(const v1::Fragment& fragment) const {
-    const std::uint64_t limit = complete_ + stream_window_bytes;
+    const std::uint64_t limit = arrived_.complete() + stream_window_bytes;
     return fragment.offset() <= limit && fragment.data().size() <= limit - fragment.offset();
 }
 
 void IncomingStream::add(const v1::Fragment& fragment) {
-    const ByteRange range{std::max(fragment.offset(), complete_), fragment.offset() + fragment.data().size()};
+    const ByteRange range{std::max(fragment.offset(), arrived_.complete()), fragment.offset() + fragment.data().size()};
     if (range.begin >= range.end) return;
     buffer_.resize(std::max<std::size_t>(buffer_.size(), range.end - start_));
     buffer_.replace(range.begin - start_, range.end - range.begin, fragment.data(), range.begin - fragment.offset());
     arrived_.add(range);
-    if (const std::optional<ByteRange> head = arrived_.first(); head && head->begin == 0) complete_ = head->end;
 }
 
 std::optional<IncomingStream::Item> IncomingStream::next() {
-    const std::uint64_t skipped = std::min(to_skip_, complete_ - start_);
+    if (arrived_.complete() == start_) return std::nullopt;
+    const std::uint64_t skipped = std::min(to_skip_, arrived_.complete() - start_);
     discard(skipped);
     to_skip_ -= skipped;
 
-    const std::size_t available = complete_ - start_;
+    const std::size_t available = arrived_.complete() - start_;
     // NOLINTNEXTLINE(cppcoreguidelines-pro-type-reinterpret-cast): protobuf reads bytes as unsigned.
     google::protobuf::io::CodedInputStream input(reinterpret_cast<const std::uint8_t*>(buffer_.data()),
                                                  static_cast<int>(std::min(available, longest_varint)));

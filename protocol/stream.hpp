@@ -25,11 +25,24 @@ public:
     void add(ByteRange range);
     void remove(ByteRange range);
     [[nodiscard]] std::optional<ByteRange> first() const;
-    // Adds to `out` the parts of `range` that are in this set.
-    void copy_into(RangeSet& out, ByteRange range) const;
+    // Adds to `out` the parts of `range` that are not in this set.
+    void copy_gaps_into(RangeSet& out, ByteRange range) const;
 
 private:
     std::map<std::uint64_t, std::uint64_t> ends_;  // by begin
+};
+
+// Which bytes of a stream have arrived. While they come in order, that is one number.
+class Arrivals {
+public:
+    void add(ByteRange range);
+    // All before it has arrived.
+    [[nodiscard]] std::uint64_t complete() const { return complete_; }
+    void copy_missing_into(RangeSet& out, ByteRange range) const;
+
+private:
+    std::uint64_t complete_ = 0;
+    RangeSet beyond_;
 };
 
 class OutgoingStream {
@@ -49,14 +62,16 @@ public:
 
     // Offsets in the stream.
     [[nodiscard]] std::uint64_t end() const { return start_ + buffer_.size(); }
-    [[nodiscard]] std::uint64_t first_unacknowledged() const;
+    [[nodiscard]] std::uint64_t first_unacknowledged() const { return delivered_.complete(); }
 
 private:
+    [[nodiscard]] ByteRange first_due() const;
+
     std::string buffer_;
     std::uint64_t start_ = 0;  // the offset of buffer_[0]
     std::uint64_t sent_ = 0;
-    RangeSet due_;
-    RangeSet unacknowledged_;
+    RangeSet lost_;
+    Arrivals delivered_;
 };
 
 class IncomingStream {
@@ -78,10 +93,9 @@ private:
 
     std::size_t max_message_bytes_;
     std::string buffer_;
-    std::uint64_t start_ = 0;     // the offset of buffer_[0]
-    std::uint64_t complete_ = 0;  // all before it has arrived
+    std::uint64_t start_ = 0;  // the offset of buffer_[0]
     std::uint64_t to_skip_ = 0;
-    RangeSet arrived_;
+    Arrivals arrived_;
 };
 
 }  // namespace helipad::protocol

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <unordered_map>
 
 #include "protocol/json.hpp"
 
@@ -97,7 +98,19 @@ std::shared_ptr<const Path> path_from(const v1::Path& path, const Terrain& terra
         anchors.push_back({vec3_from(point.position()), vec3_from(point.in()), vec3_from(point.out())});
     }
     const auto plane = path.plane().empty() ? std::nullopt : std::optional(named(terrain.planes, path.plane()));
-    return std::make_shared<const Path>(path.name(), plane, std::move(anchors), positive(path.bake_interval()));
+
+    // Baking takes time and memory, so the clients on one thread, such as bots, share what is alike.
+    thread_local std::unordered_map<std::string, std::weak_ptr<const Path>> baked;
+    thread_local std::size_t next_weeding = 0;
+    if (baked.size() >= next_weeding) {
+        std::erase_if(baked, [](const auto& entry) { return entry.second.expired(); });
+        next_weeding = 2 * baked.size() + 1;
+    }
+    std::weak_ptr<const Path>& known = baked[path.SerializeAsString()];
+    if (auto alike = known.lock(); alike && alike->plane == plane) return alike;
+    auto made = std::make_shared<const Path>(path.name(), plane, std::move(anchors), positive(path.bake_interval()));
+    known = made;
+    return made;
 }
 
 TileLayer layer_from(const v1::TileLayer& layer, const Terrain& terrain) {

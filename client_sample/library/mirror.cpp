@@ -4,6 +4,7 @@
 
 #include "client_sample/library/from_wire.hpp"
 #include "protocol/limits.hpp"
+#include "server/geometry/prefetch.hpp"
 
 namespace helipad::client {
 
@@ -15,16 +16,18 @@ void Mirror::apply(const v1::Scenery& scenery) {
     }
     for (const v1::Description& description : scenery.entities()) describe(description);
     for (const std::uint32_t id : scenery.entered()) {
-        if (!in_view_.insert(out_of_view_.extract(id)).inserted) throw BadMessage("an entity without a description");
+        const auto found = entities_.find(id);
+        if (found == entities_.end() || found->second.in_view) throw BadMessage("an entity without a description");
+        set_in_view(id, found->second, true);
     }
     const auto tick = static_cast<Tick>(scenery.tick());
     for (const std::uint32_t id : scenery.left()) {
-        out_of_view_.insert(in_view_.extract(id));
+        if (const auto found = entities_.find(id); found != entities_.end()) set_in_view(id, found->second, false);
         drop_states(id, tick);
     }
     for (const std::uint32_t id : scenery.forgotten()) {
         in_view_.erase(id);
-        out_of_view_.erase(id);
+        entities_.erase(id);
         drop_states(id, tick);
     }
 }
@@ -54,8 +57,18 @@ void Mirror::describe(const v1::Description& description) {
     Known known{std::make_shared<const v1::Description>(description), shape_from(description.shape())};
     if (description.has_motion()) known.motion = motion_from(description.motion(), terrain_);
     if (const Known* earlier = find(description.id())) known.revision = earlier->revision + 1;
-    out_of_view_.erase(description.id());
-    in_view_[description.id()] = std::move(known);
+    Entry& entry = entities_[description.id()];
+    entry.known = std::move(known);
+    set_in_view(description.id(), entry, true);
+}
+
+void Mirror::set_in_view(std::uint32_t id, Entry& entry, bool in_view) {
+    entry.in_view = in_view;
+    if (in_view) {
+        in_view_.insert(id);
+    } else {
+        in_view_.erase(id);
+    }
 }
 
 // Later states belong to a return to view whose news is still on its way.
@@ -67,6 +80,10 @@ void Mirror::drop_states(std::uint32_t id, Tick before) {
 }
 
 std::optional<std::vector<protocol::DecodedState>> Mirror::decode(Tick tick, std::string_view states) const {
+    for (const auto& [id, known] : states_) {
+        // The baseline is at the back, and the new state goes behind it.
+        prefetch_bytes(&known.entries().back(), 2 * sizeof(protocol::StateHistory::Entry));
+    }
     return protocol::decode_states(states, tick_rate_, [&](std::uint32_t id, Tick age) -> const protocol::EntityState* {
         const protocol::StateHistory* known = history(id);
         const auto* entry = known != nullptr ? known->as_of(tick - age) : nullptr;
@@ -87,8 +104,8 @@ void Mirror::apply(Tick tick, const std::vector<protocol::DecodedState>& states)
 }
 
 const Known* Mirror::find(std::uint32_t id) const {
-    const auto found = in_view_.find(id);
-    return found != in_view_.end() ? &found->second : nullptr;
+    const auto found = entities_.find(id);
+    return found != entities_.end() && found->second.in_view ? &found->second.known : nullptr;
 }
 
 const protocol::StateHistory* Mirror::history(std::uint32_t id) const {

@@ -4,11 +4,15 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <ranges>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
+#include <boost/container/flat_set.hpp>
 #include <boost/unordered/unordered_flat_map.hpp>
+#include <boost/unordered/unordered_node_map.hpp>
 
 #include "client_sample/library/scene.hpp"
 #include "protocol/state_codec.hpp"
@@ -38,7 +42,13 @@ public:
 
     [[nodiscard]] int tick_rate() const { return tick_rate_; }
     [[nodiscard]] const Terrain& terrain() const { return terrain_; }
-    [[nodiscard]] const std::map<std::uint32_t, Known>& in_view() const { return in_view_; }
+    // Pairs of an id and its Known, in order of id.
+    [[nodiscard]] auto in_view() const {
+        return in_view_ | std::views::transform([this](std::uint32_t id) {
+                   return std::pair<std::uint32_t, const Known&>(id, entities_.at(id).known);
+               });
+    }
+    // Null unless it is in view.
     [[nodiscard]] const Known* find(std::uint32_t id) const;
     [[nodiscard]] const protocol::StateHistory* history(std::uint32_t id) const;
 
@@ -54,6 +64,12 @@ public:
     [[nodiscard]] const std::map<std::uint64_t, TileChange>& tile_changes() const { return tile_changes_; }
 
 private:
+    struct Entry {
+        bool in_view = false;
+        Known known;
+    };
+
+    void set_in_view(std::uint32_t id, Entry& entry, bool in_view);
     void apply_terrain(const v1::Scenery& scenery);
     void note(const TileChange& change);
     void describe(const v1::Description& description);
@@ -64,7 +80,8 @@ private:
     std::map<std::uint64_t, TileChange> tile_changes_;
     std::map<TileChange, std::uint64_t> tile_change_numbers_;
     google::protobuf::Struct public_state_;
-    std::map<std::uint32_t, Known> in_view_, out_of_view_;
+    boost::unordered_node_map<std::uint32_t, Entry> entities_;
+    boost::container::flat_set<std::uint32_t> in_view_;
     // Kept apart from the descriptions, which a state may overtake.
     boost::unordered_flat_map<std::uint32_t, protocol::StateHistory> states_;
     Tick next_sweep_ = 0;

@@ -4,7 +4,9 @@
 #include <utility>
 
 #include "client_sample/library/from_wire.hpp"
+#include "protocol/scratch.hpp"
 #include "protocol/text.hpp"
+#include "server/geometry/prefetch.hpp"
 
 namespace helipad::client {
 namespace {
@@ -47,6 +49,7 @@ Session::Session(Dialer dialer, ClientOptions options, Time now)
       heard_at_(now) {}
 
 void Session::update(Time now) {
+    prefetch(this);
     if (status == Status::ended) return;
     constexpr double longest_counted_frame = 0.1;
     const double elapsed = to_seconds(now - std::exchange(updated_at_, now));
@@ -100,7 +103,8 @@ void Session::receive(Time now) {
 
 void Session::read_packet(std::string_view bytes, Time now) {
     using Verdict = protocol::Channel::Verdict;
-    v1::ServerPacket packet;
+    protocol::Scratch<v1::ServerPacket> scratch;
+    v1::ServerPacket& packet = *scratch;
     const bool parsed = packet.ParseFromString(bytes) && packet.tick() < highest_tick;
     const Verdict verdict = parsed ? connection_.channel.judge(packet.header()) : Verdict::malformed;
     if (verdict == Verdict::stale) return;
@@ -249,7 +253,8 @@ void Session::send_due(Time now) {
 
 void Session::send_packet(Time now) {
     if (line_.transport().state() != Transport::State::open) return;
-    v1::ClientPacket packet;
+    protocol::Scratch<v1::ClientPacket> scratch;
+    v1::ClientPacket& packet = *scratch;
     if (connection_.welcomed) outbox.fill(packet, protocol::max_packet_bytes - header_allowance);
     connection_.channel.stamp(packet, protocol::max_packet_bytes, now);
     outbox.sent(packet);

@@ -4,9 +4,9 @@
 #include <array>
 #include <cmath>
 #include <cstddef>
-#include <deque>
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "protocol/time.hpp"
 
@@ -26,7 +26,9 @@ public:
         // Jitter is never so large: the server was paused, or the path has changed.
         if (tick - local(when) < target_ - std::max(2 * jump_seconds * rate_, 2.0)) readings_.clear();
         readings_.push_back({when, tick - local(when)});
-        while (readings_.size() > most_readings || readings_.front().when < when - window) readings_.pop_front();
+        auto oldest = readings_.begin() + (readings_.size() > most_readings ? 1 : 0);
+        while (oldest->when < when - window) ++oldest;
+        readings_.erase(readings_.begin(), oldest);
         std::array<double, most_readings> room;
         const std::span offsets(room.begin(), std::ranges::transform(readings_, room.begin(), &Reading::offset).out);
         const auto chosen = offsets.begin() + std::lround(quantile_ * static_cast<double>(offsets.size() - 1));
@@ -67,7 +69,7 @@ private:
     double quantile_ = 0.5;
     Time epoch_;
     Time now_ = epoch_;
-    std::deque<Reading> readings_;
+    std::vector<Reading> readings_;
     double target_ = 0;
     std::optional<double> offset_;
 };

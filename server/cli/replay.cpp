@@ -23,7 +23,6 @@ namespace helipad::cli {
 namespace {
 
 constexpr const char* replay_room = "replay";
-constexpr int replay_audience = 64;
 
 struct ReplayArguments {
     std::string file;
@@ -78,7 +77,7 @@ void show(storage::Replay& replay, const AddressArguments& address, const ops::L
     options.bind = address.bind;
     options.port = port_number(with_variable("--port"), address.port, 0);
     options.threads = 1;
-    options.worlds = {{replay_room, 0, replay_audience}};
+    options.worlds = {{replay_room, 0, room::replay_audience}};
     options.rooms = {{.name = replay_room, .world = replay_room, .permanent = true}};
     options.open_room = [&](const net::RoomSpec&, room::RoomOptions room) {
         room.spectators_only = true;

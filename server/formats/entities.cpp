@@ -20,7 +20,7 @@ void resolve_source(const Value& value, const Draft& draft, sim::EntityDef& enti
 }
 
 void check_parents(const Draft& draft, const Refuse& refuse) {
-    const std::vector<sim::EntityDef>& entities = draft.world.entities;
+    const sim::SharedList<sim::EntityDef>& entities = draft.world.entities;
     std::vector<std::size_t> part_counts(entities.size());
     for (std::size_t i = 0; i < entities.size(); ++i) {
         if (entities[i].parent.empty()) continue;
@@ -112,7 +112,7 @@ sim::EntityDef read_lone_entity(const Table& table, Draft& draft, sim::Kind defa
 }
 
 void read_entities(const Table& root, std::span<Import> imports, Draft& draft) {
-    std::vector<sim::EntityDef>& entities = draft.world.entities;
+    std::vector<sim::EntityDef>& entities = draft.world.entities.edit();
     const std::vector<Value> values = root.list("entity", sim::max_entities);
     entities.reserve(values.size());
     for (const Value& value : values) {

@@ -71,7 +71,7 @@ void admit(Import& import, Draft& draft, std::vector<Arrival>& arrivals) {
         }
     }
     for (std::string& name : give_names(admitted, draft.entities, import.entities))
-        draft.world.entities.push_back({.name = std::move(name)});
+        draft.world.entities.edit().push_back({.name = std::move(name)});
 }
 
 void stop(EntityDef& entity) {
@@ -120,7 +120,7 @@ void move_track(EntityDef& entity, Vec3 by) {
 class EntityMaker {
 public:
     EntityMaker(std::vector<Arrival>& arrivals, Draft& draft)
-        : arrivals_(arrivals), draft_(draft), made_(std::span(draft.world.entities).last(arrivals.size())) {}
+        : arrivals_(arrivals), draft_(draft), made_(std::span(draft.world.entities.edit()).last(arrivals.size())) {}
 
     void make(std::size_t index) {
         Arrival& arrival = arrivals_[index];

@@ -107,7 +107,7 @@ Mesh round_surface(const Shape& shape) {
 }  // namespace
 
 void fit_meshes(Draft& draft, const Refuse& refuse) {
-    std::vector<sim::EntityDef>& entities = draft.world.entities;
+    std::vector<sim::EntityDef>& entities = draft.world.entities.edit();
     std::map<std::string, std::size_t> parts;
     for (const sim::EntityDef& entity : entities) ++parts[entity.parent];
     std::vector<sim::EntityDef> added;

@@ -53,7 +53,7 @@ void add_grounds(std::span<Import> imports, Draft& draft) {
     const Vec3 size{across(map.max.x - map.min.x), ground_thickness, across(map.max.z - map.min.z)};
     const Vec3 middle = lerp(map.min, map.max, 0.5);
     const std::string name = draft.entities.add_like("ground");
-    draft.world.entities.push_back(
+    draft.world.entities.edit().push_back(
         {.name = name, .shape = {.size = size}, .pose = {{middle.x, origin.y - ground_thickness / 2, middle.z}, {}}});
     import->report.additions.push_back(
         fmt::format("\"{}\", a solid of {:.6g} x {:.6g} m to stand on", name, size.x, size.z));
@@ -82,7 +82,7 @@ void supply_spawn_points(std::span<Import> imports, Draft& draft) {
     ImportReport& report = imports.front().report;
     // A world file's own scenery is made for the rule that players start at the origin.
     const bool own_scenery = std::ranges::any_of(placed_entities(world), [&](const Placed& entity) {
-        return entity.whole->kind == sim::Kind::solid && entity.def < world.entities.data() + draft.typed_entities;
+        return entity.whole->kind == sim::Kind::solid && entity.def < world.entities.begin() + draft.typed_entities;
     });
     if (own_scenery && can_stand_at(world, {})) return;
     const std::optional<Vec3> feet = find_standing_place(world);

@@ -70,11 +70,4 @@ std::string about_place(std::string_view place, std::string_view message) {
     return place.empty() ? std::string(message) : fmt::format("{}: {}", place, message);
 }
 
-std::string lower_case(std::string_view text) {
-    std::string result(text);
-    for (char& letter : result)
-        if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
-    return result;
-}
-
 }  // namespace helipad::formats

@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "server/formats/level/words.hpp"
+
 namespace helipad::formats {
 
 // In double quotes, and cut short if it is long.
@@ -18,7 +20,5 @@ std::string counted(std::size_t count, std::string_view noun);
 
 // "PLACE: message", or the message alone if there is no place.
 std::string about_place(std::string_view place, std::string_view message);
-
-std::string lower_case(std::string_view text);
 
 }  // namespace helipad::formats

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numbers>
+#include <numeric>
 #include <utility>
 
 namespace helipad {
@@ -73,8 +74,24 @@ Curve::Curve(std::span<const Anchor> anchors, double bake_interval, Vec3 turn_ax
     if (segments_.empty()) segments_.emplace_back(anchors[0], anchors[0]);
     marks_.shrink_to_fit();
     distances_.shrink_to_fit();
+    length_ = distances_.back();
+    index_stretches();
     closed_ = nearly_equal(anchors[0].position, last);
     if (turn_axis == up_axis) find_level_ends();
+}
+
+std::size_t Curve::stretch_at(double distance) const {
+    const auto last = static_cast<double>(stretch_starts_.size() - 2);
+    return static_cast<std::size_t>(std::min(last, distance * stretches_a_unit_));
+}
+
+void Curve::index_stretches() {
+    constexpr std::size_t points_a_stretch = 8;
+    const std::size_t stretches = 1 + distances_.size() / points_a_stretch;
+    stretches_a_unit_ = static_cast<double>(stretches) / length_;
+    stretch_starts_.resize(stretches + 1);
+    for (const double distance : distances_) ++stretch_starts_[stretch_at(distance) + 1];
+    std::partial_sum(stretch_starts_.begin(), stretch_starts_.end(), stretch_starts_.begin());
 }
 
 Vec3 Curve::baked_point(std::size_t index) const {
@@ -111,7 +128,10 @@ Curve::Spot Curve::spot_at(double distance) const {
     constexpr double float_epsilon = 1.1920929e-7;
     if (marks_.size() < 2) return {};
     distance = std::clamp(distance, 0.0, length());
-    const auto end = std::lower_bound(distances_.begin() + 1, distances_.end() - 1, distance);
+    const std::size_t stretch = stretch_at(distance);
+    const auto end = std::clamp(std::lower_bound(distances_.begin() + stretch_starts_[stretch],
+                                                 distances_.begin() + stretch_starts_[stretch + 1], distance),
+                                distances_.begin() + 1, distances_.end() - 1);
     const double start = *(end - 1);
     const double piece = *end - start;
     return {static_cast<std::size_t>(end - distances_.begin()) - 1,

@@ -30,7 +30,7 @@ public:
     // Where the curve doubles back on itself, its direction swings about `turn_axis`, which is up for a 3D curve.
     Curve(std::span<const Anchor> anchors, double bake_interval, Vec3 turn_axis = {0, 0, 1});
 
-    [[nodiscard]] double length() const { return distances_.empty() ? 0 : distances_.back(); }
+    [[nodiscard]] double length() const { return length_; }
     // Whether it ends where it starts.
     [[nodiscard]] bool closed() const { return closed_; }
     [[nodiscard]] std::vector<Vec3> baked_points() const;
@@ -61,6 +61,8 @@ private:
     [[nodiscard]] Vec3 baked_point(std::size_t index) const;
     [[nodiscard]] Vec3 baked_direction(std::size_t index) const;
     [[nodiscard]] double yaw_near(std::size_t index) const;
+    [[nodiscard]] std::size_t stretch_at(double distance) const;
+    void index_stretches();
     void find_level_ends();
 
     std::vector<Bezier> segments_;
@@ -68,6 +70,10 @@ private:
     std::vector<std::size_t> level_ends_;  // the baked points that are next to a vertical one, and not vertical
     Vec3 turn_axis_;
     std::vector<double> distances_;
+    // The curve is cut into equal stretches. Each one's first baked point, and then their end.
+    std::vector<std::uint32_t> stretch_starts_;
+    double stretches_a_unit_ = 0;
+    double length_ = 0;
     bool closed_ = false;
 };
 

@@ -25,6 +25,8 @@ struct Plane {
     // The rotation that points local +X along a heading, which turns +x towards +y.
     [[nodiscard]] Quat rotation_for(double heading) const;
     [[nodiscard]] double heading_of(Quat rotation) const;
+
+    friend bool operator==(const Plane&, const Plane&) = default;
 };
 
 }  // namespace helipad

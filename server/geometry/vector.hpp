@@ -101,6 +101,11 @@ constexpr bool overlaps(const Bounds& a, const Bounds& b) {
            b.min.y <= a.max.y;
 }
 
+constexpr bool encloses(const Bounds& outer, const Bounds& inner) {
+    return outer.min.x <= inner.min.x && outer.min.y <= inner.min.y && outer.min.z <= inner.min.z &&
+           inner.max.x <= outer.max.x && inner.max.y <= outer.max.y && inner.max.z <= outer.max.z;
+}
+
 // Zero for a point inside.
 inline double distance(const Bounds& bounds, Vec3 point) {
     return distance(

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "server/geometry/prefetch.hpp"
+
 namespace helipad::net {
 namespace {
 
@@ -19,6 +21,12 @@ void Switchboard::read() {
     std::uint64_t bytes = 0;
     for (int call = 0; call < most_calls_a_read; ++call) {
         const std::span<const Datagram> datagrams = reader_.read();
+        for (const Datagram& datagram : datagrams) {
+            if (const auto line = lines_.find(datagram.route); line != lines_.end()) {
+                prefetch(line->second.peer.get());
+                prefetch(line->second.session);
+            }
+        }
         for (const Datagram& datagram : datagrams) {
             bytes += datagram.bytes.size();
             if (!pass_to_room(datagram)) keep_stray(datagram);
@@ -80,7 +88,10 @@ void Switchboard::disconnect(const Route& route, const Peer& peer) {
 
 void Switchboard::drop(const Route& route, Time now) {
     const std::scoped_lock lock(mutex_);
-    if (const auto line = lines_.extract(route)) line.mapped().peer->forward(Parcel::Kind::dropped, {}, now);
+    const auto line = lines_.find(route);
+    if (line == lines_.end()) return;
+    line->second.peer->forward(Parcel::Kind::dropped, {}, now);
+    lines_.erase(line);
 }
 
 Switchboard::Traffic Switchboard::take_traffic() {

@@ -8,7 +8,8 @@
 #include <mutex>
 #include <optional>
 #include <string>
-#include <unordered_map>
+
+#include <boost/unordered/unordered_flat_map.hpp>
 
 #include "protocol/dtls_session.hpp"
 #include "server/net/datagrams.hpp"
@@ -65,7 +66,7 @@ private:
     std::function<void()> on_stray_;
     std::mutex mutex_;
     DatagramReader reader_;
-    std::unordered_map<Route, Line, RouteHash> lines_;
+    boost::unordered_flat_map<Route, Line, RouteHash> lines_;
     std::deque<Stray> strays_;
     bool strays_announced_ = false;
     Traffic traffic_;

@@ -1,6 +1,8 @@
 #include "server/room/input_queue.hpp"
 
 #include <algorithm>
+#include <functional>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -8,23 +10,35 @@
 
 namespace helipad::room {
 
-void InputQueue::push(v1::ClientMessage message, Tick tick, bool in_frame, Tick now, RefusalLedger& refusals) {
+void InputQueue::push(const v1::ClientMessage& message, Tick tick, bool in_frame, Tick now, RefusalLedger& refusals) {
     if (queued_.size() >= most_queued) {
         const std::string detail = fmt::format("at most {} messages can wait for their tick", most_queued);
         refusals.add(message.body_case(), too_often(detail, 1), now);
         return;
     }
     if (!in_frame) tick = last_stream_tick_ = std::max(last_stream_tick_, tick);
-    queued_.emplace(std::pair{tick, !in_frame}, std::move(message));
+    auto& bytes = queued_.emplace_back(Queued{tick, !in_frame, ++pushed_}).bytes;
+    bytes.resize(message.ByteSizeLong());
+    std::ignore = message.SerializeToArray(bytes.data(), static_cast<int>(bytes.size()));
+    std::push_heap(queued_.begin(), queued_.end(), std::greater{});
+}
+
+v1::ClientMessage InputQueue::take_first() {
+    v1::ClientMessage message;
+    const auto& bytes = queued_.front().bytes;
+    std::ignore = message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()));
+    std::pop_heap(queued_.begin(), queued_.end(), std::greater{});
+    queued_.pop_back();
+    return message;
 }
 
 std::optional<v1::ClientMessage> InputQueue::pop(Tick now, RefusalLedger& refusals) {
-    while (!queued_.empty() && queued_.begin()->first.first <= now) {
+    while (has_due(now)) {
         // Charging by the stamp spares a client whose packets bunch up; the bound stops it from saving up time.
-        const Tick charged = std::max(queued_.begin()->first.first, now - protocol::max_input_lag.count() * tick_rate_);
+        const Tick charged = std::max(queued_.front().tick, now - protocol::max_input_lag.count() * tick_rate_);
         if (auto released = release_waiting(charged)) return released;
 
-        v1::ClientMessage message = std::move(queued_.extract(queued_.begin()).mapped());
+        v1::ClientMessage message = take_first();
         if (protocol::is_unlimited(message) || buckets_[message.body_case()].take(charged)) return message;
         turn_away(std::move(message), charged, now, refusals);
     }

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstddef>
-#include <map>
+#include <cstdint>
 #include <optional>
-#include <utility>
+#include <tuple>
 #include <vector>
+
+#include <boost/container/small_vector.hpp>
 
 #include "protocol/helipad.pb.h"
 #include "protocol/messages.hpp"
@@ -26,19 +28,34 @@ public:
     }
 
     // On one tick a frame's messages come before the stream's, which never change their order.
-    void push(v1::ClientMessage message, Tick tick, bool in_frame, Tick now, RefusalLedger& refusals);
+    void push(const v1::ClientMessage& message, Tick tick, bool in_frame, Tick now, RefusalLedger& refusals);
+    [[nodiscard]] bool has_due(Tick now) const { return !queued_.empty() && queued_.front().tick <= now; }
     // The next message to take effect at `now`.
     std::optional<v1::ClientMessage> pop(Tick now, RefusalLedger& refusals);
     // Drops a held value that waits for a token, when something else has overruled it.
     void cancel_waiting(protocol::MessageKind kind);
 
 private:
+    // As bytes, a steer or a camera needs no memory outside the queue.
+    struct Queued {
+        Tick tick;
+        bool from_stream;
+        std::uint64_t number;
+        boost::container::small_vector<char, 32> bytes;
+
+        bool operator>(const Queued& other) const {
+            return std::tie(tick, from_stream, number) > std::tie(other.tick, other.from_stream, other.number);
+        }
+    };
+
+    v1::ClientMessage take_first();
     std::optional<v1::ClientMessage> release_waiting(Tick charged);
     void turn_away(v1::ClientMessage message, Tick charged, Tick now, RefusalLedger& refusals);
 
     protocol::Buckets buckets_;
     int tick_rate_;
-    std::multimap<std::pair<Tick, bool>, v1::ClientMessage> queued_;  // by tick, and whether from the stream
+    boost::container::small_vector<Queued, 6> queued_;  // a heap, with the earliest in front
+    std::uint64_t pushed_ = 0;
     Tick last_stream_tick_ = 0;
     // The newest steer and camera over the limit. Losing one would leave a player walking for ever.
     std::vector<v1::ClientMessage> waiting_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include <absl/strings/ascii.h>
 #include <fmt/format.h>
 
 #include "protocol/limits.hpp"
@@ -17,14 +18,6 @@ constexpr std::string_view code_letters = "23456789ABCDEFGHJKMNPQRSTUVWXYZ";
 constexpr std::size_t code_length = 6;
 constexpr std::size_t max_room_name_bytes = 64;
 constexpr char before_room_number = '.';
-
-std::string in_upper_case(std::string_view name) {
-    std::string upper(name);
-    for (char& letter : upper) {
-        if (letter >= 'a' && letter <= 'z') letter = static_cast<char>(letter - 'a' + 'A');
-    }
-    return upper;
-}
 
 bool suits_room_name(char letter) {
     return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') || (letter >= '0' && letter <= '9') ||
@@ -78,7 +71,8 @@ Lobby::Choice Lobby::choose(const v1::Join& join, const Pass& pass, Time now) {
                                    protocol::max_name_bytes));
     }
     if (pass.room) {
-        const bool names_another = !join.room().empty() && in_upper_case(join.room()) != in_upper_case(*pass.room);
+        const bool names_another =
+            !join.room().empty() && absl::AsciiStrToUpper(join.room()) != absl::AsciiStrToUpper(*pass.room);
         if (join.has_create() || names_another) return other_room_only(pass);
     }
     if (join.has_create()) return create(join.create(), now);
@@ -161,7 +155,8 @@ Lobby::Opening Lobby::open(RoomSpec spec, Time now) {
         return {RoomOutcome::bad_name,
                 fmt::format("a room's name is at most {} letters, digits, - and _", max_room_name_bytes)};
     }
-    const bool otherwise_fine = find_world(spec.world) != nullptr && !by_name_.contains(in_upper_case(spec.name));
+    const bool otherwise_fine =
+        find_world(spec.world) != nullptr && !by_name_.contains(absl::AsciiStrToUpper(spec.name));
     if (otherwise_fine && rooms_.size() >= options_.max_rooms) {
         return {RoomOutcome::too_many,
                 fmt::format("the server has all the rooms that it may (--max-rooms {})", options_.max_rooms)};
@@ -179,7 +174,7 @@ Lobby::Opening Lobby::open_at_start(RoomSpec spec, Time now) {
     spec.world = world->name;
     if (spec.name.empty()) spec.name = fresh_code();
     const RoomId room{rooms_opened_};
-    if (!by_name_.try_emplace(in_upper_case(spec.name), room).second) {
+    if (!by_name_.try_emplace(absl::AsciiStrToUpper(spec.name), room).second) {
         return {RoomOutcome::exists, fmt::format("there is a room {} already", shown(spec.name))};
     }
     ++rooms_opened_;
@@ -196,7 +191,8 @@ void Lobby::close(RoomId room) {
 
 void Lobby::fail(RoomId room) {
     constexpr std::size_t most_remembered = 256;
-    if (const RoomSpec& spec = rooms_.at(room).spec; spec.listed) failed_names_.push_back(in_upper_case(spec.name));
+    if (const RoomSpec& spec = rooms_.at(room).spec; spec.listed)
+        failed_names_.push_back(absl::AsciiStrToUpper(spec.name));
     if (failed_names_.size() > most_remembered) failed_names_.pop_front();
     close(room);
 }
@@ -206,7 +202,7 @@ void Lobby::close_all() {
 }
 
 void Lobby::closed(RoomId room) {
-    by_name_.erase(in_upper_case(rooms_.extract(room).mapped().spec.name));
+    by_name_.erase(absl::AsciiStrToUpper(rooms_.extract(room).mapped().spec.name));
     std::erase_if(by_account_, [&](const auto& account) { return account.second == room; });
 }
 
@@ -218,14 +214,14 @@ void Lobby::expire(Time now) {
 }
 
 std::optional<RoomId> Lobby::find(std::string_view name) const {
-    const auto found = by_name_.find(in_upper_case(name));
+    const auto found = by_name_.find(absl::AsciiStrToUpper(name));
     if (found == by_name_.end() || rooms_.at(found->second).closing) return std::nullopt;
     return found->second;
 }
 
 const WorldOffer* Lobby::find_world(std::string_view name) const {
     const auto is_named = [&](const WorldOffer& world) {
-        return name.empty() || in_upper_case(world.name) == in_upper_case(name);
+        return name.empty() || absl::AsciiStrToUpper(world.name) == absl::AsciiStrToUpper(name);
     };
     const auto found = std::ranges::find_if(options_.worlds, is_named);
     return found != options_.worlds.end() ? &*found : nullptr;
@@ -248,7 +244,7 @@ std::string Lobby::overflow_name(std::string_view world) const {
     std::ranges::replace_if(stem, std::not_fn(suits_room_name), '-');
     for (int number = 2;; ++number) {
         std::string name = fmt::format("{}-{}", stem, number);
-        const std::string key = in_upper_case(name);
+        const std::string key = absl::AsciiStrToUpper(name);
         if (!by_name_.contains(key) && std::ranges::count(failed_names_, key) == 0) return name;
     }
 }

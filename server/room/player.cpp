@@ -15,6 +15,13 @@ namespace {
 // Past this backlog tile queries are refused, so that asking too much is not fatal.
 constexpr std::size_t busy_backlog_bytes = std::size_t{256} * 1024;
 
+// Protobuf does it by reflection, which is too slow for every steer.
+void discard_unknown_fields(v1::ClientMessage& message) {
+    const bool plain = protocol::is_held(message.body_case()) && message.unknown_fields().empty() &&
+                       message.steer().unknown_fields().empty() && message.camera().unknown_fields().empty();
+    if (!plain) message.DiscardUnknownFields();
+}
+
 }  // namespace
 
 Commons::Commons(std::unique_ptr<Game> played, const RoomOptions& options)
@@ -33,10 +40,10 @@ void Commons::adopt_world(const RoomOptions& options) {
 Player::Player(Commons& commons, sim::EntityId character, std::string token, Time now)
     : commons_(commons),
       character_(character),
-      token_(std::move(token)),
-      inputs_(commons.welcome.limits(), commons.world.def().tick_rate),
+      last_heard_(now),
       refusals_(commons.world.def().tick_rate),
-      last_heard_(now) {
+      token_(std::move(token)),
+      inputs_(commons.welcome.limits(), commons.world.def().tick_rate) {
     const std::vector<sim::SpawnPoint>& points = commons.world.def().spawn_points;
     if (!points.empty()) spectator_eye_ = points.front().position;
 }
@@ -93,8 +100,8 @@ void Player::take(Arrival arrival) {
         refusals_.add(arrival.message.body_case(), std::move(*refusal), now);
         return;
     }
-    arrival.message.DiscardUnknownFields();
-    inputs_.push(std::move(arrival.message), tick, arrival.in_frame, now, refusals_);
+    discard_unknown_fields(arrival.message);
+    inputs_.push(arrival.message, tick, arrival.in_frame, now, refusals_);
 }
 
 std::optional<Refusal> Player::admit(const Arrival& arrival) {
@@ -117,6 +124,10 @@ std::optional<Refusal> Player::admit(const Arrival& arrival) {
         return not_allowed("a spectator has no character");
     }
     return validate(message);
+}
+
+void Player::prefetch_character() const {
+    if (inputs_.has_due(commons_.world.tick())) commons_.world.prefetch(character_);
 }
 
 void Player::apply_due(Time now) {

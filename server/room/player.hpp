@@ -44,6 +44,8 @@ public:
     // Queues one message. Call apply_due() after the last of a packet.
     void take(Arrival arrival);
     void apply_due(Time now);
+    // Call a little before apply_due().
+    void prefetch_character() const;
     // Sends an event, an answer or a refusal, or keeps it for a resume.
     void notify(const v1::ServerMessage& notice, Time now);
     void send_refusals(Time now, bool even_if_early = false);
@@ -62,17 +64,20 @@ public:
     [[nodiscard]] bool flooding() const { return refusals_.flooded(); }
     [[nodiscard]] bool leaving() const { return leaving_; }
 
-    // The name that a token vouched for, if any.
-    std::optional<std::string> account;
-
 private:
     void welcome(Connection& connection, std::uint64_t next_notice);
     std::optional<Refusal> admit(const Arrival& arrival);
     std::optional<Refusal> apply(const v1::ClientMessage& message, Time now);
     std::optional<Refusal> answer(const v1::TileQuery& query, Time now);
 
+    // What every tick reads comes first, and so shares a cache line.
     Commons& commons_;
     sim::EntityId character_;
+    bool steer_released_ = false;
+    bool leaving_ = false;
+    Time last_heard_;
+    RefusalLedger refusals_;
+
     Vec3 spectator_eye_;
     std::string token_;
     Connection* connection_ = nullptr;
@@ -82,13 +87,12 @@ private:
     Tick frames_before_packet_ = -1;  // frames up to here are copies
     std::uint64_t requests_received_ = 0;
 
-    RefusalLedger refusals_;
     NoticeLog notices_;
     std::uint64_t notices_when_heard_ = 0;
 
-    Time last_heard_;
-    bool steer_released_ = false;
-    bool leaving_ = false;
+public:
+    // The name that a token vouched for, if any.
+    std::optional<std::string> account;
 };
 
 }  // namespace helipad::room

@@ -42,6 +42,10 @@ void Room::receive(ConnectionId connection, std::string_view frame, Time now) {
     state_->sessions.receive(connection, frame, now);
 }
 
+void Room::prefetch(ConnectionId connection) const {
+    state_->sessions.prefetch(connection);
+}
+
 void Room::keep_alive(ConnectionId connection, Time now) {
     state_->sessions.keep_alive(connection, now);
 }
@@ -82,7 +86,7 @@ void Room::reload(sim::WorldDef def, Time now) {
 
 void Room::tick(Time now) {
     State& state = *state_;
-    for (Player& player : state.roster.players()) player.apply_due(now);
+    state.roster.apply_due(now);
     state.sessions.close_finished(now);
     state.commons.game->step();
     state.roster.tell_events(now);
@@ -115,7 +119,8 @@ std::string Room::public_state() const {
 
 std::vector<PlayerInfo> Room::players() const {
     std::vector<PlayerInfo> list;
-    for (const Player& player : state_->roster.players()) {
+    for (const std::unique_ptr<Player>& held : state_->roster.players()) {
+        const Player& player = *held;
         list.push_back({.name = player.spectates() ? "" : world().find(player.character())->def->name,
                         .character = player.character(),
                         .connected = player.connected(),

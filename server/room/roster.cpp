@@ -1,7 +1,6 @@
 #include "server/room/roster.hpp"
 
 #include <algorithm>
-#include <iterator>
 #include <utility>
 
 #include <fmt/format.h>
@@ -9,6 +8,7 @@
 #include "protocol/json.hpp"
 #include "protocol/limits.hpp"
 #include "protocol/text.hpp"
+#include "server/geometry/prefetch.hpp"
 #include "server/room/goodbye.hpp"
 #include "server/room/replication/describe.hpp"
 
@@ -58,8 +58,8 @@ std::variant<Player*, v1::Goodbye> Roster::admit_spectator(Time now) {
 }
 
 Player* Roster::enrol(sim::EntityId character, Time now) {
-    Player& player = players_.emplace_back(commons_, character, options_.make_token(), now);
-    by_token_.emplace(player.token(), std::prev(players_.end()));
+    Player& player = *players_.emplace_back(std::make_unique<Player>(commons_, character, options_.make_token(), now));
+    by_token_.emplace(player.token(), &player);
     if (!player.spectates()) by_character_.emplace(character, &player);
     log(player, "joined");
     return &player;
@@ -69,7 +69,7 @@ std::variant<Player*, v1::Goodbye> Roster::resume(const v1::Join& join) {
     const auto found = by_token_.find(join.resume());
     if (found != by_token_.end() && join.notices_received() <= found->second->notices_sent()) {
         log(*found->second, "resumed");
-        return &*found->second;
+        return found->second;
     }
     ++commons_.counters.failed_resumes;
     if (found == by_token_.end()) return unknown_resume_token();
@@ -79,7 +79,8 @@ std::variant<Player*, v1::Goodbye> Roster::resume(const v1::Join& join) {
 double Roster::held_for(const v1::Join& join, v1::Goodbye::Reason reason, Time now) const {
     const sim::Entity* namesake = commons_.world.find(join.name());
     std::optional<Time> earliest;
-    for (const Player& player : players_) {
+    for (const std::unique_ptr<Player>& held : players_) {
+        const Player& player = *held;
         const bool has_place = reason == v1::Goodbye::SERVER_FULL && player.spectates() == would_spectate(join);
         const bool has_name =
             reason == v1::Goodbye::NAME_TAKEN && namesake != nullptr && namesake->id == player.character();
@@ -126,7 +127,8 @@ void Roster::strike_off(Player& player) {
     player.send_refusals(player.last_heard(), true);  // so that they are counted
     if (player.account) by_account_.erase(*player.account);
     by_character_.erase(player.character());
-    players_.erase(by_token_.extract(player.token()).mapped());
+    by_token_.erase(player.token());
+    players_.erase(std::ranges::find(players_, &player, &std::unique_ptr<Player>::get));
 }
 
 Player* Roster::find_named(std::string_view name) {
@@ -141,7 +143,6 @@ Player* Roster::find_account(const std::string& account) {
 }
 
 Occupancy Roster::occupancy() const {
-    constexpr int replay_audience = 256;
     const sim::WorldDef& def = commons_.world.def();
     return {.players = static_cast<int>(by_character_.size()),
             .spectators = static_cast<int>(players_.size() - by_character_.size()),
@@ -152,9 +153,9 @@ Occupancy Roster::occupancy() const {
 void Roster::change_world(Time now) {
     listener_index_ = SpatialIndex(commons_.world.def().interest_radius);
     by_character_.clear();
-    for (Player& player : players_) {
-        player.change_world(now);
-        if (!player.spectates()) by_character_.emplace(player.character(), &player);
+    for (const std::unique_ptr<Player>& player : players_) {
+        player->change_world(now);
+        if (!player->spectates()) by_character_.emplace(player->character(), player.get());
     }
 }
 
@@ -164,6 +165,12 @@ void Roster::log(const Player& player, std::string_view what) const {
     const std::string who =
         character != nullptr ? "player " + protocol::quoted_json(character->def->name) : "a spectator";
     options_.log(protocol::printable(fmt::format("{} {}", who, what)));
+}
+
+void Roster::apply_due(Time now) {
+    const auto early = [](const std::unique_ptr<Player>& player) { prefetch(player.get()); };
+    const auto late = [](const std::unique_ptr<Player>& player) { player->prefetch_character(); };
+    for (const std::unique_ptr<Player>& player : looking_ahead(players_, early, late)) player->apply_due(now);
 }
 
 void Roster::tell_events(Time now) {
@@ -180,11 +187,9 @@ void Roster::tell_events(Time now) {
 }
 
 void Roster::index_listeners() {
-    listeners_.clear();
     listener_places_.clear();
-    for (Player& player : players_) {
-        const Vec3 place = player.eye();
-        listeners_.push_back(&player);
+    for (const std::unique_ptr<Player>& player : players_) {
+        const Vec3 place = player->eye();
         listener_places_.push_back({place, place});
     }
     listener_index_.rebuild(listener_places_);
@@ -209,7 +214,7 @@ void Roster::tell(const sim::Event& event, Time now) {
     listener_index_.find(expanded(subject->bounds, radius), near);
     for (const std::uint32_t listener : near) {
         if (distance(subject->bounds, listener_places_[listener].min) <= radius)
-            listeners_[listener]->notify(message, now);
+            players_[listener]->notify(message, now);
     }
 }
 

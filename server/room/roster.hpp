@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstdint>
-#include <list>
+#include <memory>
+#include <span>
 #include <string>
 #include <unordered_map>
 #include <variant>
+#include <vector>
 
 #include "server/geometry/spatial_index.hpp"
 #include "server/room/player.hpp"
@@ -27,6 +29,8 @@ public:
     void remove(Player& player, std::string_view why);
     void log(const Player& player, std::string_view what) const;
 
+    // Applies each player's messages that have come due.
+    void apply_due(Time now);
     // Takes the world's events, and tells each to those near it; then what scripts have for single players.
     void tell_events(Time now);
 
@@ -42,7 +46,7 @@ public:
     [[nodiscard]] Occupancy occupancy() const;
 
     // In order of joining, spectators included.
-    std::list<Player>& players() { return players_; }
+    [[nodiscard]] std::span<const std::unique_ptr<Player>> players() const { return players_; }
 
 private:
     std::variant<Player*, v1::Goodbye> resume(const v1::Join& join);
@@ -55,15 +59,14 @@ private:
 
     Commons& commons_;
     const RoomOptions& options_;
-    std::list<Player> players_;
-    std::unordered_map<std::string, std::list<Player>::iterator> by_token_;
+    std::vector<std::unique_ptr<Player>> players_;
+    std::unordered_map<std::string, Player*> by_token_;
     std::unordered_map<sim::EntityId, Player*> by_character_;
     std::unordered_map<std::string, Player*> by_account_;
     std::uint64_t unnamed_ = 0;
 
     SpatialIndex listener_index_;
-    std::vector<Player*> listeners_;
-    std::vector<Bounds> listener_places_;
+    std::vector<Bounds> listener_places_;  // of `players_`
 };
 
 }  // namespace helipad::room

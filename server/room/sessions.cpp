@@ -1,16 +1,20 @@
 #include "server/room/sessions.hpp"
 
-#include <iterator>
+#include <algorithm>
 #include <string>
 #include <utility>
 
 #include <fmt/format.h>
 
 #include "protocol/limits.hpp"
+#include "server/geometry/prefetch.hpp"
 #include "server/room/goodbye.hpp"
 
 namespace helipad::room {
 namespace {
+
+// Beside the check on each packet, and the one when the silence would be too long.
+constexpr std::chrono::milliseconds check_interval{250};
 
 std::optional<v1::Goodbye> reason_to_close(const Player& player, const Connection& connection, Time now) {
     if (player.leaving()) return goodbye(v1::Goodbye::LEFT, "left");
@@ -37,7 +41,7 @@ Admission Sessions::enter(Visitor visitor, const Pass& pass, Time now) {
 
 void Sessions::receive(ConnectionId id, std::string_view frame, Time now) {
     const Tick tick = commons_.world.tick();
-    if (Session* session = find(id)) {
+    if (const std::optional<Session> session = find(id)) {
         take(*session, session->connection->read(frame, tick, now, commons_.counters), now);
     } else if (const auto visitor = visitors_.find(id); visitor != visitors_.end()) {
         visitor->second.receive(frame, tick, now, commons_.counters);
@@ -45,12 +49,19 @@ void Sessions::receive(ConnectionId id, std::string_view frame, Time now) {
     }
 }
 
+void Sessions::prefetch(ConnectionId id) const {
+    if (const std::optional<Session> session = find(id)) {
+        helipad::prefetch(session->player);
+        session->connection->prefetch();
+    }
+}
+
 void Sessions::keep_alive(ConnectionId id, Time now) {
-    if (const Session* session = find(id)) session->player->heard(now);
+    if (const std::optional<Session> session = find(id)) session->player->heard(now);
 }
 
 void Sessions::refuse_frame(ConnectionId id, std::string_view detail, Time now) {
-    if (Session* session = find(id)) {
+    if (const std::optional<Session> session = find(id)) {
         take(*session, {Arrival{.fault = invalid(std::string(detail))}}, now);
     } else if (const auto visitor = visitors_.find(id); visitor != visitors_.end()) {
         visitor->second.refuse_frame(detail, commons_.world.tick(), commons_.counters);
@@ -60,16 +71,16 @@ void Sessions::refuse_frame(ConnectionId id, std::string_view detail, Time now) 
 
 void Sessions::disconnect(ConnectionId id, Departure departure) {
     visitors_.erase(id);
-    Session* session = find(id);
-    if (session == nullptr) return;
+    const std::optional<Session> session = find(id);
+    if (!session) return;
     Player& player = *session->player;
     forget(*session);
     depart(player, departure, departure == Departure::left ? "left" : "dropped, and may resume");
 }
 
-Sessions::Session* Sessions::find(ConnectionId id) {
+std::optional<Sessions::Session> Sessions::find(ConnectionId id) const {
     const auto found = by_id_.find(id);
-    return found != by_id_.end() ? &*found->second : nullptr;
+    return found != by_id_.end() ? std::optional(found->second) : std::nullopt;
 }
 
 void Sessions::attend_to(Visitors::iterator visitor, Time now) {
@@ -109,9 +120,10 @@ Admission Sessions::seat(ConnectionId id, Visitor visitor, const Pass& pass, Tim
     if (hang_up(*player, resumed, now)) roster_.log(*player, log_words(resumed));
 
     auto [connection, behind_join] = visitor.admit();
-    Session& session = sessions_.emplace_back(id, std::move(connection), player);
-    by_id_.emplace(id, std::prev(sessions_.end()));
-    by_player_.emplace(player, &session);
+    const Session session{id, connection.get(), player};
+    seats_.push_back({session, std::move(connection), now});
+    by_id_.emplace(id, session);
+    by_player_.emplace(player, session);
     player->attach(*session.connection, join, now);
     for (std::vector<Arrival>& arrivals : behind_join) {
         if (by_id_.contains(id)) take(session, std::move(arrivals), now);
@@ -129,7 +141,7 @@ Player* Sessions::make_way(Player* admitted, Player& older, Time now) {
     return &roster_.take_over(older, now);
 }
 
-void Sessions::take(Session& session, std::vector<Arrival> arrivals, Time now) {
+void Sessions::take(const Session& session, std::vector<Arrival> arrivals, Time now) {
     Player& player = *session.player;
     player.heard(now);
     for (Arrival& arrival : arrivals) player.take(std::move(arrival));
@@ -137,7 +149,7 @@ void Sessions::take(Session& session, std::vector<Arrival> arrivals, Time now) {
     close_if_finished(session, now);
 }
 
-void Sessions::close_if_finished(Session& session, Time now) {
+void Sessions::close_if_finished(const Session& session, Time now) {
     Player& player = *session.player;
     const std::optional<v1::Goodbye> farewell = reason_to_close(player, *session.connection, now);
     if (!farewell) return;
@@ -157,15 +169,16 @@ bool Sessions::hang_up(Player& player, const v1::Goodbye& farewell, Time now) {
     const auto found = by_player_.find(&player);
     if (found == by_player_.end()) return false;
     player.send_refusals(now, true);
-    found->second->connection->close(farewell, commons_.world.tick(), now);
-    forget(*found->second);
+    found->second.connection->close(farewell, commons_.world.tick(), now);
+    forget(found->second);
     return true;
 }
 
-void Sessions::forget(Session& session) {
+void Sessions::forget(Session session) {
     session.player->detach();
     by_player_.erase(session.player);
-    sessions_.erase(by_id_.extract(session.id).mapped());
+    by_id_.erase(session.id);
+    seats_.erase(std::ranges::find(seats_, session.id, [](const Seat& seat) { return seat.session.id; }));
 }
 
 void Sessions::depart(Player& player, Departure departure, std::string_view why) {
@@ -178,30 +191,45 @@ void Sessions::depart(Player& player, Departure departure, std::string_view why)
 
 void Sessions::close_finished(Time now) {
     for (auto next = visitors_.begin(); next != visitors_.end();) attend_to(next++, now);
-    for (auto next = sessions_.begin(); next != sessions_.end();) close_if_finished(*next++, now);
-    if (sessions_.size() == roster_.players().size()) return;
-    for (auto next = roster_.players().begin(); next != roster_.players().end();) {
-        Player& player = *next++;
-        if (player.connected()) continue;
-        if (player.leaving()) {
-            roster_.remove(player, "left");
-        } else if (now - player.last_heard() > protocol::resume_window) {
-            roster_.remove(player, "did not come back");
+    std::vector<Session> due;
+    for (Seat& seat : seats_) {
+        const Player& player = *seat.session.player;
+        if (now < seat.next_check && !player.leaving() && !player.flooding()) continue;
+        seat.next_check = std::min(now + check_interval, player.last_heard() + protocol::connection_timeout);
+        due.push_back(seat.session);
+    }
+    for (const Session& session : due) close_if_finished(session, now);
+    if (seats_.size() < roster_.players().size()) remove_absent(now);
+}
+
+void Sessions::remove_absent(Time now) {
+    std::vector<Player*> absent;
+    for (const std::unique_ptr<Player>& player : roster_.players())
+        if (!player->connected()) absent.push_back(player.get());
+    for (Player* player : absent) {
+        if (player->leaving()) {
+            roster_.remove(*player, "left");
+        } else if (now - player->last_heard() > protocol::resume_window) {
+            roster_.remove(*player, "did not come back");
         }
     }
 }
 
 void Sessions::close_all(const v1::Goodbye& farewell, Time now) {
     for (auto& [id, visitor] : std::exchange(visitors_, {})) visitor.close(farewell, commons_.world.tick(), now);
-    while (!sessions_.empty()) expel(*sessions_.front().player, farewell, now);
+    while (!seats_.empty()) expel(*seats_.front().session.player, farewell, now);
 }
 
 const std::vector<Viewer>& Sessions::gather_viewers(Time now) {
     for (auto& [id, visitor] : visitors_) visitor.flush(commons_.world.tick(), now);
     viewers_.clear();
-    for (const Session& session : sessions_) {
+    const auto early = [](const Seat& seat) {
+        prefetch_bytes(seat.session.player, 1);
+        prefetch_bytes(seat.session.connection, 1);
+    };
+    for (const auto& [session, connection, next_check] : looking_ahead(seats_, early)) {
         session.player->send_refusals(now);
-        viewers_.push_back({session.connection.get(), session.player->eye()});
+        viewers_.push_back({session.connection, session.player->eye()});
     }
     return viewers_;
 }

@@ -1,13 +1,14 @@
 #pragma once
 
 #include <cstddef>
-#include <list>
 #include <map>
 #include <memory>
 #include <optional>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
+
+#include <boost/unordered/unordered_flat_map.hpp>
 
 #include "server/room/replication/broadcast.hpp"
 #include "server/room/roster.hpp"
@@ -23,6 +24,7 @@ public:
     ConnectionId connect(Link& link, Encoding encoding, Time now);
     Admission enter(Visitor visitor, const Pass& pass, Time now);
     void receive(ConnectionId id, std::string_view frame, Time now);
+    void prefetch(ConnectionId id) const;
     void keep_alive(ConnectionId id, Time now);
     void refuse_frame(ConnectionId id, std::string_view detail, Time now);
     void disconnect(ConnectionId id, Departure departure);
@@ -35,33 +37,39 @@ public:
     // Sends the refusals that are due, and lists those who are to hear of the world.
     const std::vector<Viewer>& gather_viewers(Time now);
 
-    [[nodiscard]] std::size_t size() const { return visitors_.size() + sessions_.size(); }
+    [[nodiscard]] std::size_t size() const { return visitors_.size() + seats_.size(); }
 
 private:
     struct Session {
         ConnectionId id;
-        std::unique_ptr<Connection> connection;
+        Connection* connection;
         Player* player;
+    };
+    struct Seat {
+        Session session;
+        std::unique_ptr<Connection> connection;
+        Time next_check;  // of its deadlines
     };
     using Visitors = std::map<ConnectionId, Visitor>;
 
-    Session* find(ConnectionId id);
+    [[nodiscard]] std::optional<Session> find(ConnectionId id) const;
     void attend_to(Visitors::iterator visitor, Time now);
     Admission seat(ConnectionId id, Visitor visitor, const Pass& pass, Time now);
     Player* make_way(Player* admitted, Player& older, Time now);
-    void take(Session& session, std::vector<Arrival> arrivals, Time now);
-    void close_if_finished(Session& session, Time now);
+    void take(const Session& session, std::vector<Arrival> arrivals, Time now);
+    void close_if_finished(const Session& session, Time now);
+    void remove_absent(Time now);
     // Returns whether the player had a connection.
     bool hang_up(Player& player, const v1::Goodbye& farewell, Time now);
-    void forget(Session& session);
+    void forget(Session session);
     void depart(Player& player, Departure departure, std::string_view why);
 
     Commons& commons_;
     Roster& roster_;
     Visitors visitors_;
-    std::list<Session> sessions_;  // in order of joining, so that a run repeats
-    std::unordered_map<ConnectionId, std::list<Session>::iterator> by_id_;
-    std::unordered_map<const Player*, Session*> by_player_;
+    std::vector<Seat> seats_;  // in order of joining, so that a run repeats
+    boost::unordered_flat_map<ConnectionId, Session> by_id_;
+    std::unordered_map<const Player*, Session> by_player_;
     std::vector<Viewer> viewers_;
     std::uint64_t connections_made_ = 0;
 };

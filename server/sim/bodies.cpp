@@ -145,7 +145,8 @@ void finish_step(Scene& scene, Node& body, bool squeezed) {
     Loose& state = *body.loose;
     Physics& physics = *scene.physics;
     const bool was_awake = std::exchange(state.awake, physics.awake(body.body));
-    if (!was_awake && !state.awake) return;
+    body.dormant = !was_awake && !state.awake;
+    if (body.dormant) return;
 
     const Node* const carrier = scene.find(body.carrier);
     const Twist frame = frame_of(carrier, body);
@@ -190,12 +191,13 @@ void set_body_velocity(Scene& scene, Node& body, const Node* carrier, Vec3 veloc
     scene.moved(body);
 }
 
-void shove(const Scene& scene, Node& body, Vec3 direction, double speed) {
+void shove(Scene& scene, Node& body, Vec3 direction, double speed) {
+    scene.rouse(body);
     const double lacking = speed - dot(body.own_velocity + body.loose->shove, direction);
     body.loose->shove += direction * std::clamp(lacking, 0.0, push_force / body.def->mass * scene.dt);
 }
 
-void urge(const Scene& scene, Node& body, Vec3 impulse, Vec3 angular_impulse) {
+void urge(Scene& scene, Node& body, Vec3 impulse, Vec3 angular_impulse) {
     constexpr double feeble = 0.01;  // a second squared: such as the drag on a body that has all but stopped
     if (impulse == Vec3{} && angular_impulse == Vec3{}) return;
     const MassLayout layout = mass_of(body.def->shape);
@@ -206,6 +208,7 @@ void urge(const Scene& scene, Node& body, Vec3 impulse, Vec3 angular_impulse) {
     Loose& state = *body.loose;
     state.shove += impulse / body.def->mass;
     state.twirl += twirl;
+    scene.rouse(body);
     state.stirred = true;
     state.urged = std::max(length(state.shove), length(state.twirl)) > feeble * scene.dt;
 }
@@ -226,16 +229,25 @@ void shift_body(Scene& scene, Node& body) {
     if (scene.physics && body.body != BodyId::none) scene.physics->set_pose(body.body, pose);
 }
 
+void rouse_woken(Scene& scene) {
+    for (const EntityId id : scene.physics->take_woken())
+        if (Node* node = scene.find(id)) scene.rouse(*node);
+}
+
 bool move_bodies(Scene& scene) {
     std::vector<Physics::Passing> passing;
-    for (Node* body : scene.all(Role::loose)) {
+    rouse_woken(scene);
+    for (Node* body : prefetched(scene.restless())) {
         start_step(scene, *body);
         for (const EntityId other : body->loose->passing) passing.emplace_back(body->id, other);
     }
     std::ranges::sort(passing);
     const bool complete = scene.physics->step(scene.dt, passing);
+    rouse_woken(scene);
     const std::vector<EntityId> squeezed = relieve_squeezes(scene);
-    for (Node* body : scene.all(Role::loose)) finish_step(scene, *body, std::ranges::binary_search(squeezed, body->id));
+    for (Node* body : prefetched(scene.restless()))
+        finish_step(scene, *body, std::ranges::binary_search(squeezed, body->id));
+    scene.drop_dormant();
     return complete;
 }
 

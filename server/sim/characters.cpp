@@ -283,7 +283,7 @@ void add_momentum(const Scene& scene, Node& character, Vec3 velocity) {
 }
 
 void move_characters(Scene& scene) {
-    for (Node* character : scene.all(Role::walker)) {
+    for (Node* character : prefetched(scene.all(Role::walker))) {
         if (character->seat) {
             character->previous = character->pose;
             follow_seat(scene, *character);

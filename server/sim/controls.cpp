@@ -141,6 +141,7 @@ void Controls::set_velocity(EntityId body, Vec3 velocity) {
     Node* const node = loose_body(state_.scene, body);
     if (node == nullptr) return;
     velocity = at_most(velocity, max_speed);
+    state_.scene.rouse(*node);
     node->loose->stirred = node->loose->stirred || velocity != node->velocity;
     node->own_velocity += velocity - std::exchange(node->velocity, velocity);
 }
@@ -150,6 +151,7 @@ void Controls::set_spin(EntityId body, Vec3 spin) {
     Node* const node = loose_body(state_.scene, body);
     if (node == nullptr) return;
     spin = at_most(spin, max_spin);
+    state_.scene.rouse(*node);
     node->loose->stirred = node->loose->stirred || spin != node->spin;
     node->loose->own_spin += spin - std::exchange(node->spin, spin);
 }

@@ -11,6 +11,7 @@
 #include "server/geometry/motion.hpp"
 #include "server/geometry/shape.hpp"
 #include "server/geometry/tile_layer.hpp"
+#include "server/sim/shared_list.hpp"
 
 // What a world is made from. `formats` checks every value and reference, so the simulation trusts them.
 namespace helipad::sim {
@@ -141,7 +142,7 @@ struct WorldDef {
     std::vector<std::shared_ptr<const Path>> paths;
     std::vector<TileLayer> tile_layers;
     std::vector<SpawnPoint> spawn_points;  // with none, players start at the origin
-    std::vector<EntityDef> entities;       // their ids are 1, 2, 3... in this order
+    SharedList<EntityDef> entities;        // their ids are 1, 2, 3... in this order
     std::vector<SpawnerDef> spawners;
     std::vector<EntityDef> templates;                       // for scripts to create
     std::shared_ptr<const ScriptDef> script;                // the world's own

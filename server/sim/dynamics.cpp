@@ -49,7 +49,8 @@ Bounds range_of(const Scene& scene, const Node& body) {
 void make_terrain(Scene& scene) {
     const bool changed = std::exchange(scene.terrain_to_make, false);
     if (scene.terrain.size() == 0) return;
-    for (const Node* body : scene.all(Role::loose)) {
+    rouse_woken(scene);
+    for (const Node* body : changed ? scene.all(Role::loose) : scene.restless()) {
         const bool asleep = body->body != BodyId::none && !scene.physics->awake(body->body);
         if (asleep && !changed && !body->loose->stirred) continue;
         for (Terrain::Patch* patch : scene.terrain.near(range_of(scene, *body)))

@@ -1,5 +1,7 @@
 #include "server/sim/homes.hpp"
 
+#include <numeric>
+
 #include "server/sim/bodies.hpp"
 #include "server/sim/characters.hpp"
 #include "server/sim/platforms.hpp"
@@ -19,7 +21,7 @@ bool is_elsewhere(const Pose& pose, const Pose& home) {
 
 void put_at(Scene& scene, Node& node, const Pose& pose, Tick since) {
     if (node.motion) {
-        const Vec3 velocity = node.motion->follow ? Vec3{} : node.motion->velocity;
+        const Vec3 velocity = node.motion->routed() ? Vec3{} : node.motion->velocity;
         replace_motion(scene, node, {since, pose, velocity, node.motion->spin});
         return;
     }
@@ -34,7 +36,8 @@ void put_at(Scene& scene, Node& node, const Pose& pose, Tick since) {
 
 void Homes::add(const Node& node, bool expendable) {
     // A follower cannot stray, and what starts outside has nowhere to return to.
-    const bool roams = node.motion ? !node.motion->follow && node.motion->velocity != Vec3{} : node.role != Role::part;
+    const bool roams =
+        node.motion ? !node.motion->routed() && node.motion->velocity != Vec3{} : node.role != Role::part;
     if (expendable || (roams && !is_outside(node.pose.position))) homes_.push_back({node.id, node.pose, expendable});
 }
 
@@ -91,21 +94,36 @@ void Homes::send_home(Scene& scene, Node& node, Home& home) {
     home.disturbed = false;
 }
 
-std::vector<EntityId> Homes::recall(Scene& scene) {
-    std::vector<EntityId> lost;
-    for (Home& home : homes_) {
-        Node* const node = scene.find(home.entity);
-        if (node == nullptr) {
-            home.entity = EntityId::none;
-        } else if (node->seat || node->role == Role::held) {
-            continue;
-        } else if (home.expendable && is_outside(node->pose.position)) {
-            lost.push_back(home.entity);
-        } else if (is_outside(node->pose.position) || (node->loose && is_overdue(scene, *node, home))) {
-            send_home(scene, *node, home);
-        }
+bool Homes::check(Scene& scene, Home& home, std::vector<EntityId>& lost) const {
+    Node* const node = scene.find(home.entity);
+    if (node == nullptr) {
+        home.entity = EntityId::none;
+        return false;
     }
-    std::erase_if(homes_, [](const Home& home) { return home.entity == EntityId::none; });
+    if (node->seat || node->role == Role::held) return true;
+    if (home.expendable && is_outside(node->pose.position)) {
+        lost.push_back(home.entity);
+    } else if (is_outside(node->pose.position) || (node->loose && is_overdue(scene, *node, home))) {
+        send_home(scene, *node, home);
+    }
+    return !node->dormant || node->def->return_after;
+}
+
+std::vector<EntityId> Homes::recall(Scene& scene) {
+    const std::uint64_t upheavals = scene.turnover + scene.rousings;
+    const bool afresh = std::exchange(watched_as_of_, upheavals) != upheavals;
+    if (afresh) {
+        watched_.resize(homes_.size());
+        std::iota(watched_.begin(), watched_.end(), 0);
+    }
+    std::vector<EntityId> lost;
+    std::size_t kept = 0;
+    const auto prefetch_node = [&](std::uint32_t place) { scene.prefetch(homes_[place].entity); };
+    for (const std::uint32_t place : looking_ahead(watched_, prefetch_node))
+        if (check(scene, homes_[place], lost)) watched_[kept++] = place;
+    watched_.resize(kept);
+    if (afresh && std::erase_if(homes_, [](const Home& home) { return home.entity == EntityId::none; }) > 0)
+        watched_as_of_.reset();
     return lost;
 }
 

@@ -43,11 +43,15 @@ public:
     void hash(Hasher& hasher) const;
 
 private:
+    // False if there is no need to look again until the body is roused.
+    bool check(Scene& scene, Home& home, std::vector<EntityId>& lost) const;
     static bool is_overdue(const Scene& scene, const Node& body, Home& home);
     static void send_home(Scene& scene, Node& node, Home& home);
 
     double kill_height_, world_radius_;
-    std::vector<Home> homes_;  // in order of id
+    std::vector<Home> homes_;                     // in order of id
+    std::vector<std::uint32_t> watched_;          // the places in `homes_` that need a check on each tick
+    std::optional<std::uint64_t> watched_as_of_;  // the scene's turnover plus its rousings
 };
 
 }  // namespace helipad::sim

@@ -3,8 +3,10 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <vector>
 
+#include "server/geometry/prefetch.hpp"
 #include "server/sim/entity.hpp"
 #include "server/sim/physics.hpp"
 #include "server/sim/replica.hpp"
@@ -66,6 +68,8 @@ struct Move {
 // An entity as the simulation holds it.
 struct Node : Entity {
     Role role = Role::fixed;
+    bool dormant = false;                // a loose body that sleeps, and that ticks pass by until it is roused
+    std::uint32_t filed_at = 0;          // its place in an ObstacleIndex
     std::optional<std::uint32_t> rover;  // its place among the Rovers
     Tick posed_at = 0;                   // the tick that a rover's pose is of
     Node* whole = this;                  // a part's parent
@@ -119,5 +123,16 @@ struct Node : Entity {
     }
     [[nodiscard]] Vec3 velocity_at(Vec3 point) const { return velocity + cross(spin, point - pose.position); }
 };
+
+// For a loop that reads most of each node.
+inline auto prefetched(std::span<Node* const> nodes) {
+    const auto early = [](const Node* node) { prefetch(node); };
+    return looking_ahead(nodes, early, [](const Node* node) {
+        if (node->walker) return prefetch(node->walker.get());
+        prefetch(node->def.get());
+        prefetch(node->loose.get());
+        if (node->motion && node->motion->follow) prefetch(node->motion->follow->path.get());
+    });
+}
 
 }  // namespace helipad::sim

@@ -1,6 +1,24 @@
 #include "server/sim/obstacles.hpp"
 
 namespace helipad::sim {
+namespace {
+
+Bounds stretched(const Bounds& box, Vec3 by) {
+    return merged(box, {box.min + by, box.max + by});
+}
+
+Bounds swept_box(const Node& piece, double seconds) {
+    const Bounds box = piece.pieces.empty() ? piece.bounds : bounds_of(piece.def->shape, piece.pose);
+    return stretched(box, piece.velocity * -seconds);
+}
+
+void for_each_touchable(auto& whole, const auto& visit) {
+    if (whole.touchable()) visit(whole);
+    for (Node* part : whole.pieces)
+        if (part->touchable()) visit(*part);
+}
+
+}  // namespace
 
 EntityId carrier_of(const Obstacle& obstacle) {
     const Node* node = obstacle.node;
@@ -30,18 +48,36 @@ void split_meshes(std::vector<Obstacle>& obstacles, const Bounds& region) {
 void ObstacleIndex::clear() {
     items_.clear();
     boxes_.clear();
+    rooms_.clear();
 }
 
-void ObstacleIndex::add(Node& whole, double seconds) {
-    const auto add_piece = [&](Node& piece) {
-        if (!piece.touchable()) return;
-        const Bounds box = piece.pieces.empty() ? piece.bounds : bounds_of(piece.def->shape, piece.pose);
-        const Vec3 travel = piece.velocity * seconds;
+void ObstacleIndex::add(Node& whole) {
+    for_each_touchable(whole, [&](Node& piece) {
         items_.push_back({&piece, nullptr});
-        boxes_.push_back(merged(box, {box.min - travel, box.max - travel}));
-    };
-    add_piece(whole);
-    for (Node* part : whole.pieces) add_piece(*part);
+        boxes_.push_back(swept_box(piece, 0));
+    });
+}
+
+void ObstacleIndex::add_moving(Node& whole, double seconds) {
+    constexpr double seconds_ahead = 0.3;
+    constexpr double margin = 0.75;
+    whole.filed_at = static_cast<std::uint32_t>(items_.size());
+    for_each_touchable(whole, [&](Node& piece) {
+        items_.push_back({&piece, nullptr});
+        const Bounds& box = boxes_.emplace_back(swept_box(piece, seconds));
+        rooms_.push_back(expanded(stretched(box, piece.velocity * seconds_ahead), margin));
+    });
+}
+
+bool ObstacleIndex::follow(const Node& whole, double seconds) {
+    bool stayed = true;
+    std::size_t place = whole.filed_at;
+    for_each_touchable(whole, [&](const Node& piece) {
+        boxes_[place] = swept_box(piece, seconds);
+        stayed = stayed && encloses(rooms_[place], boxes_[place]);
+        ++place;
+    });
+    return stayed;
 }
 
 void ObstacleIndex::add(const TileBlock& block) {
@@ -50,7 +86,7 @@ void ObstacleIndex::add(const TileBlock& block) {
 }
 
 void ObstacleIndex::build() {
-    index_.rebuild(boxes_);
+    index_.rebuild(rooms_.empty() ? boxes_ : rooms_);
 }
 
 void ObstacleIndex::find(const Bounds& region, std::vector<Obstacle>& found) const {
@@ -59,6 +95,7 @@ void ObstacleIndex::find(const Bounds& region, std::vector<Obstacle>& found) con
     // A replica holds other things than the world does, and must meet the same ones in the same order.
     std::ranges::sort(hits_);
     for (const std::uint32_t hit : hits_) {
+        if (!rooms_.empty() && !overlaps(boxes_[hit], region)) continue;
         const auto [node, block] = items_[hit];
         found.push_back(
             node != nullptr

@@ -8,6 +8,7 @@
 #include <Jolt/Core/Factory.h>
 #include <Jolt/Core/JobSystemSingleThreaded.h>
 #include <Jolt/Core/TempAllocator.h>
+#include <Jolt/Physics/Body/BodyActivationListener.h>
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
 #include <Jolt/Physics/Collision/CollideShape.h>
 #include <Jolt/Physics/Collision/CollisionCollectorImpl.h>
@@ -45,6 +46,7 @@ JPH::BodyCreationSettings settings_for(const BodyDef& def, const JPH::Shape* sha
     JPH::BodyCreationSettings settings(shape, to_jolt(def.pose.position), to_jolt(def.pose.rotation),
                                        types.at(static_cast<std::size_t>(def.kind)),
                                        static_cast<JPH::ObjectLayer>(def.kind));
+    settings.mUserData = static_cast<JPH::uint64>(def.entity);
     settings.mFriction = friction;
     settings.mAllowedDOFs = freedoms_of(def);
     settings.mEnhancedInternalEdgeRemoval = !loose && std::ranges::any_of(def.pieces, has_mesh);
@@ -93,6 +95,15 @@ struct PairFilter final : JPH::ObjectLayerPairFilter {
     [[nodiscard]] bool ShouldCollide(JPH::ObjectLayer a, JPH::ObjectLayer b) const override {
         return a == loose_layer || b == loose_layer;
     }
+};
+
+struct WakeRecorder final : JPH::BodyActivationListener {
+    void OnBodyActivated(const JPH::BodyID& /*body*/, JPH::uint64 entity) override {
+        woken.push_back(static_cast<EntityId>(entity));
+    }
+    void OnBodyDeactivated(const JPH::BodyID& /*body*/, JPH::uint64 /*entity*/) override {}
+
+    std::vector<EntityId> woken;
 };
 
 }  // namespace
@@ -145,6 +156,7 @@ struct Physics::Engine {
     TreeFilter tree_filter;
     PairFilter pair_filter;
     ContactRecorder contacts;
+    WakeRecorder wakes;
     JPH::TempAllocatorImplWithMallocFallback scratch;
     JPH::JobSystemSingleThreaded jobs{JPH::cMaxPhysicsJobs};
     JPH::PhysicsSystem system;
@@ -163,6 +175,7 @@ Physics::Physics(double gravity, Capacity capacity) {
     system.SetPhysicsSettings(settings);
     system.SetGravity(to_jolt(up_axis * gravity));
     system.SetContactListener(&engine_->contacts);
+    system.SetBodyActivationListener(&engine_->wakes);
     engine_->contacts.owners.resize(capacity.bodies);
 }
 
@@ -226,6 +239,10 @@ bool Physics::step(double seconds, std::span<const Passing> passing) {
     const auto error = engine_->system.Update(static_cast<float>(seconds), 1, &engine_->scratch, &engine_->jobs);
     contacts.finish_step();
     return error == JPH::EPhysicsUpdateError::None;
+}
+
+std::vector<EntityId> Physics::take_woken() {
+    return std::exchange(engine_->wakes.woken, {});
 }
 
 bool Physics::awake(BodyId body) const {

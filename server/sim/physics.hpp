@@ -99,6 +99,8 @@ public:
     // `passing` is sorted. False if there were more contacts than room, and some were dropped.
     [[nodiscard]] bool step(double seconds, std::span<const Passing> passing);
 
+    // Those whose bodies have woken, or been added, since the last call.
+    std::vector<EntityId> take_woken();
     [[nodiscard]] bool awake(BodyId body) const;
     [[nodiscard]] BodyState state_of(BodyId body) const;
     [[nodiscard]] std::span<const Touch> touches_of(EntityId body) const;

@@ -103,7 +103,7 @@ void start_guiding(Scene& scene, Node& node) {
 }
 
 void drive_platforms(Scene& scene) {
-    for (Node* node : scene.all(Role::driven)) {
+    for (Node* node : prefetched(scene.all(Role::driven))) {
         node->motion ? drive(scene, *node, *node->motion) : guide(scene, *node);
         node->move.reset();
     }

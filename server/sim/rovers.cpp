@@ -27,6 +27,9 @@ public:
         const auto piece = static_cast<std::uint32_t>(place);
         return lerp(points_[piece], points_[piece + 1], place - piece);
     }
+    void prefetch(double progress) const {
+        prefetch_bytes(&points_[static_cast<std::uint32_t>(progress * pieces_a_unit_)], 2 * sizeof(Vec3));
+    }
     // No follower is further from at() than this.
     [[nodiscard]] double slack() const { return slack_; }
     [[nodiscard]] double metres(double units) const {
@@ -80,18 +83,29 @@ Rovers::Rovers(int tick_rate) : tick_rate_(tick_rate), stint_(std::max(1, tick_r
 
 Rovers::~Rovers() = default;
 
+// In two passes, so that the second need not wait for the points of the sketches.
 void Rovers::advance(Tick tick) {
     tick_ = tick;
+    due_.clear();
     for (Rover& rover : rovers_)
-        if (tick > rover.until) locate(rover, stint_);
+        if (tick > rover.until) due_.push_back({&rover});
+    const auto prefetch_motion = [](const Due& due) {
+        prefetch(&due.rover->node->motion->since);
+        prefetch(&due.rover->node->motion->follow);
+    };
+    for (auto& [rover, progress] : looking_ahead(due_, prefetch_motion)) {
+        progress = start_stint(*rover, stint_);
+        rover->sketch->prefetch(progress);
+    }
+    for (const auto& [rover, progress] : due_) rover->centre = rover->sketch->at(progress);
 }
 
-// Where it is halfway from the last tick to the end of the next `ticks`.
-void Rovers::locate(Rover& rover, Tick ticks) const {
+// Returns its progress halfway from the last tick to the end of the next `ticks`.
+double Rovers::start_stint(Rover& rover, Tick ticks) const {
     const Motion& motion = *rover.node->motion;
     rover.until = tick_ - 1 + ticks;
     const double halfway = (seconds_at(tick_ - 1, motion.since) + seconds_at(rover.until, motion.since)) / 2;
-    rover.centre = rover.sketch->at(progress_at(*motion.follow, halfway));
+    return progress_at(*motion.follow, halfway);
 }
 
 bool Rovers::adopt(Node& node) {
@@ -106,9 +120,10 @@ bool Rovers::adopt(Node& node) {
     longest_reach_ = std::max(longest_reach_, reach);
     node.rover = static_cast<std::uint32_t>(rovers_.size());
     node.posed_at = tick_;
-    // Their first stints differ, so that every tick has its share of the later ones.
-    locate(rovers_.emplace_back(&node, node.id, node.revision, Vec3{}, reach, tick_, &sketch),
-           1 + *node.rover % stint_);
+    // Their first stints differ, so that every tick has its share of the later ones. Neighbours tend to share a path.
+    constexpr std::uint32_t neighbours = 32;
+    Rover& rover = rovers_.emplace_back(&node, node.id, node.revision, Vec3{}, reach, tick_, &sketch);
+    rover.centre = sketch.at(start_stint(rover, 1 + *node.rover / neighbours % stint_));
     return true;
 }
 

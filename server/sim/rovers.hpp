@@ -42,17 +42,23 @@ public:
     [[nodiscard]] double longest_reach() const { return longest_reach_; }
 
 private:
+    struct Due {
+        Rover* rover;
+        double progress = 0;
+    };
+
     const PathSketch& sketch_of(const std::shared_ptr<const Path>& path);
     [[nodiscard]] double seconds_at(Tick tick, Tick since) const {
         return static_cast<double>(tick - since) / tick_rate_;
     }
-    void locate(Rover& rover, Tick ticks) const;
+    double start_stint(Rover& rover, Tick ticks) const;
 
     int tick_rate_;
     Tick stint_;  // ticks from one rough place to the next
     Tick tick_ = 0;
     double longest_reach_ = 0;
     std::vector<Rover> rovers_;
+    std::vector<Due> due_;
     std::unordered_map<const Path*, std::unique_ptr<PathSketch>> sketches_;
     std::size_t next_weeding_ = 0;
 };

@@ -5,6 +5,8 @@
 namespace helipad::sim {
 namespace {
 
+constexpr std::array moving_roles{Role::driven, Role::loose, Role::puppet};
+
 template <typename Pointer>
 void insert_by_id(std::vector<Pointer>& list, Node& node) {
     list.insert(std::ranges::upper_bound(list, node.id, {}, &Entity::id), &node);
@@ -37,6 +39,7 @@ Node& Scene::create(EntityId id, std::shared_ptr<const EntityDef> def, Role role
     node.sitters.resize(node.def->seats.size(), EntityId::none);
     if (parent != nullptr) node.whole = parent;
     insert_by_id(entities_, node);
+    if (entities_.size() > shortcuts_.size()) shortcuts_.assign(2 * shortcuts_.size(), nullptr);
     if (node.def->kind == Kind::mob || node.whole->def->kind == Kind::mob) insert_by_id(mobs_, node);
     node.role = role;
     set_role(node, role);
@@ -79,14 +82,19 @@ void Scene::remove(Node& node) {
     touch_index(*node.whole);
     erase_by_id(entities_, node);
     erase_by_id(mobs_, node);
+    erase_by_id(restless_, node);
     erase_by_id(roles_.at(static_cast<std::size_t>(node.role)), node);
     const EntityId id = node.id;
+    shortcut_to(id) = nullptr;
     nodes_.erase(id);
 }
 
 void Scene::set_role(Node& node, Role role) {
     stop_roving(node);
+    rouse(node);
     touch_index(*node.whole);
+    erase_by_id(restless_, node);
+    if (role == Role::loose) insert_by_id(restless_, node);
     erase_by_id(roles_.at(static_cast<std::size_t>(node.role)), node);
     node.role = role;
     insert_by_id(roles_.at(static_cast<std::size_t>(role)), node);
@@ -108,6 +116,7 @@ void Scene::remove_layer(const TileLayer& layer) {
 
 void Scene::moved(Node& node) {
     stop_roving(node);
+    rouse(node);
     node.bounds = node.walker ? bounds_of(capsule_at(node.pose.position)) : bounds_of(node.def->shape, node.pose);
     for (Node* part : node.pieces) {
         part->pose = node.pose * part->def->pose;
@@ -118,7 +127,11 @@ void Scene::moved(Node& node) {
         part->teleported_at = node.teleported_at;
         node.bounds = merged(node.bounds, part->bounds);
     }
-    touch_index(node);
+    if (!moving_stale_ && std::ranges::count(moving_roles, node.role) > 0 && moving_.follow(node, dt)) {
+        ++changes;
+    } else {
+        touch_index(node);
+    }
 }
 
 void Scene::teleport(Node& node, const Pose& pose) {
@@ -157,17 +170,32 @@ void Scene::release_riders(const Node& node) {
 }
 
 void Scene::renew_body(Node& node) {
+    rouse(node);
     drop_body(node.body);
     if (physics && node.solid()) bodies_to_make.push_back(node.id);
 }
 
+void Scene::rouse(Node& node) {
+    if (!node.dormant) return;
+    node.dormant = false;
+    ++rousings;
+    insert_by_id(restless_, node);
+}
+
+void Scene::drop_dormant() {
+    std::erase_if(restless_, [](const Node* body) { return body->dormant; });
+}
+
 Node* Scene::find(EntityId id) const {
     if (id == EntityId::none) return nullptr;
-    const auto found = nodes_.find(id);
-    if (found == nodes_.end()) return nullptr;
-    Node& node = *found->second;
-    if (node.rover) rovers_.catch_up(node);
-    return &node;
+    Node*& node = shortcut_to(id);
+    if (node == nullptr || node->id != id) {
+        const auto found = nodes_.find(id);
+        if (found == nodes_.end()) return nullptr;
+        node = found->second.get();
+    }
+    if (node->rover) rovers_.catch_up(*node);
+    return node;
 }
 
 std::span<const Entity* const> Scene::entities() const {
@@ -217,14 +245,14 @@ void Scene::touch_index(const Node& node) {
 
 void Scene::index_fixed() {
     fixed_.clear();
-    for (Node* node : all(Role::fixed)) fixed_.add(*node, 0);
+    for (Node* node : all(Role::fixed)) fixed_.add(*node);
     fixed_.build();
 }
 
 void Scene::index_moving() {
     moving_.clear();
-    for (const Role role : {Role::driven, Role::loose, Role::puppet})
-        for (Node* node : all(role)) moving_.add(*node, dt);
+    for (const Role role : moving_roles)
+        for (Node* node : prefetched(all(role))) moving_.add_moving(*node, dt);
     moving_.build();
 }
 

@@ -41,6 +41,10 @@ public:
     void release_riders(const Node& node);
     // Its rigid body is made again, from the node, before the next step.
     void renew_body(Node& node);
+    // Call when anything but moved() or renew_body() gives a loose body a reason to wake.
+    void rouse(Node& node);
+    // Call when restless bodies have been marked as dormant.
+    void drop_dormant();
 
     // Call after the driven nodes have moved. Rovers move too, and the mobs that can become rovers do.
     void move_rovers();
@@ -50,9 +54,12 @@ public:
     // These two bring rovers up to date.
     [[nodiscard]] Node* find(EntityId id) const;
     [[nodiscard]] std::span<const Entity* const> entities() const;
+    void prefetch(EntityId id) const { helipad::prefetch(shortcut_to(id)); }
     [[nodiscard]] std::size_t size() const { return entities_.size(); }
     [[nodiscard]] const Rovers& rovers() const { return rovers_; }
     [[nodiscard]] std::span<Node* const> all(Role role) const { return roles_.at(static_cast<std::size_t>(role)); }
+    // The loose bodies that are not dormant.
+    [[nodiscard]] std::span<Node* const> restless() const { return restless_; }
     // Mobs and their parts, and parts that are mobs.
     [[nodiscard]] std::span<Node* const> mobs() const { return mobs_; }
     // Replaces the contents of `found`.
@@ -71,6 +78,7 @@ public:
     Tick tick;                   // during a step, the one that it starts from
     std::uint64_t changes = 0;   // grows whenever a node is added, moved or removed
     std::uint64_t turnover = 0;  // and this whenever one is added or removed
+    std::uint64_t rousings = 0;  // and this whenever a dormant one is roused
 
     Terrain terrain;
     std::vector<Obstacle> nearby;  // for whoever moves, so that a tick need not allocate
@@ -82,14 +90,20 @@ public:
 
 private:
     Node& create(EntityId id, std::shared_ptr<const EntityDef> def, Role role, Node* parent);
+    [[nodiscard]] Node*& shortcut_to(EntityId id) const {
+        return shortcuts_[static_cast<std::size_t>(id) & (shortcuts_.size() - 1)];
+    }
     void drop_body(BodyId& body);
     void touch_index(const Node& node);
     void index_fixed();
     void index_moving();
 
     boost::unordered_flat_map<EntityId, std::unique_ptr<Node>> nodes_;
+    // The node last found for each value of an id's low bits. Nodes that were made together lie together here.
+    mutable std::vector<Node*> shortcuts_{nullptr};
     std::vector<const Entity*> entities_;
     std::array<std::vector<Node*>, static_cast<std::size_t>(Role::part) + 1> roles_;
+    std::vector<Node*> restless_;
     std::vector<Node*> mobs_;
     Rovers rovers_{tick_rate};
 

@@ -126,6 +126,7 @@ RideResult board(Scene& scene, Node& character, std::optional<EntityId> vehicle)
 
 void take_seat(Scene& scene, Node& character, Node& vehicle, std::uint32_t seat) {
     vehicle.sitters.at(seat) = character.id;
+    scene.rouse(*vehicle.whole);
     Walker& walker = *character.walker;
     walker = {.steer = walker.steer, .camera = walker.camera, .vehicle = vehicle.id};
     character.seat = seat;

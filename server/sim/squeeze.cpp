@@ -71,7 +71,7 @@ bool passes(const Node& body, const Touch& touch) {
 
 std::vector<EntityId> relieve_squeezes(Scene& scene) {
     std::set<EntityId> caught;
-    for (Node* body : scene.all(Role::loose)) {
+    for (Node* body : scene.restless()) {
         if (!scene.physics->awake(body->body)) continue;
         forget_what_has_passed(scene, *body);
         const auto touches = scene.physics->touches_of(body->id);

@@ -184,6 +184,10 @@ const Entity* World::find(EntityId id) const {
     return state_->scene.find(id);
 }
 
+void World::prefetch(EntityId id) const {
+    state_->scene.prefetch(id);
+}
+
 const Entity* World::find(std::string_view name) const {
     return state_->find(name);
 }

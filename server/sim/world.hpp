@@ -87,6 +87,8 @@ public:
     // Grows whenever an entity is added or removed.
     [[nodiscard]] std::uint64_t turnover() const;
     [[nodiscard]] const Entity* find(EntityId id) const;
+    // Call a little before the entity is needed; see geometry/prefetch.hpp.
+    void prefetch(EntityId id) const;
     // An entity of the definition, or else a character.
     [[nodiscard]] const Entity* find(std::string_view name) const;
     // The character that was `id` in the predecessor.

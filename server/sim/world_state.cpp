@@ -62,17 +62,16 @@ WorldState::WorldState(WorldDef world, Tick first_tick, const WorldState* predec
 // A parent or a facing's source may be defined after what names it.
 void WorldState::add_defined_entities() {
     const std::uint32_t first_id = last_id + 1;
-    for (const EntityDef& entity : def.entities) {
+    for (std::uint32_t index = 0; index < def.entities.size(); ++index) {
+        const EntityDef& entity = def.entities[index];
         const EntityId id = new_id();
         names.emplace(entity.name, id);
-        if (!entity.parent.empty()) continue;
-        add_entity(id, std::make_shared<const EntityDef>(entity), defined_motion(entity));
+        if (entity.parent.empty()) add_entity(id, def.entities.share(index), defined_motion(entity));
     }
     for (std::uint32_t index = 0; index < def.entities.size(); ++index) {
         const EntityDef& entity = def.entities[index];
         if (entity.parent.empty()) continue;
-        scene.add_part(static_cast<EntityId>(first_id + index), std::make_shared<const EntityDef>(entity),
-                       *find(entity.parent));
+        scene.add_part(static_cast<EntityId>(first_id + index), def.entities.share(index), *find(entity.parent));
     }
     for (const Entity* entity : scene.entities()) enrol(*scene.find(entity->id));
 }

@@ -96,7 +96,7 @@ void restore_script_names(sim::WorldDef& def, const PathNames& names) {
         renamed.emplace(std::exchange(script, copy), copy);
     }
     def.script = renamed.at(def.script);
-    for (sim::EntityDef& entity : def.entities) entity.script = renamed.at(entity.script);
+    for (sim::EntityDef& entity : def.entities.edit()) entity.script = renamed.at(entity.script);
     for (sim::EntityDef& entity : def.templates) entity.script = renamed.at(entity.script);
     for (sim::SpawnerDef& spawner : def.spawners) spawner.entity.script = renamed.at(spawner.entity.script);
 }

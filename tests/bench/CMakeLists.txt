@@ -1,4 +1,5 @@
 helipad_benchmark(network helipad::terminal helipad::test_network)
-helipad_benchmark(tick helipad::terminal helipad::test_network)
 helipad_benchmark(script helipad::test_network)
 target_compile_definitions(script_bench PRIVATE HELIPAD_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+helipad_benchmark(terrain helipad::sim)
+helipad_benchmark(tile_map helipad::formats absl::strings fmt::fmt ZLIB::ZLIB zstd::libzstd_shared)

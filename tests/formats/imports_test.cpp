@@ -236,7 +236,7 @@ BOOST_AUTO_TEST_CASE(only_a_marker_that_could_be_a_start_is_one) {
 BOOST_FIXTURE_TEST_CASE(a_world_file_may_end_in_json_or_xml, LevelFiles) {
     for (const char* name : {"w.json", "w.XML"}) {
         write(name, "\xEF\xBB\xBF\n[[entity]]\nname = 'rock'\n");
-        BOOST_TEST(load_world(folder / name).def.entities.at(0).name == "rock");
+        BOOST_TEST(load_world(folder / name).def.entities.edit().at(0).name == "rock");
     }
 }
 

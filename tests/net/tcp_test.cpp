@@ -29,7 +29,7 @@ std::string binary_join(const std::string& name) {
 sim::WorldDef crowded_world() {
     sim::WorldDef world = RunningServer::weightless();
     for (int index = 0; index < 200; ++index) {
-        sim::EntityDef& entity = world.entities.emplace_back();
+        sim::EntityDef& entity = world.entities.edit().emplace_back();
         entity.name = "post-" + std::to_string(index);
         entity.pose.position = {0, 10 + 0.5 * index, 0};
     }

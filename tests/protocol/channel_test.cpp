@@ -123,6 +123,25 @@ BOOST_AUTO_TEST_CASE(false_acknowledgements_and_far_fragments_are_named) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(only_what_has_not_arrived_is_sent_again) {
+    OutgoingStream stream;
+    stream.push(std::string(99, 'x'));
+    v1::Fragment fragment;
+    stream.take(100, fragment);
+    stream.delivered({40, 60});
+    stream.delivered({0, 10});
+    stream.lost({0, 100});
+    stream.push("more");
+    std::vector<std::uint64_t> edges;
+    while (stream.has_due()) {
+        const ByteRange range = stream.take(1000, fragment);
+        edges.insert(edges.end(), {range.begin, range.end});
+    }
+    BOOST_TEST(edges == (std::vector<std::uint64_t>{10, 40, 60, 105}), boost::test_tools::per_element());
+    stream.delivered({10, 40});
+    BOOST_TEST(stream.first_unacknowledged() == 60U);
+}
+
 BOOST_AUTO_TEST_CASE(an_oversized_message_is_reported_at_once_and_skipped) {
     IncomingStream stream(4);
     stream.add(fragment_at(0, "\x06to"));

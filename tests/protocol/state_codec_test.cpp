@@ -42,10 +42,10 @@ BOOST_AUTO_TEST_CASE(the_published_vectors_decode_and_encode) {
         if (!decoded) continue;
 
         std::vector<DecodedState> expected;
-        StateEncoder encoder(vector["tick_rate"]);
+        StateEncoder encoder;
         for (const auto& entry : vector["states"]) {
             expected.push_back({entry["id"], state_from(entry)});
-            encoder.add(entry["id"], state_from(entry), baselines[entry["id"]]);
+            encoder.add(entry["id"], encode_state(state_from(entry), baselines[entry["id"]], vector["tick_rate"]));
         }
         BOOST_TEST((*decoded == expected));
         BOOST_TEST(encoder.take() == bytes);
@@ -76,6 +76,25 @@ BOOST_AUTO_TEST_CASE(noise_is_rejected_or_decodes_within_range) {
             RC_ASSERT(decoded.state.status.stance < stance_names.size());
             for (const double component : decoded.state.quaternion()) RC_ASSERT(std::abs(component) <= 1);
         }
+    }));
+}
+
+BOOST_AUTO_TEST_CASE(codes_of_any_width_read_back_after_being_joined) {
+    BOOST_TEST(rc::check([](const std::vector<std::vector<std::pair<std::int64_t, std::uint8_t>>>& pieces) {
+        const auto narrowed = [](const auto& entry) { return entry.first >> (26 + entry.second % 38); };
+        BitWriter whole;
+        for (const auto& piece : pieces) {
+            BitWriter part;
+            for (const auto& entry : piece) part.write_signed(narrowed(entry), entry.second % 5);
+            whole.append(part);
+        }
+        const std::string bytes = whole.take();
+        BitReader reader(bytes);
+        for (const auto& piece : pieces)
+            for (const auto& entry : piece) RC_ASSERT(reader.read_signed(entry.second % 5) == narrowed(entry));
+        RC_ASSERT(reader.finished() && !reader.failed());
+        reader.read(8);
+        RC_ASSERT(reader.failed());
     }));
 }
 

@@ -23,7 +23,7 @@ WorldDef swarm(unsigned seed, bool scripted) {
             anchors.push_back({{between(-300, 300), between(-300, 300), 0}, -handle, handle});
         }
         if (index % 3 != 0) anchors.push_back(anchors.front());
-        EntityDef& added = def.entities.emplace_back(mob("mob" + std::to_string(index), {}));
+        EntityDef& added = def.entities.edit().emplace_back(mob("mob" + std::to_string(index), {}));
         if (index % 4 == 0) added.shape = {.size = {2, 0.2, 0.1}};
         added.spin = {0, index % 5 == 0 ? 3.0 : 0.0, 0};
         added.follow = {.path = std::make_shared<const Path>("p", Plane{.origin = {0, 1, 0}}, anchors, between(2, 20)),

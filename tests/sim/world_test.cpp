@@ -194,6 +194,17 @@ BOOST_AUTO_TEST_CASE(no_walk_enters_a_solid_however_they_are_heaped) {
     }));
 }
 
+BOOST_AUTO_TEST_CASE(worlds_share_their_definitions_and_no_later_edit_reaches_them) {
+    WorldDef def = world_of({ground()});
+    const World first(def);
+    const World second(def);
+    def.entities.edit().front().name = "floor";
+    const World third(def);
+    BOOST_TEST(first.entities().front()->def == second.entities().front()->def);
+    BOOST_TEST(first.entities().front()->def->name == "ground");
+    BOOST_TEST(third.entities().front()->def->name == "floor");
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace helipad::sim

@@ -126,7 +126,6 @@ void VirtualNetwork::serve() {
     }
     if (const Time due = last_tick_ + from_seconds(1.0 / world().def().tick_rate); now_ >= due) {
         last_tick_ = due;
-        if (before_tick) before_tick();
         room.tick(now_);
         if (after_tick) after_tick();
     }

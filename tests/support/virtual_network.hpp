@@ -67,7 +67,7 @@ public:
     [[nodiscard]] const sim::Entity& entity(std::string_view name) const;
 
     room::Room room;
-    std::function<void()> before_tick, after_tick;
+    std::function<void()> after_tick;
     bool paused = false;  // the server's process, whose packets wait for it
 
 private:

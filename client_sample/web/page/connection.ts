@@ -81,7 +81,7 @@ export class Connection {
     return client;
   }
 
-  async #welcomed({ room, world }: wire.Welcome): Promise<void> {
+  async #welcomed({ room }: wire.Welcome): Promise<void> {
     if (this.#wish.create !== undefined) {
       // From now on a reload comes back here, and makes no other room.
       this.#wish = { ...this.#wish, room, create: undefined };
@@ -89,7 +89,7 @@ export class Connection {
     }
     this.#save();
     const lobby = await fetchLobby(location.href);
-    if (this.client.welcome?.room === room) this.#rooms.show(room, world, lobby);
+    if (this.client.welcome?.room === room) this.#rooms.show(room, lobby);
   }
 
   async #denied(detail: string): Promise<void> {

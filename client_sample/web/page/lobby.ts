@@ -7,7 +7,7 @@ export interface Lobby {
   can_create: boolean;
   password: boolean;
   token: boolean;
-  rooms: { name: string }[];
+  rooms: { name: string; world: string }[];
 }
 
 /** Nothing if the server does not say. */

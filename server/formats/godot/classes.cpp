@@ -65,13 +65,6 @@ bool is_body(Role role) {
            role == Role::character || role == Role::area;
 }
 
-std::string lower_case(std::string_view text) {
-    std::string result(text);
-    for (char& c : result)
-        if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
-    return result;
-}
-
 bool is_one_of(std::string_view text, std::initializer_list<std::string_view> choices) {
     return std::ranges::find(choices, text) != choices.end();
 }

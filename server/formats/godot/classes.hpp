@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "server/formats/godot/tree.hpp"
+#include "server/formats/level/words.hpp"
 
 // What Godot's classes of node are for.
 namespace helipad::formats::godot {
@@ -37,7 +38,6 @@ Role role_of(const Node& node);
 // Whether its colliders count.
 bool is_body(Role role);
 
-std::string lower_case(std::string_view text);
 bool is_one_of(std::string_view text, std::initializer_list<std::string_view> choices);
 
 }  // namespace helipad::formats::godot

@@ -1,12 +1,18 @@
 #include "server/formats/level/words.hpp"
 
+#include <absl/strings/ascii.h>
+
 namespace helipad::formats {
+
+std::string lower_case(std::string_view text) {
+    return absl::AsciiStrToLower(text);
+}
 
 std::string bare_word(std::string_view text) {
     std::string word;
     for (const char letter : text) {
         if (letter == ' ' || letter == '-' || letter == '_') continue;
-        word.push_back(letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter);
+        word.push_back(absl::ascii_tolower(static_cast<unsigned char>(letter)));
     }
     return word;
 }

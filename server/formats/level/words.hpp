@@ -5,6 +5,8 @@
 
 namespace helipad::formats {
 
+std::string lower_case(std::string_view text);
+
 // In lower case, without spaces, hyphens and underscores: "One-Way" and "one_way" are the same word.
 std::string bare_word(std::string_view text);
 

@@ -48,7 +48,7 @@ net::Response answer_with_state(const sim::Entity& entity, const sim::World& wor
     std::string state;
     append_state(state, entity, world);
     v1::ServerMessage message;
-    *message.mutable_scenery()->add_entities() = room::describe(entity);
+    room::describe(entity, *message.mutable_scenery()->add_entities());
     Json body = Json::parse(state);
     body["description"] = Json::parse(protocol::to_json(message))["scenery"]["entities"][0];
     return answer(body, status);

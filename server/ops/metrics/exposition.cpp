@@ -1,7 +1,6 @@
 #include "server/ops/metrics/exposition.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <cstddef>
 #include <cstdint>
 #include <ctime>
@@ -11,6 +10,7 @@
 #include <span>
 #include <utility>
 
+#include <absl/strings/ascii.h>
 #include <prometheus/text_serializer.h>
 #include <unistd.h>
 
@@ -58,15 +58,10 @@ private:
     std::vector<prometheus::MetricFamily> families_;
 };
 
-std::string lower_case(std::string name) {
-    for (char& letter : name) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-    return name;
-}
-
 void add_refusals(Sheet& sheet, const std::string& world, std::span<const std::uint64_t> by_reason) {
     for (std::size_t reason = 1; reason < by_reason.size(); ++reason) {
         sheet.counter("helipad_refusals_total", "Clients' messages that had no effect.", by_reason[reason],
-                      {{"world", world}, {"reason", lower_case(v1::Refusal::Reason_Name(reason))}});
+                      {{"world", world}, {"reason", absl::AsciiStrToLower(v1::Refusal::Reason_Name(reason))}});
     }
 }
 
@@ -135,7 +130,7 @@ void add_network(Sheet& sheet, const net::Counters& network) {
                               v1::Goodbye::ACCESS_DENIED, v1::Goodbye::ROOM_CLOSED}) {
         sheet.counter("helipad_refused_joins_total", "Joins that were answered with a goodbye.",
                       network.refused_joins.at(static_cast<std::size_t>(reason)),
-                      {{"reason", lower_case(v1::Goodbye::Reason_Name(reason))}});
+                      {{"reason", absl::AsciiStrToLower(v1::Goodbye::Reason_Name(reason))}});
     }
     add_refusals(sheet, "", network.refusals);
     const auto drop = [&](const char* kind, std::uint64_t count) {

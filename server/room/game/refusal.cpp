@@ -17,6 +17,7 @@ void RefusalLedger::add(protocol::MessageKind kind, Refusal refusal, Tick now) {
     Entry& entry = entries_[{kind, refusal.reason}];
     entry.last = std::move(refusal);
     ++entry.count;
+    has_untold_ = true;
 
     while (!recent_.empty() && recent_.front().first <= now - Tick{flood_seconds} * tick_rate_) {
         recent_total_ -= recent_.front().second;
@@ -29,7 +30,9 @@ void RefusalLedger::add(protocol::MessageKind kind, Refusal refusal, Tick now) {
 
 std::vector<v1::ServerMessage> RefusalLedger::take_due(Tick now) {
     std::vector<v1::ServerMessage> due;
+    if (!std::exchange(has_untold_, false)) return due;
     for (auto& [sort, entry] : entries_) {
+        has_untold_ = has_untold_ || (entry.count > 0 && entry.due > now);
         if (entry.count == 0 || entry.due > now) continue;
         v1::Refusal& refusal = *due.emplace_back().mutable_refusal();
         refusal.set_reason(entry.last.reason);

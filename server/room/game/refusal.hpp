@@ -60,9 +60,10 @@ private:
     };
 
     int tick_rate_;
+    bool has_untold_ = false;
+    std::uint32_t recent_total_ = 0;
     std::map<std::pair<protocol::MessageKind, v1::Refusal::Reason>, Entry> entries_;
     std::deque<std::pair<Tick, std::uint32_t>> recent_;  // counts by tick
-    std::uint32_t recent_total_ = 0;
 };
 
 }  // namespace helipad::room

@@ -1,6 +1,11 @@
 #include "server/room/replication/broadcast.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "protocol/scratch.hpp"
+#include "server/geometry/prefetch.hpp"
 
 namespace helipad::room {
 namespace {
@@ -24,6 +29,12 @@ int phases_of(const sim::WorldDef& def) {
     return std::max(1, def.tick_rate / std::max(def.snapshot_rate, fewest_beats_a_second));
 }
 
+// Neighbours then come in turn, and find what they both see in the processor's cache.
+void sort_by_place(std::span<Viewer> viewers, double radius) {
+    std::ranges::sort(viewers, {},
+                      [&](const Viewer& viewer) { return std::pair(std::floor(viewer.eye.z / radius), viewer.eye.x); });
+}
+
 }  // namespace
 
 void Broadcast::send(std::span<const Viewer> viewers, Time now, double load) {
@@ -33,29 +44,42 @@ void Broadcast::send(std::span<const Viewer> viewers, Time now, double load) {
     for (int phase = 0; phase < phases_of(def); ++phase) beats_.push_back(beat_for(phase, now));
     assign_phases(viewers);
 
-    const auto beat_of = [&](const Viewer& viewer) -> const Beat& {
-        return beats_[static_cast<std::size_t>(viewer.connection->phase.value_or(0)) % beats_.size()];
-    };
-    std::size_t looking = 0;
-    std::size_t loading = 0;
+    looking_.clear();
     for (const Viewer& viewer : viewers) {
-        if (!beat_of(viewer).views) continue;
-        ++looking;
-        if (const std::optional<View>& view = viewer.connection->view; view && view->loading()) ++loading;
-    }
-    if (looking > 0) refresh_stage();
-    const std::size_t share = std::clamp(room_scenery_bytes / (loading + 1), least_scenery_bytes, most_scenery_bytes);
-
-    for (const Viewer& viewer : viewers) {
-        Connection& connection = *viewer.connection;
-        const Beat& beat = beat_of(viewer);
-        if (beat.views && connection.view) {
-            const bool busy = connection.backlog() > 3 * most_scenery_bytes;
-            if (const auto news = connection.view->update(stage_, viewer.eye, busy ? 0 : share)) connection.send(*news);
+        const Beat& beat = beat_of(*viewer.connection);
+        if (beat.views) {
+            looking_.push_back(viewer);
+        } else if (viewer.connection->pressing) {
+            viewer.connection->flush(stage_, beat);
         }
-        connection.flush(stage_, beat);
         if (beat.snapshot) ++counters_.snapshots;
         if (beat.shed) ++counters_.shed_snapshots;
+    }
+    if (looking_.empty()) return;
+    if (viewers.size() > most_in_first_phase) sort_by_place(looking_, def.interest_radius);
+    refresh_stage();
+    update_views();
+}
+
+const Beat& Broadcast::beat_of(const Connection& connection) const {
+    return beats_[static_cast<std::size_t>(connection.phase.value_or(0)) % beats_.size()];
+}
+
+void Broadcast::update_views() {
+    const auto loading = static_cast<std::size_t>(std::ranges::count_if(
+        looking_, [](const Viewer& viewer) { return viewer.connection->view && viewer.connection->view->loading(); }));
+    const std::size_t share = std::clamp(room_scenery_bytes / (loading + 1), least_scenery_bytes, most_scenery_bytes);
+
+    const auto early = [](const Viewer& viewer) { viewer.connection->prefetch(); };
+    const auto late = [](const Viewer& viewer) { viewer.connection->prefetch_lists(); };
+    for (const auto& [connection, eye] : looking_ahead(looking_, early, late)) {
+        if (connection->view) {
+            const bool busy = connection->backlog() > 3 * most_scenery_bytes;
+            protocol::Scratch<v1::ServerMessage> news;
+            if (connection->view->update(stage_, eye, busy ? 0 : share, *news->mutable_scenery()))
+                connection->send(*news);
+        }
+        connection->flush(stage_, beat_of(*connection));
     }
 }
 

@@ -26,7 +26,9 @@ public:
 private:
     void assign_phases(std::span<const Viewer> viewers);
     Beat beat_for(int phase, Time now);
+    [[nodiscard]] const Beat& beat_of(const Connection& connection) const;
     void refresh_stage();
+    void update_views();
 
     Game& game_;
     Counters& counters_;
@@ -34,7 +36,8 @@ private:
     bool snapshots_;
     Shedder shedder_;
     Tick next_survey_ = 0;
-    std::vector<Beat> beats_;  // by phase
+    std::vector<Beat> beats_;      // by phase
+    std::vector<Viewer> looking_;  // those whose views are updated on this tick
 };
 
 }  // namespace helipad::room

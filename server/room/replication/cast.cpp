@@ -32,8 +32,7 @@ void Cast::refresh(const sim::World& world) {
         survey_places_[slot] = place;
         Member& member = members_[slot];
         member.revision = entity.revision;
-        member.carrier = entity.carrier != sim::EntityId::none ? unresolved : slot;
-        member.has_parts = entity.has_parts;
+        member.has_relatives = entity.has_parts || entity.carrier != sim::EntityId::none;
         member.mark = is_seen_;
         if (member.always_visible) {
             always_visible_.push_back(slot);
@@ -44,9 +43,9 @@ void Cast::refresh(const sim::World& world) {
     grid_.build();
     if (slots_.size() > survey_.size()) drop_unmarked();
     for (const Slot slot : survey_slots_) {
-        if (members_[slot].carrier != unresolved) continue;
+        if (!members_[slot].has_relatives) continue;
         const auto carrier = slots_.find(at(slot).carrier);
-        members_[slot].carrier = carrier != slots_.end() ? carrier->second : slot;
+        carriers_[slot] = carrier != slots_.end() ? carrier->second : slot;
     }
 }
 
@@ -56,6 +55,7 @@ Slot Cast::enrol(const sim::Whereabouts& entity) {
         free_.push_back(static_cast<Slot>(members_.size()));
         members_.emplace_back();
         survey_places_.emplace_back();
+        carriers_.emplace_back();
     }
     const Slot slot = free_.back();
     free_.pop_back();
@@ -84,16 +84,16 @@ void Cast::next_marks() {
     ++is_seen_;
 }
 
-inline void Cast::keep(Slot slot) {
+void Cast::keep(Slot slot) {
     Member& member = members_[slot];
     const std::uint32_t mark = std::exchange(member.mark, is_seen_);
     if (mark < was_seen_) arrivals_.push_back({member.id, slot});
-    if ((member.carrier != slot || member.has_parts) && mark != is_seen_) keep_relatives(slot);
+    if (member.has_relatives && mark != is_seen_) keep_relatives(slot);
 }
 
 void Cast::keep_relatives(Slot slot) {
-    keep(members_[slot].carrier);
-    if (!members_[slot].has_parts) return;
+    keep(carriers_[slot]);
+    if (!at(slot).has_parts) return;
     for (const sim::EntityId part : at(slot).entity->parts) keep(slots_.at(part));
 }
 
@@ -103,8 +103,15 @@ const Cast::Changes& Cast::look(Vec3 eye, std::vector<Watched>& watched) {
         if (members_[old.slot].id == old.id) members_[old.slot].mark = was_seen_;
 
     for (const Slot slot : always_visible_) keep(slot);
-    for (const auto& [slot, squared_distance] : grid_.search(eye))
-        if (members_[slot].mark == was_seen_ || squared_distance <= squared_radius_) keep(slot);
+    const std::uint32_t was_seen = was_seen_;
+    for (const auto& [slot, squared_distance] : grid_.search(eye)) {
+        Member& member = members_[slot];
+        if (member.mark == was_seen && !member.has_relatives) {
+            member.mark = was_seen + 1;  // by far the commonest case
+        } else if (member.mark == was_seen || squared_distance <= squared_radius_) {
+            keep(slot);
+        }
+    }
 
     changes_.departed.clear();
     changes_.lacking.clear();
@@ -128,6 +135,8 @@ void Cast::merge_arrivals(std::vector<Watched>& watched) {
     std::ranges::sort(arrivals_, {}, &Watched::id);
     // Merged from the back, which needs no other room.
     std::size_t old_left = watched.size();
+    if (const std::size_t size = old_left + arrivals_.size(); size > watched.capacity())
+        watched.reserve(size + size / 8);  // doubling would waste much, for every viewer
     watched.resize(old_left + arrivals_.size());
     for (std::size_t end = watched.size(); !arrivals_.empty();) {
         if (old_left > 0 && watched[old_left - 1].id > arrivals_.back().id) {

@@ -55,8 +55,7 @@ private:
         sim::EntityId id = sim::EntityId::none;
         std::uint32_t revision = 0;
         std::uint32_t mark = 0;
-        Slot carrier = 0;  // its own slot for none
-        bool has_parts = false;
+        bool has_relatives = false;  // a carrier or parts
         bool part = false;
         bool always_visible = false;
     };
@@ -73,6 +72,7 @@ private:
     std::vector<Slot> survey_slots_;
     std::vector<Member> members_;
     std::vector<std::uint32_t> survey_places_;  // by slot
+    std::vector<Slot> carriers_;                // likewise; its own for none
     std::vector<Slot> free_;
     boost::unordered_flat_map<sim::EntityId, Slot> slots_;
     std::vector<Slot> always_visible_;

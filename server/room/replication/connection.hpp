@@ -49,7 +49,7 @@ public:
     virtual std::vector<Arrival> read(std::string_view frame, Tick tick, Time now, Counters& counters) = 0;
     // Reliably, and in order.
     virtual void send(const v1::ServerMessage& message) = 0;
-    // Call on every tick from the join on.
+    // From the join on, call it on each tick whose beat has views, and whenever the connection is `pressing`.
     virtual void flush(Stage& stage, const Beat& beat) = 0;
     // Before the join, in place of flush(): sends what is due, and acknowledges what has come.
     virtual void flush_stream(Time now) = 0;
@@ -63,10 +63,15 @@ public:
     // As measured lately; nothing for an encoding that has no acknowledgements.
     [[nodiscard]] virtual std::optional<LinkQuality> quality() const { return std::nullopt; }
 
+    // Call the first a little before read(), and both in turn before flush().
+    virtual void prefetch() const {}
+    virtual void prefetch_lists() const {}
+
     // From the join on.
-    std::optional<View> view;
-    bool predicts = false;
     std::optional<int> phase;  // by how many ticks its snapshots follow the first viewers'
+    bool pressing = false;     // something should not wait for the next snapshot
+    bool predicts = false;
+    std::optional<View> view;
 
 protected:
     [[nodiscard]] Link& link() const { return link_; }

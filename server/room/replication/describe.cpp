@@ -21,7 +21,8 @@ std::array<double, 4> components(Quat q) {
 
 template <typename Number, typename Value>
 void put(google::protobuf::RepeatedField<Number>* list, const Value& value) {
-    for (const double number : components(value)) list->Add(static_cast<Number>(number));
+    const auto numbers = components(value);
+    list->Add(numbers.begin(), numbers.end());
 }
 
 template <typename Number, typename Value>
@@ -233,9 +234,8 @@ v1::TileChunk describe_chunk(const TileLayer& layer, Cell chunk) {
     return out;
 }
 
-v1::Description describe(const sim::Entity& entity) {
+void describe(const sim::Entity& entity, v1::Description& out) {
     const sim::EntityDef& def = *entity.def;
-    v1::Description out;
     out.set_id(wire_id(entity.id));
     out.set_name(def.name);
     out.set_kind(sim::name_of(def.kind));
@@ -257,7 +257,6 @@ v1::Description describe(const sim::Entity& entity) {
     if (def.one_way) out.set_one_way(true);
     if (def.plane) out.set_plane(def.plane->name);
     if (def.kind == sim::Kind::crate || def.kind == sim::Kind::helicopter) fill(*out.mutable_dynamics(), def);
-    return out;
 }
 
 v1::Event describe(const sim::Event& event, Tick tick) {
@@ -281,8 +280,7 @@ v1::Event describe(const script::Notice& notice, Tick tick) {
     return out;
 }
 
-v1::OwnState describe(const sim::MovementState& state) {
-    v1::OwnState out;
+void describe(const sim::MovementState& state, v1::OwnState& out) {
     out.set_stance(static_cast<std::uint32_t>(state.stance));
     out.set_steering(state.steering);
     out.set_looking(state.looking);
@@ -296,7 +294,7 @@ v1::OwnState describe(const sim::MovementState& state) {
         put_unless_default(out.mutable_lift(), state.body->lift);
         out.set_carrier(wire_id(state.body->carrier));
         out.set_grace(state.body->grace);
-        return out;
+        return;
     }
     put_unless_default(out.mutable_position(), state.position);
     put_unless_default(out.mutable_velocity(), state.momentum);
@@ -307,7 +305,6 @@ v1::OwnState describe(const sim::MovementState& state) {
     if (state.effects.walk_rate != 1) out.set_walk_rate(state.effects.walk_rate);
     if (state.effects.jump_rate != 1) out.set_jump_rate(state.effects.jump_rate);
     if (state.effects.gravity) out.set_gravity(*state.effects.gravity);
-    return out;
 }
 
 bool is_streamed(const sim::Entity& entity) {

@@ -28,10 +28,11 @@ v1::Plane describe(const Plane& plane);
 v1::Path describe(const Path& path);
 v1::TileLayer describe(const TileLayer& layer);
 v1::TileChunk describe_chunk(const TileLayer& layer, Cell chunk);
-v1::Description describe(const sim::Entity& entity);
 v1::Event describe(const sim::Event& event, Tick tick);
 v1::Event describe(const script::Notice& notice, Tick tick);
-v1::OwnState describe(const sim::MovementState& state);
+// These two are frequent, and so are written in place.
+void describe(const sim::Entity& entity, v1::Description& out);
+void describe(const sim::MovementState& state, v1::OwnState& out);
 
 // Its pose cannot be worked out from its description.
 bool is_streamed(const sim::Entity& entity);

@@ -11,10 +11,11 @@ namespace {
 constexpr double cells_a_radius = 3;
 // More than a search spans, so that it meets no cell twice.
 constexpr std::uint64_t least_side = 16;
+constexpr std::size_t lanes = 4;
 constexpr double small_half_size = 0.1;  // of the radius, at most
 
-std::array<float, 4> to_floats(Vec3 v) {
-    return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z), 0};
+std::array<float, 3> to_floats(Vec3 v) {
+    return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
 }
 
 }  // namespace
@@ -65,11 +66,15 @@ void InterestGrid::build() {
         ++starts_[cells_.emplace_back(row * side_ + (coordinate(entry.middle[across_]) & (side_ - 1)))];
     }
     std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-    by_cell_.resize(small_.size());
+    by_cell_.resize(small_.size() / lanes + 1);
+    squares_.resize(by_cell_.size() * lanes);
     items_by_cell_.resize(small_.size());
     for (std::size_t i = 0; i < small_.size(); ++i) {
         const std::uint32_t place = --starts_[cells_[i]];
-        by_cell_[place] = small_[i];
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            by_cell_[place / lanes].middle[axis][place % lanes] = small_[i].middle[axis];
+            by_cell_[place / lanes].half_size[axis][place % lanes] = small_[i].half_size[axis];
+        }
         items_by_cell_[place] = small_items_[i];
     }
     finds_.resize(small_.size() + large_.size());
@@ -77,19 +82,29 @@ void InterestGrid::build() {
 
 // Without a branch, since half of the entries are in range and the processor could not guess which.
 void InterestGrid::search_run(const Point& point, std::size_t first, std::size_t end) {
-    const auto limit = static_cast<float>(radius_ * radius_);
     const Point from = point;
+    const std::span blocks(by_cell_.data() + first / lanes, by_cell_.data() + (end + lanes - 1) / lanes);
+    float* out = squares_.data();
+#pragma clang loop vectorize(disable)  // it would work across blocks, and so undo their layout
+    for (const Block& block : blocks) {
+        Lanes sums{};
+#pragma unroll
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            for (std::size_t lane = 0; lane < lanes; ++lane) {
+                const float gap = std::abs(from[axis] - block.middle[axis][lane]) - block.half_size[axis][lane];
+                const float outside = std::max(gap, 0.0F);
+                sums[lane] += outside * outside;
+            }
+        }
+        out = std::ranges::copy(sums, out).out;
+    }
+
+    const auto limit = static_cast<float>(radius_ * radius_);
     std::size_t found = found_;
     for (std::size_t i = first; i < end; ++i) {
-        Point squares{};
-        for (std::size_t axis = 0; axis < squares.size(); ++axis) {
-            const float gap = std::abs(from[axis] - by_cell_[i].middle[axis]) - by_cell_[i].half_size[axis];
-            const float outside = (gap + std::abs(gap)) / 2;
-            squares[axis] = outside * outside;
-        }
-        const float squared = (squares[0] + squares[2]) + (squares[1] + squares[3]);
-        finds_[found] = {items_by_cell_[i], squared};
-        found += static_cast<std::size_t>(squared <= limit);
+        const Find find{items_by_cell_[i], squares_[i - first + first % lanes]};
+        finds_[found] = find;
+        found += static_cast<std::size_t>(find.squared_distance <= limit);
     }
     found_ = found;
 }

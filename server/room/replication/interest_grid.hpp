@@ -27,11 +27,15 @@ public:
     std::span<const Find> search(Vec3 centre);
 
 private:
-    // The fourth number is zero, so that one instruction can work on all.
-    using Point = std::array<float, 4>;
+    using Point = std::array<float, 3>;
     struct Entry {
         Point middle;
         Point half_size;
+    };
+    // Entries by axis, so that one instruction can work on all four.
+    using Lanes = std::array<float, 4>;
+    struct Block {
+        std::array<Lanes, 3> middle, half_size;
     };
 
     [[nodiscard]] std::uint64_t coordinate(double metres) const;
@@ -41,7 +45,8 @@ private:
     double radius_;
 
     // Small boxes go by their middle into a grid that repeats, along the two axes on which they spread most.
-    std::vector<Entry> small_, by_cell_;
+    std::vector<Entry> small_;
+    std::vector<Block> by_cell_;
     std::vector<std::uint32_t> small_items_, items_by_cell_;
     std::vector<std::uint32_t> cells_;   // of `small_`
     std::vector<std::uint32_t> starts_;  // of each cell in `by_cell_`, and then their end
@@ -53,6 +58,7 @@ private:
     SpatialIndex large_index_;
 
     std::vector<std::uint32_t> near_large_;
+    std::vector<float> squares_;
     std::vector<Find> finds_;
     std::size_t found_ = 0;
 };

@@ -5,6 +5,7 @@
 #include "protocol/limits.hpp"
 #include "protocol/messages.hpp"
 #include "protocol/scratch.hpp"
+#include "server/geometry/prefetch.hpp"
 #include "server/room/replication/budget.hpp"
 #include "server/room/replication/connection.hpp"
 #include "server/room/replication/describe.hpp"
@@ -51,15 +52,15 @@ public:
 
     void send(const v1::ServerMessage& message) override {
         channel_.send(message);
+        urgent_ = urgent_ || message.has_welcome();
+        note_pressure();
         if (!message.has_welcome()) return;
-        urgent_ = true;
         // The join may have been read before there was a room, and so a tick to note.
         if (welcome_end_ == 0) newest_arrival_ = to_tick(message.welcome().tick());
         welcome_end_ = channel_.outgoing().end();
     }
 
     void flush(Stage& stage, const Beat& beat) override {
-        if (!beat.views && !urgent_ && channel_.outgoing().unsent() < worth_a_packet) return;
         if (link().backlog() > congested_link_bytes) return;
         channel_.detect_losses(beat.now);
         budget_.refill(beat.now, channel_.loss());
@@ -77,6 +78,7 @@ public:
                packets_this_tick_ < most_packets_a_tick) {
             transmit(tick, beat.now);
         }
+        note_pressure();
     }
 
     void flush_stream(Time now) override {
@@ -100,7 +102,16 @@ public:
         return LinkQuality{channel_.round_trip(), channel_.loss()};
     }
 
+    void prefetch() const override { helipad::prefetch(this); }
+    void prefetch_lists() const override {
+        if (view) view->prefetch();
+        in_flight_.prefetch();
+        link().prefetch();
+    }
+
 private:
+    void note_pressure() { pressing = urgent_ || channel_.outgoing().unsent() >= worth_a_packet; }
+
     bool take_header(const v1::Header& header, Tick tick, Time now, Counters& counters,
                      std::vector<Arrival>& arrivals) {
         switch (channel_.judge(header)) {
@@ -124,7 +135,7 @@ private:
         }
         for (const protocol::Channel::Receipt& receipt : channel_.accept(header, now)) {
             acknowledged_at_ = now;
-            if (view) in_flight_.acknowledged(receipt.sequence, *view);
+            in_flight_.acknowledged(receipt.sequence);
         }
         return true;
     }
@@ -175,6 +186,7 @@ private:
     void send_snapshot(View& seen, Stage& stage, Detail detail, Time now) {
         const sim::World& world = stage.world();
         send_public_state(seen, stage);
+        in_flight_.settle(seen);
         // Neither the states nor the stream may starve the other.
         const std::size_t affordable =
             std::min(budget_.available(), protocol::max_packet_bytes * most_packets_a_tick / 2);
@@ -188,10 +200,10 @@ private:
             snapshot.set_states(std::move(batch.bytes));
             snapshot.set_partial(&batch != &batches.back());
             if (predicts && seen.viewer() != sim::EntityId::none && world.tick() >= next_own_state_) {
-                *snapshot.mutable_own() = describe(world.movement_state(seen.viewer()));
+                describe(world.movement_state(seen.viewer()), *snapshot.mutable_own());
                 next_own_state_ = world.tick() + std::max(1, world.def().tick_rate / own_states_a_second);
             }
-            in_flight_.sent(transmit(*packet, world.tick(), now), world.tick(), std::move(batch.ids));
+            in_flight_.sent(transmit(*packet, world.tick(), now), world.tick(), batch.ids);
         }
     }
 

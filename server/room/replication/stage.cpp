@@ -1,9 +1,11 @@
 #include "server/room/replication/stage.hpp"
 
 #include <algorithm>
+#include <cstddef>
 #include <utility>
 
 #include "protocol/json.hpp"
+#include "server/geometry/prefetch.hpp"
 #include "server/room/replication/describe.hpp"
 
 namespace helipad::room {
@@ -56,6 +58,7 @@ void Stage::index_terrain() {
 }
 
 void Stage::refresh(bool thorough) {
+    tick_ = world_.tick();
     if (std::exchange(turnover_, world_.turnover()) != world_.turnover() || thorough) cast_.refresh(world_);
     records_.resize(cast_.slots());
     if (world_.tick() < next_forgetting_) return;
@@ -71,7 +74,7 @@ void Stage::refresh(bool thorough) {
 Stage::Record& Stage::record_of(Slot slot) {
     std::unique_ptr<Record>& record = records_[slot];
     const sim::EntityId id = cast_.id_of(slot);
-    if (!record || record->id != id) record = std::make_unique<Record>(Record{.id = id});
+    if (!record || record->id != id) record = std::make_unique<Record>(Record{id, cast_.at(slot).entity});
     return *record;
 }
 
@@ -82,15 +85,46 @@ const std::vector<std::uint32_t>& Stage::terrain_in(const Bounds& region) {
     return found_;
 }
 
-const protocol::StateHistory& Stage::history_of(Slot slot) {
+void Stage::pack(Record& record) {
+    record.packed_at = tick_;
+    const protocol::EntityState state = packed_state(*record.entity, world_);
+    const auto changes = record.history.entries();
+    if (!changes.empty() && changes.back().state == state) return;
+    record.history.add(tick_, state);
+    record.changed_at = tick_;
+}
+
+const protocol::CodedState* Stage::news_of(Slot slot, Tick held) {
     Record& record = record_of(slot);
-    if (record.packed_at != world_.tick()) {
-        record.packed_at = world_.tick();
-        const protocol::EntityState state = packed_state(*cast_.at(slot).entity, world_);
-        const auto changes = record.history.entries();
-        if (changes.empty() || changes.back().state != state) record.history.add(world_.tick(), state);
+    if (record.packed_at != tick_) pack(record);
+    if (held >= record.changed_at) return nullptr;
+
+    Code& code = record.codes[record.code_for(held)];
+    if (code.made_at != tick_ || code.held != held) {
+        const bool recent = held >= 0 && tick_ - held <= protocol::max_baseline_age;
+        const protocol::StateHistory::Entry* earlier = recent ? record.history.as_of(held) : nullptr;
+        const auto baseline =
+            earlier != nullptr ? protocol::Baseline{tick_ - held, earlier->state} : protocol::Baseline{};
+        code = {tick_, held, encode_state(record.history.entries().back().state, baseline, world_.def().tick_rate)};
     }
-    return record.history;
+    return &code.state;
+}
+
+void Stage::prefetch_record(Slot slot, Tick held) const {
+    if (const Record* record = records_[slot].get()) {
+        prefetch_bytes(record, offsetof(Record, codes));
+        prefetch(&record->codes[record->code_for(held)]);
+    }
+}
+
+void Stage::prefetch_sources(Slot slot) const {
+    const Record* record = records_[slot].get();
+    if (record == nullptr || record->packed_at == tick_) return;
+    prefetch(record->entity);
+    // The usual baselines, and the place for a new entry.
+    const auto changes = record->history.entries();
+    const auto recent = changes.last(std::min<std::size_t>(changes.size(), 3));
+    prefetch_bytes(recent.data(), recent.size_bytes() + sizeof(protocol::StateHistory::Entry));
 }
 
 void Stage::append_json(std::string& out, Slot slot, Tick seen) {

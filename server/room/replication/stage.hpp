@@ -1,13 +1,16 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <memory>
 #include <string>
-#include <unordered_map>
 #include <variant>
 #include <vector>
 
+#include <boost/unordered/unordered_flat_map.hpp>
+
+#include "protocol/state_codec.hpp"
 #include "protocol/state_history.hpp"
 #include "server/geometry/spatial_index.hpp"
 #include "server/room/replication/cast.hpp"
@@ -50,8 +53,12 @@ public:
     const std::vector<std::uint32_t>& terrain_in(const Bounds& region);
     [[nodiscard]] std::uint32_t piece_of(const Path& path) const { return path_pieces_.at(path.name); }
 
-    // A streamed entity's changes, up to this tick.
-    const protocol::StateHistory& history_of(Slot slot);
+    // A streamed entity's state, for a client that has it as of tick `held`, or -1. Null if that is no news. Valid
+    // until the next call for this entity.
+    const protocol::CodedState* news_of(Slot slot, Tick held);
+    // Call these two in turn, a little before news_of().
+    void prefetch_record(Slot slot, Tick held) const;
+    void prefetch_sources(Slot slot) const;
     // Its part of a whole snapshot, for a reader who last saw tick `seen`.
     void append_json(std::string& out, Slot slot, Tick seen);
 
@@ -60,17 +67,30 @@ public:
 private:
     void index_terrain();
 
+    struct Code {
+        Tick made_at = -1;
+        Tick held = -1;
+        protocol::CodedState state;
+    };
     struct Record {
         sim::EntityId id = sim::EntityId::none;
-        protocol::StateHistory history;
+        const sim::Entity* entity = nullptr;
         Tick packed_at = -1;
+        Tick changed_at = -1;
+        protocol::StateHistory history;
+        // Most clients hold one of the last few snapshots. No usual spacing of those is a multiple of five ticks.
+        std::array<Code, 5> codes;
         std::string json;
         Tick printed_at = -1;
+
+        [[nodiscard]] std::size_t code_for(Tick held) const { return static_cast<std::size_t>(held) % codes.size(); }
     };
 
     Record& record_of(Slot slot);
+    void pack(Record& record);
 
     const sim::World& world_;
+    Tick tick_ = 0;  // the world's, at the last refresh
 
     Cast cast_;
     std::optional<std::uint64_t> turnover_;         // the world's, at the cast's last refresh
@@ -81,7 +101,7 @@ private:
     std::vector<TerrainPiece> terrain_;
     std::uint32_t placeless_pieces_ = 0;
     std::uint64_t terrain_edits_ = 0;
-    std::unordered_map<std::string, std::uint32_t> path_pieces_;
+    boost::unordered_flat_map<std::string, std::uint32_t> path_pieces_;
     std::map<std::pair<const TileLayer*, Cell>, std::uint32_t> chunk_pieces_;
 
     std::vector<std::uint32_t> found_;

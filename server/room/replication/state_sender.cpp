@@ -9,19 +9,10 @@
 namespace helipad::room {
 namespace {
 
-using HistoryEntry = protocol::StateHistory::Entry;
-
 struct Change {
     Streamed* streamed;
-    const HistoryEntry* newest;
-    const HistoryEntry* held;  // by the client; null if it holds none that can serve as a baseline
+    const protocol::CodedState* news;
     double urgency = 0;
-
-    void add_to(protocol::StateEncoder& encoder, std::uint32_t id, Tick tick) const {
-        encoder.add(
-            id, newest->state,
-            held != nullptr ? protocol::Baseline{tick - streamed->acknowledged, held->state} : protocol::Baseline{});
-    }
 };
 
 // How much each entity matters to one viewer.
@@ -65,33 +56,29 @@ private:
 };
 
 std::vector<Change> unacknowledged_changes(View& view, Stage& stage, Detail detail) {
-    const Tick tick = stage.world().tick();
     const std::optional<Concern> concern = detail.full() ? std::nullopt : std::optional(Concern(view, stage));
     std::vector<Change> changes;
     changes.reserve(view.streamed().size());
+    for (const Streamed& entity : view.streamed()) stage.prefetch_record(entity.slot, entity.acknowledged);
+    for (const Streamed& entity : view.streamed()) stage.prefetch_sources(entity.slot);
     for (Streamed& entity : view.streamed()) {
         if (concern && concern->can_wait(entity, detail)) continue;
-        const protocol::StateHistory& history = stage.history_of(entity.slot);
-        const HistoryEntry& newest = history.entries().back();
-        if (entity.acknowledged >= newest.tick) continue;
-        const bool recent = entity.acknowledged >= 0 && tick - entity.acknowledged <= protocol::max_baseline_age;
-        changes.push_back({&entity, &newest, recent ? history.as_of(entity.acknowledged) : nullptr});
+        if (const auto* news = stage.news_of(entity.slot, entity.acknowledged)) changes.push_back({&entity, news});
     }
     return changes;
 }
 
 // For changes in order of id.
-std::vector<StateBatch> encode(const std::vector<Change>& changes, const sim::World& world, std::size_t batch_bytes) {
-    const Tick tick = world.tick();
+std::vector<StateBatch> encode(const std::vector<Change>& changes, std::size_t batch_bytes) {
     std::vector<StateBatch> batches(1);
     batches.back().ids.reserve(changes.size());
-    protocol::StateEncoder encoder(world.def().tick_rate);
+    protocol::StateEncoder encoder;
     for (const Change& change : changes) {
         if (encoder.size() + protocol::max_state_bytes > batch_bytes) {
             batches.back().bytes = encoder.take();
             batches.emplace_back();
         }
-        change.add_to(encoder, wire_id(change.streamed->id), tick);
+        encoder.add(wire_id(change.streamed->id), *change.news);
         batches.back().ids.push_back(change.streamed->id);
     }
     batches.back().bytes = encoder.take();
@@ -101,15 +88,14 @@ std::vector<StateBatch> encode(const std::vector<Change>& changes, const sim::Wo
 // Keeps the most urgent that fit, and at least the player's own body and one more.
 void trim(std::vector<Change>& changes, const View& view, Stage& stage, std::size_t budget) {
     constexpr std::size_t fewest = 3;
-    const sim::World& world = stage.world();
     const Concern concern(view, stage);
     for (Change& change : changes) change.urgency = concern.urgency_of(*change.streamed);
     std::ranges::stable_sort(changes, std::ranges::greater{}, &Change::urgency);
     std::size_t kept = 0;
     for (std::size_t bytes = 0; kept < changes.size(); ++kept) {
         // Coded alone, an entry is no shorter than it will be among others, bar a few bits of its id.
-        protocol::StateEncoder alone(world.def().tick_rate);
-        changes[kept].add_to(alone, 1, world.tick());
+        protocol::StateEncoder alone;
+        alone.add(1, *changes[kept].news);
         bytes += alone.size();
         if (bytes > budget && kept >= fewest) break;
     }
@@ -117,46 +103,66 @@ void trim(std::vector<Change>& changes, const View& view, Stage& stage, std::siz
     std::ranges::sort(changes, {}, &Change::streamed);
 }
 
+void make_baselines(std::span<const sim::EntityId> ids, Tick tick, std::span<Streamed> streamed) {
+    auto entity = streamed.begin();
+    for (const sim::EntityId id : ids) {
+        while (entity != streamed.end() && entity->id < id) ++entity;
+        // A client drops an entity's states when it leaves the view, so those of an earlier visit do not count.
+        if (entity != streamed.end() && entity->id == id && tick >= entity->announced_at) {
+            entity->acknowledged = std::max(entity->acknowledged, tick);
+        }
+    }
+}
+
 }  // namespace
 
 std::vector<StateBatch> pack_states(View& view, Stage& stage, Detail detail, std::size_t budget,
                                     std::size_t batch_bytes) {
-    const sim::World& world = stage.world();
     std::vector<Change> changes = unacknowledged_changes(view, stage, detail);
-    std::vector<StateBatch> batches = encode(changes, world, batch_bytes);
+    std::vector<StateBatch> batches = encode(changes, batch_bytes);
 
     std::size_t total = 0;
     for (const StateBatch& batch : batches) total += batch.bytes.size();
     if (total > budget) {
         trim(changes, view, stage, budget);
-        batches = encode(changes, world, batch_bytes);
+        batches = encode(changes, batch_bytes);
     }
-    const Tick tick = world.tick();
+    const Tick tick = stage.world().tick();
     for (const Change& change : changes) change.streamed->sent_at = tick;
     return batches;
 }
 
-void StatesInFlight::sent(std::uint64_t sequence, Tick tick, std::vector<sim::EntityId> ids) {
-    constexpr std::size_t most_in_flight = 256;
+void StatesInFlight::sent(std::uint64_t sequence, Tick tick, std::span<const sim::EntityId> ids) {
     if (ids.empty()) return;
-    if (packets_.size() == most_in_flight) packets_.pop_front();
-    packets_.push_back({sequence, tick, std::move(ids)});
+    packets_.push_back({sequence, tick, static_cast<std::uint32_t>(ids.size())});
+    ids_.insert(ids_.end(), ids.begin(), ids.end());
 }
 
-void StatesInFlight::acknowledged(std::uint64_t sequence, View& view) {
-    while (!packets_.empty() && packets_.front().sequence + protocol::ack_window < sequence) packets_.pop_front();
+void StatesInFlight::acknowledged(std::uint64_t sequence) {
+    newest_acknowledged_ = std::max(newest_acknowledged_, sequence);
     const auto packet = std::ranges::lower_bound(packets_, sequence, {}, &Packet::sequence);
-    if (packet == packets_.end() || packet->sequence != sequence) return;
-    const std::span<Streamed> streamed = view.streamed();
-    auto entity = std::ranges::lower_bound(streamed, packet->ids.front(), {}, &Streamed::id);
-    for (const sim::EntityId id : packet->ids) {
-        while (entity != streamed.end() && entity->id < id) ++entity;
-        // A client drops an entity's states when it leaves the view, so those of an earlier visit do not count.
-        if (entity != streamed.end() && entity->id == id && packet->tick >= entity->announced_at) {
-            entity->acknowledged = std::max(entity->acknowledged, packet->tick);
+    if (packet != packets_.end() && packet->sequence == sequence) packet->fate = Fate::arrived;
+}
+
+void StatesInFlight::settle(View& view) {
+    constexpr std::ptrdiff_t most_in_flight = 256;
+    auto ids = ids_.begin();
+    for (Packet& packet : packets_) {
+        if (packet.fate == Fate::arrived) {
+            make_baselines({ids, packet.count}, packet.tick, view.streamed());
+            packet.fate = Fate::settled;
         }
+        ids += packet.count;
     }
-    packets_.erase(packet);
+
+    auto oldest = packets_.begin();
+    for (ids = ids_.begin(); oldest != packets_.end(); ids += oldest++->count) {
+        const bool may_arrive =
+            oldest->fate == Fate::unknown && oldest->sequence + protocol::ack_window >= newest_acknowledged_;
+        if (may_arrive && packets_.end() - oldest <= most_in_flight) break;
+    }
+    packets_.erase(packets_.begin(), oldest);
+    ids_.erase(ids_.begin(), ids);
 }
 
 }  // namespace helipad::room

@@ -2,10 +2,13 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <deque>
+#include <span>
 #include <string>
 #include <vector>
 
+#include <boost/container/small_vector.hpp>
+
+#include "server/geometry/prefetch.hpp"
 #include "server/room/replication/detail.hpp"
 #include "server/room/replication/view.hpp"
 
@@ -25,16 +28,23 @@ std::vector<StateBatch> pack_states(View& view, Stage& stage, Detail detail, std
 // Which states went in which packet, so that an acknowledgement makes them baselines.
 class StatesInFlight {
 public:
-    void sent(std::uint64_t sequence, Tick tick, std::vector<sim::EntityId> ids);
-    void acknowledged(std::uint64_t sequence, View& view);
+    void sent(std::uint64_t sequence, Tick tick, std::span<const sim::EntityId> ids);
+    void acknowledged(std::uint64_t sequence);
+    // Tells the view what has arrived. That waits for the next snapshot, when the view is at hand anyway.
+    void settle(View& view);
+    void prefetch() const { prefetch_items(ids_); }
 
 private:
+    enum class Fate : std::uint8_t { unknown, arrived, settled };
     struct Packet {
         std::uint64_t sequence;
         Tick tick;
-        std::vector<sim::EntityId> ids;
+        std::uint32_t count;
+        Fate fate = Fate::unknown;
     };
-    std::deque<Packet> packets_;
+    boost::container::small_vector<Packet, 4> packets_;
+    std::vector<sim::EntityId> ids_;  // of each packet in turn
+    std::uint64_t newest_acknowledged_ = 0;
 };
 
 }  // namespace helipad::room

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "server/geometry/prefetch.hpp"
 #include "server/room/replication/describe.hpp"
 
 namespace helipad::room {
@@ -25,33 +26,33 @@ std::size_t append(google::protobuf::RepeatedPtrField<Piece>* list, Piece piece)
 
 }  // namespace
 
-void View::see_off(std::span<const Watched> departed, Stage& stage) {
-    for (const Watched& watched : departed) depart(watched, stage);
+void View::see_off(std::span<const Watched> departed, Stage& stage, v1::Scenery& scenery) {
+    for (const Watched& watched : departed) {
+        if (watched.revision == Watched::unannounced) continue;
+        if (stage.cast().id_of(watched.slot) == watched.id) {
+            scenery.add_left(wire_id(watched.id));
+            remembered_[watched.id] = {watched.revision, round_};
+        } else {
+            scenery.add_forgotten(wire_id(watched.id));
+        }
+    }
     if (!departed.empty()) {
         std::erase_if(streamed_, [&](const Streamed& entry) {
             return std::ranges::binary_search(departed, entry.id, {}, &Watched::id);
         });
     }
-    if (stage.world().tick() >= next_forgetting_) forget_old(stage.world());
+    if (stage.world().tick() >= next_forgetting_) forget_old(stage.world(), scenery);
+    std::ranges::sort(*scenery.mutable_forgotten());
 }
 
-void View::depart(const Watched& watched, Stage& stage) {
-    if (watched.revision == Watched::unannounced) return;
-    if (stage.cast().id_of(watched.slot) != watched.id) {
-        forgotten_.push_back(wire_id(watched.id));
-        return;
-    }
-    left_.push_back(wire_id(watched.id));
-    remembered_[watched.id] = {watched.revision, stage.world().tick()};
-}
-
-void View::forget_old(const sim::World& world) {
-    const Tick tick_rate = world.def().tick_rate;
-    next_forgetting_ = world.tick() + forgetting_interval_seconds * tick_rate;
+void View::forget_old(const sim::World& world, v1::Scenery& scenery) {
+    next_forgetting_ = world.tick() + forgetting_interval_seconds * world.def().tick_rate;
+    ++round_;
     erase_if(remembered_, [&](const auto& entry) {
         const auto& [id, memory] = entry;
-        if (memory.left_at > world.tick() - remembered_seconds * tick_rate || find(id) != nullptr) return false;
-        forgotten_.push_back(wire_id(id));
+        if (round_ - memory.left_in <= remembered_seconds / forgetting_interval_seconds || find(id) != nullptr)
+            return false;
+        scenery.add_forgotten(wire_id(id));
         return true;
     });
 }
@@ -61,53 +62,52 @@ Watched* View::find(sim::EntityId id) {
     return found != watched_.end() && found->id == id ? &*found : nullptr;
 }
 
-std::optional<v1::ServerMessage> View::update(Stage& stage, Vec3 eye, std::size_t bytes) {
+void View::prefetch() const {
+    prefetch_items(watched_);
+    prefetch_items(streamed_);
+}
+
+bool View::update(Stage& stage, Vec3 eye, std::size_t bytes, v1::Scenery& scenery) {
     eye_ = eye;
     const Cast::Changes& changes = stage.cast().look(eye_, watched_);
-    see_off(changes.departed, stage);
-    errands_.clear();
-    if (bytes > 0) find_errands(changes.lacking, stage);
+    const std::vector<Errand> errands = bytes > 0 ? find_errands(changes.lacking, stage) : std::vector<Errand>{};
+    see_off(changes.departed, stage, scenery);
     loading_ = loading_ && bytes == 0;
-    if (errands_.empty() && left_.empty() && forgotten_.empty()) return std::nullopt;
-
-    v1::ServerMessage message;
-    v1::Scenery& scenery = *message.mutable_scenery();
     scenery.set_tick(static_cast<std::uint64_t>(stage.world().tick()));
     std::size_t used = 0;
-    for (const Errand& errand : errands_) {
+    for (const Errand& errand : errands) {
         loading_ = used >= bytes;
         if (loading_) break;
         used += errand.watched != nullptr ? announce(*errand.watched, stage, scenery)
                                           : add_terrain(errand.piece, stage, scenery);
     }
-    std::ranges::sort(forgotten_);
-    scenery.mutable_left()->Add(left_.begin(), left_.end());
-    scenery.mutable_forgotten()->Add(forgotten_.begin(), forgotten_.end());
-    left_.clear();
-    forgotten_.clear();
-    return message;
+    return !errands.empty() || !scenery.left().empty() || !scenery.forgotten().empty();
 }
 
-void View::find_errands(std::span<const sim::EntityId> lacking, Stage& stage) {
+std::vector<View::Errand> View::find_errands(std::span<const sim::EntityId> lacking, Stage& stage) {
     constexpr double before_all = -2;
     constexpr double before_neighbours = -1;
+    std::vector<Errand> errands;
+    errands.reserve(lacking.size());
     for (std::uint32_t piece = placeless_sent_; piece < stage.placeless_pieces(); ++piece) {
-        errands_.push_back({before_all, nullptr, piece});
+        errands.push_back({before_all, nullptr, piece});
     }
     const Cast& cast = stage.cast();
     for (const sim::EntityId id : lacking) {
         Watched& watched = *find(id);
-        errands_.push_back(
+        helipad::prefetch(cast.at(watched.slot).entity);
+        errands.push_back(
             {watched.id == viewer_ ? before_neighbours : distance(cast.at(watched.slot).bounds, eye_), &watched});
     }
-    find_terrain_errands(stage);
-    std::ranges::sort(errands_, {}, [](const Errand& errand) {
+    find_terrain_errands(stage, errands);
+    std::ranges::sort(errands, {}, [](const Errand& errand) {
         return std::tuple(errand.distance, errand.watched != nullptr ? wire_id(errand.watched->id) : 0, errand.piece);
     });
+    return errands;
 }
 
 // It looks a margin further than it must, and so need not look again until the eye has moved that far.
-void View::find_terrain_errands(Stage& stage) {
+void View::find_terrain_errands(Stage& stage, std::vector<Errand>& errands) {
     const double radius = stage.world().def().interest_radius;
     const double margin = interest_margin(radius);
     if (outlook_ && outlook_->terrain_edits == stage.terrain_edits() && distance(outlook_->eye, eye_) <= margin) return;
@@ -115,7 +115,7 @@ void View::find_terrain_errands(Stage& stage) {
     for (const std::uint32_t piece : stage.terrain_in(around(eye_, radius + margin))) {
         const double gap = distance(stage.terrain()[piece].bounds, eye_);
         if (gap > radius + margin || has_terrain(piece, stage)) continue;
-        errands_.push_back({gap, nullptr, piece});
+        errands.push_back({gap, nullptr, piece});
         outlook_.reset();
     }
 }
@@ -132,10 +132,13 @@ std::size_t View::announce(Watched& watched, Stage& stage, v1::Scenery& scenery)
         scenery.add_entered(wire_id(watched.id));
         bytes += id_bytes;
     } else {
+        helipad::prefetch(entity.def.get());
         if (entity.motion && entity.motion->follow) {
             bytes += add_terrain(stage.piece_of(*entity.motion->follow->path), stage, scenery);
         }
-        bytes += append(scenery.mutable_entities(), describe(entity));
+        v1::Description& description = *scenery.add_entities();
+        describe(entity, description);
+        bytes += description.ByteSizeLong();
     }
     if (memory != remembered_.end()) remembered_.erase(memory);
     watched.revision = revision;

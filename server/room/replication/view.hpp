@@ -28,9 +28,10 @@ public:
     // A spectator is none.
     explicit View(sim::EntityId viewer) : viewer_(viewer) {}
 
-    // Finds what is in view from `eye`. Returns what has left, and up to about `bytes` of what the client lacks,
-    // nearest first.
-    std::optional<v1::ServerMessage> update(Stage& stage, Vec3 eye, std::size_t bytes);
+    // Finds what is in view from `eye`. Puts in `scenery` what has left, and up to about `bytes` of what the client
+    // lacks, nearest first. False if there is nothing to tell.
+    bool update(Stage& stage, Vec3 eye, std::size_t bytes, v1::Scenery& scenery);
+    void prefetch() const;
     // The last scenery had to leave some out.
     [[nodiscard]] bool loading() const { return loading_; }
 
@@ -45,7 +46,7 @@ public:
 private:
     struct Remembered {
         std::uint32_t revision;
-        Tick left_at;
+        std::uint32_t left_in;  // a round of forgetting
     };
     // An entity or a piece of terrain that the client lacks.
     struct Errand {
@@ -60,11 +61,10 @@ private:
     };
 
     [[nodiscard]] Watched* find(sim::EntityId id);
-    void see_off(std::span<const Watched> departed, Stage& stage);
-    void depart(const Watched& watched, Stage& stage);
-    void forget_old(const sim::World& world);
-    void find_errands(std::span<const sim::EntityId> lacking, Stage& stage);
-    void find_terrain_errands(Stage& stage);
+    void see_off(std::span<const Watched> departed, Stage& stage, v1::Scenery& scenery);
+    void forget_old(const sim::World& world, v1::Scenery& scenery);
+    std::vector<Errand> find_errands(std::span<const sim::EntityId> lacking, Stage& stage);
+    void find_terrain_errands(Stage& stage, std::vector<Errand>& errands);
     std::size_t announce(Watched& watched, Stage& stage, v1::Scenery& scenery);
     void set_streamed(const Watched& watched, bool streamed, Tick tick);
     [[nodiscard]] bool has_terrain(std::uint32_t piece, const Stage& stage) const;
@@ -74,11 +74,10 @@ private:
     Vec3 eye_;
     std::vector<Watched> watched_;
     std::vector<Streamed> streamed_;
-    std::vector<Errand> errands_;
     // Out of view, but the client keeps their descriptions, so that coming back costs two bytes.
     boost::unordered_flat_map<sim::EntityId, Remembered> remembered_;
     Tick next_forgetting_ = 0;
-    std::vector<std::uint32_t> left_, forgotten_;
+    std::uint32_t round_ = 0;
     boost::unordered_flat_map<std::uint32_t, std::uint32_t> terrain_sent_;  // each piece's revision
     std::uint32_t placeless_sent_ = 0;
     std::optional<Outlook> outlook_;

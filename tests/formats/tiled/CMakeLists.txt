@@ -1,7 +1,3 @@
-set(packers absl::strings fmt::fmt ZLIB::ZLIB zstd::libzstd_shared)
-
 helipad_tests(tiled
   SOURCES bad_maps_test.cpp layers_test.cpp objects_test.cpp play_test.cpp
-  PRIVATE helipad::tiled ${packers})
-
-helipad_benchmark(tile_map helipad::formats ${packers})
+  PRIVATE helipad::tiled absl::strings fmt::fmt ZLIB::ZLIB zstd::libzstd_shared)

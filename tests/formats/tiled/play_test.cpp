@@ -12,11 +12,11 @@ namespace {
 Vec2 landing_of(const Level& level, Vec2 from) {
     sim::WorldDef def;
     for (const LevelLayer& it : level.layers) def.tile_layers.push_back(it.layer);
-    for (const LevelEntity& it : level.entities) def.entities.push_back(it.def);
-    def.entities.push_back({.name = "pebble",
-                            .kind = sim::Kind::crate,
-                            .shape = {.size = {0.125, 0.125, 0.125}},
-                            .pose = {level.plane->to_world(from), {}}});
+    for (const LevelEntity& it : level.entities) def.entities.edit().push_back(it.def);
+    def.entities.edit().push_back({.name = "pebble",
+                                   .kind = sim::Kind::crate,
+                                   .shape = {.size = {0.125, 0.125, 0.125}},
+                                   .pose = {level.plane->to_world(from), {}}});
     sim::World world(std::move(def));
     for (int tick = 0; tick < 60; ++tick) world.step();
     return level.plane->to_pixels(world.find("pebble")->pose.position) + Vec2{0, 1};

@@ -17,8 +17,9 @@ export class RoomPanel {
     element("invite").addEventListener("click", () => void this.#copyLink());
   }
 
-  show(room: string, world: string, lobby: Lobby | undefined): void {
-    const unlisted = room !== "" && lobby !== undefined && !lobby.rooms.some(({ name }) => name === room);
+  show(room: string, lobby: Lobby | undefined): void {
+    const world = lobby?.rooms.find(({ name }) => name === room)?.world;
+    const unlisted = room !== "" && lobby !== undefined && world === undefined;
     const offered = !unlisted && lobby?.can_create ? lobby.worlds : [];
     this.#room = room;
     element("invite").hidden = !unlisted;

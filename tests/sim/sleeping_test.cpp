@@ -1,0 +1,92 @@
+#include "server/sim/controls.hpp"
+#include "tests/sim/game.hpp"
+
+// Ticks pass a sleeping body by, so each thing that can disturb one must rouse it.
+namespace helipad::sim {
+
+using namespace scenes;
+
+namespace {
+
+constexpr Vec3 bed{0, 0.5, -3};
+
+struct Sleeper : Game {
+    explicit Sleeper(const EntityDef& sleeper = crate("sleeper", bed)) : Game(world_of({ground(), sleeper})) {
+        run(180);
+        body = (*this)["sleeper"].id;
+    }
+
+    double moved_within(int ticks) {
+        const Vec3 start = (*this)["sleeper"].pose.position;
+        return most(ticks, [&] { return distance((*this)["sleeper"].pose.position, start); });
+    }
+
+    EntityId body;
+};
+
+}  // namespace
+
+BOOST_AUTO_TEST_SUITE(sleeping)
+
+BOOST_AUTO_TEST_CASE(a_character_pushes_a_sleeping_crate) {
+    Sleeper game;
+    BOOST_TEST(game.moved_within(60) == 0);
+    game.steer(0, 1);
+    BOOST_TEST(game.moved_within(120) > 1);
+}
+
+BOOST_AUTO_TEST_CASE(a_platform_from_afar_sweeps_it_away) {
+    Sleeper game;
+    EntityDef plough = box("plough", Kind::platform, {1, 1, 2}, {-20, 0.5, -3});
+    plough.velocity = {10, 0, 0};
+    game.world.add(plough, "");
+    BOOST_TEST(game.moved_within(110) == 0);
+    BOOST_TEST(game.moved_within(40) > 4);
+}
+
+BOOST_AUTO_TEST_CASE(another_crate_strikes_it) {
+    Sleeper game;
+    game.world.add(crate("", {-3, 0.5, -3}, {12, 0, 0}), "");
+    BOOST_TEST(game.moved_within(60) > 1);
+}
+
+BOOST_AUTO_TEST_CASE(a_script_moves_it_on_the_next_tick) {
+    Sleeper pushed;
+    Controls(pushed.world).push(pushed.body, {0, 120, 0}, {});
+    BOOST_TEST(near(pushed.moved_within(1), (6 - g * dt) * dt, 1e-3));
+
+    Sleeper thrown;
+    Controls(thrown.world).set_velocity(thrown.body, {0, 6, 0});
+    BOOST_TEST(near(thrown.moved_within(1), (6 - g * dt) * dt, 1e-3));
+
+    Sleeper spun;
+    Controls(spun.world).set_spin(spun.body, {0, 9, 0});
+    spun.run(1);
+    BOOST_TEST(angle_between(spun["sleeper"].pose.rotation, {}) > 0.1);
+}
+
+BOOST_AUTO_TEST_CASE(a_pilot_flies_a_sleeping_helicopter) {
+    Sleeper game(helicopter("sleeper", {3, 1, 0}));
+    BOOST_TEST_REQUIRE((game.world.ride(game.id, {}) == RideResult::boarded));
+    game.steer(0, 1);
+    BOOST_TEST(game.moved_within(600) > 2);
+}
+
+BOOST_AUTO_TEST_CASE(it_returns_home_from_outside_the_world_and_from_a_long_sleep_elsewhere) {
+    Sleeper lost;
+    lost.world.place(lost.body, {0, -2000, 0}, {});
+    lost.run(1);
+    BOOST_TEST(near(lost["sleeper"].pose.position, bed, 0.01));
+
+    EntityDef homing = crate("sleeper", bed);
+    homing.return_after = 5;
+    Sleeper strayed(homing);
+    strayed.world.place(strayed.body, {9, 0.5, 9}, {});
+    BOOST_TEST(strayed.moved_within(295) < 0.01);
+    strayed.run(10);
+    BOOST_TEST(near(strayed["sleeper"].pose.position, bed, 0.01));
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace helipad::sim
