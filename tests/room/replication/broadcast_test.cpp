@@ -48,7 +48,7 @@ BOOST_AUTO_TEST_CASE(an_overloaded_room_sheds_far_detail_first_and_takes_it_back
     const auto bear = [&](double load, double seconds) {
         network.room.set_load(load);
         network.run(seconds);
-        network.room.set_load(0.8);
+        network.room.set_load(0.85);
     };
     bear(0.8, 1);
     BOOST_TEST(about(updates_of(network, ada, {"near", "far"}), {40, 40, 40}));
@@ -66,6 +66,25 @@ BOOST_AUTO_TEST_CASE(an_overloaded_room_sheds_far_detail_first_and_takes_it_back
     const std::uint64_t shed = network.room.counters().shed_snapshots;
     BOOST_TEST(about(updates_of(network, ada, {"near", "far"}), {40, 40, 40}));
     BOOST_TEST(network.room.counters().shed_snapshots == shed);
+}
+
+BOOST_AUTO_TEST_CASE(a_room_that_can_just_afford_full_detail_returns_to_it_after_a_burst) {
+    room::Shedder shedder;
+    for (int tick = 0; tick < 120; ++tick) shedder.feel(1.2, 1.0 / 60);
+    BOOST_TEST(shedder.detail().snapshot_stride == 4U);
+    for (int tick = 0; tick < 4 * 60; ++tick) shedder.feel(shedder.detail().full() ? 0.85 : 0.78, 1.0 / 60);
+    BOOST_TEST(shedder.detail().full());
+}
+
+BOOST_AUTO_TEST_CASE(one_that_cannot_tries_ever_more_seldom) {
+    room::Shedder shedder;
+    int overloaded_ticks = 0;
+    for (int tick = 0; tick < 120 * 60; ++tick) {
+        overloaded_ticks += tick >= 60 * 60 && shedder.detail().full() ? 1 : 0;
+        shedder.feel(shedder.detail().full() ? 1.1 : 0.7, 1.0 / 60);
+    }
+    BOOST_TEST(overloaded_ticks > 0);
+    BOOST_TEST(overloaded_ticks < 70);
 }
 
 BOOST_AUTO_TEST_CASE(a_large_room_spreads_its_snapshots_over_the_ticks_and_each_is_right) {
