@@ -60,8 +60,7 @@ void SpatialIndex::Level::file(std::span<const Bounds> boxes, double cell_size) 
     if (members.empty()) return;
     cells.resize(members.size());
     cells_per_meter = 1 / cell_size;
-    // Most cells that a search visits are empty, and their buckets should be too.
-    bucket_bits = static_cast<int>(std::bit_width(members.size())) + 2;
+    bucket_bits = static_cast<int>(std::bit_width(members.size()));
     starts.assign((std::size_t{1} << static_cast<unsigned>(bucket_bits)) + 1, 0);
     corners = {boxes[members[0]].min, boxes[members[0]].min};
     largest = {};

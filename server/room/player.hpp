@@ -40,6 +40,7 @@ public:
     // Moves to the world that has just taken over, and welcomes the client to it.
     void change_world(Time now);
 
+    void set_account(const std::string& account) { account_ = account; }
     void heard(Time now);
     // Queues one message. Call apply_due() after the last of a packet.
     void take(Arrival arrival);
@@ -55,6 +56,8 @@ public:
     // Where its view is centred.
     [[nodiscard]] Vec3 eye() const;
     [[nodiscard]] const std::string& token() const { return token_; }
+    // The name that a token vouched for, if any.
+    [[nodiscard]] const std::optional<std::string>& account() const { return account_; }
     [[nodiscard]] Time last_heard() const { return last_heard_; }
     [[nodiscard]] std::uint64_t notices_sent() const { return notices_.end(); }
     [[nodiscard]] bool connected() const { return connection_ != nullptr; }
@@ -89,10 +92,7 @@ private:
 
     NoticeLog notices_;
     std::uint64_t notices_when_heard_ = 0;
-
-public:
-    // The name that a token vouched for, if any.
-    std::optional<std::string> account;
+    std::optional<std::string> account_;
 };
 
 }  // namespace helipad::room

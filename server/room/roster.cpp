@@ -110,7 +110,7 @@ Player& Roster::take_over(Player& older, Time now) {
 }
 
 void Roster::vouch_for(Player& player, const std::string& account) {
-    player.account = account;
+    player.set_account(account);
     by_account_[account] = &player;
     if (options_.on_account) options_.on_account(account, true);
 }
@@ -118,14 +118,14 @@ void Roster::vouch_for(Player& player, const std::string& account) {
 void Roster::remove(Player& player, std::string_view why) {
     log(player, why);
     const sim::EntityId character = player.character();
-    if (player.account && options_.on_account) options_.on_account(*player.account, false);
+    if (player.account() && options_.on_account) options_.on_account(*player.account(), false);
     strike_off(player);
     if (character != sim::EntityId::none) commons_.game->leave(character);
 }
 
 void Roster::strike_off(Player& player) {
     player.send_refusals(player.last_heard(), true);  // so that they are counted
-    if (player.account) by_account_.erase(*player.account);
+    if (player.account()) by_account_.erase(*player.account());
     by_character_.erase(player.character());
     by_token_.erase(player.token());
     players_.erase(std::ranges::find(players_, &player, &std::unique_ptr<Player>::get));

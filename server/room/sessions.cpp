@@ -121,7 +121,7 @@ Admission Sessions::seat(ConnectionId id, Visitor visitor, const Pass& pass, Tim
 
     auto [connection, behind_join] = visitor.admit();
     const Session session{id, connection.get(), player};
-    seats_.push_back({session, std::move(connection), now});
+    members_.push_back({session, std::move(connection), now});
     by_id_.emplace(id, session);
     by_player_.emplace(player, session);
     player->attach(*session.connection, join, now);
@@ -178,7 +178,7 @@ void Sessions::forget(Session session) {
     session.player->detach();
     by_player_.erase(session.player);
     by_id_.erase(session.id);
-    seats_.erase(std::ranges::find(seats_, session.id, [](const Seat& seat) { return seat.session.id; }));
+    members_.erase(std::ranges::find(members_, session.id, [](const Member& member) { return member.session.id; }));
 }
 
 void Sessions::depart(Player& player, Departure departure, std::string_view why) {
@@ -192,14 +192,14 @@ void Sessions::depart(Player& player, Departure departure, std::string_view why)
 void Sessions::close_finished(Time now) {
     for (auto next = visitors_.begin(); next != visitors_.end();) attend_to(next++, now);
     std::vector<Session> due;
-    for (Seat& seat : seats_) {
-        const Player& player = *seat.session.player;
-        if (now < seat.next_check && !player.leaving() && !player.flooding()) continue;
-        seat.next_check = std::min(now + check_interval, player.last_heard() + protocol::connection_timeout);
-        due.push_back(seat.session);
+    for (Member& member : members_) {
+        const Player& player = *member.session.player;
+        if (now < member.next_check && !player.leaving() && !player.flooding()) continue;
+        member.next_check = std::min(now + check_interval, player.last_heard() + protocol::connection_timeout);
+        due.push_back(member.session);
     }
     for (const Session& session : due) close_if_finished(session, now);
-    if (seats_.size() < roster_.players().size()) remove_absent(now);
+    if (members_.size() < roster_.players().size()) remove_absent(now);
 }
 
 void Sessions::remove_absent(Time now) {
@@ -217,17 +217,17 @@ void Sessions::remove_absent(Time now) {
 
 void Sessions::close_all(const v1::Goodbye& farewell, Time now) {
     for (auto& [id, visitor] : std::exchange(visitors_, {})) visitor.close(farewell, commons_.world.tick(), now);
-    while (!seats_.empty()) expel(*seats_.front().session.player, farewell, now);
+    while (!members_.empty()) expel(*members_.front().session.player, farewell, now);
 }
 
 const std::vector<Viewer>& Sessions::gather_viewers(Time now) {
     for (auto& [id, visitor] : visitors_) visitor.flush(commons_.world.tick(), now);
     viewers_.clear();
-    const auto early = [](const Seat& seat) {
-        prefetch_bytes(seat.session.player, 1);
-        prefetch_bytes(seat.session.connection, 1);
+    const auto early = [](const Member& member) {
+        prefetch_bytes(member.session.player, 1);
+        prefetch_bytes(member.session.connection, 1);
     };
-    for (const auto& [session, connection, next_check] : looking_ahead(seats_, early)) {
+    for (const auto& [session, connection, next_check] : looking_ahead(members_, early)) {
         session.player->send_refusals(now);
         viewers_.push_back({session.connection, session.player->eye()});
     }

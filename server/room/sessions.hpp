@@ -37,7 +37,7 @@ public:
     // Sends the refusals that are due, and lists those who are to hear of the world.
     const std::vector<Viewer>& gather_viewers(Time now);
 
-    [[nodiscard]] std::size_t size() const { return visitors_.size() + seats_.size(); }
+    [[nodiscard]] std::size_t size() const { return visitors_.size() + members_.size(); }
 
 private:
     struct Session {
@@ -45,7 +45,7 @@ private:
         Connection* connection;
         Player* player;
     };
-    struct Seat {
+    struct Member {
         Session session;
         std::unique_ptr<Connection> connection;
         Time next_check;  // of its deadlines
@@ -67,7 +67,7 @@ private:
     Commons& commons_;
     Roster& roster_;
     Visitors visitors_;
-    std::vector<Seat> seats_;  // in order of joining, so that a run repeats
+    std::vector<Member> members_;  // in order of joining, so that a run repeats
     boost::unordered_flat_map<ConnectionId, Session> by_id_;
     std::unordered_map<const Player*, Session> by_player_;
     std::vector<Viewer> viewers_;

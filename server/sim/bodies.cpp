@@ -245,6 +245,9 @@ bool move_bodies(Scene& scene) {
     const bool complete = scene.physics->step(scene.dt, passing);
     rouse_woken(scene);
     const std::vector<EntityId> squeezed = relieve_squeezes(scene);
+    // Renewing a squeezed body wakes its neighbours, in the middle of the loop below.
+    if (!squeezed.empty())
+        for (Node* body : scene.all(Role::loose)) scene.rouse(*body);
     for (Node* body : prefetched(scene.restless()))
         finish_step(scene, *body, std::ranges::binary_search(squeezed, body->id));
     scene.drop_dormant();

@@ -48,7 +48,7 @@ void split_meshes(std::vector<Obstacle>& obstacles, const Bounds& region) {
 void ObstacleIndex::clear() {
     items_.clear();
     boxes_.clear();
-    rooms_.clear();
+    leeways_.clear();
 }
 
 void ObstacleIndex::add(Node& whole) {
@@ -65,7 +65,7 @@ void ObstacleIndex::add_moving(Node& whole, double seconds) {
     for_each_touchable(whole, [&](Node& piece) {
         items_.push_back({&piece, nullptr});
         const Bounds& box = boxes_.emplace_back(swept_box(piece, seconds));
-        rooms_.push_back(expanded(stretched(box, piece.velocity * seconds_ahead), margin));
+        leeways_.push_back(expanded(stretched(box, piece.velocity * seconds_ahead), margin));
     });
 }
 
@@ -74,7 +74,7 @@ bool ObstacleIndex::follow(const Node& whole, double seconds) {
     std::size_t place = whole.filed_at;
     for_each_touchable(whole, [&](const Node& piece) {
         boxes_[place] = swept_box(piece, seconds);
-        stayed = stayed && encloses(rooms_[place], boxes_[place]);
+        stayed = stayed && encloses(leeways_[place], boxes_[place]);
         ++place;
     });
     return stayed;
@@ -86,7 +86,7 @@ void ObstacleIndex::add(const TileBlock& block) {
 }
 
 void ObstacleIndex::build() {
-    index_.rebuild(rooms_.empty() ? boxes_ : rooms_);
+    index_.rebuild(leeways_.empty() ? boxes_ : leeways_);
 }
 
 void ObstacleIndex::find(const Bounds& region, std::vector<Obstacle>& found) const {
@@ -95,7 +95,7 @@ void ObstacleIndex::find(const Bounds& region, std::vector<Obstacle>& found) con
     // A replica holds other things than the world does, and must meet the same ones in the same order.
     std::ranges::sort(hits_);
     for (const std::uint32_t hit : hits_) {
-        if (!rooms_.empty() && !overlaps(boxes_[hit], region)) continue;
+        if (!leeways_.empty() && !overlaps(boxes_[hit], region)) continue;
         const auto [node, block] = items_[hit];
         found.push_back(
             node != nullptr

@@ -44,11 +44,11 @@ public:
     void clear();
     // The node and its parts.
     void add(Node& whole);
-    // Likewise, with the room that they swept in the last `seconds`, and filed with room to move on.
+    // Likewise, with the room that they swept in the last `seconds`, and filed with leeway to move on.
     void add_moving(Node& whole, double seconds);
     void add(const TileBlock& block);
     void build();
-    // Call when what add_moving() took has moved. False if it has left its room, and the index must be made anew.
+    // Call when what add_moving() took has moved. False if it has left its leeway, and the index must be made anew.
     [[nodiscard]] bool follow(const Node& whole, double seconds);
 
     void find(const Bounds& region, std::vector<Obstacle>& found) const;
@@ -64,7 +64,7 @@ private:
     SpatialIndex index_{cell_size};
     std::vector<Item> items_;
     std::vector<Bounds> boxes_;
-    std::vector<Bounds> rooms_;  // around the boxes, if they move
+    std::vector<Bounds> leeways_;  // around the boxes, if they move
     mutable std::vector<std::uint32_t> hits_;
 };
 

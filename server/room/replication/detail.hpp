@@ -33,7 +33,8 @@ public:
         constexpr double longest_wait = 16;
         strained_for_ = load > overloaded ? strained_for_ + tick_seconds : 0;
         relaxed_for_ = load < relaxed ? relaxed_for_ + tick_seconds : 0;
-        if (on_trial_for_ && (*on_trial_for_ += tick_seconds) > seconds_on_trial) {
+        if (on_trial_for_) *on_trial_for_ += tick_seconds;
+        if (on_trial_for_ > seconds_on_trial) {
             on_trial_for_.reset();
             wait_ = shortest_wait;
         }

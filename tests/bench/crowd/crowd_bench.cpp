@@ -1,4 +1,6 @@
 // What the real server costs under real bots, with encryption, limits and metrics on.
+#include <algorithm>
+#include <array>
 #include <cmath>
 #include <fstream>
 #include <span>
@@ -13,8 +15,20 @@
 namespace helipad::testing {
 namespace {
 
+// Each figure is the median of three runs.
+Cost measure_thrice(const Load& load) {
+    std::array runs{measure(load), measure(load), measure(load)};
+    Cost median{.players = load.players};
+    for (double Cost::* figure : {&Cost::cpu, &Cost::bots_cpu, &Cost::peak_megabytes, &Cost::kilobits, &Cost::in_view,
+                                  &Cost::ticks_a_second, &Cost::packets_a_second, &Cost::ticks_in_time, &Cost::shed}) {
+        std::ranges::sort(runs, {}, figure);
+        median.*figure = runs[1].*figure;
+    }
+    return median;
+}
+
 Cost report(std::string_view name, const Load& load) {
-    const Cost cost = measure(load);
+    const Cost cost = measure_thrice(load);
     fmt::print("  {:<16}{:>8}{:>8.1f}{:>8.1f}{:>8.1f}{:>8.0f}{:>9.1f}{:>10.2f}{:>8.1f}{:>11.0f}{:>11.1f}\n", name,
                cost.players, cost.cpu, cost.peak_megabytes, cost.kilobits, cost.in_view, cost.ticks_a_second,
                cost.ticks_in_time, cost.shed, cost.bots_cpu, cost.packets_a_second);
@@ -31,7 +45,7 @@ void report_mixes() {
 void run(std::span<char*> arguments) {
     std::vector<double> scales;
     for (const char* argument : arguments) scales.push_back(std::stod(argument));
-    if (arguments.empty()) scales = {0, 1, 2, 4, 6, 8};
+    if (arguments.empty()) scales = {0, 1, 2, 4, 5, 6, 8};
 
     fmt::print("The real server on one core. Bare socket calls for 128 players take {:.2f}% of one here.\n",
                bare_socket_cpu(128));

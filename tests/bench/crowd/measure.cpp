@@ -77,6 +77,7 @@ struct Reading {
 
 Cost cost_between(const Reading& first, const Reading& last, const Load& load) {
     constexpr double ip_and_udp_bytes = 28;
+    constexpr double ticks_a_snapshot = 3;
     const double seconds = to_seconds(last.time - first.time);
     const auto rate = [&](std::string_view name, std::string_view label = {}) {
         return (last.total(name, label) - first.total(name, label)) / seconds;
@@ -86,12 +87,12 @@ Cost cost_between(const Reading& first, const Reading& last, const Load& load) {
               .bots_cpu = 100 * (last.bots_cpu - first.bots_cpu) / seconds};
     if (load.players == 0) return cost;
     const double ticks = rate("helipad_tick_seconds_count");
+    const double snapshots_due = ticks / load.rooms / ticks_a_snapshot * load.players;
     cost.kilobits = (rate("helipad_sent_bytes_total") + ip_and_udp_bytes * rate("helipad_sent_datagrams_total")) * 8 /
                     1000 / load.players;
-    cost.ticks_a_second = ticks / load.rooms;
     cost.packets_a_second = rate("helipad_received_datagrams_total") / load.players;
     cost.ticks_in_time = 100 * rate("helipad_tick_seconds_bucket", "le=\"0.0166") / ticks;
-    cost.shed = 100 * rate("helipad_shed_snapshots_total") / (20.0 * load.players);
+    cost.shed = 100 * rate("helipad_shed_snapshots_total") / snapshots_due;
     return cost;
 }
 
@@ -113,7 +114,9 @@ Cost measure(const Load& load) {
     cost.peak_megabytes = peak_megabytes_of(server.process);
     if (!bots) return cost;
     if (bots->wait() != 0) throw std::runtime_error("the bots failed: " + bots->errors());
-    cost.in_view = nlohmann::json::parse(bots->output()).at("entities_in_view");
+    const auto seen = nlohmann::json::parse(bots->output());
+    cost.in_view = seen.at("entities_in_view");
+    cost.ticks_a_second = seen.at("ticks_per_second");
     return cost;
 }
 

@@ -24,18 +24,19 @@ std::string panel(std::span<const Cost> costs, double Cost::* figure, std::strin
             panel_height * (grid_lines - line) / grid_lines, panel_width, top * line / grid_lines);
     }
     std::string points;
+    std::string dots;
     for (const Cost& cost : costs) {
         const double x = panel_width * cost.players / most_players;
         const double y = panel_height * (1 - cost.*figure / top);
         points += fmt::format("{:.1f},{:.1f} ", x, y);
-        svg += fmt::format(R"(<circle cx="{0:.1f}" cy="{1:.1f}" r="3.5" fill="#1565c0"/>)"
-                           R"(<text x="{0:.1f}" y="{2}" text-anchor="middle">{3}</text>)",
-                           x, y, panel_height + 18, cost.players);
+        dots += fmt::format(R"(<circle cx="{0:.1f}" cy="{1:.1f}" r="4" stroke="#1565c0" fill="{4}"/>)"
+                            R"(<text x="{0:.1f}" y="{2}" text-anchor="middle">{3}</text>)",
+                            x, y, panel_height + 18, cost.players, cost.shed > 0 ? "#fff" : "#1565c0");
     }
-    return svg + fmt::format(R"(<polyline points="{}" fill="none" stroke="#1565c0" stroke-width="2"/>)"
+    return svg + fmt::format(R"(<polyline points="{}" fill="none" stroke="#1565c0" stroke-width="2"/>{})"
                              R"(<text x="{}" y="{}" text-anchor="middle">Players in one room</text></g>)"
                              "\n",
-                             points, panel_width / 2, panel_height + 38);
+                             points, dots, panel_width / 2, panel_height + 38);
 }
 
 }  // namespace

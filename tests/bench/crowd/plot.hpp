@@ -7,7 +7,7 @@
 
 namespace helipad::testing {
 
-// Processor time and memory against players, side by side.
+// Processor time and memory against players, side by side. A hollow dot has shed snapshots.
 std::string plot_svg(std::span<const Cost> costs);
 
 }  // namespace helipad::testing
