@@ -1,4 +1,7 @@
+#include <random>
+
 #include "server/sim/controls.hpp"
+#include "server/sim/world_state.hpp"
 #include "tests/sim/game.hpp"
 
 // Ticks pass a sleeping body by, so each thing that can disturb one must rouse it.
@@ -23,6 +26,18 @@ struct Sleeper : Game {
 
     EntityId body;
 };
+
+// Crates by a wall, and a ram that squeezes some of them against it once they sleep.
+WorldDef ram_yard(unsigned seed) {
+    std::mt19937 random(seed);
+    const double spacing = 1.01 + 0.05 * (seed % 4);
+    const EntityDef ram = box("ram", Kind::platform, {1, 1, 1}, {-6, 0.55, 0});
+    std::vector entities{ground(), solid("wall", {1, 4, 30}, {8.5, 2, 0}), shuttling(ram, {14, 0, 0}, 4)};
+    for (int row = 0; row < 3; ++row)
+        for (int column = -2; column <= 2; ++column)
+            if (random() % 3 != 0) entities.push_back(crate("", {7.45 - row * spacing, 0.5, column * spacing}));
+    return world_of(entities, {0, 0, 8});
+}
 
 }  // namespace
 
@@ -85,6 +100,20 @@ BOOST_AUTO_TEST_CASE(it_returns_home_from_outside_the_world_and_from_a_long_slee
     BOOST_TEST(strayed.moved_within(295) < 0.01);
     strayed.run(10);
     BOOST_TEST(near(strayed["sleeper"].pose.position, bed, 0.01));
+}
+
+BOOST_AUTO_TEST_CASE(passing_it_by_changes_no_bit_of_the_world) {
+    for (unsigned seed = 0; seed < 12; ++seed) {
+        Game sparing(ram_yard(seed));
+        Game thorough(ram_yard(seed));
+        Scene& scene = WorldState::of(thorough.world).scene;
+        while (sparing.world.tick() < 360 && sparing.world.hash() == thorough.world.hash()) {
+            for (Node* body : scene.all(Role::loose)) scene.rouse(*body);
+            sparing.run(1);
+            thorough.run(1);
+        }
+        BOOST_TEST(sparing.world.hash() == thorough.world.hash(), "seed " << seed << ", tick " << scene.tick);
+    }
 }
 
 BOOST_AUTO_TEST_SUITE_END()
