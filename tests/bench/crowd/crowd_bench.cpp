@@ -45,7 +45,7 @@ void report_mixes() {
 void run(std::span<char*> arguments) {
     std::vector<double> scales;
     for (const char* argument : arguments) scales.push_back(std::stod(argument));
-    if (arguments.empty()) scales = {0, 1, 2, 4, 5, 6, 8};
+    if (arguments.empty()) scales = {0, 1, 2, 4, 6, 7, 8};
 
     fmt::print("The real server on one core. Bare socket calls for 128 players take {:.2f}% of one here.\n",
                bare_socket_cpu(128));
