@@ -20,14 +20,14 @@ void InputQueue::push(const v1::ClientMessage& message, Tick tick, bool in_frame
     auto& bytes = queued_.emplace_back(Queued{tick, !in_frame, ++pushed_}).bytes;
     bytes.resize(message.ByteSizeLong());
     std::ignore = message.SerializeToArray(bytes.data(), static_cast<int>(bytes.size()));
-    std::push_heap(queued_.begin(), queued_.end(), std::greater{});
+    std::ranges::push_heap(queued_, std::greater{});
 }
 
 v1::ClientMessage InputQueue::take_first() {
     v1::ClientMessage message;
     const auto& bytes = queued_.front().bytes;
     std::ignore = message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()));
-    std::pop_heap(queued_.begin(), queued_.end(), std::greater{});
+    std::ranges::pop_heap(queued_, std::greater{});
     queued_.pop_back();
     return message;
 }
