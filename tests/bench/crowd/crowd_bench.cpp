@@ -1,5 +1,4 @@
 // What the real server costs under real bots, with encryption, limits and metrics on.
-#include <algorithm>
 #include <array>
 #include <cmath>
 #include <fstream>
@@ -11,18 +10,18 @@
 #include "tests/bench/crowd/measure.hpp"
 #include "tests/bench/crowd/plot.hpp"
 #include "tests/support/crowd.hpp"
+#include "tests/support/play_trial.hpp"
 
 namespace helipad::testing {
 namespace {
 
 // Each figure is the median of three runs.
 Cost measure_thrice(const Load& load) {
-    std::array runs{measure(load), measure(load), measure(load)};
+    const std::array runs{measure(load), measure(load), measure(load)};
     Cost median{.players = load.players};
     for (double Cost::* figure : {&Cost::cpu, &Cost::bots_cpu, &Cost::peak_megabytes, &Cost::kilobits, &Cost::in_view,
                                   &Cost::ticks_a_second, &Cost::packets_a_second, &Cost::ticks_in_time, &Cost::shed}) {
-        std::ranges::sort(runs, {}, figure);
-        median.*figure = runs[1].*figure;
+        median.*figure = percentile({runs[0].*figure, runs[1].*figure, runs[2].*figure}, 0.5);
     }
     return median;
 }
