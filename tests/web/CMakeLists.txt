@@ -8,6 +8,7 @@ endfunction()
 
 helipad_web_tests(web_library states paths session drawing levels rooms)
 helipad_web_tests(web_server http mirror package scripts)
+helipad_web_tests(manual manual)
 
 # Each is run by itself, so that its exit status can say that there is no browser.
 foreach(name IN ITEMS browser browser_games browser_side)
