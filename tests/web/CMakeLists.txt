@@ -6,8 +6,8 @@ function(helipad_web_tests name)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "HELIPAD_SERVER=$<TARGET_FILE:helipad-server>" TIMEOUT 900)
 endfunction()
 
-helipad_web_tests(web_library states paths session drawing levels rooms)
-helipad_web_tests(web_server http mirror package scripts)
+helipad_web_tests(web_library state_codec paths session timeline levels rooms)
+helipad_web_tests(web_server http replication package scripts)
 
 # Each is run by itself, so that its exit status can say that there is no browser.
 foreach(name IN ITEMS browser browser_games browser_side)

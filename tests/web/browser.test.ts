@@ -2,16 +2,16 @@ import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { math } from "../../client_sample/web/library/index.ts";
 import { until } from "./support/checks.ts";
-import { crowdWorld } from "./support/crowd.ts";
-import { projectWithPackage } from "./support/packed.ts";
-import { agrees, figures, inspect, launch, newTab, shows } from "./support/pages.ts";
-import { serve, witness, type Reported } from "./support/real_server.ts";
+import { crowdWorld } from "./support/crowd_world.ts";
+import { projectWithPackage } from "./support/packed_library.ts";
+import { matchesServer, panelNumbers, inspect, launch, newTab, waitForText } from "./support/pages.ts";
+import { serve, jsonClient, type JsonEntity } from "./support/real_server.ts";
 
 const browser = await launch();
 after(() => browser.close());
 
-const yawOf = ({ rotation }: Reported) => math.yawOf(math.quatOf(rotation));
-const still = ({ velocity }: Reported) => Math.hypot(...velocity) < 0.05;
+const yawOf = ({ rotation }: JsonEntity) => math.yawOf(math.quatOf(rotation));
+const still = ({ velocity }: JsonEntity) => Math.hypot(...velocity) < 0.05;
 
 // Wide and flat, with a helicopter that can be boarded from anywhere: a slow page may hold a key for long.
 const field = `
@@ -35,51 +35,51 @@ helicopter = { power = 4, torque_power = 80, drag = 100, angular_drag = 5400, po
 
 test("a player walks, boards, climbs and turns, and a second page sees it", async (t) => {
   const server = await serve(t, { world: field });
-  const truth = await witness(t, server.play);
+  const truth = await jsonClient(t, server.play);
   const [ada, bob] = [await newTab(t, browser), await newTab(t, browser)];
   const requested: string[] = [];
   ada.page.on("request", (request) => requested.push(request.url()));
   await ada.page.goto(`${server.page}?name=ada`);
-  await shows(ada.page, "#prompt", "Fly swift");
+  await waitForText(ada.page, "#prompt", "Fly swift");
   await bob.page.goto(`${server.page}?name=bob`);
-  await shows(bob.page, "#tags span", "ada");
+  await waitForText(bob.page, "#tags span", "ada");
   await bob.page.keyboard.press("g");
   await inspect(bob.page, "ada");
   const { keyboard, mouse } = ada.page;
 
   await keyboard.down("w");
-  await truth.sees("ada", "has walked north", ({ position }) => position[2] < -2);
+  await truth.waitFor("ada", "has walked north", ({ position }) => position[2] < -2);
   await keyboard.up("w");
-  await truth.sees("ada", "stands", still);
-  await agrees(bob.page, () => truth.find("ada")?.position);
+  await truth.waitFor("ada", "stands", still);
+  await matchesServer(bob.page, () => truth.find("ada")?.position);
   await keyboard.press("Space");
   await until("ada has jumped", () =>
     truth.snapshots.some(({ entities }) => entities.some(({ name, position }) => name === "ada" && position[1] > 0.5)),
   );
 
   await keyboard.press("e");
-  await truth.sees("ada", "is the pilot", ({ seat, carrier }) => seat === 0 && carrier === truth.find("swift")?.id);
-  await shows(ada.page, "#controls", "Climb");
-  await shows(bob.page, "#state", /carrier\s+swift/);
+  await truth.waitFor("ada", "is the pilot", ({ seat, carrier }) => seat === 0 && carrier === truth.find("swift")?.id);
+  await waitForText(ada.page, "#controls", "Climb");
+  await waitForText(bob.page, "#state", /carrier\s+swift/);
 
   await keyboard.down("w");
-  await truth.sees("swift", "has climbed", ({ position }) => position[1] > 10);
+  await truth.waitFor("swift", "has climbed", ({ position }) => position[1] > 10);
   await keyboard.up("w");
   await until("the altimeter shows it", async () => Number(await ada.page.locator("#altitude").textContent()) > 9);
-  await until("bob sees the climb", async () => ((await figures(bob.page, "position"))[1] ?? 0) > 9);
+  await until("bob sees the climb", async () => ((await panelNumbers(bob.page, "position"))[1] ?? 0) > 9);
 
   // 400 pixels to the left are 1.12 radians.
   await mouse.move(600, 200);
   await mouse.down();
   await mouse.move(200, 200, { steps: 2 });
   await mouse.up();
-  await truth.sees("swift", "has turned left", (swift) => Math.abs(yawOf(swift) - 1.12) < 0.1);
-  await until("bob sees the turn", async () => Math.abs(((await figures(bob.page, "yaw"))[0] ?? 0) - 1.12) < 0.1);
-  await shows(ada.page, "#link", /^\d+ ms · \d+ kbit\/s$/);
+  await truth.waitFor("swift", "has turned left", (swift) => Math.abs(yawOf(swift) - 1.12) < 0.1);
+  await until("bob sees the turn", async () => Math.abs(((await panelNumbers(bob.page, "yaw"))[0] ?? 0) - 1.12) < 0.1);
+  await waitForText(ada.page, "#link", /^\d+ ms · \d+ kbit\/s$/);
 
   await keyboard.press("e");
-  await truth.sees("ada", "has landed on foot", (body) => body.stance === "grounded" && still(body));
-  await agrees(bob.page, () => truth.find("ada")?.position);
+  await truth.waitFor("ada", "has landed on foot", (body) => body.stance === "grounded" && still(body));
+  await matchesServer(bob.page, () => truth.find("ada")?.position);
   assert.equal(await ada.page.locator("#toasts .refusal").count(), 0);
   assert.deepEqual(
     requested.filter((url) => !url.startsWith(server.page)),
@@ -90,15 +90,15 @@ test("a player walks, boards, climbs and turns, and a second page sees it", asyn
 
 test("in the harbour a pilot keeps the seat through a reload, and joins anew after a restart", async (t) => {
   const server = await serve(t);
-  const truth = await witness(t, server.play);
+  const truth = await jsonClient(t, server.play);
   const { page, errors } = await newTab(t, browser);
   await page.goto(`${server.page}?name=ada`);
-  await shows(page, "#prompt", "Fly");
+  await waitForText(page, "#prompt", "Fly");
   await page.keyboard.press("e");
-  const { id } = await truth.sees("ada", "is the pilot", ({ seat }) => seat === 0);
+  const { id } = await truth.waitFor("ada", "is the pilot", ({ seat }) => seat === 0);
 
   await page.reload();
-  await shows(page, "#controls", "Climb");
+  await waitForText(page, "#controls", "Climb");
   assert.equal(truth.find("ada")?.id, id);
   assert.deepEqual(errors, []);
 
@@ -107,26 +107,26 @@ test("in the harbour a pilot keeps the seat through a reload, and joins anew aft
   await server.stop();
   const second = await serve(t, { options: ["--port", server.port] });
   await page.goto(`${second.page}?name=ada`);
-  await shows(page, "#prompt", "Fly");
+  await waitForText(page, "#prompt", "Fly");
 
   await second.stop();
-  await shows(page, "#notice", "shutting down");
+  await waitForText(page, "#notice", "shutting down");
   const third = await serve(t, { world: field, options: ["--port", server.port] });
-  await (await witness(t, third.play)).sees("ada", "is back by herself");
+  await (await jsonClient(t, third.play)).waitFor("ada", "is back by herself");
 });
 
 test("markup in names is shown as text, and a refused join says why", async (t) => {
   const markup = '<img src=x onerror="alert(1)"><b>';
   const server = await serve(t, { world: field.replace('"field"', '"<i>field"').replace('"swift"', '"<u>swift"') });
-  await witness(t, server.play, { name: markup });
+  await jsonClient(t, server.play, { name: markup });
   const { page, errors } = await newTab(t, browser);
   await page.goto(`${server.page}?name=${encodeURIComponent(markup)}`);
-  await shows(page, "#notice", "Could not join");
+  await waitForText(page, "#notice", "Could not join");
   await page.locator("#rejoin").click();
 
-  await shows(page, "#tags span", markup);
-  await shows(page, "#world", "<i>field");
-  await shows(page, "#prompt", "<u>swift");
+  await waitForText(page, "#tags span", markup);
+  await waitForText(page, "#world", "<i>field");
+  await waitForText(page, "#prompt", "<u>swift");
   await page.keyboard.press("g");
   await inspect(page, markup);
   assert.equal(await page.locator("img[src=x], i, u, #tags b").count(), 0);
@@ -138,17 +138,17 @@ test("the debug view picks by click and shows cells; refusals show; hiding lets 
     '[[plane]]\nname = "side"\nkind = "wall"\norigin = [-0.5, 2, 0]\npixels_per_meter = 16\n' +
     '[[tile_layer]]\nname = "vines"\nplane = "side"\nrows = [".", "v"]\nlegend = { v = { name = "vine" } }\n';
   const server = await serve(t, { world: field.replace("ride_reach = 1000", "ride_reach = 1") + tiles });
-  const truth = await witness(t, server.play);
+  const truth = await jsonClient(t, server.play);
   const { page, errors } = await newTab(t, browser);
   await page.goto(`${server.page}?name=ada`);
   await page.locator("#gauges").waitFor();
   await page.locator("#notice").waitFor({ state: "hidden" });
   await page.keyboard.press("g");
-  await shows(page, "#figures", "1 tiles, 1 empty");
+  await waitForText(page, "#figures", "1 tiles, 1 empty");
   await page.mouse.click(400, 290);
-  await shows(page, "#state", /name\s+ada/);
+  await waitForText(page, "#state", /name\s+ada/);
   await page.mouse.click(300, 400);
-  await shows(page, "#state", /name\s+ground/);
+  await waitForText(page, "#state", /name\s+ground/);
 
   // The toast is brief, so the page itself watches for it.
   const refusal = await page.locator("#toasts").evaluateHandle((toasts) => ({
@@ -160,18 +160,18 @@ test("the debug view picks by click and shows cells; refusals show; hiding lets 
   assert.match(String(await refusal.evaluate(({ text }) => text)), /^Refused ride: ./);
 
   await page.keyboard.down("d");
-  await truth.sees("ada", "walks east", ({ velocity }) => velocity[0] > 4);
+  await truth.waitFor("ada", "walks east", ({ velocity }) => velocity[0] > 4);
   await page.evaluate(() => document.dispatchEvent(new Event("visibilitychange")));
-  await truth.sees("ada", "stands", still);
+  await truth.waitFor("ada", "stands", still);
   assert.deepEqual(errors, []);
 });
 
 test("a pilot whose page is hidden in a climb coasts, and does not dive", async (t) => {
   const server = await serve(t, { world: field });
-  const truth = await witness(t, server.play);
+  const truth = await jsonClient(t, server.play);
   const { page } = await newTab(t, browser);
   await page.goto(server.page);
-  await shows(page, "#prompt", "Fly");
+  await waitForText(page, "#prompt", "Fly");
   await page.keyboard.press("e");
   await page.keyboard.down("w");
   await until("the page shows a climb", async () => Number(await page.locator("#speed").textContent()) > 3.5);
@@ -180,7 +180,7 @@ test("a pilot whose page is hidden in a climb coasts, and does not dive", async 
     Object.defineProperty(document, "hidden", { value: true });
     document.dispatchEvent(new Event("visibilitychange"));
   });
-  await truth.sees("swift", "slows", ({ velocity }) => velocity[1] < 2);
+  await truth.waitFor("swift", "slows", ({ velocity }) => velocity[1] < 2);
   const slowedAt = truth.snapshots.at(-1)?.tick ?? NaN;
   await until("two seconds have passed", () => (truth.snapshots.at(-1)?.tick ?? 0) > slowedAt + 120);
   assert.ok((truth.find("swift")?.velocity[1] ?? NaN) > 0);
@@ -189,14 +189,14 @@ test("a pilot whose page is hidden in a climb coasts, and does not dive", async 
 test("a spectator roams without a character", async (t) => {
   const beacon = '[[entity]]\nname = "beacon"\nshape = { type = "box", size = [1, 400, 1] }\nposition = [0, 0, -80]\n';
   const server = await serve(t, { world: field.replace("interest_radius = 2000", "interest_radius = 50") + beacon });
-  const truth = await witness(t, server.play);
+  const truth = await jsonClient(t, server.play);
   const { page, errors } = await newTab(t, browser);
   await page.goto(`${server.page}?name=ada`);
-  await shows(page, "#prompt", "Fly");
-  await truth.sees("ada", "has joined");
+  await waitForText(page, "#prompt", "Fly");
+  await truth.waitFor("ada", "has joined");
   await page.keyboard.press("g");
   await page.keyboard.press("v");
-  await shows(page, "#controls", "Roam");
+  await waitForText(page, "#controls", "Roam");
   await until("the character is gone", () => !truth.find("ada"));
   assert.equal(await page.locator("option", { hasText: "beacon" }).count(), 0);
   await page.keyboard.down("w");
@@ -206,24 +206,24 @@ test("a spectator roams without a character", async (t) => {
 
 test("touch and a gamepad each walk and board", async (t) => {
   const server = await serve(t, { world: field });
-  const truth = await witness(t, server.play);
+  const truth = await jsonClient(t, server.play);
   const { page, errors } = await newTab(t, browser, {
     viewport: { width: 390, height: 760 },
     hasTouch: true,
     isMobile: true,
   });
   await page.goto(`${server.page}?name=ada`);
-  await shows(page, "#prompt", "Fly");
+  await waitForText(page, "#prompt", "Fly");
   const screen = await page.context().newCDPSession(page);
   await screen.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [{ x: 80, y: 640 }] });
   await screen.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: [{ x: 20, y: 640 }] });
-  await truth.sees("ada", "walks west", ({ velocity }) => velocity[0] < -4);
+  await truth.waitFor("ada", "walks west", ({ velocity }) => velocity[0] < -4);
   await screen.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
-  await truth.sees("ada", "stands", still);
+  await truth.waitFor("ada", "stands", still);
   await page.locator("#prompt").tap();
-  await shows(page, "#action", "Leave");
+  await waitForText(page, "#action", "Leave");
   await page.locator("#action").tap();
-  await shows(page, "#action", "Jump");
+  await waitForText(page, "#action", "Jump");
 
   // Chromium has no way to emulate one.
   const holdGamepad = (axes: number[], button: number) =>
@@ -235,9 +235,9 @@ test("touch and a gamepad each walk and board", async (t) => {
       { axes, button },
     );
   await holdGamepad([0, 1, 0, 0], -1);
-  await truth.sees("ada", "walks south", ({ velocity }) => velocity[2] > 4);
+  await truth.waitFor("ada", "walks south", ({ velocity }) => velocity[2] > 4);
   await holdGamepad([0, -1, 0, 0], 2);
-  await truth.sees("ada", "climbs as the pilot", ({ seat, position }) => seat === 0 && position[1] > 3);
+  await truth.waitFor("ada", "climbs as the pilot", ({ seat, position }) => seat === 0 && position[1] > 3);
   assert.deepEqual(errors, []);
 });
 
@@ -247,8 +247,8 @@ test("a crowd takes fewer than 100 draw calls, debug view included", async (t) =
   await page.goto(server.page);
   await page.locator("#notice").waitFor({ state: "hidden" });
   await page.keyboard.press("g");
-  await until("the crowd is in view", async () => ((await figures(page, "in view"))[0] ?? 0) > 2250);
-  const [calls = NaN] = await figures(page, "draw calls");
+  await until("the crowd is in view", async () => ((await panelNumbers(page, "in view"))[0] ?? 0) > 2250);
+  const [calls = NaN] = await panelNumbers(page, "draw calls");
   t.diagnostic(`${calls} draw calls`);
   assert.ok(calls > 5 && calls < 100);
   assert.deepEqual(errors, []);
@@ -260,7 +260,7 @@ test("without WebGL the page says so, and does not join", async (t) => {
   await page.addInitScript(() => (HTMLCanvasElement.prototype.getContext = () => null));
   page.on("websocket", () => errors.push("it connected"));
   await page.goto(server.page);
-  await shows(page, "#notice", "needs WebGL");
+  await waitForText(page, "#notice", "needs WebGL");
   assert.deepEqual(errors, []);
 });
 
@@ -283,5 +283,5 @@ test("the packed library works in a browser", async (t) => {
   await page.addScriptTag({ type: "importmap", content: JSON.stringify({ imports }) });
   const content = `import { connect } from "helipad-client"; (await connect("${server.play}", { name: "guest" })).steer(1, 0);`;
   await page.addScriptTag({ type: "module", content });
-  await (await witness(t, server.play)).sees("guest", "walks east", ({ position }) => position[0] > 1);
+  await (await jsonClient(t, server.play)).waitFor("guest", "walks east", ({ position }) => position[0] > 1);
 });

@@ -3,23 +3,23 @@ import assert from "node:assert/strict";
 import { after, test, type TestContext } from "node:test";
 import type { BrowserContextOptions } from "../../client_sample/web/tools/test_kit.ts";
 import { root } from "./support/checks.ts";
-import { launch, newTab, shows } from "./support/pages.ts";
-import { serve, witness } from "./support/real_server.ts";
-import { workshop } from "./support/workshop.ts";
+import { launch, newTab, waitForText } from "./support/pages.ts";
+import { serve, jsonClient } from "./support/real_server.ts";
+import { scriptedWorld } from "./support/scripted_world.ts";
 
 const browser = await launch();
 after(() => browser.close());
 
-async function enterWorkshop(t: TestContext, options?: BrowserContextOptions) {
-  const server = await serve(t, workshop);
+async function enterScriptedWorld(t: TestContext, options?: BrowserContextOptions) {
+  const server = await serve(t, scriptedWorld);
   const { page, errors } = await newTab(t, browser, options);
   await page.goto(server.page);
-  await shows(page, "#interact", "Interact with bell");
-  return { page, errors, noted: (text: string | RegExp) => shows(page, "#board", text) };
+  await waitForText(page, "#interact", "Interact with bell");
+  return { page, errors, noted: (text: string | RegExp) => waitForText(page, "#board", text) };
 }
 
 test("the keyboard interacts, grabs, uses and drives, and what scripts show stays text", async (t) => {
-  const { page, errors, noted } = await enterWorkshop(t);
+  const { page, errors, noted } = await enterScriptedWorld(t);
   const { keyboard } = page;
   // The toast is brief, so the page itself watches for it.
   const toast = await page.locator("#toasts").evaluateHandle((toasts) => ({
@@ -29,17 +29,17 @@ test("the keyboard interacts, grabs, uses and drives, and what scripts show stay
   }));
   await keyboard.press("f");
   assert.equal(await toast.evaluate(({ text }) => text), "<i>loot: <u>gold 3");
-  await shows(page, "#banner", "<u>ding");
+  await waitForText(page, "#banner", "<u>ding");
   assert.equal(await page.locator("i, u").count(), 0);
 
   await keyboard.press("q");
-  await shows(page, "#use", "Use torch");
+  await waitForText(page, "#use", "Use torch");
   await keyboard.press("r");
   await keyboard.press("q");
   await noted("grab;down;up;drop;");
 
   await keyboard.press("e");
-  await shows(page, "#controls", "Extra axis");
+  await waitForText(page, "#controls", "Extra axis");
   await keyboard.down("a");
   await noted("-1 0;");
   await keyboard.down("c");
@@ -54,7 +54,7 @@ test("the keyboard interacts, grabs, uses and drives, and what scripts show stay
 
 test("so does touch", async (t) => {
   const phone = { viewport: { width: 390, height: 760 }, hasTouch: true, isMobile: true };
-  const { page, errors, noted } = await enterWorkshop(t, phone);
+  const { page, errors, noted } = await enterScriptedWorld(t, phone);
   for (const [button, note] of Object.entries({ interact: "rung;", grab: "grab;", use: "grab;down;up;" })) {
     await page.locator(`#${button}`).tap();
     await noted(note);
@@ -71,7 +71,7 @@ test("so does touch", async (t) => {
 });
 
 test("so does a gamepad", async (t) => {
-  const { page, errors, noted } = await enterWorkshop(t);
+  const { page, errors, noted } = await enterScriptedWorld(t);
   const hold = (button: number) =>
     page.evaluate((held) => {
       const buttons = Array.from({ length: 16 }, (_, index) => ({ pressed: index === held, value: +(index === held) }));
@@ -93,15 +93,15 @@ test("so does a gamepad", async (t) => {
 
 test("Dodge the Creeps is played to a score, and started again", async (t) => {
   const server = await serve(t, { options: ["--world", `${root}/server/worlds/dodge-the-creeps/world.toml`] });
-  const truth = await witness(t, server.play);
+  const truth = await jsonClient(t, server.play);
   const { page, errors } = await newTab(t, browser);
   await page.goto(`${server.page}?name=ada`);
-  await shows(page, "#banner", "Press the red button");
-  await shows(page, "#interact", "red button");
+  await waitForText(page, "#banner", "Press the red button");
+  await waitForText(page, "#interact", "red button");
   await page.keyboard.press("f");
-  await shows(page, "#banner", "Game over");
-  await shows(page, "#board", /ada \(out\)\d+/);
+  await waitForText(page, "#banner", "Game over");
+  await waitForText(page, "#board", /ada \(out\)\d+/);
   await page.keyboard.press("f");
-  await truth.sees("ada", "is on the field again", ({ position }) => position[2] < 11);
+  await truth.waitFor("ada", "is on the field again", ({ position }) => position[2] < 11);
   assert.deepEqual(errors, []);
 });

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { near, root } from "./support/checks.ts";
-import { launch, newTab, shows } from "./support/pages.ts";
-import { serve, witness } from "./support/real_server.ts";
+import { assertNear, root } from "./support/checks.ts";
+import { launch, newTab, waitForText } from "./support/pages.ts";
+import { serve, jsonClient } from "./support/real_server.ts";
 
 const browser = await launch();
 after(() => browser.close());
@@ -18,25 +18,25 @@ test("with the password, a player makes a private room of the side-scroller and 
     ["needs a password", "open barley"],
     ["Wrong password", "open sesame"],
   ] as const) {
-    await shows(page, "#notice-title", title);
+    await waitForText(page, "#notice-title", title);
     await page.locator("#password").fill(password);
     await page.keyboard.press("Enter");
   }
 
   await page.locator("#create").click();
   await page.locator("#invite").click();
-  await shows(page, "#copy", "Copied");
+  await waitForText(page, "#copy", "Copied");
   const room = await page.locator("#code").innerText();
   assert.equal(await page.evaluate(() => navigator.clipboard.readText()), `${server.page}?room=${room}`);
-  const friend = await witness(t, server.play, { room, password: "open sesame" });
-  const start = await friend.sees("ada", "stands", ({ stance }) => stance === "grounded");
+  const friend = await jsonClient(t, server.play, { room, password: "open sesame" });
+  const start = await friend.waitFor("ada", "stands", ({ stance }) => stance === "grounded");
 
-  await shows(page, "#controls", "Drop through a ledge");
+  await waitForText(page, "#controls", "Drop through a ledge");
   await page.mouse.click(400, 200);
   await page.keyboard.down("ArrowRight");
-  const uphill = await friend.sees("ada", "is up the hill", ({ position }) => position[1] > start.position[1] + 0.9);
+  const uphill = await friend.waitFor("ada", "is up the hill", ({ position }) => position[1] > start.position[1] + 0.9);
   assert.ok(uphill.position[0] > start.position[0]);
-  near(uphill.position[2], 0, 1e-3);
+  assertNear(uphill.position[2], 0, 1e-3);
   assert.equal(await page.evaluate(() => document.pointerLockElement), null);
   assert.deepEqual(errors, []);
 });

@@ -4,8 +4,8 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { test, type TestContext } from "node:test";
 import { promisify } from "node:util";
 import { root } from "./support/checks.ts";
-import { projectWithPackage, web } from "./support/packed.ts";
-import { scratchFolder, serve, witness } from "./support/real_server.ts";
+import { projectWithPackage, web } from "./support/packed_library.ts";
+import { scratchFolder, serve, jsonClient } from "./support/real_server.ts";
 
 const run = promisify(execFile);
 
@@ -17,11 +17,11 @@ function documented(file: string): string {
 
 async function flies(t: TestContext, folder: string, file: string, name: string): Promise<void> {
   const server = await serve(t);
-  const truth = await witness(t, server.play);
+  const truth = await jsonClient(t, server.play);
   writeFileSync(`${folder}/${file}`, documented(file));
   const [{ stdout }] = await Promise.all([
     run(process.execPath, [file, server.play], { cwd: folder, timeout: 90_000 }),
-    truth.sees(name, "is a pilot in the air", ({ seat, position }) => seat === 0 && position[1] > 8),
+    truth.waitFor(name, "is a pilot in the air", ({ seat, position }) => seat === 0 && position[1] > 8),
   ]);
   assert.match(stdout, /^reached 1\d\.\d m$/m);
 }

@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { math, wire } from "../../client_sample/web/library/index.ts";
-import { Motion } from "../../client_sample/web/library/motion.ts";
-import { Path } from "../../client_sample/web/library/path.ts";
-import { Plane } from "../../client_sample/web/library/plane.ts";
+import { Motion } from "../../client_sample/web/library/geometry/motion.ts";
+import { Path } from "../../client_sample/web/library/geometry/path.ts";
+import { Plane } from "../../client_sample/web/library/geometry/plane.ts";
 import { create } from "../../client_sample/web/tools/test_kit.ts";
-import { near, readJson } from "./support/checks.ts";
+import { assertNear, readJson } from "./support/checks.ts";
 
 interface Reference {
   name: string;
@@ -31,16 +31,21 @@ for (const { name, points, bake_interval, baked_length, samples } of readJson(
 ) as Reference[]) {
   test(`a follower is where Godot puts it: ${name}`, () => {
     const path = new Path(create(wire.PathSchema, { points, bakeInterval: bake_interval }), floor);
-    near(path.curve.length, baked_length, 0.01, "the length");
+    assertNear(path.curve.length, baked_length, 0.01, "the length");
     assert.ok(samples.length > 0);
     for (const { expect, loop, cubic, rotates, ...sample } of samples) {
       const progress = sample.progress ?? (sample.progress_ratio ?? NaN) * path.curve.length;
       const follow = { progress, loop, cubic, rotates, hOffset: sample.h_offset, vOffset: sample.v_offset };
       const pose = new Motion(create(wire.MotionSchema, { follow }), path).at(0, 60);
-      near(pose.progress, expect.progress, 0.01, `progress at ${progress}`);
-      near(pose.position.x, expect.position[0], 0.01, `x at ${progress}`);
-      near(pose.position.z, expect.position[1], 0.01, `y at ${progress}`);
-      near(math.shortest(-math.yawOf(pose.rotation) - expect.rotation), 0, 0.001, `the heading's error at ${progress}`);
+      assertNear(pose.progress, expect.progress, 0.01, `progress at ${progress}`);
+      assertNear(pose.position.x, expect.position[0], 0.01, `x at ${progress}`);
+      assertNear(pose.position.z, expect.position[1], 0.01, `y at ${progress}`);
+      assertNear(
+        math.shortest(-math.yawOf(pose.rotation) - expect.rotation),
+        0,
+        0.001,
+        `the heading's error at ${progress}`,
+      );
     }
   });
 }

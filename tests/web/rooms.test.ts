@@ -1,13 +1,13 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { wire } from "../../client_sample/web/library/index.ts";
-import { addressFor, invitationTo, playUrl, wishIn } from "../../client_sample/web/page/lobby.ts";
+import { urlWithRoom, inviteUrl, playUrl, optionsFromUrl } from "../../client_sample/web/page/lobby.ts";
 import { FakeServer } from "./support/fake_server.ts";
 
 test("a resume goes back to the room that was made, with the secrets", () => {
   const server = new FakeServer(0, { create: "", password: "sesame", token: "a.b.c" });
   server.run(1);
-  server.hangUp();
+  server.disconnect();
   server.run(2);
   assert.deepEqual(
     server.joins.map(({ room, create, password, token }) => [room, create, password, token]),
@@ -23,7 +23,7 @@ for (const name of ["NO_SUCH_ROOM", "ACCESS_DENIED", "REMOVED", "ROOM_CLOSED"] a
     const server = new FakeServer();
     const goodbye = { reason: wire.Goodbye_Reason[name], detail: "no" };
     server.run(1);
-    server.transmit({ goodbye });
+    server.sendPacket({ goodbye });
     server.run(5);
     assert.equal(server.joins.length, 1);
     assert.deepEqual(await server.client.ended, goodbye);
@@ -32,10 +32,10 @@ for (const name of ["NO_SUCH_ROOM", "ACCESS_DENIED", "REMOVED", "ROOM_CLOSED"] a
 
 test("the page's address gives the room and the token, and passes on only the room", () => {
   const page = "https://example.com/games/heli/?name=ada&create#token=a.b.c";
-  assert.deepEqual(wishIn(page), { name: "ada", spectate: false, room: undefined, create: "", token: "a.b.c" });
-  assert.equal(wishIn("http://example.com/?token=a.b.c").token, undefined);
+  assert.deepEqual(optionsFromUrl(page), { name: "ada", spectate: false, room: undefined, create: "", token: "a.b.c" });
+  assert.equal(optionsFromUrl("http://example.com/?token=a.b.c").token, undefined);
   assert.equal(playUrl(page).href, "wss://example.com/games/heli/v1/play");
-  assert.equal(addressFor(page, { room: "K7" }), "https://example.com/games/heli/?name=ada&room=K7");
-  assert.equal(invitationTo(page, "a&b"), "https://example.com/games/heli/?room=a%26b");
-  assert.equal(invitationTo("https://example.com//heli/", "K7"), "https://example.com//heli/?room=K7");
+  assert.equal(urlWithRoom(page, { room: "K7" }), "https://example.com/games/heli/?name=ada&room=K7");
+  assert.equal(inviteUrl(page, "a&b"), "https://example.com/games/heli/?room=a%26b");
+  assert.equal(inviteUrl("https://example.com//heli/", "K7"), "https://example.com//heli/?room=K7");
 });

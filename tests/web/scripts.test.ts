@@ -4,7 +4,7 @@ import { test, type TestContext } from "node:test";
 import { connect, math } from "../../client_sample/web/library/index.ts";
 import { until } from "./support/checks.ts";
 import { serve } from "./support/real_server.ts";
-import { workshop } from "./support/workshop.ts";
+import { scriptedWorld } from "./support/scripted_world.ts";
 
 async function enter(t: TestContext, settings: Parameters<typeof serve>[1]) {
   const client = await connect((await serve(t, settings)).play, { name: "ada" });
@@ -15,9 +15,9 @@ async function enter(t: TestContext, settings: Parameters<typeof serve>[1]) {
   return { client, refusals, reads };
 }
 
-test("gestures arrive in order, and a flood of them is thinned to the limits", async (t) => {
+test("actions arrive in order, and a flood of them is thinned to the limits", async (t) => {
   const limits = "[limits]\ninteract = { rate = 2, burst = 2 }\nuse = { rate = 0.01, burst = 2 }\n";
-  const { client, refusals, reads } = await enter(t, { ...workshop, world: workshop.world + limits });
+  const { client, refusals, reads } = await enter(t, { ...scriptedWorld, world: scriptedWorld.world + limits });
   client.grab();
   for (let times = 0; times < 50; times++) {
     client.interact();

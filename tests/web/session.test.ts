@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { math, wire } from "../../client_sample/web/library/index.ts";
-import { near } from "./support/checks.ts";
+import { assertNear } from "./support/checks.ts";
 import { FakeServer, tickRate } from "./support/fake_server.ts";
 
 function joined(roundTrip = 0): FakeServer {
@@ -26,7 +26,7 @@ test("a camera at 240 frames a second stays within its limit, and its last value
   assert.ok(ticks.length >= 34, `only ${ticks.length} were sent`);
   const last = server.inputs.at(-1)?.body;
   assert.equal(last?.case, "camera");
-  near(math.yawOf(math.quatOf(last.value.rotation)), yaw, 1e-6);
+  assertNear(math.yawOf(math.quatOf(last.value.rotation)), yaw, 1e-6);
 });
 
 test("a steer that does not change is sent once, and again after a dismount", () => {
@@ -46,7 +46,7 @@ test("inputs keep their order, and arrive in time for their ticks at 200 ms", ()
   server.client.jump();
   server.run(0.5);
   assert.deepEqual(kinds(server), ["ride", "steer", "jump"]);
-  for (const { tick, arrivedAt } of server.inputs) near(tick - arrivedAt, 2, 2, "the lead");
+  for (const { tick, arrivedAt } of server.inputs) assertNear(tick - arrivedAt, 2, 2, "the lead");
 });
 
 test("requests are stamped with the present tick, which their limits are charged at", () => {
@@ -57,7 +57,7 @@ test("requests are stamped with the present tick, which their limits are charged
     server.run(0.125);
   }
   assert.equal(server.requests.length, 10);
-  for (const { tick, arrivedAt } of server.requests) near(tick - arrivedAt, 2, 2, "the lead");
+  for (const { tick, arrivedAt } of server.requests) assertNear(tick - arrivedAt, 2, 2, "the lead");
 });
 
 test("a number that is not finite is an error for the caller, and is not sent", () => {
@@ -73,8 +73,8 @@ test("after an outage it resumes, and repeats only what was lost or is held", ()
   const { client } = server;
   client.steer(1, 0);
   client.queryTiles({ id: 1 });
-  server.say({ case: "refusal", value: {} });
-  server.say({ case: "tileAnswer", value: {} });
+  server.sendMessage({ case: "refusal", value: {} });
+  server.sendMessage({ case: "tileAnswer", value: {} });
   server.run(0.5);
 
   server.reachable = false;
@@ -118,14 +118,14 @@ test("a resume loses no request, however many were on their way", () => {
 test("notices that a resume could not bring are counted", () => {
   const server = joined();
   assert.ok(server.client.welcome);
-  server.say({ case: "welcome", value: { ...server.client.welcome, noticesLost: 7n } });
+  server.sendMessage({ case: "welcome", value: { ...server.client.welcome, noticesLost: 7n } });
   server.run(0.1);
   assert.equal(server.client.stats.noticesLost, 7);
 });
 
 test("a ticket lets a new client take over", () => {
   const first = joined();
-  first.say({ case: "refusal", value: {} });
+  first.sendMessage({ case: "refusal", value: {} });
   first.run(0.1);
   const second = new FakeServer(0, { resume: first.client.ticket });
   second.run(0.1);
@@ -135,7 +135,7 @@ test("a ticket lets a new client take over", () => {
 test("it gives up after a minute, and says why", async () => {
   const server = joined();
   server.reachable = false;
-  server.hangUp();
+  server.disconnect();
   server.run(59);
   assert.equal(server.client.status, "resuming");
   server.run(7);
@@ -146,11 +146,11 @@ test("it gives up after a minute, and says why", async () => {
 
 test("it resumes after TOO_SLOW, but not after REPLACED", async () => {
   const server = joined();
-  server.transmit({ goodbye: { reason: wire.Goodbye_Reason.TOO_SLOW, detail: "" } });
+  server.sendPacket({ goodbye: { reason: wire.Goodbye_Reason.TOO_SLOW, detail: "" } });
   server.run(2);
   assert.equal(server.client.stats.resumes, 1);
   const goodbye = { reason: wire.Goodbye_Reason.REPLACED, detail: "someone else" };
-  server.transmit({ goodbye });
+  server.sendPacket({ goodbye });
   server.run(2);
   assert.deepEqual(await server.client.ended, goodbye);
   assert.equal(server.joins.length, 2);
@@ -159,7 +159,7 @@ test("it resumes after TOO_SLOW, but not after REPLACED", async () => {
 test("a packet with corrupt states is reported as missing", () => {
   const server = joined();
   assert.ok(server.headers.every(({ missing }) => missing === 0));
-  server.transmit({ snapshot: { states: Uint8Array.of(0, 0, 0) } });
+  server.sendPacket({ snapshot: { states: Uint8Array.of(0, 0, 0) } });
   server.run(0.1);
   assert.equal(server.client.stats.corruptPackets, 1);
   assert.deepEqual(server.headers.map(({ missing }) => missing).filter(Boolean), [0b01, 0b10]);
@@ -167,11 +167,11 @@ test("a packet with corrupt states is reported as missing", () => {
 
 test("a second welcome clears the world, and the held steer is sent again", () => {
   const server = joined();
-  server.say({ case: "scenery", value: { entities: [{ id: 5, motion: {} }] } });
+  server.sendMessage({ case: "scenery", value: { entities: [{ id: 5, motion: {} }] } });
   server.client.steer(0, 1);
   server.run(0.2);
   assert.ok(server.client.scene().has(5));
-  server.sayWelcome(9);
+  server.sendWelcome(9);
   server.run(0.2);
   assert.equal(server.client.scene().size, 0);
   assert.equal(server.client.welcome?.entity, 9);

@@ -2,28 +2,28 @@ import { create, fromJson, type JsonValue, type MessageInitShape } from "@bufbui
 import { ValueSchema } from "@bufbuild/protobuf/wkt";
 import type { Entity } from "./entity.ts";
 import type { Quat, Vec3 } from "./math.ts";
-import type { PublicState } from "./mirror.ts";
-import { Session, type Ending, type Stats, type Status } from "./session.ts";
+import type { PublicState } from "./replication/replicated_world.ts";
+import { ClientSession, type Ending, type Stats, type Status } from "./session/client_session.ts";
 import type { Dial } from "./socket.ts";
-import { Terrain } from "./terrain.ts";
+import { Terrain } from "./geometry/terrain.ts";
 import * as wire from "./wire.ts";
 
 export type { Ending, Stats, Status };
 
-/** All that a later Client needs to take this one's place. The token is a secret. */
+/** What a new Client needs to resume this one's session. The token is a secret. */
 export interface Ticket {
   token: string;
   notices: number;
 }
 
 export interface ClientOptions {
-  /** Left out, the server picks one. */
+  /** Without it, the server picks a name. */
   name?: string;
-  /** The game's own, shown to every client. */
+  /** Custom data for the game, shown to every client. */
   data?: JsonValue;
   /** Watches without a character. */
   spectate?: boolean;
-  /** A room's name, or an unlisted one's code. Left out, any with space. */
+  /** A room's name, or an unlisted one's code. Without it, the client joins any room with space. */
   room?: string;
   /** Makes an unlisted room of this world, or with "" of the first on offer. Its code is `welcome.room`. */
   create?: string;
@@ -37,10 +37,10 @@ type Body = NonNullable<MessageInitShape<typeof wire.ClientMessageSchema>["body"
 
 const noTerrain = new Terrain();
 const noState: PublicState = new Map();
-const valueOf = (json: JsonValue | undefined) => (json === undefined ? undefined : fromJson(ValueSchema, json));
+const toProtoValue = (json: JsonValue | undefined) => (json === undefined ? undefined : fromJson(ValueSchema, json));
 
-// As the wire will have them. A number that the server would refuse must not reach the extrapolation.
-function floats(...values: number[]): number[] {
+// Rounds as the wire does. A number that the server would refuse must not reach the prediction.
+function toFloat32(...values: number[]): number[] {
   const rounded = values.map(Math.fround);
   if (!rounded.every(Number.isFinite)) throw new RangeError(`expected finite numbers, but got ${values.join(", ")}`);
   return rounded;
@@ -50,10 +50,10 @@ function floats(...values: number[]): number[] {
 export class Client {
   /** Resolves, and never rejects, when the client has ended for any reason. */
   readonly ended: Promise<Ending>;
-  readonly #session: Session;
+  readonly #session: ClientSession;
   readonly #clock: () => number;
   readonly #listeners = new Set<(message: wire.ServerMessage["body"]) => void>();
-  #announceEnd: (ending: Ending) => void = () => undefined;
+  #resolveEnded: (ending: Ending) => void = () => undefined;
 
   /** `connect` and `start` call this. Do so yourself to supply the sockets and a clock in seconds. */
   constructor(dial: Dial, options: ClientOptions, clock: () => number) {
@@ -61,7 +61,7 @@ export class Client {
     const noticesReceived = resume && BigInt(resume.notices);
     const join = create(wire.JoinSchema, {
       name,
-      data: valueOf(data),
+      data: toProtoValue(data),
       spectate,
       room,
       create: resume ? undefined : options.create,
@@ -70,9 +70,9 @@ export class Client {
       resume: resume?.token,
       noticesReceived,
     });
-    this.ended = new Promise((resolve) => (this.#announceEnd = resolve));
+    this.ended = new Promise((resolve) => (this.#resolveEnded = resolve));
     this.#clock = clock;
-    this.#session = new Session(dial, join, clock, () => this.update());
+    this.#session = new ClientSession(dial, join, clock, () => this.update());
   }
 
   /** Sends what is due, notices silence, and calls the listeners. */
@@ -80,10 +80,12 @@ export class Client {
     const session = this.#session;
     session.update(this.#clock());
     for (const { body } of session.messages.splice(0)) for (const listener of this.#listeners) listener(body);
-    if (session.ending) this.#announceEnd(session.ending);
+    if (session.ending) this.#resolveEnded(session.ending);
   }
 
-  /** Hears each welcome, scenery, event, tile answer and refusal. Returns a function that stops it. */
+  /**
+   * Calls the listener for each welcome, scenery, event, tile answer and refusal. Returns a function that removes it.
+   */
   listen(listener: (message: wire.ServerMessage["body"]) => void): () => void {
     this.#listeners.add(listener);
     return () => void this.#listeners.delete(listener);
@@ -94,54 +96,54 @@ export class Client {
    * `additionalAxis` is for a vehicle's script.
    */
   steer(x: number, y: number, yaw?: number, additionalAxis = 0): void {
-    const value = floats(x, y, additionalAxis, ...(yaw === undefined ? [] : [yaw]));
-    this.#post({ case: "steer", value: { x: value[0], y: value[1], additionalAxis: value[2], yaw: value[3] } });
+    const value = toFloat32(x, y, additionalAxis, ...(yaw === undefined ? [] : [yaw]));
+    this.#enqueue({ case: "steer", value: { x: value[0], y: value[1], additionalAxis: value[2], yaw: value[3] } });
   }
 
   /** The attitude that a pilot wants. A spectator gives its position too. */
   look({ x, y, z, w }: Quat, from?: Vec3): void {
-    const position = from && floats(from.x, from.y, from.z);
-    this.#post({ case: "camera", value: { rotation: floats(x, y, z, w), position } });
+    const position = from && toFloat32(from.x, from.y, from.z);
+    this.#enqueue({ case: "camera", value: { rotation: toFloat32(x, y, z, w), position } });
   }
 
   jump(): void {
-    this.#post({ case: "jump", value: {} });
+    this.#enqueue({ case: "jump", value: {} });
   }
 
   /** Without an id, the nearest vehicle in reach. */
   ride(entity = 0): void {
-    this.#post({ case: "ride", value: { entity } });
+    this.#enqueue({ case: "ride", value: { entity } });
   }
 
   dismount(): void {
-    this.#post({ case: "dismount", value: {} });
+    this.#enqueue({ case: "dismount", value: {} });
   }
 
-  /** Without an id, with the nearest in reach whose script has an `onInteract`. */
+  /** Without an id, it takes the nearest entity in reach whose script has an `onInteract`. */
   interact(entity = 0): void {
-    this.#post({ case: "interact", value: { entity } });
+    this.#enqueue({ case: "interact", value: { entity } });
   }
 
   /** Without an id, the nearest grabbable entity in reach. */
   grab(entity = 0): void {
-    this.#post({ case: "grab", value: { entity } });
+    this.#enqueue({ case: "grab", value: { entity } });
   }
 
   release(): void {
-    this.#post({ case: "release", value: {} });
+    this.#enqueue({ case: "release", value: {} });
   }
 
-  /** Presses the button of what is held, or lets it go. */
+  /** Presses or releases the button of the held item. */
   use(down: boolean): void {
-    this.#post({ case: "use", value: { down } });
+    this.#enqueue({ case: "use", value: { down } });
   }
 
   queryTiles(query: MessageInitShape<typeof wire.TileQuerySchema>): void {
-    this.#post({ case: "tileQuery", value: query });
+    this.#enqueue({ case: "tileQuery", value: query });
   }
 
   sendTo(entity: number, type: string, arg?: JsonValue): void {
-    this.#post({ case: "sendTo", value: { entity, type, arg: valueOf(arg) } });
+    this.#enqueue({ case: "sendTo", value: { entity, type, arg: toProtoValue(arg) } });
   }
 
   /** Removes the character. */
@@ -153,12 +155,12 @@ export class Client {
 
   /** Everything in view, by id, as it should be drawn at this moment. */
   scene(): ReadonlyMap<number, Entity> {
-    return this.#session.picture?.scene(this.#clock()) ?? new Map();
+    return this.#session.timeline?.scene(this.#clock()) ?? new Map();
   }
 
   /** An entity as the newest snapshot has it; without an id, the player's character. */
   latest(id = this.welcome?.entity ?? 0): Entity | undefined {
-    return this.#session.picture?.latest(id);
+    return this.#session.timeline?.latest(id);
   }
 
   get status(): Status {
@@ -170,11 +172,11 @@ export class Client {
   }
 
   get terrain(): Terrain {
-    return this.#session.picture?.mirror.terrain ?? noTerrain;
+    return this.#session.timeline?.world.terrain ?? noTerrain;
   }
 
   get publicState(): PublicState {
-    return this.#session.picture?.mirror.publicState ?? noState;
+    return this.#session.timeline?.world.publicState ?? noState;
   }
 
   get stats(): Readonly<Stats> {
@@ -186,7 +188,7 @@ export class Client {
     return welcome && !ending ? { token: welcome.resumeToken, notices } : undefined;
   }
 
-  #post(body: Body): void {
-    if (this.status !== "ended") this.#session.outbox.post(create(wire.ClientMessageSchema, { body }));
+  #enqueue(body: Body): void {
+    if (this.status !== "ended") this.#session.sender.enqueue(create(wire.ClientMessageSchema, { body }));
   }
 }

@@ -14,7 +14,7 @@ import {
   type Pose,
   type Vec3,
 } from "./math.ts";
-import type { State } from "./state_codec.ts";
+import type { EntityState } from "./replication/state_codec.ts";
 import type * as wire from "./wire.ts";
 
 const stances = [undefined, "grounded", "airborne", "climbing", "seated"] as const;
@@ -23,7 +23,7 @@ export type Stance = NonNullable<(typeof stances)[number]>;
 /** Where an entity is, and how it moves. */
 export interface Placement extends Pose {
   velocity: Vec3;
-  /** Known only for what moves by a rule, and for what that carries. */
+  /** Known only for kinematic entities and their riders. */
   spin: Vec3;
   /** The deck or vehicle that it rides, or 0. */
   carrier: number;
@@ -31,7 +31,7 @@ export interface Placement extends Pose {
   stance?: Stance;
   /** A follower's distance along its path. */
   progress?: number;
-  /** Changes when it is put somewhere else. */
+  /** Changes when it is teleported. */
   teleports: number;
 }
 
@@ -39,13 +39,13 @@ export interface Entity extends Placement {
   id: number;
   name: string;
   kind: string;
-  /** The game's own, or null. */
+  /** Custom data for the game, or null. */
   data: JsonValue;
   description: wire.Description;
 }
 
 /** In the frame of its carrier. */
-export function placementOf(state: State): Placement {
+export function placementOf(state: EntityState): Placement {
   const parts = state.rotation.map((part) => part / 1024);
   const largest = Math.sqrt(Math.max(0, 1 - Math.hypot(...parts) ** 2));
   return {
@@ -64,14 +64,14 @@ export function placementOf(state: State): Placement {
 export const velocityAt = (frame: Placement, point: Vec3): Vec3 =>
   add(frame.velocity, cross(frame.spin, sub(point, frame.position)));
 
-/** `local`, which is in the frame of `frame`, in the world's. */
-export function placedOn(frame: Placement, local: Placement): Placement {
+/** Converts `local`, which is relative to `frame`, to world space. */
+export function composePlacement(frame: Placement, local: Placement): Placement {
   const { position, rotation } = compose(frame, local);
   const velocity = add(velocityAt(frame, position), rotate(frame.rotation, local.velocity));
   return { ...local, position, rotation, velocity, spin: frame.spin };
 }
 
-/** Takes what cannot be blended from `from`. */
+/** Fields that cannot be interpolated are copied from `from`. */
 export const blend = (from: Placement, to: Placement, fraction: number): Placement => ({
   ...from,
   position: lerp(from.position, to.position, fraction),

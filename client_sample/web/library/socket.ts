@@ -7,7 +7,7 @@ export interface SocketEvents {
 /** Carries whole packets, in order and without loss. */
 export interface Socket {
   send(packet: Uint8Array<ArrayBuffer>): void;
-  /** Must leave the character waiting for a resume. */
+  /** Must close in a way that lets the session be resumed. */
   close(): void;
 }
 
@@ -15,7 +15,7 @@ export interface Socket {
 export type Dial = (events: SocketEvents) => Socket;
 
 // The server takes 1000 to mean that the player has left.
-const comingBack = 4000;
+const resumeCloseCode = 4000;
 
 export function dialWebSocket(url: string | URL): Dial {
   return (events) => {
@@ -32,7 +32,7 @@ export function dialWebSocket(url: string | URL): Dial {
       send(packet) {
         if (socket.readyState === WebSocket.OPEN) socket.send(packet);
       },
-      close: () => socket.close(comingBack),
+      close: () => socket.close(resumeCloseCode),
     };
   };
 }

@@ -19,18 +19,18 @@ import {
   type Pose,
   type Vec3,
 } from "../library/math.ts";
-import type { Plane } from "../library/plane.ts";
-import { cast, sizeOf, solidsNear } from "../library/solids.ts";
+import type { Plane } from "../library/geometry/plane.ts";
+import { castSphere, sizeOf, collidersNear } from "../library/geometry/colliders.ts";
 import type { Axes } from "./input/controls.ts";
-import { eased, SideCamera } from "./side_camera.ts";
-import type { Situation } from "./situation.ts";
+import { easeFactor, SideCamera } from "./side_camera.ts";
+import type { PlayerContext } from "./player_context.ts";
 
 // The view looks down by this much when `pitch` is zero, so that a pilot who hovers sees the ground.
 const restingTilt = 0.24;
-const steepestPitch = 1.25;
-const steepestFlight = 0.65;
+const maxPitch = 1.25;
+const maxFlightPitch = 0.65;
 const turningSpeed = 2; // radians a second, by key or stick
-const roamingSpeed = 22;
+const spectatorSpeed = 22;
 const clearance = 0.3;
 const topDownView = { tilt: 45, zoom: 2 }; // for a floor of tiles
 
@@ -65,7 +65,7 @@ export class CameraRig {
 
   turn(left: number, upwards: number): void {
     if (this.#side) return;
-    const limit = this.#flying ? steepestFlight : steepestPitch;
+    const limit = this.#flying ? maxFlightPitch : maxPitch;
     this.yaw = shortest(this.yaw + left);
     this.pitch = clamp(this.pitch + upwards, -limit, limit);
   }
@@ -79,42 +79,48 @@ export class CameraRig {
     this.#subject = undefined;
   }
 
-  update(client: Client, situation: Situation, axes: Axes, seconds: number): void {
-    const isTopDown = !situation.wall && [...client.terrain.layers.values()].some(({ plane }) => !plane.isWall);
-    this.#adopt(client.publicState.get("view") ?? (isTopDown ? topDownView : undefined));
-    if (situation.wall) {
-      this.#faceWall(client, situation, situation.wall, axes, seconds);
+  update(client: Client, context: PlayerContext, axes: Axes, seconds: number): void {
+    const isTopDown = !context.wall && [...client.terrain.layers.values()].some(({ plane }) => !plane.isWall);
+    this.#applySuggestedView(client.publicState.get("view") ?? (isTopDown ? topDownView : undefined));
+    if (context.wall) {
+      this.#faceWall(client, context, context.wall, axes, seconds);
       return;
     }
     if (client.welcome) this.#side = undefined;
-    const flying = situation.role === "pilot" || situation.role === "driver";
+    const flying = context.role === "pilot" || context.role === "driver";
     if (flying && !this.#flying) this.pitch = 0; // or it would tip over on the ground
     this.#flying = flying;
     this.turn(axes.turnLeft * turningSpeed * seconds, (axes.tiltUp * turningSpeed * seconds) / 2);
-    const subject = situation.vehicle ?? situation.me;
+    const subject = context.vehicle ?? context.me;
     if (subject) {
-      this.#turnWithDeck(situation);
-      this.#orbit(client, situation, subject, seconds);
-    } else if (situation.role === "spectator") {
+      this.#turnWithDeck(context);
+      this.#orbit(client, context, subject, seconds);
+    } else if (context.role === "spectator") {
       const heading = along(rotate(this.pose.rotation, vec(axes.right, 0, -axes.forward)), up, axes.rise);
-      this.position = along(this.position, heading, roamingSpeed * this.#zoom * seconds);
+      this.position = along(this.position, heading, spectatorSpeed * this.#zoom * seconds);
     }
   }
 
-  #faceWall(client: Client, { scene, role, me, vehicle }: Situation, wall: Plane, axes: Axes, seconds: number): void {
-    if (this.#side?.plane !== wall) this.#side = new SideCamera(wall, statureIn(client.welcome));
+  #faceWall(
+    client: Client,
+    { scene, role, me, vehicle }: PlayerContext,
+    wall: Plane,
+    axes: Axes,
+    seconds: number,
+  ): void {
+    if (this.#side?.plane !== wall) this.#side = new SideCamera(wall, subjectHeightOf(client.welcome));
     const subject = vehicle ?? me;
     if (subject) this.#side.follow(subject, axes.right, this.#zoom, innerWidth / Math.max(innerHeight, 1), seconds);
     else if (role === "spectator" && scene.size + client.terrain.layers.size > 0) {
       const start = [...scene.values()].find(({ kind }) => kind === "character")?.position ?? wall.pose.position;
-      this.#side.roam(start, axes.right, clamp(axes.forward + axes.rise, -1, 1), this.#zoom, seconds);
+      this.#side.moveSpectator(start, axes.right, clamp(axes.forward + axes.rise, -1, 1), this.#zoom, seconds);
     }
     // What is held, and a script that asks, get the way that the player faces.
     [this.yaw, this.pitch, this.position] = [yawOf(subject?.rotation ?? wall.pose.rotation), 0, this.pose.position];
   }
 
   /** A world's scripts may suggest a view. The player can still change it. */
-  #adopt(view: JsonValue | undefined): void {
+  #applySuggestedView(view: JsonValue | undefined): void {
     const { tilt, zoom } = typeof view === "object" && view && !Array.isArray(view) ? view : {};
     const key = JSON.stringify([tilt, zoom]);
     if (view === undefined || key === this.#view) return;
@@ -124,13 +130,13 @@ export class CameraRig {
     this.#startingPitch = this.pitch;
   }
 
-  #turnWithDeck({ me, role, scene }: Situation): void {
+  #turnWithDeck({ me, role, scene }: PlayerContext): void {
     const deck = role === "pilot" || role === "driver" ? undefined : scene.get(me?.carrier ?? 0);
     if (deck && deck.id === this.#deck?.id) this.turn(shortest(yawOf(deck.rotation) - yawOf(this.#deck.rotation)), 0);
     this.#deck = deck;
   }
 
-  #orbit(client: Client, { scene, vehicle }: Situation, subject: Entity, seconds: number): void {
+  #orbit(client: Client, { scene, vehicle }: PlayerContext, subject: Entity, seconds: number): void {
     const size = sizeOf(subject.description.shape);
     const focus = along(subject.position, up, vehicle ? size.y * 1.4 : size.y);
     const wanted = (vehicle ? 5 + length(size) * 1.7 : size.y * 4.2) * this.#zoom;
@@ -144,21 +150,21 @@ export class CameraRig {
     else if (subject.id !== this.#subject.id && distance(this.#focus, focus) < wanted)
       this.#lag = sub(this.#focus, focus);
     this.#subject = subject;
-    this.#lag = scale(this.#lag, 1 - eased(seconds, 0.12));
+    this.#lag = scale(this.#lag, 1 - easeFactor(seconds, 0.12));
     this.#focus = add(focus, this.#lag);
 
     const others = [...scene.values()].filter(
       ({ id, description }) => id !== subject.id && description.parent !== subject.id,
     );
     const back = scale(rotate(this.pose.rotation, forward), -1);
-    this.#boom += (wanted - this.#boom) * eased(seconds, 0.15);
-    this.#boom = freeLength(client, others, this.#focus, back, this.#boom);
+    this.#boom += (wanted - this.#boom) * easeFactor(seconds, 0.15);
+    this.#boom = maxBoomLength(client, others, this.#focus, back, this.#boom);
     this.position = along(this.#focus, back, this.#boom);
   }
 }
 
 /** What a side view is sized by: the character, or a share of its jump if that is high. */
-function statureIn(welcome: wire.Welcome | undefined): number {
+function subjectHeightOf(welcome: wire.Welcome | undefined): number {
   const { height = 1, jumpSpeed = 0 } = welcome?.character ?? {};
   const gravity = Math.abs(welcome?.gravity ?? 0);
   const jump = gravity > 0 ? jumpSpeed ** 2 / (2 * gravity) : 0;
@@ -166,17 +172,20 @@ function statureIn(welcome: wire.Welcome | undefined): number {
 }
 
 /** How far the boom can reach before something large would hide the player. */
-function freeLength(client: Client, entities: Entity[], from: Vec3, direction: Vec3, most: number): number {
-  const [shortestBoom, farthestChecked] = [1, 16];
-  const checked = Math.min(most, farthestChecked);
+function maxBoomLength(client: Client, entities: Entity[], from: Vec3, direction: Vec3, limit: number): number {
+  const [minBoom, maxChecked] = [1, 16];
+  const checked = Math.min(limit, maxChecked);
   const large = entities.filter(({ kind, description }) => {
     const { x, y, z } = sizeOf(description.shape);
     if (description.shape?.type === "mesh") return true;
     return kind !== "helicopter" && Math.max(Math.min(x, y), Math.min(y, z), Math.min(x, z)) > 2;
   });
-  const solids = solidsNear(large, client.terrain, along(from, direction, checked / 2), checked / 2 + clearance);
+  const colliders = collidersNear(large, client.terrain, along(from, direction, checked / 2), checked / 2 + clearance);
   return Math.max(
-    shortestBoom,
-    solids.reduce((free, solid) => (solid.open ? free : cast(solid, from, direction, clearance, free)), most),
+    minBoom,
+    colliders.reduce(
+      (free, collider) => (collider.passable ? free : castSphere(collider, from, direction, clearance, free)),
+      limit,
+    ),
   );
 }

@@ -5,7 +5,7 @@ export function element<Type extends HTMLElement = HTMLElement>(id: string, type
 }
 
 /** Everything from the server goes through this or `setText`, so it can never become markup. */
-export function make<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, text = ""): HTMLElementTagNameMap[Tag] {
+export function makeElement<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, text = ""): HTMLElementTagNameMap[Tag] {
   const made = document.createElement(tag);
   made.textContent = text;
   return made;
@@ -17,4 +17,5 @@ export function setText(target: HTMLElement, text: string): void {
 }
 
 /** Without a sign on zero. */
-export const fixed = (value: number, digits: number): string => (Number(value.toFixed(digits)) + 0).toFixed(digits);
+export const formatFixed = (value: number, digits: number): string =>
+  (Number(value.toFixed(digits)) + 0).toFixed(digits);

@@ -1,51 +1,58 @@
 import type { wire } from "../library/index.ts";
 import { CameraRig } from "./camera_rig.ts";
-import { Connection } from "./connection.ts";
+import { JoinManager } from "./join_manager.ts";
 import { DebugView } from "./debug/debug_view.ts";
 import { element } from "./dom.ts";
-import { drive, rest } from "./drive.ts";
+import { sendInputs, sendIdleInputs } from "./send_inputs.ts";
 import { Hud } from "./hud/hud.ts";
 import { NameTags } from "./hud/name_tags.ts";
-import { offerButtons } from "./hud/offers.ts";
-import { announce } from "./hud/toasts.ts";
+import { promptButtons } from "./hud/prompts.ts";
+import { showToastsFor } from "./hud/toasts.ts";
 import { heldButtons } from "./input/buttons.ts";
-import { combined, sideOn, type Action, type Axes, type Controls, type Device } from "./input/controls.ts";
+import {
+  combineAxes,
+  sideViewAxes,
+  type InputAction,
+  type Axes,
+  type InputHandler,
+  type Device,
+} from "./input/controls.ts";
 import { gamepad } from "./input/gamepad.ts";
 import { keyboard } from "./input/keyboard.ts";
 import { mouse } from "./input/mouse.ts";
 import { touch } from "./input/touch.ts";
-import { situationOf, type Situation } from "./situation.ts";
-import { Stage } from "./view/stage.ts";
+import { playerContext, type PlayerContext } from "./player_context.ts";
+import { SceneRenderer } from "./view/scene_renderer.ts";
 import { WorldView } from "./view/world_view.ts";
 
-const longestFrameSeconds = 0.25;
+const maxFrameSeconds = 0.25;
 
 /** Ties the connection, the controls and the views together. */
-export class Game implements Controls {
-  readonly #connection = new Connection((message) => this.#hear(message));
+export class Game implements InputHandler {
+  readonly #joinManager = new JoinManager((message) => this.#onMessage(message));
   readonly #rig = new CameraRig();
   readonly #hud = new Hud();
   readonly #tags = new NameTags();
   readonly #gamepad = gamepad(this);
   readonly #sources;
-  readonly #stage: Stage;
+  readonly #renderer: SceneRenderer;
   readonly #world: WorldView;
   readonly #debug: DebugView;
-  #situation: Situation = situationOf(this.#connection.client);
+  #context: PlayerContext = playerContext(this.#joinManager.client);
   #device: Device = matchMedia("(pointer: coarse)").matches ? "touch" : "keyboard";
   #lastFrame = 0;
   #using = false;
   #token: string | undefined;
 
   constructor(canvas: HTMLCanvasElement, context: WebGL2RenderingContext) {
-    this.#stage = new Stage(canvas, context);
-    this.#world = new WorldView(this.#stage.scene);
-    this.#debug = new DebugView(this.#stage);
+    this.#renderer = new SceneRenderer(canvas, context);
+    this.#world = new WorldView(this.#renderer.scene);
+    this.#debug = new DebugView(this.#renderer);
     this.#sources = [keyboard(this), touch(canvas, this), heldButtons(this), this.#gamepad];
     mouse(canvas, this);
-    this.#wireButtons();
-    addEventListener("blur", () => this.#letGo());
-    document.addEventListener("visibilitychange", () => this.#letGo());
+    this.#bindButtons();
+    addEventListener("blur", () => this.#releaseInputs());
+    document.addEventListener("visibilitychange", () => this.#releaseInputs());
   }
 
   run(): void {
@@ -55,24 +62,24 @@ export class Game implements Controls {
     });
   }
 
-  get isSideOn(): boolean {
-    return this.#situation.wall !== undefined;
+  get isSideView(): boolean {
+    return this.#context.wall !== undefined;
   }
 
-  used(device: Device): void {
+  onDeviceUsed(device: Device): void {
     this.#device = device;
   }
 
-  act(action: Action): void {
-    const { client } = this.#connection;
-    const { role, vehicle, offer, held } = this.#situation;
+  onAction(action: InputAction): void {
+    const { client } = this.#joinManager;
+    const { role, vehicle, toBoard, held } = this.#context;
     if (action === "debug") this.#debug.toggle();
     else if (client.status !== "playing") return;
     else if (action === "spectate" && client.welcome?.spectators)
-      void this.#connection.rejoin({ spectate: role !== "spectator" });
-    else if (action === "jump" && role === "walker") client.jump();
+      void this.#joinManager.rejoin({ spectate: role !== "spectator" });
+    else if (action === "jump" && role === "onFoot") client.jump();
     else if (action === "board" && vehicle) client.dismount();
-    else if (action === "board" && role === "walker") client.ride(offer?.id);
+    else if (action === "board" && role === "onFoot") client.ride(toBoard?.id);
     else if (action === "interact" && role !== "spectator") client.interact();
     else if (action === "grab" && held) client.release();
     else if (action === "grab" && role !== "spectator") client.grab();
@@ -87,83 +94,83 @@ export class Game implements Controls {
     this.#rig.zoom(factor);
   }
 
-  moved(): void {
-    const { client } = this.#connection;
+  onAxesChanged(): void {
+    const { client } = this.#joinManager;
     const axes = this.#axes();
-    if (document.hidden) rest(client, this.#situation, this.#rig);
-    else if (client.welcome) drive(client, this.#situation, axes, this.#rig);
-    const using = axes.use > 0 && this.#situation.held !== undefined;
-    if (using !== this.#using && this.#situation.held) client.use(using);
+    if (document.hidden) sendIdleInputs(client, this.#context, this.#rig);
+    else if (client.welcome) sendInputs(client, this.#context, axes, this.#rig);
+    const using = axes.use > 0 && this.#context.held !== undefined;
+    if (using !== this.#using && this.#context.held) client.use(using);
     this.#using = using;
     client.update();
   }
 
   pick(x: number, y: number): boolean {
-    return this.#debug.pick(this.#situation, x, y);
+    return this.#debug.pick(this.#context, x, y);
   }
 
   #axes(): Axes {
-    return this.isSideOn ? sideOn(combined(this.#sources)) : combined(this.#sources);
+    return this.isSideView ? sideViewAxes(combineAxes(this.#sources)) : combineAxes(this.#sources);
   }
 
   #frame(now: number): void {
-    const seconds = Math.min(now - this.#lastFrame, longestFrameSeconds);
+    const seconds = Math.min(now - this.#lastFrame, maxFrameSeconds);
     this.#lastFrame = now;
-    const { client } = this.#connection;
-    const situation = (this.#situation = situationOf(client));
+    const { client } = this.#joinManager;
+    const context = (this.#context = playerContext(client));
     this.#gamepad.poll();
-    this.#rig.update(client, situation, this.#axes(), seconds);
-    this.moved();
+    this.#rig.update(client, context, this.#axes(), seconds);
+    this.onAxesChanged();
 
-    this.#stage.aim(this.#rig.pose, this.#rig.sideFocus, now);
-    this.#world.update(situation, client.terrain, this.#rig.sideFocus ?? this.#rig.position, now, seconds);
-    this.#debug.update(client, situation, now);
-    this.#tags.update(situation, this.#stage);
-    this.#hud.update(client, situation, this.#device, now);
-    this.#connection.showStatus();
-    this.#stage.render(seconds);
+    this.#renderer.setCamera(this.#rig.pose, this.#rig.sideFocus, now);
+    this.#world.update(context, client.terrain, this.#rig.sideFocus ?? this.#rig.position, now, seconds);
+    this.#debug.update(client, context, now);
+    this.#tags.update(context, this.#renderer);
+    this.#hud.update(client, context, this.#device, now);
+    this.#joinManager.showStatus();
+    this.#renderer.render(seconds);
   }
 
-  #hear(message: wire.ServerMessage["body"]): void {
-    if (message.case === "tileAnswer") this.#debug.takeAnswer(message.value);
+  #onMessage(message: wire.ServerMessage["body"]): void {
+    if (message.case === "tileAnswer") this.#debug.onTileAnswer(message.value);
     // A resume or a reloaded world keeps the token, and so the view.
     if (message.case === "welcome" && message.value.resumeToken !== this.#token) {
       this.#token = message.value.resumeToken;
       this.#rig.forgetSubject();
     }
-    announce(message, this.#situation);
+    showToastsFor(message, this.#context);
   }
 
   // No release is reported of a key that was down when the page lost the keyboard.
-  #letGo(): void {
+  #releaseInputs(): void {
     for (const source of this.#sources) source.release();
-    this.moved();
+    this.onAxesChanged();
   }
 
-  #wireButtons(): void {
+  #bindButtons(): void {
     for (const [id, action] of [
       ["debug", "debug"],
       ["spectate", "spectate"],
     ] as const) {
       element(id).addEventListener("click", () => {
         element(id).blur(); // or the next jump would press it again
-        this.act(action);
+        this.onAction(action);
       });
     }
     // A second finger makes no click.
-    for (const { id, action } of offerButtons) {
+    for (const { id, action } of promptButtons) {
       element(id).addEventListener("pointerdown", (event) => {
         event.preventDefault(); // or it would take the focus, and Space with it
-        if (action) this.act(action);
+        if (action) this.onAction(action);
       });
     }
-    element("action").addEventListener("pointerdown", () => this.act(this.#situation.vehicle ? "board" : "jump"));
+    element("action").addEventListener("pointerdown", () => this.onAction(this.#context.vehicle ? "board" : "jump"));
     element("rename").addEventListener("submit", (event) => {
       event.preventDefault();
       const field = element("name", HTMLInputElement);
       const name = field.value.trim();
       field.blur();
-      if (name !== this.#situation.me?.name) void this.#connection.rejoin({ name });
+      if (name !== this.#context.me?.name) void this.#joinManager.rejoin({ name });
     });
   }
 }

@@ -29,7 +29,7 @@ export function playUrl(page: string): URL {
 }
 
 /** The token is in the fragment, which a browser never sends. */
-export function wishIn(page: string): ClientOptions {
+export function optionsFromUrl(page: string): ClientOptions {
   const { searchParams: query, hash } = new URL(page);
   const room = query.get("room") || undefined;
   return {
@@ -42,7 +42,7 @@ export function wishIn(page: string): ClientOptions {
 }
 
 /** The page's address with this room, or with none, and without a token. */
-export function addressFor(page: string, { room, create }: ClientOptions): string {
+export function urlWithRoom(page: string, { room, create }: ClientOptions): string {
   const url = new URL(page);
   for (const [key, value] of Object.entries({ room, create })) {
     if (value === undefined) url.searchParams.delete(key);
@@ -53,4 +53,4 @@ export function addressFor(page: string, { room, create }: ClientOptions): strin
 }
 
 /** It has nothing of the player's own, such as a name or a token. */
-export const invitationTo = (page: string, room: string): string => addressFor(page.replace(/[?#].*/, ""), { room });
+export const inviteUrl = (page: string, room: string): string => urlWithRoom(page.replace(/[?#].*/, ""), { room });

@@ -1,6 +1,6 @@
 import { element } from "./dom.ts";
 import { Game } from "./game.ts";
-import { showNotice } from "./hud/notice.ts";
+import { showDialog } from "./hud/dialog.ts";
 
 const canvas = element("view", HTMLCanvasElement);
 // Before joining, so that a browser that cannot draw leaves no character standing about.
@@ -9,7 +9,7 @@ if (context) {
   new Game(canvas, context).run();
 } else {
   document.body.replaceChildren(element("notice"));
-  showNotice(
+  showDialog(
     "This page needs WebGL 2",
     "Turn on hardware acceleration in the browser's settings, or try another browser.",
   );

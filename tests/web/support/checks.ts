@@ -7,7 +7,7 @@ export const root = resolve(import.meta.dirname, "../../..");
 
 export const readJson = (path: string): unknown => JSON.parse(readFileSync(resolve(root, path), "utf8"));
 
-export function near(actual: number | undefined, expected: number, tolerance: number, what = "the value"): void {
+export function assertNear(actual: number | undefined, expected: number, tolerance: number, what = "the value"): void {
   assert.ok(
     Math.abs((actual ?? NaN) - expected) <= tolerance,
     `${what} is ${String(actual)}, not ${expected} ± ${tolerance}`,

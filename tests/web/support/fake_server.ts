@@ -7,12 +7,12 @@ import {
   toBinary,
   type MessageInitShape,
 } from "../../../client_sample/web/tools/test_kit.ts";
-import { IncomingStream } from "../../../client_sample/web/library/stream.ts";
+import { IncomingStream } from "../../../client_sample/web/library/session/stream.ts";
 
 type Body = NonNullable<MessageInitShape<typeof wire.ServerMessageSchema>["body"]>;
 
 export const tickRate = 60;
-export const updatesASecond = 240;
+export const updatesPerSecond = 240;
 const slow = { rate: 10, burst: 5 };
 
 const welcome = {
@@ -26,13 +26,13 @@ const welcome = {
   character: { radius: 0.3, height: 1.8, stepHeight: 0.3, maxSlope: 0.8, walkSpeed: 5, jumpSpeed: 5, climbSpeed: 3 },
 };
 
-interface Stamped {
+interface ReceivedMessage {
   tick: number;
   arrivedAt: number;
   body: wire.ClientMessage["body"];
 }
 
-interface Peer {
+interface FakeConnection {
   events: SocketEvents;
   incoming: IncomingStream;
   sequence: number;
@@ -45,8 +45,8 @@ interface Peer {
 export class FakeServer {
   readonly client: Client;
   readonly joins: wire.Join[] = [];
-  readonly inputs: Stamped[] = [];
-  readonly requests: Stamped[] = [];
+  readonly inputs: ReceivedMessage[] = [];
+  readonly requests: ReceivedMessage[] = [];
   readonly headers: wire.Header[] = [];
   /** While false, all packets vanish and no connection opens. */
   reachable = true;
@@ -54,30 +54,31 @@ export class FakeServer {
   /** Called before each step. It may return states, which go out if a snapshot is due. */
   onTick: (tick: number) => Uint8Array | undefined = () => undefined;
   #updates = 0;
-  #peer: Peer | undefined;
+  #connection: FakeConnection | undefined;
   #inFlight: { due: number; deliver: () => void }[] = [];
   readonly #delay: number;
 
   constructor(roundTrip = 0, options: ClientOptions = {}) {
-    this.#delay = Math.round((roundTrip / 2) * updatesASecond);
+    this.#delay = Math.round((roundTrip / 2) * updatesPerSecond);
     this.client = new Client(
       (events) => this.#accept(events),
       options,
-      () => this.#updates / updatesASecond,
+      () => this.#updates / updatesPerSecond,
     );
   }
 
   get tick(): number {
-    return 1000 + Math.floor((this.#updates * tickRate) / updatesASecond);
+    return 1000 + Math.floor((this.#updates * tickRate) / updatesPerSecond);
   }
 
   /** `each` stands for the game's frame. */
   run(seconds: number, each?: () => void): void {
-    for (let left = Math.round(seconds * updatesASecond); left > 0; left--) {
+    for (let left = Math.round(seconds * updatesPerSecond); left > 0; left--) {
       const before = this.tick;
       this.#updates++;
       const states = this.tick > before ? this.onTick(this.tick) : undefined;
-      if (this.tick > before && this.tick % 3 === 0 && this.#peer?.joined) this.transmit({ snapshot: { states } });
+      if (this.tick > before && this.tick % 3 === 0 && this.#connection?.joined)
+        this.sendPacket({ snapshot: { states } });
       each?.();
       this.client.update();
       while ((this.#inFlight[0]?.due ?? Infinity) <= this.#updates) this.#inFlight.shift()?.deliver();
@@ -85,56 +86,56 @@ export class FakeServer {
   }
 
   /** In pieces of three bytes, so that every message has to be put together. */
-  say(body: Body): void {
-    const peer = this.#peer;
-    if (!peer) return;
+  sendMessage(body: Body): void {
+    const connection = this.#connection;
+    if (!connection) return;
     if (body.case !== "welcome" && body.case !== "scenery") this.noticesSent++;
     const bytes = new BinaryWriter()
       .bytes(toBinary(wire.ServerMessageSchema, create(wire.ServerMessageSchema, { body })))
       .finish();
     const fragments = [];
     for (let at = 0; at < bytes.length; at += 3)
-      fragments.push({ offset: BigInt(peer.offset + at), data: bytes.subarray(at, at + 3) });
-    peer.offset += bytes.length;
-    this.transmit({}, fragments.reverse());
+      fragments.push({ offset: BigInt(connection.offset + at), data: bytes.subarray(at, at + 3) });
+    connection.offset += bytes.length;
+    this.sendPacket({}, fragments.reverse());
   }
 
-  sayWelcome(entity = welcome.entity): void {
+  sendWelcome(entity = welcome.entity): void {
     const counts = {
       noticesSent: BigInt(this.noticesSent),
       requestsReceived: BigInt(this.requests.length),
       inputTick: BigInt(this.inputs.at(-1)?.tick ?? 0),
     };
-    this.say({ case: "welcome", value: { ...welcome, ...counts, entity, tick: BigInt(this.tick) } });
+    this.sendMessage({ case: "welcome", value: { ...welcome, ...counts, entity, tick: BigInt(this.tick) } });
   }
 
-  transmit(
+  sendPacket(
     content: { snapshot?: { states?: Uint8Array }; goodbye?: { reason: wire.Goodbye_Reason; detail: string } },
     fragments: { offset: bigint; data: Uint8Array }[] = [],
   ): void {
-    const peer = this.#peer;
-    if (!peer) return;
-    const header = { sequence: BigInt(++peer.sequence), ack: peer.ack, fragments };
+    const connection = this.#connection;
+    if (!connection) return;
+    const header = { sequence: BigInt(++connection.sequence), ack: connection.ack, fragments };
     const packet = create(wire.ServerPacketSchema, {
       ...content,
       header,
       tick: BigInt(this.tick),
-      arrival: peer.ackTick - this.tick,
+      arrival: connection.ackTick - this.tick,
     });
-    this.#carry(() => peer.events.received(toBinary(wire.ServerPacketSchema, packet)));
+    this.#deliverLater(() => connection.events.received(toBinary(wire.ServerPacketSchema, packet)));
   }
 
-  hangUp(): void {
-    this.#peer?.events.closed("");
-    this.#peer = undefined;
+  disconnect(): void {
+    this.#connection?.events.closed("");
+    this.#connection = undefined;
   }
 
-  #carry(deliver: () => void): void {
+  #deliverLater(deliver: () => void): void {
     if (this.reachable) this.#inFlight.push({ due: this.#updates + this.#delay, deliver });
   }
 
   #accept(events: SocketEvents) {
-    const peer: Peer = {
+    const connection: FakeConnection = {
       events,
       incoming: new IncomingStream(),
       sequence: 0,
@@ -143,37 +144,38 @@ export class FakeServer {
       ackTick: 0,
       joined: false,
     };
-    this.#carry(() => {
-      this.#peer = peer;
+    this.#deliverLater(() => {
+      this.#connection = connection;
       events.opened();
     });
     return {
-      send: (bytes: Uint8Array) => this.#carry(() => this.#read(peer, fromBinary(wire.ClientPacketSchema, bytes))),
+      send: (bytes: Uint8Array) =>
+        this.#deliverLater(() => this.#read(connection, fromBinary(wire.ClientPacketSchema, bytes))),
       close: () => undefined,
     };
   }
 
-  #read(peer: Peer, { header, frames }: wire.ClientPacket): void {
+  #read(connection: FakeConnection, { header, frames }: wire.ClientPacket): void {
     if (!header) throw new Error("a packet has no header");
     this.headers.push(header);
-    [peer.ack, peer.ackTick] = [header.sequence, this.tick];
+    [connection.ack, connection.ackTick] = [header.sequence, this.tick];
     for (const { tick, inputs } of frames) {
       for (const { body } of inputs) this.inputs.push({ tick: Number(tick), arrivedAt: this.tick, body });
     }
-    for (const { offset, data } of header.fragments) peer.incoming.add(Number(offset), data);
-    for (let bytes; (bytes = peer.incoming.next());) {
+    for (const { offset, data } of header.fragments) connection.incoming.add(Number(offset), data);
+    for (let bytes; (bytes = connection.incoming.next());) {
       const { tick, message } = fromBinary(wire.RequestSchema, bytes);
       const body = message?.body;
       if (body?.case === "join") {
         this.joins.push(body.value);
-        peer.joined = true;
-        this.sayWelcome();
+        connection.joined = true;
+        this.sendWelcome();
       } else if (body) this.requests.push({ tick: Number(tick), arrivedAt: this.tick, body });
     }
   }
 }
 
-export interface Standing {
+export interface CharacterOnAxis {
   id: number;
   x: number;
   speed?: number;
@@ -182,7 +184,7 @@ export interface Standing {
 }
 
 /** Packs whole states of characters that stand on the x axis, in rising order of id. */
-export function packStates(...characters: Standing[]): Uint8Array {
+export function packStates(...characters: CharacterOnAxis[]): Uint8Array {
   const unsigned = (order: number, value: number) => {
     const digits = (value + 2 ** order).toString(2);
     return "0".repeat(digits.length - 1 - order) + digits;

@@ -41,11 +41,11 @@ export async function newTab(t: TestContext, browser: Browser, options: BrowserC
   return { page, errors };
 }
 
-export const shows = (page: Page, selector: string, text: string | RegExp) =>
+export const waitForText = (page: Page, selector: string, text: string | RegExp) =>
   page.locator(selector).filter({ hasText: text }).first().waitFor();
 
 /** The numbers in a row of the debug panel. */
-export async function figures(page: Page, row: string): Promise<number[]> {
+export async function panelNumbers(page: Page, row: string): Promise<number[]> {
   const panel = (await page.locator("#inspector pre").allTextContents()).join("\n");
   const line = panel.split("\n").find((candidate) => candidate.startsWith(row));
   return (line?.match(/-?\d+(\.\d+)?/g) ?? []).map(Number);
@@ -53,13 +53,13 @@ export async function figures(page: Page, row: string): Promise<number[]> {
 
 export async function inspect(page: Page, name: string): Promise<void> {
   await page.locator("#entities").selectOption({ label: name });
-  await shows(page, "#state", name);
+  await waitForText(page, "#state", name);
 }
 
 /** Waits until the debug panel has the inspected entity where the server has it. */
-export async function agrees(page: Page, truth: () => number[] | undefined): Promise<void> {
+export async function matchesServer(page: Page, truth: () => number[] | undefined): Promise<void> {
   await until("the page agrees with the server", async () => {
-    const [shown, expected] = [await figures(page, "position"), truth()];
+    const [shown, expected] = [await panelNumbers(page, "position"), truth()];
     assert.ok(expected);
     return expected.every((value, axis) => Math.abs(value - (shown[axis] ?? NaN)) < 0.1);
   });

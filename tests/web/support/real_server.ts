@@ -14,7 +14,7 @@ export function scratchFolder(t: TestContext): string {
   return folder;
 }
 
-interface Settings {
+interface ServeOptions {
   /** Its text. Left out, the harbour. */
   world?: string;
   /** By file name, beside the world. */
@@ -24,7 +24,7 @@ interface Settings {
 }
 
 /** A server on a free port of loopback, which stops with the test. */
-export async function serve(t: TestContext, { world, scripts = {}, options = [], env }: Settings = {}) {
+export async function serve(t: TestContext, { world, scripts = {}, options = [], env }: ServeOptions = {}) {
   const worldFile = join(scratchFolder(t), "world.toml");
   if (world) writeFileSync(worldFile, world);
   for (const [name, text] of Object.entries(scripts)) writeFileSync(join(dirname(worldFile), name), text);
@@ -55,7 +55,7 @@ export async function serve(t: TestContext, { world, scripts = {}, options = [],
 
 type Triple = [number, number, number];
 
-export interface Reported {
+export interface JsonEntity {
   id: number;
   name: string;
   kind: string;
@@ -69,11 +69,11 @@ export interface Reported {
 
 export interface Snapshot {
   tick: number;
-  entities: Reported[];
+  entities: JsonEntity[];
 }
 
-/** The server's own word, from a JSON client that shares no code with the library. */
-export async function witness(t: TestContext, url: string, joining: object = { spectate: true }) {
+/** A JSON client that shares no code with the library, and so gives independent answers. */
+export async function jsonClient(t: TestContext, url: string, joining: object = { spectate: true }) {
   const socket = new WebSocket(url);
   const snapshots: Snapshot[] = [];
   socket.onopen = () => socket.send(JSON.stringify({ join: joining }));
@@ -82,13 +82,13 @@ export async function witness(t: TestContext, url: string, joining: object = { s
     if (snapshot && snapshots.push(snapshot) > 200) snapshots.shift();
   };
   t.after(() => socket.close());
-  await until("the witness has a snapshot", () => snapshots.length);
+  await until("the JSON client has a snapshot", () => snapshots.length);
   const find = (name: string) => snapshots.at(-1)?.entities.find((entity) => entity.name === name);
   return {
     snapshots,
     find,
     /** Waits until the named entity is in view and passes the check. */
-    sees: (name: string, doing: string, check: (entity: Reported) => boolean = () => true) =>
+    waitFor: (name: string, doing: string, check: (entity: JsonEntity) => boolean = () => true) =>
       until(`${name} ${doing}`, () => {
         const entity = find(name);
         return entity && check(entity) ? entity : undefined;

@@ -1,34 +1,34 @@
 import { Group } from "three";
 import type { Client, Entity, wire } from "../../library/index.ts";
 import { add, distance, length, turnBetween, vec, type Vec3 } from "../../library/math.ts";
-import type { Path } from "../../library/path.ts";
-import { cast, gapTo, solidOf } from "../../library/solids.ts";
+import type { Path } from "../../library/geometry/path.ts";
+import { castSphere, distanceTo, colliderOf } from "../../library/geometry/colliders.ts";
 import { element } from "../dom.ts";
-import type { Situation } from "../situation.ts";
-import type { Stage } from "../view/stage.ts";
-import { Cells } from "./cells.ts";
+import type { PlayerContext } from "../player_context.ts";
+import type { SceneRenderer } from "../view/scene_renderer.ts";
+import { TileOverlaps } from "./tile_overlaps.ts";
 import { Inspector } from "./inspector.ts";
-import { inks, Lines } from "./lines.ts";
+import { debugColors, LineBatch } from "./line_batch.ts";
 import { drawPath } from "./paths.ts";
 
 const panelSeconds = 0.2;
 
 /** What a world's author needs to see, over the game. */
 export class DebugView {
-  readonly #stage: Stage;
+  readonly #renderer: SceneRenderer;
   readonly #group = new Group();
-  readonly #shapes = new Lines(this.#group, 1.2, false);
-  readonly #paths = new Lines(this.#group, 2, true);
-  readonly #marks = new Lines(this.#group, 2.5, true);
-  readonly #cells = new Cells();
+  readonly #shapes = new LineBatch(this.#group, 1.2, false);
+  readonly #paths = new LineBatch(this.#group, 2, true);
+  readonly #marks = new LineBatch(this.#group, 2.5, true);
+  readonly #tileOverlaps = new TileOverlaps();
   readonly #inspector = new Inspector();
   #drawnPaths: Path[] = [];
   #panelAt = 0;
 
-  constructor(stage: Stage) {
-    this.#stage = stage;
+  constructor(renderer: SceneRenderer) {
+    this.#renderer = renderer;
     this.#group.visible = false;
-    stage.scene.add(this.#group);
+    renderer.scene.add(this.#group);
   }
 
   toggle(): void {
@@ -38,47 +38,50 @@ export class DebugView {
     if (on && document.pointerLockElement) document.exitPointerLock();
   }
 
-  takeAnswer(answer: wire.TileAnswer): void {
-    this.#cells.take(answer);
+  onTileAnswer(answer: wire.TileAnswer): void {
+    this.#tileOverlaps.onAnswer(answer);
   }
 
   /** Selects what is under a CSS pixel. False if the view is off. */
-  pick({ scene }: Situation, x: number, y: number): boolean {
+  pick({ scene }: PlayerContext, x: number, y: number): boolean {
     if (!this.#group.visible) return false;
-    const [from, direction] = [this.#stage.camera.position, this.#stage.rayThrough(x, y)];
-    let nearest = this.#stage.camera.far;
+    const [from, direction] = [this.#renderer.camera.position, this.#renderer.rayThrough(x, y)];
+    let nearest = this.#renderer.camera.far;
     this.#inspector.selected = 0;
     for (const entity of scene.values()) {
-      const solid = solidOf(entity);
-      const hit = gapTo(solid, from) > 0 ? cast(solid, from, direction, 0, nearest) : nearest;
+      const collider = colliderOf(entity);
+      const hit = distanceTo(collider, from) > 0 ? castSphere(collider, from, direction, 0, nearest) : nearest;
       if (hit < nearest) [nearest, this.#inspector.selected] = [hit, entity.id];
     }
     return true;
   }
 
-  update(client: Client, { scene, me }: Situation, now: number): void {
+  update(client: Client, { scene, me }: PlayerContext, now: number): void {
     if (!this.#group.visible) return;
     for (const entity of scene.values()) this.#drawShape(entity, client.latest(entity.id));
     this.#drawPaths([...client.terrain.paths.values()]);
-    this.#drawInterest(me?.position ?? this.#stage.camera.position, client.welcome?.interestRadius ?? 0);
-    this.#cells.update(client, me, this.#marks, now);
-    this.#shapes.show();
-    this.#marks.show();
+    this.#drawInterest(me?.position ?? this.#renderer.camera.position, client.welcome?.interestRadius ?? 0);
+    this.#tileOverlaps.update(client, me, this.#marks, now);
+    this.#shapes.flush();
+    this.#marks.flush();
 
     if (now - this.#panelAt < panelSeconds) return;
     this.#panelAt = now;
     this.#inspector.update(client, scene, {
       "in view": `${scene.size}, within ${client.welcome?.interestRadius ?? 0} m`,
-      "draw calls": this.#stage.drawCalls,
-      cells: this.#cells.summary,
+      "draw calls": this.#renderer.drawCalls,
+      cells: this.#tileOverlaps.summary,
     });
   }
 
-  #drawShape(drawn: Entity, truth: Entity | undefined): void {
-    (drawn.id === this.#inspector.selected ? this.#marks : this.#shapes).outline(inks.shape, solidOf(drawn));
-    if (!truth) return;
-    const apart = distance(truth.position, drawn.position) + length(turnBetween(truth.rotation, drawn.rotation));
-    if (apart > 0.01) this.#shapes.outline(inks.truth, solidOf(truth));
+  #drawShape(drawn: Entity, latest: Entity | undefined): void {
+    (drawn.id === this.#inspector.selected ? this.#marks : this.#shapes).wireframe(
+      debugColors.shape,
+      colliderOf(drawn),
+    );
+    if (!latest) return;
+    const apart = distance(latest.position, drawn.position) + length(turnBetween(latest.rotation, drawn.rotation));
+    if (apart > 0.01) this.#shapes.wireframe(debugColors.latest, colliderOf(latest));
   }
 
   #drawPaths(paths: Path[]): void {
@@ -86,16 +89,16 @@ export class DebugView {
       return;
     this.#drawnPaths = paths;
     for (const path of paths) drawPath(this.#paths, path);
-    this.#paths.show();
+    this.#paths.flush();
   }
 
   // Parallels and meridians of the sphere.
   #drawInterest(centre: Vec3, radius: number): void {
     const point = (x: number, y: number, z: number) => add(centre, vec(x * radius, y * radius, z * radius));
-    this.#marks.ring(inks.interest, 96, (x, z) => point(x, 0, z));
+    this.#marks.ring(debugColors.interest, 96, (x, z) => point(x, 0, z));
     for (let meridian = 0; meridian < 4; meridian++) {
       const [east, south] = [Math.cos(((meridian + 0.5) * Math.PI) / 4), Math.sin(((meridian + 0.5) * Math.PI) / 4)];
-      this.#shapes.ring(inks.interest, 64, (level, y) => point(level * east, y, level * south));
+      this.#shapes.ring(debugColors.interest, 64, (level, y) => point(level * east, y, level * south));
     }
   }
 }

@@ -1,13 +1,13 @@
 import type { Client, Entity } from "../../library/index.ts";
 import { distance, yawOf } from "../../library/math.ts";
-import { sizeOf } from "../../library/solids.ts";
-import { element, fixed, setText } from "../dom.ts";
+import { sizeOf } from "../../library/geometry/colliders.ts";
+import { element, formatFixed, setText } from "../dom.ts";
 
 type Rows = Record<string, string | number | undefined>;
 
 const numbers = (value: Readonly<Record<string, number>>, digits = 2) =>
   Object.values(value)
-    .map((part) => fixed(part, digits))
+    .map((part) => formatFixed(part, digits))
     .join("  ");
 
 const table = (rows: Rows) =>
@@ -24,9 +24,9 @@ function stateOf(client: Client, drawn: Entity): Rows {
     shape: `${description.shape?.type ?? ""} ${numbers(sizeOf(description.shape), 1)}`,
     position: numbers(state.position),
     rotation: numbers(state.rotation),
-    yaw: fixed(yawOf(state.rotation), 2),
+    yaw: formatFixed(yawOf(state.rotation), 2),
     velocity: numbers(state.velocity),
-    "drawn off": `${fixed(distance(drawn.position, state.position), 2)} m`,
+    "drawn off": `${formatFixed(distance(drawn.position, state.position), 2)} m`,
     stance: state.stance,
     carrier: nameOf(state.carrier),
     seat: state.seat,
@@ -38,7 +38,7 @@ function stateOf(client: Client, drawn: Entity): Rows {
   };
 }
 
-/** The panel of figures, with the server's state of one entity. */
+/** The panel of statistics, with the server's state of one entity. */
 export class Inspector {
   selected = 0;
   readonly #list = element("entities", HTMLSelectElement);
@@ -51,9 +51,9 @@ export class Inspector {
     });
   }
 
-  update(client: Client, scene: ReadonlyMap<number, Entity>, figures: Rows): void {
+  update(client: Client, scene: ReadonlyMap<number, Entity>, stats: Rows): void {
     const entity = scene.get(this.selected);
-    setText(element("figures"), table(figures));
+    setText(element("figures"), table(stats));
     setText(element("state"), entity ? table(stateOf(client, entity)) : "");
     if (document.activeElement !== this.#list) this.#fillList(scene);
   }

@@ -1,27 +1,27 @@
-import { make } from "../dom.ts";
+import { makeElement } from "../dom.ts";
 import type { Device } from "../input/controls.ts";
-import type { Role } from "../situation.ts";
+import type { PlayerRole } from "../player_context.ts";
 
 /** Keys, with a comma between them, and what they do. */
 type Help = Record<string, string>;
 
-const help: Record<Device, Record<Role, Help>> = {
+const help: Record<Device, Record<PlayerRole, Help>> = {
   keyboard: {
-    walker: { "W,A,S,D": "Walk", "Click,Mouse": "Look", Space: "Jump", E: "Board" },
+    onFoot: { "W,A,S,D": "Walk", "Click,Mouse": "Look", Space: "Jump", E: "Board" },
     pilot: { "W,S": "Climb, descend", Mouse: "Steer; look down to go", "A,D": "Slide", E: "Leave" },
     driver: { "W,A,S,D": "Steer", Mouse: "Look", "Space,C": "Extra axis", E: "Leave" },
     passenger: { Mouse: "Look", E: "Leave" },
     spectator: { "W,A,S,D": "Roam", "Click,Mouse": "Look", "Space,C": "Up, down" },
   },
   gamepad: {
-    walker: { "Left stick": "Walk", "Right stick": "Look", A: "Jump", X: "Board" },
+    onFoot: { "Left stick": "Walk", "Right stick": "Look", A: "Jump", X: "Board" },
     pilot: { "Left stick": "Climb, descend, slide", "Right stick": "Steer; look down to go", X: "Leave" },
     driver: { "Left stick": "Steer", "Right stick": "Look", "RT,LT": "Extra axis", X: "Leave" },
     passenger: { "Right stick": "Look", X: "Leave" },
     spectator: { "Left stick": "Roam", "Right stick": "Look", "RT,LT": "Up, down" },
   },
   touch: {
-    walker: { Left: "Walk", Right: "Drag to look" },
+    onFoot: { Left: "Walk", Right: "Drag to look" },
     pilot: { Left: "Climb", Right: "Steer; look down to go" },
     driver: { Left: "Steer", Right: "Drag to look" },
     passenger: { Right: "Drag to look" },
@@ -29,23 +29,23 @@ const help: Record<Device, Record<Role, Help>> = {
   },
 };
 
-const sideHelp: Record<Device, Record<Role, Help>> = {
+const sideHelp: Record<Device, Record<PlayerRole, Help>> = {
   keyboard: {
-    walker: { "A,D,←,→": "Run", "W,S,↑,↓": "Climb", Space: "Jump", "S,Space": "Drop through a ledge" },
+    onFoot: { "A,D,←,→": "Run", "W,S,↑,↓": "Climb", Space: "Jump", "S,Space": "Drop through a ledge" },
     pilot: { "W,S,↑,↓": "Climb, descend", "A,D,←,→": "Fly left, right", E: "Leave" },
     driver: { "W,A,S,D": "Steer", "Space,C": "Extra axis", E: "Leave" },
     passenger: { E: "Leave" },
     spectator: { "W,A,S,D": "Roam", Wheel: "Zoom" },
   },
   gamepad: {
-    walker: { "Left stick,D-pad": "Run, climb", A: "Jump", "Down,A": "Drop through a ledge" },
+    onFoot: { "Left stick,D-pad": "Run, climb", A: "Jump", "Down,A": "Drop through a ledge" },
     pilot: { "Left stick,D-pad": "Fly", X: "Leave" },
     driver: { "Left stick,D-pad": "Steer", "RT,LT": "Extra axis", X: "Leave" },
     passenger: { X: "Leave" },
     spectator: { "Left stick,D-pad": "Roam" },
   },
   touch: {
-    walker: { Left: "Run, climb", Right: "Jump", "Down,Jump": "Drop" },
+    onFoot: { Left: "Run, climb", Right: "Jump", "Down,Jump": "Drop" },
     pilot: { Left: "Fly" },
     driver: { Left: "Steer" },
     passenger: { Leave: "Get out" },
@@ -53,10 +53,10 @@ const sideHelp: Record<Device, Record<Role, Help>> = {
   },
 };
 
-export function helpFor(device: Device, role: Role, sideOn: boolean): HTMLElement[] {
-  return Object.entries((sideOn ? sideHelp : help)[device][role]).flatMap(([keys, effect]) => {
-    const term = make("dt");
-    term.append(...keys.split(",").map((key) => make("kbd", key)));
-    return [term, make("dd", effect)];
+export function helpFor(device: Device, role: PlayerRole, sideView: boolean): HTMLElement[] {
+  return Object.entries((sideView ? sideHelp : help)[device][role]).flatMap(([keys, effect]) => {
+    const term = makeElement("dt");
+    term.append(...keys.split(",").map((key) => makeElement("kbd", key)));
+    return [term, makeElement("dd", effect)];
   });
 }

@@ -1,33 +1,33 @@
 import type { Client } from "../../library/index.ts";
 import { length } from "../../library/math.ts";
-import { element, fixed, setText } from "../dom.ts";
+import { element, formatFixed, setText } from "../dom.ts";
 import type { Device } from "../input/controls.ts";
-import type { Situation } from "../situation.ts";
+import type { PlayerContext } from "../player_context.ts";
 import { helpFor } from "./help.ts";
-import { showOffers } from "./offers.ts";
+import { showPrompts } from "./prompts.ts";
 import { Scoreboard } from "./scoreboard.ts";
 
 /** The controls, the prompts, the score, the gauges and the state of the link. */
 export class Hud {
   readonly #scoreboard = new Scoreboard();
   #shownHelp = "";
-  #meter: { client?: Client; since: number; bytes: number } = { since: 0, bytes: 0 };
+  #traffic: { client?: Client; since: number; bytes: number } = { since: 0, bytes: 0 };
 
-  update(client: Client, situation: Situation, device: Device, now: number): void {
-    const { role, me, vehicle } = situation;
-    this.#showHelp(situation, device);
-    this.#showLink(client, now);
+  update(client: Client, context: PlayerContext, device: Device, now: number): void {
+    const { role, me, vehicle } = context;
+    this.#showHelp(context, device);
+    this.#showNetwork(client, now);
     setText(element("world"), client.welcome?.world || "Helipad");
 
-    showOffers(situation, device);
+    showPrompts(context, device);
     this.#scoreboard.update(client.publicState);
     element("axis").hidden = device !== "touch" || me?.seat !== 0 || !vehicle?.description.scripted;
 
     const body = vehicle ?? me;
     element("gauges").hidden = !body;
     if (body) {
-      setText(element("altitude"), fixed(body.position.y, 1));
-      setText(element("speed"), fixed(length(body.velocity), 1));
+      setText(element("altitude"), formatFixed(body.position.y, 1));
+      setText(element("speed"), formatFixed(length(body.velocity), 1));
     }
 
     element("spectate").hidden = !client.welcome?.spectators;
@@ -36,7 +36,7 @@ export class Hud {
     if (me && document.activeElement !== name && name.value !== me.name) name.value = me.name;
   }
 
-  #showHelp({ role, vehicle, wall }: Situation, device: Device): void {
+  #showHelp({ role, vehicle, wall }: PlayerContext, device: Device): void {
     const topic = [device, role, wall !== undefined].join();
     if (this.#shownHelp === topic) return;
     this.#shownHelp = topic;
@@ -47,14 +47,14 @@ export class Hud {
     setText(element("action"), vehicle ? "Leave" : "Jump");
   }
 
-  #showLink(client: Client, now: number): void {
+  #showNetwork(client: Client, now: number): void {
     const { roundTrip, bytesReceived: bytes } = client.stats;
-    const seconds = now - this.#meter.since;
-    if (client === this.#meter.client) {
+    const seconds = now - this.#traffic.since;
+    if (client === this.#traffic.client) {
       if (seconds < 1) return;
-      const kilobits = ((bytes - this.#meter.bytes) * 8) / 1000 / seconds;
-      setText(element("link"), `${fixed(roundTrip * 1000, 0)} ms · ${fixed(kilobits, 0)} kbit/s`);
+      const kilobits = ((bytes - this.#traffic.bytes) * 8) / 1000 / seconds;
+      setText(element("link"), `${formatFixed(roundTrip * 1000, 0)} ms · ${formatFixed(kilobits, 0)} kbit/s`);
     }
-    this.#meter = { client, since: now, bytes };
+    this.#traffic = { client, since: now, bytes };
   }
 }

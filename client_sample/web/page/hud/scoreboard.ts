@@ -1,16 +1,16 @@
 import type { JsonValue } from "@bufbuild/protobuf";
 import type { PublicState } from "../../library/index.ts";
-import { element, make, setText } from "../dom.ts";
+import { element, makeElement, setText } from "../dom.ts";
 
-const mostItems = 8;
+const maxItems = 8;
 
 /** On one line, without quotes or brackets. */
-export function textOf(value: JsonValue | undefined): string {
+export function formatValue(value: JsonValue | undefined): string {
   if (value === undefined || value === null) return "";
   if (typeof value === "number") return String(Number(value.toFixed(3)));
   if (typeof value !== "object") return String(value);
-  if (Array.isArray(value)) return value.map(textOf).filter(Boolean).join(" ");
-  return sorted(Object.entries(value)).map(textOf).join(", ");
+  if (Array.isArray(value)) return value.map(formatValue).filter(Boolean).join(" ");
+  return sorted(Object.entries(value)).map(formatValue).join(", ");
 }
 
 // The wire keeps no order of keys.
@@ -19,15 +19,15 @@ const sorted = (entries: [string, JsonValue][]) => entries.sort(([a], [b]) => (a
 // The last of a list's cells stands at the right.
 function row(item: JsonValue): HTMLElement {
   const cells = Array.isArray(item) && item.length > 1 ? [item.slice(0, -1), item.at(-1)] : [item];
-  const line = make("p");
-  line.append(...cells.map((cell, index) => make(index === 0 ? "span" : "b", textOf(cell))));
+  const line = makeElement("p");
+  line.append(...cells.map((cell, index) => makeElement(index === 0 ? "span" : "b", formatValue(cell))));
   return line;
 }
 
 function rowsOf([key, value]: [string, JsonValue]): HTMLElement[] {
   if (typeof value !== "object" || value === null) return [row([key, value])];
   const items = Array.isArray(value) ? value : sorted(Object.entries(value));
-  return items.length === 0 ? [] : [make("small", key), ...items.slice(0, mostItems).map(row)];
+  return items.length === 0 ? [] : [makeElement("small", key), ...items.slice(0, maxItems).map(row)];
 }
 
 /** Shows the scripts' public state: `banner` across the top, and the other keys in a list. */
@@ -37,7 +37,7 @@ export class Scoreboard {
   update(state: PublicState): void {
     if (state === this.#shown) return;
     this.#shown = state;
-    setText(element("banner"), textOf(state.get("banner")));
+    setText(element("banner"), formatValue(state.get("banner")));
     const listed = [...state].filter(([key]) => key !== "banner" && key !== "view");
     element("board").replaceChildren(...sorted(listed).flatMap(rowsOf));
   }

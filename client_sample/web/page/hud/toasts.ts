@@ -1,34 +1,34 @@
 import { toJson } from "@bufbuild/protobuf";
 import { ValueSchema } from "@bufbuild/protobuf/wkt";
 import type { wire } from "../../library/index.ts";
-import { element, make } from "../dom.ts";
-import type { Situation } from "../situation.ts";
-import { textOf } from "./scoreboard.ts";
+import { element, makeElement } from "../dom.ts";
+import type { PlayerContext } from "../player_context.ts";
+import { formatValue } from "./scoreboard.ts";
 
-const milliseconds = 4000;
-const most = 3;
+const toastMilliseconds = 4000;
+const maxToasts = 3;
 
 // It replaces an earlier one on the same topic.
 function toast(text: string, className = "", topic = text): void {
   const list = element("toasts");
-  const line = make("p", text);
+  const line = makeElement("p", text);
   line.className = className;
   line.dataset.topic = topic;
   for (const old of list.querySelectorAll("p")) if (old.dataset.topic === topic) old.remove();
-  if (list.childElementCount >= most) list.firstElementChild?.remove();
+  if (list.childElementCount >= maxToasts) list.firstElementChild?.remove();
   list.append(line);
-  setTimeout(() => line.remove(), milliseconds);
+  setTimeout(() => line.remove(), toastMilliseconds);
 }
 
-// Text speaks for itself, and anything else needs its type.
+// A string is shown alone, and any other value after the message's type.
 function showScriptMessage({ type, arg }: wire.ScriptMessage): void {
   const value = arg && toJson(ValueSchema, arg);
-  const text = textOf(value);
+  const text = formatValue(value);
   toast(text === "" ? type : typeof value === "string" ? text : `${type}: ${text}`, "script", type);
 }
 
 /** Shows refusals, and the events that concern the player. */
-export function announce(message: wire.ServerMessage["body"], { me, scene }: Situation): void {
+export function showToastsFor(message: wire.ServerMessage["body"], { me, scene }: PlayerContext): void {
   if (message.case === "refusal") {
     const { message: kind, count, detail } = message.value;
     toast(`Refused ${kind}${count > 1 ? ` × ${count}` : ""}: ${detail}`, "refusal");

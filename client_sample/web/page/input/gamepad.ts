@@ -1,7 +1,7 @@
-import { atRest, type Action, type Controls, type Source } from "./controls.ts";
+import { neutralAxes, type InputAction, type InputHandler, type InputSource } from "./controls.ts";
 
 // Buttons of the standard layout: A, B, X, Y, LB and Back.
-const actions = new Map<number, Action>([
+const actions = new Map<number, InputAction>([
   [0, "jump"],
   [1, "interact"],
   [2, "board"],
@@ -13,37 +13,38 @@ const [rightBumper, leftTrigger, rightTrigger] = [5, 6, 7];
 const [padUp, padDown, padLeft, padRight] = [12, 13, 14, 15];
 const deadZone = 0.15;
 
-// In steps, so that a trembling thumb is not news on every frame.
-function level(value = 0): number {
+// In steps, so that a trembling thumb does not send an input on every frame.
+function axisValue(value = 0): number {
   const live = Math.max(0, Math.abs(value) - deadZone) / (1 - deadZone);
   return (Math.sign(value) * Math.round(live * 32)) / 32;
 }
 
 /** A gamepad sends no events, so `poll` it on every frame. */
-export function gamepad(controls: Controls): Source & { poll(): void } {
+export function gamepad(handler: InputHandler): InputSource & { poll(): void } {
   let pressed = new Set<number>();
-  let axes = atRest;
+  let axes = neutralAxes;
   return {
     poll() {
       // Some browsers have no gamepads for a page without TLS.
       const pads = "getGamepads" in navigator && document.hasFocus() ? navigator.getGamepads() : [];
       const pad = pads.find((candidate) => candidate?.mapping === "standard");
       const [sticks, buttons] = [pad?.axes ?? [], pad?.buttons ?? []];
-      const rocker = (plus: number, minus: number) => level(buttons[plus]?.value) - level(buttons[minus]?.value);
+      const buttonAxis = (plus: number, minus: number) =>
+        axisValue(buttons[plus]?.value) - axisValue(buttons[minus]?.value);
       axes = {
-        right: level(sticks[0]) + rocker(padRight, padLeft),
-        forward: rocker(padUp, padDown) - level(sticks[1]),
-        rise: rocker(rightTrigger, leftTrigger),
-        turnLeft: -level(sticks[2]),
-        tiltUp: -level(sticks[3]),
+        right: axisValue(sticks[0]) + buttonAxis(padRight, padLeft),
+        forward: buttonAxis(padUp, padDown) - axisValue(sticks[1]),
+        rise: buttonAxis(rightTrigger, leftTrigger),
+        turnLeft: -axisValue(sticks[2]),
+        tiltUp: -axisValue(sticks[3]),
         use: Number(buttons[rightBumper]?.pressed ?? false),
       };
       const before = pressed;
       pressed = new Set([...actions.keys()].filter((index) => buttons[index]?.pressed));
-      if (pressed.size > 0 || Object.values(axes).some(Boolean)) controls.used("gamepad");
-      for (const [index, action] of actions) if (pressed.has(index) && !before.has(index)) controls.act(action);
+      if (pressed.size > 0 || Object.values(axes).some(Boolean)) handler.onDeviceUsed("gamepad");
+      for (const [index, action] of actions) if (pressed.has(index) && !before.has(index)) handler.onAction(action);
     },
     read: () => axes,
-    release: () => void (axes = atRest),
+    release: () => void (axes = neutralAxes),
   };
 }

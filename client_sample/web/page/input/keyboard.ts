@@ -1,7 +1,7 @@
-import type { Action, Controls, Source } from "./controls.ts";
+import type { InputAction, InputHandler, InputSource } from "./controls.ts";
 
 // By position, so that WASD is ZQSD on a French keyboard.
-const actions: Partial<Record<string, Action>> = {
+const actions: Partial<Record<string, InputAction>> = {
   Space: "jump",
   KeyE: "board",
   KeyF: "interact",
@@ -10,7 +10,7 @@ const actions: Partial<Record<string, Action>> = {
   KeyV: "spectate",
 };
 
-export function keyboard(controls: Controls): Source {
+export function keyboard(handler: InputHandler): InputSource {
   const down = new Set<string>();
   addEventListener("keydown", (event) => {
     const { target, code } = event;
@@ -18,16 +18,16 @@ export function keyboard(controls: Controls): Source {
     const pressing = target instanceof HTMLButtonElement && code === "Space";
     if (typing || pressing || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
     down.add(code);
-    controls.used("keyboard");
+    handler.onDeviceUsed("keyboard");
     const action = actions[code];
-    if (action) controls.act(action);
-    controls.moved();
+    if (action) handler.onAction(action);
+    handler.onAxesChanged();
   });
   addEventListener("keyup", ({ code, key }) => {
     // macOS reports no release of a key while Command is down.
     if (key === "Meta") down.clear();
     down.delete(code);
-    controls.moved();
+    handler.onAxesChanged();
   });
 
   const axis = (plus: string, minus: string) => Number(down.has(plus)) - Number(down.has(minus));

@@ -1,10 +1,10 @@
-import type { Controls } from "./controls.ts";
+import type { InputHandler } from "./controls.ts";
 
-const radiansAPixel = 0.0028;
-const longestClick = 5; // pixels
+const radiansPerPixel = 0.0028;
+const maxClickDistance = 5; // pixels
 
 /** A click captures the mouse. Dragging turns the camera too, for where that is not allowed or not wanted. */
-export function mouse(canvas: HTMLCanvasElement, controls: Controls): void {
+export function mouse(canvas: HTMLCanvasElement, handler: InputHandler): void {
   let dragged: number | undefined;
   const captured = () => document.pointerLockElement === canvas;
   const capture = async () => {
@@ -18,19 +18,19 @@ export function mouse(canvas: HTMLCanvasElement, controls: Controls): void {
   canvas.addEventListener("pointerdown", ({ pointerType }) => {
     if (pointerType !== "mouse") return;
     dragged = 0;
-    controls.used("keyboard");
+    handler.onDeviceUsed("keyboard");
   });
   addEventListener("pointermove", ({ pointerType, movementX, movementY, buttons }) => {
     if (pointerType !== "mouse") return;
     dragged = dragged === undefined || buttons === 0 ? undefined : dragged + Math.hypot(movementX, movementY);
-    if (captured() && controls.isSideOn) document.exitPointerLock();
-    if (captured() || dragged !== undefined) controls.turn(-movementX * radiansAPixel, -movementY * radiansAPixel);
+    if (captured() && handler.isSideView) document.exitPointerLock();
+    if (captured() || dragged !== undefined) handler.turn(-movementX * radiansPerPixel, -movementY * radiansPerPixel);
   });
   addEventListener("pointerup", ({ clientX, clientY }) => {
-    const clicked = dragged !== undefined && dragged < longestClick;
+    const clicked = dragged !== undefined && dragged < maxClickDistance;
     dragged = undefined;
-    if (clicked && !captured() && !controls.pick(clientX, clientY) && !controls.isSideOn) void capture();
+    if (clicked && !captured() && !handler.pick(clientX, clientY) && !handler.isSideView) void capture();
   });
-  canvas.addEventListener("wheel", ({ deltaY }) => controls.zoom(1.1 ** Math.sign(deltaY)), { passive: true });
+  canvas.addEventListener("wheel", ({ deltaY }) => handler.zoom(1.1 ** Math.sign(deltaY)), { passive: true });
   canvas.addEventListener("contextmenu", (event) => event.preventDefault());
 }

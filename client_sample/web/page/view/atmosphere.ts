@@ -10,14 +10,14 @@ export const uniforms = {
   time: { value: 0 },
   seaLevel: { value: -1e9 },
   /** 1 in a side view, whose backdrop is a wide and quiet piece of sky. */
-  sideOn: { value: 0 },
+  sideView: { value: 0 },
   sunDirection: { value: sunDirection },
   horizon: { value: horizon },
   zenith: { value: new Color(0x1f83e0) },
 };
 
 export const commonGlsl = /* glsl */ `
-uniform float time, seaLevel, sideOn;
+uniform float time, seaLevel, sideView;
 uniform vec3 sunDirection, horizon, zenith;
 
 float hash(vec2 p) {

@@ -1,7 +1,7 @@
 import { velocityAt, type Entity } from "../../library/entity.ts";
 import { along, attitude, length, rotate, sub, toLocal, toWorld, up, vec, type Vec3 } from "../../library/math.ts";
-import { sizeOf } from "../../library/solids.ts";
-import type { Brush } from "./brush.ts";
+import { sizeOf } from "../../library/geometry/colliders.ts";
+import type { PrimitiveRenderer } from "./primitive_renderer.ts";
 import { colorOf, dark, white } from "./palette.ts";
 
 // The model's own measures.
@@ -24,43 +24,56 @@ function postureOf({ stance, id }: Entity, speed: number, now: number): Posture 
   return { legs: [swing, -swing], arms: [-swing, swing], spread: 0.12 };
 }
 
-function limb(brush: Brush, color: number, end: number, joint: Vec3, size: Vec3, swing: number, spread: number): void {
+function limb(
+  primitives: PrimitiveRenderer,
+  color: number,
+  end: number,
+  joint: Vec3,
+  size: Vec3,
+  swing: number,
+  spread: number,
+): void {
   const turn = attitude(0, swing, spread);
   const down = rotate(turn, vec(0, -size.y));
-  brush.put("pillow", color, size, { at: along(joint, down, 0.45), turn });
-  brush.put("pillow", end, vec(size.x * 1.1, 0.18, size.z * 1.25), { at: along(joint, down, 0.88), turn });
+  primitives.draw("pillow", color, size, { at: along(joint, down, 0.45), turn });
+  primitives.draw("pillow", end, vec(size.x * 1.1, 0.18, size.z * 1.25), { at: along(joint, down, 0.88), turn });
 }
 
 /** A seat gives the feet of someone standing, who might not fit under the roof. */
-function fitInCabin(brush: Brush, character: Entity, cabin: Entity, magnification: number): void {
+function fitInCabin(primitives: PrimitiveRenderer, character: Entity, cabin: Entity, scaleFactor: number): void {
   const headroom = sizeOf(cabin.description.shape).y;
   const seatedHeight = height - hip + seatedHip;
-  const fitted = Math.min(magnification, (headroom * 0.72) / seatedHeight);
+  const fitted = Math.min(scaleFactor, (headroom * 0.72) / seatedHeight);
   const seat = toLocal(cabin, character.position);
   const position = toWorld(cabin, vec(seat.x, headroom * 0.36 - seatedHeight * fitted, seat.z));
-  brush.moveTo({ position, rotation: cabin.rotation }, fitted);
+  primitives.setFrame({ position, rotation: cabin.rotation }, fitted);
 }
 
-export function drawCharacter(brush: Brush, character: Entity, carrier: Entity | undefined, now: number): void {
+export function drawCharacter(
+  primitives: PrimitiveRenderer,
+  character: Entity,
+  carrier: Entity | undefined,
+  now: number,
+): void {
   const seated = character.stance === "seated";
-  const magnification = sizeOf(character.description.shape).y / height;
-  if (seated && carrier?.kind === "helicopter") fitInCabin(brush, character, carrier, magnification);
-  else brush.moveTo(character, magnification);
+  const scaleFactor = sizeOf(character.description.shape).y / height;
+  if (seated && carrier?.kind === "helicopter") fitInCabin(primitives, character, carrier, scaleFactor);
+  else primitives.setFrame(character, scaleFactor);
 
   const own = carrier ? sub(character.velocity, velocityAt(carrier, character.position)) : character.velocity;
   const { legs, arms, spread } = postureOf(character, length(own), now);
   const color = colorOf(character);
   const above = (rise: number, x = 0, z = 0) => along(vec(x, rise, z), up, seated ? seatedHip : hip);
-  brush.put("pillow", color, vec(0.56, 0.7, 0.38), { at: above(0.3) });
-  brush.put("pillow", white, vec(0.4, 0.44, 0.22), { at: above(0.36, 0, 0.24) });
-  brush.put("sphere", white, vec(0.56, 0.54, 0.56), { at: above(0.87) });
-  brush.put("sphere", color, vec(0.3, 0.55, 0.58), { at: above(0.885) });
-  brush.put("pillow", dark, vec(0.42, 0.24, 0.3), { at: above(0.87, 0, -0.17) });
+  primitives.draw("pillow", color, vec(0.56, 0.7, 0.38), { at: above(0.3) });
+  primitives.draw("pillow", white, vec(0.4, 0.44, 0.22), { at: above(0.36, 0, 0.24) });
+  primitives.draw("sphere", white, vec(0.56, 0.54, 0.56), { at: above(0.87) });
+  primitives.draw("sphere", color, vec(0.3, 0.55, 0.58), { at: above(0.885) });
+  primitives.draw("pillow", dark, vec(0.42, 0.24, 0.3), { at: above(0.87, 0, -0.17) });
   for (const [index, side] of [
     [0, -1],
     [1, 1],
   ] as const) {
-    limb(brush, 0x35425e, dark, above(0.02, side * 0.14), vec(0.23, hip, 0.25), legs[index], 0);
-    limb(brush, color, dark, above(0.56, side * 0.34), vec(0.17, 0.56, 0.18), arms[index], side * spread);
+    limb(primitives, 0x35425e, dark, above(0.02, side * 0.14), vec(0.23, hip, 0.25), legs[index], 0);
+    limb(primitives, color, dark, above(0.56, side * 0.34), vec(0.17, 0.56, 0.18), arms[index], side * spread);
   }
 }

@@ -4,7 +4,7 @@ const rings = 24;
 const sides = 32;
 
 // Between a circle and a square.
-const plump = (value: number) => Math.sign(value) * Math.abs(value) ** 0.72;
+const squircle = (value: number) => Math.sign(value) * Math.abs(value) ** 0.72;
 
 function pointAt(ring: number, side: number): number[] {
   const [lengthwise, around] = [(ring / rings) * Math.PI, (side / sides) * 2 * Math.PI];
@@ -12,7 +12,7 @@ function pointAt(ring: number, side: number): number[] {
   // The nose droops, and the rear rises and narrows to meet the tail.
   const [nose, rear] = [Math.max(0, -z * 2) ** 2, Math.max(0, z * 2) ** 2];
   const radius = (Math.abs(Math.sin(lengthwise)) ** 0.62 / 2) * (1 - 0.42 * rear - 0.08 * nose);
-  return [plump(Math.sin(around)) * radius, plump(Math.cos(around)) * radius + 0.24 * rear - 0.13 * nose, z];
+  return [squircle(Math.sin(around)) * radius, squircle(Math.cos(around)) * radius + 0.24 * rear - 0.13 * nose, z];
 }
 
 function isGlass(ring: number, side: number): boolean {

@@ -1,5 +1,5 @@
 import type { Entity, wire } from "../../library/index.ts";
-import type { TileLayer } from "../../library/tile_layer.ts";
+import type { TileLayer } from "../../library/geometry/tile_layer.ts";
 
 export const [dark, steel, white] = [0x262b38, 0x8d97a5, 0xf4f3ee];
 export const [grass, ladderColor, ledgeColor] = [0x6cc04a, 0x4a3826, 0xd9a257];
@@ -28,14 +28,14 @@ const byWord: [RegExp, number][] = [
   [/\b(stone|rock)\b/, 0x8a919c],
 ];
 
-export function mixed(from: number, to: number, share: number): number {
+export function mixColors(from: number, to: number, share: number): number {
   const channel = (shift: number) =>
     Math.round(((from >> shift) & 255) * (1 - share) + ((to >> shift) & 255) * share) << shift;
   return channel(16) | channel(8) | channel(0);
 }
 
-/** For what is only a picture, behind the play. */
-export const dimmed = (color: number): number => mixed(color, 0x46607c, 0.55);
+/** For decoration, which lies behind the player. */
+export const dimmed = (color: number): number => mixColors(color, 0x46607c, 0.55);
 
 /** The same name always gets the same colour. */
 function pick(colors: readonly number[], name: string): number {
@@ -56,5 +56,5 @@ export function tileColor(tile: wire.Tile, { name: layer, plane, tiles }: TileLa
   const known = byWord.find(([word]) => word.test(words))?.[1];
   if (!/\d/.test(name)) return known ?? pick(earthy, name);
   const base = known ?? pick(solid ? soils : fields, layer);
-  return mixed(base, pick(earthy, name), !plane.isWall ? 0.3 : solid ? 0.08 : 0.25);
+  return mixColors(base, pick(earthy, name), !plane.isWall ? 0.3 : solid ? 0.08 : 0.25);
 }

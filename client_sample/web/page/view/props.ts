@@ -1,78 +1,83 @@
 // Models that fill a shape's box. An entity picks one by `data.model`, or by the last word of its name.
 import { attitude, vec, type Vec3 } from "../../library/math.ts";
-import type { Brush } from "./brush.ts";
+import type { PrimitiveRenderer } from "./primitive_renderer.ts";
 import { dark, white } from "./palette.ts";
-import { Pattern } from "./surface.ts";
+import { Pattern } from "./surface_material.ts";
 
-type Prop = (brush: Brush, color: number, size: Vec3, now: number) => void;
+type DrawProp = (primitives: PrimitiveRenderer, color: number, size: Vec3, now: number) => void;
 
 const sides = [-1, 1];
 
-function eyes(brush: Brush, width: number, at: Vec3): void {
+function eyes(primitives: PrimitiveRenderer, width: number, at: Vec3): void {
   for (const side of sides) {
-    brush.put("sphere", white, vec(width, width, width), { at: vec(side * at.x, at.y, at.z) });
-    brush.put("sphere", dark, vec(width / 2, width / 2, width / 2), {
+    primitives.draw("sphere", white, vec(width, width, width), { at: vec(side * at.x, at.y, at.z) });
+    primitives.draw("sphere", dark, vec(width / 2, width / 2, width / 2), {
       at: vec(side * at.x, at.y, at.z - width * 0.35),
     });
   }
 }
 
 /** Its rungs run along the wider of its level sides. */
-export const ladder: Prop = (brush, color, { x, y, z }) => {
+export const ladder: DrawProp = (primitives, color, { x, y, z }) => {
   const width = Math.max(x, z) * 0.8;
   const across = (offset: number, height = 0) => (x >= z ? vec(offset, height, 0) : vec(0, height, offset));
   const rungs = Math.min(Math.ceil(y / 0.35), 200);
-  for (const side of sides) brush.put("box", color, vec(0.09, y, 0.09), { at: across((side * width) / 2) });
+  for (const side of sides) primitives.draw("box", color, vec(0.09, y, 0.09), { at: across((side * width) / 2) });
   for (let rung = 0; rung < rungs; rung++) {
-    brush.put("box", color, x >= z ? vec(width, 0.06, 0.06) : vec(0.06, 0.06, width), {
+    primitives.draw("box", color, x >= z ? vec(width, 0.06, 0.06) : vec(0.06, 0.06, width), {
       at: across(0, ((rung + 0.5) / rungs - 0.5) * y),
     });
   }
 };
 
-const rail: Prop = (brush, color, { x, y, z }) => {
+const rail: DrawProp = (primitives, color, { x, y, z }) => {
   const gaps = Math.min(Math.ceil(Math.max(x, z) / 1.3), 100);
   const bar = x >= z ? vec(x, 0.08, 0.1) : vec(0.1, 0.08, z);
-  for (const height of [0, y / 2 - 0.04]) brush.put("box", color, bar, { at: vec(0, height) });
+  for (const height of [0, y / 2 - 0.04]) primitives.draw("box", color, bar, { at: vec(0, height) });
   for (let post = 0; post <= gaps; post++) {
     const share = (post / gaps - 0.5) * 0.98;
-    brush.put("rod", color, vec(0.08, y, 0.08), { at: x >= z ? vec(share * x) : vec(0, 0, share * z) });
+    primitives.draw("rod", color, vec(0.08, y, 0.08), { at: x >= z ? vec(share * x) : vec(0, 0, share * z) });
   }
 };
 
-const lantern: Prop = (brush, color, { x, y }) => {
-  brush.put("cylinder", color, vec(x, y * 0.4, x), { at: vec(0, -y * 0.3) });
-  brush.put("cylinder", 0xffe9a0, vec(x * 0.8, y * 0.5, x * 0.8), { at: vec(0, y * 0.15), pattern: Pattern.glowing });
-  brush.put("taper", color, vec(x * 1.25, y * 0.3, x * 1.25), { at: vec(0, y * 0.55) });
+const lantern: DrawProp = (primitives, color, { x, y }) => {
+  primitives.draw("cylinder", color, vec(x, y * 0.4, x), { at: vec(0, -y * 0.3) });
+  primitives.draw("cylinder", 0xffe9a0, vec(x * 0.8, y * 0.5, x * 0.8), {
+    at: vec(0, y * 0.15),
+    pattern: Pattern.glowing,
+  });
+  primitives.draw("taper", color, vec(x * 1.25, y * 0.3, x * 1.25), { at: vec(0, y * 0.55) });
 };
 
-const beam: Prop = (brush, color, { x }) => {
+const beam: DrawProp = (primitives, color, { x }) => {
   for (const side of sides) {
-    brush.put("ray", color, vec(x / 6, x / 2, x / 6), {
+    primitives.draw("ray", color, vec(x / 6, x / 2, x / 6), {
       at: vec((side * x) / 4),
       turn: attitude(0, 0, (side * Math.PI) / 2),
     });
   }
 };
 
-const gull: Prop = (brush, color, { x, z }, now) => {
+const gull: DrawProp = (primitives, color, { x, z }, now) => {
   const flap = 0.15 + Math.sin(now * 6) * 0.4;
-  brush.put("sphere", color, vec(z * 0.4, z * 0.36, z * 1.3));
-  brush.put("sphere", 0xffa62b, vec(z * 0.12, z * 0.1, z * 0.35), { at: vec(0, 0, -z * 0.68) });
+  primitives.draw("sphere", color, vec(z * 0.4, z * 0.36, z * 1.3));
+  primitives.draw("sphere", 0xffa62b, vec(z * 0.12, z * 0.1, z * 0.35), { at: vec(0, 0, -z * 0.68) });
   for (const side of sides) {
     const at = vec((side * Math.cos(flap) * x) / 4, (Math.sin(flap) * x) / 4);
-    brush.put("sphere", color, vec(x * 0.55, z * 0.07, z * 0.55), { at, turn: attitude(0, 0, side * flap) });
+    primitives.draw("sphere", color, vec(x * 0.55, z * 0.07, z * 0.55), { at, turn: attitude(0, 0, side * flap) });
   }
 };
 
-const crab: Prop = (brush, color, { x, y, z }, now) => {
-  brush.put("sphere", color, vec(x * 0.8, y * 0.65, z));
-  eyes(brush, y * 0.28, vec(x * 0.13, y * 0.4, -z * 0.25));
+const crab: DrawProp = (primitives, color, { x, y, z }, now) => {
+  primitives.draw("sphere", color, vec(x * 0.8, y * 0.65, z));
+  eyes(primitives, y * 0.28, vec(x * 0.13, y * 0.4, -z * 0.25));
   for (const side of sides) {
-    brush.put("sphere", color, vec(x * 0.24, y * 0.35, z * 0.5), { at: vec(side * x * 0.4, y * 0.05, -z * 0.55) });
+    primitives.draw("sphere", color, vec(x * 0.24, y * 0.35, z * 0.5), {
+      at: vec(side * x * 0.4, y * 0.05, -z * 0.55),
+    });
     for (const leg of [-1, 0, 1]) {
       const turn = attitude(Math.sin(now * 14 + leg * 2) * 0.35, 0, side * 0.9);
-      brush.put("rod", color, vec(y * 0.1, y * 0.8, y * 0.1), {
+      primitives.draw("rod", color, vec(y * 0.1, y * 0.8, y * 0.1), {
         at: vec(side * x * 0.44, -y * 0.28, leg * z * 0.25),
         turn,
       });
@@ -81,20 +86,27 @@ const crab: Prop = (brush, color, { x, y, z }, now) => {
 };
 
 /** It faces +X, as a mob on a plane does. */
-const creep: Prop = (brush, color, { x, y, z }, now) => {
+const creep: DrawProp = (primitives, color, { x, y, z }, now) => {
   const squash = 1 + Math.sin(now * 11) * 0.08;
-  brush.put("sphere", color, vec(x * squash, (y * 0.9) / squash, z));
+  primitives.draw("sphere", color, vec(x * squash, (y * 0.9) / squash, z));
   for (const side of sides) {
-    brush.put("sphere", white, vec(x * 0.36, y * 0.36, z * 0.36), { at: vec(x * 0.26, y * 0.28, side * z * 0.18) });
-    brush.put("sphere", dark, vec(x * 0.18, y * 0.18, z * 0.18), { at: vec(x * 0.36, y * 0.35, side * z * 0.18) });
+    primitives.draw("sphere", white, vec(x * 0.36, y * 0.36, z * 0.36), {
+      at: vec(x * 0.26, y * 0.28, side * z * 0.18),
+    });
+    primitives.draw("sphere", dark, vec(x * 0.18, y * 0.18, z * 0.18), {
+      at: vec(x * 0.36, y * 0.35, side * z * 0.18),
+    });
   }
   for (const leg of [-1, 0, 1]) {
     const turn = attitude(leg * 0.45 + Math.sin(now * 11 + leg * 2) * 0.25, 0, Math.PI / 2);
-    brush.put("taper", color, vec(z * 0.28, x * 0.7, z * 0.28), { at: vec(-x * 0.6, -y * 0.1, leg * z * 0.3), turn });
+    primitives.draw("taper", color, vec(z * 0.28, x * 0.7, z * 0.28), {
+      at: vec(-x * 0.6, -y * 0.1, leg * z * 0.3),
+      turn,
+    });
   }
 };
 
-export const props = new Map<string, Prop>(Object.entries({ ladder, rail, lantern, beam, gull, crab, creep }));
+export const props = new Map<string, DrawProp>(Object.entries({ ladder, rail, lantern, beam, gull, crab, creep }));
 
 /** Models that are only a pattern on the shape. */
 export const patterns = new Map<string, Pattern>(

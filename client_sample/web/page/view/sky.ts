@@ -2,12 +2,12 @@ import { BackSide, BoxGeometry, Mesh, ShaderMaterial } from "three";
 import { commonGlsl, uniforms } from "./atmosphere.ts";
 
 const vertexShader = /* glsl */ `
-uniform float sideOn;
+uniform float sideView;
 varying vec3 ray;
 void main() {
   ray = position;
   gl_Position = (projectionMatrix * vec4(mat3(viewMatrix) * position, 1.0)).xyww;
-  gl_Position.xy /= 1.0 + 1.6 * sideOn;
+  gl_Position.xy /= 1.0 + 1.6 * sideView;
 }`;
 
 const fragmentShader = /* glsl */ `
@@ -19,12 +19,12 @@ float cloud(vec2 p) {
 }
 
 void main() {
-  vec3 direction = normalize(normalize(ray) + vec3(0, 0.5 * sideOn, 0));
+  vec3 direction = normalize(normalize(ray) + vec3(0, 0.5 * sideView, 0));
   vec3 color = skyColor(direction) + smoothstep(0.9990, 0.9996, dot(direction, sunDirection));
   vec2 overhead = direction.xz / (max(direction.y, 0.0) + 0.16) * 1.5 + time * 0.012;
   float density = cloud(overhead);
   vec3 lit = mix(vec3(1.0), vec3(0.70, 0.78, 0.90), smoothstep(0.62, 0.85, density));
-  color = mix(color, lit, smoothstep(0.54, 0.66, density) * smoothstep(0.01, 0.14, direction.y) * (1.0 - 0.6 * sideOn));
+  color = mix(color, lit, smoothstep(0.54, 0.66, density) * smoothstep(0.01, 0.14, direction.y) * (1.0 - 0.6 * sideView));
   gl_FragColor = vec4(color, 1.0);
   #include <colorspace_fragment>
 }`;

@@ -1,5 +1,5 @@
 import { MeshBasicMaterial, MeshPhongMaterial } from "three";
-import { extend } from "./surface.ts";
+import { extendShader } from "./surface_material.ts";
 
 /** How far foam spreads from a hull or a shore, in metres. */
 export const foamWidth = 1.8;
@@ -21,7 +21,7 @@ vec2 slopeAt(vec2 p) {
 
 export const water = new MeshPhongMaterial({ shininess: 300, specular: 0x555555 });
 water.onBeforeCompile = (shader) =>
-  extend(
+  extendShader(
     shader,
     waves,
     "emissivemap_fragment",
@@ -43,7 +43,7 @@ export const foam = new MeshBasicMaterial({
   polygonOffsetUnits: -4,
 });
 foam.onBeforeCompile = (shader) =>
-  extend(
+  extendShader(
     shader,
     `const float width = ${foamWidth.toFixed(2)};`,
     "specularmap_fragment",

@@ -1,19 +1,19 @@
 import type { Object3D } from "three";
 import type { Entity, Terrain } from "../../library/index.ts";
 import { add, attitude, inverse, multiply, rotate, up, vec, yawOf, type Vec3 } from "../../library/math.ts";
-import type { Plane } from "../../library/plane.ts";
-import { sizeOf } from "../../library/solids.ts";
-import type { Situation } from "../situation.ts";
+import type { Plane } from "../../library/geometry/plane.ts";
+import { sizeOf } from "../../library/geometry/colliders.ts";
+import type { PlayerContext } from "../player_context.ts";
 import { fogEnd, uniforms } from "./atmosphere.ts";
-import { Brush } from "./brush.ts";
+import { PrimitiveRenderer } from "./primitive_renderer.ts";
 import { drawCharacter } from "./character.ts";
 import { drawCabin, drawRotor, drawSkid, drawTail, drawWholeHelicopter, Rotor } from "./helicopter.ts";
-import { Level } from "./level.ts";
-import { Meshes } from "./meshes.ts";
+import { LevelBatch } from "./level_batch.ts";
+import { MeshRenderer } from "./mesh_renderer.ts";
 import { colorOf, ledgeColor } from "./palette.ts";
 import { ladder, patterns, props } from "./props.ts";
-import { Pattern } from "./surface.ts";
-import { Tiles } from "./tiles.ts";
+import { Pattern } from "./surface_material.ts";
+import { TileRenderer } from "./tile_renderer.ts";
 import { foamWidth } from "./water.ts";
 
 const noSea = -1e9;
@@ -48,7 +48,7 @@ function extentOn({ pose }: Plane, { rotation, description }: Entity): Vec3 {
 }
 
 /** A character that jumps up through a ledge passes in front of it. */
-function setBack(entity: Entity, wall: Plane): Entity {
+function moveBehindPlayer(entity: Entity, wall: Plane): Entity {
   if (!entity.description.oneWay) return entity;
   const back = vec(0, 0, Math.min(0, 0.1 - extentOn(wall, entity).z / 2));
   return { ...entity, position: add(entity.position, rotate(wall.pose.rotation, back)) };
@@ -56,19 +56,19 @@ function setBack(entity: Entity, wall: Plane): Entity {
 
 /** Draws each entity of a scene as the model that suits it. */
 export class WorldView {
-  readonly #brush: Brush;
-  readonly #tiles: Tiles;
-  readonly #meshes: Meshes;
+  readonly #primitives: PrimitiveRenderer;
+  readonly #tiles: TileRenderer;
+  readonly #meshes: MeshRenderer;
   #rotors = new Map<number, Rotor>();
 
   constructor(parent: Object3D) {
-    this.#brush = new Brush(parent);
-    const level = new Level(parent);
-    this.#tiles = new Tiles(level);
-    this.#meshes = new Meshes(level);
+    this.#primitives = new PrimitiveRenderer(parent);
+    const level = new LevelBatch(parent);
+    this.#tiles = new TileRenderer(level);
+    this.#meshes = new MeshRenderer(level);
   }
 
-  update({ scene, piloted, wall }: Situation, terrain: Terrain, focus: Vec3, now: number, seconds: number): void {
+  update({ scene, piloted, wall }: PlayerContext, terrain: Terrain, focus: Vec3, now: number, seconds: number): void {
     const rotors = new Map<number, Rotor>();
     const withParts = new Set<number | undefined>();
     let sea: Entity | undefined;
@@ -81,44 +81,45 @@ export class WorldView {
     uniforms.seaLevel.value = sea && !wall ? sea.position.y + sizeOf(sea.description.shape).y / 2 : noSea;
 
     for (const entity of scene.values()) {
-      if (entity.kind === "character") drawCharacter(this.#brush, entity, scene.get(entity.carrier), now);
-      else if (!wall || !this.#drawSideOn(entity, wall))
-        this.#draw(wall ? setBack(entity, wall) : entity, withParts.has(entity.id), now);
+      if (entity.kind === "character") drawCharacter(this.#primitives, entity, scene.get(entity.carrier), now);
+      else if (!wall || !this.#drawInSideView(entity, wall))
+        this.#draw(wall ? moveBehindPlayer(entity, wall) : entity, withParts.has(entity.id), now);
     }
-    this.#brush.show();
-    this.#meshes.show();
+    this.#primitives.flush();
+    this.#meshes.flush();
     this.#tiles.update(terrain, focus, wall !== undefined, now, seconds);
   }
 
   /** What would be seen edge-on, or would hide the player, is drawn flat behind it. False for anything else. */
-  #drawSideOn(entity: Entity, wall: Plane): boolean {
+  #drawInSideView(entity: Entity, wall: Plane): boolean {
     const isWater = modelOf(entity) === "water";
     if (!isWater && !entity.description.climbable) return false;
     const size = extentOn(wall, entity);
     const position = wall.toWorld({ ...wall.toPixels(entity.position), z: isWater ? -0.55 : -0.4 });
-    this.#brush.moveTo({ position, rotation: wall.pose.rotation });
-    if (isWater) this.#brush.put("box", colorOf(entity), vec(size.x, size.y, 0.05));
-    else ladder(this.#brush, entity.description.color ?? ledgeColor, vec(Math.max(size.x, 0.6), size.y, 0.1), 0);
+    this.#primitives.setFrame({ position, rotation: wall.pose.rotation });
+    if (isWater) this.#primitives.draw("box", colorOf(entity), vec(size.x, size.y, 0.05));
+    else ladder(this.#primitives, entity.description.color ?? ledgeColor, vec(Math.max(size.x, 0.6), size.y, 0.1), 0);
     return true;
   }
 
   #draw(entity: Entity, hasParts: boolean, now: number): void {
-    const brush = this.#brush;
+    const primitives = this.#primitives;
     const { id, description } = entity;
     const [model, color, size] = [modelOf(entity), colorOf(entity), sizeOf(description.shape)];
     const rotor = this.#rotors.get(description.parent ?? id);
     const prop = description.climbable && Math.min(size.x, size.z) < 0.5 ? ladder : props.get(model);
-    brush.moveTo(entity);
+    primitives.setFrame(entity);
     if (rotor && isHelicopter(entity)) {
-      if (hasParts) drawCabin(brush, color, size);
-      else drawWholeHelicopter(brush, color, size, rotor);
-    } else if (rotor && model === "rotor") drawRotor(brush, Math.max(size.x, size.z), rotor);
-    else if (rotor && model === "tail") drawTail(brush, color, size, rotor);
-    else if (rotor && model === "skid") drawSkid(brush, color, size, Math.sign(description.motion?.position[0] ?? 0));
+      if (hasParts) drawCabin(primitives, color, size);
+      else drawWholeHelicopter(primitives, color, size, rotor);
+    } else if (rotor && model === "rotor") drawRotor(primitives, Math.max(size.x, size.z), rotor);
+    else if (rotor && model === "tail") drawTail(primitives, color, size, rotor);
+    else if (rotor && model === "skid")
+      drawSkid(primitives, color, size, Math.sign(description.motion?.position[0] ?? 0));
     else if (model === "water") this.#drawWater(color, size);
-    else if (prop) prop(brush, color, size, now);
+    else if (prop) prop(primitives, color, size, now);
     else if (description.shape?.triangles.length)
-      this.#meshes.put(
+      this.#meshes.draw(
         description.shape,
         entity,
         color,
@@ -138,26 +139,29 @@ export class WorldView {
 
   #drawWater(color: number, { x, y, z }: Vec3): void {
     const margin = Math.min(x, z) >= endlessSea ? 2 * fogEnd : 0;
-    this.#brush.put("water", color, vec(x + margin, 1, z + margin), { at: vec(0, y / 2) });
+    this.#primitives.draw("water", color, vec(x + margin, 1, z + margin), { at: vec(0, y / 2) });
   }
 
   #drawShape(type: string | undefined, color: number, size: Vec3, pattern: Pattern): void {
     if (type !== "capsule") {
-      this.#brush.put(type === "sphere" || type === "cylinder" ? type : "box", color, size, { pattern });
+      this.#primitives.draw(type === "sphere" || type === "cylinder" ? type : "box", color, size, { pattern });
       return;
     }
     const shaft = Math.max(size.y - size.x, 1e-3);
-    this.#brush.put("cylinder", color, vec(size.x, shaft, size.x), { pattern });
+    this.#primitives.draw("cylinder", color, vec(size.x, shaft, size.x), { pattern });
     for (const end of [-1, 1])
-      this.#brush.put("sphere", color, vec(size.x, size.x, size.x), { at: vec(0, (end * shaft) / 2), pattern });
+      this.#primitives.draw("sphere", color, vec(size.x, size.x, size.x), { at: vec(0, (end * shaft) / 2), pattern });
   }
 
   #drawFoam({ position, rotation, description }: Entity, size: Vec3): void {
     const level = uniforms.seaLevel.value;
     if (Math.abs(position.y - level) > size.y / 2 || rotate(rotation, up).y < 0.99) return;
-    this.#brush.moveTo({ position: vec(position.x, level + 0.02, position.z), rotation: attitude(yawOf(rotation)) });
+    this.#primitives.setFrame({
+      position: vec(position.x, level + 0.02, position.z),
+      rotation: attitude(yawOf(rotation)),
+    });
     // The foam's shader takes any pattern to mean a round outline.
     const pattern = description.shape?.type === "box" ? Pattern.plain : Pattern.segments;
-    this.#brush.put("foam", 0xffffff, vec(size.x + 2 * foamWidth, 1, size.z + 2 * foamWidth), { pattern });
+    this.#primitives.draw("foam", 0xffffff, vec(size.x + 2 * foamWidth, 1, size.z + 2 * foamWidth), { pattern });
   }
 }
