@@ -1,6 +1,9 @@
-// The globals of a Helipad script; docs/scripts.md is the manual. For an editor's help, start a script with
+// The globals of a Helipad script; docs/reference/scripts.md is the manual.
+// For completion in your editor, start a script with
 //   /// <reference path="helipad.d.ts" />
-// and leave the DOM out of "lib". The axes are Unity's: left-handed, +Y up, +Z forward. Angles are in degrees.
+// and leave the DOM out of "lib".
+// The axes are Unity's: left-handed, +Y up, +Z forward. The world file has z the other way.
+// Lengths are in metres, times in seconds and angles in degrees. An "item" is any entity except a player's character.
 
 // ---- Maths. A method that returns `this` changes its object. ----
 
@@ -18,12 +21,12 @@ declare class Vector2 {
   divide(v: Vector2): this;
   divideScalar(s: number): this;
   negate(): this;
-  /** Zero stays zero. */
+  /** Scales the vector to length 1. A zero vector stays zero. */
   normalize(): this;
-  /** `t` is clamped from 0 to 1. */
+  /** Moves the fraction `t` of the way to `v`. `t` is clamped to the range 0 to 1. */
   lerp(v: Vector2, t: number): this;
   clone(): Vector2;
-  /** Within 0.00001. */
+  /** True if the two are less than 0.00001 apart. */
   equals(v: Vector2): boolean;
   dot(v: Vector2): number;
   cross(v: Vector2): number;
@@ -46,14 +49,14 @@ declare class Vector3 {
   divide(v: Vector3): this;
   divideScalar(s: number): this;
   negate(): this;
-  /** Zero stays zero. */
+  /** Scales the vector to length 1. A zero vector stays zero. */
   normalize(): this;
-  /** `t` is clamped from 0 to 1. */
+  /** Moves the fraction `t` of the way to `v`. `t` is clamped to the range 0 to 1. */
   lerp(v: Vector3, t: number): this;
   cross(v: Vector3): this;
   applyQuaternion(q: Quaternion): this;
   clone(): Vector3;
-  /** Within 0.00001. */
+  /** True if the two are less than 0.00001 apart. */
   equals(v: Vector3): boolean;
   dot(v: Vector3): number;
   length(): number;
@@ -61,7 +64,7 @@ declare class Vector3 {
 }
 
 declare class Quaternion {
-  /** Without numbers, no rotation. */
+  /** Without arguments, it makes the identity, which means no rotation. */
   constructor(x?: number, y?: number, z?: number, w?: number);
   x: number;
   y: number;
@@ -69,22 +72,22 @@ declare class Quaternion {
   w: number;
   set(x: number, y: number, z: number, w: number): this;
   setFromAxisAngle(axis: Vector3, degrees: number): this;
-  /** About Z, then X, then Y. */
+  /** Rotates about Z, then X, then Y. */
   setFromEulerAngles(degrees: Vector3): this;
   setFromEulerAngles(x: number, y: number, z: number): this;
-  /** this × q: the rotation `q` followed by this one. */
+  /** Sets this quaternion to this × q, which applies `q` first. */
   multiply(q: Quaternion): this;
   identity(): this;
   invert(): this;
   normalize(): this;
-  /** The short way round; `t` is clamped from 0 to 1. */
+  /** Turns the fraction `t` of the shorter way to `q`. `t` is clamped to the range 0 to 1. */
   slerp(q: Quaternion, t: number): this;
   clone(): Quaternion;
   equals(q: Quaternion): boolean;
   dot(q: Quaternion): number;
   length(): number;
   lengthSq(): number;
-  /** Each from 0 up to 360. */
+  /** Each angle is from 0 up to 360. */
   createEulerAngles(): Vector3;
   toAxisAngle(): { axis: Vector3; angle: number };
   static euler(degrees: Vector3): Quaternion;
@@ -101,7 +104,7 @@ type Sendable =
   | null | number | string | boolean | Vector2 | Vector3 | Quaternion | Handle
   | Sendable[] | { [key: string]: Sendable | undefined };
 
-/** Holds Sendables. What you read is a copy: assign it back to change it, or the log says that the change was lost. */
+/** Holds Sendables, and survives a reload. Reading a key gives a copy, so assign the copy back to store a change. */
 type State = Record<string, any>;
 
 declare class ClusterScriptError extends Error {
@@ -112,7 +115,7 @@ declare class ClusterScriptError extends Error {
   distanceLimitExceeded: boolean;
 }
 
-/** Each of these two holds the name of a [[template]]. */
+/** Holds the name of a [[template]], as does WorldItemTemplateId. */
 declare class ItemTemplateId {
   constructor(name: string);
   readonly id: string;
@@ -122,15 +125,15 @@ declare class WorldItemTemplateId {
   readonly id: string;
 }
 
-// ---- Handles. One to something that has gone is safe to use. ----
+// ---- Handles. A handle stays safe to use after its item is destroyed or its player leaves. ----
 
 declare class ItemHandle {
   private constructor();
-  /** The entity's id, as clients know it, in decimal. */
+  /** The entity's id as a decimal string. Clients know the entity by the same id. */
   readonly id: string;
   readonly type: "item";
   exists(): boolean;
-  /** Its onReceive is called in the next tick. */
+  /** Sends a message to the item's script. Its onReceive callback runs in the next tick. */
   send(type: string, arg?: Sendable): void;
   addImpulsiveForce(impulse: Vector3): void;
   addImpulsiveForceAt(impulse: Vector3, position: Vector3): void;
@@ -142,30 +145,31 @@ declare class PlayerHandle {
   readonly id: string;
   readonly type: "player";
   exists(): boolean;
-  /** The client gets a `script_message` event. */
+  /** Sends a `script_message` event to the player's client. */
   send(type: string, arg?: Sendable): void;
-  /** Of the feet. */
+  /** Returns the position of the player's feet, or null if the player has left. */
   getPosition(): Vector3 | null;
   setPosition(position: Vector3): void;
   getRotation(): Quaternion | null;
-  /** Only the heading counts. */
+  /** Turns a character that is on foot. Only the rotation about Y is used. */
   setRotation(rotation: Quaternion): void;
   respawn(): void;
   addVelocity(velocity: Vector3): void;
   setMoveSpeedRate(rate: number): void;
   setJumpSpeedRate(rate: number): void;
-  /** Along Y, such as -9.81. */
+  /** Sets the player's own gravity along Y, in m/s². Normal gravity is -9.81. */
   setGravity(gravity: number): void;
   resetPlayerEffects(): void;
 
-  /** Both are the player's name. */
+  /** The player's name. Use it as the key for lasting data, because `id` changes on each join. */
   readonly userId: string | null;
+  /** The player's name, like `userId`. */
   readonly userDisplayName: string | null;
   readonly idfc: string | null;
 
-  /** Of someone standing still. */
+  /** Returns where the bone would be on a person who stands still. */
   getHumanoidBonePosition(bone: number): Vector3 | null;
-  /** The camera's for the head, and else the body's. */
+  /** Returns the camera's rotation for the head, and the body's rotation for any other bone. */
   getHumanoidBoneRotation(bone: number): Quaternion | null;
   setHumanoidPose: NoEffect;
   setPostProcessEffects: NoEffect;
@@ -203,7 +207,7 @@ interface Collision extends Other {
 interface ClusterScript {
   readonly id: string;
   readonly itemHandle: ItemHandle;
-  /** Null unless createItem made it. */
+  /** The template that createItem made this item from, or null. */
   readonly itemTemplateId: ItemTemplateId | null;
   readonly state: State;
   /** Shared by the entities with the same `group`. */
@@ -212,17 +216,19 @@ interface ClusterScript {
   computeSendableSize(value: Sendable): number;
 
   getPosition(): Vector3;
-  /** Takes effect in this tick's step. */
+  /** Moves the item at the end of this tick. It does nothing on a solid or a part. */
   setPosition(position: Vector3): void;
   getRotation(): Quaternion;
   setRotation(rotation: Quaternion): void;
   velocity: Vector3;
-  /** Radians a second. */
+  /** In radians per second. */
   angularVelocity: Vector3;
   useGravity: boolean;
-  /** These three only in onPhysicsUpdate. */
+  /** Applies a force in newtons for this tick. It throws outside onPhysicsUpdate. */
   addForce(force: Vector3): void;
+  /** Applies a force at a point in the world for this tick. It throws outside onPhysicsUpdate. */
   addForceAt(force: Vector3, position: Vector3): void;
+  /** Applies a torque in N·m for this tick. It throws outside onPhysicsUpdate. */
   addTorque(torque: Vector3): void;
   addImpulsiveForce(impulse: Vector3): void;
   addImpulsiveForceAt(impulse: Vector3, position: Vector3): void;
@@ -231,7 +237,7 @@ interface ClusterScript {
   onStart(callback: () => void): void;
   onUpdate(callback: (deltaTime: number) => void): void;
   onPhysicsUpdate(callback: (deltaTime: number) => void): void;
-  /** It hears items, and players only with `{ player: true }`. */
+  /** Receives messages from scripts. It receives messages from clients only with `{ player: true }`. */
   onReceive(
     callback: (type: string, arg: any, sender: Handle) => void,
     from?: { item?: boolean; player?: boolean },
@@ -240,13 +246,15 @@ interface ClusterScript {
   onInteract(callback: (player: PlayerHandle) => void): void;
   onGrab(callback: (isGrab: boolean, isLeftHand: boolean, player: PlayerHandle) => void): void;
   onUse(callback: (isDown: boolean, player: PlayerHandle) => void): void;
-  /** These three are for the first seat. */
+  /** Runs when a player takes or leaves the first seat. That player is the pilot. */
   onRide(callback: (isGetOn: boolean, player: PlayerHandle) => void): void;
+  /** Runs when the pilot's movement input changes. +x is right and +y is forward. */
   onSteer(callback: (input: Vector2, player: PlayerHandle) => void): void;
+  /** Runs when the pilot's `additional_axis` changes. `input` is from -1 to 1. */
   onSteerAdditionalAxis(callback: (input: number, player: PlayerHandle) => void): void;
   getGrabbingPlayer(): PlayerHandle | null;
   getRidingPlayer(): PlayerHandle | null;
-  /** Whoever last rode, grabbed or interacted with it, or else the player who has been here longest. */
+  /** Returns the player who last rode, grabbed or interacted with the item, or else the player who joined first. */
   getOwner(): PlayerHandle | null;
 
   createItem(
@@ -256,23 +264,23 @@ interface ClusterScript {
     option?: { asMember?: boolean },
   ): ItemHandle;
   destroy(): void;
-  /** The world file's entity of that name. */
+  /** Returns a handle to the entity with this name in the world file. */
   worldItemReference(name: string): ItemHandle;
-  /** The client gets a `player_script` event. */
+  /** Only sends a `player_script` event to the player's client. */
   setPlayerScript(player: PlayerHandle): void;
-  /** Only these players' clients are sent the item and its parts. It still collides with everything. */
+  /** Shows the item and its parts only to these players. The item still collides with everything. */
   setVisiblePlayers(players: (PlayerHandle | null)[]): void;
-  /** Everyone sees it again. */
+  /** Shows the item to everyone again. */
   clearVisiblePlayers(): void;
 
   getItemsNear(position: Vector3, radius: number): ItemHandle[];
   getPlayersNear(position: Vector3, radius: number): PlayerHandle[];
   getOverlaps(): Overlap[];
   raycast(origin: Vector3, direction: Vector3, maxDistance?: number): RaycastResult | null;
-  /** Nearest first. */
+  /** Returns everything that the ray hits, nearest first. */
   raycastAll(origin: Vector3, direction: Vector3, maxDistance?: number): RaycastResult[];
 
-  // From here on, nothing reaches the world or its clients.
+  // The remaining members exist for scripts from cluster. They do not affect the world or its clients.
   subNode(name: string): SubNode;
   audio(name: string): { volume: number } & Record<"play" | "stop" | "attach" | "attachToRoot", NoEffect>;
   audioLink(): any;
@@ -310,22 +318,22 @@ interface Inspection {
   position: Vector3;
   rotation: Quaternion;
   velocity: Vector3;
-  /** A follower's distance along its path. */
+  /** A path follower's distance along its path. */
   progress: number | null;
-  /** The deck or vehicle that it rides, or the player who holds it. */
+  /** The platform or vehicle that the entity rides, or the player who holds it. */
   carrier: Handle | null;
   seat: number | null;
   camera: Quaternion | null;
 }
 
-/** A Vector3 is in the world. On a plane, a Vector2 in its pixels does too. */
+/** A Vector3 is in world space. On a plane, you can also give a Vector2 in the plane's pixels. */
 type PathVector = Vector2 | Vector3;
 
-/** Distances and speeds are in the path's units: pixels on a plane, and else metres. */
+/** Distances and speeds are in the path's units: pixels on a plane, and otherwise metres. */
 interface Path {
   readonly name: string;
   readonly length: number;
-  /** Where a follower would be, and how it would be turned. */
+  /** Returns the position and rotation that a path follower would have at this distance. */
   sample(distance: number): { position: Vector3; rotation: Quaternion };
   /** Puts a platform or a mob on the path. The options are those of `follow` in the world file, in camel case. */
   follow(
@@ -335,7 +343,7 @@ interface Path {
         Record<"loop" | "pingPong" | "cubic" | "rotates", boolean>
     >,
   ): void;
-  /** Followers keep their progress. `in` and `out` are relative to the position. */
+  /** Replaces the points. Followers keep their distance along the path. `in` and `out` are relative to `position`. */
   replace(points: (PathVector | { position: PathVector; in?: PathVector; out?: PathVector })[]): void;
 }
 
@@ -348,7 +356,7 @@ interface Cell {
   data: any;
 }
 
-/** In pixels. */
+/** A 2D shape for a tile query. Its sizes are in pixels. */
 type TileShape =
   | { type: "circle"; radius: number }
   | { type: "rectangle"; size: Vector2 }
@@ -362,9 +370,9 @@ interface Tiles {
   /** `tile` is a name in the layer's legend, or null to empty the cell. */
   set(x: number, y: number, tile: string | null): void;
   cellAt(position: Vector3): Cell;
-  /** On the plane. */
+  /** Returns the world position of the cell's centre, on the layer's plane. */
   centerOf(x: number, y: number): Vector3;
-  /** Every cell that the shape overlaps, empty ones included. */
+  /** Returns every cell that the shape overlaps, including empty ones. */
   query(shape: TileShape, position: PathVector, degrees?: number, scale?: number): Cell[];
 }
 
@@ -375,55 +383,56 @@ interface Spawner {
   interval: number;
   start(): void;
   stop(): void;
-  /** One more, now. */
+  /** Spawns one mob now, even if the spawner is stopped. */
   spawn(): ItemHandle;
-  /** Those alive, oldest first. */
+  /** Returns the spawner's mobs that still exist, oldest first. */
   mobs(): ItemHandle[];
-  /** Destroys them. */
+  /** Destroys all of the spawner's mobs. */
   clear(): void;
 }
 
 declare const helipad: {
-  /** The `data` beside the script, with its `settings` laid over it. Clients see an entity's `data`, never `settings`. */
+  /** The script's `data` and `settings` from the world file, merged. Clients receive only an entity's `data`. */
   readonly settings: any;
   readonly tick: number;
   readonly tickRate: number;
   /** Seconds since tick 0. */
   readonly time: number;
   readonly gravity: number;
-  /** Seeded. From 0 up to 1, from 0 up to `high`, or from `low` up to `high`. */
+  /** Returns a seeded random number from `low` (default 0) up to `high` (default 1). */
   random(high?: number): number;
   random(low: number, high: number): number;
 
   /** Shared by all scripts, and shown to every client. Assigning null removes a key. */
   readonly publicState: State;
-  /** For sending to the world's script. */
+  /** A handle for sending messages to the world's script. */
   readonly world: ItemHandle;
-  /** In order of joining. */
+  /** Returns all players, in the order in which they joined. */
   players(): PlayerHandle[];
-  /** By id, or by the name of a player or of the world file's entity. */
+  /** Finds an entity by its id, by a player's name, or by its name in the world file. */
   find(idOrName: number | string): Handle | null;
   inspect(handle: Handle): Inspection | null;
-  /** Teleports anything but a part, with what rides it. */
+  /** Teleports a player or an item, with its riders. It does nothing to a part. */
   place(handle: Handle, position: Vector3, rotation?: Quaternion): void;
   destroy(item: ItemHandle): void;
 
   onJoin(callback: (player: PlayerHandle) => void): void;
-  /** The player has gone, but its id and name can still be read. */
+  /** Runs after a player has left. The callback can still read the player's id and name. */
   onLeave(callback: (player: PlayerHandle) => void): void;
-  /** The world's script hears of every one of these two, and an entity's script of its own. */
+  /** Runs when a mob starts to touch a player. The world's script receives every hit, and a mob's script its own. */
   onMobHit(callback: (player: PlayerHandle, mob: ItemHandle) => void): void;
+  /** Runs on entering or leaving a filled cell. The world's script receives every event, and an entity's its own. */
   onTile(callback: (entered: boolean, who: Handle, cell: Cell) => void): void;
 
-  /** Each throws if the world has none of that name. */
+  /** Throws if the world has no path with this name. `tiles` and `spawner` do the same. */
   path(name: string): Path;
   tiles(name: string): Tiles;
   spawner(name: string): Spawner;
 };
 
-// ---- Stand-ins for presentation and for cluster's platform ----
+// ---- Placeholders for scripts that were written for cluster, a platform for shared virtual worlds ----
 
-/** Accepted, and logged once as having no effect. */
+/** The call does nothing, and the server logs that once. */
 type NoEffect = (...values: any[]) => void;
 /** Throws a ClusterScriptError. */
 type Unavailable = (...values: any[]) => never;
@@ -433,7 +442,7 @@ interface UnityComponent
   unityProp: Record<string, any>;
 }
 
-/** It remembers what it is given. */
+/** It remembers what you set, and does not affect the world. */
 interface SubNode
   extends Record<"setText" | "setTextAlignment" | "setTextAnchor" | "setTextColor" | "setTextSize", NoEffect> {
   readonly name: string;
