@@ -45,7 +45,7 @@ test("every source file or folder that the manual names exists", () => {
     .filter((page) => page !== "CHANGELOG.md")
     .flatMap((page) =>
       captures(proseOf(page), /`((?:core|protocol|server|client_sample|tests|tools)\/[a-z\d_./-]*)`/g)
-        .filter((path) => !existsSync(join(root, path)))
+        .filter((path) => !path.includes("node_modules") && !existsSync(join(root, path)))
         .map((path) => `${page}: ${path}`),
     );
   assert.deepEqual(missing, []);
