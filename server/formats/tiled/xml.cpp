@@ -11,6 +11,7 @@
 #include <pugixml.hpp>
 
 #include "protocol/input_error.hpp"
+#include "server/formats/level/words.hpp"
 #include "server/formats/tiled/limits.hpp"
 
 namespace helipad::formats::tiled {
@@ -41,8 +42,9 @@ std::optional<std::string_view> take_cell(std::string_view& text) {
     return gid;
 }
 
-// A million <tile> elements would take 100 MB as a tree, so those in <data> are first rewritten as CSV. Lines stay
-// where they were, and unusual spellings are left to the parser.
+// The limits allow 16 million cells, and Tiled's XML layer format makes each a <tile> element. pugixml only builds
+// whole trees, which would take over a gigabyte, so the cells in <data> are first rewritten as CSV. Lines stay where
+// they were, and unusual spellings are left to the parser.
 void shorten_cells(std::string& text) {
     std::string_view rest = text;
     std::size_t kept = 0;
@@ -57,23 +59,27 @@ void shorten_cells(std::string& text) {
             keep(",");
             continue;
         }
-        std::size_t end = 1;
-        if (rest.starts_with("<!--")) {
-            end = rest.find("-->");
-        } else if (rest.starts_with("<![CDATA[")) {
-            end = rest.find("]]>");
-        } else if (rest.starts_with("<data")) {
-            end = rest.find('>');
-            in_data = end != std::string_view::npos && rest[end - 1] != '/';
-        } else if (rest.starts_with("</data")) {
-            in_data = false;
-        }
+        in_data = rest.starts_with("<data") || (in_data && !rest.starts_with("</data"));
+        const std::size_t end = rest.starts_with("<![CDATA[") ? rest.find("]]>") : 1;
         const std::string_view part = rest.substr(0, rest.find('<', end));
         rest.remove_prefix(part.size());
         keep(part);
     }
     text.resize(kept);
     text.shrink_to_fit();
+}
+
+// The text was read as UTF-8 or UTF-16, which is right for a file that declares something else only if it is plain
+// ASCII. An escape byte is how ISO-2022 leaves ASCII.
+void check_declared_encoding(const pugi::xml_document& document, std::string_view text,
+                             const std::filesystem::path& file) {
+    const std::string_view declared = document.child("xml").attribute("encoding").as_string("UTF-8");
+    if (bare_word(declared) == "utf8" || bare_word(declared).starts_with("utf16")) return;
+    if (std::ranges::any_of(text, [](unsigned char byte) { return byte > 0x7f || byte == 0x1b; }))
+        throw InputError(file, 1,
+                         fmt::format(R"(the encoding "{:.64}" is not supported; save the file as UTF-8, and declare )"
+                                     R"(encoding="UTF-8")",
+                                     declared));
 }
 
 class Converter {
@@ -175,11 +181,12 @@ json xml_as_json(std::string text, const std::filesystem::path& file) {
         throw InputError(file, 0, fmt::format("it has more than the limit of {} tags and attributes", max_xml_items));
     Converter converter(text, file);
     pugi::xml_document document;
-    const pugi::xml_parse_result parsed =
-        document.load_buffer(text.data(), text.size(), pugi::parse_default, pugi::encoding_utf8);
+    const pugi::xml_parse_result parsed = document.load_buffer(
+        text.data(), text.size(), pugi::parse_default | pugi::parse_declaration, pugi::encoding_utf8);
     if (!parsed)
         throw InputError(file, converter.line_at(parsed.offset),
                          fmt::format("this is not valid XML: {}", parsed.description()));
+    check_declared_encoding(document, text, file);
     json root = converter.element(document.document_element(), 1);
     root["type"] = document.document_element().name();
     return root;

@@ -8,7 +8,7 @@
 namespace helipad::formats::tiled {
 
 // A map, tileset or template in the layout of Tiled's JSON, so that one reader serves both. Attributes stay text, and
-// each element also has its "line". Throws InputError.
+// each element also has its "line". `text` is as decode_text gives it. Throws InputError.
 nlohmann::json xml_as_json(std::string text, const std::filesystem::path& file);
 
 }  // namespace helipad::formats::tiled

@@ -70,6 +70,13 @@ BOOST_AUTO_TEST_CASE(cells_may_be_spelled_in_any_way_that_xml_allows) {
     BOOST_TEST(tile_name(level, {3, 0}) == "set:2");
 }
 
+BOOST_AUTO_TEST_CASE(text_that_looks_like_cells_stays_text) {
+    const Level level = on_wall(R"(<!-- <data> --><objectgroup><object name="sign" type="Solid" width="16" height="16">
+        <properties><property name="note"><![CDATA[<data><tile gid="1"/></data>]]></property></properties>
+        </object></objectgroup>)");
+    BOOST_TEST(level.entities.at(0).keys == R"({"note":"<data><tile gid=\"1\"/></data>"})");
+}
+
 // The slope's square corner is at the bottom left, with its long side along the bottom and its short one going up.
 BOOST_AUTO_TEST_CASE(all_eight_flips_of_a_slope_hold_on_layers_and_on_objects) {
     const std::string tiles =
