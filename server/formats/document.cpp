@@ -42,14 +42,46 @@ std::string_view line_text(std::string_view text, std::size_t line) {
     return text.substr(0, text.find('\n'));
 }
 
-std::string explained(const toml::parse_error& error, std::string_view text) {
-    const std::string_view cause = error.description();
+// The word at or just before a column, which counts characters from 1.
+std::string_view word_at(std::string_view line, std::size_t column) {
+    constexpr std::string_view separators = " \t=,[]{}#";
+    std::size_t at = 0;
+    for (; at < line.size(); ++at)
+        if ((static_cast<unsigned char>(line[at]) & 0xc0U) != 0x80U && column-- <= 1) break;
+    line.remove_prefix(line.substr(0, at).find_last_of(separators) + 1);
+    return line.substr(0, line.find_first_of(separators));
+}
+
+// How to mend a common slip, from the parser's message and where it stopped. Empty for other errors.
+std::string fix_for(std::string_view cause, std::string_view line, std::size_t column) {
+    const std::string_view word = word_at(line, column);
     const auto mentions = [&](std::string_view words) { return cause.find(words) != std::string_view::npos; };
-    std::string_view fix;
-    if (mentions("cannot redefine")) fix = "; give each key once, and start each of several tables with [[name]]";
-    if (mentions("escape sequence")) fix = "; double the backslash, or use 'single quotes'";
-    if (mentions("saw ','")) fix = "; fractions take a point, and a list goes in [ ]";
-    return fmt::format("not valid TOML: {}, in {}{}", cause, in_quotes(line_text(text, error.source().begin.line)),
+    if (mentions("cannot redefine")) return "give each key once, and start each of several tables with [[name]]";
+    if (mentions("nested value depth")) return fmt::format("brackets nest past the limit of {}", max_nesting);
+    if (mentions("escape sequence")) return "double the backslash, or use 'single quotes'";
+    if (mentions("string: ")) return "look for a missing closing quote, on this line or above";
+    if (std::ranges::any_of(word, [](unsigned char byte) { return byte > 0x7f; }))
+        return "outside quotes, use only plain letters, spaces, minus signs and straight quotes";
+    if (mentions("value, saw '#'")) return R"(a # starts a comment; text goes in quotes, as in "#ff8800")";
+    if (mentions("saw ','")) return "fractions take a point, and a list goes in [ ]";
+    if (mentions("space, saw ']'") || mentions("space, saw '}'")) return "this bracket closes nothing";
+    if (mentions("parsing array")) return "a comma is out of place or missing, or a [ here or above is never closed";
+    if (mentions("parsing inline table")) return "a { ... } table must close on its own line, with commas between keys";
+    if (mentions("floating-point") && word.starts_with('.'))
+        return "a number needs a digit before its point, as in 0.5";
+    // The parser takes a bare word for a misspelled true, false, inf or nan.
+    const std::string lower = lower_case(word);
+    const bool bare = mentions("boolean") || mentions("floating-point") || mentions("value type");
+    if (!bare || lower.empty() || lower[0] < 'a' || lower[0] > 'z') return {};
+    if (lower == "true" || lower == "false") return fmt::format("write {} in lower case", lower);
+    if (line.find('=') > line.find(word)) return "text needs quotes, or else a [ above is never closed";
+    return "text needs quotes: write " + in_quotes(word);
+}
+
+std::string explained(const toml::parse_error& error, std::string_view text) {
+    const std::string_view line = line_text(text, error.source().begin.line);
+    const std::string fix = fix_for(error.description(), line, error.source().begin.column);
+    return fmt::format("not valid TOML: {}, in {}{}{}", error.description(), in_quotes(line), fix.empty() ? "" : "; ",
                        fix);
 }
 

@@ -68,6 +68,8 @@ std::string read_editor_keys(const Source& source, const EditorKeys& keys, std::
                              std::span<const Table> overrides, Draft& draft,
                              const std::function<void(const Table&)>& read) {
     SortedKeys sorted = sorted_keys(parse_keys(source, keys), known, overrides);
+    // Only `read` knows whether a value fits, since that can depend on other keys or on a file. So it is tried, and
+    // tried again without each key that it refuses, which is at most once for each known key.
     while (true) {
         Document document(source, sorted.ours.empty() ? "" : sorted.ours.dump());
         try {

@@ -4,6 +4,10 @@
 // about the next character fail on malformed text, and its test for white space falls off its end on letters such as é.
 // Include this from one source file only.
 
+#include "server/formats/limits.hpp"
+
+#define TOML_MAX_NESTED_VALUES helipad::formats::max_nesting
+
 // clang-format off
 #include <toml++/impl/preprocessor.h>
 

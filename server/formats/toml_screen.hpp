@@ -5,8 +5,9 @@
 
 namespace helipad::formats {
 
-// One quick pass over TOML before it is parsed. Throws InputError for text that would cost the parser too much stack,
-// memory or time, and for common slips that the parser explains poorly.
+// Counts what toml++ has no limit for, before it parses: a key of very many parts overflows its stack, dotted keys take
+// it quadratic time, and a file of nothing but values takes it more than a gigabyte. Throws InputError past a limit.
+// Syntax is left to the parser.
 void screen_toml(std::string_view text, const std::filesystem::path& file);
 
 }  // namespace helipad::formats

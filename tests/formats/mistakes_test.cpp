@@ -72,6 +72,11 @@ BOOST_AUTO_TEST_CASE(a_mistake_in_an_entity_names_its_line_and_the_fix) {
              {"velocity = [400, 400, 0]", "past the limit of 500"},
              {"carries = False", "lower case"},
              {"parent = hull", R"(write "hull")"},
+             {"parent = floor", R"(write "floor")"},
+             {"data = { 'ö' = 'é', a = nest }", R"(write "nest")"},
+             {"parent = 'hull", "closing quote"},
+             {"mass\u00a0= 1", "plain letters, spaces"},
+             {"mass = −1", "minus signs"},
              {"parent = “hull”", "straight quotes"},
              {R"(parent = "deck")", "part of itself"},
              {R"(parent = "\u001b[2J")", R"("\u001b[2J" holds a control character)"},
@@ -113,6 +118,7 @@ BOOST_AUTO_TEST_CASE(so_does_a_mistake_elsewhere) {
              {"\n[entity]\nname = 'a'", "write [[entity]]"},
              {"\n[[entity]]\nkind = 'mob'", R"("name" is missing)"},
              {"[[import]]\nfile = 'absent.tmx'", "No such file"},
+             {"path = [{ name = 'p' },\n[[entity]]", "a [ above is never closed"},
              {"\n[[]]", "not valid TOML"},
              {"\nentity = [{ name = 'a' }, { name = 'a' }]", "rename one"},
              {"\nentity = [{ name = 'a', parent = 'b' }, { name = 'b', parent = 'a' }]", "is a part itself"},
@@ -141,6 +147,16 @@ BOOST_AUTO_TEST_CASE(what_is_past_a_limit_is_refused) {
              {"# nothing", "no keys"},
          })
         expect_message(error_in(text), "w.toml:", explanation);
+}
+
+BOOST_AUTO_TEST_CASE(strings_and_comments_neither_count_towards_a_limit_nor_hide_what_follows) {
+    const std::string dots(40, '.');
+    for (const char* form : {"#{}'", "'{}\\'", R"("\"{}#")", "'''\n{}''''", R"("""{}\"""{{""""")"}) {
+        const std::string item = fmt::format(fmt::runtime(form), dots);
+        const std::string start = std::string(opening) + "data = [" + item + "\n]\n";
+        BOOST_TEST(error_in(start) == "no error");
+        expect_message(error_in(start + repeated("a.", 32) + "a = 1"), "w.toml:", "dots in one key");
+    }
 }
 
 BOOST_AUTO_TEST_CASE(what_cannot_be_read_is_named) {
