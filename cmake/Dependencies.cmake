@@ -1,5 +1,5 @@
 find_package(Threads REQUIRED)
-find_package(Boost 1.91 CONFIG REQUIRED)
+find_package(Boost 1.91 CONFIG REQUIRED COMPONENTS url)
 find_package(protobuf CONFIG REQUIRED)
 find_package(OpenSSL 3.2 REQUIRED)
 find_package(fmt CONFIG REQUIRED)

@@ -105,6 +105,9 @@ BOOST_FIXTURE_TEST_CASE(a_mistake_is_named_and_changes_nothing, Administered) {
     BOOST_TEST(error("POST", "/rooms", R"({"listed": "yes"})") == "400 bad_request");
     BOOST_TEST(error("GET", "/rooms/%4/players") == "400 bad_request");
     BOOST_TEST(error("GET", "/rooms/%ff/players") == "404 no_such_room");
+    BOOST_TEST(contains(admin("GET", "/rooms/a+b%2Bc/players").body, "a+b+c"));
+    for (const std::string& query : Words{"after", "after=x", "after=%", "before=1", "after=1&after=2"})
+        BOOST_TEST(error("GET", "/rooms/world/entities?" + query) == "400 bad_request");
     BOOST_TEST(error("GET", "/room") == "404 not_found");
     BOOST_TEST(error("GET", "/drain") == "405 method_not_allowed");
     BOOST_TEST(error("POST", "/rooms/world/save") == "409 no_data_folder");

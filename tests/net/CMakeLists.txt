@@ -7,5 +7,5 @@ target_compile_definitions(helipad_net_testing PUBLIC HELIPAD_OPENSSL="${OPENSSL
 target_compile_options(helipad_net_testing PRIVATE -O0)
 
 helipad_tests(net
-  SOURCES dtls_test.cpp rooms_test.cpp scheduling_test.cpp tcp_test.cpp tls_test.cpp udp_test.cpp
+  SOURCES dtls_test.cpp origin_test.cpp rooms_test.cpp scheduling_test.cpp tcp_test.cpp tls_test.cpp udp_test.cpp
   PRIVATE helipad_net_testing helipad::client helipad::client_udp helipad::net helipad::protocol)

@@ -6,4 +6,4 @@ configure_file(openapi.cpp.in openapi.cpp @ONLY)
 helipad_library(admin
   SOURCES admin.cpp call.cpp entities.cpp rooms.cpp wrong_tokens.cpp "${CMAKE_CURRENT_BINARY_DIR}/openapi.cpp"
   PUBLIC helipad::access helipad::hosting
-  PRIVATE nlohmann_json::nlohmann_json)
+  PRIVATE Boost::url nlohmann_json::nlohmann_json)

@@ -1,11 +1,11 @@
 #include "server/ops/admin/admin.hpp"
 
 #include <array>
-#include <charconv>
 #include <cstddef>
 #include <ranges>
 #include <utility>
 
+#include <boost/url/pct_string_view.hpp>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -49,19 +49,9 @@ std::vector<std::string_view> segments_of(std::string_view path) {
 }
 
 std::string percent_decoded(std::string_view text) {
-    std::string decoded;
-    for (std::size_t at = 0; at < text.size(); ++at) {
-        auto byte = static_cast<unsigned char>(text[at]);
-        if (byte == '%') {
-            const char* digits = text.data() + at + 1;
-            if (at + 2 >= text.size() || std::from_chars(digits, digits + 2, byte, 16).ptr != digits + 2) {
-                throw bad_request("a % in the path must be followed by two hex digits; %25 stands for itself");
-            }
-            at += 2;
-        }
-        decoded += static_cast<char>(byte);
-    }
-    return decoded;
+    const auto encoded = boost::urls::make_pct_string_view(text);
+    if (!encoded) throw bad_request("a % in the path must be followed by two hex digits; %25 stands for itself");
+    return encoded->decode();
 }
 
 // Fills in the call's parameters, whether it matches or not.

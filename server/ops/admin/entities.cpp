@@ -8,6 +8,7 @@
 #include <ranges>
 #include <string>
 
+#include <boost/url/parse_query.hpp>
 #include <fmt/format.h>
 
 #include "protocol/json.hpp"
@@ -74,9 +75,10 @@ std::optional<Quat> read_rotation(const Json& body) {
 }
 
 sim::EntityId read_after(std::string_view query) {
-    constexpr std::string_view key = "after=";
     if (query.empty()) return sim::EntityId::none;
-    const auto id = query.starts_with(key) ? parse_id(query.substr(key.size())) : std::nullopt;
+    const auto parameters = boost::urls::parse_query(query);
+    const bool only_after = parameters && parameters->size() == 1 && parameters->contains("after");
+    const auto id = only_after ? parse_id((*parameters->begin()).value.decode()) : std::nullopt;
     if (!id) throw bad_request("the only parameter is `after`, an entity's id");
     return *id;
 }
