@@ -152,7 +152,6 @@ Shape shape_from(const v1::Shape& shape) {
     }
     if (shape.type() == "convex") return convex_shape(mesh_from(shape));
     if (shape.type() == "mesh") return mesh_shape(mesh_from(shape));
-    // A shape that this client does not know is taken for the box of its size.
     const Vec3 size = vec3_from(shape.size());
     return {.size = {positive(size.x), positive(size.y), positive(size.z)}};
 }

@@ -159,9 +159,14 @@ test("the guess follows a floor of many triangles up to a wall in the same mesh"
   const profile = [...Array.from({ length: 31 }, (_, step) => [step / 10, step / 20]), [3, 6]];
   const vertices = profile.flatMap((point) => [...point, -2, ...point, 2]);
   const triangles = profile.slice(1).flatMap((_, step) => [0, 1, 2, 1, 3, 2].map((corner) => 2 * step + corner));
-  const { position } = guess(entityOf({ type: "mesh", size: [6, 12, 4], vertices, triangles }), vec(1, 0.535), east);
+  const { position } = guess(entityOf({ type: "mesh", vertices, triangles }), vec(1, 0.535), east);
   near(position.x, 2.7, 0.005);
   near(position.y, 1.35 + roundFoot(0.5), 0.05);
+});
+
+test("the size of a mesh is that of the box about its origin that holds its vertices", () => {
+  const mesh = entityOf({ type: "mesh", vertices: [1, 0, 0, -3, 0, 1, 0, 0, 2], triangles: [0, 1, 2] });
+  assert.deepEqual(solidOf(mesh).size, vec(6, 0, 4));
 });
 
 test("a hull has an inside, and a mesh has none", () => {

@@ -22,7 +22,7 @@ import { gapToOutline, type Outline } from "./tile_shapes.ts";
 import type * as wire from "./wire.ts";
 
 export interface Solid extends Pose {
-  /** A shape's, or "triangle" or "prism". One that is not known counts as a box. */
+  /** A shape's, or "triangle" or "prism". */
   type: string;
   /** Of its bounding box. */
   size: Vec3;
@@ -37,8 +37,22 @@ export interface Solid extends Pose {
   open?: boolean;
 }
 
+const meshSizes = new WeakMap<wire.Shape, Vec3>();
+
+function meshSizeOf(shape: wire.Shape): Vec3 {
+  const known = meshSizes.get(shape);
+  if (known) return known;
+  const reach = [0, 0, 0];
+  shape.vertices.forEach((value, index) => (reach[index % 3] = Math.max(reach[index % 3] ?? 0, Math.abs(value))));
+  const size = vecOf(reach.map((half) => half * 2));
+  meshSizes.set(shape, size);
+  return size;
+}
+
+/** Of the smallest box that holds the shape and has its origin in the middle. */
 export function sizeOf(shape: wire.Shape | undefined): Vec3 {
   if (!shape) return zero;
+  if (shape.vertices.length > 0) return meshSizeOf(shape);
   const width = shape.radius * 2;
   if (shape.type === "sphere") return vec(width, width, width);
   return shape.type === "capsule" || shape.type === "cylinder" ? vec(width, shape.height, width) : vecOf(shape.size);

@@ -1,6 +1,5 @@
 #include "server/room/replication/describe.hpp"
 
-#include <algorithm>
 #include <array>
 #include <variant>
 
@@ -66,10 +65,6 @@ void fill(v1::Shape& out, const Shape& shape) {
     constexpr std::array<std::string_view, 6> type_names{"box", "sphere", "capsule", "cylinder", "convex", "mesh"};
     out.set_type(type_names.at(static_cast<std::size_t>(shape.type)));
     if (shape.mesh) {
-        // Clients from before these types take them for a box, and refuse a flat one.
-        constexpr double thinnest = 1e-3;
-        const auto [x, y, z] = shape.size;
-        put(out.mutable_size(), Vec3{std::max(x, thinnest), std::max(y, thinnest), std::max(z, thinnest)});
         for (const Vec3 vertex : shape.mesh->vertices) put(out.mutable_vertices(), vertex);
         for (const Triangle& corners : shape.mesh->triangles)
             out.mutable_triangles()->Add(corners.begin(), corners.end());
