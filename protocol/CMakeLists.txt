@@ -4,10 +4,16 @@ target_include_directories(helipad_wire SYSTEM PUBLIC "${PROJECT_BINARY_DIR}/gen
 
 helipad_library(protocol
   SOURCES
-    channel.cpp entity_state.cpp input_error.cpp inputs_file.cpp json.cpp messages.cpp paths.cpp spelling.cpp
+    channel.cpp entity_state.cpp input_error.cpp inputs_file.cpp json.cpp messages.cpp spelling.cpp
     state_codec.cpp state_history.cpp stream.cpp text.cpp text_file.cpp
   PUBLIC Boost::headers helipad::wire
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
+
+# Where the server's loaders get their files.
+helipad_library(files
+  SOURCES disk_files.cpp file_source.cpp memory_files.cpp
+  PUBLIC helipad::protocol
+  PRIVATE fmt::fmt ZLIB::ZLIB)
 
 helipad_library(dtls
   SOURCES dtls_certificate.cpp dtls_connector.cpp dtls_listener.cpp dtls_session.cpp

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <fstream>
 #include <set>
 
 #include <fmt/format.h>
@@ -132,7 +133,8 @@ void require_joins(const std::vector<InputLine>& lines) {
 }
 
 std::vector<InputLine> read_inputs(const std::filesystem::path& file) {
-    return parse_inputs(read_text_file(file, max_inputs_bytes), file.string());
+    std::ifstream stream(file, std::ios::binary);
+    return parse_inputs(decode_text(read_stream(stream, file, max_inputs_bytes), file), file.string());
 }
 
 }  // namespace helipad::protocol

@@ -3,55 +3,49 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
-#include <fstream>
-#include <iterator>
-#include <string_view>
+#include <cstring>
 #include <system_error>
 #include <utility>
 
+#include <boost/endian/conversion.hpp>
+#include <boost/locale/encoding_utf.hpp>
 #include <boost/locale/utf.hpp>
 #include <fmt/format.h>
 
 #include "protocol/input_error.hpp"
-#include "protocol/paths.hpp"
 
 namespace helipad {
 namespace {
 
-namespace utf = boost::locale::utf;
 using namespace std::string_view_literals;
+using ByteOrder = boost::endian::order;
 
-thread_local FileLog* current_file_log = nullptr;
-
-std::size_t lines_begun(std::string_view text) {
-    return 1 + static_cast<std::size_t>(std::ranges::count(text, '\n'));
+[[noreturn]] void refuse_unreadable(const std::filesystem::path& file) {
+    if (errno == EISDIR)
+        throw InputError(file, 0,
+                         "this is a folder, not a file (Docker makes a folder when a mounted file is missing)");
+    throw InputError(file, 0, "cannot be read: " + std::generic_category().message(errno));
 }
 
-std::string from_utf16(std::string_view bytes, bool big_endian, const std::filesystem::path& file) {
-    std::u16string units;
-    for (std::size_t i = 0; i + 1 < bytes.size(); i += 2) {
-        const unsigned first = static_cast<unsigned char>(bytes[i]);
-        const unsigned second = static_cast<unsigned char>(bytes[i + 1]);
-        units.push_back(static_cast<char16_t>(big_endian ? first << 8U | second : second << 8U | first));
+std::string from_utf16(std::string_view bytes, ByteOrder order, const std::filesystem::path& file) {
+    namespace conv = boost::locale::conv;
+    constexpr std::string_view damaged = "this is damaged UTF-16, or no text at all; save it as UTF-8";
+    if (bytes.size() % 2 != 0) throw InputError(file, 0, damaged);
+    std::u16string units(bytes.size() / 2, u'\0');
+    std::memcpy(units.data(), bytes.data(), bytes.size());
+    for (char16_t& unit : units) unit = boost::endian::conditional_reverse(unit, order, ByteOrder::native);
+    try {
+        return conv::utf_to_utf<char>(units, conv::stop);
+    } catch (const conv::conversion_error&) {
+        throw InputError(file, 0, damaged);
     }
-    std::string text;
-    bool whole = bytes.size() % 2 == 0;
-    for (auto next = units.begin(); whole && next != units.end();) {
-        const utf::code_point code = utf::utf_traits<char16_t>::decode(next, units.end());
-        whole = utf::is_valid_codepoint(code);
-        if (whole) utf::utf_traits<char>::encode(code, std::back_inserter(text));
-    }
-    if (!whole) throw InputError(file, 0, "this is damaged UTF-16, or no text at all; save it as UTF-8");
-    return text;
 }
 
-// Without a byte order mark, UTF-16 shows in the zero half of its first character.
 std::string to_utf8(std::string bytes, const std::filesystem::path& file) {
     if (bytes.starts_with("\xff\xfe\0\0"sv) || bytes.starts_with("\0\0\xfe\xff"sv))
         throw InputError(file, 0, "this is UTF-32; save it as UTF-8");
-    if (bytes.size() < 2) return bytes;
-    if (bytes.starts_with("\xff\xfe") || bytes[1] == 0) return from_utf16(bytes, false, file);
-    if (bytes.starts_with("\xfe\xff") || bytes[0] == 0) return from_utf16(bytes, true, file);
+    if (bytes.starts_with("\xff\xfe")) return from_utf16(bytes, ByteOrder::little, file);
+    if (bytes.starts_with("\xfe\xff")) return from_utf16(bytes, ByteOrder::big, file);
     return bytes;
 }
 
@@ -65,31 +59,27 @@ void unify_line_ends(std::string& text) {
     text.resize(kept);
 }
 
-void require_utf8(std::string_view text, const std::filesystem::path& file) {
-    for (std::string_view::iterator next = text.begin(); next != text.end();) {
-        const std::string_view::iterator start = next;
-        const utf::code_point code = utf::utf_traits<char>::decode(next, text.end());
-        if (code != 0 && utf::is_valid_codepoint(code)) continue;
-        const std::size_t line = lines_begun({text.begin(), start});
-        if (code == 0) throw InputError(file, line, "it holds a zero byte, so this is no text file");
-        throw InputError(file, line,
-                         fmt::format("byte 0x{:02x} is not UTF-8; save the file with the encoding UTF-8",
-                                     static_cast<unsigned char>(*start)));
-    }
-}
-
 }  // namespace
 
-FileLog::FileLog(std::vector<std::filesystem::path>& files)
-    : files_(files), outer_(std::exchange(current_file_log, this)) {}
-
-FileLog::~FileLog() {
-    current_file_log = outer_;
+std::string read_stream(std::istream& stream, const std::filesystem::path& file, std::size_t max_bytes) {
+    if (!stream) refuse_unreadable(file);
+    std::string bytes;
+    const std::streamsize expected = stream.rdbuf()->in_avail();
+    if (expected > 0) bytes.reserve(std::min(static_cast<std::size_t>(expected), max_bytes));
+    std::array<char, std::size_t{64} * 1024> block{};
+    while (stream) {
+        stream.read(block.data(), block.size());
+        if (stream.bad()) refuse_unreadable(file);
+        const auto count = static_cast<std::size_t>(stream.gcount());
+        require_size_within(bytes.size() + count, file, max_bytes);
+        bytes.append(block.data(), count);
+    }
+    return bytes;
 }
 
-void FileLog::note(const std::filesystem::path& file) {
-    for (FileLog* log = current_file_log; log != nullptr; log = log->outer_)
-        if (log->seen_.insert(normal_path(file)).second) log->files_.push_back(file);
+void require_size_within(std::uintmax_t size, const std::filesystem::path& file, std::size_t max_bytes) {
+    if (size > max_bytes)
+        throw InputError(file, 0, fmt::format("the file is larger than the limit of {} bytes", max_bytes));
 }
 
 std::string decode_text(std::string bytes, const std::filesystem::path& file) {
@@ -103,28 +93,21 @@ std::string decode_text(std::string bytes, const std::filesystem::path& file) {
     return text;
 }
 
-std::string read_text_file(const std::filesystem::path& file, std::size_t max_bytes) {
-    FileLog::note(file);
-    std::error_code ignored;  // opening it gives the better message
-    if (std::filesystem::is_directory(file, ignored))
-        throw InputError(file, 0,
-                         "this is a folder, not a file (Docker makes a folder when a mounted file is missing)");
-    const auto unreadable = [&] {
-        return InputError(file, 0, "cannot be read: " + std::generic_category().message(errno));
-    };
-    std::ifstream stream(file, std::ios::binary);
-    if (!stream) throw unreadable();
-
-    std::string bytes;
-    std::array<char, std::size_t{64} * 1024> block{};
-    while (stream) {
-        stream.read(block.data(), block.size());
-        bytes.append(block.data(), static_cast<std::size_t>(stream.gcount()));
-        if (bytes.size() > max_bytes)
-            throw InputError(file, 0, fmt::format("the file is larger than the limit of {} bytes", max_bytes));
+void require_utf8(std::string_view text, const std::filesystem::path& file) {
+    namespace utf = boost::locale::utf;
+    for (std::string_view::iterator next = text.begin(); next != text.end();) {
+        const std::string_view::iterator start = next;
+        const utf::code_point code = utf::utf_traits<char>::decode(next, text.end());
+        if (code != 0 && utf::is_valid_codepoint(code)) continue;
+        const std::size_t line = 1 + static_cast<std::size_t>(std::count(text.begin(), start, '\n'));
+        if (code == 0)
+            throw InputError(file, line,
+                             "it holds a zero byte, so this is no text file, or is UTF-16 without a byte order mark; "
+                             "save it as UTF-8");
+        throw InputError(file, line,
+                         fmt::format("byte 0x{:02x} is not UTF-8; save the file with the encoding UTF-8",
+                                     static_cast<unsigned char>(*start)));
     }
-    if (stream.bad()) throw unreadable();
-    return decode_text(std::move(bytes), file);
 }
 
 }  // namespace helipad

@@ -1,36 +1,22 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
-#include <set>
+#include <istream>
 #include <string>
-#include <vector>
+#include <string_view>
 
+// From bytes to text. Nothing here opens a file: `file` is only for the messages. Everything throws InputError.
 namespace helipad {
 
-// The text of a file or pipe, as decode_text gives it. Throws InputError for one that is missing, unreadable, a folder,
-// or longer than `max_bytes`.
-std::string read_text_file(const std::filesystem::path& file, std::size_t max_bytes);
+// All that is left of a stream that was just opened. Refuses one that did not open, or is longer than `max_bytes`.
+std::string read_stream(std::istream& stream, const std::filesystem::path& file, std::size_t max_bytes);
+void require_size_within(std::uintmax_t size, const std::filesystem::path& file, std::size_t max_bytes);
 
-// UTF-8 or UTF-16 as editors save it, as UTF-8 without a byte order mark and with "\n" for each line end. Throws
-// InputError for anything else; `file` is only for its message.
+// Takes UTF-8, or UTF-16 with a byte order mark. Gives UTF-8 without the mark, and with "\n" for each line end.
 std::string decode_text(std::string bytes, const std::filesystem::path& file);
-
-// While it lives, lists the files that this thread reads or looks for, which outlasts a reader that throws.
-class FileLog {
-public:
-    explicit FileLog(std::vector<std::filesystem::path>& files);
-    FileLog(const FileLog&) = delete;
-    FileLog& operator=(const FileLog&) = delete;
-    ~FileLog();
-
-    // For a file that is not read through read_text_file. Each is listed once.
-    static void note(const std::filesystem::path& file);
-
-private:
-    std::vector<std::filesystem::path>& files_;
-    std::set<std::filesystem::path> seen_;
-    FileLog* outer_;
-};
+// Also refuses a zero byte.
+void require_utf8(std::string_view text, const std::filesystem::path& file);
 
 }  // namespace helipad

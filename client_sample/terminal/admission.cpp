@@ -1,5 +1,6 @@
 #include "client_sample/terminal/admission.hpp"
 
+#include <fstream>
 #include <stdexcept>
 
 #include <fmt/format.h>
@@ -16,7 +17,7 @@ constexpr std::size_t max_secret_bytes = 8192;
 std::string sendable_text(const std::string& text, const std::string& source) {
     if (text.empty()) throw std::invalid_argument(source + " is empty");
     try {
-        decode_text(text, {});
+        require_utf8(text, {});
     } catch (const InputError&) {
         throw std::invalid_argument(source + " is not UTF-8 text");
     }
@@ -24,7 +25,8 @@ std::string sendable_text(const std::string& text, const std::string& source) {
 }
 
 std::string secret_in(const std::string& file) {
-    std::string text = read_text_file(file, max_secret_bytes);
+    std::ifstream stream(file, std::ios::binary);
+    std::string text = decode_text(read_stream(stream, file, max_secret_bytes), file);
     while (text.ends_with('\n')) text.pop_back();
     if (text.empty()) throw InputError(file, 0, "the file is empty");
     return text;

@@ -15,6 +15,6 @@ helipad_library(formats
           scripts.cpp settings.cpp shapes.cpp standing_place.cpp summary.cpp svg.cpp table.cpp
           tile_drawing.cpp tile_layers.cpp toml_screen.cpp wording.cpp world_file.cpp
           "${CMAKE_CURRENT_BINARY_DIR}/builtin_world.cpp"
-  PUBLIC helipad::protocol helipad::sim
+  PUBLIC helipad::files helipad::protocol helipad::sim
   PRIVATE Boost::headers fmt::fmt helipad::gltf helipad::godot helipad::level helipad::tiled nlohmann_json::nlohmann_json
           tomlplusplus::tomlplusplus)

@@ -1,13 +1,10 @@
 #include "server/formats/imports.hpp"
 
-#include <cerrno>
-#include <fstream>
 #include <set>
 #include <system_error>
 
 #include <fmt/format.h>
 
-#include "protocol/text_file.hpp"
 #include "server/formats/gltf/import.hpp"
 #include "server/formats/godot/import.hpp"
 #include "server/formats/imported_limits.hpp"
@@ -24,10 +21,6 @@ bool has_extension(const std::filesystem::path& file, Words extensions) {
 
 bool is_godot(const std::filesystem::path& file) {
     return has_extension(file, {".tscn", ".escn", ".scn", ".tres", ".res"});
-}
-
-bool is_tiled(const std::filesystem::path& file) {
-    return has_extension(file, {".tmx", ".tmj", ".json", ".xml", ".tsx", ".tsj"});
 }
 
 bool lie_alike(const Plane& a, const Plane& b) {
@@ -52,7 +45,7 @@ void add_chosen_plane(Import& import, Draft& draft) {
 }
 
 Import begin_import(const LevelRequest& request, Draft& draft) {
-    Import import{.level = import_level(request), .given_plane = request.plane.has_value()};
+    Import import{.level = import_level(request, *draft.files), .given_plane = request.plane.has_value()};
     import.report.file = request.file;
     if (import.level.plane && !import.given_plane) add_chosen_plane(import, draft);
     import.report.plane = import.level.plane;
@@ -86,8 +79,8 @@ LevelRequest read_request(const Table& table, const Draft& draft) {
     LevelRequest request{.file = file_in(file, draft, "a scene, a map or a glTF file")};
     if (!is_level(request.file))
         file.fail(in_quotes(file.text()) + " is no .tscn, .tmx, .tmj, .glb or .gltf file; save or export it as one");
-    if (!std::ifstream(request.file))
-        file.fail(fmt::format("{} cannot be read: {}", request.file.string(), std::generic_category().message(errno)));
+    if (const std::error_code error = draft.files->status(request.file).error)
+        file.fail(fmt::format("{} cannot be read: {}", request.file.string(), error.message()));
     if (const auto plane = table.find("plane")) request.plane = draft.world.planes[draft.planes.find(*plane)];
     table.read("position", request.pose.position, within(max_distance));
     table.read("rotation", request.pose.rotation);
@@ -102,16 +95,18 @@ bool is_gltf(const std::filesystem::path& file) {
     return has_extension(file, {".glb", ".gltf"});
 }
 
+bool is_tiled(const std::filesystem::path& file) {
+    return has_extension(file, {".tmx", ".tmj", ".json", ".xml", ".tsx", ".tsj"});
+}
+
 bool is_level(const std::filesystem::path& file) {
     return is_godot(file) || is_tiled(file) || is_gltf(file);
 }
 
-Level import_level(const LevelRequest& request) {
-    FileLog::note(request.file);
+Level import_level(const LevelRequest& request, FileSource& files) {
+    files.depend_on(request.file);
     const auto importer = is_gltf(request.file) ? import_gltf : (is_godot(request.file) ? import_godot : import_tiled);
-    Level level = importer(request);
-    for (const std::filesystem::path& file : level.files) FileLog::note(file);
-    return level;
+    return importer(request, files);
 }
 
 Import import_whole_world(const std::filesystem::path& file, Draft& draft) {

@@ -34,9 +34,10 @@ struct Import {
 };
 
 bool is_gltf(const std::filesystem::path& file);
+bool is_tiled(const std::filesystem::path& file);
 // Whether an importer reads such a file. Some are known only so that it can say what to do with them.
 bool is_level(const std::filesystem::path& file);
-Level import_level(const LevelRequest& request);
+Level import_level(const LevelRequest& request, FileSource& files);
 
 // Each adds the plane that the importer chose.
 Import import_whole_world(const std::filesystem::path& file, Draft& draft);

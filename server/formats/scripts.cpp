@@ -1,8 +1,6 @@
 #include <fmt/format.h>
 
 #include "protocol/input_error.hpp"
-#include "protocol/paths.hpp"
-#include "protocol/text_file.hpp"
 #include "server/formats/editor_table.hpp"
 #include "server/formats/sections.hpp"
 #include "server/formats/wording.hpp"
@@ -12,15 +10,10 @@ namespace helipad::formats {
 namespace {
 
 // The nearest one above with a project.godot, or else the file's own.
-std::filesystem::path project_folder(const std::filesystem::path& file) {
-    std::error_code ignored;
-    for (const std::filesystem::path& folder : folders_above(file.parent_path())) {
-        const std::filesystem::path project = normal_path(folder / "project.godot");
-        if (!std::filesystem::exists(project, ignored)) continue;
-        FileLog::note(project);
-        return folder;
-    }
-    return file.parent_path();
+std::filesystem::path project_folder(FileSource& files, const std::filesystem::path& file) {
+    const std::optional<std::filesystem::path> folder = files.find_above(file.parent_path(), "project.godot");
+    if (folder) files.depend_on(files.normal_path(*folder / "project.godot"));
+    return folder.value_or(file.parent_path());
 }
 
 }  // namespace
@@ -28,14 +21,15 @@ std::filesystem::path project_folder(const std::filesystem::path& file) {
 std::filesystem::path file_in(const Value& value, const Draft& draft, std::string_view what) {
     constexpr std::string_view project_prefix = "res://";
     const std::string_view name = value.text();
-    if (!draft.may_read_files) value.fail("only a world file may name a file; remove this key");
+    if (draft.files == nullptr) value.fail("only a world file may name a file; remove this key");
     if (name.empty() || name.find('\0') != std::string_view::npos)
         value.fail(fmt::format("must name {}, relative to this one", what));
-    std::filesystem::path file = name.starts_with(project_prefix)
-                                     ? project_folder(value.file()) / name.substr(project_prefix.size())
-                                     : value.file().parent_path() / name;
-    file = normal_path(file);
-    FileLog::note(file);
+    FileSource& files = *draft.files;
+    std::filesystem::path file =
+        files.normal_path(name.starts_with(project_prefix)
+                              ? files.resolve(project_folder(files, value.file()), name.substr(project_prefix.size()))
+                              : files.resolve(value.file().parent_path(), name));
+    files.depend_on(file);
     return file;
 }
 
@@ -46,7 +40,8 @@ std::shared_ptr<const sim::ScriptDef> read_script(const Value& value, Draft& dra
     if (draft.world.scripts.size() == max_script_files)
         value.fail(fmt::format("{} is past the limit of {} script files", in_quotes(value.text()), max_script_files));
     try {
-        script = std::make_shared<const sim::ScriptDef>(file.string(), read_text_file(file, max_script_bytes));
+        std::string source = draft.files->read_text(file, max_script_bytes);
+        script = std::make_shared<const sim::ScriptDef>(draft.files->script_name(file), std::move(source));
     } catch (const InputError& error) {
         value.fail(error.what());
     }

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "protocol/file_source.hpp"
 #include "server/formats/table.hpp"
 #include "server/sim/definition.hpp"
 
@@ -16,7 +17,7 @@ struct Import;
 
 // A world as far as it has been read.
 struct Draft {
-    bool may_read_files = true;
+    FileSource* files = nullptr;  // null where no file may be named
     std::map<std::filesystem::path, std::shared_ptr<const sim::ScriptDef>> scripts;
     std::map<std::filesystem::path, Shape> mesh_files;
     std::map<std::shared_ptr<const Mesh>, Shape> hulls;

@@ -118,7 +118,7 @@ Shape read_mesh_file(const Value& value, Draft& draft, double max_size) {
     Shape& shape = draft.mesh_files[file];
     if (!shape.mesh) {
         try {
-            shape = mesh_shape(merged_meshes(import_level({.file = file})));
+            shape = mesh_shape(merged_meshes(import_level({.file = file}, *draft.files)));
         } catch (const InputError& error) {
             value.fail(error.what());
         }

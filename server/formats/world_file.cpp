@@ -1,9 +1,8 @@
 #include "server/formats/world_file.hpp"
 
-#include <fstream>
-
 #include <fmt/format.h>
 
+#include "protocol/disk_files.hpp"
 #include "protocol/input_error.hpp"
 #include "protocol/text_file.hpp"
 #include "server/formats/editor_table.hpp"
@@ -70,7 +69,8 @@ LoadedWorld assemble(Document& document, const Table& root, std::vector<Import> 
     read_spawners(root, draft);
     read_templates(root, draft);
 
-    LoadedWorld loaded{.def = std::move(draft.world), .warnings = document.warnings()};
+    LoadedWorld loaded{
+        .def = std::move(draft.world), .warnings = document.warnings(), .files = draft.files->dependencies()};
     for (Import& import : imports) loaded.imports.push_back(finish_import(import, draft));
     std::ranges::move(draft.warnings, std::back_inserter(loaded.warnings));
     if (draft.warnings_left_out > 0)
@@ -79,49 +79,28 @@ LoadedWorld assemble(Document& document, const Table& root, std::vector<Import> 
     return loaded;
 }
 
-LoadedWorld read_world(std::string_view text, const std::filesystem::path& file) {
+LoadedWorld read_world(std::string_view text, const std::filesystem::path& file, FileSource& files) {
     Document document(text, file);
     if (document.root().keys().empty())
         throw InputError(file, 1, "the file has no keys; a world needs at least one, such as name = \"my world\"");
     check_format(document.root());
     const Table root(document.root(), root_keys);
-    Draft draft;
+    Draft draft{.files = &files};
     read_planes(root, draft);
     return assemble(document, root, read_imports(root, draft), draft);
 }
 
-LoadedWorld read_level(const std::filesystem::path& file) {
+LoadedWorld read_level(const std::filesystem::path& file, FileSource& files) {
     Document blank(Source{.file = file}, "");
-    Draft draft;
+    Draft draft{.files = &files};
     std::vector<Import> imports;
     imports.push_back(import_whole_world(file, draft));
     return assemble(blank, Table(blank.root(), root_keys), std::move(imports), draft);
 }
 
-// A world file may have any name, and these two endings are not Tiled's alone.
-bool is_toml_by_another_name(const std::filesystem::path& file) {
-    const std::string extension = lower_case(file.extension().string());
-    std::error_code ignored;
-    if ((extension != ".json" && extension != ".xml") || !is_regular_file(file, ignored)) return false;
-    std::ifstream in(file, std::ios::binary);
-    const auto is_visible = [](char byte) { return byte > ' ' && byte < '\x7f'; };
-    const auto first = std::find_if(std::istreambuf_iterator(in), {}, is_visible);
-    return first != std::istreambuf_iterator<char>() && *first != '{' && *first != '<';
-}
-
-template <typename Read>
-LoadedWorld with_files(const std::filesystem::path& file, const Read& read) {
-    std::vector<std::filesystem::path> files;
-    const FileLog log(files);
-    FileLog::note(file);
-    LoadedWorld loaded = read();
-    loaded.files = files;
-    return loaded;
-}
-
 // What an entity may refer to, without the cells and entities themselves.
 Draft outline_of(const sim::WorldDef& world, bool with_entities) {
-    Draft draft{.may_read_files = false};
+    Draft draft;
     draft.world = {.kill_height = world.kill_height,
                    .world_radius = world.world_radius,
                    .planes = world.planes,
@@ -145,22 +124,21 @@ void Draft::warn(std::string warning) {
     }
 }
 
-LoadedWorld load_world(const std::filesystem::path& file) {
-    return with_files(file, [&] {
-        if (is_level(file) && !is_toml_by_another_name(file)) return read_level(file);
-        return read_world(read_text_file(file, max_world_bytes), file);
-    });
+LoadedWorld load_world(const std::filesystem::path& file, FileSource& files) {
+    return is_level(file) ? read_level(file, files) : read_world(files.read_text(file, max_world_bytes), file, files);
 }
 
-LoadedWorld load_world(const std::filesystem::path& file, std::vector<std::filesystem::path>& sought) {
-    const FileLog log(sought);
-    return load_world(file);
+LoadedWorld load_world(const std::filesystem::path& file) {
+    DiskFiles disk;
+    return load_world(file, disk);
 }
 
 LoadedWorld parse_world(std::string_view toml, const std::filesystem::path& file) {
     if (toml.size() > max_world_bytes)
         throw InputError(file, 0, fmt::format("the world is larger than the limit of {} bytes", max_world_bytes));
-    return with_files(file, [&] { return read_world(decode_text(std::string(toml), file), file); });
+    DiskFiles disk;
+    disk.depend_on(file);
+    return read_world(decode_text(std::string(toml), file), file, disk);
 }
 
 sim::EntityDef parse_entity(std::string_view json, const sim::WorldDef& world) {

@@ -3,11 +3,14 @@
 #include <cstddef>
 #include <filesystem>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "protocol/file_source.hpp"
+#include "protocol/memory_files.hpp"
 #include "server/formats/level/level.hpp"
 #include "server/sim/definition.hpp"
 
@@ -34,12 +37,14 @@ struct LoadedWorld {
     std::vector<std::string> warnings;         // each starts with FILE:LINE
     std::vector<std::filesystem::path> files;  // the one that was given, and all others that were read or sought
     std::vector<ImportReport> imports;
+    std::shared_ptr<const FileTree> copy;  // of what it was loaded from; only a world that has one can be recorded
 };
 
 // A world file, a Godot scene, a Tiled map or a glTF file. All of these throw InputError.
+LoadedWorld load_world(const std::filesystem::path& file, FileSource& files);
+// From the disk.
 LoadedWorld load_world(const std::filesystem::path& file);
-// Also when it throws, `sought` gains the files that it read or looked for: saving one of them may mend the fault.
-LoadedWorld load_world(const std::filesystem::path& file, std::vector<std::filesystem::path>& sought);
+// As if that world file on the disk held this text.
 LoadedWorld parse_world(std::string_view toml, const std::filesystem::path& file);
 
 // One entity from a JSON object of its world-file keys, checked against `world`. It names no file and no parent.

@@ -15,24 +15,6 @@ bool full_hash_is_due(const sim::World& world) {
 
 }  // namespace
 
-pb::World recorded_world(const WorldFiles& files, std::uint32_t digest) {
-    pb::World world;
-    world.set_digest(digest);
-    for (const WorldFiles::File& file : files.files) {
-        pb::File& out = *world.add_files();
-        out.set_name(file.name);
-        out.set_path(file.path);
-        out.set_content(file.bytes);
-        out.set_script(file.script);
-    }
-    for (const auto& [path, target] : files.links) {
-        pb::Link& out = *world.add_links();
-        out.set_path(path);
-        out.set_target(target);
-    }
-    return world;
-}
-
 template <typename Fill>
 void Chronicle::note(const Fill& fill) {
     news_ = true;
@@ -100,7 +82,7 @@ void Chronicle::removed(sim::EntityId entity) {
 
 void Chronicle::reloaded() {
     timeouts_ = 0;
-    if (!next_world_ && recording()) recorder_->fail("the files of a reloaded world could not be read");
+    if (!next_world_ && recording()) recorder_->fail("the reloaded world has no copy of its files");
     note([&](pb::Entry& entry) { *entry.mutable_reload() = std::move(*next_world_); });
     next_world_.reset();
 }

@@ -8,7 +8,6 @@
 #include "server/room/game/game.hpp"
 #include "server/room/game/witness.hpp"
 #include "server/storage/recorder.hpp"
-#include "server/storage/world_files.hpp"
 
 namespace helipad::storage {
 
@@ -45,7 +44,5 @@ private:
     std::uint64_t timeouts_ = 0;
     bool news_ = false;
 };
-
-saved::v1::World recorded_world(const WorldFiles& files, std::uint32_t digest);
 
 }  // namespace helipad::storage

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <optional>
+#include <stdexcept>
 #include <utility>
 
 #include <fmt/format.h>
@@ -11,6 +12,7 @@
 #include "protocol/text.hpp"
 #include "server/storage/chronicle.hpp"
 #include "server/storage/plain_values.hpp"
+#include "server/storage/recorded_world.hpp"
 #include "server/storage/reload.hpp"
 
 namespace helipad::storage {
@@ -68,8 +70,8 @@ struct Keeper::State final : Chronicle {
     }
 
     void record(const formats::LoadedWorld& world, pb::Start start) {
-        const std::shared_ptr<const WorldFiles> files = options.files ? options.files : read_world_files(world);
-        *start.mutable_world() = recorded_world(*files, outline->digest);
+        if (!world.copy) throw std::logic_error("a world without a copy of its files cannot be recorded");
+        *start.mutable_world() = recorded_world(*world.copy, outline->digest);
         start.set_room(options.room.name);
         start.set_unix_milliseconds(unix_milliseconds_now());
         start.set_remembers_players(options.data != nullptr);
@@ -155,20 +157,14 @@ std::unique_ptr<room::Game> Keeper::start(const formats::LoadedWorld& world) {
 }
 
 room::Checkpoint Keeper::prepare_reload(const sim::WorldDef& running, const formats::LoadedWorld& world,
-                                        const WorldFiles* files, std::uint32_t files_digest) {
+                                        std::uint32_t files_digest) {
     State& state = *state_;
     OpenedSave fitted = checkpoint_for_reload(*state.game, running, world.def, state.options.check_memory);
     for (const std::string& note : fitted.notes) state.say(Severity::info, note);
     state.next_outline = std::make_shared<const Outline>(world.def);
     state.next_files_digest = files_digest;
     state.expect(std::nullopt);
-    try {
-        if (state.recording())
-            state.expect(
-                recorded_world(files != nullptr ? *files : *read_world_files(world), state.next_outline->digest));
-    } catch (const InputError& error) {
-        state.say(Severity::error, fmt::format("the recording cannot go past this reload: {}", error.what()));
-    }
+    if (state.recording() && world.copy) state.expect(recorded_world(*world.copy, state.next_outline->digest));
     return std::move(fitted.checkpoint);
 }
 

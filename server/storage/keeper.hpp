@@ -14,7 +14,6 @@
 #include "server/storage/data_folder.hpp"
 #include "server/storage/recording_quota.hpp"
 #include "server/storage/worker.hpp"
-#include "server/storage/world_files.hpp"
 
 namespace helipad::storage {
 
@@ -28,9 +27,6 @@ struct KeeperOptions {
     std::shared_ptr<Worker> recording_worker;         // likewise
     Log log;                                          // its lines do not name the room
     script::Log script_log;
-    // What read_world_files() gave when the world was loaded. If null they are read when the room starts, and by then
-    // someone may have edited them.
-    std::shared_ptr<const WorldFiles> files;
     // Of the files' bytes. The last save before it changes is kept.
     std::uint32_t files_digest = 0;
     Tick first_tick = 0;  // without a save
@@ -45,12 +41,13 @@ public:
     Keeper& operator=(const Keeper&) = delete;
     ~Keeper();
 
-    // From the newest whole save, if there is one. Throws InputError if the room must not start.
+    // From the newest whole save, if there is one. Throws InputError if the room must not start. To be
+    // recorded, this world and any reloaded one must have their `copy`.
     std::unique_ptr<room::Game> start(const formats::LoadedWorld& world);
     // The checkpoint for the Room::reload that must follow. `running` is the definition that the game began with or
-    // was last reloaded with, and the last two are as in the options. Throws InputError.
+    // was last reloaded with, and `files_digest` is as in the options. Throws InputError.
     room::Checkpoint prepare_reload(const sim::WorldDef& running, const formats::LoadedWorld& world,
-                                    const WorldFiles* files = nullptr, std::uint32_t files_digest = 0);
+                                    std::uint32_t files_digest = 0);
     // Saves on the timer if anything has happened, tries a failed save again, and flushes the recording.
     void maintain(Time now);
 

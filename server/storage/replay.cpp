@@ -15,8 +15,8 @@
 #include "server/storage/build_id.hpp"
 #include "server/storage/frames.hpp"
 #include "server/storage/plain_values.hpp"
+#include "server/storage/recorded_world.hpp"
 #include "server/storage/reload.hpp"
-#include "server/storage/world_files.hpp"
 
 namespace helipad::storage {
 namespace {
@@ -111,16 +111,9 @@ struct Replay::State {
     [[nodiscard]] std::string why_cut() const { return blocks->fault().empty() ? "it has no end" : blocks->fault(); }
 
     [[nodiscard]] sim::WorldDef load(const pb::World& world) const {
-        WorldFiles files;
-        for (const pb::File& file : world.files())
-            files.files.push_back({file.name(), file.path(), file.content(), file.script()});
-        for (const pb::Link& link : world.links()) files.links.emplace(link.path(), link.target());
-        sim::WorldDef def = load_world_files(files);
-        if (Outline(def).digest != world.digest()) {
-            say(Severity::warning, verdict.same_build
-                                       ? "the world's files had been edited between loading and recording"
-                                       : "this build reads the world's files differently");
-        }
+        sim::WorldDef def = load_recorded_world(world);
+        if (Outline(def).digest != world.digest())
+            say(Severity::warning, "this build reads the world's files differently");
         return def;
     }
 

@@ -1,6 +1,7 @@
 #include <boost/test/unit_test.hpp>
 #include <fmt/ranges.h>
 
+#include "protocol/disk_files.hpp"
 #include "server/formats/extent.hpp"
 #include "server/formats/summary.hpp"
 #include "tests/formats/level_files.hpp"
@@ -165,10 +166,10 @@ BOOST_AUTO_TEST_CASE(an_editors_script_is_relative_to_its_file_or_its_project) {
 
 BOOST_AUTO_TEST_CASE(a_load_that_fails_tells_what_it_sought) {
     write("w.toml", import + "entity.Heli.script = 'new.js'");
-    std::vector<std::filesystem::path> sought;
-    BOOST_CHECK_THROW(load_world(folder / "w.toml", sought), InputError);
+    DiskFiles disk;
+    BOOST_CHECK_THROW(load_world(folder / "w.toml", disk), InputError);
     for (const char* file : {"w.toml", "levels/yard.tscn", "new.js"})
-        BOOST_TEST(std::ranges::count(sought, folder / file) == 1, file);
+        BOOST_TEST(std::ranges::count(disk.dependencies(), folder / file) == 1, file);
 }
 
 BOOST_AUTO_TEST_CASE(a_mistake_names_the_file_that_holds_it) {
@@ -246,10 +247,13 @@ BOOST_AUTO_TEST_CASE(only_a_marker_that_could_be_a_start_is_one) {
     }
 }
 
-BOOST_FIXTURE_TEST_CASE(a_world_file_may_end_in_json_or_xml, LevelFiles) {
+BOOST_FIXTURE_TEST_CASE(a_file_that_ends_in_json_or_xml_is_a_tiled_map, LevelFiles) {
+    const auto says_so = [](const InputError& error) {
+        return std::string_view(error.what()).find("no Tiled map") != std::string_view::npos;
+    };
     for (const char* name : {"w.json", "w.XML"}) {
-        write(name, "\xEF\xBB\xBF\n[[entity]]\nname = 'rock'\n");
-        BOOST_TEST(load_world(folder / name).def.entities.edit().at(0).name == "rock");
+        write(name, "[[entity]]\nname = 'rock'\n");
+        BOOST_CHECK_EXCEPTION(load_world(folder / name), InputError, says_so);
     }
 }
 

@@ -3,8 +3,8 @@
 #include <boost/test/unit_test.hpp>
 #include <fmt/format.h>
 
+#include "protocol/disk_files.hpp"
 #include "protocol/input_error.hpp"
-#include "protocol/text_file.hpp"
 #include "server/formats/world_file.hpp"
 
 namespace helipad::formats {

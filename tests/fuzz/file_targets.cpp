@@ -2,6 +2,7 @@
 #include <filesystem>
 #include <tuple>
 
+#include "protocol/disk_files.hpp"
 #include "protocol/input_error.hpp"
 #include "protocol/inputs_file.hpp"
 #include "protocol/text_file.hpp"

@@ -5,6 +5,7 @@
 #include <iterator>
 #include <sstream>
 
+#include "server/storage/copying_disk.hpp"
 #include "server/storage/frames.hpp"
 #include "server/storage/keeper.hpp"
 #include "server/storage/replay.hpp"
@@ -20,15 +21,17 @@ const formats::LoadedWorld& kept_world() {
     static const Scratch folder;
     static const formats::LoadedWorld world = [] {
         folder.write("keep.js", "$.onUpdate(() => { $.state.kept = [$.getPosition(), { n: 1, s: 'a' }]; });");
-        return formats::load_world(folder.write(
-            "world.toml",
-            ground_toml() + helicopter_toml() +
-                entity_toml("box", "crate", "[1, 1, 1]", "[0, 3, 4]", "script = 'keep.js'") +
-                "[[plane]]\nname = 'map'\n[[tile_layer]]\nname = 't'\nplane = 'map'\nrows = ['.#']\n"
-                "legend = { '#' = { name = 'wall', solid = true } }\n"
-                "[[path]]\nname = 'p'\npoints = [{ position = [0, 9, 0] }, { position = [9, 9, 0] }]\n"
-                "[[spawner]]\nname = 's'\npath = 'p'\ninterval = 0.1\n" +
-                entity_toml("bat", "mob", "[1, 1, 1]", "[0, 0, 0]", "follow = { path = 'p', speed = 2 }")));
+        return storage::CopyingDisk(
+                   folder.write(
+                       "world.toml",
+                       ground_toml() + helicopter_toml() +
+                           entity_toml("box", "crate", "[1, 1, 1]", "[0, 3, 4]", "script = 'keep.js'") +
+                           "[[plane]]\nname = 'map'\n[[tile_layer]]\nname = 't'\nplane = 'map'\nrows = ['.#']\n"
+                           "legend = { '#' = { name = 'wall', solid = true } }\n"
+                           "[[path]]\nname = 'p'\npoints = [{ position = [0, 9, 0] }, { position = [9, 9, 0] }]\n"
+                           "[[spawner]]\nname = 's'\npath = 'p'\ninterval = 0.1\n" +
+                           entity_toml("bat", "mob", "[1, 1, 1]", "[0, 0, 0]", "follow = { path = 'p', speed = 2 }")))
+            .load_world();
     }();
     return world;
 }

@@ -6,6 +6,7 @@
 
 #include <boost/test/unit_test.hpp>
 
+#include "protocol/disk_files.hpp"
 #include "protocol/input_error.hpp"
 #include "tests/net/process.hpp"
 
@@ -55,6 +56,15 @@ BOOST_AUTO_TEST_CASE(a_save_that_changes_nothing_reloads_nothing) {
     std::ignore = files.write("b.toml", "name = 'B'");
     look();
     BOOST_TEST(catalog.edition("b")->files_digest != before->files_digest);
+}
+
+// The names of saves hold it. The number is the CRC-32 of "true 19;script = 'rules.js'true 9;$.log(1);".
+BOOST_AUTO_TEST_CASE(the_digest_is_that_of_the_bytes_that_were_loaded) {
+    std::ignore = files.write("rules.js", "$.log(1);");
+    DiskFiles disk;
+    formats::load_world(files.write("c.toml", "script = 'rules.js'"), disk);
+    std::ignore = files.write("rules.js", "$.log(2);");
+    BOOST_TEST(disk.digest() == 1719206213U);
 }
 
 BOOST_AUTO_TEST_CASE(a_file_that_made_a_load_fail_is_watched_too) {

@@ -8,7 +8,7 @@
 #include <boost/test/unit_test.hpp>
 #include <nlohmann/json.hpp>
 
-#include "protocol/text_file.hpp"
+#include "protocol/disk_files.hpp"
 #include "server/ops/admin/admin.hpp"
 #include "server/ops/agones/lifecycle.hpp"
 #include "server/ops/log/log.hpp"

@@ -14,6 +14,7 @@
 
 #include "protocol/input_error.hpp"
 #include "protocol/json.hpp"
+#include "server/storage/copying_disk.hpp"
 #include "server/storage/disk.hpp"
 #include "server/storage/keeper.hpp"
 #include "server/storage/replay.hpp"
@@ -70,7 +71,10 @@ struct KeptRoom {
     void edit(std::string_view file, std::string_view old, std::string_view with) const {
         files.write(file, replaced(files.read(file), old, with));
     }
-    [[nodiscard]] formats::LoadedWorld load() const { return formats::load_world(files.path(world_file)); }
+    [[nodiscard]] formats::LoadedWorld load() const {
+        const std::string file = files.path(world_file);
+        return options.record_folder.empty() ? formats::load_world(file) : storage::CopyingDisk(file).load_world();
+    }
 
     void start() {
         data.emplace(files.path("data"), heard.log());

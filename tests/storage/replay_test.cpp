@@ -7,6 +7,8 @@
 namespace helipad::testing {
 namespace {
 
+using namespace std::string_literals;
+
 struct RecordedRoom : KeptRoom {
     RecordedRoom() { options.record_folder = files.path("recordings"); }
 
@@ -35,6 +37,14 @@ std::string with_entries_changed(const std::string& recording, const std::functi
         append_block(bytes, storage::recording_kind, block.SerializeAsString());
     }
     return bytes;
+}
+
+saved::v1::World world_in(const std::string& recording) {
+    saved::v1::World world;
+    with_entries_changed(recording, [&](const saved::v1::Entry& entry) {
+        if (entry.has_start()) world = entry.start().world();
+    });
+    return world;
 }
 
 }  // namespace
@@ -128,9 +138,43 @@ shape = SubResource("1"))");
     check_replay(bytes);
 }
 
+BOOST_AUTO_TEST_CASE(it_does_not_tell_where_the_files_were) {
+    // A ".." after the link leads elsewhere than it seems to, and the project is found above where the link leads.
+    for (const char* folder : {"private/project/levels", "private/project/_1", "personal"})
+        std::filesystem::create_directories(files.path(folder));
+    std::filesystem::create_directory_symlink(files.path("private/project/levels"), files.path("personal/shortcut"));
+    const std::string script = "$.onUpdate(() => ($.state.stack = new Error().stack));";
+    files.write("private/project/project.godot", "config_version=5\n");
+    files.write("private/project/rules.js", script);
+    files.write("private/project/_1/item.js", script + " // item");
+    files.write("private/project/levels/tree.fbx", "never read");
+    files.write("private/project/levels/yard.tscn", R"([gd_scene format=3]
+[ext_resource type="PackedScene" path="tree.fbx" id="1"]
+[node name="Yard" type="Node3D"]
+[node name="Tree" parent="." instance=ExtResource("1")])");
+    files.write(world_file = "personal/shortcut/world.toml",
+                "script = '../rules.js'\nentity = [{ name = 'a', script = 'res://_1/item.js' }]\n"
+                "import = [{ file = 'yard.tscn' }]");
+    start();
+    run(3);
+    const std::string bytes = finish();
+    for (const char* folder : {"private", "personal"}) std::filesystem::remove_all(files.path(folder));
+    check_replay(bytes);
+    BOOST_TEST(!contains(Replayed(bytes).heard.text(), "differently"));
+
+    const std::string scratch = std::filesystem::path(files.path("x")).parent_path().filename();
+    for (const std::string& word : {scratch, "private"s, "personal"s, "shortcut"s, "levels"s, "never read"s})
+        BOOST_TEST(!contains(bytes, word), word);
+    const saved::v1::World world = world_in(bytes);
+    BOOST_TEST((world.files_size() == 5 && world.links_size() >= 1));
+    for (const saved::v1::File& file : world.files())
+        BOOST_TEST((!file.name().starts_with('/') && !file.path().starts_with('/')), file.path());
+    for (const saved::v1::Link& link : world.links())
+        BOOST_TEST((!link.path().starts_with('/') && !link.target().starts_with('/')), link.path());
+}
+
 BOOST_AUTO_TEST_CASE(the_files_are_those_that_were_loaded) {
     const formats::LoadedWorld world = load();
-    options.files = storage::read_world_files(world);
     edit("world.toml", "[5, 0.5, 5]", "[6, 0.5, 5]");
     keeper.emplace(options);
     game = keeper->start(world);
@@ -217,7 +261,7 @@ BOOST_AUTO_TEST_CASE(another_build_and_a_script_that_timed_out_are_told_of) {
     BOOST_TEST(contains(replayed.heard.text(), "another build (0.0.1+other), so hashes may differ"));
 }
 
-BOOST_AUTO_TEST_CASE(whatever_its_files_are_called_they_stay_in_the_private_folder) {
+BOOST_AUTO_TEST_CASE(whatever_its_files_are_called_none_is_written_to_the_disk) {
     play();
     const std::string bytes = finish();
     for (const std::string& path : {files.path("escaped"), "../../../../../../.." + files.path("escaped")}) {
@@ -226,6 +270,15 @@ BOOST_AUTO_TEST_CASE(whatever_its_files_are_called_they_stay_in_the_private_fold
         }));
         BOOST_TEST(!std::filesystem::exists(files.path("escaped")));
     }
+}
+
+BOOST_AUTO_TEST_CASE(a_file_that_it_lacks_is_not_taken_from_the_disk) {
+    files.write("world.toml", fmt::format("script = '{}'", files.path("game.js")));
+    start();
+    const std::string bytes = with_entries_changed(finish(), [](saved::v1::Entry& entry) {
+        if (entry.has_start()) entry.mutable_start()->mutable_world()->mutable_files()->RemoveLast();
+    });
+    BOOST_TEST(contains(refusal_of([&] { Replayed{bytes}; }), "game.js: cannot be read: No such file"));
 }
 
 BOOST_AUTO_TEST_CASE(absurd_entries_are_errors) {

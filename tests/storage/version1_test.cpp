@@ -42,6 +42,28 @@ BOOST_AUTO_TEST_CASE(its_recording_of_a_reload_replays) {
     BOOST_TEST(distance(replayed.game->world().find("ada")->pose.position, {2.4167, 0, 0}) < 0.01);
 }
 
+// Both import from Godot, Tiled and glTF, by relative and absolute paths and through a symbolic link. The second has a
+// ".." after a link, and so lists its links.
+BOOST_AUTO_TEST_CASE(its_recordings_of_imported_levels_replay) {
+    for (const char* recording : {"imports.recording", "links.recording"}) {
+        Replayed replayed(version1(recording));
+        BOOST_TEST((replayed.verdict.last_tick > 0 && !replayed.verdict.cut_short));
+        BOOST_TEST(!contains(replayed.heard.text(), "differently"), replayed.heard.text());
+        BOOST_TEST(contains(replayed.heard.text(), "(/tmp/studio/shared/rules.js"), replayed.heard.text());
+        const sim::World& world = replayed.game->world();
+        for (const char* name : {"Block", "Rock", "wedge", "ramp", "chest"})
+            BOOST_TEST((world.find(name) != nullptr), name);
+        BOOST_TEST((world.find_layer("field")->at({0, 0}) != nullptr));
+    }
+}
+
+// Its world file is called world.json, and is UTF-16 without a byte order mark.
+BOOST_AUTO_TEST_CASE(its_recording_of_a_file_that_is_now_refused_replays) {
+    Replayed replayed(version1("guessed.recording"));
+    BOOST_TEST((replayed.verdict.last_tick > 0 && !replayed.verdict.cut_short));
+    BOOST_TEST((replayed.game->world().find("café") != nullptr));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace helipad::testing

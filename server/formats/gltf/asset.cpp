@@ -1,11 +1,10 @@
 #include "server/formats/gltf/asset.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
-#include <system_error>
 #include <utility>
 
+#include <boost/url/pct_string_view.hpp>
 #include <fmt/format.h>
 
 #include "protocol/input_error.hpp"
@@ -27,15 +26,10 @@ std::optional<std::size_t> whole_number(const json& value) {
     return static_cast<std::size_t>(number);
 }
 
-std::string percent_decoded(std::string_view uri) {
-    std::string path;
-    for (std::size_t i = 0; i < uri.size(); ++i) {
-        unsigned char code = 0;
-        const bool escaped = uri[i] == '%' && i + 2 < uri.size() &&
-                             std::from_chars(&uri[i + 1], &uri[i + 2] + 1, code, 16).ptr == &uri[i + 2] + 1;
-        path.push_back(escaped && code != 0 ? static_cast<char>(code) : uri[i]);
-        if (escaped && code != 0) i += 2;
-    }
+// Some exporters write a file's name without escaping it, so what is no valid URI is taken as it stands.
+std::string path_in(const std::string& uri) {
+    const auto escaped = boost::urls::make_pct_string_view(uri);
+    std::string path = escaped && uri.find("%00") == std::string::npos ? escaped->decode() : uri;
     std::ranges::replace(path, '\\', '/');
     return path;
 }
@@ -59,10 +53,10 @@ std::span<const json> list_of(const json& holder, std::string_view key) {
     return value.get_ref<const json::array_t&>();
 }
 
-Asset::Asset(std::string bytes, std::filesystem::path file)
-    : files_{std::move(file)}, bytes_(std::move(bytes)), bytes_read_(bytes_.size()) {
+Asset::Asset(std::string bytes, std::filesystem::path file, FileSource& files)
+    : file_(std::move(file)), files_(files), bytes_(std::move(bytes)), bytes_read_(bytes_.size()) {
     std::string text = bytes_.starts_with("glTF") ? split_binary() : std::exchange(bytes_, {});
-    root_ = parse_editor_json(decode_text(std::move(text), files_.front()), files_.front());
+    root_ = parse_editor_json(decode_text(std::move(text), file_), file_);
     check_version();
 }
 
@@ -142,14 +136,12 @@ std::string Asset::read_buffer(const std::string& uri) {
     }
     if (uri.find("://") != std::string::npos)
         refuse(fmt::format("the buffer \"{}\" is not a local file; put it beside this one, or export a .glb", uri));
-    const std::filesystem::path file = files_.front().parent_path() / percent_decoded(uri);
-    FileLog::note(file);
-    std::error_code error;
-    if (!exists(file, error))
+    const std::filesystem::path file = files_.resolve(file_.parent_path(), path_in(uri));
+    files_.depend_on(file);
+    if (!files_.status(file).exists())
         refuse(fmt::format("the buffer \"{}\", which holds meshes, is missing; put it at {}, or export a .glb", uri,
                            file.string()));
-    files_.push_back(file);
-    std::string bytes = read_editor_file(file, max_asset_bytes);
+    std::string bytes = read_editor_file(files_, file, max_asset_bytes);
     bytes_read_ += bytes.size();
     if (bytes_read_ > max_asset_bytes)
         refuse(fmt::format("with its buffers it is larger than the limit of {} bytes", max_asset_bytes));
@@ -157,7 +149,7 @@ std::string Asset::read_buffer(const std::string& uri) {
 }
 
 void Asset::refuse(std::string_view why) const {
-    throw InputError(files_.front(), 0, why);
+    throw InputError(file_, 0, why);
 }
 
 void Asset::refuse_damaged(std::string_view fault) const {

@@ -7,9 +7,10 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include <nlohmann/json.hpp>
+
+#include "protocol/file_source.hpp"
 
 namespace helipad::formats::gltf {
 
@@ -22,11 +23,10 @@ std::span<const nlohmann::json> list_of(const nlohmann::json& holder, std::strin
 // A glTF 2 document and its buffers. Whatever is wrong with it throws InputError.
 class Asset {
 public:
-    Asset(std::string bytes, std::filesystem::path file);
+    Asset(std::string bytes, std::filesystem::path file, FileSource& files);
 
     [[nodiscard]] const nlohmann::json& root() const { return root_; }
-    // The asset's own comes first.
-    [[nodiscard]] const std::vector<std::filesystem::path>& files() const { return files_; }
+    [[nodiscard]] const std::filesystem::path& file() const { return file_; }
 
     // Checks that `index` leads to an object in one of the root's lists, such as "nodes".
     [[nodiscard]] std::size_t index_into(std::string_view list, const nlohmann::json& index) const;
@@ -49,7 +49,8 @@ private:
     void check_version() const;
     std::string read_buffer(const std::string& uri);
 
-    std::vector<std::filesystem::path> files_;
+    std::filesystem::path file_;
+    FileSource& files_;
     std::string bytes_;
     std::optional<std::string_view> binary_chunk_;
     nlohmann::json root_;

@@ -75,7 +75,6 @@ public:
         for (const auto& [owner, members] : bodies) add_entity(owner, members);
         skip_the_rest();
         level_.settings = editor_json_text(keys_in(chosen_scene(asset_)));
-        level_.files = asset_.files();
         return std::move(level_);
     }
 
@@ -190,7 +189,7 @@ private:
             for (std::size_t i = 0; i < items.size(); ++i) {
                 if (&items[i] == &chosen_scene(asset_)) continue;
                 const std::string name = text_of(items[i], "name");
-                skip({asset_.files().front(), 0, name.empty() ? fmt::format("{}[{}]", list, i) : name}, why, false);
+                skip({asset_.file(), 0, name.empty() ? fmt::format("{}[{}]", list, i) : name}, why, false);
             }
         };
         skip_all("animations", "an animation is not played; to move a node, make it a platform that follows a path");
@@ -216,12 +215,12 @@ private:
 
 namespace helipad::formats {
 
-Level import_gltf(const LevelRequest& request) {
-    return parse_gltf(read_editor_file(request.file, gltf::max_asset_bytes), request);
+Level import_gltf(const LevelRequest& request, FileSource& files) {
+    return parse_gltf(read_editor_file(files, request.file, gltf::max_asset_bytes), request, files);
 }
 
-Level parse_gltf(std::string bytes, const LevelRequest& request) {
-    gltf::Asset asset(std::move(bytes), request.file);
+Level parse_gltf(std::string bytes, const LevelRequest& request, FileSource& files) {
+    gltf::Asset asset(std::move(bytes), request.file, files);
     return gltf::LevelBuilder(asset, request).build();
 }
 

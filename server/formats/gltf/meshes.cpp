@@ -2,15 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
 #include <vector>
 
 #include <fmt/format.h>
 
-#include "server/formats/gltf/decoder.hpp"
 #include "server/formats/gltf/geometry.hpp"
 #include "server/formats/gltf/limits.hpp"
-#include "server/formats/gltf/repack.hpp"
+#include "server/formats/gltf/primitives.hpp"
 
 namespace helipad::formats::gltf {
 namespace {
@@ -36,7 +34,7 @@ std::optional<std::uint32_t> base_color(const Asset& asset, const json& primitiv
 
 struct Wanted {
     const json* primitive;
-    std::size_t mesh, triangles;
+    std::size_t mesh;
 };
 
 std::vector<Wanted> survey(const Asset& asset, std::span<const std::size_t> uses,
@@ -57,7 +55,7 @@ std::vector<Wanted> survey(const Asset& asset, std::span<const std::size_t> uses
                                 "for collision",
                                 max_triangles));
             if (triangles == 0) model.has_lines = true;
-            if (triangles > 0) wanted.push_back({&primitive, index, triangles});
+            if (triangles > 0) wanted.push_back({&primitive, index});
             if (triangles > largest) model.color = base_color(asset, primitive);
             largest = std::max(largest, triangles);
         }
@@ -71,15 +69,11 @@ std::map<std::size_t, Model> read_models(Asset& asset, std::span<const std::size
     std::map<std::size_t, Model> models;
     const std::vector<Wanted> wanted = survey(asset, uses, models);
     if (wanted.empty()) return models;
-    Repacker repacker(asset);
-    for (const Wanted& it : wanted) repacker.add(*it.primitive);
-    std::vector<Mesh> decoded = decode_primitives(std::move(repacker).finish(), asset);
-    decoded.resize(wanted.size());
-    for (std::size_t i = 0; i < wanted.size(); ++i) {
-        // assimp drops such triangles without a word.
-        if (decoded[i].triangles.size() != wanted[i].triangles)
-            asset.refuse_damaged(fmt::format("meshes[{}] has an index past its vertices", wanted[i].mesh));
-        append_transformed(models[wanted[i].mesh].mesh, std::exchange(decoded[i], {}), {});
+    PrimitiveReader reader(asset);
+    for (const auto& [primitive, index] : wanted) {
+        const std::optional<Mesh> mesh = reader.read(*primitive);
+        if (!mesh) asset.refuse_damaged(fmt::format("meshes[{}] has an index past its vertices", index));
+        append_transformed(models[index].mesh, *mesh, {});
     }
     return models;
 }

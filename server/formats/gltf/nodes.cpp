@@ -70,7 +70,7 @@ private:
         if (node.name.empty() && element.contains("mesh"))
             node.name = text_of(asset_.item("meshes", element["mesh"]), "name").substr(0, longest_place);
         if (node.name.empty()) node.name = fmt::format("node-{}", index);
-        node.source = {asset_.files().front(), 0, place_of(node)};
+        node.source = {asset_.file(), 0, place_of(node)};
         node.suffix = take_suffix(node.name);
         node.world = (parent ? nodes_[*parent].world : placement_) * transform_of(element, index);
         nodes_.push_back(std::move(node));

@@ -9,8 +9,8 @@
 
 namespace helipad::formats::godot {
 
-Context::Context(const LevelRequest& level_request)
-    : request(level_request), project(request.file, level), tree(project) {}
+Context::Context(const LevelRequest& level_request, FileSource& files)
+    : request(level_request), project(request.file, files, level), tree(project) {}
 
 void Context::note(const Node& node, std::string why) {
     Source source = source_of(node);

@@ -14,7 +14,7 @@ namespace helipad::formats::godot {
 
 // What the stages of one import share.
 struct Context {
-    explicit Context(const LevelRequest& level_request);
+    Context(const LevelRequest& level_request, FileSource& files);
 
     // Lists something that is left out: as a warning if it would have mattered to play.
     void note(const Node& node, std::string why);

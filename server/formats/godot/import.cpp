@@ -27,7 +27,8 @@ bool holds_content(const Node& node) {
 
 class Importer {
 public:
-    explicit Importer(const LevelRequest& request) : context_(request), rig_(context_), models_(context_) {}
+    Importer(const LevelRequest& request, FileSource& files)
+        : context_(request, files), rig_(context_), models_(context_) {}
 
     Level run() {
         gather(context_.tree.root());
@@ -54,6 +55,7 @@ public:
         for (const Node* node : nodes_) add(*node);
         add_players();
         if (has(Space::flat)) context_.level.plane = context_.plane;
+        context_.project.depend_on_needed_files();
         return std::move(context_.level);
     }
 
@@ -212,8 +214,8 @@ private:
 
 namespace helipad::formats {
 
-Level import_godot(const LevelRequest& request) {
-    return godot::Importer(request).run();
+Level import_godot(const LevelRequest& request, FileSource& files) {
+    return godot::Importer(request, files).run();
 }
 
 }  // namespace helipad::formats

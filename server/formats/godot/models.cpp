@@ -2,13 +2,11 @@
 
 #include <algorithm>
 #include <set>
-#include <system_error>
 #include <utility>
 
 #include <fmt/format.h>
 
 #include "protocol/input_error.hpp"
-#include "protocol/text_file.hpp"
 #include "server/formats/gltf/import.hpp"
 #include "server/formats/gltf/limits.hpp"
 #include "server/formats/gltf/nodes.hpp"
@@ -19,10 +17,9 @@ namespace helipad::formats::godot {
 namespace {
 
 // Godot's import dialog keeps its settings beside the model.
-std::string dialog_settings(const std::filesystem::path& model) {
-    std::error_code ignored;
+std::string dialog_settings(FileSource& files, const std::filesystem::path& model) {
     const std::filesystem::path settings = model.string() + ".import";
-    return std::filesystem::is_regular_file(settings, ignored) ? read_text_file(settings, max_text_bytes) : "";
+    return files.status(settings).is_regular() ? files.read_text(settings, max_text_bytes) : "";
 }
 
 std::string node_name_for(std::string name) {
@@ -38,8 +35,9 @@ Affine world_of(const gltf::Node& node) {
 }  // namespace
 
 void Models::read(const std::filesystem::path& file, Model& model) {
-    std::string bytes = read_editor_file(file, gltf::max_asset_bytes);
-    const gltf::Asset asset(bytes, file);
+    FileSource& files = context_.project.files();
+    std::string bytes = read_editor_file(files, file, gltf::max_asset_bytes);
+    const gltf::Asset asset(bytes, file, files);
     const std::vector<gltf::Node> nodes = gltf::scene_nodes(asset, {});
     std::set<std::string> colliding;
     for (const gltf::Node& node : nodes) {
@@ -48,16 +46,14 @@ void Models::read(const std::filesystem::path& file, Model& model) {
         if (node.suffix != gltf::Suffix::none && node.suffix != gltf::Suffix::ignored)
             colliding.insert(node.source.place);
     }
-    const std::string dialog = dialog_settings(file);
+    const std::string dialog = dialog_settings(files, file);
     if (dialog.find("nodes/root_scale=") != std::string::npos &&
         dialog.find("nodes/root_scale=1.0\n") == std::string::npos)
         model.problem = "has a root scale from Godot's import dialog, which is left out; scale the instance instead";
     if (dialog.find("\"generate/physics\": true") != std::string::npos)
         model.problem = "has colliders from Godot's import dialog, which are left out; end those meshes' names in -col";
     if (colliding.empty()) return;
-    const Level level = parse_gltf(std::move(bytes), {.file = file});
-    for (const std::filesystem::path& part : level.files)
-        if (part != file) context_.level.files.push_back(part);
+    const Level level = parse_gltf(std::move(bytes), {.file = file}, files);
     for (const LevelEntity& entity : level.entities) {
         const Pose frame = entity.parent ? level.entities[*entity.parent].def.pose : Pose{};
         if (colliding.contains(entity.source.place))
@@ -70,12 +66,11 @@ Models::Model& Models::model_of(const Node& instance) {
     const auto [entry, is_new] = models_.try_emplace(file);
     Model& model = entry->second;
     if (!is_new) return model;
-    context_.level.files.push_back(file);
-    std::error_code ignored;
+    context_.project.need(file);
     try {
         if (!is_one_of(lower_case(file.extension().string()), {".glb", ".gltf"}))
             model.problem = "is not glTF, so any colliders in it are left out; export it as .glb";
-        else if (!std::filesystem::is_regular_file(file, ignored))
+        else if (!context_.project.files().status(file).is_regular())
             model.problem = "is missing, with any colliders in it";
         else
             read(file, model);

@@ -1,15 +1,11 @@
 #include "server/formats/godot/project.hpp"
 
 #include <algorithm>
-#include <array>
-#include <fstream>
-#include <system_error>
-#include <vector>
+#include <utility>
 
 #include <fmt/format.h>
 
 #include "protocol/input_error.hpp"
-#include "protocol/paths.hpp"
 #include "protocol/text_file.hpp"
 #include "server/formats/godot/limits.hpp"
 
@@ -18,17 +14,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool is_file(const fs::path& path) {
-    std::error_code ignored;
-    return fs::is_regular_file(path, ignored);
-}
-
-bool is_binary(const fs::path& path) {
-    std::array<char, 4> start{};
-    std::ifstream(path, std::ios::binary).read(start.data(), start.size());
-    const std::string_view magic(start.data(), start.size());
-    return magic == "RSRC" || magic == "RSCC" || path.extension() == ".scn" || path.extension() == ".res" ||
-           path.extension() == ".meshlib";
+bool has_binary_extension(const fs::path& path) {
+    return path.extension() == ".scn" || path.extension() == ".res" || path.extension() == ".meshlib";
 }
 
 std::string id_of(const Value& id) {
@@ -63,26 +50,22 @@ std::string problem_with_heading(const File& file) {
 
 }  // namespace
 
-Project::Project(const fs::path& scene, Level& level) : level_(level), folder_(scene.parent_path()) {
+Project::Project(const fs::path& scene, FileSource& files, Level& level)
+    : files_(files), level_(level), folder_(scene.parent_path()) {
     scene_ = &open(scene);
     if (!scene_->found) {
-        read_text_file(scene, 0);  // for its account of what is wrong
+        files_.read(scene, 0);  // for its account of what is wrong
         throw InputError(scene, 0, "this is no regular file");
     }
     if (!scene_->problem.empty()) throw InputError(scene, 0, scene_->problem);
-    for (const fs::path& folder : folders_above(folder_)) {
-        if (!is_file(folder / "project.godot")) continue;
-        root_ = folder;
-        read_settings(folder / "project.godot");
-        break;
-    }
+    root_ = files_.find_above(folder_, "project.godot");
+    if (root_) read_settings(*root_ / "project.godot");
 }
 
 void Project::read_settings(const fs::path& path) {
     settings_.path = path;
-    level_.files.push_back(path);
     try {
-        settings_.sections = parse(read_text_file(path, max_text_bytes), path, parsed_bytes_);
+        settings_.sections = parse(files_.read_text(path, max_text_bytes), path, parsed_bytes_);
     } catch (const InputError& error) {
         level_.skipped.push_back({{path}, fmt::format("the project's settings are not used: {}", error.what()), true});
     }
@@ -100,19 +83,14 @@ bool Project::has_input_action(std::string_view part_of_name) const {
            });
 }
 
-fs::path Project::find_without_project(const fs::path& relative) {
-    for (const fs::path& folder : folders_above(folder_)) {
-        if (!is_file(folder / relative)) continue;
-        if (!guessed_root_)
-            level_.skipped.push_back(
-                {{scene_->path, 0, "project.godot"},
-                 fmt::format("none is in a folder above the scene, so res:// is taken to be \"{}\"",
-                             folder.empty() ? "." : folder.string()),
-                 true});
-        guessed_root_ = true;
-        return folder / relative;
-    }
-    return folder_ / relative;
+fs::path Project::guess_root(const fs::path& relative) {
+    const std::optional<fs::path> folder = files_.find_above(folder_, relative);
+    if (folder && !std::exchange(guessed_root_, true))
+        level_.skipped.push_back({{scene_->path, 0, "project.godot"},
+                                  fmt::format("none is in a folder above the scene, so res:// is taken to be \"{}\"",
+                                              folder->empty() ? "." : folder->string()),
+                                  true});
+    return folder.value_or(folder_);
 }
 
 fs::path Project::path_of(Field reference) {
@@ -123,31 +101,33 @@ fs::path Project::path_of(Field reference) {
     constexpr std::string_view scheme = "res://";
     const std::string_view written = field_in(section.attributes, "path", *reference.file).text();
     if (written.empty()) throw InputError(reference.file->path, section.line, "this ext_resource has no path");
-    fs::path path = reference.file->path.parent_path() / written;
-    if (written.starts_with(scheme)) {
-        const fs::path relative = fs::path(written.substr(scheme.size())).relative_path();
-        path = root_ ? *root_ / relative : find_without_project(relative);
-    }
-    return entry->second = normal_path(path);
+    if (!written.starts_with(scheme))
+        return entry->second = files_.normal_path(files_.resolve(reference.file->path.parent_path(), written));
+    const fs::path relative = fs::path(written.substr(scheme.size())).relative_path();
+    return entry->second = files_.normal_path(files_.resolve(root_ ? *root_ : guess_root(relative), relative));
 }
 
 const File& Project::open(const fs::path& path) {
-    const auto [entry, is_new] = files_.try_emplace(normal_path(path));
+    const auto [entry, is_new] = opened_.try_emplace(files_.normal_path(path));
     File& file = entry->second;
     if (!is_new) return file;
     file.path = path;
-    level_.files.push_back(path);
-    file.found = is_file(path);
+    need(path);
+    file.found = files_.status(path).is_regular();
     if (!file.found) return file;
-    if (is_binary(path))
+    std::string bytes = has_binary_extension(path) ? "" : files_.read(path, max_text_bytes);
+    if (has_binary_extension(path) || bytes.starts_with("RSRC") || bytes.starts_with("RSCC"))
         file.problem = "this is a binary Godot file; in Godot, save it as text (.tscn or .tres) and use that instead";
     else
-        read_resources(file);
+        read_resources(file, decode_text(std::move(bytes), path));
     return file;
 }
 
-void Project::read_resources(File& file) {
-    const std::string text = read_text_file(file.path, max_text_bytes);
+void Project::depend_on_needed_files() {
+    for (const fs::path& path : needed_) files_.depend_on(path);
+}
+
+void Project::read_resources(File& file, const std::string& text) {
     text_bytes_ += text.size();
     if (text_bytes_ > max_text_bytes)
         throw InputError(file.path, 0,

@@ -5,17 +5,20 @@
 #include <map>
 #include <optional>
 #include <string_view>
+#include <vector>
 
+#include "protocol/file_source.hpp"
 #include "server/formats/godot/properties.hpp"
 #include "server/formats/level/level.hpp"
 
 namespace helipad::formats::godot {
 
-// The files that a scene refers to, each read once and only when it is needed. They are recorded in the level.
+// The files that a scene refers to, each read once and only when it is needed.
 class Project {
 public:
-    Project(const std::filesystem::path& scene, Level& level);
+    Project(const std::filesystem::path& scene, FileSource& files, Level& level);
 
+    [[nodiscard]] FileSource& files() const { return files_; }
     [[nodiscard]] const File& scene() const { return *scene_; }
     // Of project.godot.
     [[nodiscard]] Field setting(std::string_view section, std::string_view key) const;
@@ -27,18 +30,25 @@ public:
     // Nothing if the reference is null or its file is missing. Throws InputError for a file that cannot be read.
     std::optional<Properties> resource(Field reference);
 
+    // Notes a file that the scene needs, though it may be missing or never read.
+    void need(const std::filesystem::path& path) { needed_.push_back(path); }
+    // Call it last. The digest of a world's files has those that were not read after those that were.
+    void depend_on_needed_files();
+
 private:
     void read_settings(const std::filesystem::path& path);
-    void read_resources(File& file);
-    std::filesystem::path find_without_project(const std::filesystem::path& relative);
+    void read_resources(File& file, const std::string& text);
+    std::filesystem::path guess_root(const std::filesystem::path& relative);
 
+    FileSource& files_;
     Level& level_;
     std::filesystem::path folder_;  // the scene's
     std::optional<std::filesystem::path> root_;
     bool guessed_root_ = false;
     File settings_;
     const File* scene_ = nullptr;
-    std::map<std::filesystem::path, File> files_;
+    std::map<std::filesystem::path, File> opened_;
+    std::vector<std::filesystem::path> needed_;
     std::map<const Section*, std::filesystem::path> paths_;
     std::size_t text_bytes_ = 0;
     std::size_t parsed_bytes_ = 0;

@@ -1,35 +1,16 @@
 #include "server/formats/level/bytes.hpp"
 
-#include <cerrno>
-#include <fstream>
-#include <system_error>
-
 #include <absl/strings/escaping.h>
-#include <fmt/format.h>
 
 #include "protocol/input_error.hpp"
-#include "protocol/text_file.hpp"
 
 namespace helipad::formats {
 
-std::string read_editor_file(const std::filesystem::path& file, std::size_t max_bytes) {
-    FileLog::note(file);
-    std::error_code error;
-    const std::filesystem::file_status status = std::filesystem::status(file, error);
-    if (error) throw InputError(file, 0, "cannot be read: " + error.message());
-    if (is_directory(status))
-        throw InputError(file, 0,
-                         "this is a folder, not a file (Docker makes a folder when a mounted file is missing)");
-    const std::uintmax_t size = std::filesystem::file_size(file, error);
-    if (error) throw InputError(file, 0, "this is no ordinary file");
-    if (size > max_bytes)
-        throw InputError(file, 0, fmt::format("the file is larger than the limit of {} bytes", max_bytes));
-
-    std::ifstream stream(file, std::ios::binary);
-    if (!stream) throw InputError(file, 0, "cannot be read: " + std::generic_category().message(errno));
-    std::string bytes(size, '\0');
-    stream.read(bytes.data(), static_cast<std::streamsize>(size));
-    bytes.resize(static_cast<std::size_t>(stream.gcount()));
+std::string read_editor_file(FileSource& files, const std::filesystem::path& file, std::size_t max_bytes) {
+    // Opening a pipe would wait for a writer.
+    if (is_other(std::filesystem::file_status(files.status(file).type)))
+        throw InputError(file, 0, "this is no ordinary file");
+    std::string bytes = files.read(file, max_bytes);
     if (bytes.starts_with("version https://git-lfs"))
         throw InputError(file, 0, "this is a Git LFS pointer, not the file itself; run `git lfs pull`");
     return bytes;

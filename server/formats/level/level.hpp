@@ -81,8 +81,6 @@ struct Level {
     // The world's top-level keys, which count when the level is the whole world: the root's metadata or the map's
     // properties, over what the project says, such as its gravity.
     EditorKeys settings;
-    // All that was read, and what was looked for in vain.
-    std::vector<std::filesystem::path> files;
 };
 
 }  // namespace helipad::formats

@@ -8,7 +8,6 @@
 
 #include <fmt/format.h>
 
-#include "protocol/paths.hpp"
 #include "server/formats/tiled/limits.hpp"
 #include "server/formats/tiled/model.hpp"
 
@@ -26,7 +25,8 @@ std::optional<double> number_in(const nlohmann::json& value) {
     return value.is_string() ? number_spelled(value.get_ref<const std::string&>()) : std::nullopt;
 }
 
-Fields::Fields(const nlohmann::json& element, Source source) : element_(&element), source_(std::move(source)) {
+Fields::Fields(const nlohmann::json& element, Source source, FileSource& files)
+    : element_(&element), source_(std::move(source)), files_(&files) {
     if (!element.is_object()) refuse(source_, "this holds a plain value where Tiled writes an object");
     if (const nlohmann::json* line = find("line"); line != nullptr && line->is_number_unsigned())
         source_.line = line->get<std::size_t>();
@@ -37,7 +37,7 @@ Fields Fields::inner(const nlohmann::json& element, std::string_view name) const
     Source source = source_;
     if (!name.empty() && !source.place.empty()) source.place += '/';
     source.place += name.size() > longest_name ? "..." : name;
-    return {element, std::move(source)};
+    return {element, std::move(source), *files_};
 }
 
 const nlohmann::json* Fields::find(std::string_view key) const {
@@ -59,7 +59,7 @@ std::filesystem::path Fields::path(std::string_view key, const std::filesystem::
     // The source is the map's folder, then `folder`, and then a name.
     std::filesystem::path home = source_.file.parent_path();
     for (auto steps = std::ranges::distance(folder.relative_path()); steps > 0; --steps) home = home.parent_path();
-    return normal_path(folder / written, home);
+    return files_->normal_path(files_->resolve(folder, written), home);
 }
 
 double Fields::number(std::string_view key, double fallback) const {

@@ -9,6 +9,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "protocol/file_source.hpp"
 #include "server/formats/level/level.hpp"
 
 namespace helipad::formats::tiled {
@@ -20,7 +21,7 @@ std::optional<double> number_spelled(std::string_view text);
 // One element of a file. A field of the wrong type throws InputError, which names it.
 class Fields {
 public:
-    Fields(const nlohmann::json& element, Source source);
+    Fields(const nlohmann::json& element, Source source, FileSource& files);
 
     // Another element of the same file, whose place is this one's and then `name`, if there is one.
     [[nodiscard]] Fields inner(const nlohmann::json& element, std::string_view name = {}) const;
@@ -43,6 +44,7 @@ public:
 private:
     const nlohmann::json* element_;
     Source source_;
+    FileSource* files_;
 };
 
 }  // namespace helipad::formats::tiled

@@ -98,7 +98,6 @@ Level level_of(Map map, const LevelRequest& request, Budget& budget) {
     map.properties.erase("pixels_per_meter");
     lay_over(settings, map.properties);
     level.settings = editor_json_text(settings);
-    level.files = std::move(map.files);
     return level;
 }
 
@@ -107,13 +106,13 @@ Level level_of(Map map, const LevelRequest& request, Budget& budget) {
 
 namespace helipad::formats {
 
-Level import_tiled(const LevelRequest& request) {
-    return parse_tiled(read_editor_file(request.file, tiled::max_file_bytes), request);
+Level import_tiled(const LevelRequest& request, FileSource& files) {
+    return parse_tiled(read_editor_file(files, request.file, tiled::max_file_bytes), request, files);
 }
 
-Level parse_tiled(std::string bytes, const LevelRequest& request) {
+Level parse_tiled(std::string bytes, const LevelRequest& request, FileSource& files) {
     tiled::Budget budget;
-    return tiled::level_of(tiled::read_map(std::move(bytes), request.file, budget), request, budget);
+    return tiled::level_of(tiled::read_map(std::move(bytes), request.file, files, budget), request, budget);
 }
 
 }  // namespace helipad::formats

@@ -113,7 +113,6 @@ struct Map {
     Tilesets tilesets;
     std::vector<std::shared_ptr<const Tileset>> all_tilesets;  // those of templates too
     std::vector<Layer> layers;
-    std::vector<std::filesystem::path> files;
 };
 
 // Throws InputError, which names the place.

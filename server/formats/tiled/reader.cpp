@@ -7,12 +7,10 @@
 #include <memory>
 #include <numbers>
 #include <set>
-#include <system_error>
 #include <utility>
 
 #include <fmt/format.h>
 
-#include "protocol/text_file.hpp"
 #include "server/formats/level/bytes.hpp"
 #include "server/formats/level/json_text.hpp"
 #include "server/formats/tiled/cells.hpp"
@@ -82,13 +80,13 @@ void read_form(const Fields& element, Object& object) {
 
 class MapReader {
 public:
-    MapReader(const fs::path& file, Budget& budget) : home_(file.parent_path()), budget_(budget) {
+    MapReader(const fs::path& file, FileSource& files, Budget& budget)
+        : home_(file.parent_path()), files_(files), budget_(budget) {
         map_.source = {file};
-        map_.files = {file};
     }
 
     Map read(const json& document) && {
-        const Fields root(document, map_.source);
+        const Fields root(document, map_.source, files_);
         const std::string orientation = root.text("orientation", "orthogonal");
         if (orientation != "orthogonal")
             refuse(root.source(), fmt::format("this map is {}, and only orthogonal maps can be read; lay out the level "
@@ -107,19 +105,17 @@ public:
 private:
     // Paths here start from the map's folder.
     json load(const fs::path& path, const Source& user, std::string_view type, std::string_view telltale) {
-        const fs::path file = home_ / path;
-        FileLog::note(file);
-        std::error_code error;
-        if (!fs::exists(file, error))
+        const fs::path file = files_.resolve(home_, path);
+        files_.depend_on(file);
+        if (!files_.status(file).exists())
             refuse(user, fmt::format("the {} \"{}\" is missing; put it at {}, or {} in Tiled", type, path.string(),
                                      file.string(), type == "tileset" ? "embed it" : "detach its objects"));
-        if (map_.files.size() > max_map_files)
+        if (++files_read_ > max_map_files)
             refuse(user, fmt::format("the map names more than the limit of {} files", max_map_files));
         // A template has a tileset, whose shapes may come from templates.
         if (open_.size() >= 8 || !open_.insert(path).second)
             refuse(user, fmt::format("the {} \"{}\" includes itself, or is nested too deeply", type, path.string()));
-        map_.files.push_back(file);
-        std::string bytes = read_editor_file(file, max_file_bytes);
+        std::string bytes = read_editor_file(files_, file, max_file_bytes);
         budget_.spend_bytes(bytes.size(), user);
         return parse_document(std::move(bytes), file, type, telltale);
     }
@@ -140,7 +136,7 @@ private:
         if (!external_.contains(path)) {
             const json document = load(path, element.source(), "tileset", "tilewidth");
             external_[path] =
-                map_.all_tilesets.emplace_back(tileset_from({document, {home_ / path}}, path.parent_path()));
+                map_.all_tilesets.emplace_back(tileset_from({document, {home_ / path}, files_}, path.parent_path()));
             open_.erase(path);
         }
         slot = external_[path];
@@ -150,7 +146,7 @@ private:
         const fs::path path = user.path("template", folder);
         if (const auto known = templates_.find(path); known != templates_.end()) return known->second;
         const json document = load(path, user.source(), "template", "object");
-        const Fields root(document, {home_ / path});
+        const Fields root(document, {home_ / path}, files_);
         Tilesets tilesets;
         if (const json* tileset = root.find("tileset")) add_tileset(root.inner(*tileset), path.parent_path(), tilesets);
         const json* element = root.find("object");
@@ -219,6 +215,8 @@ private:
     }
 
     fs::path home_;
+    FileSource& files_;
+    std::size_t files_read_ = 0;  // besides the map
     Budget& budget_;
     Map map_;
     bool infinite_ = false;
@@ -229,9 +227,9 @@ private:
 
 }  // namespace
 
-Map read_map(std::string bytes, const fs::path& file, Budget& budget) {
+Map read_map(std::string bytes, const fs::path& file, FileSource& files, Budget& budget) {
     const json document = parse_document(std::move(bytes), file, "map", "layers");
-    return MapReader(file, budget).read(document);
+    return MapReader(file, files, budget).read(document);
 }
 
 }  // namespace helipad::formats::tiled

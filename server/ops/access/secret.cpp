@@ -9,8 +9,8 @@
 #include <openssl/crypto.h>
 #include <openssl/sha.h>
 
+#include "protocol/disk_files.hpp"
 #include "protocol/input_error.hpp"
-#include "protocol/text_file.hpp"
 
 namespace helipad::ops {
 namespace {

@@ -11,24 +11,9 @@
 #include "protocol/input_error.hpp"
 #include "server/net/memory.hpp"
 #include "server/script/check.hpp"
-#include "server/storage/disk.hpp"
-#include "server/storage/frames.hpp"
+#include "server/storage/copying_disk.hpp"
 
 namespace helipad::ops {
-namespace {
-
-std::uint32_t digest_of(const std::vector<std::filesystem::path>& files) {
-    std::uint32_t digest = 0;
-    for (const std::filesystem::path& file : files) {
-        // Some were only looked for.
-        const bool there = std::filesystem::is_regular_file(file);
-        const std::string bytes = there ? storage::read_bytes(file) : "";
-        digest = storage::crc32_of(bytes, storage::crc32_of(fmt::format("{} {};", there, bytes.size()), digest));
-    }
-    return digest;
-}
-
-}  // namespace
 
 void check_scripts(const sim::WorldDef& def) {
     const auto check_memory = [] { net::require_memory(net::MemoryUse::new_room); };
@@ -51,8 +36,9 @@ std::string offer_name(std::string_view world_name) {
 }
 
 Catalog::Catalog(const CatalogOptions& options, Log log) : log_(std::move(log)), keep_files_(options.keep_files) {
-    if (options.files.empty()) add({}, formats::load_builtin_world(), false);
-    for (const std::filesystem::path& file : options.files) add(file, formats::load_world(file), options.watch);
+    if (options.files.empty()) add({}, {formats::load_builtin_world()}, false);
+    std::vector<std::filesystem::path> ignored;
+    for (const std::filesystem::path& file : options.files) add(file, load(file, ignored), options.watch);
 }
 
 std::vector<std::string> Catalog::names() const {
@@ -74,32 +60,40 @@ void Catalog::refresh(Time now) {
     }
 }
 
-void Catalog::add(const std::filesystem::path& file, formats::LoadedWorld world, bool watch) {
-    Offer offer{.name = offer_name(world.def.name), .file = file};
+Edition Catalog::load(const std::filesystem::path& file, std::vector<std::filesystem::path>& dependencies) const {
+    DiskFiles plain;
+    storage::CopyingDisk copying(file);
+    DiskFiles& disk = keep_files_ ? copying : plain;
+    try {
+        return {keep_files_ ? copying.load_world() : formats::load_world(file, plain), disk.digest()};
+    } catch (...) {
+        dependencies.insert(dependencies.end(), disk.dependencies().begin(), disk.dependencies().end());
+        throw;
+    }
+}
+
+void Catalog::add(const std::filesystem::path& file, Edition edition, bool watch) {
+    Offer offer{.name = offer_name(edition.world.def.name), .file = file};
     if (const auto other = std::ranges::find(offers_, offer.name, &Offer::name); other != offers_.end()) {
         throw InputError(file, 0,
                          fmt::format("this world and {} would both be offered as \"{}\": give one another `name`",
                                      other->file.string(), offer.name));
     }
-    if (watch) offer.watch.emplace(world.files);
-    const std::uint32_t digest = file.empty() ? 0 : digest_of(world.files);
-    offer.edition = edition_of(std::move(world), digest);
+    if (watch) offer.watch.emplace(edition.world.files);
+    offer.edition = checked(std::move(edition));
     offers_.push_back(std::move(offer));
 }
 
 void Catalog::reload(Offer& offer) {
     std::vector<std::filesystem::path> files = offer.edition->world.files;
     try {
-        // Taken before the load, so that a save during it still counts as a change.
-        std::uint32_t digest = digest_of(files);
-        if (digest == offer.edition->files_digest) {
+        Edition loaded = load(offer.file, files);
+        files = loaded.world.files;
+        if (loaded.files_digest == offer.edition->files_digest) {
             log_.info("{} has not changed since it was last loaded", offer.file.string());
             return offer.watch->follow(files);
         }
-        formats::LoadedWorld world = formats::load_world(offer.file, files);
-        files = world.files;
-        if (files != offer.edition->world.files) digest = digest_of(files);
-        std::shared_ptr<const Edition> edition = edition_of(std::move(world), digest);
+        std::shared_ptr<const Edition> edition = checked(std::move(loaded));
         log_.info("reloaded {}", offer.file.string());
         const std::scoped_lock lock(mutex_);
         offer.edition.swap(edition);
@@ -110,13 +104,12 @@ void Catalog::reload(Offer& offer) {
     offer.watch->follow(files);
 }
 
-std::shared_ptr<const Edition> Catalog::edition_of(formats::LoadedWorld world, std::uint32_t digest) const {
-    for (const std::string& warning : world.warnings) log_.warn("{}", warning);
-    check_scripts(world.def);
+std::shared_ptr<const Edition> Catalog::checked(Edition edition) const {
+    for (const std::string& warning : edition.world.warnings) log_.warn("{}", warning);
+    check_scripts(edition.world.def);
     // Parsing takes several times the world's size, and the rooms' threads have heaps of their own.
     ::malloc_trim(0);
-    auto files = keep_files_ ? storage::read_world_files(world) : nullptr;
-    return std::make_shared<const Edition>(Edition{std::move(world), std::move(files), digest});
+    return std::make_shared<const Edition>(std::move(edition));
 }
 
 }  // namespace helipad::ops

@@ -13,7 +13,6 @@
 #include "server/formats/world_file.hpp"
 #include "server/ops/hosting/file_watch.hpp"
 #include "server/ops/log/log.hpp"
-#include "server/storage/world_files.hpp"
 
 namespace helipad::ops {
 
@@ -26,8 +25,7 @@ std::string offer_name(std::string_view world_name);
 // One loading of a world, which all its rooms share.
 struct Edition {
     formats::LoadedWorld world;
-    std::shared_ptr<const storage::WorldFiles> files;  // only if rooms are recorded
-    std::uint32_t files_digest = 0;                    // of their bytes
+    std::uint32_t files_digest = 0;  // of the bytes that it was loaded from
 };
 
 struct CatalogOptions {
@@ -56,9 +54,12 @@ private:
         std::optional<FileWatch> watch;
         std::shared_ptr<const Edition> edition;
     };
-    void add(const std::filesystem::path& file, formats::LoadedWorld world, bool watch);
+    // When it throws, `dependencies` gains the files that it read or looked for.
+    [[nodiscard]] Edition load(const std::filesystem::path& file,
+                               std::vector<std::filesystem::path>& dependencies) const;
+    void add(const std::filesystem::path& file, Edition edition, bool watch);
     void reload(Offer& offer);
-    [[nodiscard]] std::shared_ptr<const Edition> edition_of(formats::LoadedWorld world, std::uint32_t digest) const;
+    [[nodiscard]] std::shared_ptr<const Edition> checked(Edition edition) const;
 
     Log log_;
     bool keep_files_;

@@ -18,7 +18,6 @@ storage::KeeperOptions keeper_options(storage::KeeperOptions options, const net:
     options.room = {.name = spec.name, .world = spec.world, .listed = spec.listed, .permanent = spec.permanent};
     options.log = storage_log(log);
     options.script_log = script_log(log);
-    options.files = edition.files;
     options.files_digest = edition.files_digest;
     options.check_memory = room.check_memory;
     return options;
@@ -99,7 +98,7 @@ void HostedRoom::follow_catalog(Time now) {
 void HostedRoom::reload(Time now) {
     try {
         const room::Checkpoint checkpoint =
-            keeper_.prepare_reload(edition_->world.def, newest_->world, newest_->files.get(), newest_->files_digest);
+            keeper_.prepare_reload(edition_->world.def, newest_->world, newest_->files_digest);
         room_.reload(newest_->world.def, checkpoint, now);
         edition_ = newest_;
         meter_.reloaded();

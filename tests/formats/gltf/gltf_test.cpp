@@ -7,6 +7,7 @@
 #include <absl/strings/escaping.h>
 #include <nlohmann/json.hpp>
 
+#include "protocol/disk_files.hpp"
 #include "server/formats/gltf/import.hpp"
 #include "server/formats/level/bytes.hpp"
 #include "tests/formats/level/support.hpp"
@@ -59,8 +60,13 @@ std::string as_glb(json asset) {
     return bytes + std::string("BIN\0", 4) + wedge_buffer();
 }
 
+Level level_in(std::string bytes, const LevelRequest& request) {
+    DiskFiles disk;
+    return parse_gltf(std::move(bytes), request, disk);
+}
+
 Level level_from(const json& asset) {
-    return parse_gltf(asset.dump(), {"scene.gltf"});
+    return level_in(asset.dump(), {"scene.gltf"});
 }
 
 auto asset_refused(const json& asset, std::initializer_list<std::string_view> words) {
@@ -87,22 +93,25 @@ BOOST_AUTO_TEST_SUITE(gltf_scenes)
 BOOST_FIXTURE_TEST_CASE(a_buffer_may_be_embedded_external_or_binary, LevelFolder) {
     const auto buffer = write("données/a b.bin", wedge_buffer());
     const auto external = write("b.gltf", with(scene_of(), "/buffers/0/uri", "donn%C3%A9es/a%20b.bin").dump());
-    for (const auto& file :
-         {write("a.gltf", "\xef\xbb\xbf\r\n" + scene_of().dump(1)), external, write("c.glb", as_glb(scene_of()))}) {
-        const sim::EntityDef def = import_gltf({file}).entities.at(0).def;
+    write("100%.bin", wedge_buffer());
+    const auto unescaped = write("d.gltf", with(scene_of(), "/buffers/0/uri", "100%.bin").dump());
+    DiskFiles disk;
+    for (const auto& file : {write("a.gltf", "\xef\xbb\xbf\r\n" + scene_of().dump(1)), external, unescaped,
+                             write("c.glb", as_glb(scene_of()))}) {
+        const sim::EntityDef def = import_gltf({file}, disk).entities.at(0).def;
         BOOST_TEST((def.kind == sim::Kind::solid && def.shape.type == ShapeType::mesh));
         BOOST_TEST(lies_at(def.pose.position, {1, 2, 3}));
         BOOST_TEST(volume_of(*def.shape.mesh) == 8, boost::test_tools::tolerance(1e-9));
         BOOST_TEST(def.color.value() == 0xff8000U);
     }
-    BOOST_TEST(import_gltf({external}).files.at(1) == buffer);
+    BOOST_TEST(disk.dependencies().at(2) == buffer);
 }
 
 BOOST_AUTO_TEST_CASE(transforms_nest_and_a_mirror_keeps_faces_outwards) {
     const json asset = scene_of(R"([{"translation": [10, 0, 0], "rotation": [0, 1, 0, 1], "children": [1, 2]},
         {"name": "mirrored", "mesh": 0, "scale": [-1, 2, 1]},
         {"name": "moved", "mesh": 0, "matrix": [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 5, 1]}])");
-    const Level level = parse_gltf(asset.dump(), {.file = "scene.gltf", .pose = {{0, 100, 0}}, .scale = {1, 1, 3}});
+    const Level level = level_in(asset.dump(), {.file = "scene.gltf", .pose = {{0, 100, 0}}, .scale = {1, 1, 3}});
     const sim::EntityDef& mirrored = entity_named(level, "mirrored").def;
     for (const Vec3 corner : {Vec3{10, 100, 0}, Vec3{10, 100, 6}, Vec3{10, 108, 0}, Vec3{16, 100, 0}})
         BOOST_TEST(has_vertex(mirrored, corner));
@@ -124,6 +133,13 @@ BOOST_AUTO_TEST_CASE(strips_and_fans_are_triangles_and_those_without_area_are_dr
     const Level level = level_from(twice);
     BOOST_TEST(level.entities.at(0).def.shape.mesh->triangles.size() == 6U);
     BOOST_TEST(level.entities[0].def.shape.mesh->vertices.size() == 4U);
+}
+
+BOOST_AUTO_TEST_CASE(the_triangles_of_a_strip_all_face_one_way) {
+    const json strip = {{"attributes", {{"POSITION", 0}}}, {"mode", 5}};
+    const Level level = level_from(with(scene_of(), "/meshes/0/primitives/0", strip));
+    const std::vector<Triangle> wanted{{0, 1, 2}, {2, 1, 3}};
+    BOOST_TEST((level.entities.at(0).def.shape.mesh->triangles == wanted));
 }
 
 // The buffer's byte 53 is a 3, and its floats from the sixth on are 0, 0 and 4.
@@ -149,7 +165,7 @@ BOOST_AUTO_TEST_CASE(extras_are_keys_and_what_moves_takes_its_children_along) {
 
 BOOST_AUTO_TEST_CASE(what_a_world_file_makes_a_helicopter_takes_its_children_along) {
     const json scene = scene_of(R"([{"name": "Heli", "mesh": 0, "children": [1]}, {"name": "Rotor", "mesh": 0}])");
-    const Level level = parse_gltf(scene.dump(), {.file = "a.gltf", .kinds = {{"Heli", sim::Kind::helicopter}}});
+    const Level level = level_in(scene.dump(), {.file = "a.gltf", .kinds = {{"Heli", sim::Kind::helicopter}}});
     BOOST_TEST((level.entities.at(1).parent == 0U));
 }
 
@@ -182,7 +198,7 @@ BOOST_AUTO_TEST_CASE(names_mark_spawn_points_hulls_and_what_to_leave_out) {
 BOOST_AUTO_TEST_CASE(a_half_turn_puts_a_scene_from_unity_where_its_scripts_expect_it) {
     const json asset =
         with(scene_of(R"([{"name": "spawn", "translation": [-1, 2, 3]}])"), "/asset/generator", "UnityGLTF");
-    const Level level = parse_gltf(asset.dump(), {.file = "scene.gltf", .pose = {.rotation = {0, 1, 0, 0}}});
+    const Level level = level_in(asset.dump(), {.file = "scene.gltf", .pose = {.rotation = {0, 1, 0, 0}}});
     BOOST_TEST(lies_at(level.spawn_points.at(0).point.position, {1, 2, -3}));
     BOOST_TEST(lies_at(yaw_rotation(level.spawn_points[0].point.yaw) * forward_axis, forward_axis));
 }
@@ -198,10 +214,10 @@ BOOST_AUTO_TEST_CASE(what_cannot_be_read_is_named) {
     BOOST_TEST(asset_refused(with(good, "/accessors/0/count", 6), {"does not fit"}));
     BOOST_TEST(asset_refused(with(good, "/nodes/0/mesh", 7), {"meshes[7]"}));
     BOOST_TEST(asset_refused(with(good, "/meshes/0/primitives", good["meshes"][0]["primitives"][0]), {"no list"}));
-    BOOST_TEST(refused([&] { parse_gltf(as_glb(good).replace(4, 1, "\1").substr(0, 200), {"a.glb"}); }, {"glTF 1"}));
+    BOOST_TEST(refused([&] { level_in(as_glb(good).replace(4, 1, "\1").substr(0, 200), {"a.glb"}); }, {"glTF 1"}));
     const std::string not_finite = data_uri(wedge_buffer(std::numeric_limits<float>::quiet_NaN()));
     BOOST_TEST(asset_refused(with(good, "/buffers/0/uri", not_finite), {"node-0", "not finite"}));
-    BOOST_TEST(refused([&] { parse_gltf(as_glb(good).substr(0, 200), {"a.glb"}); }, {"cut short"}));
+    BOOST_TEST(refused([&] { level_in(as_glb(good).substr(0, 200), {"a.glb"}); }, {"cut short"}));
 }
 
 BOOST_AUTO_TEST_CASE(what_would_grow_without_bound_is_refused) {
@@ -211,7 +227,7 @@ BOOST_AUTO_TEST_CASE(what_would_grow_without_bound_is_refused) {
     BOOST_TEST(asset_refused(chain, {"deeper", "128"}));
     BOOST_TEST(asset_refused(with(scene_of(), "/accessors/0/count", 2'000'000'000), {"24000000"}));
     BOOST_TEST(asset_refused(with(scene_of(), "/accessors/1/count", 2'000'000'000), {"2000000 triangles"}));
-    BOOST_TEST(refused([] { parse_gltf(repeated("[", 100'000), {"a.gltf"}); }, {"deeper"}));
+    BOOST_TEST(refused([] { level_in(repeated("[", 100'000), {"a.gltf"}); }, {"deeper"}));
 }
 
 BOOST_AUTO_TEST_CASE(a_value_of_the_wrong_type_is_passed_over_or_refused_and_nothing_else) {

@@ -6,11 +6,13 @@
 #include <fstream>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include <boost/test/unit_test.hpp>
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "protocol/disk_files.hpp"
 #include "protocol/input_error.hpp"
 #include "server/formats/godot/import.hpp"
 
@@ -39,7 +41,9 @@ struct GodotProject {
     }
     void open(std::string_view name) {
         request.file = folder / name;
-        level = import_godot(request);
+        DiskFiles disk;
+        level = import_godot(request, disk);
+        dependencies = disk.dependencies();
     }
     void load(std::string_view body) {
         write_scene("level.tscn", body);
@@ -89,6 +93,7 @@ struct GodotProject {
     std::filesystem::path folder;
     LevelRequest request{.plane = Plane{.name = "side", .kind = PlaneKind::wall, .pixels_per_meter = 10}};
     Level level;
+    std::vector<std::filesystem::path> dependencies;
 };
 
 inline Verdict near(Vec3 actual, Vec3 expected, double tolerance = 1e-4) {

@@ -47,7 +47,7 @@ position = Vector2(0, 10)
     BOOST_TEST(spans(bounds("B"), {47, -51, -0.5}, {53, -49, 0.5}));
     BOOST_TEST(entity("A").keys == R"({"color":"#ff8000","loot":{"at":[1,2]}})");
     BOOST_TEST(warns("Lost", "absent.tscn is missing"));
-    BOOST_TEST(std::ranges::count(level.files, folder / "absent.tscn") == 1);
+    BOOST_TEST(std::ranges::count(dependencies, folder / "absent.tscn") == 1);
 }
 
 BOOST_AUTO_TEST_CASE(transforms_nest_until_something_breaks_the_chain) {

@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "protocol/disk_files.hpp"
 #include "server/formats/tiled/import.hpp"
 #include "tests/formats/level/support.hpp"
 
@@ -32,6 +33,16 @@ inline std::string row_xml(int width, std::string_view csv, std::string_view mor
 
 inline std::string property_xml(std::string_view name, std::string_view type, std::string_view value) {
     return fmt::format(R"(<properties><property name="{}" type="{}" value="{}"/></properties>)", name, type, value);
+}
+
+inline Level import_tiled(const LevelRequest& request) {
+    DiskFiles disk;
+    return import_tiled(request, disk);
+}
+
+inline Level parse_tiled(std::string bytes, const LevelRequest& request) {
+    DiskFiles disk;
+    return parse_tiled(std::move(bytes), request, disk);
 }
 
 // A pixel (x, y) lies at (x, -y, 0) / 16.

@@ -108,12 +108,13 @@ BOOST_FIXTURE_TEST_CASE(templates_and_tilesets_of_either_kind_serve_either_map, 
         {"template": "../kit/box.tx", "x": 16}, {"template": "../kit/box.tx", "name": "big", "width": 64, "height": 32,
          "properties": [{"name": "mass", "type": "int", "value": 9}]}]}]})";
     for (const auto& file : {write("maps/é.tmx", xml), write("maps/é.json", json)}) {
-        const Level level = import_tiled({file});
+        DiskFiles disk;
+        const Level level = import_tiled({file}, disk);
         BOOST_TEST(spans(entity_named(level, "box").def, {1, 0, -1}, {3, 1, 0}));
         BOOST_TEST(entity_named(level, "box").keys == R"({"mass":5,"script":"../kit/js/box.js"})");
         BOOST_TEST(spans(entity_named(level, "big").def, {0, 0, -2}, {4, 1, 0}));
         BOOST_TEST(entity_named(level, "big").keys == R"({"mass":9,"script":"../kit/js/box.js"})");
-        BOOST_TEST(level.files.size() == 3U);
+        BOOST_TEST(disk.dependencies().size() == 3U);
     }
 }
 

@@ -15,6 +15,7 @@
 
 #include "server/room/game/checkpoint.hpp"
 #include "server/room/room.hpp"
+#include "server/storage/copying_disk.hpp"
 #include "server/storage/keeper.hpp"
 #include "server/storage/replay.hpp"
 #include "server/storage/save_file.hpp"
@@ -155,7 +156,7 @@ void run_a_day(int seconds, std::size_t most_growth_kib) {
                             .room = {"soak", "soak"},
                             .record_folder = files.path("recordings"),
                             .script_log = [&](script::Severity, std::string_view line) { complaint = line; }});
-    const formats::LoadedWorld world = formats::load_world(HELIPAD_SOAK_WORLD);
+    const formats::LoadedWorld world = storage::CopyingDisk(HELIPAD_SOAK_WORLD).load_world();
     Venue venue(keeper.start(world));
     Public visitors(venue);
     std::vector<std::size_t> least(parts, SIZE_MAX);
