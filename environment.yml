@@ -28,7 +28,6 @@ dependencies:
   - zlib
   - zstd
   - libiconv
-  - assimp=6
   - jwt-cpp=0.7
   - prometheus-cpp=1.3
   # Tests and lint

@@ -1,5 +1,5 @@
 # Runs at install time, with the variables that Install.cmake sets: copies the programs, the shared libraries that they
-# load, and the licences of the packages that those came from. `loaded_on_demand` lists libraries that are not linked.
+# load, and the licences of the packages that those came from.
 cmake_policy(VERSION 3.25...4.4)
 
 function(install_stripped source folder)
@@ -34,9 +34,8 @@ foreach(program IN LISTS programs)
   file(RPATH_SET FILE "${installed}" NEW_RPATH "$ORIGIN/../lib/helipad")
 endforeach()
 
-file(GET_RUNTIME_DEPENDENCIES EXECUTABLES ${programs} MODULES ${loaded_on_demand} RESOLVED_DEPENDENCIES_VAR libraries
+file(GET_RUNTIME_DEPENDENCIES EXECUTABLES ${programs} RESOLVED_DEPENDENCIES_VAR libraries
   PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|dl|m|pthread|resolv|rt|util)\\.so")
-list(APPEND libraries ${loaded_on_demand})
 set(library_names "")
 foreach(library IN LISTS libraries)
   install_stripped("${library}" lib/helipad)

@@ -10,7 +10,7 @@ find_package(ftxui CONFIG REQUIRED)
 find_package(pugixml CONFIG REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(zstd CONFIG REQUIRED)
-find_package(assimp CONFIG REQUIRED)
+find_package(Iconv REQUIRED)
 find_package(jwt-cpp CONFIG REQUIRED)
 find_package(Jolt CONFIG REQUIRED)
 

@@ -10,6 +10,7 @@
 
 #include "protocol/json.hpp"
 #include "protocol/spelling.hpp"
+#include "protocol/text.hpp"
 #include "protocol/text_file.hpp"
 
 namespace helipad::protocol {
@@ -34,8 +35,7 @@ Json parse_line(const InputLine& line, std::string_view text) {
     try {
         return Json::parse(text, limit_depth);
     } catch (const Json::exception& error) {
-        const std::string_view cause = error.what();
-        fail(line, fmt::format("each line must be one whole JSON object: {:.200}", cause.substr(cause.find("] ") + 2)));
+        fail(line, fmt::format("each line must be one whole JSON object: {:.200}", json_error_cause(error)));
     }
 }
 

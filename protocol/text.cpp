@@ -34,4 +34,15 @@ std::string printable(std::string_view text) {
     return result;
 }
 
+std::string_view utf8_prefix(std::string_view text, std::size_t max_bytes) {
+    if (text.size() <= max_bytes) return text;
+    while (max_bytes > 0 && boost::locale::utf::utf_traits<char>::is_trail(text[max_bytes])) --max_bytes;
+    return text.substr(0, max_bytes);
+}
+
+std::string_view json_error_cause(const std::exception& error) {
+    const std::string_view message = error.what();
+    return message.substr(message.find("] ") + 2);
+}
+
 }  // namespace helipad::protocol

@@ -27,13 +27,15 @@ using ByteOrder = boost::endian::order;
     throw InputError(file, 0, "cannot be read: " + std::generic_category().message(errno));
 }
 
-std::string from_utf16(std::string_view bytes, ByteOrder order, const std::filesystem::path& file) {
+template <typename Unit>
+std::string from_code_units(std::string_view bytes, ByteOrder order, const std::filesystem::path& file) {
     namespace conv = boost::locale::conv;
-    constexpr std::string_view damaged = "this is damaged UTF-16, or no text at all; save it as UTF-8";
-    if (bytes.size() % 2 != 0) throw InputError(file, 0, damaged);
-    std::u16string units(bytes.size() / 2, u'\0');
+    const std::string damaged =
+        fmt::format("this is damaged UTF-{}, or no text at all; save it as UTF-8", 8 * sizeof(Unit));
+    if (bytes.size() % sizeof(Unit) != 0) throw InputError(file, 0, damaged);
+    std::basic_string<Unit> units(bytes.size() / sizeof(Unit), Unit{});
     std::memcpy(units.data(), bytes.data(), bytes.size());
-    for (char16_t& unit : units) unit = boost::endian::conditional_reverse(unit, order, ByteOrder::native);
+    for (Unit& unit : units) unit = boost::endian::conditional_reverse(unit, order, ByteOrder::native);
     try {
         return conv::utf_to_utf<char>(units, conv::stop);
     } catch (const conv::conversion_error&) {
@@ -42,10 +44,10 @@ std::string from_utf16(std::string_view bytes, ByteOrder order, const std::files
 }
 
 std::string to_utf8(std::string bytes, const std::filesystem::path& file) {
-    if (bytes.starts_with("\xff\xfe\0\0"sv) || bytes.starts_with("\0\0\xfe\xff"sv))
-        throw InputError(file, 0, "this is UTF-32; save it as UTF-8");
-    if (bytes.starts_with("\xff\xfe")) return from_utf16(bytes, ByteOrder::little, file);
-    if (bytes.starts_with("\xfe\xff")) return from_utf16(bytes, ByteOrder::big, file);
+    if (bytes.starts_with("\xff\xfe\0\0"sv)) return from_code_units<char32_t>(bytes, ByteOrder::little, file);
+    if (bytes.starts_with("\0\0\xfe\xff"sv)) return from_code_units<char32_t>(bytes, ByteOrder::big, file);
+    if (bytes.starts_with("\xff\xfe")) return from_code_units<char16_t>(bytes, ByteOrder::little, file);
+    if (bytes.starts_with("\xfe\xff")) return from_code_units<char16_t>(bytes, ByteOrder::big, file);
     return bytes;
 }
 

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "protocol/input_error.hpp"
+#include "protocol/text.hpp"
 #include "server/formats/limits.hpp"
 #include "server/formats/wording.hpp"
 
@@ -23,8 +24,7 @@ nlohmann::json parse_keys(const Source& source, std::string_view json) {
     try {
         keys = nlohmann::json::parse(json);
     } catch (const nlohmann::json::exception& error) {
-        const std::string_view cause = error.what();
-        fail_at(source, fmt::format("not valid JSON: {:.200}", cause.substr(cause.find("] ") + 2)));
+        fail_at(source, fmt::format("not valid JSON: {:.200}", protocol::json_error_cause(error)));
     }
     if (!keys.is_object()) fail_at(source, R"(must be a JSON object, such as {"kind": "crate"})");
     if (nests_deeper(keys, max_nesting)) fail_at(source, fmt::format("nests past the limit of {}", max_nesting));

@@ -2,13 +2,13 @@
 
 #include <fmt/format.h>
 
+#include "protocol/text.hpp"
+
 namespace helipad::formats {
 std::string in_quotes(std::string_view text) {
     constexpr std::size_t longest_word = 64;
     if (text.size() <= longest_word) return fmt::format("\"{}\"", text);
-    std::size_t end = longest_word;
-    while (end > 0 && (static_cast<unsigned char>(text[end]) & 0xc0U) == 0x80U) --end;  // not within a character
-    return fmt::format("\"{}...\"", text.substr(0, end));
+    return fmt::format("\"{}...\"", protocol::utf8_prefix(text, longest_word));
 }
 
 std::string counted(std::size_t count, std::string_view noun) {

@@ -8,25 +8,14 @@
 #include <fmt/format.h>
 #include <zlib.h>
 
+#include "protocol/little_endian.hpp"
+
 namespace helipad::storage {
 namespace {
 
-std::string little_endian(std::uint32_t word) {
-    std::string bytes;
-    for (unsigned shift = 0; shift < 32; shift += 8) bytes += static_cast<char>(word >> shift);
-    return bytes;
-}
-
-std::uint32_t word_at(std::string_view bytes, std::size_t offset) {
-    std::uint32_t word = 0;
-    for (unsigned index = 0; index < 4; ++index)
-        word |= std::uint32_t{static_cast<unsigned char>(bytes[offset + index])} << (8 * index);
-    return word;
-}
-
 // It covers the version, so that damage there is not taken for a later format.
 std::uint32_t block_checksum(std::uint32_t version, std::string_view payload) {
-    return crc32_of(payload, crc32_of(little_endian(version) + little_endian(payload.size())));
+    return crc32_of(payload, crc32_of(uint32_bytes(version) + uint32_bytes(payload.size())));
 }
 
 }  // namespace
@@ -37,13 +26,13 @@ std::uint32_t crc32_of(std::string_view bytes, std::uint32_t so_far) {
 }
 
 std::string file_head(FileKind kind) {
-    return std::string(kind.magic) + little_endian(kind.version);
+    return std::string(kind.magic) + uint32_bytes(kind.version);
 }
 
 void append_block(std::string& out, FileKind kind, std::string_view payload) {
     if (payload.size() > max_block_bytes) throw std::length_error("it is larger than 2 GiB");
-    out += little_endian(payload.size());
-    out += little_endian(block_checksum(kind.version, payload));
+    out += uint32_bytes(payload.size());
+    out += uint32_bytes(block_checksum(kind.version, payload));
     out += payload;
 }
 
@@ -53,7 +42,7 @@ BlockReader::BlockReader(std::istream& in, FileKind kind) : in_(in), kind_(kind)
     if (!kind.magic.starts_with(std::string_view(head).substr(0, kind.magic.size())))
         throw InputError(fmt::format("it does not begin as a Helipad {} does", kind.noun));
     if (head.size() < file_head_bytes) throw InputError("it is cut short within its header");
-    version_ = word_at(head, kind.magic.size());
+    version_ = uint32_at(head, kind.magic.size());
 }
 
 // Piece by piece, so that a damaged length takes no more memory than the file has bytes.
@@ -75,11 +64,11 @@ std::optional<std::string> BlockReader::next() {
     const std::uint64_t start = offset_;
     const std::string head = read(block_head_bytes);
     if (head.empty()) return std::nullopt;
-    const std::size_t length = head.size() == block_head_bytes ? word_at(head, 0) : 1;
+    const std::size_t length = head.size() == block_head_bytes ? uint32_at(head, 0) : 1;
     std::string payload = read(std::min(length, max_block_bytes));
     if (payload.size() < length) {
         fault_ = fmt::format("it is cut short after {} bytes", offset_);
-    } else if (block_checksum(version_, payload) != word_at(head, 4) || version_ == 0) {
+    } else if (block_checksum(version_, payload) != uint32_at(head, 4) || version_ == 0) {
         fault_ = fmt::format("it is damaged: the checksum of the block at byte {} is wrong", start);
     } else if (version_ > kind_.version) {
         throw LaterFormat(

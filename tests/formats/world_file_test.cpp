@@ -117,8 +117,9 @@ BOOST_AUTO_TEST_CASE(brackets_and_quotes_within_text_and_comments_are_only_text)
 }
 
 BOOST_AUTO_TEST_CASE(text_reads_alike_however_it_was_saved) {
-    for (const std::string& bytes : {"a\né\n"s, "\xef\xbb\xbf"s + "a\r\né\r\n", "a\ré\r"s,
-                                     "\xff\xfe"s + "a\0\n\0\xe9\0\n\0"s, "\xfe\xff\0a\0\n\0\xe9\0\n"s})
+    for (const std::string& bytes :
+         {"a\né\n"s, "\xef\xbb\xbf"s + "a\r\né\r\n", "a\ré\r"s, "\xff\xfe"s + "a\0\n\0\xe9\0\n\0"s,
+          "\xfe\xff\0a\0\n\0\xe9\0\n"s, "\xff\xfe\0\0a\0\0\0\n\0\0\0\xe9\0\0\0\n\0\0\0"s})
         BOOST_TEST(decode_text(bytes, "w.toml") == "a\né\n");
     BOOST_TEST(decode_text("\xff\xfe\x3d\xd8\x81\xde", "w.toml") == "🚁");
 }
@@ -128,7 +129,7 @@ BOOST_AUTO_TEST_CASE(no_encoding_is_guessed) {
          {std::pair{"a\0\n\0"s, "UTF-16 without a byte order mark"},
           std::pair{"\0a\0\n"s, "UTF-16 without a byte order mark"},
           std::pair{"\xff\xfe\x3d\xd8\n\0"s, "damaged UTF-16"}, std::pair{"\xff\xfe\n"s, "damaged UTF-16"},
-          std::pair{"\xff\xfe\0\0\n\0\0\0"s, "UTF-32"}}) {
+          std::pair{"\xff\xfe\0\0\n\0\x11\0"s, "damaged UTF-32"}}) {
         const auto names_cause = [&](const InputError& error) {
             return std::string_view(error.what()).find(cause) != std::string_view::npos;
         };

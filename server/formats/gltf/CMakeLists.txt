@@ -1,5 +1,3 @@
-find_package(Boost CONFIG REQUIRED COMPONENTS url)
-
 helipad_library(gltf
   SOURCES asset.cpp geometry.cpp import.cpp meshes.cpp nodes.cpp primitives.cpp
   PUBLIC helipad::level

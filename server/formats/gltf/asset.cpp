@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "protocol/input_error.hpp"
+#include "protocol/little_endian.hpp"
 #include "protocol/text_file.hpp"
 #include "server/formats/gltf/limits.hpp"
 #include "server/formats/level/bytes.hpp"

@@ -9,6 +9,7 @@
 
 #include <fmt/format.h>
 
+#include "protocol/little_endian.hpp"
 #include "server/formats/gltf/limits.hpp"
 #include "server/formats/level/bytes.hpp"
 

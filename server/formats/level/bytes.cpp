@@ -22,14 +22,4 @@ std::optional<std::string> from_base64(std::string_view text) {
     return bytes;
 }
 
-std::uint32_t uint32_at(std::string_view bytes, std::size_t offset) {
-    std::uint32_t value = 0;
-    for (unsigned i = 0; i < 4; ++i) value |= std::uint32_t{static_cast<unsigned char>(bytes[offset + i])} << (8 * i);
-    return value;
-}
-
-void append_uint32(std::string& bytes, std::uint32_t value) {
-    for (unsigned i = 0; i < 4; ++i) bytes.push_back(static_cast<char>(value >> (8 * i)));
-}
-
 }  // namespace helipad::formats

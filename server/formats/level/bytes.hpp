@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -16,9 +15,5 @@ std::string read_editor_file(FileSource& files, const std::filesystem::path& fil
 
 // White space is ignored. Nothing if it is not base64.
 std::optional<std::string> from_base64(std::string_view text);
-
-// Four bytes, the lowest first.
-std::uint32_t uint32_at(std::string_view bytes, std::size_t offset);
-void append_uint32(std::string& bytes, std::uint32_t value);
 
 }  // namespace helipad::formats

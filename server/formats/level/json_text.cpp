@@ -10,6 +10,7 @@
 #include <nlohmann/json.hpp>
 
 #include "protocol/input_error.hpp"
+#include "protocol/little_endian.hpp"
 #include "server/formats/level/bytes.hpp"
 
 namespace helipad::formats {

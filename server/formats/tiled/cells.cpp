@@ -12,6 +12,7 @@
 #include <zstd.h>
 #include <zstd_errors.h>
 
+#include "protocol/little_endian.hpp"
 #include "server/formats/level/bytes.hpp"
 
 namespace helipad::formats::tiled {

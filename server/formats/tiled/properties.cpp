@@ -8,6 +8,7 @@
 
 #include <fmt/format.h>
 
+#include "protocol/little_endian.hpp"
 #include "server/formats/level/bytes.hpp"
 #include "server/formats/level/json_text.hpp"
 #include "server/formats/level/words.hpp"

@@ -14,6 +14,7 @@
 #include "server/formats/level/bytes.hpp"
 #include "server/formats/level/json_text.hpp"
 #include "server/formats/tiled/cells.hpp"
+#include "server/formats/tiled/encoding.hpp"
 #include "server/formats/tiled/fields.hpp"
 #include "server/formats/tiled/limits.hpp"
 #include "server/formats/tiled/properties.hpp"
@@ -28,7 +29,7 @@ using nlohmann::json;
 
 // The content tells XML from JSON, whatever the file is called. `telltale` is a key that shows what an old file is.
 json parse_document(std::string bytes, const fs::path& file, std::string_view type, std::string_view telltale) {
-    std::string text = decode_text(std::move(bytes), file);
+    std::string text = decode_declared(std::move(bytes), file);
     const std::size_t start = text.find_first_not_of(" \t\n");
     if (start == std::string::npos)
         refuse({file}, fmt::format("the file is empty; save the {} again from Tiled", type));

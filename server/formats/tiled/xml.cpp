@@ -11,7 +11,6 @@
 #include <pugixml.hpp>
 
 #include "protocol/input_error.hpp"
-#include "server/formats/level/words.hpp"
 #include "server/formats/tiled/limits.hpp"
 
 namespace helipad::formats::tiled {
@@ -67,19 +66,6 @@ void shorten_cells(std::string& text) {
     }
     text.resize(kept);
     text.shrink_to_fit();
-}
-
-// The text was read as UTF-8 or UTF-16, which is right for a file that declares something else only if it is plain
-// ASCII. An escape byte is how ISO-2022 leaves ASCII.
-void check_declared_encoding(const pugi::xml_document& document, std::string_view text,
-                             const std::filesystem::path& file) {
-    const std::string_view declared = document.child("xml").attribute("encoding").as_string("UTF-8");
-    if (bare_word(declared) == "utf8" || bare_word(declared).starts_with("utf16")) return;
-    if (std::ranges::any_of(text, [](unsigned char byte) { return byte > 0x7f || byte == 0x1b; }))
-        throw InputError(file, 1,
-                         fmt::format(R"(the encoding "{:.64}" is not supported; save the file as UTF-8, and declare )"
-                                     R"(encoding="UTF-8")",
-                                     declared));
 }
 
 class Converter {
@@ -181,12 +167,11 @@ json xml_as_json(std::string text, const std::filesystem::path& file) {
         throw InputError(file, 0, fmt::format("it has more than the limit of {} tags and attributes", max_xml_items));
     Converter converter(text, file);
     pugi::xml_document document;
-    const pugi::xml_parse_result parsed = document.load_buffer(
-        text.data(), text.size(), pugi::parse_default | pugi::parse_declaration, pugi::encoding_utf8);
+    const pugi::xml_parse_result parsed =
+        document.load_buffer(text.data(), text.size(), pugi::parse_default, pugi::encoding_utf8);
     if (!parsed)
         throw InputError(file, converter.line_at(parsed.offset),
                          fmt::format("this is not valid XML: {}", parsed.description()));
-    check_declared_encoding(document, text, file);
     json root = converter.element(document.document_element(), 1);
     root["type"] = document.document_element().name();
     return root;

@@ -1,12 +1,12 @@
 #include "server/ops/access/access.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <cstddef>
 #include <exception>
 #include <functional>
 #include <utility>
 
+#include <absl/strings/match.h>
 #include <fmt/format.h>
 
 #include "protocol/input_error.hpp"
@@ -116,10 +116,8 @@ std::variant<room::Pass, v1::Goodbye> Access::admit(const v1::Join& join, WallTi
 
 bool Access::is_admin(std::string_view authorization) const {
     constexpr std::string_view scheme = "bearer ";
-    const auto lower = [](unsigned char letter) { return static_cast<char>(std::tolower(letter)); };
     const std::shared_ptr<const Secrets> held = secrets();
-    if (!held->admin_token || !std::ranges::equal(authorization.substr(0, scheme.size()), scheme, {}, lower))
-        return false;
+    if (!held->admin_token || !absl::StartsWithIgnoreCase(authorization, scheme)) return false;
     const std::size_t start = std::min(authorization.find_first_not_of(' ', scheme.size()), authorization.size());
     return same_secret(authorization.substr(start), *held->admin_token);
 }

@@ -52,8 +52,7 @@ Json Call::object() const {
         if (!parsed.is_object()) throw bad_request("the body must be a JSON object");
         return parsed;
     } catch (const Json::exception& error) {
-        const std::string_view cause = error.what();
-        throw bad_request(fmt::format("the body is not JSON:{}", cause.substr(cause.find(']') + 1)));
+        throw bad_request(fmt::format("the body is not JSON: {}", protocol::json_error_cause(error)));
     }
 }
 

@@ -8,6 +8,7 @@
 #include <nlohmann/json.hpp>
 
 #include "protocol/disk_files.hpp"
+#include "protocol/little_endian.hpp"
 #include "server/formats/gltf/import.hpp"
 #include "server/formats/level/bytes.hpp"
 #include "tests/formats/level/support.hpp"
@@ -54,9 +55,9 @@ std::string as_glb(json asset) {
     text.resize((text.size() + 3) / 4 * 4, ' ');
     std::string bytes = "glTF";
     for (const std::size_t word : {std::size_t{2}, 28 + text.size() + 60, text.size()})
-        append_uint32(bytes, static_cast<std::uint32_t>(word));
+        bytes += uint32_bytes(static_cast<std::uint32_t>(word));
     bytes += "JSON" + text;
-    append_uint32(bytes, 60);
+    bytes += uint32_bytes(60);
     return bytes + std::string("BIN\0", 4) + wedge_buffer();
 }
 

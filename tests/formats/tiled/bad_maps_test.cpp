@@ -28,21 +28,18 @@ std::string utf16(std::string_view text, bool big_endian) {
 
 BOOST_AUTO_TEST_SUITE(bad_maps)
 
-BOOST_AUTO_TEST_CASE(utf8_and_utf16_with_a_byte_order_mark_are_read) {
+BOOST_AUTO_TEST_CASE(a_declared_encoding_is_followed) {
     const auto name_in = [](const std::string& text) { return from_text(text).layers.at(0).layer.name; };
     BOOST_TEST(name_in("\xef\xbb\xbf\n" + declaring("UTF-8", "Höhe")) == "Höhe");
+    BOOST_TEST(name_in(declaring("ISO-8859-1", "H\xf6he")) == "Höhe");
+    BOOST_TEST(name_in(declaring("windows-1252", "\x80")) == "€");
+    BOOST_TEST(name_in(declaring("windows-1251", "\xef\xee\xeb")) == "пол");
+    BOOST_TEST(name_in(declaring("Shift_JIS", "\x92\x6e\x96\xca\\")) == "地面\\");
     BOOST_TEST(name_in(utf16(declaring("UTF-16", "H\xf6he"), false)) == "Höhe");
     BOOST_TEST(name_in(utf16(declaring("UTF-16", "H\xf6he"), true)) == "Höhe");
-    BOOST_TEST(name_in(declaring("us-ascii", "H&#246;he")) == "Höhe");
-    BOOST_TEST(name_in(declaring("windows-1252", "floor")) == "floor");
-}
-
-BOOST_AUTO_TEST_CASE(text_in_another_encoding_is_refused_and_never_misread) {
-    for (const char* encoding : {"UTF-8", "ISO-8859-1", "windows-1252"})
-        BOOST_TEST(text_refused(declaring(encoding, "H\xf6he"), {"map.tmx:3", "0xf6", "UTF-8"}));
-    // These bytes are valid UTF-8 too, but for other letters.
-    BOOST_TEST(text_refused(declaring("windows-1251", "\xd0\xb8"), {"map.tmx:1", "windows-1251", "UTF-8"}));
-    BOOST_TEST(text_refused(declaring("ISO-2022-JP", "\x1b$BCOLL\x1b(B"), {"map.tmx:1", "ISO-2022-JP", "UTF-8"}));
+    BOOST_TEST(text_refused(declaring("UTF-8", "H\xf6he"), {"map.tmx:3", "0xf6"}));
+    BOOST_TEST(text_refused(declaring("US-ASCII", "H\xf6he"), {"map.tmx:3", "0xf6", "US-ASCII"}));
+    BOOST_TEST(text_refused(declaring("runes", "a"), {"runes", "UTF-8"}));
 }
 
 BOOST_AUTO_TEST_CASE(what_cannot_be_read_is_named) {
