@@ -7,7 +7,7 @@ helipad_library(client
 helipad_library(prediction
   SOURCES prediction.cpp replica_feed.cpp
   PUBLIC helipad::client
-  PRIVATE helipad::sim)
+  PRIVATE helipad::movement helipad::physics)
 
 helipad_library(client_udp
   SOURCES udp_address.cpp udp_transport.cpp

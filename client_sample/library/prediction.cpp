@@ -32,7 +32,7 @@ struct Held {
 class ReplicaPredictor final : public Predictor {
 public:
     void start(const v1::Welcome& welcome) override {
-        feed_ = std::make_unique<ReplicaFeed>(welcome);
+        feed_ = std::make_unique<ReplicaFeed>(welcome, sim::make_jolt_physics);
         character_ = sim::EntityId{welcome.entity()};
         longest_guess_ = longest_guess_seconds * welcome.tick_rate();
         base_ = -1;

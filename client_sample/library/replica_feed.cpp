@@ -106,8 +106,9 @@ sim::MovementState movement_from(const v1::OwnState& state) {
     return movement;
 }
 
-ReplicaFeed::ReplicaFeed(const v1::Welcome& welcome)
-    : replica_(static_cast<int>(welcome.tick_rate()), finite(welcome.gravity()), character_from(welcome.character())) {}
+ReplicaFeed::ReplicaFeed(const v1::Welcome& welcome, sim::PhysicsFactory make_physics)
+    : replica_(static_cast<int>(welcome.tick_rate()), finite(welcome.gravity()), character_from(welcome.character()),
+               make_physics) {}
 
 void ReplicaFeed::update(const Mirror& mirror, Tick tick) {
     update_tiles(mirror);

@@ -18,7 +18,7 @@ sim::MovementState movement_from(const v1::OwnState& state);
 // Keeps a replica stocked with what a body could touch.
 class ReplicaFeed {
 public:
-    explicit ReplicaFeed(const v1::Welcome& welcome);
+    ReplicaFeed(const v1::Welcome& welcome, sim::PhysicsFactory make_physics);
 
     void update(const Mirror& mirror, Tick tick);
     sim::Replica& replica() { return replica_; }

@@ -23,10 +23,6 @@ inline constexpr std::array<std::string_view, 30> entity_keys{
     "face_movement", "tile_sensor",    "color",          "data",     "script",       "rideable",
     "grabbable",     "forward_camera", "group",          "one_way",  "plane",        "settings"};
 
-constexpr bool is_loose(sim::Kind kind) {
-    return kind == sim::Kind::crate || kind == sim::Kind::helicopter;
-}
-
 constexpr double top_speed(sim::Kind kind) {
     return kind == sim::Kind::mob ? max_mob_speed : max_body_speed;
 }

@@ -9,7 +9,7 @@ namespace helipad::script {
 namespace {
 
 bool has_physics(const sim::Entity& entity) {
-    return entity.def->kind == sim::Kind::crate || entity.def->kind == sim::Kind::helicopter;
+    return sim::is_loose(entity.def->kind);
 }
 
 constexpr std::string_view needs_physics = "it needs an entity with physics, such as kind = \"crate\"";

@@ -24,11 +24,10 @@ std::mt19937_64 generator_of(std::uint64_t seed, sim::EntityId entity) {
 // What the world file would have to say for a callback to be called, if it does not.
 std::string_view lacking_for(Callback callback, const sim::EntityDef* def) {
     if (def == nullptr) return {};
-    const bool physical = def->kind == sim::Kind::crate || def->kind == sim::Kind::helicopter;
     if ((callback == Callback::ride || callback == Callback::steer) && def->seats.empty())
         return "rideable = true, here or on a part";
     if ((callback == Callback::grab || callback == Callback::use) && !def->grabbable) return "grabbable = true";
-    if (callback == Callback::collide && !physical) return R"(physics, as in kind = "crate")";
+    if (callback == Callback::collide && !sim::is_loose(def->kind)) return R"(physics, as in kind = "crate")";
     return {};
 }
 

@@ -21,11 +21,10 @@ void come_to_stand(Scene& scene, Node& character, Vec3 feet, double yaw) {
     character.carrier = floor ? carrier_of(*floor->obstacle) : EntityId::none;
     Walker& walker = *character.walker;
     walker = {.steer = walker.steer, .camera = walker.camera, .yaw = yaw};
-    character.pose = character.previous = {feet, yaw_rotation(yaw)};
+    character.previous = {feet, yaw_rotation(yaw)};
+    character.own_velocity = {};
     const Node* deck = scene.find(character.carrier);
-    character.velocity = deck != nullptr ? deck->velocity_at(feet) : Vec3{};
-    character.own_velocity = character.spin = {};
-    scene.moved(character);
+    scene.move(character, character.previous, {deck != nullptr ? deck->velocity_at(feet) : Vec3{}, {}});
 }
 
 Vec3 on_top(Scene& scene, Vec3 feet) {

@@ -43,7 +43,7 @@ bool must_stay_awake(const Scene& scene, const Node& body) {
 }
 
 void start_step(Scene& scene, Node& body, Impacts& impacts) {
-    Loose& state = *body.loose;
+    Loose& state = scene.edit_body(body);
     Physics& physics = *scene.physics;
     body.previous = body.pose;
     const Node* const carrier = scene.find(body.carrier);
@@ -73,7 +73,7 @@ struct Support {
 const Node* deck_behind(const Scene& scene, const Touch& touch) {
     const Node* other = scene.find(touch.other);
     if (other == nullptr || !touch.carries) return nullptr;
-    if (other->def->kind == Kind::crate || other->def->kind == Kind::helicopter) return scene.find(other->carrier);
+    if (is_loose(other->def->kind)) return scene.find(other->carrier);
     return other->mobile() ? other : nullptr;
 }
 
@@ -101,8 +101,8 @@ bool comes_to_rest(const Scene& scene, const Node& body, const Support& support)
 }
 
 // Changing carriers does not change the body's velocity in the world.
-void ride(Scene& scene, Node& body, const Node* carrier, const Support& support) {
-    Loose& state = *body.loose;
+void ride(Scene& scene, Node& body, const Pose& pose, const Node* carrier, const Support& support) {
+    Loose& state = scene.edit_body(body);
     const Node* next = support.deck;
     if (support.found) {
         state.grace = next != nullptr ? scene.ticks_in(scene.character.carry_grace) : 0;
@@ -112,17 +112,17 @@ void ride(Scene& scene, Node& body, const Node* carrier, const Support& support)
     }
     Twist own{body.own_velocity, state.own_spin};
     if (next != carrier) {
-        const Vec3 position = centre_of(body);
+        const Vec3 position = centre_of(body, pose);
         if (carrier != nullptr) own = {own.velocity + carrier->velocity_at(position), own.spin + carrier->spin};
         if (next != nullptr) own = {own.velocity - next->velocity_at(position), own.spin - next->spin};
         state.resting = false;
     }
-    set_body_velocity(scene, body, next, own.velocity, own.spin);
+    set_body_state(scene, body, pose, next, own);
 }
 
 // True if the body has been squeezed.
 bool finish_step(Scene& scene, Node& body, bool squeezed) {
-    Loose& state = *body.loose;
+    Loose& state = scene.edit_body(body);
     Physics& physics = *scene.physics;
     const bool was_awake = std::exchange(state.awake, physics.awake(body.body));
     body.dormant = !was_awake && !state.awake;
@@ -142,45 +142,46 @@ bool finish_step(Scene& scene, Node& body, bool squeezed) {
     Pose carried = carried_by(carrier, body);
     // The physics went along the tangent, where the deck went along an arc.
     const Vec3 bend = centre_of(body, carried) - (centre_of(body, body.previous) + frame.velocity * scene.dt);
-    body.pose = {onto(body.def->plane, result.pose.position + along(body.def->plane, bend)), result.pose.rotation};
+    Pose pose{onto(body.def->plane, result.pose.position + along(body.def->plane, bend)), result.pose.rotation};
     carried.position = onto(body.def->plane, carried.position);
 
     const Support support = support_of(scene, body);
-    const bool stayed = distance(body.pose.position, carried.position) < most_creep;
+    const bool stayed = distance(pose.position, carried.position) < most_creep;
     state.resting = squeezed || (stayed && comes_to_rest(scene, body, support));
     if (state.resting) {
-        body.pose = carried;
+        pose = carried;
         body.own_velocity = state.own_spin = {};
     }
-    const bool stopped = stop_at_fixed(scene, body, frame.velocity);
+    const bool stopped = stop_at_fixed(scene, body, pose, frame.velocity);
     state.resting = state.resting && !stopped;
     // Setting a pose puts off sleep, so a body that is about to fall asleep is left alone until it has.
     const bool dozing = state.resting && state.awake && !must_stay_awake(scene, body);
-    if (body.pose != result.pose && !dozing) physics.set_pose(body.body, body.pose);
-    ride(scene, body, carrier, support);
+    if (pose != result.pose && !dozing) physics.set_pose(body.body, pose);
+    ride(scene, body, pose, carrier, support);
     state.stirred = state.urged = false;
     return squeezed || stopped;
 }
 
 }  // namespace
 
-void set_body_velocity(Scene& scene, Node& body, const Node* carrier, Vec3 velocity, Vec3 spin) {
+void set_body_state(Scene& scene, Node& body, const Pose& pose, const Node* carrier, const Twist& own) {
     const std::optional<Plane>& plane = body.def->plane;
+    Twist twist{along(plane, own.velocity), about(plane, own.spin)};
     body.carrier = carrier != nullptr ? carrier->id : EntityId::none;
-    body.velocity = body.own_velocity = along(plane, velocity);
-    body.spin = body.loose->own_spin = about(plane, spin);
-    if (body.def->shape.facets) body.velocity -= cross(body.spin, centre_of(body) - body.pose.position);
+    body.own_velocity = twist.velocity;
+    scene.edit_body(body).own_spin = twist.spin;
+    if (body.def->shape.facets) twist.velocity -= cross(twist.spin, centre_of(body, pose) - pose.position);
     if (carrier != nullptr) {
-        body.velocity += along(plane, carrier->velocity_at(body.pose.position));
-        body.spin += about(plane, carrier->spin);
+        twist.velocity += along(plane, carrier->velocity_at(pose.position));
+        twist.spin += about(plane, carrier->spin);
     }
-    scene.moved(body);
+    scene.move(body, pose, twist);
 }
 
 void shove(Scene& scene, Node& body, Vec3 direction, double speed) {
-    scene.rouse(body);
-    const double lacking = speed - dot(body.own_velocity + body.loose->shove, direction);
-    body.loose->shove += direction * std::clamp(lacking, 0.0, push_force / body.def->mass * scene.dt);
+    Loose& state = scene.edit_body(body);
+    const double lacking = speed - dot(body.own_velocity + state.shove, direction);
+    state.shove += direction * std::clamp(lacking, 0.0, push_force / body.def->mass * scene.dt);
 }
 
 Vec3 spin_from(const Node& body, Vec3 angular_impulse) {
@@ -194,52 +195,29 @@ Vec3 spin_from(const Node& body, Vec3 angular_impulse) {
 void urge(Scene& scene, Node& body, Vec3 impulse, Vec3 angular_impulse) {
     constexpr double feeble = 0.01;  // a second squared: such as the drag on a body that has all but stopped
     if (impulse == Vec3{} && angular_impulse == Vec3{}) return;
-    Loose& state = *body.loose;
+    Loose& state = scene.edit_body(body);
     state.shove += impulse / body.def->mass;
     state.twirl += spin_from(body, angular_impulse);
-    scene.rouse(body);
     state.stirred = true;
     state.urged = std::max(length(state.shove), length(state.twirl)) > feeble * scene.dt;
 }
 
-void shift_body(Scene& scene, Node& body) {
-    const std::unique_ptr<Move> move = std::move(body.move);
-    const Pose pose{move->position.value_or(body.pose.position), move->rotation.value_or(body.pose.rotation)};
-    body.loose->stirred = true;
-    if (is_leap(scene, body, pose.position)) {
-        scene.teleport(body, pose);
-        set_body_velocity(scene, body, nullptr, body.velocity, body.spin);
-        return;
-    }
-    // The axis that it may turn about is part of its rigid body.
-    if (body.def->plane && pose.rotation != body.pose.rotation) scene.renew_body(body);
-    body.pose = pose;
-    scene.moved(body);
-    if (!scene.physics || body.body == BodyId::none) return;
-    scene.physics->set_pose(body.body, pose);
-    scene.physics->check_overlaps(body.body);
-}
-
-void rouse_woken(Scene& scene) {
-    for (const EntityId id : scene.physics->take_woken())
-        if (Node* node = scene.find(id)) scene.rouse(*node);
-}
-
 bool move_bodies(Scene& scene, Impacts& impacts) {
     std::vector<Physics::Passing> passing;
-    rouse_woken(scene);
+    scene.collect_woken();
     impacts.start_step(scene);
-    for (Node* body : prefetched(scene.restless())) {
-        start_step(scene, *body, impacts);
-        for (const EntityId other : body->loose->passing) passing.emplace_back(body->id, other);
-    }
+    Scene::for_each(scene.restless(), [&](Node& body) {
+        start_step(scene, body, impacts);
+        for (const EntityId other : body.loose->passing) passing.emplace_back(body.id, other);
+    });
     std::ranges::sort(passing);
     const bool complete = scene.physics->step(scene.dt, passing);
-    rouse_woken(scene);
+    scene.collect_woken();
     const std::vector<EntityId> squeezed = relieve_squeezes(scene);
     std::vector<Node*> crushed;
-    for (Node* body : prefetched(scene.restless()))
-        if (finish_step(scene, *body, std::ranges::binary_search(squeezed, body->id))) crushed.push_back(body);
+    Scene::for_each(scene.restless(), [&](Node& body) {
+        if (finish_step(scene, body, std::ranges::binary_search(squeezed, body.id))) crushed.push_back(&body);
+    });
     // Or the solver would start its next step from the forces of the squeeze.
     for (Node* body : crushed) scene.renew_body(*body);
     scene.drop_dormant();

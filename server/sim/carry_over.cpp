@@ -21,11 +21,12 @@ Footing footing_of(const Scene& old_scene, const Node& old, const NodeFinder& fi
 
 void carry_over_body(const Scene& old_scene, const Node& old, Scene& scene, Node& body, const NodeFinder& find) {
     const Footing footing = footing_of(old_scene, old, find);
-    body.pose = body.previous = footing.pose;
+    body.previous = footing.pose;
     scene.renew_body(body);
-    body.loose->lift = old.loose->lift;
-    body.loose->grace = footing.deck != nullptr ? scene.ticks_in(scene.character.carry_grace) : 0;
-    set_body_velocity(scene, body, footing.deck, old.own_velocity, old.loose->own_spin);
+    Loose& state = scene.edit_body(body);
+    state.lift = old.loose->lift;
+    state.grace = footing.deck != nullptr ? scene.ticks_in(scene.character.carry_grace) : 0;
+    set_body_state(scene, body, footing.pose, footing.deck, {old.own_velocity, old.loose->own_spin});
 }
 
 }  // namespace

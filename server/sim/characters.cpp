@@ -3,13 +3,13 @@
 #include <numbers>
 
 #include "server/sim/bodies.hpp"
-#include "server/sim/facing.hpp"
 #include "server/sim/impacts.hpp"
 #include "server/sim/ladders.hpp"
 #include "server/sim/mover.hpp"
 #include "server/sim/one_way.hpp"
 #include "server/sim/planar.hpp"
 #include "server/sim/seats.hpp"
+#include "server/sim/turning.hpp"
 
 namespace helipad::sim {
 namespace {
@@ -37,7 +37,12 @@ Vec3 wish_of(const CharacterDef& rules, const Walker& walker) {
 class Stride {
 public:
     Stride(Scene& scene, Node& node, std::vector<Obstacle>& obstacles)
-        : scene_(scene), rules_(scene.character), node_(node), walker_(*node.walker), obstacles_(obstacles) {}
+        : scene_(scene),
+          rules_(scene.character),
+          node_(node),
+          walker_(*node.walker),
+          obstacles_(obstacles),
+          start_(node.pose.position) {}
 
     void run() {
         node_.previous = node_.pose;
@@ -51,7 +56,7 @@ public:
         find_carry();
         if (drops && fall_) fall_->y -= drop_depth;
 
-        Mover mover(rules_, {}, node_.pose.position);
+        Mover mover(rules_, {}, start_);
         gather_obstacles(mover);
         const double slack = node_.stance == Stance::grounded ? standing_slack : falling_slack;
         open_one_ways(obstacles_, mover.capsule(), drops ? -drop_depth : slack);
@@ -71,7 +76,7 @@ private:
 
     // A script or a deck that starts over may have put it anywhere.
     void return_to_wall() {
-        node_.pose.position = onto(rules_.plane, node_.pose.position);
+        start_ = onto(rules_.plane, start_);
         walker_.momentum = along(rules_.plane, walker_.momentum);
     }
 
@@ -98,11 +103,11 @@ private:
         if (node_.stance != Stance::grounded || !walker_.steer || walker_.steer->direction.y >= steering_down)
             return false;
         const Node* const deck = scene_.find(node_.carrier);
-        const double travel = deck != nullptr ? length(deck->travel_of(node_.pose.position)) : 0;
+        const double travel = deck != nullptr ? length(deck->travel_of(start_)) : 0;
         const Bounds region = expanded(node_.bounds, max_overlap + travel);
         find_obstacles(region);
         split_meshes(obstacles_, region);
-        if (!can_drop(obstacles_, scene_.capsule_at(node_.pose.position))) return false;
+        if (!can_drop(obstacles_, scene_.capsule_at(start_))) return false;
         take_to_the_air(scene_, node_);
         return true;
     }
@@ -149,9 +154,7 @@ private:
     [[nodiscard]] double walk_speed() const { return rules_.walk_speed * node_.effects.walk_rate; }
     [[nodiscard]] Vec3 skid() const { return airborne() ? Vec3{} : walker_.momentum; }
 
-    [[nodiscard]] Vec3 travel_with(const Node& deck) const {
-        return along(rules_.plane, deck.travel_of(node_.pose.position));
-    }
+    [[nodiscard]] Vec3 travel_with(const Node& deck) const { return along(rules_.plane, deck.travel_of(start_)); }
 
     void find_obstacles(const Bounds& region) {
         scene_.find_obstacles(region, obstacles_);
@@ -169,20 +172,20 @@ private:
     // A body that tumbles comes at the character at its own height. A light one has had its effect as an impact.
     void meet_body(Obstacle& obstacle, const Node& body) const {
         constexpr double least_mass_to_push = character_mass / 7;
-        Vec3 point = node_.pose.position;
+        Vec3 point = start_;
         point.y = std::clamp(body.previous.position.y, point.y, point.y + rules_.height);
         obstacle.travel = along(rules_.plane, body.travel_of(point));
         obstacle.pushes = body.def->mass >= least_mass_to_push;
         if (obstacle.pushes) return;
         // It counts as coming no faster than the character goes.
         const Vec3 own = carry_ + fall_.value_or(Vec3{});
-        const Vec3 normal = gap_between(scene_.capsule_at(node_.pose.position + obstacle.travel), obstacle).normal;
+        const Vec3 normal = gap_between(scene_.capsule_at(start_ + obstacle.travel), obstacle).normal;
         obstacle.travel -=
             normal * std::max(dot(obstacle.travel, normal) - std::max(dot(own, normal), dot(carry_, normal)), 0.0);
     }
 
     void gather_obstacles(Mover& mover) {
-        const Vec3 feet = node_.pose.position;
+        const Vec3 feet = start_;
         const Vec3 motion = carry_ + fall_.value_or(Vec3{});
         const double run = (std::max(walk_speed(), rules_.climb_speed) + length(skid())) * scene_.dt;
         const double rise = mover.rise_within(run);
@@ -209,7 +212,7 @@ private:
         constexpr double touching = 1e-3;
         const Mover::Drift drift = mover.drift(carry_, fall_, leeway_);
         if (!airborne()) {
-            own_motion_ = mover.feet() - (node_.pose.position + carry_);
+            own_motion_ = mover.feet() - (start_ + carry_);
         } else if (drift.landed || (drift.hit && drift.motion.y <= carry_.y + graze && mover.settle(touching))) {
             node_.stance = Stance::grounded;
             walker_.momentum = {};
@@ -285,13 +288,13 @@ private:
     void publish(Vec3 feet) {
         constexpr double standing_still = 1e-7;
         if (std::abs(walker_.yaw) > std::numbers::pi) walker_.yaw = std::remainder(walker_.yaw, 2 * std::numbers::pi);
-        node_.pose = {feet, yaw_rotation(walker_.yaw)};
+        const Pose pose{feet, yaw_rotation(walker_.yaw)};
         node_.own_velocity = walker_.momentum;
         if (length(own_motion_) > standing_still) node_.own_velocity += own_motion_ / scene_.dt;
         const Node* deck = scene_.find(node_.carrier);
-        node_.velocity = node_.own_velocity + (deck != nullptr ? along(rules_.plane, deck->velocity_at(feet)) : Vec3{});
-        node_.spin = node_.turn() / scene_.dt;
-        scene_.moved(node_);
+        const Vec3 velocity =
+            node_.own_velocity + (deck != nullptr ? along(rules_.plane, deck->velocity_at(feet)) : Vec3{});
+        scene_.move(node_, pose, {velocity, turn_between(node_.previous.rotation, pose.rotation) / scene_.dt});
     }
 
     Scene& scene_;
@@ -300,6 +303,7 @@ private:
     Walker& walker_;
     std::vector<Obstacle>& obstacles_;
 
+    Vec3 start_;  // where its feet start the tick
     Vec3 wish_;
     double forward_ = 0;
     bool lets_go_ = false;  // of a ladder
@@ -327,15 +331,15 @@ void add_momentum(const Scene& scene, Node& character, Vec3 velocity) {
 }
 
 void move_characters(Scene& scene) {
-    for (Node* character : prefetched(scene.all(Role::walker))) {
-        if (character->seat) {
-            character->previous = character->pose;
-            follow_seat(scene, *character);
+    Scene::for_each(scene.all(Role::walker), [&](Node& character) {
+        if (character.seat) {
+            character.previous = character.pose;
+            follow_seat(scene, character);
         } else {
-            Stride(scene, *character, scene.nearby).run();
+            Stride(scene, character, scene.nearby).run();
         }
-        character->walker->jumping = false;
-    }
+        character.walker->jumping = false;
+    });
 }
 
 }  // namespace helipad::sim

@@ -18,14 +18,6 @@ bool can_be_moved(const Node* node) {
            (node->role == Role::fixed || node->role == Role::driven || node->role == Role::loose);
 }
 
-Move& move_of(WorldState& state, Node& node) {
-    if (!node.move) {
-        node.move = std::make_unique<Move>();
-        state.moves.push_back(node.id);
-    }
-    return *node.move;
-}
-
 // The same rule on another path, from where it has got to.
 Motion rerouted(const Scene& scene, const Node& node, const std::shared_ptr<const Path>& path) {
     Motion motion{scene.tick, node.pose, {}, node.motion->spin, node.motion->follow};
@@ -80,19 +72,19 @@ void Controls::move_to(EntityId entity, Vec3 position) {
     if (frozen) return;
     Node* const node = state_.scene.find(entity);
     if (!can_be_moved(node)) return;
-    move_of(state_, *node).position = within_floats(position);
+    state_.moves.request(entity).position = within_floats(position);
     set_velocity(entity, {});
     set_spin(entity, {});
     state_.homes.disturb(entity);
 }
 
 void Controls::finish_moves() {
-    for (const EntityId id : std::exchange(state_.moves, {})) {
-        const Node* const node = state_.scene.find(id);
-        if (node == nullptr || !node->move) continue;
-        const Move move = *node->move;
-        if (move.position || !node->motion || !node->motion->moves())
-            state_.place(id, move.position.value_or(node->pose.position), move.rotation);
+    for (const EntityId id : state_.moves.take_requested()) {
+        const std::optional<Move> move = state_.moves.find(id);
+        if (!move) continue;
+        const Node& node = *state_.scene.find(id);
+        if (move->position || !node.motion || !node.motion->moves())
+            state_.place(id, move->position.value_or(node.pose.position), move->rotation);
     }
 }
 
@@ -100,11 +92,10 @@ void Controls::turn_to(EntityId entity, Quat rotation) {
     if (frozen) return;
     Node* const node = state_.scene.find(entity);
     if (can_be_moved(node)) {
-        move_of(state_, *node).rotation = rotation;
+        state_.moves.request(entity).rotation = rotation;
         set_spin(entity, {});
     } else if (node != nullptr && node->walker && !node->seat) {
-        node->walker->yaw = yaw_of(rotation);
-        node->pose.rotation = yaw_rotation(node->walker->yaw);
+        state_.scene.set_yaw(*node, yaw_of(rotation));
     }
 }
 
@@ -112,7 +103,7 @@ void Controls::follow(EntityId entity, const Follow& follow) {
     if (frozen) return;
     Node* const node = state_.scene.find(entity);
     if (!can_be_moved(node) || node->loose) return;
-    node->move.reset();
+    state_.moves.cancel(entity);
     node->guided = false;
     take_rule(state_.scene, *node, {state_.scene.tick, node->pose, {}, node->def->spin, follow});
 }
@@ -138,25 +129,18 @@ void Controls::push(EntityId body, Vec3 impulse, Vec3 angular_impulse) {
     if (Node* node = loose_body(state_.scene, body)) urge(state_.scene, *node, impulse, angular_impulse);
 }
 
-// These two leave the index of obstacles alone, so that many scripts can move and look around in one tick.
 void Controls::set_velocity(EntityId body, Vec3 velocity) {
     if (frozen) return;
-    Node* const node = loose_body(state_.scene, body);
-    if (node == nullptr) return;
-    velocity = at_most(velocity, max_speed);
-    state_.scene.rouse(*node);
-    node->loose->stirred = node->loose->stirred || velocity != node->velocity;
-    node->own_velocity += velocity - std::exchange(node->velocity, velocity);
+    if (Node* node = loose_body(state_.scene, body)) state_.scene.set_velocity(*node, at_most(velocity, max_speed));
 }
 
 void Controls::set_spin(EntityId body, Vec3 spin) {
     if (frozen) return;
-    Node* const node = loose_body(state_.scene, body);
-    if (node == nullptr) return;
-    spin = at_most(spin, max_spin);
-    state_.scene.rouse(*node);
-    node->loose->stirred = node->loose->stirred || spin != node->spin;
-    node->loose->own_spin += spin - std::exchange(node->spin, spin);
+    if (Node* node = loose_body(state_.scene, body)) state_.scene.set_spin(*node, at_most(spin, max_spin));
+}
+
+void Controls::wake(EntityId body) {
+    if (Node* node = loose_body(state_.scene, body)) state_.scene.edit_body(*node);
 }
 
 void Controls::set_weightless(EntityId body, bool weightless) {

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "server/sim/ray_hit.hpp"
 #include "server/sim/world.hpp"
 
 namespace helipad::sim {
@@ -18,12 +19,6 @@ class Hooks;
 inline constexpr std::size_t max_added_chunks = 4096;
 // Of a path that takes another's place.
 inline constexpr std::size_t max_replaced_baked_points = 200'000;
-
-struct RayHit {
-    EntityId entity;  // tiles are none
-    Vec3 point, normal;
-    double distance;
-};
 
 // What a game's rules can ask of a world and do to it, between steps or in Hooks::before_step. Values must be finite.
 // A call that names an entity which is gone, or of the wrong kind, does nothing.
@@ -60,6 +55,8 @@ public:
     void push(EntityId body, Vec3 impulse, Vec3 angular_impulse);
     void set_velocity(EntityId body, Vec3 velocity);
     void set_spin(EntityId body, Vec3 spin);
+    // The next step looks at it again, even if it sleeps.
+    void wake(EntityId body);
     void set_weightless(EntityId body, bool weightless);
     [[nodiscard]] bool is_weightless(EntityId body) const;
 

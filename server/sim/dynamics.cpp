@@ -52,7 +52,7 @@ Bounds range_of(const Scene& scene, const Node& body) {
 void make_terrain(Scene& scene) {
     const bool changed = std::exchange(scene.terrain_to_make, false);
     if (scene.terrain.size() == 0) return;
-    rouse_woken(scene);
+    scene.collect_woken();
     for (const Node* body : changed ? scene.all(Role::loose) : scene.restless()) {
         const bool asleep = body->body != BodyId::none && !scene.physics->awake(body->body);
         if (asleep && !changed && !body->loose->stirred) continue;
@@ -90,8 +90,8 @@ void free_bodies(Scene& scene) {
     for (const EntityId id : scene.physics->take_embedded()) {
         Node* const body = scene.find(id);
         if (body == nullptr || !body->loose) continue;
-        if (body->loose->clearance == Clearance::free) body->loose->clearance = Clearance::unchecked;
-        scene.rouse(*body);
+        Clearance& clearance = scene.edit_body(*body).clearance;
+        if (clearance == Clearance::free) clearance = Clearance::unchecked;
     }
     // Searches take time, so the rest wait for a later tick.
     constexpr int searches_a_tick = 32;
@@ -99,7 +99,7 @@ void free_bodies(Scene& scene) {
     int searches = searches_a_tick;
     const bool retrying = scene.tick % (retry_seconds * scene.tick_rate) == 0;
     for (Node* body : scene.restless()) {
-        Clearance& clearance = body->loose->clearance;
+        Clearance& clearance = scene.edit_body(*body).clearance;
         if (clearance == Clearance::free || (clearance == Clearance::trapped && !retrying)) continue;
         if (!is_embedded(*scene.physics, *body)) {
             clearance = Clearance::free;
@@ -137,7 +137,7 @@ void Dynamics::start(Scene& scene) {
 
     contacts_ = std::min(std::max(contacts_, least_room + 4 * scene.all(Role::loose).size()), most_contacts);
     const std::size_t bodies = least_room + 2 * (scene.bodies_to_make.size() + scene.terrain.size());
-    scene.physics = std::make_unique<Physics>(scene.gravity, Physics::Capacity{bodies, contacts_});
+    scene.physics = make_physics_(scene.gravity, {bodies, contacts_});
 }
 
 void Dynamics::step(Scene& scene) {

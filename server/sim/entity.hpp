@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "server/sim/definition.hpp"
+#include "server/sim/entity_def.hpp"
 
 namespace helipad::sim {
 
@@ -41,16 +41,6 @@ struct Entity {
 
     std::uint32_t teleports = 0;  // how often it was put elsewhere, and did not travel there
     Tick teleported_at = -1;      // the first tick that shows the last of those
-};
-
-// Roughly where an entity is. It costs less to know than the entity's pose.
-struct Whereabouts {
-    const Entity* entity;  // its pose, velocity and bounds may be old
-    EntityId id;
-    std::uint32_t revision;
-    Bounds bounds;  // they hold the true ones
-    EntityId carrier = EntityId::none;
-    bool has_parts = false;
 };
 
 }  // namespace helipad::sim

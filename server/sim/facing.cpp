@@ -1,6 +1,6 @@
 #include "server/sim/facing.hpp"
 
-#include <numbers>
+#include "server/sim/turning.hpp"
 
 namespace helipad::sim {
 namespace {
@@ -20,30 +20,23 @@ std::optional<Quat> rotation_facing(const FacingDef& def, Quat rotation, Vec3 fr
 
 void turn_to(Scene& scene, Node& node, Quat rotation, Facings::Stage stage) {
     if (node.role == Role::driven && stage == Facings::Stage::late) node.turned_from = node.pose.rotation;
-    node.pose.rotation = rotation;
-    if (stage == Facings::Stage::early) node.spin = node.turn() / scene.dt;
+    const Pose pose{node.pose.position, rotation};
+    Vec3 spin = stage == Facings::Stage::early ? turn_between(node.previous.rotation, rotation) / scene.dt : node.spin;
     if (node.loose) {
-        node.spin = node.loose->own_spin = {};
-        if (scene.physics && node.body != BodyId::none) scene.physics->set_pose(node.body, node.pose);
+        spin = scene.edit_body(node).own_spin = {};
+        if (scene.physics && node.body != BodyId::none) scene.physics->set_pose(node.body, pose);
     }
-    scene.moved(node);
+    scene.move(node, pose, {node.velocity, spin});
 }
 
 }  // namespace
-
-double turned_towards(double angle, double target, double share) {
-    constexpr double full_turn = 2 * std::numbers::pi;
-    // Godot's angle_difference, which also settles the way round for an exact half turn.
-    const double difference = std::fmod(target - angle, full_turn);
-    return angle + (std::fmod(2 * difference, full_turn) - difference) * std::min(share, 1.0);
-}
 
 void Facings::add(const Node& node, const Node& source) {
     const bool by_rule = node.role == Role::driven && source.whole->motion;
     facers_.push_back({node.id, source.id, source.pose.position, by_rule ? Stage::early : Stage::late});
 }
 
-void Facings::turn(Scene& scene, Stage stage) {
+void Facings::turn(WorldScene& scene, Stage stage) {
     for (Facer& facer : facers_) {
         if (facer.stage != stage) continue;
         Node* const node = scene.find(facer.entity);

@@ -4,12 +4,9 @@
 #include <vector>
 
 #include "server/sim/hasher.hpp"
-#include "server/sim/scene.hpp"
+#include "server/sim/world_scene.hpp"
 
 namespace helipad::sim {
-
-// Closes `share` of the shorter angle.
-double turned_towards(double angle, double target, double share);
 
 // Turns entities with `face_movement` the way that their sources really moved.
 class Facings {
@@ -18,7 +15,7 @@ public:
     enum class Stage : std::uint8_t { early, late };
 
     void add(const Node& node, const Node& source);
-    void turn(Scene& scene, Stage stage);
+    void turn(WorldScene& scene, Stage stage);
     void hash(Hasher& hasher) const;
 
 private:

@@ -275,10 +275,9 @@ bool free_body(Scene& scene, Node& body) {
         return std::nullopt;
     });
     if (!way_out) return false;
-    body.pose.position += *way_out;
+    scene.move(body, {body.pose.position + *way_out, body.pose.rotation});
     physics.set_pose(body.body, body.pose);
     physics.keep_awake(body.body);
-    scene.moved(body);
     return true;
 }
 

@@ -18,14 +18,11 @@ double half_depth_of(const Node& item) {
 }
 
 // In front of the chest, pointing where the player looks.
-void follow_hand(Scene& scene, Node& item, const Node& character) {
+Pose pose_in_hand(const Scene& scene, const Node& item, const Node& character) {
     constexpr double clearance = 0.15;
     const Quat aim = character.walker->camera.value_or(character.pose.rotation);
     const double reach = scene.character.radius + clearance + half_depth_of(item);
-    item.previous = item.pose;
-    item.pose = {chest_of(scene, character) + aim * forward_axis * reach, aim};
-    item.velocity = character.velocity;
-    scene.moved(item);
+    return {chest_of(scene, character) + aim * forward_axis * reach, aim};
 }
 
 bool is_free(const Node& item) {
@@ -45,12 +42,11 @@ GrabResult pick_up(Scene& scene, Probe& probe, Node& character, std::optional<En
         if (item ? &node != named : !is_free(node)) continue;
         scene.release_riders(node);
         scene.set_role(node, Role::held);
-        node.take_off_rule();
-        node.move.reset();
+        scene.clear_motion(node);
         node.carrier = character.id;
-        node.own_velocity = node.spin = {};
+        node.own_velocity = {};
         character.holding = node.id;
-        follow_hand(scene, node, character);
+        scene.move(node, pose_in_hand(scene, node, character), {character.velocity, {}});
         node.previous = node.pose;
         return GrabResult::grabbed;
     }
@@ -62,26 +58,29 @@ void put_down(Scene& scene, Node& character) {
     // Or it could be passed through a wall. A seat may be in one, but the middle of its vehicle is not.
     const Node* const vehicle = character.seat ? scene.find(character.walker->vehicle) : nullptr;
     const Vec3 from = vehicle != nullptr ? centre_of(*vehicle) : chest_of(scene, character);
-    item.pose.position = onto(item.def->plane, item.pose.position);
-    const Vec3 arm = centre_of(item) - from;
+    Pose pose{onto(item.def->plane, item.pose.position), item.pose.rotation};
+    const Vec3 arm = centre_of(item, pose) - from;
     const Vec3 way = normalized(arm);
     const double depth = half_depth_of(item);
     const double room = free_distance(scene, from, way, length(arm) + depth, vehicle);
-    item.pose.position += way * (std::max(room - depth, 0.0) - length(arm));
-    item.previous = item.pose;
+    pose.position += way * (std::max(room - depth, 0.0) - length(arm));
+    item.previous = pose;
     item.carrier = EntityId::none;
-    const bool loose = item.def->kind == Kind::crate || item.def->kind == Kind::helicopter;
+    const bool loose = is_loose(item.def->kind);
     scene.set_role(item, loose ? Role::loose : Role::driven);
     if (loose) {
-        set_body_velocity(scene, item, nullptr, at_most(character.velocity, max_speed), {});
+        set_body_state(scene, item, pose, nullptr, {at_most(character.velocity, max_speed), {}});
     } else {
-        item.velocity = {};
-        scene.moved(item);
+        scene.move(item, pose, {{}, item.spin});
     }
 }
 
 void follow_hands(Scene& scene) {
-    for (Node* item : scene.all(Role::held)) follow_hand(scene, *item, *scene.find(item->carrier));
+    for (Node* item : scene.all(Role::held)) {
+        const Node& holder = *scene.find(item->carrier);
+        item->previous = item->pose;
+        scene.move(*item, pose_in_hand(scene, *item, holder), {holder.velocity, item->spin});
+    }
 }
 
 }  // namespace helipad::sim

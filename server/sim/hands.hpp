@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "server/sim/input.hpp"
 #include "server/sim/probe.hpp"
 #include "server/sim/scene.hpp"
 

@@ -28,7 +28,8 @@ double drag_share(double speed, double drag, double mass, double dt) {
 }
 
 // Seen from the side, a camera says nothing, so the steer's x banks it. It rights itself without swinging past.
-void bank(const Walker& pilot, Node& helicopter, Vec3 normal, double dt) {
+// Returns the spin that this tick adds.
+Vec3 bank(const Walker& pilot, const Node& helicopter, Vec3 normal, double dt) {
     constexpr double steepest = 0.45;  // radians
     constexpr double most_a_tick = 0.25;
     const MassLayout layout = mass_of(helicopter.def->shape);
@@ -41,8 +42,7 @@ void bank(const Walker& pilot, Node& helicopter, Vec3 normal, double dt) {
         rotation_from_vector(normal * (pilot.steer ? -steepest * pilot.steer->direction.x : 0)) * up_axis;
     const Vec3 mast = helicopter.pose.rotation * up_axis;
     const double error = std::atan2(dot(cross(mast, wanted), normal), dot(mast, wanted));
-    Vec3& spin = helicopter.loose->own_spin;
-    spin += normal * ((rate * rate * error - 2 * rate * dot(spin, normal)) * dt);
+    return normal * ((rate * rate * error - 2 * rate * dot(helicopter.loose->own_spin, normal)) * dt);
 }
 
 }  // namespace
@@ -53,12 +53,12 @@ const Walker* pilot_of(const Scene& scene, const Node& body) {
     return pilot != nullptr ? pilot->walker.get() : nullptr;
 }
 
-void fly(const Scene& scene, Node& helicopter) {
+void fly(Scene& scene, Node& helicopter) {
     const HelicopterDef& constants = helicopter.def->helicopter;
     const double mass = helicopter.def->mass;
     const double dt = scene.dt;
     const Quat rotation = helicopter.pose.rotation;
-    Loose& state = *helicopter.loose;
+    Loose& state = scene.edit_body(helicopter);
 
     // Without a pilot the lift stays as it is: zero, or in a passenger's replica what the server last told.
     Vec3 torque;
@@ -66,7 +66,7 @@ void fly(const Scene& scene, Node& helicopter) {
         const Vec3 target = rotation * up_axis * bounded(collective_of(*pilot) * constants.power - scene.gravity);
         state.lift = lerp(state.lift, target, std::clamp(dt * constants.power_filter_factor, 0.0, 1.0));
         if (const auto& plane = helicopter.def->plane; plane && plane->kind == PlaneKind::wall) {
-            bank(*pilot, helicopter, plane->normal(), dt);
+            state.own_spin += bank(*pilot, helicopter, plane->normal(), dt);
         } else if (pilot->camera) {
             torque = torque_towards(*pilot->camera, helicopter);
         }

@@ -7,7 +7,7 @@ namespace helipad::sim {
 // Whoever sits in a helicopter's first seat, if anyone.
 const Walker* pilot_of(const Scene& scene, const Node& body);
 // Adds one tick of lift, torque and drag to a helicopter's own velocity and spin. Gravity is left to the physics.
-void fly(const Scene& scene, Node& helicopter);
+void fly(Scene& scene, Node& helicopter);
 // Whether the rotor is pulling it off the ground, however gently.
 bool lifts_off(const Scene& scene, const Node& helicopter);
 

@@ -35,7 +35,7 @@ void put_at(Scene& scene, Node& node, const Pose& pose, Tick since) {
     if (node.walker) {
         appear_at(scene, node, pose.position, yaw_of(pose.rotation));
     } else if (node.loose) {
-        *node.loose = {.lift = node.loose->lift};
+        scene.edit_body(node) = {.lift = node.loose->lift};
         set_body_velocity(scene, node, nullptr, {}, {});
     }
 }
@@ -71,7 +71,7 @@ bool Homes::is_outside(Vec3 position) const {
     return position.y < kill_height_ || !(length(position) <= world_radius_);
 }
 
-bool Homes::is_overdue(const Scene& scene, const Node& body, Home& home) {
+bool Homes::is_overdue(WorldScene& scene, const Node& body, Home& home) {
     const bool occupied = is_occupied(body);
     if (!home.berth && !home.disturbed && body.loose->resting) {
         const Node* deck = scene.find(body.carrier);
@@ -89,18 +89,18 @@ bool Homes::is_overdue(const Scene& scene, const Node& body, Home& home) {
     return away && home.ticks_away >= scene.ticks_in(*body.def->return_after);
 }
 
-void Homes::send_home(Scene& scene, Node& node, Home& home) {
+void Homes::send_home(WorldScene& scene, Node& node, Home& home) {
     const Node* deck = scene.find(home.deck);
     put_at(scene, node, deck != nullptr && home.berth ? deck->pose * *home.berth : home.start, scene.tick + 1);
     if (deck != nullptr) {
-        node.loose->grace = scene.ticks_in(scene.character.carry_grace);
+        scene.edit_body(node).grace = scene.ticks_in(scene.character.carry_grace);
         set_body_velocity(scene, node, deck, {}, {});
     }
     home.ticks_away = 0;
     home.disturbed = false;
 }
 
-bool Homes::check(Scene& scene, Home& home, std::vector<EntityId>& lost) const {
+bool Homes::check(WorldScene& scene, Home& home, std::vector<EntityId>& lost) const {
     Node* const node = scene.find(home.entity);
     if (node == nullptr) {
         home.entity = EntityId::none;
@@ -119,7 +119,7 @@ bool Homes::check(Scene& scene, Home& home, std::vector<EntityId>& lost) const {
     return !node->dormant || node->def->return_after;
 }
 
-std::vector<EntityId> Homes::recall(Scene& scene) {
+std::vector<EntityId> Homes::recall(WorldScene& scene) {
     const std::uint64_t upheavals = scene.turnover + scene.rousings;
     const bool afresh = std::exchange(watched_as_of_, upheavals) != upheavals;
     if (afresh) {
@@ -128,8 +128,7 @@ std::vector<EntityId> Homes::recall(Scene& scene) {
     }
     std::vector<EntityId> lost;
     std::size_t kept = 0;
-    const auto prefetch_node = [&](std::uint32_t place) { scene.prefetch(homes_[place].entity); };
-    for (const std::uint32_t place : looking_ahead(watched_, prefetch_node))
+    for (const std::uint32_t place : watched_)
         if (check(scene, homes_[place], lost)) watched_[kept++] = place;
     watched_.resize(kept);
     if (afresh && std::erase_if(homes_, [](const Home& home) { return home.entity == EntityId::none; }) > 0)

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "server/sim/hasher.hpp"
-#include "server/sim/scene.hpp"
+#include "server/sim/world_scene.hpp"
 
 namespace helipad::sim {
 
@@ -40,14 +40,14 @@ public:
     // The node has been moved on purpose, so where it comes to rest next is not where it started.
     void disturb(EntityId entity);
     // Returns what is given up, for the caller to remove.
-    [[nodiscard]] std::vector<EntityId> recall(Scene& scene);
+    [[nodiscard]] std::vector<EntityId> recall(WorldScene& scene);
     void hash(Hasher& hasher) const;
 
 private:
     // False if there is no need to look again until the body is roused.
-    bool check(Scene& scene, Home& home, std::vector<EntityId>& lost) const;
-    static bool is_overdue(const Scene& scene, const Node& body, Home& home);
-    static void send_home(Scene& scene, Node& node, Home& home);
+    bool check(WorldScene& scene, Home& home, std::vector<EntityId>& lost) const;
+    static bool is_overdue(WorldScene& scene, const Node& body, Home& home);
+    static void send_home(WorldScene& scene, Node& node, Home& home);
 
     double kill_height_, world_radius_;
     std::vector<Home> homes_;                     // in order of id

@@ -5,7 +5,7 @@
 #include <variant>
 
 #include "server/sim/event.hpp"
-#include "server/sim/world.hpp"
+#include "server/sim/input.hpp"
 
 namespace helipad::sim {
 

@@ -6,7 +6,7 @@
 
 #include <Jolt/Geometry/ConvexHullBuilder.h>
 
-#include "server/sim/physics.hpp"
+#include "server/sim/jolt_physics.hpp"
 
 namespace helipad::sim {
 

@@ -93,7 +93,7 @@ private:
         if (give < least_share / std::max(body_.def->mass, character_mass)) return;
         const double impulse = speed / give;
         body_.own_velocity -= slowing * impulse;
-        body_.loose->own_spin -= turning * impulse;
+        scene_.edit_body(body_).own_spin -= turning * impulse;
         add_momentum(scene_, character_, shoving * impulse);
     }
 

@@ -23,7 +23,7 @@ bool touched(const Scene& scene, const Node& character, const Node& mob) {
 
 }  // namespace
 
-void MobHits::index_characters(const Scene& scene) {
+void MobHits::index_characters(const WorldScene& scene) {
     boxes_.clear();
     footprints_.clear();
     for (const Node* character : scene.all(Role::walker)) {
@@ -49,7 +49,7 @@ void MobHits::find_touched(const Scene& scene, const Node& mob, std::vector<Pair
     }
 }
 
-void MobHits::detect(const Scene& scene, std::vector<Event>& events) {
+void MobHits::detect(WorldScene& scene, std::vector<Event>& events) {
     std::vector<Pair> touching;
     if (!scene.all(Role::walker).empty() && !(scene.mobs().empty() && scene.rovers().all().empty())) {
         index_characters(scene);
@@ -57,7 +57,7 @@ void MobHits::detect(const Scene& scene, std::vector<Event>& events) {
         for (const Rovers::Rover& rover : scene.rovers().all()) {
             if (footprints_.may_cover(rover.centre) &&
                 any_character_in(expanded({rover.centre, rover.centre}, rover.reach)))
-                find_touched(scene, *scene.find(rover.id), touching);
+                find_touched(scene, scene.node_of(rover), touching);
         }
     }
     std::ranges::sort(touching);

@@ -46,4 +46,12 @@ struct MovementState {
     std::optional<VehicleState> body;  // absent if the vehicle moves by a rule
 };
 
+// What a snapshot said of an entity that others move.
+struct Sighting {
+    Tick tick = 0;
+    Pose pose;          // in the world, at that tick
+    Vec3 own_velocity;  // apart from the carrier's
+    EntityId carrier = EntityId::none;
+};
+
 }  // namespace helipad::sim

@@ -3,14 +3,13 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
-#include <span>
 #include <vector>
 
 #include "server/geometry/facets.hpp"
-#include "server/geometry/prefetch.hpp"
 #include "server/sim/entity.hpp"
+#include "server/sim/input.hpp"
+#include "server/sim/movement_state.hpp"
 #include "server/sim/physics.hpp"
-#include "server/sim/replica.hpp"
 
 namespace helipad::sim {
 
@@ -65,45 +64,43 @@ struct Loose {
     std::vector<EntityId> passing;  // what squeezed it, and now passes through
 };
 
-// Where a script wants an entity after the next step.
-struct Move {
-    std::optional<Vec3> position;
-    std::optional<Quat> rotation;
-};
+// As a rotation vector.
+inline Vec3 turn_between(Quat from, Quat to) {
+    return to == from ? Vec3{} : rotation_vector(to * inverse(from));
+}
+
+inline Twist twist_between(const Pose& from, const Pose& to, double seconds) {
+    return {(to.position - from.position) / seconds, turn_between(from.rotation, to.rotation) / seconds};
+}
 
 // An entity as the simulation holds it.
 struct Node : Entity {
+    // Read-only here. The Scene changes these, because bounds, parts, indexes and sleep must follow.
+    const Pose& pose = Entity::pose;
+    const Vec3& velocity = Entity::velocity;
+    const Vec3& spin = Entity::spin;
+    const std::optional<Motion>& motion = Entity::motion;
+
     Role role = Role::fixed;
-    bool dormant = false;                // a loose body that sleeps, and that ticks pass by until it is roused
-    std::uint32_t filed_at = 0;          // its place in an ObstacleIndex
-    std::optional<std::uint32_t> rover;  // its place among the Rovers
-    Tick posed_at = 0;                   // the tick that a rover's pose is of
-    Node* whole = this;                  // a part's parent
-    std::vector<Node*> pieces;           // its parts
-    Pose previous;                       // before this tick's move
+    bool dormant = false;        // a loose body that sleeps, and that ticks pass by until it is roused
+    bool suspended = false;      // see Scene::drop_suspended
+    std::uint32_t filed_at = 0;  // its place in an ObstacleIndex
+    Node* whole = this;          // a part's parent
+    std::vector<Node*> pieces;   // its parts
+    Pose previous;               // before this tick's move
     std::int64_t lap = 0;
     std::optional<Quat> turned_from;  // if it turned after its riders had moved
     std::vector<EntityId> sitters;    // for each seat
     BodyId body = BodyId::none;
     std::unique_ptr<Walker> walker;
-    std::unique_ptr<Loose> loose;
+    std::unique_ptr<const Loose> loose;  // see Scene::edit_body
     std::unique_ptr<Sighting> sighting;
-    std::unique_ptr<Move> move;
     bool weightless = false;
 
     // A character's, which last through seats and teleports.
     bool using_item = false;
     EntityId holding = EntityId::none;
     Effects effects;
-
-    // From now on no motion says where it is.
-    void take_off_rule() {
-        if (!motion) return;
-        motion.reset();
-        progress.reset();
-        guided = true;
-        ++revision;
-    }
 
     [[nodiscard]] bool solid() const {
         return def->kind != Kind::mob && whole->def->kind != Kind::mob && def->kind != Kind::character &&
@@ -123,10 +120,7 @@ struct Node : Entity {
         if (pose.rotation == previous.rotation) return pose.position - previous.position;
         return pose * (inverse(previous) * point) - point;
     }
-    [[nodiscard]] Vec3 turn() const {
-        return pose.rotation == previous.rotation ? Vec3{}
-                                                  : rotation_vector(pose.rotation * inverse(previous.rotation));
-    }
+    [[nodiscard]] Vec3 turn() const { return turn_between(previous.rotation, pose.rotation); }
     [[nodiscard]] Vec3 velocity_at(Vec3 point) const { return velocity + cross(spin, point - pose.position); }
 };
 
@@ -138,17 +132,6 @@ inline Vec3 centre_of(const Node& node, const Pose& pose) {
 
 inline Vec3 centre_of(const Node& node) {
     return centre_of(node, node.pose);
-}
-
-// For a loop that reads most of each node.
-inline auto prefetched(std::span<Node* const> nodes) {
-    const auto early = [](const Node* node) { prefetch(node); };
-    return looking_ahead(nodes, early, [](const Node* node) {
-        if (node->walker) return prefetch(node->walker.get());
-        prefetch(node->def.get());
-        prefetch(node->loose.get());
-        if (node->motion && node->motion->follow) prefetch(node->motion->follow->path.get());
-    });
 }
 
 }  // namespace helipad::sim

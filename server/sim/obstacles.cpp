@@ -26,7 +26,7 @@ Firmness firmness_of(const Node* node) {
     if (node == nullptr) return Firmness::fixed;
     const Node& whole = *node->whole;
     if (whole.role == Role::fixed) return Firmness::fixed;
-    if (whole.def->kind == Kind::crate || whole.def->kind == Kind::helicopter) return Firmness::loose;
+    if (is_loose(whole.def->kind)) return Firmness::loose;
     return whole.pose == whole.previous ? Firmness::still : Firmness::moving;
 }
 

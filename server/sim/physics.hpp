@@ -68,13 +68,8 @@ struct Obstruction {
     Vec3 normal;      // out of it
 };
 
-// Sets up Jolt's process-wide tables, the first time.
-void start_jolt();
-
-// By more than a body may rest in another. Of two meshes, the first counts as its hull.
-bool overlap_deeply(const Shape& a, const Pose& a_pose, const Shape& b, const Pose& b_pose);
-
-// Rigid bodies. Jolt is seen only behind this header. It holds no state that cannot be made again from the entities.
+// A solver of rigid bodies, which is all that movement knows of them. It holds no state that cannot be made again from
+// the entities.
 class Physics {
 public:
     struct Capacity {
@@ -83,47 +78,49 @@ public:
     // A loose body, and what it does not collide with.
     using Passing = std::pair<EntityId, EntityId>;
 
-    Physics(double gravity, Capacity capacity);
+    Physics() = default;
     Physics(const Physics&) = delete;
     Physics& operator=(const Physics&) = delete;
-    ~Physics();
+    virtual ~Physics() = default;
 
     // There must be room. Call commit() before anything else is done with the new bodies.
-    BodyId add(BodyDef def);
-    void commit();
+    virtual BodyId add(BodyDef def) = 0;
+    virtual void commit() = 0;
     // Wakes what it touched.
-    void remove(BodyId body);
+    virtual void remove(BodyId body) = 0;
 
     // These two wake nothing.
-    void set_pose(BodyId body, const Pose& pose);
-    void set_velocity(BodyId body, Vec3 velocity, Vec3 spin);
-    void keep_awake(BodyId body);
+    virtual void set_pose(BodyId body, const Pose& pose) = 0;
+    virtual void set_velocity(BodyId body, Vec3 velocity, Vec3 spin) = 0;
+    virtual void keep_awake(BodyId body) = 0;
     // Call when a loose body has been put where it may overlap many others. It takes effect at the next commit().
-    void check_overlaps(BodyId body);
+    virtual void check_overlaps(BodyId body) = 0;
 
     // `passing` is sorted. False if there were more contacts than room, and some were dropped.
-    [[nodiscard]] bool step(double seconds, std::span<const Passing> passing);
+    [[nodiscard]] virtual bool step(double seconds, std::span<const Passing> passing) = 0;
 
     // Those whose bodies have woken, or been added, since the last call.
-    std::vector<EntityId> take_woken();
+    virtual std::vector<EntityId> take_woken() = 0;
     // The loose bodies that may have come to be in something fixed since the last call, some more than once.
-    std::vector<EntityId> take_embedded();
+    virtual std::vector<EntityId> take_embedded() = 0;
     // Whether a loose body would be deeper than `depth` in something fixed, if it were moved by `offset`.
-    [[nodiscard]] bool is_in_fixed(BodyId body, Vec3 offset, double depth, const std::optional<Plane>& plane) const;
+    [[nodiscard]] virtual bool is_in_fixed(BodyId body, Vec3 offset, double depth,
+                                           const std::optional<Plane>& plane) const = 0;
     // Where a ball that goes from one point to another first meets something fixed, and is not on its way out.
-    [[nodiscard]] std::optional<Obstruction> sweep_fixed(Vec3 from, Vec3 to, double radius) const;
+    [[nodiscard]] virtual std::optional<Obstruction> sweep_fixed(Vec3 from, Vec3 to, double radius) const = 0;
     // Of the largest ball within its thinnest piece.
-    [[nodiscard]] double inner_radius(BodyId body) const;
-    [[nodiscard]] bool awake(BodyId body) const;
-    [[nodiscard]] BodyState state_of(BodyId body) const;
-    [[nodiscard]] std::span<const Touch> touches_of(EntityId body) const;
-    [[nodiscard]] std::span<const Contact> contacts_of(EntityId body) const;
-    [[nodiscard]] std::size_t spare_bodies() const;
-    [[nodiscard]] std::size_t contact_count() const;
-
-private:
-    struct Engine;
-    std::unique_ptr<Engine> engine_;
+    [[nodiscard]] virtual double inner_radius(BodyId body) const = 0;
+    [[nodiscard]] virtual bool awake(BodyId body) const = 0;
+    [[nodiscard]] virtual BodyState state_of(BodyId body) const = 0;
+    [[nodiscard]] virtual std::span<const Touch> touches_of(EntityId body) const = 0;
+    [[nodiscard]] virtual std::span<const Contact> contacts_of(EntityId body) const = 0;
+    [[nodiscard]] virtual std::size_t spare_bodies() const = 0;
+    [[nodiscard]] virtual std::size_t contact_count() const = 0;
 };
+
+using PhysicsFactory = std::unique_ptr<Physics> (*)(double gravity, Physics::Capacity capacity);
+
+// Movement never calls this itself. A program that names it must link helipad::physics.
+std::unique_ptr<Physics> make_jolt_physics(double gravity, Physics::Capacity capacity);
 
 }  // namespace helipad::sim

@@ -84,11 +84,12 @@ void push_ahead(Scene& scene, const Node& platform, Node& body, const Crossing& 
         is_obstructed(scene, platform, centre + shift, centre + shift + way * extent_along(body, way))) {
         return;
     }
-    body.pose.position += shift;
-    body.loose->resting = false;
-    body.loose->clearance = Clearance::unchecked;
+    Loose& state = scene.edit_body(body);
+    state.resting = false;
+    state.clearance = Clearance::unchecked;
     const double lacking = std::max(dot(platform.velocity_at(crossing.point) - body.velocity, normal), 0.0);
-    set_body_velocity(scene, body, nullptr, at_most(body.velocity + normal * lacking, max_speed), body.spin);
+    set_body_state(scene, body, {body.pose.position + shift, body.pose.rotation}, nullptr,
+                   {at_most(body.velocity + normal * lacking, max_speed), body.spin});
     scene.physics->set_pose(body.body, body.pose);
     scene.physics->keep_awake(body.body);
 }

@@ -1,9 +1,18 @@
 #pragma once
 
+#include <memory>
+#include <optional>
+
 #include "server/sim/scene.hpp"
 
 // What moves by a rule: platforms, followers and mobs.
 namespace helipad::sim {
+
+// Where a kinematic entity should be after a step, as far as no motion decides that.
+struct Move {
+    std::optional<Vec3> position;
+    std::optional<Quat> rotation;
+};
 
 // Adds an entity where its motion has it at `tick`.
 Node& add_ruled(Scene& scene, EntityId id, std::shared_ptr<const EntityDef> def, const Motion& motion, Tick tick);
@@ -13,9 +22,7 @@ void pose_by_rule(Scene& scene, Node& node, Tick tick);
 void replace_motion(Scene& scene, Node& node, const Motion& motion);
 // Likewise for a node that may have had none. It counts as a teleport only if the motion starts elsewhere.
 void take_rule(Scene& scene, Node& node, const Motion& motion);
-// Readies a platform or a mob for its Move, which drive_platforms() then makes.
-void start_guiding(Scene& scene, Node& node);
-// Moves every driven node on by one tick.
-void drive_platforms(Scene& scene);
+// Moves a kinematic node on by one tick.
+void drive_platform(Scene& scene, Node& node, const Move& target = {});
 
 }  // namespace helipad::sim

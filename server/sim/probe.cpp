@@ -1,6 +1,7 @@
 #include "server/sim/probe.hpp"
 
 #include "server/sim/facet_gaps.hpp"
+#include "server/sim/jolt_physics.hpp"
 #include "server/sim/reach.hpp"
 
 namespace helipad::sim {
@@ -58,7 +59,7 @@ void Probe::gather_things(const Bounds& region) {
         nodes.clear();
         for (Node* mob : scene_.mobs())
             if (!mob->touchable() && mob->whole->role != Role::held) nodes.push_back(mob);
-        for (const Rovers::Rover& rover : scene_.rovers().all()) nodes.push_back(scene_.find(rover.id));
+        for (const Rovers::Rover& rover : scene_.rovers().all()) nodes.push_back(&scene_.node_of(rover));
         for (Node* held : scene_.all(Role::held)) {
             nodes.push_back(held);
             nodes.insert(nodes.end(), held->pieces.begin(), held->pieces.end());

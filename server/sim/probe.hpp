@@ -5,15 +5,15 @@
 #include <utility>
 #include <vector>
 
-#include "server/sim/controls.hpp"
-#include "server/sim/scene.hpp"
+#include "server/sim/ray_hit.hpp"
+#include "server/sim/world_scene.hpp"
 
 namespace helipad::sim {
 
 // Finds what is where, mobs and characters included. It costs nothing until it is asked. See Controls for the queries.
 class Probe {
 public:
-    explicit Probe(Scene& scene) : scene_(scene) {}
+    explicit Probe(WorldScene& scene) : scene_(scene) {}
 
     std::vector<EntityId> characters_near(Vec3 centre, double radius);
     // Nearest first.
@@ -38,7 +38,7 @@ private:
     void gather(Extras& extras, const Bounds& region);
     void gather_all(const Bounds& region);
 
-    Scene& scene_;
+    WorldScene& scene_;
     Extras characters_, intangibles_;
     std::vector<Obstacle> found_;
     std::vector<std::uint32_t> hits_;

@@ -34,18 +34,17 @@ Pose puppet_pose_at(const Scene& scene, const Sighting& seen, Tick tick) {
 // Puts a puppet where it is at `tick`, having come from where it was a tick before.
 void pose_puppet(Scene& scene, Node& node, Tick tick) {
     node.previous = puppet_pose_at(scene, *node.sighting, tick - 1);
-    node.pose = puppet_pose_at(scene, *node.sighting, tick);
+    const Pose pose = puppet_pose_at(scene, *node.sighting, tick);
     node.carrier = node.sighting->carrier;
     node.own_velocity = node.sighting->own_velocity;
-    node.velocity = (node.pose.position - node.previous.position) / scene.dt;
-    node.spin = node.turn() / scene.dt;
-    scene.moved(node);
+    scene.move(node, pose, twist_between(node.previous, pose, scene.dt));
 }
 
 }  // namespace
 
 struct Replica::State {
-    State(int tick_rate, double gravity, const CharacterDef& character) : scene(tick_rate, gravity, character, 0) {}
+    State(int tick_rate, double gravity, const CharacterDef& character, PhysicsFactory make_physics)
+        : scene(tick_rate, gravity, character, 0), dynamics(make_physics) {}
 
     [[nodiscard]] Node* own() const { return scene.find(character_id); }
     [[nodiscard]] bool knows_all_in(const MovementState& state) const;
@@ -69,8 +68,8 @@ bool Replica::State::knows_all_in(const MovementState& state) const {
     if (state.stance != Stance::seated) return is_deck(state.carrier);
     const Node* const vehicle = scene.find(state.vehicle);
     if (vehicle == nullptr || state.seat >= vehicle->sitters.size()) return false;
-    return !state.body ||
-           (vehicle->whole->solid() && is_deck(state.body->carrier) && state.body->carrier != vehicle->whole->id);
+    return !state.body || (dynamics.has_solver() && vehicle->whole->solid() && is_deck(state.body->carrier) &&
+                           state.body->carrier != vehicle->whole->id);
 }
 
 void Replica::State::remove(Node& node) {
@@ -96,25 +95,24 @@ void Replica::State::restore_on_foot(Node& character, const MovementState& state
     character.stance = state.stance == Stance::none ? Stance::airborne : state.stance;
     character.carrier = state.carrier;
     character.effects = state.effects;
-    character.pose = character.previous = {state.position, yaw_rotation(state.yaw)};
+    character.previous = {state.position, yaw_rotation(state.yaw)};
     const Node* const deck = scene.find(state.carrier);
     character.own_velocity = state.momentum;
-    character.velocity = state.momentum + (deck != nullptr ? deck->velocity_at(state.position) : Vec3{});
-    scene.moved(character);
+    const Vec3 velocity = state.momentum + (deck != nullptr ? deck->velocity_at(state.position) : Vec3{});
+    scene.move(character, character.previous, {velocity, character.spin});
 }
 
 void Replica::State::restore_body(Node& body, const VehicleState& state) {
     scene.set_role(body, Role::loose);  // with a new rigid body, which remembers no contacts
-    body.pose = body.previous = tidied(state.pose);
-    body.sighting = std::make_unique<Sighting>(Sighting{scene.tick, body.pose, state.velocity, state.carrier});
-    body.loose->clearance = Clearance::free;
-    body.loose->lift = state.lift;
-    body.loose->grace = state.grace;
-    set_body_velocity(scene, body, scene.find(state.carrier), state.velocity, state.spin);
+    const Pose pose = tidied(state.pose);
+    body.previous = pose;
+    body.sighting = std::make_unique<Sighting>(Sighting{scene.tick, pose, state.velocity, state.carrier});
+    scene.edit_body(body) = {.lift = state.lift, .grace = state.grace, .clearance = Clearance::free};
+    set_body_state(scene, body, pose, scene.find(state.carrier), {state.velocity, state.spin});
 }
 
-Replica::Replica(int tick_rate, double gravity, const CharacterDef& character)
-    : state_(std::make_unique<State>(tick_rate, gravity, character)) {}
+Replica::Replica(int tick_rate, double gravity, const CharacterDef& character, PhysicsFactory make_physics)
+    : state_(std::make_unique<State>(tick_rate, gravity, character, make_physics)) {}
 
 Replica::~Replica() = default;
 
@@ -127,15 +125,13 @@ void Replica::add(EntityId id, EntityDef def, const std::optional<Motion>& motio
         state_->remove(*old);
     }
     def.face_movement.reset();  // the server's snapshots say where it faces
-    const bool loose = def.kind == Kind::crate || def.kind == Kind::helicopter;
     Motion rule = motion.value_or(Motion{.start = def.pose});
     rule.start = tidied(rule.start);
-    Node& node = add_ruled(scene, id, std::make_shared<const EntityDef>(std::move(def)),
-                           loose ? Motion{.start = rule.start} : rule, scene.tick);
-    if (loose) {
-        node.motion.reset();
-        state_->make_puppet(node, {scene.tick, rule.start});
-    }
+    const auto shared = std::make_shared<const EntityDef>(std::move(def));
+    const bool dynamic = is_loose(shared->kind);
+    Node& node =
+        dynamic ? scene.add(id, shared, Role::puppet, rule.start) : add_ruled(scene, id, shared, rule, scene.tick);
+    if (dynamic) state_->make_puppet(node, {scene.tick, rule.start});
     for (auto& [part_id, part] : parts) scene.add_part(part_id, std::move(part), node);
 }
 
@@ -222,7 +218,7 @@ void Replica::jump() {
 void Replica::step() {
     Scene& scene = state_->scene;
     if (state_->own() == nullptr) return;
-    drive_platforms(scene);
+    for (Node* node : scene.all(Role::driven)) drive_platform(scene, *node);
     for (Node* node : scene.all(Role::puppet)) pose_puppet(scene, *node, scene.tick + 1);
     state_->dynamics.step(scene);
     move_characters(scene);

@@ -2,25 +2,20 @@
 
 #include <memory>
 #include <optional>
+#include <string_view>
 
+#include "server/sim/input.hpp"
 #include "server/sim/movement_state.hpp"
-#include "server/sim/world.hpp"
+#include "server/sim/physics.hpp"
 
 namespace helipad::sim {
-
-// What a snapshot said of an entity that others move.
-struct Sighting {
-    Tick tick = 0;
-    Pose pose;          // in the world, at that tick
-    Vec3 own_velocity;  // apart from the carrier's
-    EntityId carrier = EntityId::none;
-};
 
 // A client's partial copy of the world, which moves one player's body with the server's own code.
 // Calls that name an unknown entity do nothing. All values must be finite, and sizes and masses positive.
 class Replica {
 public:
-    Replica(int tick_rate, double gravity, const CharacterDef& character);
+    // Without `make_physics` it predicts all but a crate or a helicopter that the player sits in.
+    Replica(int tick_rate, double gravity, const CharacterDef& character, PhysicsFactory make_physics = nullptr);
     Replica(const Replica&) = delete;
     Replica& operator=(const Replica&) = delete;
     ~Replica();
@@ -39,8 +34,8 @@ public:
     void set_chunk(std::string_view layer, Cell chunk, const Chunk& cells);
 
     // Goes to any tick, earlier or later, and lets go of the steer and the camera: give them again if `state` says
-    // that they are held. False if the state names a carrier, vehicle or seat that is not here; the body then stays
-    // as it was, and should not be predicted.
+    // that they are held. False if the state names a carrier, vehicle or seat that is not here, or needs physics
+    // that the replica was not given. The body then stays as it was, and should not be predicted.
     bool restore(Tick tick, EntityId character, const MovementState& state);
 
     // These do nothing until a restore has succeeded.

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "server/geometry/prefetch.hpp"
+
 namespace helipad::sim {
 
 // A path as a few evenly spaced points in the world.
@@ -90,8 +92,9 @@ void Rovers::advance(Tick tick) {
     for (Rover& rover : rovers_)
         if (tick > rover.until) due_.push_back({&rover});
     const auto prefetch_motion = [](const Due& due) {
-        prefetch(&due.rover->node->motion->since);
-        prefetch(&due.rover->node->motion->follow);
+        const Entity& mob = *due.rover->node;
+        prefetch(&mob.motion->since);
+        prefetch(&mob.motion->follow);
     };
     for (auto& [rover, progress] : looking_ahead(due_, prefetch_motion)) {
         progress = start_stint(*rover, stint_);
@@ -102,7 +105,8 @@ void Rovers::advance(Tick tick) {
 
 // Returns its progress halfway from the last tick to the end of the next `ticks`.
 double Rovers::start_stint(Rover& rover, Tick ticks) const {
-    const Motion& motion = *rover.node->motion;
+    const Entity& mob = *rover.node;
+    const Motion& motion = *mob.motion;
     rover.until = tick_ - 1 + ticks;
     const double halfway = (seconds_at(tick_ - 1, motion.since) + seconds_at(rover.until, motion.since)) / 2;
     return progress_at(*motion.follow, halfway);
@@ -118,36 +122,37 @@ bool Rovers::adopt(Node& node) {
     if (slack > most_slack || reach > most_reach) return false;
 
     longest_reach_ = std::max(longest_reach_, reach);
-    node.rover = static_cast<std::uint32_t>(rovers_.size());
-    node.posed_at = tick_;
+    const auto index = static_cast<std::uint32_t>(rovers_.size());
+    entries_.emplace(node.id, Entry{index, tick_});
     // Their first stints differ, so that every tick has its share of the later ones. Neighbours tend to share a path.
     constexpr std::uint32_t neighbours = 32;
     Rover& rover = rovers_.emplace_back(&node, node.id, node.revision, Vec3{}, reach, tick_, &sketch);
-    rover.centre = sketch.at(start_stint(rover, 1 + *node.rover / neighbours % stint_));
+    rover.centre = sketch.at(start_stint(rover, 1 + index / neighbours % stint_));
     return true;
 }
 
-void Rovers::release(Node& node) {
-    if (!node.rover) return;
-    const std::uint32_t place = *node.rover;
-    std::swap(rovers_[place], rovers_.back());
-    rovers_[place].node->rover = place;
+void Rovers::release(const Node& node) {
+    const std::uint32_t index = entries_.at(node.id).index;
+    rovers_[index] = rovers_.back();
+    entries_.at(rovers_[index].id).index = index;
     rovers_.pop_back();
-    node.rover.reset();
+    entries_.erase(node.id);
 }
 
-void Rovers::catch_up(Node& node) const {
-    if (node.posed_at == tick_ || !node.motion) return;
-    const Motion& motion = *node.motion;
-    const double dt = 1.0 / tick_rate_;
-    const bool one_behind = std::exchange(node.posed_at, tick_) == tick_ - 1;
-    node.previous = one_behind ? node.pose : sample(motion, seconds_at(tick_ - 1, motion.since)).pose;
+// A suspended node has no parts and is in no index, so it can be placed without the scene.
+void Rovers::catch_up(Node& node) {
+    const Tick posed_at = std::exchange(entries_.at(node.id).posed_at, tick_);
+    if (posed_at == tick_) return;
+    Entity& mob = node;
+    const Motion& motion = *mob.motion;
+    node.previous = posed_at == tick_ - 1 ? mob.pose : sample(motion, seconds_at(tick_ - 1, motion.since)).pose;
     const MotionSample now = sample(motion, seconds_at(tick_, motion.since));
-    node.pose = now.pose;
-    node.progress = now.progress;
-    node.velocity = node.own_velocity = (node.pose.position - node.previous.position) / dt;
-    node.spin = node.turn() / dt;
-    node.bounds = bounds_of(node.def->shape, node.pose);
+    const Twist twist = twist_between(node.previous, now.pose, 1.0 / tick_rate_);
+    mob.pose = now.pose;
+    mob.progress = now.progress;
+    mob.velocity = mob.own_velocity = twist.velocity;
+    mob.spin = twist.spin;
+    mob.bounds = bounds_of(mob.def->shape, mob.pose);
 }
 
 const PathSketch& Rovers::sketch_of(const std::shared_ptr<const Path>& path) {

@@ -6,6 +6,8 @@
 #include <unordered_map>
 #include <vector>
 
+#include <boost/unordered/unordered_flat_map.hpp>
+
 #include "server/sim/node.hpp"
 
 namespace helipad::sim {
@@ -34,14 +36,18 @@ public:
     void advance(Tick tick);
     // Takes a node that has just been driven to that tick, if it is such a mob.
     bool adopt(Node& node);
-    void release(Node& node);
+    void release(const Node& node);
     // Brings a rover's node up to date.
-    void catch_up(Node& node) const;
+    void catch_up(Node& node);
 
     [[nodiscard]] std::span<const Rover> all() const { return rovers_; }
     [[nodiscard]] double longest_reach() const { return longest_reach_; }
 
 private:
+    struct Entry {
+        std::uint32_t index;  // in `rovers_`
+        Tick posed_at;        // the tick that the node's pose is of
+    };
     struct Due {
         Rover* rover;
         double progress = 0;
@@ -58,6 +64,7 @@ private:
     Tick tick_ = 0;
     double longest_reach_ = 0;
     std::vector<Rover> rovers_;
+    boost::unordered_flat_map<EntityId, Entry> entries_;
     std::vector<Due> due_;
     std::unordered_map<const Path*, std::unique_ptr<PathSketch>> sketches_;
     std::size_t next_weeding_ = 0;

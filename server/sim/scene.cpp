@@ -7,15 +7,21 @@ namespace {
 
 constexpr std::array moving_roles{Role::driven, Role::loose, Role::puppet};
 
-template <typename Pointer>
-void insert_by_id(std::vector<Pointer>& list, Node& node) {
-    list.insert(std::ranges::upper_bound(list, node.id, {}, &Entity::id), &node);
+// What a Node shows as read-only.
+Entity& writable(Node& node) {
+    return node;
 }
 
-template <typename Pointer>
-void erase_by_id(std::vector<Pointer>& list, const Node& node) {
-    const auto found = std::ranges::lower_bound(list, node.id, {}, &Entity::id);
-    if (found != list.end() && *found == &node) list.erase(found);
+void set_twist(Node& node, const Twist& twist) {
+    writable(node).velocity = twist.velocity;
+    writable(node).spin = twist.spin;
+}
+
+void follow_parent(Node& part, const Node& parent) {
+    writable(part).pose = parent.pose * part.def->pose;
+    part.bounds = bounds_of(part.def->shape, part.pose);
+    part.own_velocity = parent.velocity_at(part.pose.position);
+    set_twist(part, {part.own_velocity, parent.spin});
 }
 
 bool can_be_ridden(const Node& node) {
@@ -33,43 +39,39 @@ Scene::Scene(int ticks_a_second, double pull, CharacterDef characters, Tick firs
 
 Node& Scene::create(EntityId id, std::shared_ptr<const EntityDef> def, Role role, Node* parent) {
     Node& node = *nodes_.emplace(id, std::make_unique<Node>()).first->second;
-    ++turnover;
     node.id = id;
     node.def = std::move(def);
     node.sitters.resize(node.def->seats.size(), EntityId::none);
     if (parent != nullptr) node.whole = parent;
-    insert_by_id(entities_, node);
-    if (entities_.size() > shortcuts_.size()) shortcuts_.assign(2 * shortcuts_.size(), nullptr);
-    if (node.def->kind == Kind::mob || node.whole->def->kind == Kind::mob) insert_by_id(mobs_, node);
+    if (nodes_.size() > shortcuts_.size()) shortcuts_.assign(2 * shortcuts_.size(), nullptr);
+    on_added(node);
     node.role = role;
     set_role(node, role);
     return node;
 }
 
-Node& Scene::add(EntityId id, std::shared_ptr<const EntityDef> def, Role role, const Pose& pose) {
+Node& Scene::add(EntityId id, std::shared_ptr<const EntityDef> def, Role role, const Pose& pose,
+                 const std::optional<Motion>& motion) {
     Node& node = create(id, std::move(def), role, nullptr);
-    node.pose = node.previous = pose;
+    writable(node).pose = node.previous = pose;
+    writable(node).motion = motion;
     moved(node);
     return node;
 }
 
 Node& Scene::add_part(EntityId id, std::shared_ptr<const EntityDef> def, Node& parent) {
-    stop_roving(parent);
+    resume(parent);
     Node& part = create(id, std::move(def), Role::part, &parent);
     part.parent = parent.id;
     parent.parts.push_back(id);
     parent.pieces.push_back(&part);
-    part.pose = parent.pose * part.def->pose;
-    part.bounds = bounds_of(part.def->shape, part.pose);
-    part.velocity = part.own_velocity = parent.velocity_at(part.pose.position);
-    part.spin = parent.spin;
+    follow_parent(part, parent);
     parent.bounds = merged(parent.bounds, part.bounds);
     return part;
 }
 
 void Scene::remove(Node& node) {
-    ++turnover;
-    rovers_.release(node);
+    on_removing(node);
     const std::vector<Node*> parts = std::exchange(node.pieces, {});
     node.parts.clear();
     for (Node* part : parts) remove(*part);
@@ -80,8 +82,6 @@ void Scene::remove(Node& node) {
     }
     renew_body(*node.whole);
     touch_index(*node.whole);
-    erase_by_id(entities_, node);
-    erase_by_id(mobs_, node);
     erase_by_id(restless_, node);
     erase_by_id(roles_.at(static_cast<std::size_t>(node.role)), node);
     const EntityId id = node.id;
@@ -90,7 +90,7 @@ void Scene::remove(Node& node) {
 }
 
 void Scene::set_role(Node& node, Role role) {
-    stop_roving(node);
+    resume(node);
     rouse(node);
     touch_index(*node.whole);
     erase_by_id(restless_, node);
@@ -104,6 +104,11 @@ void Scene::set_role(Node& node, Role role) {
     renew_body(*node.whole);
 }
 
+void Scene::make_kinematic(Node& node) {
+    resume(node);
+    if (node.role != Role::driven) set_role(node, Role::driven);
+}
+
 void Scene::update_chunk(const TileLayer& layer, Cell chunk) {
     BodyId body = terrain.update(layer, chunk);
     drop_body(body);
@@ -114,15 +119,18 @@ void Scene::remove_layer(const TileLayer& layer) {
     for (BodyId body : terrain.remove(layer)) drop_body(body);
 }
 
+void Scene::move(Node& node, const Pose& pose, const Twist& twist) {
+    writable(node).pose = pose;
+    set_twist(node, twist);
+    moved(node);
+}
+
 void Scene::moved(Node& node) {
-    stop_roving(node);
+    resume(node);
     rouse(node);
     node.bounds = node.walker ? bounds_of(capsule_at(node.pose.position)) : bounds_of(node.def->shape, node.pose);
     for (Node* part : node.pieces) {
-        part->pose = node.pose * part->def->pose;
-        part->bounds = bounds_of(part->def->shape, part->pose);
-        part->velocity = part->own_velocity = node.velocity_at(part->pose.position);
-        part->spin = node.spin;
+        follow_parent(*part, node);
         part->teleports = node.teleports;
         part->teleported_at = node.teleported_at;
         node.bounds = merged(node.bounds, part->bounds);
@@ -136,11 +144,8 @@ void Scene::moved(Node& node) {
 
 void Scene::teleport(Node& node, const Pose& pose) {
     const Pose from = inverse(node.pose);
-    node.pose = pose;
-    if (node.walker && !node.seat) {
-        node.walker->yaw = yaw_of(pose.rotation);
-        node.pose.rotation = yaw_rotation(node.walker->yaw);
-    }
+    writable(node).pose = pose;
+    if (node.walker && !node.seat) set_yaw(node, yaw_of(pose.rotation));
     node.previous = node.pose;
     node.turned_from.reset();
     ++node.teleports;
@@ -153,6 +158,44 @@ void Scene::teleport(Node& node, const Pose& pose) {
             if (rider->carrier == node.id) teleport(*rider, pose * (from * rider->pose));
 }
 
+// A capsule's bounds are the same whichever way it faces.
+void Scene::set_yaw(Node& node, double yaw) {
+    node.walker->yaw = yaw;
+    writable(node).pose.rotation = yaw_rotation(yaw);
+}
+
+void Scene::set_velocity(Node& body, Vec3 velocity) {
+    Loose& state = edit_body(body);
+    state.stirred = state.stirred || velocity != body.velocity;
+    body.own_velocity += velocity - std::exchange(writable(body).velocity, velocity);
+}
+
+void Scene::set_spin(Node& body, Vec3 spin) {
+    Loose& state = edit_body(body);
+    state.stirred = state.stirred || spin != body.spin;
+    state.own_spin += spin - std::exchange(writable(body).spin, spin);
+}
+
+void Scene::set_motion(Node& node, const Motion& motion) {
+    resume(node);
+    writable(node).motion = motion;
+    ++node.revision;
+}
+
+void Scene::clear_motion(Node& node) {
+    if (!node.motion) return;
+    resume(node);
+    writable(node).motion.reset();
+    node.progress.reset();
+    node.guided = true;
+    ++node.revision;
+}
+
+void Scene::set_occupant(Node& vehicle, std::uint32_t seat, EntityId occupant) {
+    vehicle.sitters.at(seat) = occupant;
+    rouse(*vehicle.whole);
+}
+
 void Scene::release_riders(const Node& node) {
     if (!can_be_ridden(node)) return;
     for (const Role role : {Role::loose, Role::walker}) {
@@ -160,7 +203,7 @@ void Scene::release_riders(const Node& node) {
             if (rider->carrier != node.id) continue;
             rider->carrier = EntityId::none;
             rider->own_velocity = rider->velocity;
-            if (rider->loose) rider->loose->own_spin = rider->spin;
+            if (rider->loose) edit_body(*rider).own_spin = rider->spin;
             if (!rider->walker) continue;
             rider->stance = Stance::airborne;
             rider->walker->grace = 0;
@@ -182,6 +225,11 @@ void Scene::rouse(Node& node) {
     insert_by_id(restless_, node);
 }
 
+void Scene::collect_woken() {
+    for (const EntityId id : physics->take_woken())
+        if (Node* node = find(id)) rouse(*node);
+}
+
 void Scene::drop_dormant() {
     std::erase_if(restless_, [](const Node* body) { return body->dormant; });
 }
@@ -194,29 +242,18 @@ Node* Scene::find(EntityId id) const {
         if (found == nodes_.end()) return nullptr;
         node = found->second.get();
     }
-    if (node->rover) rovers_.catch_up(*node);
     return node;
 }
 
-std::span<const Entity* const> Scene::entities() const {
-    for (const Rovers::Rover& rover : rovers_.all()) rovers_.catch_up(*rover.node);
-    return entities_;
+void Scene::drop_suspended() {
+    std::erase_if(roles_.at(static_cast<std::size_t>(Role::driven)), [](const Node* node) { return node->suspended; });
 }
 
-void Scene::move_rovers() {
-    ++changes;
-    rovers_.advance(tick + 1);
-    const auto adopted = [&](Node* mob) { return mob->role == Role::driven && rovers_.adopt(*mob); };
-    if (std::erase_if(mobs_, adopted) == 0) return;
-    std::erase_if(roles_.at(static_cast<std::size_t>(Role::driven)),
-                  [](const Node* node) { return node->rover.has_value(); });
-}
-
-void Scene::stop_roving(Node& node) {
-    if (!node.rover) return;
-    rovers_.release(node);
-    insert_by_id(mobs_, node);
+void Scene::resume(Node& node) {
+    if (!node.suspended) return;
+    node.suspended = false;
     insert_by_id(roles_.at(static_cast<std::size_t>(Role::driven)), node);
+    on_resumed(node);
 }
 
 void Scene::find_obstacles(const Bounds& region, std::vector<Obstacle>& found) {
@@ -251,8 +288,7 @@ void Scene::index_fixed() {
 
 void Scene::index_moving() {
     moving_.clear();
-    for (const Role role : moving_roles)
-        for (Node* node : prefetched(all(role))) moving_.add_moving(*node, dt);
+    for (const Role role : moving_roles) for_each(all(role), [&](Node& node) { moving_.add_moving(node, dt); });
     moving_.build();
 }
 

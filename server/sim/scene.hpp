@@ -1,8 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <utility>
@@ -10,60 +12,86 @@
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
+#include "server/geometry/prefetch.hpp"
 #include "server/sim/capsule.hpp"
 #include "server/sim/node.hpp"
 #include "server/sim/obstacles.hpp"
-#include "server/sim/rovers.hpp"
 #include "server/sim/terrain.hpp"
 
 namespace helipad::sim {
 
-// The entities and tiles that the behaviours work on: all of them in a World, and some in a Replica.
-// Every list is in order of id. Rovers are in none but entities().
+// The entities and tiles that movement works on: all of them in a World, and some in a Replica.
+// Every list is in order of id.
 class Scene {
 public:
     Scene(int ticks_a_second, double pull, CharacterDef characters, Tick first_tick);
+    Scene(const Scene&) = delete;
+    Scene& operator=(const Scene&) = delete;
+    virtual ~Scene() = default;
 
-    Node& add(EntityId id, std::shared_ptr<const EntityDef> def, Role role, const Pose& pose);
+    Node& add(EntityId id, std::shared_ptr<const EntityDef> def, Role role, const Pose& pose,
+              const std::optional<Motion>& motion = {});
     Node& add_part(EntityId id, std::shared_ptr<const EntityDef> def, Node& parent);
     // With its parts.
     void remove(Node& node);
     void set_role(Node& node, Role role);
+    // Makes sure that every tick moves it.
+    void make_kinematic(Node& node);
     // Call when the chunk has changed. The layer must outlive the scene, or be removed from it.
     void update_chunk(const TileLayer& layer, Cell chunk);
     void remove_layer(const TileLayer& layer);
 
-    // Call when a node's pose or velocity has changed: its bounds and its parts follow.
-    void moved(Node& node);
+    // The node wakes, and its bounds, its parts and the index of obstacles follow.
+    void move(Node& node, const Pose& pose, const Twist& twist);
+    // Likewise, with the velocity and spin that it has.
+    void move(Node& node, const Pose& pose) { move(node, pose, {node.velocity, node.spin}); }
     // Puts a node elsewhere without its travelling there, and whatever rides it too.
     void teleport(Node& node, const Pose& pose);
+    // Turns a character that is on foot.
+    void set_yaw(Node& node, double yaw);
+    // These two are for a dynamic body, in the world's axes. They leave the index of obstacles alone, so that many
+    // scripts can move and look around in one tick.
+    void set_velocity(Node& body, Vec3 velocity);
+    void set_spin(Node& body, Vec3 spin);
+    void set_motion(Node& node, const Motion& motion);
+    // From now on no motion says where it is.
+    void clear_motion(Node& node);
+    // The vehicle wakes.
+    void set_occupant(Node& vehicle, std::uint32_t seat, EntityId occupant);
+    // The only way to change a dynamic body's own state. The body wakes.
+    Loose& edit_body(Node& body) {
+        rouse(body);
+        return const_cast<Loose&>(*body.loose);
+    }
     // Whatever rides the node goes on by itself, as fast as it went.
     void release_riders(const Node& node);
     // Its rigid body is made again, from the node, before the next step.
     void renew_body(Node& node);
-    // Call when anything but moved() or renew_body() gives a loose body a reason to wake.
-    void rouse(Node& node);
+    // Takes in the bodies that the physics has woken.
+    void collect_woken();
     // Call when restless bodies have been marked as dormant.
     void drop_dormant();
 
-    // Call after the driven nodes have moved. Rovers move too, and the mobs that can become rovers do.
-    void move_rovers();
-    // Call before a node's rule changes, unless moved() follows at once.
-    void stop_roving(Node& node);
-
-    // These two bring rovers up to date.
+    // A suspended node is as it was last placed.
     [[nodiscard]] Node* find(EntityId id) const;
-    [[nodiscard]] std::span<const Entity* const> entities() const;
-    void prefetch(EntityId id) const { helipad::prefetch(shortcut_to(id)); }
-    [[nodiscard]] std::size_t size() const { return entities_.size(); }
-    [[nodiscard]] const Rovers& rovers() const { return rovers_; }
+    [[nodiscard]] std::size_t size() const { return nodes_.size(); }
     [[nodiscard]] std::span<Node* const> all(Role role) const { return roles_.at(static_cast<std::size_t>(role)); }
     // The loose bodies that are not dormant.
     [[nodiscard]] std::span<Node* const> restless() const { return restless_; }
-    // Mobs and their parts, and parts that are mobs.
-    [[nodiscard]] std::span<Node* const> mobs() const { return mobs_; }
     // Replaces the contents of `found`.
     void find_obstacles(const Bounds& region, std::vector<Obstacle>& found);
+
+    // For a loop over one of those lists that reads most of each node. It fetches the next ones from memory meanwhile.
+    static void for_each(std::span<Node* const> nodes, const auto& visit) {
+        const auto early = [](const Node* node) { prefetch(node); };
+        const auto late = [](const Node* node) {
+            if (node->walker) return prefetch(node->walker.get());
+            prefetch(node->def.get());
+            prefetch(node->loose.get());
+            if (node->motion && node->motion->follow) prefetch(node->motion->follow->path.get());
+        };
+        for (Node* node : looking_ahead(nodes, early, late)) visit(*node);
+    }
 
     [[nodiscard]] Capsule capsule_at(Vec3 feet) const { return {feet, character.radius, character.height}; }
     [[nodiscard]] std::uint32_t ticks_in(double seconds) const;
@@ -77,7 +105,6 @@ public:
     const CharacterDef character;
     Tick tick;                   // during a step, the one that it starts from
     std::uint64_t changes = 0;   // grows whenever a node is added, moved or removed
-    std::uint64_t turnover = 0;  // and this whenever one is added or removed
     std::uint64_t rousings = 0;  // and this whenever a dormant one is roused
 
     Terrain terrain;
@@ -89,11 +116,23 @@ public:
     std::vector<EntityId> bodies_to_make;
     bool terrain_to_make = false;  // also under bodies that sleep
 
+protected:
+    // A subclass may mark kinematic nodes that touch nothing as suspended, and then places them itself. This takes
+    // them out of all(). One is resumed as soon as the scene is asked to change it.
+    void drop_suspended();
+
 private:
+    virtual void on_added(Node& /*node*/) {}
+    virtual void on_removing(Node& /*node*/) {}
+    virtual void on_resumed(Node& /*node*/) {}
+
     Node& create(EntityId id, std::shared_ptr<const EntityDef> def, Role role, Node* parent);
     [[nodiscard]] Node*& shortcut_to(EntityId id) const {
         return shortcuts_[static_cast<std::size_t>(id) & (shortcuts_.size() - 1)];
     }
+    void moved(Node& node);
+    void rouse(Node& node);
+    void resume(Node& node);
     void drop_body(BodyId& body);
     void touch_index(const Node& node);
     void index_fixed();
@@ -102,21 +141,24 @@ private:
     boost::unordered_flat_map<EntityId, std::unique_ptr<Node>> nodes_;
     // The node last found for each value of an id's low bits. Nodes that were made together lie together here.
     mutable std::vector<Node*> shortcuts_{nullptr};
-    std::vector<const Entity*> entities_;
     std::array<std::vector<Node*>, static_cast<std::size_t>(Role::part) + 1> roles_;
     std::vector<Node*> restless_;
-    std::vector<Node*> mobs_;
-    Rovers rovers_{tick_rate};
 
     ObstacleIndex fixed_, moving_;
     bool fixed_stale_ = true;
     bool moving_stale_ = true;
 };
 
-// Whether a script's move is too far to travel in one tick, and so is a teleport.
-inline bool is_leap(const Scene& scene, const Node& node, Vec3 position) {
-    constexpr double fastest = 120;  // metres a second
-    return distance(node.pose.position, position) > fastest * scene.dt;
+// These two keep a list of nodes in order of id.
+template <typename Pointer>
+void insert_by_id(std::vector<Pointer>& list, Node& node) {
+    list.insert(std::ranges::upper_bound(list, node.id, {}, &Entity::id), &node);
+}
+
+template <typename Pointer>
+void erase_by_id(std::vector<Pointer>& list, const Node& node) {
+    const auto found = std::ranges::lower_bound(list, node.id, {}, &Entity::id);
+    if (found != list.end() && *found == &node) list.erase(found);
 }
 
 }  // namespace helipad::sim

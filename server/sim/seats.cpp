@@ -107,8 +107,7 @@ RideResult board(Scene& scene, Node& character, std::optional<EntityId> vehicle)
 }
 
 void take_seat(Scene& scene, Node& character, Node& vehicle, std::uint32_t seat) {
-    vehicle.sitters.at(seat) = character.id;
-    scene.rouse(*vehicle.whole);
+    scene.set_occupant(vehicle, seat, character.id);
     Walker& walker = *character.walker;
     walker = {.steer = walker.steer, .camera = walker.camera, .vehicle = vehicle.id};
     character.seat = seat;
@@ -121,7 +120,7 @@ void leave_seat(Scene& scene, Node& character) {
     if (!character.seat) return;
     if (Node* vehicle = scene.find(character.walker->vehicle)) {
         std::ranges::replace(vehicle->sitters, character.id, EntityId::none);
-        if (vehicle->loose && character.seat == 0U) vehicle->loose->lift = {};
+        if (vehicle->loose && character.seat == 0U) scene.edit_body(*vehicle).lift = {};
     }
     *character.walker = {.yaw = yaw_of(character.pose.rotation)};
     character.seat.reset();
@@ -138,31 +137,28 @@ void step_out(Scene& scene, Node& character) {
     const std::optional<Vec3> exit = vehicle != nullptr ? best_exit(scene, *vehicle, seat) : seat;
     const Vec3 feet = onto(wall, exit.value_or(seat));
     walker.trapped = !exit;
-    character.pose = character.previous = {feet, yaw_rotation(walker.yaw)};
-    character.own_velocity = character.velocity;
-    character.spin = {};
+    character.previous = {feet, yaw_rotation(walker.yaw)};
+    Vec3 velocity = character.velocity;
+    character.own_velocity = velocity;
     if (vehicle != nullptr) {
         // The deck under the vehicle, or the vehicle that is a deck itself, carries it for the moment.
         const Node& whole = *vehicle->whole;
         const Node* deck = whole.role == Role::driven ? &whole : scene.find(whole.carrier);
         character.own_velocity = deck == &whole ? Vec3{} : whole.own_velocity;
-        character.velocity = character.own_velocity + (deck != nullptr ? deck->velocity_at(feet) : Vec3{});
+        velocity = character.own_velocity + (deck != nullptr ? deck->velocity_at(feet) : Vec3{});
         character.carrier = deck != nullptr ? deck->id : EntityId::none;
         walker.grace = deck != nullptr ? scene.ticks_in(scene.character.carry_grace) : 0;
     }
-    character.velocity = along(wall, character.velocity);
     walker.momentum = character.own_velocity = along(wall, character.own_velocity);
-    scene.moved(character);
+    scene.move(character, character.previous, {along(wall, velocity), {}});
 }
 
 void follow_seat(Scene& scene, Node& character) {
     const Node* const vehicle = scene.find(character.walker->vehicle);
     if (vehicle == nullptr || !character.seat || *character.seat >= vehicle->def->seats.size()) return;
-    character.pose = {vehicle->pose * vehicle->def->seats[*character.seat], vehicle->pose.rotation};
-    character.velocity = vehicle->velocity_at(character.pose.position);
-    character.spin = vehicle->spin;
+    const Vec3 seat = vehicle->pose * vehicle->def->seats[*character.seat];
     character.own_velocity = {};
-    scene.moved(character);
+    scene.move(character, {seat, vehicle->pose.rotation}, {vehicle->velocity_at(seat), vehicle->spin});
 }
 
 }  // namespace helipad::sim

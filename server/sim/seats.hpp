@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <optional>
 
+#include "server/sim/input.hpp"
 #include "server/sim/scene.hpp"
-#include "server/sim/world.hpp"
 
 namespace helipad::sim {
 

@@ -9,6 +9,7 @@
 
 #include "server/sim/hasher.hpp"
 #include "server/sim/scene.hpp"
+#include "server/sim/spawner_def.hpp"
 
 namespace helipad::sim {
 

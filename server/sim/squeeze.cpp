@@ -58,9 +58,9 @@ void catch_heap(const Scene& scene, EntityId victim, EntityId jaw, std::set<Enti
     }
 }
 
-void forget_what_has_passed(const Scene& scene, Node& body) {
+void forget_what_has_passed(Scene& scene, Node& body) {
     const auto touches = scene.physics->touches_of(body.id);
-    std::erase_if(body.loose->passing,
+    std::erase_if(scene.edit_body(body).passing,
                   [&](EntityId other) { return std::ranges::find(touches, other, &Touch::other) == touches.end(); });
 }
 
@@ -89,19 +89,19 @@ std::vector<EntityId> relieve_squeezes(Scene& scene) {
             const bool anvil_moves = firmness_of(scene.find(anvil->other)) == Firmness::moving;
             const Touch& gives_way =
                 keeps_platform && anvil_moves && anvil->normal.y <= least_up_of_floor ? *anvil : push;
-            scene.find(gives_way.body)->loose->passing.push_back(gives_way.other);
+            scene.edit_body(*scene.find(gives_way.body)).passing.push_back(gives_way.other);
             catch_heap(scene, body->id, gives_way.other, caught);
         }
     }
     return {caught.begin(), caught.end()};
 }
 
-bool stop_at_fixed(const Scene& scene, Node& body, Vec3 frame_velocity) {
+bool stop_at_fixed(Scene& scene, Node& body, Pose& pose, Vec3 frame_velocity) {
     constexpr double pressing = -0.3;
     const auto touches = scene.physics->touches_of(body.id);
     const double radius = scene.physics->inner_radius(body.body);
     const Vec3 from = centre_of(body, body.previous);
-    const Vec3 to = centre_of(body);
+    const Vec3 to = centre_of(body, pose);
     const double travel = distance(from, to);
     const bool in_touch = !touches.empty() || body.carrier != EntityId::none;
     const bool deep = std::ranges::any_of(touches, [&](const Touch& touch) { return touch.depth > radius / 2; });
@@ -109,16 +109,17 @@ bool stop_at_fixed(const Scene& scene, Node& body, Vec3 frame_velocity) {
     const std::optional<Obstruction> wall = scene.physics->sweep_fixed(from, to, radius / 5);
     if (!wall) return false;
 
-    body.loose->clearance = Clearance::unchecked;
+    Loose& state = scene.edit_body(body);
+    state.clearance = Clearance::unchecked;
     const Vec3 stop = lerp(from, to, wall->fraction);
     const Vec3 slid = to - wall->normal * dot(to - stop, wall->normal);
     const std::optional<Obstruction> next = scene.physics->sweep_fixed(stop, slid, radius / 5);
-    body.pose.position += lerp(stop, slid, next ? next->fraction : 1) - to;
+    pose.position += lerp(stop, slid, next ? next->fraction : 1) - to;
     body.own_velocity -= wall->normal * std::min(dot(body.own_velocity + frame_velocity, wall->normal), 0.0);
     for (const Touch& touch : touches)
         if (firmness_of(scene.find(touch.other)) != Firmness::fixed && dot(touch.normal, wall->normal) < pressing &&
             !passes(body, touch))
-            body.loose->passing.push_back(touch.other);
+            state.passing.push_back(touch.other);
     return true;
 }
 

@@ -108,6 +108,7 @@ GrabResult World::grab(EntityId character, std::optional<EntityId> item) {
     if (node == nullptr) return GrabResult::out_of_reach;
     const GrabResult result = pick_up(state_->scene, state_->probe, *node, item);
     if (result != GrabResult::grabbed) return result;
+    state_->moves.cancel(node->holding);
     state_->homes.disturb(node->holding);
     state_->tell(GripChange{character, node->holding, true});
     return result;
@@ -171,7 +172,7 @@ std::span<const Entity* const> World::entities() const {
 }
 
 void World::survey(std::vector<Whereabouts>& all) const {
-    const Scene& scene = state_->scene;
+    const WorldScene& scene = state_->scene;
     all.clear();
     for (const Rovers::Rover& rover : scene.rovers().all()) {
         all.push_back({rover.node, rover.id, rover.revision, expanded({rover.centre, rover.centre}, rover.reach)});
@@ -189,10 +190,6 @@ std::uint64_t World::turnover() const {
 
 const Entity* World::find(EntityId id) const {
     return state_->scene.find(id);
-}
-
-void World::prefetch(EntityId id) const {
-    state_->scene.prefetch(id);
 }
 
 const Entity* World::find(std::string_view name) const {
@@ -217,7 +214,7 @@ std::uint64_t World::hash() const {
     const WorldState& state = *state_;
     Hasher hasher;
     hasher(state.scene.tick, state.last_id, state.joins);
-    for (const Entity* entity : state.scene.entities()) hasher(*state.scene.find(entity->id));
+    for (const Entity* entity : entities()) hasher(static_cast<const Node&>(*entity));
     state.facings.hash(hasher);
     state.homes.hash(hasher);
     state.mob_hits.hash(hasher);
@@ -239,6 +236,10 @@ std::uint64_t World::quick_hash() const {
 
 std::uint64_t World::contact_overflows() const {
     return state_->dynamics.overflows();
+}
+
+std::size_t World::contact_count() const {
+    return state_->scene.physics ? state_->scene.physics->contact_count() : 0;
 }
 
 }  // namespace helipad::sim

@@ -13,18 +13,20 @@
 #include "server/sim/definition.hpp"
 #include "server/sim/entity.hpp"
 #include "server/sim/event.hpp"
+#include "server/sim/input.hpp"
 #include "server/sim/movement_state.hpp"
 
 namespace helipad::sim {
 
-struct Steer {
-    Vec2 direction;              // +x right, +y forward; at most 1 long
-    std::optional<double> yaw;   // stands in for the camera's on foot
-    double additional_axis = 0;  // from -1 to 1; only scripts use it
+// Roughly where an entity is. It costs less to know than the entity's pose.
+struct Whereabouts {
+    const Entity* entity;  // its pose, velocity and bounds may be old
+    EntityId id;
+    std::uint32_t revision;
+    Bounds bounds;  // they hold the true ones
+    EntityId carrier = EntityId::none;
+    bool has_parts = false;
 };
-
-enum class RideResult : std::uint8_t { boarded, already_seated, not_a_vehicle, out_of_reach, no_free_seat };
-enum class GrabResult : std::uint8_t { grabbed, hands_full, not_grabbable, out_of_reach, taken };
 
 // What a game's rules have replaced, by position in the definition.
 struct TerrainChanges {
@@ -33,6 +35,7 @@ struct TerrainChanges {
     std::set<LayerChunk> chunks;
 };
 
+struct Checkpoint;
 struct WorldState;
 
 // The simulation. Its next state is a function of this one and of the calls made since, which must hold finite values.
@@ -80,15 +83,14 @@ public:
     // With its paths and tiles as they are now.
     [[nodiscard]] const WorldDef& def() const;
     [[nodiscard]] Tick tick() const;
-    // In order of id. An entity's address holds until it is removed, but ask again for its pose after a step.
+    // In order of id. An entity's address holds until it is removed, but ask again for its pose after a step: this and
+    // find() work out a lazy path mob's pose when it is first asked for in a tick, and keep it in the entity.
     [[nodiscard]] std::span<const Entity* const> entities() const;
     // Replaces the contents with every entity's, in an order that seldom changes.
     void survey(std::vector<Whereabouts>& all) const;
     // Grows whenever an entity is added or removed.
     [[nodiscard]] std::uint64_t turnover() const;
     [[nodiscard]] const Entity* find(EntityId id) const;
-    // Call a little before the entity is needed; see geometry/prefetch.hpp.
-    void prefetch(EntityId id) const;
     // An entity of the definition, or else a character.
     [[nodiscard]] const Entity* find(std::string_view name) const;
     // The character that was `id` in the predecessor.
@@ -100,10 +102,15 @@ public:
     [[nodiscard]] std::uint64_t quick_hash() const;
     // Steps that had more contacts than room for them. Each dropped some for that step, and made more room.
     [[nodiscard]] std::uint64_t contact_overflows() const;
+    // Between rigid bodies, in the last step.
+    [[nodiscard]] std::size_t contact_count() const;
 
 private:
     friend class Controls;
-    friend struct WorldState;
+    friend class Guestbook;
+    friend Checkpoint capture(const World& world);
+    friend World restore(WorldDef def, const Checkpoint& checkpoint);
+
     explicit World(std::unique_ptr<WorldState> state);
 
     std::unique_ptr<WorldState> state_;

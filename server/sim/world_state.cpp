@@ -11,12 +11,10 @@
 namespace helipad::sim {
 
 void WorldState::step() {
-    if (hooks != nullptr) {
-        hooks->before_step();
-        flush_tiles();
-        start_moves();
-    }
-    drive_platforms(scene);  // first, so that everything that rides them sees this tick's move
+    if (hooks != nullptr) hooks->before_step();
+    flush_tiles();
+    moves.start(scene);
+    moves.drive_platforms(scene);  // first, so that everything that rides them sees this tick's move
     scene.move_rovers();
     facings.turn(scene, Facings::Stage::early);
     dynamics.step(scene);
@@ -86,7 +84,7 @@ Motion WorldState::defined_motion(const EntityDef& entity) const {
 }
 
 Node& WorldState::add_entity(EntityId id, std::shared_ptr<const EntityDef> entity, const Motion& motion) {
-    if (entity->kind != Kind::crate && entity->kind != Kind::helicopter) {
+    if (!is_loose(entity->kind)) {
         return add_ruled(scene, id, std::move(entity), motion, std::max(motion.since, scene.tick));
     }
     Node& body = scene.add(id, std::move(entity), Role::loose, motion.start);
@@ -134,6 +132,7 @@ void WorldState::remove(Node& node) {
     clear_out(node);
     scene.release_riders(node);
     recipes.erase(node.id);
+    moves.cancel(node.id);
     scene.remove(node);
 }
 
@@ -160,7 +159,7 @@ void WorldState::place(EntityId entity, Vec3 position, std::optional<Quat> rotat
         leave_seat(scene, *node);
     }
     if (node->role == Role::held) let_go(*scene.find(node->carrier));
-    node->move.reset();
+    moves.cancel(entity);
     put_at(scene, *node, {within_floats(position), rotation ? normalized(*rotation) : node->pose.rotation}, scene.tick);
     homes.disturb(entity);
 }
@@ -171,14 +170,6 @@ void WorldState::let_go(Node& character) {
     if (std::exchange(character.using_item, false)) tell(Used{character.id, item, false});
     put_down(scene, character);
     tell(GripChange{character.id, item, false});
-}
-
-void WorldState::start_moves() {
-    for (const EntityId id : std::exchange(moves, {})) {
-        Node* const node = scene.find(id);
-        if (node == nullptr || !node->move) continue;
-        node->loose ? shift_body(scene, *node) : start_guiding(scene, *node);
-    }
 }
 
 void WorldState::flush_tiles() {
@@ -218,12 +209,12 @@ bool WorldState::has_room(std::size_t reserve) const {
     return scene.size() + reserve < max_entities && last_id < std::numeric_limits<std::uint32_t>::max();
 }
 
-Node* WorldState::find(std::string_view name) const {
+Node* WorldState::find(std::string_view name) {
     const auto found = names.lower_bound(name);
     return found != names.end() && found->first == name ? scene.find(found->second) : nullptr;
 }
 
-Node* WorldState::find_character(EntityId id) const {
+Node* WorldState::find_character(EntityId id) {
     Node* const node = scene.find(id);
     return node != nullptr && node->walker ? node : nullptr;
 }

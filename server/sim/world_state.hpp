@@ -9,26 +9,25 @@
 #include <vector>
 
 #include "server/sim/collisions.hpp"
+#include "server/sim/definition.hpp"
 #include "server/sim/dynamics.hpp"
 #include "server/sim/facing.hpp"
 #include "server/sim/homes.hpp"
 #include "server/sim/hooks.hpp"
 #include "server/sim/mob_hits.hpp"
 #include "server/sim/probe.hpp"
+#include "server/sim/script_moves.hpp"
 #include "server/sim/spawner.hpp"
 #include "server/sim/tile_sensors.hpp"
+#include "server/sim/world.hpp"
+#include "server/sim/world_scene.hpp"
 
 namespace helipad::sim {
 
-// All of a world, for World and Controls to work on.
+// All of a world, for World and its friends to work on.
 struct WorldState {
     // It has no entities yet.
     WorldState(WorldDef world, Tick first_tick);
-
-    // For checkpoints.
-    static WorldState& of(World& world) { return *world.state_; }
-    static const WorldState& of(const World& world) { return *world.state_; }
-    static World wrap(std::unique_ptr<WorldState> state) { return World(std::move(state)); }
 
     void step();
 
@@ -46,7 +45,6 @@ struct WorldState {
     void forget_name(const Node& node);
     void place(EntityId entity, Vec3 position, std::optional<Quat> rotation);
     void let_go(Node& character);
-    void start_moves();
     // Makes the colliders and the sensors agree with edited tiles.
     void flush_tiles();
 
@@ -60,12 +58,12 @@ struct WorldState {
     [[nodiscard]] bool has_room(std::size_t reserve) const;
     // It leaves room for the players who may still join.
     [[nodiscard]] bool has_room_beside_players() const;
-    [[nodiscard]] Node* find(std::string_view name) const;
-    [[nodiscard]] Node* find_character(EntityId id) const;
+    [[nodiscard]] Node* find(std::string_view name);
+    [[nodiscard]] Node* find_character(EntityId id);
 
     WorldDef def;
-    Scene scene;
-    Dynamics dynamics;
+    WorldScene scene;
+    Dynamics dynamics{make_jolt_physics};
     Facings facings;
     Homes homes;
     MobHits mob_hits;
@@ -86,7 +84,7 @@ struct WorldState {
     Collisions collisions;
     std::map<std::string, std::shared_ptr<const EntityDef>, std::less<>> templates;
     std::map<std::string, std::size_t, std::less<>> path_numbers;
-    std::vector<EntityId> moves;  // what has a Move
+    ScriptMoves moves;
     TerrainChanges terrain_changes;
     std::set<TerrainChanges::LayerChunk> stale_chunks, added_chunks;
     Hasher tile_edits;

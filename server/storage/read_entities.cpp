@@ -73,7 +73,7 @@ void read_state(Reading& reading, const pb::EntityState& in, sim::SavedEntity& e
         read_pose(in.pose()), read_vector(in.velocity(), farthest_position, "a velocity"),
         read_vector(in.spin(), farthest_position, "a spin"), reading.id(in.carrier()), in.weightless()});
     // A template may have become another kind.
-    if (kind != sim::Kind::crate && kind != sim::Kind::helicopter) {
+    if (!sim::is_loose(kind)) {
         if (in.has_motion()) entity.state->motion = read_motion(reading, in.motion(), *entity.def);
         entity.state->guided = in.guided() && kind != sim::Kind::solid;
     }

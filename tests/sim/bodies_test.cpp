@@ -2,7 +2,6 @@
 
 #include <random>
 
-#include "server/sim/world_state.hpp"
 #include "tests/sim/game.hpp"
 
 namespace helipad::sim {
@@ -108,9 +107,8 @@ BOOST_AUTO_TEST_CASE(a_thousand_crates_in_one_spot_make_no_more_contacts_than_a_
         for (int i = 0; i < 1000; ++i)
             pieces.push_back(crate("", Vec3{9, 0.5, 0} + Vec3{any(random), any(random), any(random)}));
         Game game(world_of(pieces));
-        const Scene& scene = WorldState::of(game.world).scene;
-        BOOST_TEST(game.most(120, [&] { return scene.physics->contact_count(); }) < 2000);
-        for (const Node* body : scene.all(Role::loose)) BOOST_TEST_REQUIRE(body->pose.position.y > 0);
+        BOOST_TEST(game.most(120, [&] { return game.world.contact_count(); }) < 2000);
+        for (const Entity* body : bodies_of(game.world)) BOOST_TEST_REQUIRE(body->pose.position.y > 0);
     }
 }
 
@@ -119,9 +117,8 @@ BOOST_AUTO_TEST_CASE(crates_that_are_moved_to_one_spot_are_limited_too) {
     for (int i = 0; i < 300; ++i) pieces.push_back(crate("", {9 + 1.5 * (i % 20), 0.5, 1.5 * std::floor(i / 20.0)}));
     Game game(world_of(pieces));
     game.run(5);
-    const Scene& scene = WorldState::of(game.world).scene;
-    for (const Node* body : scene.all(Role::loose)) game.world.place(body->id, {-9, 0.5, 0}, {});
-    BOOST_TEST(game.most(30, [&] { return scene.physics->contact_count(); }) < 700);
+    for (const Entity* body : bodies_of(game.world)) game.world.place(body->id, {-9, 0.5, 0}, {});
+    BOOST_TEST(game.most(30, [&] { return game.world.contact_count(); }) < 700);
 }
 
 BOOST_AUTO_TEST_CASE(a_few_dozen_crates_in_one_spot_come_apart) {
@@ -129,9 +126,9 @@ BOOST_AUTO_TEST_CASE(a_few_dozen_crates_in_one_spot_come_apart) {
     for (int i = 0; i < 24; ++i) pieces.push_back(crate("", {9 + 0.01 * i, 0.5, 0.007 * (i % 7)}));
     Game game(world_of(pieces));
     game.run(600);
-    const auto bodies = WorldState::of(game.world).scene.all(Role::loose);
-    for (const Node* a : bodies)
-        for (const Node* b : bodies)
+    const auto bodies = bodies_of(game.world);
+    for (const Entity* a : bodies)
+        for (const Entity* b : bodies)
             BOOST_TEST_REQUIRE((a == b || distance(a->pose.position, b->pose.position) > 0.95));
 }
 

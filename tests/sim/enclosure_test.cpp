@@ -1,10 +1,12 @@
+#include <iterator>
 #include <random>
 
 #include <rapidcheck.h>
 
-#include "server/sim/characters.hpp"
+#include "server/sim/capsule.hpp"
+#include "server/sim/checkpoint/guestbook.hpp"
 #include "server/sim/controls.hpp"
-#include "server/sim/world_state.hpp"
+#include "server/sim/tile_blocks.hpp"
 #include "tests/sim/game.hpp"
 #include "tests/sim/levels.hpp"
 
@@ -44,7 +46,17 @@ WorldDef room_with(const Bounds& room, double thickness, const std::vector<Entit
 
 void set_tiles(World& world, const std::vector<Cell>& cells, TileIndex tile) {
     for (const Cell cell : cells) BOOST_TEST_REQUIRE(Controls(world).set_tile(world.def().tile_layers[0], cell, tile));
-    WorldState::of(world).flush_tiles();
+}
+
+// The entities of kind solid, and the tiles.
+std::vector<TileBlock> fixed_solids_of(const World& world) {
+    std::vector<TileBlock> blocks;
+    for (const Entity* entity : world.entities())
+        if (entity->def->kind == Kind::solid) blocks.push_back({entity->def->shape, entity->pose, true});
+    for (const TileLayer& layer : world.def().tile_layers)
+        for (const auto& [chunk, cells] : layer.chunks)
+            std::ranges::move(blocks_of(layer, chunk, cells), std::back_inserter(blocks));
+    return blocks;
 }
 
 bool holds(const Bounds& room, const Bounds& box, double tolerance = 0.005) {
@@ -71,19 +83,19 @@ public:
 
     // What has got out or is in something fixed, if anything.
     std::string fault() {
-        Scene& scene = WorldState::of(world_).scene;
         const std::string when = " at tick " + std::to_string(world_.tick());
-        for (const Node* body : scene.all(Role::loose))
+        for (const Entity* body : bodies_of(world_))
             if (distance(room_, body->pose.position) > 0.01) return body->def->name + " is out" + when;
-        for (const Node* player : scene.all(Role::walker)) {
-            if (player->seat) continue;
-            if (!holds(room_, player->bounds)) return player->def->name + " is out" + when;
-            std::vector<Obstacle> near;
-            scene.find_obstacles(player->bounds, near);
-            for (const Obstacle& obstacle : near) {
-                const double gap = gap_between(scene.capsule_at(player->pose.position), obstacle).distance;
-                if (obstacle.solid && gap < -0.005 && (!obstacle.node || obstacle.node->def->kind == Kind::solid))
-                    return player->def->name + " is in a solid" + when;
+        const std::vector<TileBlock> solids = fixed_solids_of(world_);
+        const CharacterDef& rules = world_.def().character;
+        for (const EntityId id : players_) {
+            const Entity& player = *world_.find(id);
+            if (player.seat) continue;
+            if (!holds(room_, player.bounds)) return player.def->name + " is out" + when;
+            const Capsule capsule{player.pose.position, rules.radius, rules.height};
+            for (const TileBlock& block : solids) {
+                if (block.solid && gap_between(capsule, block.shape, block.pose).distance < -0.005)
+                    return player.def->name + " is in a solid" + when;
             }
         }
         return {};
@@ -275,8 +287,7 @@ BOOST_AUTO_TEST_CASE(one_who_arrives_at_a_taken_spot_stands_beside_it_under_the_
             game.world.place(game.id, corner, {});
             BOOST_TEST(near(game.feet(), {7.6, 0, 7.4}, 0.01));
             // As one who comes back to a saved place.
-            Scene& scene = WorldState::of(game.world).scene;
-            stand_at(scene, *scene.find(game.id), corner, 0);
+            Guestbook(std::vector{LastSeen{"ada", {corner}}}).bring_back(game.world, game.id);
             BOOST_TEST(near(game.feet(), {7.6, 0, 7.4}, 0.01));
         }
     }

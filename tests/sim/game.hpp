@@ -17,6 +17,17 @@ inline constexpr double pi = std::numbers::pi;
 inline constexpr double g = 9.81;
 inline constexpr double dt = 1.0 / 60;
 
+// The crates and helicopters that nobody holds.
+inline std::vector<const Entity*> bodies_of(const World& world) {
+    std::vector<const Entity*> bodies;
+    for (const Entity* entity : world.entities()) {
+        const Entity* const carrier = world.find(entity->carrier);
+        const bool held = carrier != nullptr && carrier->def->kind == Kind::character;
+        if (is_loose(entity->def->kind) && !held) bodies.push_back(entity);
+    }
+    return bodies;
+}
+
 // A world with one player, Ada.
 struct Game {
     explicit Game(WorldDef def, Tick first_tick = 0)

@@ -86,7 +86,8 @@ std::vector<Moment> record(Game& game, const Script& script, Tick ticks) {
 
 // The furthest that one replica, restored to each tick in turn, gets from the world in the 20 ticks after.
 double worst_error(Game& game, const Script& script, Tick ticks) {
-    Replica replica(game.world.def().tick_rate, game.world.def().gravity, game.world.def().character);
+    Replica replica(game.world.def().tick_rate, game.world.def().gravity, game.world.def().character,
+                    make_jolt_physics);
     describe(game.world, replica);
     const std::vector<Moment> history = record(game, script, ticks);
     double worst = 0;

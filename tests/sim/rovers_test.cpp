@@ -65,6 +65,16 @@ BOOST_AUTO_TEST_CASE(mobs_placed_on_demand_hit_and_stand_exactly_as_those_moved_
     BOOST_TEST(hits > 100U);
 }
 
+BOOST_AUTO_TEST_CASE(an_entity_faces_the_way_of_a_mob_that_nothing_else_asks_for) {
+    EntityDef vane = box("vane", Kind::platform, {1, 1, 1}, {30, 0, 0});
+    vane.face_movement = FacingDef{.smooth = false, .source = "runner"};
+    Game game(world_of({ground(), shuttling(mob("runner", {50, 1, 0}), {2, 0, 0}, 2), vane}));
+    game.run(30);
+    BOOST_TEST(near(game["vane"].pose.rotation * forward_axis, right_axis, 1e-6));
+    game.run(60);
+    BOOST_TEST(near(game["vane"].pose.rotation * forward_axis, -right_axis, 1e-6));
+}
+
 BOOST_AUTO_TEST_CASE(a_survey_holds_every_entity_within_bounds_that_are_rough_but_close) {
     World world(swarm(4, false));
     std::vector<Whereabouts> all;

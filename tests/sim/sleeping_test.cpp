@@ -1,7 +1,6 @@
 #include <random>
 
 #include "server/sim/controls.hpp"
-#include "server/sim/world_state.hpp"
 #include "tests/sim/game.hpp"
 
 // Ticks pass a sleeping body by, so each thing that can disturb one must rouse it.
@@ -106,13 +105,13 @@ BOOST_AUTO_TEST_CASE(passing_it_by_changes_no_bit_of_the_world) {
     for (unsigned seed = 0; seed < 12; ++seed) {
         Game sparing(ram_yard(seed));
         Game thorough(ram_yard(seed));
-        Scene& scene = WorldState::of(thorough.world).scene;
         while (sparing.world.tick() < 360 && sparing.world.hash() == thorough.world.hash()) {
-            for (Node* body : scene.all(Role::loose)) scene.rouse(*body);
+            for (const Entity* body : bodies_of(thorough.world)) Controls(thorough.world).wake(body->id);
             sparing.run(1);
             thorough.run(1);
         }
-        BOOST_TEST(sparing.world.hash() == thorough.world.hash(), "seed " << seed << ", tick " << scene.tick);
+        BOOST_TEST(sparing.world.hash() == thorough.world.hash(),
+                   "seed " << seed << ", tick " << thorough.world.tick());
     }
 }
 

@@ -256,7 +256,7 @@ void describe(const sim::Entity& entity, v1::Description& out) {
     if (def.grabbable) out.set_grabbable(true);
     if (def.one_way) out.set_one_way(true);
     if (def.plane) out.set_plane(def.plane->name);
-    if (def.kind == sim::Kind::crate || def.kind == sim::Kind::helicopter) fill(*out.mutable_dynamics(), def);
+    if (sim::is_loose(def.kind)) fill(*out.mutable_dynamics(), def);
 }
 
 v1::Event describe(const sim::Event& event, Tick tick) {

@@ -53,10 +53,8 @@ private:
     std::unordered_map<const EntityDef*, Maker> makers_;
 };
 
-void capture_entities(const World& world, Checkpoint& checkpoint) {
-    const WorldState& state = WorldState::of(world);
+void capture_entities(const WorldState& state, std::span<const Entity* const> entities, Checkpoint& checkpoint) {
     const Makers makers(state);
-    const std::span<const Entity* const> entities = world.entities();
     checkpoint.entities.reserve(entities.size());
     for (const Entity* entity : entities) {
         const auto& node = static_cast<const Node&>(*entity);
@@ -95,9 +93,9 @@ void capture_tiles(const WorldState& world, Checkpoint& checkpoint) {
 }  // namespace
 
 Checkpoint capture(const World& world) {
-    const WorldState& state = WorldState::of(world);
+    const WorldState& state = *world.state_;
     Checkpoint checkpoint{world.tick(), state.epoch, state.last_id, state.joins};
-    capture_entities(world, checkpoint);
+    capture_entities(state, world.entities(), checkpoint);
     capture_spawners(state, checkpoint);
     for (const std::size_t number : state.replaced_paths) checkpoint.replaced_paths.push_back(state.def.paths[number]);
     capture_tiles(state, checkpoint);

@@ -76,11 +76,11 @@ std::optional<LastSeen> Guestbook::take(std::string_view name) {
 }
 
 void Guestbook::note(const World& world, EntityId character) {
-    add(sighting_of(world, *WorldState::of(world).find_character(character)));
+    add(sighting_of(world, *world.state_->find_character(character)));
 }
 
 void Guestbook::bring_back(World& world, EntityId character) {
-    WorldState& state = WorldState::of(world);
+    WorldState& state = *world.state_;
     Node& node = *state.find_character(character);
     const std::optional<LastSeen> seen = take(node.def->name);
     if (!seen) return;
@@ -93,7 +93,7 @@ void Guestbook::bring_back(World& world, EntityId character) {
 
 std::vector<LastSeen> Guestbook::all(const World& world) const {
     std::vector<LastSeen> everyone(by_age_.begin(), by_age_.end());
-    for (const Node* character : WorldState::of(world).scene.all(Role::walker))
+    for (const Node* character : world.state_->scene.all(Role::walker))
         everyone.push_back(sighting_of(world, *character));
     return everyone;
 }

@@ -14,7 +14,6 @@ void restore_terrain(World& world, const Checkpoint& checkpoint) {
     for (const auto& path : checkpoint.replaced_paths) controls.replace_path(path);
     for (const TileEdit& edit : checkpoint.tile_edits)
         std::ignore = controls.set_tile(world.def().tile_layers[edit.layer], edit.cell, edit.tile);
-    WorldState::of(world).flush_tiles();
     std::ignore = world.take_terrain_changes();
 }
 
@@ -37,13 +36,13 @@ void add_saved(WorldState& world, EntityId id, const std::shared_ptr<const Entit
     if (node.loose) return;
     ++node.revision;  // or the next checkpoint would take it for untouched
     if (state.guided) {
-        if (node.role != Role::driven) world.scene.set_role(node, Role::driven);
-        if (!state.motion) node.take_off_rule();
+        world.scene.make_kinematic(node);
+        if (!state.motion) world.scene.clear_motion(node);
         node.guided = true;
     }
     if (state.guided || def->face_movement) {
-        node.pose.rotation = node.previous.rotation = state.pose.rotation;
-        world.scene.moved(node);
+        node.previous.rotation = state.pose.rotation;
+        world.scene.move(node, {node.pose.position, state.pose.rotation});
     }
 }
 
@@ -59,7 +58,7 @@ void enrol_saved(WorldState& world, const SavedEntity& saved) {
     Node& node = *scene.find(saved.id);
     if (saved.state && node.loose) {
         const Node* const deck = deck_named(scene, saved.state->carrier);
-        node.loose->grace = deck != nullptr ? scene.ticks_in(scene.character.carry_grace) : 0;
+        scene.edit_body(node).grace = deck != nullptr ? scene.ticks_in(scene.character.carry_grace) : 0;
         set_body_velocity(scene, node, deck, at_most(saved.state->velocity, max_speed),
                           at_most(saved.state->spin, max_spin));
     }
@@ -99,8 +98,8 @@ void restore_entities(WorldState& world, const Checkpoint& checkpoint) {
 }  // namespace
 
 World restore(WorldDef def, const Checkpoint& checkpoint) {
-    World world = WorldState::wrap(std::make_unique<WorldState>(std::move(def), checkpoint.tick));
-    WorldState& state = WorldState::of(world);
+    World world(std::make_unique<WorldState>(std::move(def), checkpoint.tick));
+    WorldState& state = *world.state_;
     state.epoch = checkpoint.epoch;
     state.last_id = checkpoint.last_id;
     state.joins = checkpoint.joins;
@@ -110,6 +109,7 @@ World restore(WorldDef def, const Checkpoint& checkpoint) {
         state.spawners[saved.number].resume(saved.phase, saved.random);
     }
     restore_terrain(world, checkpoint);
+    state.flush_tiles();
     restore_entities(state, checkpoint);
     return world;
 }

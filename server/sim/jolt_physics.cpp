@@ -1,4 +1,4 @@
-#include "server/sim/physics.hpp"
+#include "server/sim/jolt_physics.hpp"
 
 #include <algorithm>
 #include <array>
@@ -131,11 +131,13 @@ bool overlap_deeply(const Shape& a, const Pose& a_pose, const Shape& b, const Po
     return deepest.HadHit() && deepest.mHit.mPenetrationDepth > 2 * resting_depth;
 }
 
-struct Physics::Engine {
+namespace {
+
+struct Engine {
     static constexpr std::size_t scratch_bytes = std::size_t{256} * 1024;
     static constexpr std::size_t scratch_bytes_per_contact = 1024;
 
-    explicit Engine(Capacity capacity)
+    explicit Engine(Physics::Capacity capacity)
         : scratch(static_cast<JPH::uint>(
               std::min(scratch_bytes + scratch_bytes_per_contact * capacity.contacts, std::size_t{1} << 30U))) {}
 
@@ -168,89 +170,114 @@ struct Physics::Engine {
     Substeps substeps{system};
 };
 
-Physics::Physics(double gravity, Capacity capacity) {
-    start_jolt();
-    engine_ = std::make_unique<Engine>(capacity);
-    JPH::PhysicsSystem& system = engine_->system;
+class JoltPhysics final : public Physics {
+public:
+    JoltPhysics(double gravity, Capacity capacity);
+
+    BodyId add(BodyDef def) override;
+    void commit() override;
+    void remove(BodyId body) override;
+    void set_pose(BodyId body, const Pose& pose) override;
+    void set_velocity(BodyId body, Vec3 velocity, Vec3 spin) override;
+    void keep_awake(BodyId body) override;
+    void check_overlaps(BodyId body) override;
+    [[nodiscard]] bool step(double seconds, std::span<const Passing> passing) override;
+    std::vector<EntityId> take_woken() override;
+    std::vector<EntityId> take_embedded() override;
+    [[nodiscard]] bool is_in_fixed(BodyId body, Vec3 offset, double depth,
+                                   const std::optional<Plane>& plane) const override;
+    [[nodiscard]] std::optional<Obstruction> sweep_fixed(Vec3 from, Vec3 to, double radius) const override;
+    [[nodiscard]] double inner_radius(BodyId body) const override;
+    [[nodiscard]] bool awake(BodyId body) const override;
+    [[nodiscard]] BodyState state_of(BodyId body) const override;
+    [[nodiscard]] std::span<const Touch> touches_of(EntityId body) const override;
+    [[nodiscard]] std::span<const Contact> contacts_of(EntityId body) const override;
+    [[nodiscard]] std::size_t spare_bodies() const override;
+    [[nodiscard]] std::size_t contact_count() const override;
+
+private:
+    Engine engine_;
+};
+
+JoltPhysics::JoltPhysics(double gravity, Capacity capacity) : engine_(capacity) {
+    JPH::PhysicsSystem& system = engine_.system;
     const auto contacts = static_cast<JPH::uint>(capacity.contacts);
-    system.Init(static_cast<JPH::uint>(capacity.bodies), 1, 2 * contacts, contacts, engine_->layers,
-                engine_->tree_filter, engine_->pair_filter);
+    system.Init(static_cast<JPH::uint>(capacity.bodies), 1, 2 * contacts, contacts, engine_.layers, engine_.tree_filter,
+                engine_.pair_filter);
     JPH::PhysicsSettings settings;
     settings.mPenetrationSlop = static_cast<float>(resting_depth);
     system.SetPhysicsSettings(settings);
     system.SetGravity(to_jolt(up_axis * gravity));
-    engine_->contacts.listen_to(system);
-    system.SetBodyActivationListener(&engine_->wakes);
-    engine_->contacts.owners.resize(capacity.bodies);
+    engine_.contacts.listen_to(system);
+    system.SetBodyActivationListener(&engine_.wakes);
+    engine_.contacts.owners.resize(capacity.bodies);
 }
 
-Physics::~Physics() = default;
-
-BodyId Physics::add(BodyDef def) {
+BodyId JoltPhysics::add(BodyDef def) {
     const bool loose = def.kind == BodyKind::loose;
     const BodyShape shape = shape_of_body(def.pieces, loose ? def.layout.centre : Vec3{}, loose);
-    JPH::Body& body = *engine_->bodies().CreateBody(settings_for(def, shape.whole));
+    JPH::Body& body = *engine_.bodies().CreateBody(settings_for(def, shape.whole));
     if (loose) set_mass(*body.GetMotionProperties(), def);
     const auto is_faceted = [](const BodyPiece& piece) { return piece.shape.facets != nullptr; };
     const bool has_seams = def.layer != nullptr || (!loose && std::ranges::any_of(def.pieces, is_faceted));
     const bool has_one_way = std::ranges::any_of(def.pieces, &BodyPiece::one_way);
-    engine_->contacts.owners[body.GetID().GetIndex()] = {
+    engine_.contacts.owners[body.GetID().GetIndex()] = {
         def.entity, def.layer, std::move(def.pieces), shape, def.reports_contacts, has_seams, has_one_way};
-    engine_->uncommitted.push_back(body.GetID());
+    engine_.uncommitted.push_back(body.GetID());
     if (loose) {
-        engine_->overlap_limit.check(body.GetID());
-        engine_->substeps.add(body);
+        engine_.overlap_limit.check(body.GetID());
+        engine_.substeps.add(body);
     }
     return static_cast<BodyId>(body.GetID().GetIndexAndSequenceNumber());
 }
 
-void Physics::commit() {
-    std::vector<JPH::BodyID>& ids = engine_->uncommitted;
-    add_bodies(engine_->bodies(), ids);
+void JoltPhysics::commit() {
+    std::vector<JPH::BodyID>& ids = engine_.uncommitted;
+    add_bodies(engine_.bodies(), ids);
     for (const JPH::BodyID id : std::exchange(ids, {})) {
-        const JPH::Body& body = *find_body(engine_->system, id);
+        const JPH::Body& body = *find_body(engine_.system, id);
         if (!body.IsStatic()) continue;
-        for (const JPH::BodyID near : engine_->wake_around(body))
-            engine_->contacts.embedded.push_back(engine_->contacts.owners[near.GetIndex()].entity);
+        for (const JPH::BodyID near : engine_.wake_around(body))
+            engine_.contacts.embedded.push_back(engine_.contacts.owners[near.GetIndex()].entity);
     }
-    engine_->overlap_limit.update(engine_->contacts.count_between_loose);
+    engine_.overlap_limit.update(engine_.contacts.count_between_loose);
 }
 
-void Physics::remove(BodyId body) {
-    engine_->wake_around(engine_->body(body));
-    engine_->bodies().RemoveBody(to_jolt(body));
-    engine_->bodies().DestroyBody(to_jolt(body));
-    engine_->contacts.owners[to_jolt(body).GetIndex()] = {};
+void JoltPhysics::remove(BodyId body) {
+    engine_.wake_around(engine_.body(body));
+    engine_.bodies().RemoveBody(to_jolt(body));
+    engine_.bodies().DestroyBody(to_jolt(body));
+    engine_.contacts.owners[to_jolt(body).GetIndex()] = {};
 }
 
-void Physics::set_pose(BodyId body, const Pose& pose) {
-    engine_->bodies().SetPositionAndRotation(to_jolt(body), to_jolt(pose.position), to_jolt(pose.rotation),
-                                             JPH::EActivation::DontActivate);
+void JoltPhysics::set_pose(BodyId body, const Pose& pose) {
+    engine_.bodies().SetPositionAndRotation(to_jolt(body), to_jolt(pose.position), to_jolt(pose.rotation),
+                                            JPH::EActivation::DontActivate);
 }
 
-void Physics::set_velocity(BodyId body, Vec3 velocity, Vec3 spin) {
-    engine_->body(body).SetLinearVelocityClamped(to_jolt(velocity));
-    engine_->body(body).SetAngularVelocityClamped(to_jolt(spin));
+void JoltPhysics::set_velocity(BodyId body, Vec3 velocity, Vec3 spin) {
+    engine_.body(body).SetLinearVelocityClamped(to_jolt(velocity));
+    engine_.body(body).SetAngularVelocityClamped(to_jolt(spin));
 }
 
-void Physics::keep_awake(BodyId body) {
-    engine_->bodies().ActivateBody(to_jolt(body));
-    engine_->body(body).ResetSleepTimer();
+void JoltPhysics::keep_awake(BodyId body) {
+    engine_.bodies().ActivateBody(to_jolt(body));
+    engine_.body(body).ResetSleepTimer();
 }
 
-void Physics::check_overlaps(BodyId body) {
-    engine_->overlap_limit.check(to_jolt(body));
+void JoltPhysics::check_overlaps(BodyId body) {
+    engine_.overlap_limit.check(to_jolt(body));
 }
 
-bool Physics::step(double seconds, std::span<const Passing> passing) {
-    ContactRecorder& contacts = engine_->contacts;
-    Substeps& substeps = engine_->substeps;
+bool JoltPhysics::step(double seconds, std::span<const Passing> passing) {
+    ContactRecorder& contacts = engine_.contacts;
+    Substeps& substeps = engine_.substeps;
     substeps.start(seconds, passing, contacts.count);
-    contacts.start_step(seconds, engine_->system.GetGravity().GetY(), passing);
+    contacts.start_step(seconds, engine_.system.GetGravity().GetY(), passing);
     bool complete = true;
     while (const std::optional<double> substep = substeps.next()) {
         contacts.start_substep(*substep);
-        const auto error = engine_->system.Update(static_cast<float>(*substep), 1, &engine_->scratch, &engine_->jobs);
+        const auto error = engine_.system.Update(static_cast<float>(*substep), 1, &engine_.scratch, &engine_.jobs);
         complete = complete && error == JPH::EPhysicsUpdateError::None;
     }
     contacts.finish_step();
@@ -258,31 +285,31 @@ bool Physics::step(double seconds, std::span<const Passing> passing) {
     return complete;
 }
 
-std::vector<EntityId> Physics::take_embedded() {
-    return std::exchange(engine_->contacts.embedded, {});
+std::vector<EntityId> JoltPhysics::take_embedded() {
+    return std::exchange(engine_.contacts.embedded, {});
 }
 
-bool Physics::is_in_fixed(BodyId body, Vec3 offset, double depth, const std::optional<Plane>& plane) const {
+bool JoltPhysics::is_in_fixed(BodyId body, Vec3 offset, double depth, const std::optional<Plane>& plane) const {
     constexpr double across = 0.99;
-    const JPH::Body& loose = engine_->body(body);
+    const JPH::Body& loose = engine_.body(body);
     const JPH::RMat44 transform = loose.GetCenterOfMassTransform().PostTranslated(to_jolt(offset));
     JPH::CollideShapeSettings settings;
     settings.mActiveEdgeMode = JPH::EActiveEdgeMode::CollideWithAll;
     JPH::AllHitCollisionCollector<JPH::CollideShapeCollector> overlaps;
-    engine_->system.GetNarrowPhaseQueryNoLock().CollideShape(loose.GetShape(), JPH::Vec3::sOne(), transform, settings,
-                                                             transform.GetTranslation(), overlaps,
-                                                             LayerSet{fixed_layer});
+    engine_.system.GetNarrowPhaseQueryNoLock().CollideShape(loose.GetShape(), JPH::Vec3::sOne(), transform, settings,
+                                                            transform.GetTranslation(), overlaps,
+                                                            LayerSet{fixed_layer});
     return std::ranges::any_of(overlaps.mHits, [&](const JPH::CollideShapeResult& hit) {
-        if (hit.mPenetrationDepth <= depth || engine_->is_one_way(hit)) return false;
+        if (hit.mPenetrationDepth <= depth || engine_.is_one_way(hit)) return false;
         if (!plane || std::abs(dot(normalized(from_jolt(hit.mPenetrationAxis)), plane->normal())) < across) return true;
         // It passes what reaches into it from beside its plane, and a floor that it lies in.
         const bool covers_centre = hit.mContactPointOn2.Dot(hit.mPenetrationAxis.Normalized()) < -depth;
-        const bool tiles = engine_->contacts.owners[hit.mBodyID2.GetIndex()].layer != nullptr;
+        const bool tiles = engine_.contacts.owners[hit.mBodyID2.GetIndex()].layer != nullptr;
         return covers_centre && (tiles || plane->kind == PlaneKind::wall);
     });
 }
 
-std::optional<Obstruction> Physics::sweep_fixed(Vec3 from, Vec3 to, double radius) const {
+std::optional<Obstruction> JoltPhysics::sweep_fixed(Vec3 from, Vec3 to, double radius) const {
     const JPH::SphereShape ball(static_cast<float>(radius));
     ball.SetEmbedded();
     const JPH::RShapeCast cast(&ball, JPH::Vec3::sOne(), JPH::RMat44::sTranslation(to_jolt(from)), to_jolt(to - from));
@@ -290,52 +317,59 @@ std::optional<Obstruction> Physics::sweep_fixed(Vec3 from, Vec3 to, double radiu
     settings.mActiveEdgeMode = JPH::EActiveEdgeMode::CollideWithAll;
     settings.mReturnDeepestPoint = true;
     JPH::AllHitCollisionCollector<JPH::CastShapeCollector> met;
-    engine_->system.GetNarrowPhaseQueryNoLock().CastShape(cast, settings, to_jolt(from), met, LayerSet{fixed_layer});
+    engine_.system.GetNarrowPhaseQueryNoLock().CastShape(cast, settings, to_jolt(from), met, LayerSet{fixed_layer});
     // However flat its path is, a long one may take the ball's centre through a floor.
     constexpr double flat = 0.01;
     const double glancing = std::min(flat * distance(from, to), radius / 2);
     std::optional<Obstruction> first;
     for (const JPH::ShapeCastResult& hit : met.mHits) {
         const Vec3 normal = normalized(-from_jolt(hit.mPenetrationAxis));
-        if (engine_->is_one_way(hit) || dot(normal, from - to) < glancing) continue;
+        if (engine_.is_one_way(hit) || dot(normal, from - to) < glancing) continue;
         if (!first || hit.mFraction < first->fraction) first = {hit.mFraction, normal};
     }
     return first;
 }
 
-double Physics::inner_radius(BodyId body) const {
-    return engine_->body(body).GetShape()->GetInnerRadius();
+double JoltPhysics::inner_radius(BodyId body) const {
+    return engine_.body(body).GetShape()->GetInnerRadius();
 }
 
-std::vector<EntityId> Physics::take_woken() {
-    return std::exchange(engine_->wakes.woken, {});
+std::vector<EntityId> JoltPhysics::take_woken() {
+    return std::exchange(engine_.wakes.woken, {});
 }
 
-bool Physics::awake(BodyId body) const {
-    return engine_->body(body).IsActive();
+bool JoltPhysics::awake(BodyId body) const {
+    return engine_.body(body).IsActive();
 }
 
-BodyState Physics::state_of(BodyId body) const {
-    const JPH::Body& found = engine_->body(body);
+BodyState JoltPhysics::state_of(BodyId body) const {
+    const JPH::Body& found = engine_.body(body);
     return {{from_jolt(found.GetPosition()), from_jolt(found.GetRotation())},
             from_jolt(found.GetLinearVelocity()),
             from_jolt(found.GetAngularVelocity())};
 }
 
-std::span<const Touch> Physics::touches_of(EntityId body) const {
-    return std::ranges::equal_range(engine_->contacts.touches, body, {}, &Touch::body);
+std::span<const Touch> JoltPhysics::touches_of(EntityId body) const {
+    return std::ranges::equal_range(engine_.contacts.touches, body, {}, &Touch::body);
 }
 
-std::span<const Contact> Physics::contacts_of(EntityId body) const {
-    return std::ranges::equal_range(engine_->contacts.reported, body, {}, &Contact::body);
+std::span<const Contact> JoltPhysics::contacts_of(EntityId body) const {
+    return std::ranges::equal_range(engine_.contacts.reported, body, {}, &Contact::body);
 }
 
-std::size_t Physics::spare_bodies() const {
-    return engine_->system.GetMaxBodies() - engine_->system.GetNumBodies();
+std::size_t JoltPhysics::spare_bodies() const {
+    return engine_.system.GetMaxBodies() - engine_.system.GetNumBodies();
 }
 
-std::size_t Physics::contact_count() const {
-    return engine_->contacts.count;
+std::size_t JoltPhysics::contact_count() const {
+    return engine_.contacts.count;
+}
+
+}  // namespace
+
+std::unique_ptr<Physics> make_jolt_physics(double gravity, Physics::Capacity capacity) {
+    start_jolt();
+    return std::make_unique<JoltPhysics>(gravity, capacity);
 }
 
 }  // namespace helipad::sim

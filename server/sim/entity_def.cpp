@@ -1,4 +1,4 @@
-#include "server/sim/definition.hpp"
+#include "server/sim/entity_def.hpp"
 
 #include <algorithm>
 #include <array>
