@@ -4,7 +4,6 @@
 
 #include "client_sample/library/from_wire.hpp"
 #include "protocol/limits.hpp"
-#include "server/geometry/prefetch.hpp"
 
 namespace helipad::client {
 
@@ -80,10 +79,6 @@ void Mirror::drop_states(std::uint32_t id, Tick before) {
 }
 
 std::optional<std::vector<protocol::DecodedState>> Mirror::decode(Tick tick, std::string_view states) const {
-    for (const auto& [id, known] : states_) {
-        // The baseline is at the back, and the new state goes behind it.
-        prefetch_bytes(&known.entries().back(), 2 * sizeof(protocol::StateHistory::Entry));
-    }
     return protocol::decode_states(states, tick_rate_, [&](std::uint32_t id, Tick age) -> const protocol::EntityState* {
         const protocol::StateHistory* known = history(id);
         const auto* entry = known != nullptr ? known->as_of(tick - age) : nullptr;

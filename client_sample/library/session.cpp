@@ -6,7 +6,6 @@
 #include "client_sample/library/from_wire.hpp"
 #include "protocol/scratch.hpp"
 #include "protocol/text.hpp"
-#include "server/geometry/prefetch.hpp"
 
 namespace helipad::client {
 namespace {
@@ -49,7 +48,6 @@ Session::Session(Dialer dialer, ClientOptions options, Time now)
       heard_at_(now) {}
 
 void Session::update(Time now) {
-    prefetch(this);
     if (status == Status::ended) return;
     constexpr double longest_counted_frame = 0.1;
     const double elapsed = to_seconds(now - std::exchange(updated_at_, now));

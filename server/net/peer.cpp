@@ -84,7 +84,6 @@ void Peer::take(const Parcel& parcel, std::string_view bytes) {
     if (room_ == nullptr) return;
     switch (parcel.kind) {
         case Parcel::Kind::datagram:
-            room_->prefetch(connection_);  // while the datagram is decrypted
             return receive_datagram(bytes, parcel.arrived);
         case Parcel::Kind::frame:
             return room_->receive(connection_, bytes, parcel.arrived);

@@ -2,8 +2,6 @@
 
 #include <utility>
 
-#include "server/geometry/prefetch.hpp"
-
 namespace helipad::net {
 namespace {
 
@@ -21,12 +19,6 @@ void Switchboard::read() {
     std::uint64_t bytes = 0;
     for (int call = 0; call < most_calls_a_read; ++call) {
         const std::span<const Datagram> datagrams = reader_.read();
-        for (const Datagram& datagram : datagrams) {
-            if (const auto line = lines_.find(datagram.route); line != lines_.end()) {
-                prefetch(line->second.peer.get());
-                prefetch(line->second.session);
-            }
-        }
         for (const Datagram& datagram : datagrams) {
             bytes += datagram.bytes.size();
             if (!pass_to_room(datagram)) keep_stray(datagram);

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "server/geometry/prefetch.hpp"
-
 namespace helipad::net {
 namespace {
 
@@ -61,10 +59,6 @@ public:
         if (!session_->send(frame)) count(gate().counters.unsent_datagrams);
     }
     [[nodiscard]] std::size_t backlog() const override { return 0; }
-    void prefetch() const override {
-        helipad::prefetch(this);
-        helipad::prefetch(session_.get());
-    }
 
 private:
     void on_first_frame() override { service_.waiting_.remove(ticket_); }

@@ -29,7 +29,6 @@ public:
 
     // On one tick a frame's messages come before the stream's, which never change their order.
     void push(const v1::ClientMessage& message, Tick tick, bool in_frame, Tick now, RefusalLedger& refusals);
-    [[nodiscard]] bool has_due(Tick now) const { return !queued_.empty() && queued_.front().tick <= now; }
     // The next message to take effect at `now`.
     std::optional<v1::ClientMessage> pop(Tick now, RefusalLedger& refusals);
     // Drops a held value that waits for a token, when something else has overruled it.
@@ -48,6 +47,7 @@ private:
         }
     };
 
+    [[nodiscard]] bool has_due(Tick now) const { return !queued_.empty() && queued_.front().tick <= now; }
     v1::ClientMessage take_first();
     std::optional<v1::ClientMessage> release_waiting(Tick charged);
     void turn_away(v1::ClientMessage message, Tick charged, Tick now, RefusalLedger& refusals);

@@ -19,8 +19,6 @@ public:
     [[nodiscard]] virtual std::size_t backlog() const = 0;
     // Ends the connection once what was sent is written. The room never uses the link again.
     virtual void close(std::string_view reason) = 0;
-    // A frame is about to be sent.
-    virtual void prefetch() const {}
 };
 
 }  // namespace helipad::room

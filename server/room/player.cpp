@@ -135,10 +135,6 @@ std::optional<Refusal> Player::admit(const Arrival& arrival) {
     return validate(message);
 }
 
-void Player::prefetch_character() const {
-    if (inputs_.has_due(commons_.world.tick())) commons_.world.prefetch(character_);
-}
-
 void Player::apply_due(Time now) {
     frames_before_packet_ = newest_frame_;
     const Tick tick = commons_.world.tick();

@@ -47,8 +47,6 @@ public:
     // Queues one message. Call apply_due() after the last of a packet.
     void take(Arrival arrival);
     void apply_due(Time now);
-    // Call a little before apply_due().
-    void prefetch_character() const;
     // Sends an event, an answer or a refusal, or keeps it for a resume.
     void notify(const v1::ServerMessage& notice, Time now);
     void send_refusals(Time now, bool even_if_early = false);

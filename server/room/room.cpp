@@ -45,10 +45,6 @@ void Room::receive(ConnectionId connection, std::string_view frame, Time now) {
     state_->sessions.receive(connection, frame, now);
 }
 
-void Room::prefetch(ConnectionId connection) const {
-    state_->sessions.prefetch(connection);
-}
-
 void Room::keep_alive(ConnectionId connection, Time now) {
     state_->sessions.keep_alive(connection, now);
 }

@@ -77,8 +77,6 @@ public:
     // In place of connect(), for a visitor whose join has come already. A refused one is told, and its link closed.
     Admission enter(Visitor&& visitor, const Pass& pass, Time now);
     void receive(ConnectionId connection, std::string_view frame, Time now);
-    // A frame is about to be received.
-    void prefetch(ConnectionId connection) const;
     // Traffic that holds no message, such as a WebSocket pong.
     void keep_alive(ConnectionId connection, Time now);
     // Answers with a refusal for a frame that the network could not hand over, such as text on a binary connection.

@@ -8,7 +8,6 @@
 #include "protocol/json.hpp"
 #include "protocol/limits.hpp"
 #include "protocol/text.hpp"
-#include "server/geometry/prefetch.hpp"
 #include "server/room/goodbye.hpp"
 #include "server/room/random_code.hpp"
 #include "server/room/replication/describe.hpp"
@@ -173,9 +172,7 @@ void Roster::log(const Player& player, std::string_view what) const {
 }
 
 void Roster::apply_due(Time now) {
-    const auto early = [](const std::unique_ptr<Player>& player) { prefetch(player.get()); };
-    const auto late = [](const std::unique_ptr<Player>& player) { player->prefetch_character(); };
-    for (const std::unique_ptr<Player>& player : looking_ahead(players_, early, late)) player->apply_due(now);
+    for (const std::unique_ptr<Player>& player : players_) player->apply_due(now);
 }
 
 void Roster::tell_events(Time now) {

@@ -7,7 +7,6 @@
 #include <fmt/format.h>
 
 #include "protocol/limits.hpp"
-#include "server/geometry/prefetch.hpp"
 #include "server/room/goodbye.hpp"
 
 namespace helipad::room {
@@ -50,13 +49,6 @@ void Sessions::receive(ConnectionId id, std::string_view frame, Time now) {
     } else if (const auto visitor = visitors_.find(id); visitor != visitors_.end()) {
         visitor->second.receive(frame, tick, now, commons_.counters);
         attend_to(visitor, now);
-    }
-}
-
-void Sessions::prefetch(ConnectionId id) const {
-    if (const std::optional<Session> session = find(id)) {
-        helipad::prefetch(session->player);
-        session->connection->prefetch();
     }
 }
 
@@ -240,11 +232,7 @@ void Sessions::close_all(const v1::Goodbye& farewell, Time now) {
 const std::vector<Viewer>& Sessions::gather_viewers(Time now) {
     for (auto& [id, visitor] : visitors_) visitor.flush(commons_.world.tick(), now);
     viewers_.clear();
-    const auto early = [](const Member& member) {
-        prefetch_bytes(member.session.player, 1);
-        prefetch_bytes(member.session.connection, 1);
-    };
-    for (const auto& [session, connection, next_check] : looking_ahead(members_, early)) {
+    for (const auto& [session, connection, next_check] : members_) {
         session.player->send_refusals(now);
         viewers_.push_back({session.connection, session.player->eye()});
     }

@@ -24,7 +24,6 @@ public:
     ConnectionId connect(Link& link, Encoding encoding, Time now);
     Admission enter(Visitor visitor, const Pass& pass, Time now);
     void receive(ConnectionId id, std::string_view frame, Time now);
-    void prefetch(ConnectionId id) const;
     void keep_alive(ConnectionId id, Time now);
     void refuse_frame(ConnectionId id, std::string_view detail, Time now);
     void disconnect(ConnectionId id, Departure departure);

@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "protocol/scratch.hpp"
-#include "server/geometry/prefetch.hpp"
 
 namespace helipad::room {
 namespace {
@@ -69,9 +68,7 @@ void Broadcast::update_views() {
         looking_, [](const Viewer& viewer) { return viewer.connection->view && viewer.connection->view->loading(); }));
     const std::size_t share = std::clamp(room_scenery_bytes / (loading + 1), least_scenery_bytes, most_scenery_bytes);
 
-    const auto early = [](const Viewer& viewer) { viewer.connection->prefetch(); };
-    const auto late = [](const Viewer& viewer) { viewer.connection->prefetch_lists(); };
-    for (const auto& [connection, eye] : looking_ahead(looking_, early, late)) {
+    for (const auto& [connection, eye] : looking_) {
         if (connection->view) {
             const bool busy = connection->backlog() > 3 * most_scenery_bytes;
             protocol::Scratch<v1::ServerMessage> news;

@@ -66,10 +66,6 @@ public:
     // As measured lately; nothing for an encoding that has no acknowledgements.
     [[nodiscard]] virtual std::optional<LinkQuality> quality() const { return std::nullopt; }
 
-    // Call the first a little before read(), and both in turn before flush().
-    virtual void prefetch() const {}
-    virtual void prefetch_lists() const {}
-
     // From the join on.
     std::optional<int> phase;  // by how many ticks its snapshots follow the first viewers'
     bool pressing = false;     // something should not wait for the next snapshot

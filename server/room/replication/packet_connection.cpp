@@ -5,7 +5,6 @@
 #include "protocol/limits.hpp"
 #include "protocol/messages.hpp"
 #include "protocol/scratch.hpp"
-#include "server/geometry/prefetch.hpp"
 #include "server/room/replication/budget.hpp"
 #include "server/room/replication/connection.hpp"
 #include "server/room/replication/describe.hpp"
@@ -107,13 +106,6 @@ public:
     [[nodiscard]] Time last_read() const override { return acknowledged_at_; }
     [[nodiscard]] std::optional<LinkQuality> quality() const override {
         return LinkQuality{channel_.round_trip(), channel_.loss()};
-    }
-
-    void prefetch() const override { helipad::prefetch(this); }
-    void prefetch_lists() const override {
-        if (view) view->prefetch();
-        in_flight_.prefetch();
-        link().prefetch();
     }
 
 private:

@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "protocol/json.hpp"
-#include "server/geometry/prefetch.hpp"
 #include "server/room/replication/describe.hpp"
 
 namespace helipad::room {
@@ -122,23 +121,6 @@ const protocol::CodedState* Stage::news_of(Slot slot, Tick held, bool detached) 
         code = {tick_, held, encode_state(record.history.entries().back().state, baseline, world_.def().tick_rate)};
     }
     return &code.state;
-}
-
-void Stage::prefetch_record(Slot slot, Tick held) const {
-    if (const Record* record = records_[slot].get()) {
-        prefetch_bytes(record, offsetof(Record, codes));
-        prefetch(&record->codes[record->code_for(held)]);
-    }
-}
-
-void Stage::prefetch_sources(Slot slot) const {
-    const Record* record = records_[slot].get();
-    if (record == nullptr || record->packed_at == tick_) return;
-    prefetch(record->entity);
-    // The usual baselines, and the place for a new entry.
-    const auto changes = record->history.entries();
-    const auto recent = changes.last(std::min<std::size_t>(changes.size(), 3));
-    prefetch_bytes(recent.data(), recent.size_bytes() + sizeof(protocol::StateHistory::Entry));
 }
 
 void Stage::append_json(std::string& out, Slot slot, Tick seen, bool detached) {

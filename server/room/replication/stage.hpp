@@ -64,9 +64,6 @@ public:
     // A streamed entity's state, for a client that has it as of tick `held`, or -1. Null if that is no news. Valid
     // until the next call for this entity.
     const protocol::CodedState* news_of(Slot slot, Tick held, bool detached);
-    // Call these two in turn, a little before news_of().
-    void prefetch_record(Slot slot, Tick held) const;
-    void prefetch_sources(Slot slot) const;
     // Its part of a whole snapshot, for a reader who last saw tick `seen`.
     void append_json(std::string& out, Slot slot, Tick seen, bool detached);
 

@@ -59,8 +59,6 @@ std::vector<Change> unacknowledged_changes(View& view, Stage& stage, Detail deta
     const std::optional<Concern> concern = detail.full() ? std::nullopt : std::optional(Concern(view, stage));
     std::vector<Change> changes;
     changes.reserve(view.streamed().size());
-    for (const Streamed& entity : view.streamed()) stage.prefetch_record(entity.slot, entity.acknowledged);
-    for (const Streamed& entity : view.streamed()) stage.prefetch_sources(entity.slot);
     for (Streamed& entity : view.streamed()) {
         // The two forms have histories of their own, so no earlier state can be a baseline.
         if (const bool detached = stage.hides_carrier_of(entity.slot, view.viewer()); detached != entity.detached)

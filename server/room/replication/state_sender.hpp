@@ -8,7 +8,6 @@
 
 #include <boost/container/small_vector.hpp>
 
-#include "server/geometry/prefetch.hpp"
 #include "server/room/replication/detail.hpp"
 #include "server/room/replication/view.hpp"
 
@@ -32,7 +31,6 @@ public:
     void acknowledged(std::uint64_t sequence);
     // Tells the view what has arrived. That waits for the next snapshot, when the view is at hand anyway.
     void settle(View& view);
-    void prefetch() const { prefetch_items(ids_); }
 
 private:
     enum class Fate : std::uint8_t { unknown, arrived, settled };

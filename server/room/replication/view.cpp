@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <tuple>
 
-#include "server/geometry/prefetch.hpp"
 #include "server/room/replication/describe.hpp"
 
 namespace helipad::room {
@@ -63,11 +62,6 @@ Watched* View::find(sim::EntityId id) {
     return found != watched_.end() && found->id == id ? &*found : nullptr;
 }
 
-void View::prefetch() const {
-    prefetch_items(watched_);
-    prefetch_items(streamed_);
-}
-
 bool View::update(Stage& stage, Vec3 eye, std::size_t bytes, v1::Scenery& scenery) {
     eye_ = eye;
     const Cast::Changes& changes = stage.cast().look(viewer_, eye_, watched_);
@@ -96,7 +90,6 @@ std::vector<View::Errand> View::find_errands(std::span<const sim::EntityId> lack
     const Cast& cast = stage.cast();
     for (const sim::EntityId id : lacking) {
         Watched& watched = *find(id);
-        helipad::prefetch(cast.at(watched.slot).entity);
         errands.push_back(
             {watched.id == viewer_ ? before_neighbours : distance(cast.at(watched.slot).bounds, eye_), &watched});
     }
@@ -133,7 +126,6 @@ std::size_t View::announce(Watched& watched, Stage& stage, v1::Scenery& scenery)
         scenery.add_entered(wire_id(watched.id));
         bytes += id_bytes;
     } else {
-        helipad::prefetch(entity.def.get());
         if (entity.motion && entity.motion->follow) {
             bytes += add_terrain(stage.piece_of(*entity.motion->follow->path), stage, scenery);
         }

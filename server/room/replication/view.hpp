@@ -32,7 +32,6 @@ public:
     // Finds what is in view from `eye`. Puts in `scenery` what has left, and up to about `bytes` of what the client
     // lacks, nearest first. False if there is nothing to tell.
     bool update(Stage& stage, Vec3 eye, std::size_t bytes, v1::Scenery& scenery);
-    void prefetch() const;
     // The last scenery had to leave some out.
     [[nodiscard]] bool loading() const { return loading_; }
 
