@@ -3,8 +3,8 @@
 #include <functional>
 #include <memory>
 
+#include "server/net/connection_limits.hpp"
 #include "server/net/counters.hpp"
-#include "server/net/options.hpp"
 #include "server/net/outbox.hpp"
 #include "server/net/waiting_list.hpp"
 #include "server/room/reception.hpp"

@@ -11,18 +11,12 @@
 #include <vector>
 
 #include "protocol/time.hpp"
+#include "server/net/connection_limits.hpp"
 #include "server/net/http.hpp"
 #include "server/net/tenant.hpp"
 #include "server/room/pass.hpp"
 
 namespace helipad::net {
-
-// docs/rooms.md explains these.
-struct Limits {
-    // For each kind of connection that is in no room. 0 for what suits the worlds and max_rooms.
-    std::size_t waiting = 0;
-    Duration patience = std::chrono::seconds(10);
-};
 
 struct ServerOptions {
     using World = room::WorldOffer;

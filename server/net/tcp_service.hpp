@@ -8,6 +8,7 @@
 #include <openssl/types.h>
 
 #include "server/net/gate.hpp"
+#include "server/net/http.hpp"
 #include "server/net/sockets.hpp"
 
 namespace helipad::net {

@@ -11,7 +11,7 @@
 #include "server/room/input_queue.hpp"
 #include "server/room/notice_log.hpp"
 #include "server/room/replication/connection.hpp"
-#include "server/room/room.hpp"
+#include "server/room/room_options.hpp"
 
 namespace helipad::room {
 

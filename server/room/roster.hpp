@@ -9,8 +9,9 @@
 #include <vector>
 
 #include "server/geometry/spatial_index.hpp"
+#include "server/room/occupancy.hpp"
 #include "server/room/player.hpp"
-#include "server/room/room.hpp"
+#include "server/room/room_options.hpp"
 
 namespace helipad::room {
 

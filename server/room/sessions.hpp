@@ -10,8 +10,10 @@
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
+#include "server/room/pass.hpp"
 #include "server/room/replication/broadcast.hpp"
 #include "server/room/roster.hpp"
+#include "server/room/session_types.hpp"
 #include "server/room/visitor.hpp"
 
 namespace helipad::room {
