@@ -1,9 +1,12 @@
 #pragma once
 
 #include <array>
-#include <cstddef>
+#include <cstdint>
 #include <optional>
+#include <span>
 #include <string_view>
+
+#include <boost/container/small_vector.hpp>
 
 #include "protocol/helipad.pb.h"
 #include "protocol/token_bucket.hpp"
@@ -13,29 +16,23 @@ namespace helipad::protocol {
 
 using MessageKind = v1::ClientMessage::BodyCase;
 
+// Every kind in the schema, in the order of its lines.
+std::span<const MessageKind> message_kinds();
+
 // The field's name in the schema, or "frame" for none.
 std::string_view name_of(MessageKind kind);
 
-// It stays in force until the next of its kind.
-constexpr bool is_held(MessageKind kind) {
-    return kind == v1::ClientMessage::kSteer || kind == v1::ClientMessage::kCamera;
-}
-
+// These four answer from the table in messages.cpp.
 // It travels in an InputFrame. The other kinds travel in the stream.
-constexpr bool is_input(MessageKind kind) {
-    return is_held(kind) || kind == v1::ClientMessage::kJump || kind == v1::ClientMessage::kRide ||
-           kind == v1::ClientMessage::kDismount;
-}
+bool is_input(MessageKind kind);
+// It is an input that stays in force until the next of its kind.
+bool is_held(MessageKind kind);
+// It counts in Welcome.requests_received, and is sent again after a resume if it was lost.
+bool is_counted_request(MessageKind kind);
+bool spectator_may_send(MessageKind kind);
 
-// It counts in Welcome.requests_received.
-constexpr bool is_counted_request(MessageKind kind) {
-    return kind >= v1::ClientMessage::kTileQuery;
-}
-
-// It has no rate limit: it can only end what a limited message began, so losing it would leave that stuck.
-inline bool is_unlimited(const v1::ClientMessage& message) {
-    return message.has_leave() || message.has_release() || (message.has_use() && !message.use().down());
-}
+// The entity that the message names, or 0. Its sender must be able to see it.
+std::uint32_t target_of(const v1::ClientMessage& message);
 
 // Why a steer or a camera cannot be used, if so.
 std::optional<std::string_view> fault_in_input(const v1::ClientMessage& message);
@@ -46,15 +43,20 @@ std::array<double, 2> direction_of(const v1::Steer& steer);
 // One client's rate limits.
 class Buckets {
 public:
-    Buckets() = default;
+    // Every limited kind is refused.
+    Buckets() : Buckets(v1::Limits{}, 1) {}
     Buckets(const v1::Limits& limits, double tick_rate);
 
-    // For any kind but a join, a leave or a release.
-    TokenBucket& operator[](MessageKind kind) { return buckets_.at(kind); }
-    const TokenBucket& operator[](MessageKind kind) const { return buckets_.at(kind); }
+    // False if the message is over its limit. One that has no limit always passes.
+    bool take(const v1::ClientMessage& message, std::int64_t tick);
+    [[nodiscard]] double seconds_to_token(MessageKind kind, std::int64_t tick) const;
 
 private:
-    std::array<TokenBucket, v1::ClientMessage::kUse + 1> buckets_;
+    struct Entry {
+        MessageKind kind;
+        TokenBucket bucket;
+    };
+    boost::container::small_vector<Entry, 10> entries_;  // of the kinds that have a limit
 };
 
 }  // namespace helipad::protocol

@@ -144,7 +144,7 @@ bool Outbox::add_to_open_frame(const v1::ClientMessage& input) {
         for (const v1::InputFrame& frame : frames_) in_flight += frame.ByteSizeLong() + frame_overhead;
         if (same != inputs.end() && is_held(input)) {
             inputs.erase(same);  // its token passes to the newer one
-        } else if ((is_held(input) && in_flight > most_bytes_in_flight) || !buckets_[kind].take(open_tick_)) {
+        } else if ((is_held(input) && in_flight > most_bytes_in_flight) || !buckets_.take(input, open_tick_)) {
             return false;
         }
     }

@@ -39,7 +39,7 @@ std::optional<v1::ClientMessage> InputQueue::pop(Tick now, RefusalLedger& refusa
         if (auto released = release_waiting(charged)) return released;
 
         v1::ClientMessage message = take_first();
-        if (protocol::is_unlimited(message) || buckets_[message.body_case()].take(charged)) return message;
+        if (buckets_.take(message, charged)) return message;
         turn_away(std::move(message), charged, now, refusals);
     }
     return release_waiting(now);
@@ -51,7 +51,7 @@ void InputQueue::cancel_waiting(protocol::MessageKind kind) {
 
 std::optional<v1::ClientMessage> InputQueue::release_waiting(Tick charged) {
     for (auto waiting = waiting_.begin(); waiting != waiting_.end(); ++waiting) {
-        if (!buckets_[waiting->body_case()].take(charged)) continue;
+        if (!buckets_.take(*waiting, charged)) continue;
         v1::ClientMessage message = std::move(*waiting);
         waiting_.erase(waiting);
         return message;
@@ -61,7 +61,7 @@ std::optional<v1::ClientMessage> InputQueue::release_waiting(Tick charged) {
 
 void InputQueue::turn_away(v1::ClientMessage message, Tick charged, Tick now, RefusalLedger& refusals) {
     const protocol::MessageKind kind = message.body_case();
-    const double retry_after = buckets_[kind].seconds_to_token(charged);
+    const double retry_after = buckets_.seconds_to_token(kind, charged);
     if (!protocol::is_held(kind)) {
         refusals.add(kind, too_often("sent faster than the limit in the welcome allows", retry_after), now);
         return;

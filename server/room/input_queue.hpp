@@ -33,6 +33,7 @@ public:
     std::optional<v1::ClientMessage> pop(Tick now, RefusalLedger& refusals);
     // Drops a held value that waits for a token, when something else has overruled it.
     void cancel_waiting(protocol::MessageKind kind);
+    void cancel_all_waiting() { waiting_.clear(); }
 
 private:
     // As bytes, a steer or a camera needs no memory outside the queue.

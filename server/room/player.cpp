@@ -18,7 +18,7 @@ constexpr std::size_t busy_backlog_bytes = std::size_t{256} * 1024;
 
 // Protobuf does it by reflection, which is too slow for every steer.
 void discard_unknown_fields(v1::ClientMessage& message) {
-    const bool plain = protocol::is_held(message.body_case()) && message.unknown_fields().empty() &&
+    const bool plain = (message.has_steer() || message.has_camera()) && message.unknown_fields().empty() &&
                        message.steer().unknown_fields().empty() && message.camera().unknown_fields().empty();
     if (!plain) message.DiscardUnknownFields();
 }
@@ -129,7 +129,7 @@ std::optional<Refusal> Player::admit(const Arrival& arrival) {
     if (arrival.fault) return arrival.fault;
     if (arrival.message.has_join()) return not_allowed("this connection has joined already");
     const v1::ClientMessage& message = arrival.message;
-    if (spectates() && !message.has_camera() && !message.has_tile_query() && !message.has_leave()) {
+    if (spectates() && !protocol::spectator_may_send(message.body_case())) {
         return not_allowed("a spectator has no character");
     }
     return validate(message);
@@ -168,10 +168,7 @@ std::optional<Refusal> Player::apply(const v1::ClientMessage& message, Time now)
     const View* const view = connection_ != nullptr && connection_->view ? &*connection_->view : nullptr;
     if (auto unseen = refuse_unseen(*commons_.game, character_, view, message)) return unseen;
     std::optional<Refusal> refusal = commons_.game->apply(character_, message);
-    if (message.has_dismount() && !refusal) {
-        inputs_.cancel_waiting(v1::ClientMessage::kSteer);
-        inputs_.cancel_waiting(v1::ClientMessage::kCamera);
-    }
+    if (message.has_dismount() && !refusal) inputs_.cancel_all_waiting();
     return refusal;
 }
 

@@ -67,10 +67,22 @@ std::optional<Refusal> validate(const v1::ClientMessage& message) {
             return check_send_to(message.send_to());
         case v1::ClientMessage::BODY_NOT_SET:
             return invalid(R"(it holds no message; send one such as {"steer": {"y": 1}})");
-        default:
+        case v1::ClientMessage::kSteer:
+        case v1::ClientMessage::kCamera:
             if (const auto fault = protocol::fault_in_input(message)) return invalid(std::string(*fault));
-            return std::nullopt;
+            break;
+        // Every value of these is valid. There is no default, so that the compiler asks about a new kind.
+        case v1::ClientMessage::kJump:
+        case v1::ClientMessage::kRide:
+        case v1::ClientMessage::kDismount:
+        case v1::ClientMessage::kLeave:
+        case v1::ClientMessage::kInteract:
+        case v1::ClientMessage::kGrab:
+        case v1::ClientMessage::kRelease:
+        case v1::ClientMessage::kUse:
+            break;
     }
+    return std::nullopt;
 }
 
 }  // namespace helipad::room

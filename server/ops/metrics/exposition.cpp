@@ -1,6 +1,7 @@
 #include "server/ops/metrics/exposition.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <ctime>
@@ -58,9 +59,24 @@ private:
     std::vector<prometheus::MetricFamily> families_;
 };
 
+// Each value that the schema gives one of its enums, except for the 0 that means unspecified.
+template <typename Reason>
+std::vector<Reason> all_reasons() {
+    const google::protobuf::EnumDescriptor& values = *google::protobuf::GetEnumDescriptor<Reason>();
+    std::vector<Reason> reasons;
+    for (int index = 0; index < values.value_count(); ++index)
+        if (const int number = values.value(index)->number(); number != 0) reasons.push_back(static_cast<Reason>(number));
+    return reasons;
+}
+
+// These never answer a join. Any other reason, a new one too, is reported.
+constexpr std::array reasons_after_join{v1::Goodbye::LEFT,      v1::Goodbye::REPLACED, v1::Goodbye::TOO_MANY_REFUSALS,
+                                        v1::Goodbye::TIMED_OUT, v1::Goodbye::TOO_SLOW, v1::Goodbye::REMOVED};
+
 void add_refusals(Sheet& sheet, const std::string& world, std::span<const std::uint64_t> by_reason) {
-    for (std::size_t reason = 1; reason < by_reason.size(); ++reason) {
-        sheet.counter("helipad_refusals_total", "Clients' messages that had no effect.", by_reason[reason],
+    for (const v1::Refusal::Reason reason : all_reasons<v1::Refusal::Reason>()) {
+        sheet.counter("helipad_refusals_total", "Clients' messages that had no effect.",
+                      by_reason[static_cast<std::size_t>(reason)],
                       {{"world", world}, {"reason", absl::AsciiStrToLower(v1::Refusal::Reason_Name(reason))}});
     }
 }
@@ -127,9 +143,8 @@ void add_network(Sheet& sheet, const net::Counters& network) {
     sheet.counter("helipad_sent_bytes_total", "Bytes of datagrams and WebSocket messages sent.", network.bytes_sent);
     sheet.counter("helipad_received_datagrams_total", "Datagrams received.", network.datagrams_received);
     sheet.counter("helipad_sent_datagrams_total", "Datagrams sent.", network.datagrams_sent);
-    for (const auto reason : {v1::Goodbye::SHUTTING_DOWN, v1::Goodbye::SERVER_FULL, v1::Goodbye::NAME_TAKEN,
-                              v1::Goodbye::UNSUPPORTED_PROTOCOL, v1::Goodbye::RESUME_FAILED, v1::Goodbye::NO_SUCH_ROOM,
-                              v1::Goodbye::ACCESS_DENIED, v1::Goodbye::ROOM_CLOSED}) {
+    for (const v1::Goodbye::Reason reason : all_reasons<v1::Goodbye::Reason>()) {
+        if (std::ranges::count(reasons_after_join, reason) != 0) continue;
         sheet.counter("helipad_refused_joins_total", "Joins that were answered with a goodbye.",
                       network.refused_joins.at(static_cast<std::size_t>(reason)),
                       {{"reason", absl::AsciiStrToLower(v1::Goodbye::Reason_Name(reason))}});

@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <limits>
 
+#include <fmt/ranges.h>
+
 #include "protocol/channel.hpp"
 #include "protocol/limits.hpp"
 #include "protocol/messages.hpp"
@@ -28,6 +30,17 @@ constexpr int goodbye_copies = 3;
 
 Tick to_tick(std::uint64_t wire) {
     return static_cast<Tick>(std::min<std::uint64_t>(wire, std::numeric_limits<Tick>::max() / 2));
+}
+
+Refusal not_an_input() {
+    static const std::string detail = [] {
+        std::vector<std::string_view> names;
+        for (const protocol::MessageKind kind : protocol::message_kinds())
+            if (protocol::is_input(kind)) names.push_back(protocol::name_of(kind));
+        return fmt::format("an InputFrame holds only {} and {}", fmt::join(names.begin(), names.end() - 1, ", "),
+                           names.back());
+    }();
+    return invalid(detail);
 }
 
 // Protobuf packets over a link that may lose, repeat and reorder them.
@@ -149,9 +162,7 @@ private:
             if (arrivals.empty()) arrivals.reserve(static_cast<std::size_t>(frame.inputs_size()));
             for (const v1::ClientMessage& input : frame.inputs()) {
                 Arrival& arrival = arrivals.emplace_back(input, tick, true);
-                if (!protocol::is_input(arrival.message.body_case())) {
-                    arrival.fault = invalid("an InputFrame holds only steer, camera, jump, ride and dismount");
-                }
+                if (!protocol::is_input(input.body_case())) arrival.fault = not_an_input();
             }
         }
     }

@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "protocol/messages.hpp"
+
 namespace helipad::room {
 namespace {
 
@@ -24,9 +26,7 @@ bool can_see(const Game& game, sim::EntityId character, const View* view, sim::E
 
 std::optional<Refusal> refuse_unseen(const Game& game, sim::EntityId character, const View* view,
                                      const v1::ClientMessage& message) {
-    // All but the one that the message holds are 0.
-    const std::uint32_t id = std::max(
-        {message.ride().entity(), message.grab().entity(), message.interact().entity(), message.send_to().entity()});
+    const std::uint32_t id = protocol::target_of(message);
     if (id == 0 || can_see(game, character, view, sim::EntityId{id})) return std::nullopt;
     const std::string detail = fmt::format("there is no entity {} in view", id);
     return message.has_send_to() ? invalid(detail) : not_allowed(detail);
