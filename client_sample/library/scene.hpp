@@ -14,7 +14,8 @@
 
 namespace helipad::client {
 
-enum class Stance : std::uint8_t { none, grounded, airborne, climbing, seated };
+// These are the numbers on the wire.
+enum class Stance : std::uint8_t { none = 0, grounded = 1, airborne = 2, climbing = 3, seated = 4 };
 
 // Where an entity is, and how it stands, at one moment.
 struct Placement {

@@ -65,7 +65,8 @@ std::vector<Reason> all_reasons() {
     const google::protobuf::EnumDescriptor& values = *google::protobuf::GetEnumDescriptor<Reason>();
     std::vector<Reason> reasons;
     for (int index = 0; index < values.value_count(); ++index)
-        if (const int number = values.value(index)->number(); number != 0) reasons.push_back(static_cast<Reason>(number));
+        if (const int number = values.value(index)->number(); number != 0)
+            reasons.push_back(static_cast<Reason>(number));
     return reasons;
 }
 
