@@ -12,16 +12,17 @@
 namespace helipad::net {
 namespace {
 
-// What the kernel needs for one datagram.
+using DatagramBuffer = std::array<char, protocol::max_received_datagram_bytes + 1>;
+
+// What the kernel needs for one datagram. The bytes lie elsewhere, so that a batch's slots are close together.
 struct Slot {
     asio::ip::udp::endpoint remote;
     iovec data{};
     // Room for a time, and for either family's packet information.
     alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(timespec)) + CMSG_SPACE(sizeof(in6_pktinfo))> control{};
-    std::array<char, protocol::max_received_datagram_bytes + 1> bytes{};
 
-    msghdr header(std::size_t size, std::size_t address_size) {
-        data = {bytes.data(), size};
+    msghdr header(std::span<char> bytes, std::size_t address_size) {
+        data = {bytes.data(), bytes.size()};
         return {.msg_name = remote.data(),
                 .msg_namelen = static_cast<socklen_t>(address_size),
                 .msg_iov = &data,
@@ -29,7 +30,7 @@ struct Slot {
                 .msg_control = control.data(),
                 .msg_controllen = control.size()};
     }
-    msghdr header_for_reading() { return header(bytes.size(), remote.capacity()); }
+    msghdr header_for_reading(DatagramBuffer& buffer) { return header(buffer, remote.capacity()); }
 };
 
 template <typename Info>
@@ -86,13 +87,14 @@ void set_source_address(msghdr& message, const asio::ip::address& local) {
 
 struct DatagramReader::Batch {
     std::array<Slot, datagrams_a_call> slots;
+    std::array<DatagramBuffer, datagrams_a_call> buffers{};
     std::array<mmsghdr, datagrams_a_call> messages{};
     std::array<Datagram, datagrams_a_call> datagrams;
 };
 
 DatagramReader::DatagramReader(int socket) : socket_(socket), batch_(std::make_unique<Batch>()) {
     for (std::size_t index = 0; index < datagrams_a_call; ++index) {
-        batch_->messages[index].msg_hdr = batch_->slots[index].header_for_reading();
+        batch_->messages[index].msg_hdr = batch_->slots[index].header_for_reading(batch_->buffers[index]);
     }
 }
 
@@ -106,16 +108,18 @@ std::span<const Datagram> DatagramReader::read() {
     const auto size = static_cast<std::size_t>(received);
     for (std::size_t index = 0; index < size; ++index) {
         Slot& slot = batch_->slots[index];
+        DatagramBuffer& buffer = batch_->buffers[index];
         mmsghdr& message = batch_->messages[index];
-        Datagram& datagram = batch_->datagrams[index] = {{slot.remote, {}}, {slot.bytes.data(), message.msg_len}, now};
+        Datagram& datagram = batch_->datagrams[index] = {{slot.remote, {}}, {buffer.data(), message.msg_len}, now};
         read_controls(message.msg_hdr, calendar_now, datagram);
-        message.msg_hdr = slot.header_for_reading();
+        message.msg_hdr = slot.header_for_reading(buffer);
     }
     return {batch_->datagrams.data(), size};
 }
 
 struct DatagramWriter::Batch {
     std::array<Slot, datagrams_a_call> slots;
+    std::array<DatagramBuffer, datagrams_a_call> buffers{};
     std::array<mmsghdr, datagrams_a_call> messages{};
 };
 
@@ -126,10 +130,11 @@ DatagramWriter::~DatagramWriter() = default;
 void DatagramWriter::add(const Route& route, std::string_view bytes) {
     if (!batch_) batch_ = std::make_unique<Batch>();
     Slot& slot = batch_->slots[size_];
-    if (bytes.size() > slot.bytes.size()) return count(counters_.unsent_datagrams);
-    std::ranges::copy(bytes, slot.bytes.begin());
+    DatagramBuffer& buffer = batch_->buffers[size_];
+    if (bytes.size() > buffer.size()) return count(counters_.unsent_datagrams);
+    std::ranges::copy(bytes, buffer.begin());
     slot.remote = route.remote;
-    msghdr& message = batch_->messages[size_].msg_hdr = slot.header(bytes.size(), slot.remote.size());
+    msghdr& message = batch_->messages[size_].msg_hdr = slot.header({buffer.data(), bytes.size()}, slot.remote.size());
     set_source_address(message, route.local);
     if (++size_ == datagrams_a_call) flush();
 }

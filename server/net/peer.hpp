@@ -56,15 +56,16 @@ private:
 
     void let_go();
 
+    // What every message reads comes first, and so shares a cache line.
+    std::atomic<std::size_t> waiting_cost_ = 0;
+    std::shared_ptr<Inbox> inbox_;
+    room::Room* room_ = nullptr;  // while it is in there
+    room::ConnectionId connection_{};
+
+    std::shared_ptr<Peer> self_;  // while it is in a room
     Gate& gate_;
     std::string host_;
     WaitingList::Ticket visitor_ticket_{};
-    std::shared_ptr<Inbox> inbox_;
-    std::atomic<std::size_t> waiting_cost_ = 0;
-
-    room::Room* room_ = nullptr;  // while it is in there
-    room::ConnectionId connection_{};
-    std::shared_ptr<Peer> self_;  // likewise
 };
 
 }  // namespace helipad::net

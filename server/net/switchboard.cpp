@@ -1,5 +1,7 @@
 #include "server/net/switchboard.hpp"
 
+#include <algorithm>
+#include <array>
 #include <utility>
 
 namespace helipad::net {
@@ -19,9 +21,12 @@ void Switchboard::read() {
     std::uint64_t bytes = 0;
     for (int call = 0; call < most_calls_a_read; ++call) {
         const std::span<const Datagram> datagrams = reader_.read();
-        for (const Datagram& datagram : datagrams) {
-            bytes += datagram.bytes.size();
-            if (!pass_to_room(datagram)) keep_stray(datagram);
+        // In a loop of their own, the lookups wait for memory together and not in turn.
+        std::array<const Line*, datagrams_a_call> lines{};
+        std::ranges::transform(datagrams, lines.begin(), std::bind_front(&Switchboard::line_of, this));
+        for (std::size_t index = 0; index < datagrams.size(); ++index) {
+            bytes += datagrams[index].bytes.size();
+            if (!pass_to_room(datagrams[index], lines[index])) keep_stray(datagrams[index]);
         }
         received += datagrams.size();
         if (datagrams.size() < datagrams_a_call) break;
@@ -32,10 +37,14 @@ void Switchboard::read() {
     if (!strays_.empty() && !std::exchange(strays_announced_, true)) on_stray_();
 }
 
-bool Switchboard::pass_to_room(const Datagram& datagram) {
+const Switchboard::Line* Switchboard::line_of(const Datagram& datagram) const {
     const auto found = lines_.find(datagram.route);
-    if (found == lines_.end() || found->second.session->is_new_hello(datagram.bytes)) return false;
-    Peer& peer = *found->second.peer;
+    return found != lines_.end() ? &found->second : nullptr;
+}
+
+bool Switchboard::pass_to_room(const Datagram& datagram, const Line* line) {
+    if (line == nullptr || line->session->is_new_hello(datagram.bytes)) return false;
+    Peer& peer = *line->peer;
     if (peer.over_quota()) {
         count(counters_.excess_datagrams);
     } else {
@@ -64,7 +73,7 @@ std::optional<Switchboard::Stray> Switchboard::take_stray() {
 
 bool Switchboard::forward(const Datagram& datagram) {
     const std::scoped_lock lock(mutex_);
-    return pass_to_room(datagram);
+    return pass_to_room(datagram, line_of(datagram));
 }
 
 void Switchboard::connect(const Route& route, std::shared_ptr<Peer> peer, const protocol::DtlsSession& session) {

@@ -59,7 +59,8 @@ private:
         const protocol::DtlsSession* session;
     };
 
-    bool pass_to_room(const Datagram& datagram);
+    [[nodiscard]] const Line* line_of(const Datagram& datagram) const;
+    bool pass_to_room(const Datagram& datagram, const Line* line);
     void keep_stray(const Datagram& datagram);
 
     Counters& counters_;

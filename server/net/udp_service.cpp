@@ -22,9 +22,9 @@ class UdpService::DtlsPeer final : public Peer {
 public:
     DtlsPeer(UdpService& service, const Route& route, std::unique_ptr<DtlsSession> session)
         : Peer(service.gate_, host_key(route.remote.address())),
-          service_(service),
+          session_(std::move(session)),
           route_(route),
-          session_(std::move(session)) {
+          service_(service) {
         session_->set_transmit([this](std::string_view datagram) { outbox().send(route_, datagram); });
     }
 
@@ -36,8 +36,10 @@ public:
     }
 
     void receive_datagram(std::string_view datagram, Time arrived) override {
-        arrived_ = arrived;
-        if (!session_->receive(datagram, on_packet_)) count(gate().counters.noise_datagrams);
+        const auto on_packet = [this, arrived](std::string_view packet) {
+            deliver(packet, room::Encoding::binary, arrived);
+        };
+        if (!session_->receive(datagram, on_packet)) count(gate().counters.noise_datagrams);
         follow_session();
     }
 
@@ -93,16 +95,12 @@ private:
         service_.peers_.erase(route_);
     }
 
-    UdpService& service_;
-    Route route_;
     std::unique_ptr<DtlsSession> session_;
-    protocol::ByteSink on_packet_ = [this](std::string_view packet) {
-        deliver(packet, room::Encoding::binary, arrived_);
-    };
-    Time arrived_;
-    WaitingList::Ticket ticket_{};
     bool handshaking_ = true;
     bool ended_ = false;
+    Route route_;
+    UdpService& service_;
+    WaitingList::Ticket ticket_{};
 };
 
 UdpService::UdpService(asio::io_context& io, const UdpSocket& socket, const protocol::Certificate& certificate,

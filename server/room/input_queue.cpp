@@ -33,7 +33,7 @@ v1::ClientMessage InputQueue::take_first() {
 }
 
 std::optional<v1::ClientMessage> InputQueue::pop(Tick now, RefusalLedger& refusals) {
-    while (has_due(now)) {
+    while (first_is_due(now)) {
         // Charging by the stamp spares a client whose packets bunch up; the bound stops it from saving up time.
         const Tick charged = std::max(queued_.front().tick, now - protocol::max_input_lag.count() * tick_rate_);
         if (auto released = release_waiting(charged)) return released;

@@ -19,7 +19,7 @@ class InputQueue {
 public:
     static constexpr std::size_t most_queued = 2048;
 
-    InputQueue(const v1::Limits& limits, int tick_rate) : buckets_(limits, tick_rate), tick_rate_(tick_rate) {}
+    InputQueue(const v1::Limits& limits, int tick_rate) : tick_rate_(tick_rate), buckets_(limits, tick_rate) {}
 
     // The buckets start full, and what is queued stays.
     void set_limits(const v1::Limits& limits, int tick_rate) {
@@ -29,6 +29,8 @@ public:
 
     // On one tick a frame's messages come before the stream's, which never change their order.
     void push(const v1::ClientMessage& message, Tick tick, bool in_frame, Tick now, RefusalLedger& refusals);
+    // False if pop() would do nothing.
+    [[nodiscard]] bool has_due(Tick now) const { return first_is_due(now) || !waiting_.empty(); }
     // The next message to take effect at `now`.
     std::optional<v1::ClientMessage> pop(Tick now, RefusalLedger& refusals);
     // Drops a held value that waits for a token, when something else has overruled it.
@@ -48,18 +50,18 @@ private:
         }
     };
 
-    [[nodiscard]] bool has_due(Tick now) const { return !queued_.empty() && queued_.front().tick <= now; }
+    [[nodiscard]] bool first_is_due(Tick now) const { return !queued_.empty() && queued_.front().tick <= now; }
     v1::ClientMessage take_first();
     std::optional<v1::ClientMessage> release_waiting(Tick charged);
     void turn_away(v1::ClientMessage message, Tick charged, Tick now, RefusalLedger& refusals);
 
-    protocol::Buckets buckets_;
     int tick_rate_;
-    boost::container::small_vector<Queued, 6> queued_;  // a heap, with the earliest in front
     std::uint64_t pushed_ = 0;
     Tick last_stream_tick_ = 0;
     // The newest steer and camera over the limit. Losing one would leave a player walking for ever.
     std::vector<v1::ClientMessage> waiting_;
+    boost::container::small_vector<Queued, 6> queued_;  // a heap, with the earliest in front
+    protocol::Buckets buckets_;
 };
 
 }  // namespace helipad::room

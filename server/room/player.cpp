@@ -43,8 +43,8 @@ Player::Player(Commons& commons, sim::EntityId character, std::string token, Tim
       character_(character),
       last_heard_(now),
       refusals_(commons.world.def().tick_rate),
-      token_(std::move(token)),
-      inputs_(commons.welcome.limits(), commons.world.def().tick_rate) {
+      inputs_(commons.welcome.limits(), commons.world.def().tick_rate),
+      token_(std::move(token)) {
     const std::vector<sim::SpawnPoint>& points = commons.world.def().spawn_points;
     if (!points.empty()) spectator_eye_ = points.front().position;
 }
@@ -143,7 +143,7 @@ void Player::apply_due(Time now) {
         if (!message) break;
         if (auto refusal = apply(*message, now)) refusals_.add(message->body_case(), std::move(*refusal), tick);
     }
-    if (!steer_released_ && now - last_heard_ >= protocol::steer_timeout) {
+    if (steer_has_expired(now)) {
         steer_released_ = true;
         inputs_.cancel_waiting(v1::ClientMessage::kSteer);
         v1::ClientMessage stop;
@@ -165,8 +165,10 @@ std::optional<Refusal> Player::apply(const v1::ClientMessage& message, Time now)
     if (const Tick tick = commons_.world.tick(); message.has_send_to() && !commons_.send_to_bucket.take(tick)) {
         return too_often("the room's clients together send too fast", commons_.send_to_bucket.seconds_to_token(tick));
     }
-    const View* const view = connection_ != nullptr && connection_->view ? &*connection_->view : nullptr;
-    if (auto unseen = refuse_unseen(*commons_.game, character_, view, message)) return unseen;
+    if (protocol::target_of(message) != 0) {
+        const View* const view = connection_ != nullptr && connection_->view ? &*connection_->view : nullptr;
+        if (auto unseen = refuse_unseen(*commons_.game, character_, view, message)) return unseen;
+    }
     std::optional<Refusal> refusal = commons_.game->apply(character_, message);
     if (message.has_dismount() && !refusal) inputs_.cancel_all_waiting();
     return refusal;

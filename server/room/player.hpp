@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "protocol/limits.hpp"
 #include "protocol/token_bucket.hpp"
 #include "server/room/game/game.hpp"
 #include "server/room/input_queue.hpp"
@@ -47,6 +48,8 @@ public:
     // Queues one message. Call apply_due() after the last of a packet.
     void take(Arrival arrival);
     void apply_due(Time now);
+    // False if apply_due() would do nothing on this tick.
+    [[nodiscard]] bool has_due(Tick tick, Time now) const { return inputs_.has_due(tick) || steer_has_expired(now); }
     // Sends an event, an answer or a refusal, or keeps it for a resume.
     void notify(const v1::ServerMessage& notice, Time now);
     void send_refusals(Time now, bool even_if_early = false);
@@ -69,6 +72,9 @@ public:
 
 private:
     void welcome(Connection& connection, std::uint64_t next_notice, std::uint64_t lost_notices = 0);
+    [[nodiscard]] bool steer_has_expired(Time now) const {
+        return !steer_released_ && now - last_heard_ >= protocol::steer_timeout;
+    }
     std::optional<Refusal> admit(const Arrival& arrival);
     std::optional<Refusal> apply(const v1::ClientMessage& message, Time now);
     std::optional<Refusal> answer(const v1::TileQuery& query, Time now);
@@ -79,19 +85,18 @@ private:
     bool steer_released_ = false;
     bool leaving_ = false;
     Time last_heard_;
+    Tick newest_frame_ = -1;
+    Tick frames_before_packet_ = -1;  // frames up to here are copies
     RefusalLedger refusals_;
+
+    Connection* connection_ = nullptr;
+    NoticeLog notices_;
+    std::uint64_t notices_when_heard_ = 0;
+    InputQueue inputs_;
+    std::uint64_t requests_received_ = 0;
 
     Vec3 spectator_eye_;
     std::string token_;
-    Connection* connection_ = nullptr;
-
-    InputQueue inputs_;
-    Tick newest_frame_ = -1;
-    Tick frames_before_packet_ = -1;  // frames up to here are copies
-    std::uint64_t requests_received_ = 0;
-
-    NoticeLog notices_;
-    std::uint64_t notices_when_heard_ = 0;
     std::optional<std::string> account_;
 };
 

@@ -172,7 +172,12 @@ void Roster::log(const Player& player, std::string_view what) const {
 }
 
 void Roster::apply_due(Time now) {
-    for (const std::unique_ptr<Player>& player : players_) player->apply_due(now);
+    // In a loop of their own, these checks wait for memory together and not in turn.
+    const Tick tick = commons_.world.tick();
+    due_.clear();
+    for (const std::unique_ptr<Player>& player : players_)
+        if (player->has_due(tick, now)) due_.push_back(player.get());
+    for (Player* player : due_) player->apply_due(now);
 }
 
 void Roster::tell_events(Time now) {

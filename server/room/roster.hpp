@@ -65,6 +65,7 @@ private:
     std::unordered_map<sim::EntityId, Player*> by_character_;
     std::unordered_map<std::string, Player*> by_account_;
     std::uint64_t unnamed_ = 0;
+    std::vector<Player*> due_;  // within apply_due()
 
     SpatialIndex listener_index_;
     std::vector<Bounds> listener_places_;  // of `players_`

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "protocol/scratch.hpp"
+#include "server/geometry/prefetch.hpp"
 
 namespace helipad::room {
 namespace {
@@ -32,6 +33,19 @@ int phases_of(const sim::WorldDef& def) {
 void sort_by_place(std::span<Viewer> viewers, double radius) {
     std::ranges::sort(viewers, {},
                       [&](const Viewer& viewer) { return std::pair(std::floor(viewer.eye.z / radius), viewer.eye.x); });
+}
+
+// These two hints save about 2% in the crowd benchmark.
+void prefetch_connection(const Viewer& viewer) {
+    constexpr std::size_t about_a_binary_connection = 1280;
+    prefetch_bytes(viewer.connection, about_a_binary_connection);
+}
+
+void prefetch_view(const Viewer& viewer) {
+    std::optional<View>& view = viewer.connection->view;
+    if (!view) return;
+    prefetch_items(view->watched());
+    prefetch_items(view->streamed());
 }
 
 }  // namespace
@@ -68,7 +82,7 @@ void Broadcast::update_views() {
         looking_, [](const Viewer& viewer) { return viewer.connection->view && viewer.connection->view->loading(); }));
     const std::size_t share = std::clamp(room_scenery_bytes / (loading + 1), least_scenery_bytes, most_scenery_bytes);
 
-    for (const auto& [connection, eye] : looking_) {
+    for (const auto& [connection, eye] : looking_ahead(looking_, prefetch_connection, prefetch_view)) {
         if (connection->view) {
             const bool busy = connection->backlog() > 3 * most_scenery_bytes;
             protocol::Scratch<v1::ServerMessage> news;

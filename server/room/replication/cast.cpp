@@ -120,15 +120,18 @@ void Cast::keep_relatives(Slot slot) {
 const Cast::Changes& Cast::look(sim::EntityId viewer, Vec3 eye, std::vector<Watched>& watched) {
     viewer_ = viewer;
     next_marks();
+    // As locals, these stay in registers through the loops.
+    const std::span members(members_);
+    const std::uint32_t was_seen = was_seen_;
+    const std::uint32_t is_seen = is_seen_;
     for (const Watched& old : watched)
-        if (members_[old.slot].id == old.id) members_[old.slot].mark = was_seen_;
+        if (members[old.slot].id == old.id) members[old.slot].mark = was_seen;
 
     for (const Slot slot : always_visible_) keep(slot);
-    const std::uint32_t was_seen = was_seen_;
     for (const auto& [slot, squared_distance] : grid_.search(eye)) {
-        Member& member = members_[slot];
-        if (member.mark == was_seen && !member.has_relatives && !member.restricted) {
-            member.mark = was_seen + 1;  // by far the commonest case
+        Member& member = members[slot];
+        if (member.mark == was_seen && !member.has_relatives && !member.restricted) [[likely]] {
+            member.mark = is_seen;
         } else if (member.mark == was_seen || squared_distance <= squared_radius_) {
             keep(slot);
         }
@@ -138,12 +141,13 @@ const Cast::Changes& Cast::look(sim::EntityId viewer, Vec3 eye, std::vector<Watc
     changes_.lacking.clear();
     auto kept = watched.begin();
     for (const Watched& old : watched) {
-        const Member& member = members_[old.slot];
-        if (member.id != old.id || member.mark != is_seen_) {
+        const Member& member = members[old.slot];
+        if (member.id != old.id || member.mark != is_seen) [[unlikely]] {
             changes_.departed.push_back(old);
             continue;
         }
-        if (member.revision != old.revision) changes_.lacking.push_back(old.id);
+        if (member.revision != old.revision) [[unlikely]]
+            changes_.lacking.push_back(old.id);
         *kept++ = old;
     }
     watched.erase(kept, watched.end());

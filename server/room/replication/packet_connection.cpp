@@ -215,7 +215,7 @@ private:
                     snapshot.mutable_own()->clear_carrier();
                 next_own_state_ = world.tick() + std::max(1, world.def().tick_rate / own_states_a_second);
             }
-            in_flight_.sent(transmit(*packet, world.tick(), now), world.tick(), batch.ids);
+            in_flight_.sent(transmit(*packet, world.tick(), now), world.tick(), {batch.ids.data(), batch.ids.size()});
         }
     }
 

@@ -15,6 +15,8 @@ struct Change {
     double urgency = 0;
 };
 
+using ChangeList = boost::container::small_vector<Change, 64>;
+
 // How much each entity matters to one viewer.
 class Concern {
 public:
@@ -55,9 +57,9 @@ private:
     sim::EntityId own_carrier_ = sim::EntityId::none;
 };
 
-std::vector<Change> unacknowledged_changes(View& view, Stage& stage, Detail detail) {
+ChangeList unacknowledged_changes(View& view, Stage& stage, Detail detail) {
     const std::optional<Concern> concern = detail.full() ? std::nullopt : std::optional(Concern(view, stage));
-    std::vector<Change> changes;
+    ChangeList changes;
     changes.reserve(view.streamed().size());
     for (Streamed& entity : view.streamed()) {
         // The two forms have histories of their own, so no earlier state can be a baseline.
@@ -71,7 +73,7 @@ std::vector<Change> unacknowledged_changes(View& view, Stage& stage, Detail deta
 }
 
 // For changes in order of id.
-std::vector<StateBatch> encode(const std::vector<Change>& changes, std::size_t batch_bytes) {
+std::vector<StateBatch> encode(const ChangeList& changes, std::size_t batch_bytes) {
     std::vector<StateBatch> batches(1);
     batches.back().ids.reserve(changes.size());
     protocol::StateEncoder encoder;
@@ -88,7 +90,7 @@ std::vector<StateBatch> encode(const std::vector<Change>& changes, std::size_t b
 }
 
 // Keeps the most urgent that fit, and at least the player's own body and one more.
-void trim(std::vector<Change>& changes, const View& view, Stage& stage, std::size_t budget) {
+void trim(ChangeList& changes, const View& view, Stage& stage, std::size_t budget) {
     constexpr std::size_t fewest = 3;
     const Concern concern(view, stage);
     for (Change& change : changes) change.urgency = concern.urgency_of(*change.streamed);
@@ -120,7 +122,7 @@ void make_baselines(std::span<const sim::EntityId> ids, Tick tick, std::span<Str
 
 std::vector<StateBatch> pack_states(View& view, Stage& stage, Detail detail, std::size_t budget,
                                     std::size_t batch_bytes) {
-    std::vector<Change> changes = unacknowledged_changes(view, stage, detail);
+    ChangeList changes = unacknowledged_changes(view, stage, detail);
     std::vector<StateBatch> batches = encode(changes, batch_bytes);
 
     std::size_t total = 0;

@@ -16,7 +16,7 @@ namespace helipad::room {
 // The states for one packet.
 struct StateBatch {
     std::string bytes;
-    std::vector<sim::EntityId> ids;  // in order
+    boost::container::small_vector<sim::EntityId, 64> ids;  // in order
 };
 
 // Codes what has changed since the client's acknowledgements, in batches of at most `batch_bytes`; always at least
