@@ -30,6 +30,17 @@ std::string log_words(const v1::Goodbye& farewell) {
 
 }  // namespace
 
+// `read` gives the arrivals. The player is touched before that, so that the waits for its memory and for the
+// connection's overlap.
+template <typename Read>
+void Sessions::take(const Session& session, const Read& read, Time now) {
+    Player& player = *session.player;
+    player.heard(now);
+    for (Arrival& arrival : read()) player.take(std::move(arrival));
+    player.apply_due(now);
+    close_if_finished(session, now);
+}
+
 ConnectionId Sessions::connect(Link& link, Encoding encoding, Time now) {
     const ConnectionId id{++connections_made_};
     visitors_.try_emplace(id, link, encoding, commons_.world.def().tick_rate, now);
@@ -45,7 +56,7 @@ void Sessions::receive(ConnectionId id, std::string_view frame, Time now) {
     excuse_pause(now);
     const Tick tick = commons_.world.tick();
     if (const std::optional<Session> session = find(id)) {
-        take(*session, session->connection->read(frame, tick, now, commons_.counters), now);
+        take(*session, [&] { return session->connection->read(frame, tick, now, commons_.counters); }, now);
     } else if (const auto visitor = visitors_.find(id); visitor != visitors_.end()) {
         visitor->second.receive(frame, tick, now, commons_.counters);
         attend_to(visitor, now);
@@ -59,7 +70,7 @@ void Sessions::keep_alive(ConnectionId id, Time now) {
 void Sessions::refuse_frame(ConnectionId id, std::string_view detail, Time now) {
     excuse_pause(now);
     if (const std::optional<Session> session = find(id)) {
-        take(*session, {Arrival{.fault = invalid(std::string(detail))}}, now);
+        take(*session, [&] { return std::vector{Arrival{.fault = invalid(std::string(detail))}}; }, now);
     } else if (const auto visitor = visitors_.find(id); visitor != visitors_.end()) {
         visitor->second.refuse_frame(detail, commons_.world.tick(), commons_.counters);
         attend_to(visitor, now);
@@ -135,7 +146,7 @@ Admission Sessions::seat(ConnectionId id, Visitor visitor, const Pass& pass, Tim
     by_player_.emplace(player, session);
     player->attach(*session.connection, join, now);
     for (std::vector<Arrival>& arrivals : behind_join) {
-        if (by_id_.contains(id)) take(session, std::move(arrivals), now);
+        if (by_id_.contains(id)) take(session, [&] { return std::move(arrivals); }, now);
     }
     return id;
 }
@@ -148,14 +159,6 @@ Player* Sessions::make_way(Player* admitted, Player& older, Time now) {
     }
     hang_up(older, replaced_by_newer_session(), now);
     return &roster_.take_over(older, now);
-}
-
-void Sessions::take(const Session& session, std::vector<Arrival> arrivals, Time now) {
-    Player& player = *session.player;
-    player.heard(now);
-    for (Arrival& arrival : arrivals) player.take(std::move(arrival));
-    player.apply_due(now);
-    close_if_finished(session, now);
 }
 
 void Sessions::close_if_finished(const Session& session, Time now) {

@@ -60,7 +60,8 @@ private:
     void attend_to(Visitors::iterator visitor, Time now);
     Admission seat(ConnectionId id, Visitor visitor, const Pass& pass, Time now);
     Player* make_way(Player* admitted, Player& older, Time now);
-    void take(const Session& session, std::vector<Arrival> arrivals, Time now);
+    template <typename Read>
+    void take(const Session& session, const Read& read, Time now);
     void close_if_finished(const Session& session, Time now);
     void remove_absent(Time now);
     // Returns whether the player had a connection.

@@ -37,7 +37,7 @@ void sort_by_place(std::span<Viewer> viewers, double radius) {
 
 // These two hints save about 2% in the crowd benchmark.
 void prefetch_connection(const Viewer& viewer) {
-    constexpr std::size_t about_a_binary_connection = 1280;
+    constexpr std::size_t about_a_binary_connection = 1536;
     prefetch_bytes(viewer.connection, about_a_binary_connection);
 }
 

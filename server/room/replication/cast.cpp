@@ -32,6 +32,7 @@ void Cast::refresh(const sim::World& world) {
         survey_places_[slot] = place;
         Member& member = members_[slot];
         member.revision = entity.revision;
+        member.has_parts = entity.has_parts;
         member.has_relatives = entity.has_parts || entity.carrier != sim::EntityId::none;
         member.mark = is_seen_;
         if (member.always_visible) {
@@ -113,7 +114,7 @@ void Cast::keep(Slot slot) {
 
 void Cast::keep_relatives(Slot slot) {
     keep(carriers_[slot]);
-    if (!at(slot).has_parts) return;
+    if (!members_[slot].has_parts) return;
     for (const sim::EntityId part : at(slot).entity->parts) keep(slots_.at(part));
 }
 

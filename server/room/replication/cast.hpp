@@ -60,7 +60,8 @@ private:
         std::uint32_t revision = 0;
         std::uint32_t mark = 0;
         bool has_relatives = false;  // a carrier or parts
-        bool part = false;
+        bool has_parts : 1 = false;
+        bool part : 1 = false;
         bool always_visible = false;
         bool restricted = false;  // it may be hidden from some
     };

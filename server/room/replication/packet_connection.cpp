@@ -240,7 +240,6 @@ private:
 
     protocol::Channel channel_{protocol::max_client_message_bytes};
     Budget budget_;
-    StatesInFlight in_flight_;
     Time acknowledged_at_;
     std::uint64_t newest_sequence_ = 0;
     std::uint64_t welcome_end_ = 0;  // in the stream
@@ -249,6 +248,7 @@ private:
     Tick next_own_state_ = 0;
     int packets_this_tick_ = 0;
     bool urgent_ = false;
+    StatesInFlight in_flight_;
 };
 
 }  // namespace

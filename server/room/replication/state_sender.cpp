@@ -153,7 +153,7 @@ void StatesInFlight::settle(View& view) {
     auto ids = ids_.begin();
     for (Packet& packet : packets_) {
         if (packet.fate == Fate::arrived) {
-            make_baselines({ids, packet.count}, packet.tick, view.streamed());
+            make_baselines({&*ids, packet.count}, packet.tick, view.streamed());
             packet.fate = Fate::settled;
         }
         ids += packet.count;

@@ -41,8 +41,8 @@ private:
         Fate fate = Fate::unknown;
     };
     boost::container::small_vector<Packet, 4> packets_;
-    std::vector<sim::EntityId> ids_;  // of each packet in turn
     std::uint64_t newest_acknowledged_ = 0;
+    boost::container::small_vector<sim::EntityId, 64> ids_;  // of each packet in turn
 };
 
 }  // namespace helipad::room
