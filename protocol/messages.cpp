@@ -27,6 +27,7 @@ struct MessageRules {
 
 // A kind that is in the schema but not in this table does not compile.
 #pragma GCC diagnostic push
+#pragma GCC diagnostic error "-Wswitch"
 #pragma GCC diagnostic error "-Wswitch-enum"
 MessageRules rules_of(MessageKind kind) {
     switch (kind) {
