@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "protocol/limits.hpp"
+#include "server/geometry/prefetch.hpp"
 #include "server/room/goodbye.hpp"
 
 namespace helipad::room {
@@ -35,6 +36,9 @@ std::string log_words(const v1::Goodbye& farewell) {
 template <typename Read>
 void Sessions::take(const Session& session, const Read& read, Time now) {
     Player& player = *session.player;
+    // These two hints save about 2% in the crowd benchmark.
+    prefetch_bytes(session.connection, 1024);
+    prefetch(&player);
     player.heard(now);
     for (Arrival& arrival : read()) player.take(std::move(arrival));
     player.apply_due(now);
