@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "server/geometry/prefetch.hpp"
-
 namespace helipad::net {
 namespace {
 
@@ -24,9 +22,9 @@ class UdpService::DtlsPeer final : public Peer {
 public:
     DtlsPeer(UdpService& service, const Route& route, std::unique_ptr<DtlsSession> session)
         : Peer(service.gate_, host_key(route.remote.address())),
-          service_(service),
+          session_(std::move(session)),
           route_(route),
-          session_(std::move(session)) {
+          service_(service) {
         session_->set_transmit([this](std::string_view datagram) { outbox().send(route_, datagram); });
     }
 
@@ -38,8 +36,10 @@ public:
     }
 
     void receive_datagram(std::string_view datagram, Time arrived) override {
-        arrived_ = arrived;
-        if (!session_->receive(datagram, on_packet_)) count(gate().counters.noise_datagrams);
+        const auto on_packet = [this, arrived](std::string_view packet) {
+            deliver(packet, room::Encoding::binary, arrived);
+        };
+        if (!session_->receive(datagram, on_packet)) count(gate().counters.noise_datagrams);
         follow_session();
     }
 
@@ -61,10 +61,6 @@ public:
         if (!session_->send(frame)) count(gate().counters.unsent_datagrams);
     }
     [[nodiscard]] std::size_t backlog() const override { return 0; }
-    void prefetch() const override {
-        helipad::prefetch(this);
-        helipad::prefetch(session_.get());
-    }
 
 private:
     void on_first_frame() override { service_.waiting_.remove(ticket_); }
@@ -99,16 +95,12 @@ private:
         service_.peers_.erase(route_);
     }
 
-    UdpService& service_;
-    Route route_;
     std::unique_ptr<DtlsSession> session_;
-    protocol::ByteSink on_packet_ = [this](std::string_view packet) {
-        deliver(packet, room::Encoding::binary, arrived_);
-    };
-    Time arrived_;
-    WaitingList::Ticket ticket_{};
     bool handshaking_ = true;
     bool ended_ = false;
+    Route route_;
+    UdpService& service_;
+    WaitingList::Ticket ticket_{};
 };
 
 UdpService::UdpService(asio::io_context& io, const UdpSocket& socket, const protocol::Certificate& certificate,

@@ -18,7 +18,7 @@ constexpr std::size_t busy_backlog_bytes = std::size_t{256} * 1024;
 
 // Protobuf does it by reflection, which is too slow for every steer.
 void discard_unknown_fields(v1::ClientMessage& message) {
-    const bool plain = protocol::is_held(message.body_case()) && message.unknown_fields().empty() &&
+    const bool plain = (message.has_steer() || message.has_camera()) && message.unknown_fields().empty() &&
                        message.steer().unknown_fields().empty() && message.camera().unknown_fields().empty();
     if (!plain) message.DiscardUnknownFields();
 }
@@ -43,8 +43,8 @@ Player::Player(Commons& commons, sim::EntityId character, std::string token, Tim
       character_(character),
       last_heard_(now),
       refusals_(commons.world.def().tick_rate),
-      token_(std::move(token)),
-      inputs_(commons.welcome.limits(), commons.world.def().tick_rate) {
+      inputs_(commons.welcome.limits(), commons.world.def().tick_rate),
+      token_(std::move(token)) {
     const std::vector<sim::SpawnPoint>& points = commons.world.def().spawn_points;
     if (!points.empty()) spectator_eye_ = points.front().position;
 }
@@ -129,14 +129,10 @@ std::optional<Refusal> Player::admit(const Arrival& arrival) {
     if (arrival.fault) return arrival.fault;
     if (arrival.message.has_join()) return not_allowed("this connection has joined already");
     const v1::ClientMessage& message = arrival.message;
-    if (spectates() && !message.has_camera() && !message.has_tile_query() && !message.has_leave()) {
+    if (spectates() && !protocol::spectator_may_send(message.body_case())) {
         return not_allowed("a spectator has no character");
     }
     return validate(message);
-}
-
-void Player::prefetch_character() const {
-    if (inputs_.has_due(commons_.world.tick())) commons_.world.prefetch(character_);
 }
 
 void Player::apply_due(Time now) {
@@ -147,7 +143,7 @@ void Player::apply_due(Time now) {
         if (!message) break;
         if (auto refusal = apply(*message, now)) refusals_.add(message->body_case(), std::move(*refusal), tick);
     }
-    if (!steer_released_ && now - last_heard_ >= protocol::steer_timeout) {
+    if (steer_has_expired(now)) {
         steer_released_ = true;
         inputs_.cancel_waiting(v1::ClientMessage::kSteer);
         v1::ClientMessage stop;
@@ -169,13 +165,12 @@ std::optional<Refusal> Player::apply(const v1::ClientMessage& message, Time now)
     if (const Tick tick = commons_.world.tick(); message.has_send_to() && !commons_.send_to_bucket.take(tick)) {
         return too_often("the room's clients together send too fast", commons_.send_to_bucket.seconds_to_token(tick));
     }
-    const View* const view = connection_ != nullptr && connection_->view ? &*connection_->view : nullptr;
-    if (auto unseen = refuse_unseen(*commons_.game, character_, view, message)) return unseen;
-    std::optional<Refusal> refusal = commons_.game->apply(character_, message);
-    if (message.has_dismount() && !refusal) {
-        inputs_.cancel_waiting(v1::ClientMessage::kSteer);
-        inputs_.cancel_waiting(v1::ClientMessage::kCamera);
+    if (protocol::target_of(message) != 0) {
+        const View* const view = connection_ != nullptr && connection_->view ? &*connection_->view : nullptr;
+        if (auto unseen = refuse_unseen(*commons_.game, character_, view, message)) return unseen;
     }
+    std::optional<Refusal> refusal = commons_.game->apply(character_, message);
+    if (message.has_dismount() && !refusal) inputs_.cancel_all_waiting();
     return refusal;
 }
 

@@ -8,7 +8,6 @@
 #include "protocol/json.hpp"
 #include "protocol/limits.hpp"
 #include "protocol/text.hpp"
-#include "server/geometry/prefetch.hpp"
 #include "server/room/goodbye.hpp"
 #include "server/room/random_code.hpp"
 #include "server/room/replication/describe.hpp"
@@ -173,9 +172,12 @@ void Roster::log(const Player& player, std::string_view what) const {
 }
 
 void Roster::apply_due(Time now) {
-    const auto early = [](const std::unique_ptr<Player>& player) { prefetch(player.get()); };
-    const auto late = [](const std::unique_ptr<Player>& player) { player->prefetch_character(); };
-    for (const std::unique_ptr<Player>& player : looking_ahead(players_, early, late)) player->apply_due(now);
+    // In a loop of their own, these checks wait for memory together and not in turn.
+    const Tick tick = commons_.world.tick();
+    due_.clear();
+    for (const std::unique_ptr<Player>& player : players_)
+        if (player->has_due(tick, now)) due_.push_back(player.get());
+    for (Player* player : due_) player->apply_due(now);
 }
 
 void Roster::tell_events(Time now) {

@@ -10,8 +10,10 @@
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
+#include "server/room/pass.hpp"
 #include "server/room/replication/broadcast.hpp"
 #include "server/room/roster.hpp"
+#include "server/room/session_types.hpp"
 #include "server/room/visitor.hpp"
 
 namespace helipad::room {
@@ -24,7 +26,6 @@ public:
     ConnectionId connect(Link& link, Encoding encoding, Time now);
     Admission enter(Visitor visitor, const Pass& pass, Time now);
     void receive(ConnectionId id, std::string_view frame, Time now);
-    void prefetch(ConnectionId id) const;
     void keep_alive(ConnectionId id, Time now);
     void refuse_frame(ConnectionId id, std::string_view detail, Time now);
     void disconnect(ConnectionId id, Departure departure);
@@ -59,7 +60,8 @@ private:
     void attend_to(Visitors::iterator visitor, Time now);
     Admission seat(ConnectionId id, Visitor visitor, const Pass& pass, Time now);
     Player* make_way(Player* admitted, Player& older, Time now);
-    void take(const Session& session, std::vector<Arrival> arrivals, Time now);
+    template <typename Read>
+    void take(const Session& session, const Read& read, Time now);
     void close_if_finished(const Session& session, Time now);
     void remove_absent(Time now);
     // Returns whether the player had a connection.

@@ -35,6 +35,19 @@ void sort_by_place(std::span<Viewer> viewers, double radius) {
                       [&](const Viewer& viewer) { return std::pair(std::floor(viewer.eye.z / radius), viewer.eye.x); });
 }
 
+// These two hints save about 2% in the crowd benchmark.
+void prefetch_connection(const Viewer& viewer) {
+    constexpr std::size_t about_a_binary_connection = 1536;
+    prefetch_bytes(viewer.connection, about_a_binary_connection);
+}
+
+void prefetch_view(const Viewer& viewer) {
+    std::optional<View>& view = viewer.connection->view;
+    if (!view) return;
+    prefetch_items(view->watched());
+    prefetch_items(view->streamed());
+}
+
 }  // namespace
 
 void Broadcast::send(std::span<const Viewer> viewers, Time now, double load) {
@@ -69,9 +82,7 @@ void Broadcast::update_views() {
         looking_, [](const Viewer& viewer) { return viewer.connection->view && viewer.connection->view->loading(); }));
     const std::size_t share = std::clamp(room_scenery_bytes / (loading + 1), least_scenery_bytes, most_scenery_bytes);
 
-    const auto early = [](const Viewer& viewer) { viewer.connection->prefetch(); };
-    const auto late = [](const Viewer& viewer) { viewer.connection->prefetch_lists(); };
-    for (const auto& [connection, eye] : looking_ahead(looking_, early, late)) {
+    for (const auto& [connection, eye] : looking_ahead(looking_, prefetch_connection, prefetch_view)) {
         if (connection->view) {
             const bool busy = connection->backlog() > 3 * most_scenery_bytes;
             protocol::Scratch<v1::ServerMessage> news;

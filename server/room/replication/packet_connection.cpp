@@ -1,11 +1,12 @@
 #include <algorithm>
 #include <limits>
 
+#include <fmt/ranges.h>
+
 #include "protocol/channel.hpp"
 #include "protocol/limits.hpp"
 #include "protocol/messages.hpp"
 #include "protocol/scratch.hpp"
-#include "server/geometry/prefetch.hpp"
 #include "server/room/replication/budget.hpp"
 #include "server/room/replication/connection.hpp"
 #include "server/room/replication/describe.hpp"
@@ -29,6 +30,17 @@ constexpr int goodbye_copies = 3;
 
 Tick to_tick(std::uint64_t wire) {
     return static_cast<Tick>(std::min<std::uint64_t>(wire, std::numeric_limits<Tick>::max() / 2));
+}
+
+Refusal not_an_input() {
+    static const std::string detail = [] {
+        std::vector<std::string_view> names;
+        for (const protocol::MessageKind kind : protocol::message_kinds())
+            if (protocol::is_input(kind)) names.push_back(protocol::name_of(kind));
+        return fmt::format("an InputFrame holds only {} and {}", fmt::join(names.begin(), names.end() - 1, ", "),
+                           names.back());
+    }();
+    return invalid(detail);
 }
 
 // Protobuf packets over a link that may lose, repeat and reorder them.
@@ -109,13 +121,6 @@ public:
         return LinkQuality{channel_.round_trip(), channel_.loss()};
     }
 
-    void prefetch() const override { helipad::prefetch(this); }
-    void prefetch_lists() const override {
-        if (view) view->prefetch();
-        in_flight_.prefetch();
-        link().prefetch();
-    }
-
 private:
     void note_pressure() { pressing = urgent_ || channel_.outgoing().unsent() >= worth_a_packet; }
 
@@ -157,9 +162,7 @@ private:
             if (arrivals.empty()) arrivals.reserve(static_cast<std::size_t>(frame.inputs_size()));
             for (const v1::ClientMessage& input : frame.inputs()) {
                 Arrival& arrival = arrivals.emplace_back(input, tick, true);
-                if (!protocol::is_input(arrival.message.body_case())) {
-                    arrival.fault = invalid("an InputFrame holds only steer, camera, jump, ride and dismount");
-                }
+                if (!protocol::is_input(input.body_case())) arrival.fault = not_an_input();
             }
         }
     }
@@ -212,7 +215,7 @@ private:
                     snapshot.mutable_own()->clear_carrier();
                 next_own_state_ = world.tick() + std::max(1, world.def().tick_rate / own_states_a_second);
             }
-            in_flight_.sent(transmit(*packet, world.tick(), now), world.tick(), batch.ids);
+            in_flight_.sent(transmit(*packet, world.tick(), now), world.tick(), {batch.ids.data(), batch.ids.size()});
         }
     }
 
@@ -237,7 +240,6 @@ private:
 
     protocol::Channel channel_{protocol::max_client_message_bytes};
     Budget budget_;
-    StatesInFlight in_flight_;
     Time acknowledged_at_;
     std::uint64_t newest_sequence_ = 0;
     std::uint64_t welcome_end_ = 0;  // in the stream
@@ -246,6 +248,7 @@ private:
     Tick next_own_state_ = 0;
     int packets_this_tick_ = 0;
     bool urgent_ = false;
+    StatesInFlight in_flight_;
 };
 
 }  // namespace

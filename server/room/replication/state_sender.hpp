@@ -8,7 +8,6 @@
 
 #include <boost/container/small_vector.hpp>
 
-#include "server/geometry/prefetch.hpp"
 #include "server/room/replication/detail.hpp"
 #include "server/room/replication/view.hpp"
 
@@ -17,7 +16,7 @@ namespace helipad::room {
 // The states for one packet.
 struct StateBatch {
     std::string bytes;
-    std::vector<sim::EntityId> ids;  // in order
+    boost::container::small_vector<sim::EntityId, 64> ids;  // in order
 };
 
 // Codes what has changed since the client's acknowledgements, in batches of at most `batch_bytes`; always at least
@@ -32,7 +31,6 @@ public:
     void acknowledged(std::uint64_t sequence);
     // Tells the view what has arrived. That waits for the next snapshot, when the view is at hand anyway.
     void settle(View& view);
-    void prefetch() const { prefetch_items(ids_); }
 
 private:
     enum class Fate : std::uint8_t { unknown, arrived, settled };
@@ -43,8 +41,8 @@ private:
         Fate fate = Fate::unknown;
     };
     boost::container::small_vector<Packet, 4> packets_;
-    std::vector<sim::EntityId> ids_;  // of each packet in turn
     std::uint64_t newest_acknowledged_ = 0;
+    boost::container::small_vector<sim::EntityId, 64> ids_;  // of each packet in turn
 };
 
 }  // namespace helipad::room
