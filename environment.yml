@@ -1,4 +1,4 @@
-# The whole toolchain, compiler included. `./dev` installs it; see docs/building.md.
+# The whole toolchain, compiler included. `./dev` installs it; see docs/development/building.md.
 name: helipad
 channels:
   - conda-forge

@@ -6,7 +6,7 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 # Fused multiply-add would make the simulation's bits depend on the optimiser.
-add_compile_options(-ffp-contract=off -Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+add_compile_options(-ffp-contract=off -Wall -Wextra -Wshadow -Werror=switch -Wno-missing-field-initializers)
 # Or the compiler cache could not keep precompiled headers.
 add_compile_options("SHELL:-Xclang -fno-pch-timestamp")
 

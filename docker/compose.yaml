@@ -1,5 +1,5 @@
 # docker compose -f docker/compose.yaml up
-# With `--profile monitoring` before `up`, Prometheus and Grafana run too. docs/operating.md goes through it.
+# With `--profile monitoring` before `up`, Prometheus and Grafana run too. docs/guides/operating.md goes through it.
 name: helipad
 
 x-confined: &confined

@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
-// The numbers that both ends rely on. docs/protocol.md explains them.
+// The numbers that both ends rely on. docs/reference/protocol.md explains them.
 namespace helipad::protocol {
 
 inline constexpr std::uint32_t version = 1;

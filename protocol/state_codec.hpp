@@ -11,7 +11,7 @@
 #include "protocol/bits.hpp"
 #include "protocol/entity_state.hpp"
 
-// PackedSnapshot.states, as docs/snapshots.md specifies it.
+// PackedSnapshot.states, as docs/reference/snapshots.md specifies it.
 namespace helipad::protocol {
 
 // No entry is longer.

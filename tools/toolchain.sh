@@ -15,7 +15,7 @@ detect_platform() {
         platform=linux-aarch64
         micromamba_sha256=9f93b974adcb4d166996af969b6cd371287d1a3e52733704727884d9b74cb7a7
         ;;
-    *) fail "Helipad builds on 64-bit Linux, and this is $(uname -sm). Use the image instead: see docs/docker.md" ;;
+    *) fail "Helipad builds on 64-bit Linux, and this is $(uname -sm). Use the image instead: see docs/guides/docker.md" ;;
     esac
 }
 

@@ -1,4 +1,4 @@
-# One helipad-server in each pod. docs/agones.md explains it.
+# One helipad-server in each pod. docs/guides/agones.md explains it.
 apiVersion: agones.dev/v1
 kind: Fleet
 metadata:

@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-// What a world file may hold. docs/world-file.md states the same numbers.
+// What a world file may hold. docs/reference/world-file.md states the same numbers.
 namespace helipad::formats {
 
 inline constexpr std::size_t max_world_bytes = std::size_t{32} * 1024 * 1024;

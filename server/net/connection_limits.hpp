@@ -7,7 +7,7 @@
 
 namespace helipad::net {
 
-// docs/rooms.md explains these.
+// docs/reference/rooms.md explains these.
 struct Limits {
     // For each kind of connection that is in no room. 0 for what suits the worlds and max_rooms.
     std::size_t waiting = 0;

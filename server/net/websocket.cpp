@@ -31,10 +31,7 @@ constexpr std::chrono::milliseconds recheck_interval{5};
 
 // A close frame holds 123 bytes of reason, which must be whole characters.
 std::string_view fit_reason(std::string_view reason) {
-    std::size_t size = websocket::reason_string::static_capacity;
-    if (reason.size() <= size) return reason;
-    while (size > 0 && (static_cast<unsigned char>(reason[size]) & 0xC0U) == 0x80U) --size;
-    return reason.substr(0, size);
+    return protocol::utf8_prefix(reason, websocket::reason_string::static_capacity);
 }
 
 // The socket stays with the network's thread, which is handed what the room sends.

@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-// What one script may use. docs/scripts.md states the same numbers.
+// What one script may use. docs/reference/scripts.md states the same numbers.
 namespace helipad::script {
 
 // A step is a branch or a call. The server's own work for a script is charged in steps too.

@@ -138,7 +138,7 @@ BOOST_AUTO_TEST_CASE(no_encoding_is_guessed) {
 }
 
 BOOST_AUTO_TEST_CASE(every_example_in_the_manual_loads_without_a_warning) {
-    const std::string manual = read_text_file(HELIPAD_SOURCE_DIR "/docs/world-file.md", 1'000'000);
+    const std::string manual = read_text_file(HELIPAD_SOURCE_DIR "/docs/reference/world-file.md", 1'000'000);
     const std::string fence = "```toml\n";
     std::string examples;
     for (auto at = manual.find(fence); at != std::string::npos; at = manual.find(fence, at)) {

@@ -52,7 +52,7 @@ BOOST_AUTO_TEST_CASE(openapi_describes_exactly_the_routes) {
 BOOST_AUTO_TEST_CASE(the_manual_and_the_dashboard_name_real_metrics) {
     const std::set<std::string> real =
         metrics_named_in(ops::expose({.tallies = {{"w", {}}}, .saves = storage::DataFolder::Figures{}}));
-    BOOST_TEST(metrics_named_in(project_file("docs/server.md")) == real, boost::test_tools::per_element());
+    BOOST_TEST(metrics_named_in(project_file("docs/reference/server.md")) == real, boost::test_tools::per_element());
     const std::set<std::string> shown = metrics_named_in(project_file("docker/monitoring/dashboards/helipad.json"));
     BOOST_TEST(shown.size() > 10U);
     for (const std::string& name : shown) BOOST_TEST(real.contains(name), name);

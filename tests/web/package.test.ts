@@ -11,7 +11,7 @@ const run = promisify(execFile);
 
 /** The code block of the manual that starts with this file's name. */
 function documented(file: string): string {
-  const blocks = readFileSync(`${root}/docs/web-client.md`, "utf8").split(/^```\w*\n/m);
+  const blocks = readFileSync(`${root}/docs/reference/web-client.md`, "utf8").split(/^```\w*\n/m);
   return blocks.find((block) => block.startsWith(`// ${file}`)) ?? assert.fail(`the manual has no ${file}`);
 }
 

@@ -171,7 +171,7 @@ BOOST_AUTO_TEST_SUITE(tutorial)
 
 // Does as the page says, up to the end of a step: each block of code goes on the end of the file that it names.
 sim::WorldDef follow_tutorial(int last_step) {
-    std::ifstream page(HELIPAD_SOURCE_DIR "/docs/tutorial.md");
+    std::ifstream page(HELIPAD_SOURCE_DIR "/docs/guides/tutorial.md");
     std::map<std::string, std::string> files;
     for (std::string line; std::getline(page, line) && !line.starts_with(fmt::format("## {}.", last_step + 1));) {
         if (line != "```toml" && line != "```js") continue;

@@ -137,7 +137,7 @@ BOOST_AUTO_TEST_CASE(left_alone_for_five_minutes_nothing_falls_or_drifts) {
     wait(300);
     for (const Entity* entity : world.entities()) {
         BOOST_TEST(entity->teleports == 0U, entity->def->name);
-        if (entity->def->kind == Kind::crate || entity->def->kind == Kind::helicopter)
+        if (is_loose(entity->def->kind))
             BOOST_TEST(distance(entity->pose.position, entity->def->pose.position) < 0.1, entity->def->name);
     }
 }

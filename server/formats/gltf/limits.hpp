@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-// What a glTF file may hold. docs/gltf.md states the same numbers.
+// What a glTF file may hold. docs/reference/gltf.md states the same numbers.
 namespace helipad::formats::gltf {
 
 inline constexpr std::size_t max_asset_bytes = std::size_t{512} * 1024 * 1024;  // with the buffers that it needs

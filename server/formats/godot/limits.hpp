@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-// What a scene may hold, with all that it refers to. docs/godot.md states the same numbers.
+// What a scene may hold, with all that it refers to. docs/reference/godot.md states the same numbers.
 namespace helipad::formats::godot {
 
 inline constexpr std::size_t mebibyte = std::size_t{1024} * 1024;

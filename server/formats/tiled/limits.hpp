@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-// What a map may hold. docs/tiled.md states the same numbers.
+// What a map may hold. docs/reference/tiled.md states the same numbers.
 namespace helipad::formats::tiled {
 
 inline constexpr std::size_t max_file_bytes = std::size_t{128} * 1024 * 1024;

@@ -1,4 +1,4 @@
-// Floods a server of our own on loopback, and checks that honest players hardly notice. See docs/rooms.md.
+// Floods a server of our own on loopback, and checks that honest players hardly notice. See docs/reference/rooms.md.
 
 #include <csignal>
 #include <cstdio>

@@ -1,4 +1,4 @@
-// Runs a room for a virtual day with saves and a recording, and then rides at tick 2^32. See docs/replays.md.
+// Runs a room for a virtual day with saves and a recording, and then rides at tick 2^32. See docs/reference/replays.md.
 
 #include <algorithm>
 #include <array>

@@ -1,4 +1,4 @@
-// Packed states, as docs/snapshots.md specifies them.
+// Packed states, as docs/reference/snapshots.md specifies them.
 
 type Triple = readonly [number, number, number];
 
