@@ -7,6 +7,7 @@ option(HELIPAD_TESTS "Build the tests and benchmarks" ON)
 include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
 
+add_subdirectory(core)
 add_subdirectory(protocol)
 add_subdirectory(server)
 add_subdirectory(client_sample)

@@ -8,10 +8,10 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "core/base/spelling.hpp"
+#include "core/base/text.hpp"
+#include "core/base/text_decoding.hpp"
 #include "protocol/json.hpp"
-#include "protocol/spelling.hpp"
-#include "protocol/text.hpp"
-#include "protocol/text_file.hpp"
 
 namespace helipad::protocol {
 namespace {
@@ -19,9 +19,9 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 constexpr std::size_t max_inputs_bytes = std::size_t{256} << 20U;
-constexpr int deepest_line = 200;
-constexpr double last_tick = 1e15;
-constexpr double farthest_placement = 1e6;
+constexpr int max_line_depth = 200;
+constexpr double max_line_tick = 1e15;
+constexpr double max_place_coordinate = 1e6;
 
 [[noreturn]] void fail(const InputLine& line, std::string_view problem) {
     throw InputError(fmt::format("{}: {}", line.origin, problem));
@@ -29,7 +29,7 @@ constexpr double farthest_placement = 1e6;
 
 Json parse_line(const InputLine& line, std::string_view text) {
     const auto limit_depth = [&](int depth, Json::parse_event_t, const Json&) {
-        if (depth > deepest_line) fail(line, fmt::format("it is nested more than {} deep", deepest_line));
+        if (depth > max_line_depth) fail(line, fmt::format("it is nested more than {} deep", max_line_depth));
         return true;
     };
     try {
@@ -42,7 +42,7 @@ Json parse_line(const InputLine& line, std::string_view text) {
 template <std::size_t Count>
 std::array<double, Count> read_numbers(const InputLine& line, const Json& place, const char* key) {
     const auto usable = [](const Json& item) {
-        return item.is_number() && std::abs(item.get<double>()) <= farthest_placement;
+        return item.is_number() && std::abs(item.get<double>()) <= max_place_coordinate;
     };
     const Json list = place.value(key, Json());
     if (!list.is_array() || list.size() != Count || !std::ranges::all_of(list, usable)) {
@@ -51,7 +51,7 @@ std::array<double, Count> read_numbers(const InputLine& line, const Json& place,
     return list.get<std::array<double, Count>>();
 }
 
-Placement read_placement(const InputLine& line, const Json& place) {
+PlaceCommand read_place_command(const InputLine& line, const Json& place) {
     if (!place.is_object() || !place.value("entity", Json()).is_string()) {
         fail(line, R"(place needs an entity's name, as in {"place": {"entity": "ferry", "position": [1, 0, 2]}})");
     }
@@ -60,7 +60,7 @@ Placement read_placement(const InputLine& line, const Json& place) {
             fail(line, fmt::format("place has no key `{}`; it takes entity, position and rotation", item.key()));
         }
     }
-    Placement placement{place["entity"].get<std::string>(), read_numbers<3>(line, place, "position")};
+    PlaceCommand placement{place["entity"].get<std::string>(), read_numbers<3>(line, place, "position")};
     if (place.contains("rotation")) {
         placement.rotation = read_numbers<4>(line, place, "rotation");
         if (placement.rotation == std::array<double, 4>{}) fail(line, "place.rotation has zero length");
@@ -74,7 +74,7 @@ void read_line(InputLine& line, std::string_view text) {
 
     const Json tick = object.value("tick", Json(0));
     const double number = tick.is_number() ? tick.get<double>() : -1;
-    if (number < 0 || number > last_tick || number != std::trunc(number)) {
+    if (number < 0 || number > max_line_tick || number != std::trunc(number)) {
         fail(line, "tick must be a whole number, 0 or more");
     }
     line.tick = static_cast<std::int64_t>(number);
@@ -86,7 +86,7 @@ void read_line(InputLine& line, std::string_view text) {
     object.erase("player");
     if (object.size() != 1) fail(line, "besides tick and player, a line holds exactly one message, such as steer");
     if (object.contains("place")) {
-        line.place = read_placement(line, object["place"]);
+        line.place = read_place_command(line, object["place"]);
     } else {
         line.text = object.dump();
     }

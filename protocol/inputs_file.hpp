@@ -8,14 +8,14 @@
 #include <string_view>
 #include <vector>
 
+#include "core/base/input_error.hpp"
 #include "protocol/helipad.pb.h"
-#include "protocol/input_error.hpp"
 
 // The JSON lines that `simulate` and `send` play.
 namespace helipad::protocol {
 
-// The operator's order to put an entity elsewhere.
-struct Placement {
+// An operator command that moves an entity.
+struct PlaceCommand {
     std::string entity;
     std::array<double, 3> position{};
     std::optional<std::array<double, 4>> rotation;
@@ -25,7 +25,7 @@ struct InputLine {
     std::string origin;  // FILE:LINE
     std::int64_t tick = 0;
     std::string player;  // empty if left out
-    std::optional<Placement> place;
+    std::optional<PlaceCommand> place;
     std::string text;  // unless it is a placement: the message, as a JSON client would send it
 
     // Throws InputError if `text` is no client message.

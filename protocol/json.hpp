@@ -12,7 +12,7 @@ namespace helipad::protocol {
 
 std::string to_json(const v1::ServerMessage& message);
 
-// Says what is wrong with the text, if anything.
+// Returns the error, if there is one.
 std::optional<std::string> parse_json(std::string_view text, google::protobuf::Message& message);
 
 // A JSON string, quotes included.

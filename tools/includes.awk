@@ -1,25 +1,59 @@
 # Checks that includes point one way. Takes C++ files by their path from the root.
 
 BEGIN {
-    # What each folder may include besides itself.
-    may["protocol"] = ""
-    may["server/geometry"] = ""
-    may["server/worlds"] = ""
-    may["server/sim"] = "server/geometry"
-    may["server/script"] = "protocol server/sim " may["server/sim"]
-    may["server/formats"] = "protocol server/worlds server/sim " may["server/sim"]
-    may["server/room"] = "server/script " may["server/script"]
-    may["server/net"] = "server/room " may["server/room"]
-    may["server/storage"] = "server/room server/formats " may["server/room"] " " may["server/formats"]
-    may["server/ops"] = "server/net server/storage server/formats " may["server/net"] " " may["server/formats"]
-    may["server/cli"] = "server/ops " may["server/ops"]
-    may["client_sample/library"] = "protocol server/geometry"
-    may["client_sample/terminal"] = "client_sample/library " may["client_sample/library"]
+    layer("core/base", "")
+    layer("core/math", "")
+    layer("core/movement", "core/base core/math")
+    layer("protocol/helipad.pb.h", "")
+    layer("core/wire", "core/base protocol/helipad.pb.h")
+    layer("protocol", "core/wire")
+
+    layer("client_sample/library", "core/movement protocol")
+    layer("client_sample/terminal", "client_sample/library")
+
+    layer("server/base", "core/base")
+    layer("server/sim/physics", "core/movement")
+    layer("server/sim/rules", "server/sim/physics")
+    layer("server/sim/world", "server/sim/rules")
+    layer("server/sim/checkpoint", "server/sim/world")
+    layer("server/script", "core/wire server/sim/world")
+
+    layer("server/formats/import", "server/base server/sim/world")
+    layer("server/formats/world_file", "core/wire server/formats/import")
+    layer("server/formats/spawn_search", "server/formats/world_file")
+    layer("server/formats/svg", "server/formats/world_file")
+    layer("server/formats", "server/formats/spawn_search server/formats/svg")
+
+    layer("server/room/game", "protocol server/script server/sim/checkpoint")
+    layer("server/room/replication", "server/room/game")
+    layer("server/room/session", "server/room/replication")
+    layer("server/room/join", "server/room/session")
+    layer("server/room", "server/room/join")
+
+    layer("server/net", "server/room")
+    layer("server/net/http", "server/net")
+    layer("server/net/udp", "server/net")
+    layer("server/hosting", "server/net/http server/net/udp")
+
+    layer("server/storage/saved.pb.h", "")
+    layer("server/storage/common", "server/formats server/room/session server/storage/saved.pb.h")
+    layer("server/storage/saves", "server/storage/common")
+    layer("server/storage/replays", "server/storage/saves")
+    layer("server/storage", "server/storage/replays")
+
+    layer("server/ops", "server/hosting server/storage")
+    layer("server/cli", "server/ops")
 }
 
-function folder_of(path,    folder) {
-    for (folder in may) if (index(path, folder "/") == 1) return folder
-    return ""
+# A layer may include itself, the layers `below`, and whatever those may include.
+function layer(name, below,    names, i) {
+    allowed[name] = " " name " "
+    for (i = split(below, names, " "); i > 0; --i) allowed[name] = allowed[name] allowed[names[i]]
+}
+
+function layer_of(path) {
+    while (!(path in allowed)) if (!sub(/\/[^\/]*$/, "", path)) return ""
+    return path
 }
 
 function complain(text) {
@@ -30,23 +64,22 @@ function complain(text) {
 FILENAME ~ /^tests\// { next }
 
 FNR == 1 {
-    here = folder_of(FILENAME)
+    here = layer_of(FILENAME)
     if (here == "") complain("this folder has no rule in tools/includes.awk")
-    else allowed = " " here " " may[here] " "
-    # Prediction runs the server's own movement code; the rest of the client library does without it.
-    if (FILENAME ~ /^client_sample\/library\/(predict|replica)/) allowed = allowed "server/sim "
 }
 
 here != "" && /^[ \t]*#[ \t]*include[ \t]*["<]/ {
     split($0, parts, /["<>]/)
     header = parts[2]
-    there = folder_of(header)
+    there = layer_of(header)
     if (header ~ /\.\.\// || (there == "" && $0 ~ /include[ \t]*"/)) complain("include " header " by its path from the root")
-    else if (there != "" && !index(allowed, " " there " ")) complain(here " may not include " there)
-    else if (header ~ /^Jolt\// && here != "server/sim") complain("only server/sim may include Jolt")
+    else if (there != "" && !index(allowed[here], " " there " ")) complain(here " may not include " there)
+    else if (header ~ /^Jolt\// && here != "server/sim/physics") complain("only server/sim/physics may include Jolt")
     else if (header ~ /^quickjs\// && here != "server/script") complain("only server/script may include QuickJS")
-    else if (header ~ /^boost\/(asio|beast)/ && here ~ /^server\/(geometry|sim|script|formats|room)$/)
+    else if (header ~ /^boost\/(asio|beast)/ && here ~ /^(core|server\/(sim|script|formats|room))/)
         complain(here " has no sockets and no clock, so it may not include " header)
+    else if (header ~ /^(fstream$|thread$|mutex$|openssl\/)/ && here ~ /^core/)
+        complain("core has no files, threads or OpenSSL, so it may not include " header)
 }
 
 END { exit failed }

@@ -11,8 +11,9 @@ sanitize() {
     address) preset=sanitize targets=all suites=. ;;
     # The other suites start no thread.
     threads)
-        preset=threads targets='programs cli_tests net_tests ops_tests storage_tests access_trial crash_trial'
-        suites='^(cli|net|ops|storage|access_trial|crash_trial)$'
+        preset=threads
+        targets='programs cli_tests hosting_tests log_tests net_tests ops_tests storage_tests access_trial crash_trial'
+        suites='^(cli|hosting|log|net|ops|storage|access_trial|crash_trial)$'
         ;;
     *) refuse "name a sanitizer: address (with undefined behaviour) or threads" ;;
     esac

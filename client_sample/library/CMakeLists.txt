@@ -1,11 +1,13 @@
 helipad_library(client
   SOURCES
-    client.cpp from_wire.cpp interpolation.cpp line.cpp link_simulator.cpp mirror.cpp outbox.cpp painter.cpp
-    picture.cpp scene.cpp session.cpp
-  PUBLIC Boost::headers helipad::geometry helipad::protocol)
+    client.cpp link_simulator.cpp scene.cpp
+    replication/from_wire.cpp replication/interpolation.cpp replication/replicated_world.cpp
+    session/client_session.cpp session/input_sender.cpp session/reconnector.cpp
+    timeline/scene_composer.cpp timeline/timeline.cpp
+  PUBLIC Boost::headers helipad::math helipad::protocol)
 
 helipad_library(prediction
-  SOURCES prediction.cpp replica_feed.cpp
+  SOURCES prediction/replica_predictor.cpp prediction/replica_sync.cpp
   PUBLIC helipad::client
   PRIVATE helipad::movement helipad::physics)
 

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <utility>
 
-#include "client_sample/library/session.hpp"
+#include "client_sample/library/session/client_session.hpp"
 
 namespace helipad::client {
 
 Client::Client(Dialer dialer, ClientOptions options, Time now)
-    : session_(std::make_unique<Session>(std::move(dialer), std::move(options), now)) {}
+    : session_(std::make_unique<ClientSession>(std::move(dialer), std::move(options), now)) {}
 
 Client::~Client() = default;
 
@@ -78,10 +78,10 @@ void Client::send(const v1::ClientMessage& message) {
 
 void Client::send_at(Tick tick, const v1::ClientMessage& message) {
     if (status() == Status::ended) return;
-    v1::ClientMessage posted = message;
+    v1::ClientMessage queued = message;
     // The server refuses a second join whatever it holds, and it may hold secrets.
-    if (posted.has_join()) posted.mutable_join()->Clear();
-    session_->outbox.post(std::move(posted), tick);
+    if (queued.has_join()) queued.mutable_join()->Clear();
+    session_->sender.enqueue(std::move(queued), tick);
 }
 
 void Client::leave() {
@@ -93,17 +93,17 @@ void Client::update(Time now) {
 }
 
 Scene Client::scene() {
-    return session_->picture.scene();
+    return session_->timeline.scene();
 }
 
 Scene Client::latest() const {
-    return scene_at(session_->picture.mirror(), session_->picture.newest());
+    return scene_at(session_->timeline.world(), session_->timeline.newest_time());
 }
 
 std::optional<SceneEntity> Client::latest(std::uint32_t id) const {
-    const Mirror& mirror = session_->picture.mirror();
-    const std::optional<Placement> placement = placement_at(mirror, id, session_->picture.newest());
-    return placement ? std::optional(scene_entity(*mirror.find(id), *placement)) : std::nullopt;
+    const ReplicatedWorld& world = session_->timeline.world();
+    const std::optional<Placement> placement = placement_at(world, id, session_->timeline.newest_time());
+    return placement ? std::optional(make_scene_entity(*world.find(id), *placement)) : std::nullopt;
 }
 
 std::vector<v1::ServerMessage> Client::take_messages() {
@@ -123,15 +123,15 @@ const v1::Welcome& Client::welcome() const {
 }
 
 const Terrain& Client::terrain() const {
-    return session_->picture.mirror().terrain();
+    return session_->timeline.world().terrain();
 }
 
 const google::protobuf::Struct& Client::public_state() const {
-    return session_->picture.mirror().public_state();
+    return session_->timeline.world().public_state();
 }
 
 Tick Client::input_tick() const {
-    return std::max(session_->outbox.open_tick(), static_cast<Tick>(session_->picture.input_tick()));
+    return std::max(session_->sender.open_tick(), static_cast<Tick>(session_->timeline.input_tick()));
 }
 
 ClientStats Client::stats() const {

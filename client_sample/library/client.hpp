@@ -12,12 +12,12 @@
 namespace helipad::client {
 
 class Predictor;
-class Session;
+class ClientSession;
 
 enum class Status : std::uint8_t {
     joining,
     playing,
-    resuming,  // the server has fallen silent, and the client is finding its way back
+    resuming,  // the server has stopped answering, and the client is reconnecting
     ended,     // see Client::ending()
 };
 
@@ -27,7 +27,7 @@ struct Ending {
 };
 
 struct ClientOptions {
-    // Its name, room, password and token, among others. A resume goes back to the room of the welcome.
+    // Holds the name, room, password and token. A resume returns to the room that the welcome named.
     v1::Join join;
     // From make_predictor(). Without one, the player's own body is interpolated like the rest.
     std::shared_ptr<Predictor> predictor;
@@ -35,7 +35,7 @@ struct ClientOptions {
     double send_rate = 60;
     // Adds every snapshot, whole, to take_messages().
     bool report_snapshots = false;
-    // Off, every input is sent as given, and the server's limits may refuse it.
+    // If false, every input is sent as given, and the server's rate limits may refuse it.
     bool thin_inputs = true;
 };
 
@@ -74,7 +74,7 @@ public:
     void grab(std::uint32_t entity = 0);
     void release();
     void use(bool down);
-    // Any message but a join. What is given before the welcome waits for it.
+    // Sends any message except a join. Messages given before the welcome are queued until it arrives.
     void send(const v1::ClientMessage& message);
     // The same, for a tick that is input_tick() or later. Ticks must not decrease from call to call.
     void send_at(Tick tick, const v1::ClientMessage& message);
@@ -82,7 +82,7 @@ public:
     void leave();
 
     void update(Time now);
-    // The world at the last update(): one's own body and what moves by a rule ahead, the others interpolated.
+    // The world at the last update(). The player's body and kinematic entities are predicted; the rest is interpolated.
     [[nodiscard]] Scene scene();
     // The newest state that the server has reported, neither interpolated nor predicted.
     [[nodiscard]] Scene latest() const;
@@ -102,7 +102,7 @@ public:
     [[nodiscard]] ClientStats stats() const;
 
 private:
-    std::unique_ptr<Session> session_;
+    std::unique_ptr<ClientSession> session_;
 };
 
 }  // namespace helipad::client

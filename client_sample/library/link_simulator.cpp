@@ -6,16 +6,16 @@
 namespace helipad::client {
 namespace {
 
-class ConditionedTransport final : public Transport {
+class SimulatedTransport final : public Transport {
 public:
-    ConditionedTransport(std::unique_ptr<Transport> inner, const LinkConditions& up, const LinkConditions& down)
-        : inner_(std::move(inner)), up_(up), down_(down), linger_(down.delay + down.jitter) {}
+    SimulatedTransport(std::unique_ptr<Transport> inner, const LinkConditions& up, const LinkConditions& down)
+        : inner_(std::move(inner)), up_(up), down_(down), max_down_delay_(down.delay + down.jitter) {}
 
     std::optional<std::string> receive(Time now) override {
-        pass_up(now);
+        flush_upstream(now);
         while (const std::optional<std::string> packet = inner_->receive(now)) {
             down_.send(*packet, now);
-            delivering_until_ = now + linger_;
+            delivering_until_ = now + max_down_delay_;
         }
         std::optional<std::string> packet = down_.receive(now);
         delivering_ = now < delivering_until_;
@@ -24,16 +24,16 @@ public:
 
     void send(std::string_view packet, Time now) override {
         up_.send(packet, now);
-        pass_up(now);
+        flush_upstream(now);
     }
 
-    // The news of a close must not overtake the packets that explain it.
+    // It stays open until the delayed packets are delivered, since one of them may be the goodbye.
     [[nodiscard]] State state() const override { return delivering_ ? State::open : inner_->state(); }
     [[nodiscard]] std::string problem() const override { return inner_->problem(); }
     [[nodiscard]] std::optional<std::string> why_no_secrets() const override { return inner_->why_no_secrets(); }
 
 private:
-    void pass_up(Time now) {
+    void flush_upstream(Time now) {
         while (const std::optional<std::string> packet = up_.receive(now)) {
             if (inner_->state() == State::open) inner_->send(*packet, now);
         }
@@ -41,7 +41,7 @@ private:
 
     std::unique_ptr<Transport> inner_;
     SimulatedPath up_, down_;
-    Duration linger_;
+    Duration max_down_delay_;
     Time delivering_until_;
     bool delivering_ = false;
 };
@@ -49,10 +49,10 @@ private:
 }  // namespace
 
 void SimulatedPath::send(std::string_view packet, Time now) {
-    if (draw() < conditions_.loss) return;
-    for (int copies = draw() < conditions_.duplication ? 2 : 1; copies > 0; --copies) {
-        double seconds = to_seconds(conditions_.delay) + to_seconds(conditions_.jitter) * (2 * draw() - 1);
-        if (draw() < conditions_.reordering) seconds += 0.02 + 0.08 * draw();
+    if (random_unit() < conditions_.loss) return;
+    for (int copies = random_unit() < conditions_.duplication ? 2 : 1; copies > 0; --copies) {
+        double seconds = to_seconds(conditions_.delay) + to_seconds(conditions_.jitter) * (2 * random_unit() - 1);
+        if (random_unit() < conditions_.reordering) seconds += 0.02 + 0.08 * random_unit();
         in_flight_.emplace(now + from_seconds(std::max(0.0, seconds)), packet);
     }
 }
@@ -63,7 +63,7 @@ std::optional<std::string> SimulatedPath::receive(Time now) {
 }
 
 // In [0, 1). The standard distributions differ between libraries, and a seed should mean the same everywhere.
-double SimulatedPath::draw() {
+double SimulatedPath::random_unit() {
     return static_cast<double>(random_() >> 11U) * 0x1p-53;
 }
 
@@ -73,7 +73,7 @@ Dialer with_conditions(Dialer dialer, LinkConditions conditions) {
         LinkConditions down = conditions;
         up.seed = seeds();
         down.seed = seeds();
-        return std::make_unique<ConditionedTransport>(dialer(), up, down);
+        return std::make_unique<SimulatedTransport>(dialer(), up, down);
     };
 }
 

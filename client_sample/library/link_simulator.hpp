@@ -20,7 +20,7 @@ struct LinkConditions {
     std::uint64_t seed = 1;
 };
 
-// Packets on their way.
+// Holds the packets in flight in one direction, and applies the conditions to them.
 class SimulatedPath {
 public:
     explicit SimulatedPath(const LinkConditions& conditions) : conditions_(conditions), random_(conditions.seed) {}
@@ -29,7 +29,7 @@ public:
     std::optional<std::string> receive(Time now);
 
 private:
-    double draw();
+    double random_unit();
 
     LinkConditions conditions_;
     std::mt19937_64 random_;

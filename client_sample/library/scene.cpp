@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "protocol/entity_state.hpp"
+#include "core/wire/entity_state.hpp"
 
 namespace helipad::client {
 

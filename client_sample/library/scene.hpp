@@ -7,10 +7,10 @@
 #include <string>
 #include <vector>
 
+#include "core/math/motion.hpp"
+#include "core/math/shape.hpp"
+#include "core/math/tile_layer.hpp"
 #include "protocol/helipad.pb.h"
-#include "server/geometry/motion.hpp"
-#include "server/geometry/shape.hpp"
-#include "server/geometry/tile_layer.hpp"
 
 namespace helipad::client {
 
@@ -21,12 +21,12 @@ enum class Stance : std::uint8_t { none = 0, grounded = 1, airborne = 2, climbin
 struct Placement {
     Pose pose;
     Vec3 velocity;
-    Vec3 spin;  // known only for what moves by a rule
+    Vec3 spin;  // known only for kinematic entities
     std::optional<double> progress;
     std::uint32_t carrier = 0;
     std::optional<std::uint32_t> seat;
     Stance stance = Stance::none;
-    std::uint32_t teleports = 0;  // changes when it is put elsewhere
+    std::uint32_t teleports = 0;  // changes when it is teleported
 };
 
 // In the world's frame.
@@ -51,7 +51,7 @@ struct Terrain {
     std::map<std::string, TileLayer> tile_layers;
 };
 
-// A scene as JSON clients get it. `before` is the scene of the snapshot before, for telling what was teleported.
+// A scene as JSON clients get it. `before` is the previous snapshot's scene, which shows what was teleported.
 v1::Snapshot whole_snapshot(const Scene& scene, const Scene& before);
 
 }  // namespace helipad::client

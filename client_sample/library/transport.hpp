@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "protocol/time.hpp"
+#include "core/base/time.hpp"
 
 namespace helipad::client {
 

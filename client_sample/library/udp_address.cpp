@@ -7,18 +7,18 @@
 #include <fmt/format.h>
 
 #include "client_sample/library/udp_transport.hpp"
-#include "protocol/text.hpp"
+#include "core/base/text.hpp"
 
 namespace helipad::client {
 namespace {
 
 constexpr std::size_t max_host_bytes = 253;
 
-[[noreturn]] void refuse_address(std::string_view text, std::string_view cause) {
+[[noreturn]] void throw_bad_address(std::string_view text, std::string_view cause) {
     throw std::invalid_argument(
         fmt::format("\"{0}\" is not a server's address: {1}. Write HOST, HOST:PORT or "
                     "[IPV6]:PORT, such as 127.0.0.1:{2}",
-                    protocol::printable(text.substr(0, max_host_bytes)), cause, default_port));
+                    printable(text.substr(0, max_host_bytes)), cause, default_port));
 }
 
 bool is_host(std::string_view host) {
@@ -37,7 +37,7 @@ std::uint16_t parse_port(std::string_view digits, std::string_view text) {
     std::uint16_t port = 0;
     const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), port);
     if (error != std::errc() || end != digits.data() + digits.size() || port == 0) {
-        refuse_address(text, "the port must be a number from 1 to 65535");
+        throw_bad_address(text, "the port must be a number from 1 to 65535");
     }
     return port;
 }
@@ -45,22 +45,22 @@ std::uint16_t parse_port(std::string_view digits, std::string_view text) {
 }  // namespace
 
 ServerAddress parse_address(std::string_view text) {
-    if (text.find("://") != std::string_view::npos) refuse_address(text, "it is a URL");
+    if (text.find("://") != std::string_view::npos) throw_bad_address(text, "it is a URL");
     std::string_view host = text;
     std::string_view rest;
     if (text.starts_with('[')) {
         const std::size_t close = text.find(']');
-        if (close == std::string_view::npos) refuse_address(text, "the ] is missing");
+        if (close == std::string_view::npos) throw_bad_address(text, "the ] is missing");
         host = text.substr(1, close - 1);
         rest = text.substr(close + 1);
     } else if (std::ranges::count(text, ':') == 1) {
         host = text.substr(0, text.find(':'));
         rest = text.substr(host.size());
     }
-    if (host.empty()) refuse_address(text, "the host is missing");
-    if (!is_host(host)) refuse_address(text, "the host is neither a name nor an IP address");
+    if (host.empty()) throw_bad_address(text, "the host is missing");
+    if (!is_host(host)) throw_bad_address(text, "the host is neither a name nor an IP address");
     if (rest.empty()) return {std::string(host), default_port};
-    if (!rest.starts_with(':')) refuse_address(text, "only :PORT may follow the ]");
+    if (!rest.starts_with(':')) throw_bad_address(text, "only :PORT may follow the ]");
     return {std::string(host), parse_port(rest.substr(1), text)};
 }
 

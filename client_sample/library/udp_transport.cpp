@@ -11,9 +11,9 @@
 #include <boost/asio/ip/udp.hpp>
 #include <fmt/format.h>
 
-#include "protocol/dtls_certificate.hpp"
-#include "protocol/dtls_connector.hpp"
-#include "protocol/text.hpp"
+#include "core/base/text.hpp"
+#include "protocol/dtls/certificate.hpp"
+#include "protocol/dtls/connector.hpp"
 
 namespace helipad::client {
 namespace {
@@ -30,7 +30,7 @@ constexpr std::size_t max_addresses = 8;
 constexpr int max_reads_per_call = 64;
 
 // What the connections of one dialer share.
-struct Destination {
+struct DialerState {
     asio::io_context io{1};  // never run: the sockets are polled
     std::string name;
     std::vector<udp::endpoint> addresses;
@@ -48,17 +48,18 @@ bool is_trusted_address(const UdpOptions& options, const udp::endpoint& address)
 }
 
 // A socket and a session to one of the server's addresses.
-class Attempt {
+class ConnectAttempt {
 public:
-    Attempt(Destination& destination, udp::endpoint address) : socket_(destination.io), address_(std::move(address)) {
+    ConnectAttempt(DialerState& dialer_state, udp::endpoint address)
+        : socket_(dialer_state.io), address_(std::move(address)) {
         if (socket_.open(address_.protocol(), error_) || socket_.non_blocking(true, error_) ||
             socket_.connect(address_, error_)) {
             return;
         }
-        session_ = destination.connector.connect([this](std::string_view datagram) {
+        session_ = dialer_state.connector.connect([this](std::string_view datagram) {
             boost::system::error_code error;
             socket_.send(asio::buffer(datagram), 0, error);
-            note(error);
+            record_error(error);
         });
     }
 
@@ -70,7 +71,7 @@ public:
             boost::system::error_code error;
             const std::size_t size = socket_.receive(asio::buffer(buffer), 0, error);
             if (error == asio::error::would_block) break;
-            note(error);
+            record_error(error);
             const auto keep = [&](std::string_view packet) { packets.emplace_back(packet); };
             if (!error && session_->receive({buffer.data(), size}, keep)) answered_ = true;
         }
@@ -85,7 +86,7 @@ public:
 
 private:
     // Anyone can forge an ICMP error, and routes come back, so errors count only until the server has answered.
-    void note(const boost::system::error_code& error) {
+    void record_error(const boost::system::error_code& error) {
         if (error && error != asio::error::would_block && !answered_) error_ = error;
     }
 
@@ -98,11 +99,11 @@ private:
 
 class UdpTransport final : public Transport {
 public:
-    explicit UdpTransport(std::shared_ptr<Destination> destination) : destination_(std::move(destination)) {
+    explicit UdpTransport(std::shared_ptr<DialerState> dialer_state) : dialer_state_(std::move(dialer_state)) {
         // The addresses of one name may be different servers, so go back to the same one while it answers.
-        const auto& known = destination_->last_answered;
-        for (const udp::endpoint& address : known ? std::vector{*known} : destination_->addresses) {
-            candidates_.push_back(std::make_unique<Attempt>(*destination_, address));
+        const auto& last_address = dialer_state_->last_answered;
+        for (const udp::endpoint& address : last_address ? std::vector{*last_address} : dialer_state_->addresses) {
+            candidates_.push_back(std::make_unique<ConnectAttempt>(*dialer_state_, address));
         }
     }
     UdpTransport(const UdpTransport&) = delete;
@@ -124,10 +125,10 @@ public:
         if (state_ == State::open) chosen_->session().send(packet);
     }
 
-    // The server's last words come before the news that it has gone.
+    // It stays open until the queued packets are read, since one of them may be the goodbye.
     [[nodiscard]] State state() const override { return packets_.empty() ? state_ : State::open; }
     [[nodiscard]] std::string problem() const override { return problem_; }
-    [[nodiscard]] std::optional<std::string> why_no_secrets() const override { return destination_->why_no_secrets; }
+    [[nodiscard]] std::optional<std::string> why_no_secrets() const override { return dialer_state_->why_no_secrets; }
 
 private:
     void advance(Time now) {
@@ -136,11 +137,11 @@ private:
         } else {
             choose_address();
         }
-        if (chosen_) follow_session();
+        if (chosen_) check_session_state();
         if (state_ != State::connecting || now - *started_ < (chosen_ ? handshake_timeout : answer_timeout)) return;
-        lose(chosen_ ? fmt::format("{} answered, but the handshake did not finish in time", destination_->name)
-                     : fmt::format("no answer from {}. Is the server running, and is its port open for UDP?",
-                                   destination_->name));
+        set_lost(chosen_ ? fmt::format("{} answered, but the handshake did not finish in time", dialer_state_->name)
+                         : fmt::format("no answer from {}. Is the server running, and is its port open for UDP?",
+                                       dialer_state_->name));
     }
 
     // A hello costs a server nothing, so every address gets one, and the first to answer wins.
@@ -157,12 +158,12 @@ private:
             return candidate->error() == asio::error::connection_refused;
         };
         if (!std::ranges::all_of(candidates_, failed)) return;
-        lose(std::ranges::any_of(candidates_, refused)
-                 ? fmt::format("no server is listening for UDP at {}", destination_->name)
-                 : fmt::format("cannot reach {}: {}", destination_->name, candidates_.front()->error().message()));
+        set_lost(std::ranges::any_of(candidates_, refused)
+                     ? fmt::format("no server is listening for UDP at {}", dialer_state_->name)
+                     : fmt::format("cannot reach {}: {}", dialer_state_->name, candidates_.front()->error().message()));
     }
 
-    void follow_session() {
+    void check_session_state() {
         const DtlsSession& session = chosen_->session();
         switch (session.state()) {
             case DtlsSession::State::handshaking:
@@ -171,10 +172,10 @@ private:
                 if (state_ == State::connecting) open();
                 break;
             case DtlsSession::State::closed:
-                lose(fmt::format("{} closed the connection", destination_->name));
+                set_lost(fmt::format("{} closed the connection", dialer_state_->name));
                 break;
             case DtlsSession::State::failed:
-                lose(fmt::format("DTLS with {} failed: {}", destination_->name, session.problem()));
+                set_lost(fmt::format("DTLS with {} failed: {}", dialer_state_->name, session.problem()));
                 break;
             case DtlsSession::State::rejected:
                 reject(session.problem());
@@ -184,25 +185,25 @@ private:
 
     void open() {
         const DtlsSession& session = chosen_->session();
-        if (destination_->fingerprint.empty()) accept_first_certificate();
+        if (dialer_state_->fingerprint.empty()) accept_first_certificate();
         // This handshake may have begun before the first one ended.
-        if (destination_->verified ? !session.why_unverified().empty()
-                                   : session.peer_fingerprint() != destination_->fingerprint) {
+        if (dialer_state_->verified ? !session.why_unverified().empty()
+                                    : session.peer_fingerprint() != dialer_state_->fingerprint) {
             return reject("its fingerprint is " + session.peer_fingerprint());
         }
         state_ = State::open;
-        destination_->last_answered = chosen_->address();
+        dialer_state_->last_answered = chosen_->address();
     }
 
     void accept_first_certificate() {
-        Destination& server = *destination_;
+        DialerState& server = *dialer_state_;
         const UdpOptions& options = server.options;
-        const std::string& doubt = chosen_->session().why_unverified();
+        const std::string& verify_error = chosen_->session().why_unverified();
         server.fingerprint = chosen_->session().peer_fingerprint();
-        server.verified = doubt.empty();
+        server.verified = verify_error.empty();
         // A resume token must reach no server but the one that gave it, which may have renewed its certificate.
         if (server.verified) {
-            server.connector.insist_on_verifying();
+            server.connector.require_verification();
         } else {
             server.connector.pin(server.fingerprint);
         }
@@ -213,26 +214,26 @@ private:
         server.why_no_secrets = fmt::format(
             "no password or token was sent to {}, since nothing proves who answers there ({}). Its certificate's "
             "fingerprint is {}. {}",
-            server.name, doubt, server.fingerprint, options.advice);
+            server.name, verify_error, server.fingerprint, options.advice);
     }
 
     void reject(std::string_view cause) {
         state_ = State::rejected;
         packets_.clear();
         problem_ = fmt::format(
-            "the certificate of {} {}: {}", destination_->name,
-            destination_->fingerprint.empty() ? "is not trusted" : "has changed, as when a server restarts", cause);
+            "the certificate of {} {}: {}", dialer_state_->name,
+            dialer_state_->fingerprint.empty() ? "is not trusted" : "has changed, as when a server restarts", cause);
     }
 
-    void lose(std::string problem) {
-        if (!chosen_) destination_->last_answered.reset();
+    void set_lost(std::string problem) {
+        if (!chosen_) dialer_state_->last_answered.reset();
         state_ = State::lost;
         problem_ = std::move(problem);
     }
 
-    std::shared_ptr<Destination> destination_;
-    std::vector<std::unique_ptr<Attempt>> candidates_;
-    std::unique_ptr<Attempt> chosen_;
+    std::shared_ptr<DialerState> dialer_state_;
+    std::vector<std::unique_ptr<ConnectAttempt>> candidates_;
+    std::unique_ptr<ConnectAttempt> chosen_;
     std::deque<std::string> packets_;
     std::optional<Time> started_;
     State state_ = State::connecting;
@@ -251,7 +252,7 @@ std::vector<udp::endpoint> resolve(asio::io_context& io, const ServerAddress& se
     }
     if (addresses.empty()) {
         throw std::runtime_error(
-            fmt::format("cannot find the host \"{}\": {}", protocol::printable(server.host), error.message()));
+            fmt::format("cannot find the host \"{}\": {}", printable(server.host), error.message()));
     }
     return addresses;
 }
@@ -263,7 +264,7 @@ void set_trust(protocol::DtlsConnector& connector, const UdpOptions& options) {
     if (!fingerprint) {
         throw std::invalid_argument(
             fmt::format("\"{}\" is not a fingerprint: expected the 64 hex digits that the server logs as it starts",
-                        protocol::printable(options.fingerprint)));
+                        printable(options.fingerprint)));
     }
     connector.pin(*fingerprint);
 }
@@ -271,15 +272,15 @@ void set_trust(protocol::DtlsConnector& connector, const UdpOptions& options) {
 }  // namespace
 
 Dialer udp_dialer(const UdpOptions& options) {
-    auto destination = std::make_shared<Destination>();
-    set_trust(destination->connector, options);
-    destination->name = protocol::printable(to_string(options.server));
-    destination->addresses = resolve(destination->io, options.server);
-    destination->options = options;
+    auto dialer_state = std::make_shared<DialerState>();
+    set_trust(dialer_state->connector, options);
+    dialer_state->name = printable(to_string(options.server));
+    dialer_state->addresses = resolve(dialer_state->io, options.server);
+    dialer_state->options = options;
     const auto is_trusted = [&](const udp::endpoint& address) { return is_trusted_address(options, address); };
-    if (options.trust == Trust::any && !std::ranges::all_of(destination->addresses, is_trusted))
-        destination->connector.try_to_verify(options.server.host, options.ca_file);
-    return [destination] { return std::make_unique<UdpTransport>(destination); };
+    if (options.trust == Trust::any && !std::ranges::all_of(dialer_state->addresses, is_trusted))
+        dialer_state->connector.try_to_verify(options.server.host, options.ca_file);
+    return [dialer_state] { return std::make_unique<UdpTransport>(dialer_state); };
 }
 
 }  // namespace helipad::client

@@ -39,7 +39,7 @@ struct UdpOptions {
     std::string fingerprint;
     // For `verify` and `any`: the authorities to trust, as PEM. Empty for the system's.
     std::filesystem::path ca_file;
-    // Told the fingerprint (AB:CD:...) of the first certificate that a dialer accepts.
+    // Called with the fingerprint (AB:CD:...) of the first certificate that a dialer accepts.
     std::function<void(std::string_view fingerprint)> on_fingerprint;
     // Likewise, but only if it is neither pinned nor verified.
     std::function<void(std::string_view fingerprint)> on_unverified;

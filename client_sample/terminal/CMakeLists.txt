@@ -1,12 +1,18 @@
 # Everything that takes the time as an argument. The program adds the clock, the sockets and the terminal.
 helipad_library(terminal
   SOURCES
-    admission.cpp bot_routine.cpp driver.cpp game.cpp ground.cpp join_order.cpp keys.cpp markers.cpp picture.cpp
-    pilot.cpp playback.cpp readouts.cpp scoreboard.cpp script.cpp side.cpp solid.cpp stabiliser.cpp survey.cpp swarm.cpp
-    trace.cpp viewport.cpp walker.cpp
+    bots/bot_inputs.cpp bots/bot_swarm.cpp
+    commands/join_options.cpp
+    common/canvas.cpp common/join_order.cpp
+    controls/autopilot.cpp controls/flight_controller.cpp controls/keys.cpp controls/vehicle_controls.cpp
+    controls/walk_controls.cpp
+    map/markers.cpp map/rasterize.cpp map/side_view.cpp map/top_view.cpp map/viewport.cpp
+    play/hud_text.cpp play/play_mode.cpp play/scoreboard.cpp
+    query/colliders.cpp query/scene_queries.cpp
+    send/input_playback.cpp send/player_inputs.cpp
   PUBLIC helipad::client
   PRIVATE fmt::fmt ftxui::screen)
 
 helipad_program(helipad-client
-  SOURCES bots.cpp main.cpp play.cpp process.cpp send.cpp
+  SOURCES main.cpp commands/bots.cpp commands/play.cpp commands/process.cpp commands/send.cpp
   PRIVATE helipad::terminal helipad::client_udp helipad::prediction CLI11::CLI11 fmt::fmt ftxui::component)

@@ -8,10 +8,10 @@
 
 #include "client_sample/library/link_simulator.hpp"
 #include "client_sample/library/udp_transport.hpp"
-#include "client_sample/terminal/admission.hpp"
-#include "client_sample/terminal/commands.hpp"
-#include "client_sample/terminal/process.hpp"
-#include "protocol/text.hpp"
+#include "client_sample/terminal/commands/commands.hpp"
+#include "client_sample/terminal/commands/join_options.hpp"
+#include "client_sample/terminal/commands/process.hpp"
+#include "core/base/text.hpp"
 
 namespace helipad::terminal {
 namespace {
@@ -19,7 +19,7 @@ namespace {
 constexpr int exit_failure = 1;
 constexpr int exit_bad_input = 2;
 
-struct Arguments {
+struct ClientArguments {
     std::string address;
     std::string pin;
     bool verify = false;
@@ -30,13 +30,13 @@ struct Arguments {
     std::uint64_t seed = 1;
     std::string name = random_name("guest");
     std::string inputs;
-    AdmissionOptions admission;
+    JoinOptions join_options;
     BotOptions bots;
 };
 
 // CLI::Range lets NaN through.
 template <typename Number>
-CLI::Validator between(Number least, Number most) {
+CLI::Validator range_validator(Number least, Number most) {
     const auto check = [=](const std::string& text) -> std::string {
         Number value{};
         const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
@@ -47,9 +47,9 @@ CLI::Validator between(Number least, Number most) {
     return {check, ""};
 }
 
-void add_admission_options(CLI::App& command, AdmissionOptions& admission) {
+void add_join_options(CLI::App& command, JoinOptions& options) {
     const std::string group = "Room and access (by default, any room with space)";
-    auto* room = command.add_option("--room", admission.room, "Join the room with this name or code");
+    auto* room = command.add_option("--room", options.room, "Join the room with this name or code");
     room->type_name("NAME")->group(group);
     command.add_option("--create", "Make an unlisted room, of this world or the first on offer")
         ->type_name("[WORLD]")
@@ -59,13 +59,13 @@ void add_admission_options(CLI::App& command, AdmissionOptions& admission) {
     const auto add = [&](const char* name, auto& value, const char* type, const char* variable, const char* help) {
         command.add_option(name, value, fmt::format("{} (or {})", help, variable))->type_name(type)->group(group);
     };
-    add("--password", admission.password.text, "TEXT", "HELIPAD_PASSWORD", "The server's password");
-    add("--password-file", admission.password.file, "FILE", "HELIPAD_PASSWORD_FILE", "A file that holds it");
-    add("--token", admission.token.text, "JWT", "HELIPAD_TOKEN", "A token that admits this player");
-    add("--token-file", admission.token.file, "FILE", "HELIPAD_TOKEN_FILE", "A file that holds it");
+    add("--password", options.password.text, "TEXT", "HELIPAD_PASSWORD", "The server's password");
+    add("--password-file", options.password.file, "FILE", "HELIPAD_PASSWORD_FILE", "A file that holds it");
+    add("--token", options.token.text, "JWT", "HELIPAD_TOKEN", "A token that admits this player");
+    add("--token-file", options.token.file, "FILE", "HELIPAD_TOKEN_FILE", "A file that holds it");
 }
 
-void add_trust_options(CLI::App& command, Arguments& arguments) {
+void add_trust_options(CLI::App& command, ClientArguments& arguments) {
     const std::string group = "Certificate (by default any, but beyond loopback only a verified one is sent secrets)";
     auto* pin = command.add_option("--pin", arguments.pin, "Accept only this SHA-256, as the server logs it");
     pin->type_name("FINGERPRINT")->group(group);
@@ -80,10 +80,10 @@ void add_trust_options(CLI::App& command, Arguments& arguments) {
         ->group(group);
 }
 
-void add_link_options(CLI::App& command, Arguments& arguments) {
+void add_link_options(CLI::App& command, ClientArguments& arguments) {
     const std::string group = "A simulated bad network (each applies each way)";
     const auto add = [&](const char* name, double& value, const char* unit, double most, const char* help) {
-        command.add_option(name, value, help)->type_name(unit)->check(between(0.0, most))->group(group);
+        command.add_option(name, value, help)->type_name(unit)->check(range_validator(0.0, most))->group(group);
     };
     add("--delay", arguments.delay_ms, "MS", 1000, "Delay every packet: 75 adds 150 ms to the round trip");
     add("--jitter", arguments.jitter_ms, "MS", 1000, "Vary the delay by up to this, more or less");
@@ -92,11 +92,11 @@ void add_link_options(CLI::App& command, Arguments& arguments) {
     add("--reorder", arguments.reorder_percent, "PERCENT", 100, "Hold this share back for others to overtake");
     command.add_option("--seed", arguments.seed, "Seed the simulated network's chances (default 1)")
         ->type_name("N")
-        ->check(between<std::uint64_t>(0, UINT64_MAX))
+        ->check(range_validator<std::uint64_t>(0, UINT64_MAX))
         ->group(group);
 }
 
-void add_commands(CLI::App& app, Arguments& arguments) {
+void add_commands(CLI::App& app, ClientArguments& arguments) {
     CLI::App* play = app.add_subcommand("play", "Walk and fly, on a map in the terminal");
     play->add_option("--name", arguments.name, "Your character's name (default: a random one)")->type_name("NAME");
 
@@ -108,11 +108,11 @@ void add_commands(CLI::App& app, Arguments& arguments) {
     CLI::App* bots = app.add_subcommand("bots", "Make load with bots that walk and fly, and report what they saw");
     bots->add_option("--count", arguments.bots.count, "How many")
         ->type_name("N")
-        ->check(between(1, 20'000))
+        ->check(range_validator(1, 20'000))
         ->required();
     bots->add_option("--seconds", arguments.bots.seconds, "How long they play, once all have joined")
         ->type_name("S")
-        ->check(between(0.1, 1e7))
+        ->check(range_validator(0.1, 1e7))
         ->required();
     bots->add_flag("--json", arguments.bots.json, "Report as one line of JSON");
 
@@ -120,20 +120,21 @@ void add_commands(CLI::App& app, Arguments& arguments) {
         command->add_option("SERVER", arguments.address, "HOST:PORT, such as 127.0.0.1:7777")
             ->type_name("")
             ->required();
-        add_admission_options(*command, arguments.admission);
+        add_join_options(*command, arguments.join_options);
         add_trust_options(*command, arguments);
         add_link_options(*command, arguments);
     }
 }
 
-client::Dialer make_dialer(const Arguments& arguments, bool pinned) {
+client::Dialer make_dialer(const ClientArguments& arguments, bool pinned) {
     client::UdpOptions udp{
         .server = client::parse_address(arguments.address), .fingerprint = arguments.pin, .ca_file = arguments.ca_file};
     if (pinned) udp.trust = client::Trust::pin;
     if (arguments.verify) udp.trust = client::Trust::verify;
     if (arguments.insecure) udp.trust = client::Trust::insecure;
     udp.on_unverified = [](std::string_view fingerprint) {
-        tell(fmt::format("the server's certificate is unverified; to insist on it, add --pin {}", fingerprint));
+        print_message(
+            fmt::format("the server's certificate is unverified; to insist on it, add --pin {}", fingerprint));
     };
     udp.advice =
         "If the server's log shows the same, give it with --pin; for an authority of your own, add --verify --ca FILE; "
@@ -150,23 +151,24 @@ client::Dialer make_dialer(const Arguments& arguments, bool pinned) {
                                             .duplication = arguments.duplicate_percent / 100,
                                             .reordering = arguments.reorder_percent / 100,
                                             .seed = arguments.seed};
-    // Shared, because copies would all draw the same chances.
+    // Shared, because copies would all use the same random numbers.
     auto shared = std::make_shared<client::Dialer>(client::with_conditions(std::move(dialer), conditions));
     return [shared] { return (*shared)(); };
 }
 
-void run_command(const CLI::App& command, Arguments arguments) {
+void run_command(const CLI::App& command, ClientArguments arguments) {
     if (const CLI::Option* create = command.get_option("--create"); create->count() > 0) {
-        arguments.admission.create = create->results().front();
+        arguments.join_options.create = create->results().front();
     }
-    v1::Join join = admission_from(arguments.admission, environment_variable);
-    arguments.bots.admission = join;
-    std::vector<Visit> script;
-    if (command.get_name() == "send") script = script_from(protocol::read_inputs(arguments.inputs), arguments.name);
+    v1::Join join = make_join(arguments.join_options, environment_variable);
+    arguments.bots.base_join = join;
+    std::vector<PlayerInputs> all_inputs;
+    if (command.get_name() == "send")
+        all_inputs = group_inputs_by_player(protocol::read_inputs(arguments.inputs), arguments.name);
     const client::Dialer dialer = make_dialer(arguments, command.count("--pin") > 0);
     catch_signals();
     if (command.get_name() == "send") {
-        run_send(dialer, std::move(script), join);
+        run_send(dialer, std::move(all_inputs), join);
     } else if (command.get_name() == "bots") {
         run_bots(dialer, arguments.bots);
     } else {
@@ -176,7 +178,7 @@ void run_command(const CLI::App& command, Arguments arguments) {
 }
 
 int fail(const std::exception& error, int status) {
-    tell(protocol::printable(error.what()));
+    print_message(printable(error.what()));
     return status;
 }
 
@@ -184,7 +186,7 @@ int run(int argc, char** argv) {
     CLI::App app("The sample client for Helipad servers.", "helipad-client");
     app.set_version_flag("--version", "helipad-client " HELIPAD_VERSION);
     app.require_subcommand(0, 1);
-    Arguments arguments;
+    ClientArguments arguments;
     add_commands(app, arguments);
     try {
         app.parse(argc, argv);
@@ -198,7 +200,7 @@ int run(int argc, char** argv) {
         // Some of CLI11's messages start with the program's name, and some do not.
         if (const std::string prefix = app.get_name() + ": "; problem.starts_with(prefix))
             problem.remove_prefix(prefix.size());
-        tell(protocol::printable(problem) + "\nRun with --help to see the options.");
+        print_message(printable(problem) + "\nRun with --help to see the options.");
         return exit_bad_input;
     } catch (const InputError& error) {
         return fail(error, exit_bad_input);

@@ -9,11 +9,11 @@
 
 #include <fmt/format.h>
 
-#include "protocol/input_error.hpp"
+#include "core/base/input_error.hpp"
 #include "server/cli/commands.hpp"
 #include "server/cli/file_options.hpp"
-#include "server/formats/drawing.hpp"
 #include "server/formats/summary.hpp"
+#include "server/formats/svg/draw_world.hpp"
 
 namespace helipad::cli {
 namespace {
@@ -25,15 +25,16 @@ struct CheckArguments {
     std::optional<std::string> view;
 };
 
-std::optional<formats::View> view_named(const std::optional<std::string>& name) {
+std::optional<formats::DrawingView> view_named(const std::optional<std::string>& name) {
     if (!name) return std::nullopt;
     const std::string word = CLI::detail::to_lower(*name);
-    if (word == "above") return formats::View::above;
-    if (word == "side") return formats::View::side;
+    if (word == "above") return formats::DrawingView::above;
+    if (word == "side") return formats::DrawingView::side;
     throw InputError(fmt::format("--view must be above or side, not \"{}\"", *name));
 }
 
-void write_drawing(const std::string& file, const formats::LoadedWorld& world, std::optional<formats::View> view) {
+void write_drawing(const std::string& file, const formats::LoadedWorld& world,
+                   std::optional<formats::DrawingView> view) {
     for (const std::filesystem::path& source : world.files)
         if (std::error_code ignored; std::filesystem::equivalent(source, file, ignored))
             throw InputError(file, 0, "the world is made from this file; give --svg another, such as level.svg");
@@ -62,7 +63,7 @@ void add_check(CLI::App& app) {
         ->type_name("VIEW")
         ->needs(svg);
     command.callback([arguments] {
-        const std::optional<formats::View> view = view_named(arguments->view);
+        const std::optional<formats::DrawingView> view = view_named(arguments->view);
         const formats::LoadedWorld world = load_and_warn(arguments->world);
         if (arguments->svg) write_drawing(*arguments->svg, world, view);
         const auto summary = arguments->json ? formats::summary_json : formats::summary_text;

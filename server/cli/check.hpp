@@ -5,7 +5,7 @@
 
 #include <CLI/CLI.hpp>
 
-#include "server/formats/world_file.hpp"
+#include "server/formats/world_loader.hpp"
 
 namespace helipad::cli {
 

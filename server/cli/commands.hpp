@@ -6,8 +6,8 @@
 
 #include <CLI/CLI.hpp>
 
-#include "server/ops/hosting/catalog.hpp"
-#include "server/ops/log/log.hpp"
+#include "server/base/log.hpp"
+#include "server/ops/services/world_catalog.hpp"
 
 // The subcommands. Each throws to fail: std::invalid_argument or InputError if the user is at fault.
 namespace helipad::cli {
@@ -15,9 +15,9 @@ namespace helipad::cli {
 using ops::check_scripts;
 
 // Those that serve set `log`, so that the last line matches the others, and waits no longer for a reader.
-void add_serve(CLI::App& app, std::optional<ops::Log>& log);
+void add_serve(CLI::App& app, std::optional<Log>& log);
 void add_token(CLI::App& app);
-void add_replay(CLI::App& app, std::optional<ops::Log>& log);
+void add_replay(CLI::App& app, std::optional<Log>& log);
 
 // Asks the /healthz of a server on this machine that was given this address and port.
 void check_health(const std::string& bind, std::uint16_t port);

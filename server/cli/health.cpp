@@ -5,7 +5,7 @@
 #include <boost/asio/write.hpp>
 #include <fmt/format.h>
 
-#include "protocol/text.hpp"
+#include "core/base/text.hpp"
 #include "server/cli/commands.hpp"
 #include "server/net/sockets.hpp"
 
@@ -46,7 +46,7 @@ void check_health(const std::string& bind, std::uint16_t port) {
     const std::string status = fetch_status_line({address, port}, error);
     if (!error && status.starts_with("HTTP/1.1 200 ")) return;
     throw std::runtime_error(fmt::format("no healthy server on port {} of {}: {}", port, address.to_string(),
-                                         error ? error.message() : protocol::printable(status)));
+                                         error ? error.message() : printable(status)));
 }
 
 }  // namespace helipad::cli

@@ -9,13 +9,13 @@
 
 #include <CLI/CLI.hpp>
 
-#include "protocol/input_error.hpp"
-#include "protocol/text.hpp"
+#include "core/base/input_error.hpp"
+#include "core/base/text.hpp"
 #include "server/cli/check.hpp"
 #include "server/cli/commands.hpp"
 #include "server/cli/file_options.hpp"
+#include "server/cli/option_parsing.hpp"
 #include "server/cli/simulate.hpp"
-#include "server/cli/values.hpp"
 
 namespace helipad::cli {
 namespace {
@@ -41,8 +41,8 @@ void add_simulate(CLI::App& app) {
     add_file(command, "--inputs", given->inputs, "Players' messages as JSON lines, in tick order");
     command.add_option("--every", given->every, "Print every K-th tick")->type_name("K")->capture_default_str();
     command.callback([given] {
-        const SimulateOptions options{.ticks = whole_number("--ticks", given->ticks, 0, max_simulated_ticks),
-                                      .every = whole_number("--every", given->every, 1, max_simulated_ticks),
+        const SimulateOptions options{.ticks = parse_integer("--ticks", given->ticks, 0, max_simulated_ticks),
+                                      .every = parse_integer("--every", given->every, 1, max_simulated_ticks),
                                       .inputs = given->inputs};
         simulate(load_and_warn(given->world).def, options, std::cout);
     });
@@ -53,16 +53,16 @@ void add_health(CLI::App& app) {
     CLI::App& command = *app.add_subcommand("health", "Exit with 0 if the server on this machine is healthy, else 1");
     add_address(command, *address, "The address that the server was given", "The server's port");
     command.callback([address] {
-        check_health(address->bind, port_number(with_variable("--port"), address->port, 1));
+        check_health(address->bind, parse_port(option_label("--port"), address->port, 1));
         std::cout << "healthy\n";
     });
 }
 
-int fail(int status, std::string_view message, const std::optional<ops::Log>& log = {}) {
+int fail(int status, std::string_view message, const std::optional<Log>& log = {}) {
     if (!log) {
         std::cerr << error_prefix << message << '\n';
-    } else if (log->format() == ops::LogFormat::json) {
-        log->write(ops::Level::error, message);
+    } else if (log->format() == LogFormat::json) {
+        log->write(LogLevel::error, message);
     } else {
         log->write_plain(std::string(error_prefix).append(message));
     }
@@ -70,14 +70,14 @@ int fail(int status, std::string_view message, const std::optional<ops::Log>& lo
 }
 
 // The standard handler would lose the lines that are still queued, and would wait for a reader.
-void log_crashes(const std::optional<ops::Log>& log) {
-    static const std::optional<ops::Log>& crash_log = log;
+void log_crashes(const std::optional<Log>& log) {
+    static const std::optional<Log>& crash_log = log;
     std::set_terminate([] {
         std::string cause = "aborted";
         try {
             if (std::current_exception()) throw;
         } catch (const std::exception& error) {
-            cause += ": " + protocol::printable(error.what());
+            cause += ": " + printable(error.what());
         } catch (...) {
             cause += " by an unknown exception";
         }
@@ -89,7 +89,7 @@ void log_crashes(const std::optional<ops::Log>& log) {
 
 int fail_with_usage(std::string_view message) {
     if (message.starts_with(error_prefix)) message.remove_prefix(error_prefix.size());
-    return fail(exit_bad_input, protocol::printable(message) + "\nRun with --help for the options.");
+    return fail(exit_bad_input, printable(message) + "\nRun with --help for the options.");
 }
 
 // CLI11 would quote them all, and what follows a misspelt option may be a secret.
@@ -103,7 +103,7 @@ std::string describe_extras(const CLI::App& app) {
     return "this argument was not expected: " + first;
 }
 
-int run(int argc, char** argv, std::optional<ops::Log>& log) {
+int run(int argc, char** argv, std::optional<Log>& log) {
     CLI::App app("An authoritative server for shared physics worlds.", "helipad-server");
     app.set_version_flag("--version", "helipad-server " HELIPAD_VERSION);
     app.require_subcommand(0, 1);
@@ -126,15 +126,15 @@ int run(int argc, char** argv, std::optional<ops::Log>& log) {
     return std::cout.flush() ? 0 : fail(exit_failure, "cannot write to standard output", log);
 }
 
-int run_or_fail(int argc, char** argv, std::optional<ops::Log>& log) {
+int run_or_fail(int argc, char** argv, std::optional<Log>& log) {
     try {
         return run(argc, argv, log);
     } catch (const InputError& error) {
         return fail(exit_bad_input, error.what(), log);
     } catch (const std::invalid_argument& error) {
-        return fail(exit_bad_input, protocol::printable(error.what()), log);
+        return fail(exit_bad_input, printable(error.what()), log);
     } catch (const std::exception& error) {
-        return fail(exit_failure, protocol::printable(error.what()), log);
+        return fail(exit_failure, printable(error.what()), log);
     }
 }
 
@@ -142,7 +142,7 @@ int run_or_fail(int argc, char** argv, std::optional<ops::Log>& log) {
 }  // namespace helipad::cli
 
 int main(int argc, char** argv) {
-    static std::optional<helipad::ops::Log> log;
+    static std::optional<helipad::Log> log;
     helipad::cli::log_crashes(log);
     const int status = helipad::cli::run_or_fail(argc, argv, log);
     if (log) log->flush();

@@ -14,17 +14,17 @@
 #include <absl/log/globals.h>
 #include <boost/algorithm/string/predicate.hpp>
 
-#include "server/cli/announce.hpp"
-#include "server/net/memory.hpp"
+#include "server/cli/startup_log.hpp"
+#include "server/hosting/memory.hpp"
 #include "server/ops/admin/admin.hpp"
 #include "server/ops/agones/sidecar.hpp"
-#include "server/ops/hosting/exit_deadline.hpp"
-#include "server/ops/hosting/file_reload.hpp"
-#include "server/ops/hosting/hosted_room.hpp"
-#include "server/ops/hosting/identity.hpp"
-#include "server/ops/hosting/lobby.hpp"
-#include "server/ops/hosting/reloader.hpp"
 #include "server/ops/metrics/exposition.hpp"
+#include "server/ops/services/file_reloader.hpp"
+#include "server/ops/services/hosted_room.hpp"
+#include "server/ops/services/reload_thread.hpp"
+#include "server/ops/services/room_list.hpp"
+#include "server/ops/services/shutdown_watchdog.hpp"
+#include "server/ops/services/stored_certificate.hpp"
 #include "server/ops/web_page.hpp"
 
 namespace helipad::cli {
@@ -33,51 +33,53 @@ namespace {
 using std::chrono::system_clock;
 
 // Puts the parts of a server together. Members are made in order: what is quick to fail comes before the worlds.
-class Service {
+class Application {
 public:
-    Service(const ServeOptions& options, const ops::Log& log)
+    Application(const ServeOptions& options, const Log& log)
         : options_(options),
           log_(log),
-          certificate_reload_(
+          certificate_reloader_(
               certificate_files(), [this] { reload_certificate(); },
               [log](std::string_view cause) { log.error("the old certificate stays: {}", cause); }),
-          secrets_reload_(
+          secrets_reloader_(
               options.access.files(), [this] { reload_secrets(); },
               [log](std::string_view cause) { log.error("an old secret stays: {}", cause); }),
           access_(options.access),
-          wrong_tokens_([log](std::string_view line) { log.write(ops::Level::warning, line); }),
+          wrong_tokens_([log](std::string_view line) { log.write(LogLevel::warning, line); }),
           sidecar_(options.agones_port
                        ? std::make_unique<ops::agones::Sidecar>(*options.agones_port, options.network.room_expiry, log)
                        : nullptr),
           data_(options.data.empty() ? nullptr
                                      : std::make_shared<storage::DataFolder>(options.data, ops::storage_log(log))),
-          certificate_(first_certificate()),
+          certificate_(load_certificate()),
           catalog_(options.worlds, log),
-          ledger_(catalog_.names()),
-          hosting_{.catalog = catalog_, .ledger = ledger_, .log = log, .keeping = options.keeping},
+          metrics_(catalog_.names()),
+          services_{.catalog = catalog_, .metrics = metrics_, .log = log, .persistence = options.persistence},
           server_(certificate_, server_options()),
           admin_{server_, access_, wrong_tokens_, log, catalog_.names().front(), data_ != nullptr},
-          reloader_(catalog_, [this](Time now, bool requested) { reload_files(now, requested); }) {
-        hosting_.keeping.data = data_.get();
-        hosting_.keeping.recording_quota = std::make_shared<storage::RecordingQuota>(
-            storage::RecordingQuotaOptions{.folder = options.keeping.record_folder,
+          reload_thread_(catalog_, [this](Time now, bool requested) { reload_files(now, requested); }) {
+        services_.persistence.data = data_.get();
+        services_.persistence.recording_quota = std::make_shared<storage::RecordingQuota>(
+            storage::RecordingQuotaOptions{.folder = options.persistence.record_folder,
                                            .data_folder = options.data,
                                            .max_bytes = options.recording_total_bytes,
                                            .log = ops::storage_log(log)});
-        if (!options.keeping.record_folder.empty())
-            hosting_.keeping.recording_worker = std::make_shared<storage::Worker>();
+        if (!options.persistence.record_folder.empty())
+            services_.persistence.recording_worker = std::make_shared<storage::WorkerThread>();
     }
 
     void run() {
-        net::Handlers game = ops::web_page();
-        game.emplace("/v1/rooms", [this](const net::Request&, const net::Reply& reply) { reply(lobby()); });
-        net::Handlers operations = ops::admin::handlers(admin_);
-        operations.emplace("/metrics", [this](const net::Request&, const net::Reply& reply) { reply(metrics()); });
+        net::HttpRoutes game = ops::web_page_routes();
+        game.emplace("/v1/rooms",
+                     [this](const net::HttpRequest&, const net::HttpResponder& reply) { reply(room_list()); });
+        net::HttpRoutes operations = ops::admin::handlers(admin_);
+        operations.emplace("/metrics",
+                           [this](const net::HttpRequest&, const net::HttpResponder& reply) { reply(metrics()); });
         server_.run(std::move(game), std::move(operations));
 
         const bool saved = !data_ || data_->flush();
         if (sidecar_) sidecar_->shut_down();
-        const net::Counters totals = server_.counters();
+        const net::NetworkCounters totals = server_.counters();
         log_.debug("{} datagrams in and {} out, {} DTLS handshakes, {} HTTP requests, {} WebSockets",
                    totals.datagrams_received, totals.datagrams_sent, totals.handshakes, totals.http_requests,
                    totals.websockets);
@@ -86,38 +88,38 @@ public:
     }
 
 private:
-    [[nodiscard]] protocol::Certificate first_certificate() const {
+    [[nodiscard]] protocol::Certificate load_certificate() const {
         if (!options_.certificate.empty()) return protocol::Certificate::from_files(options_.certificate, options_.key);
-        return data_ ? ops::kept_certificate(data_->path()) : protocol::Certificate::self_signed();
+        return data_ ? ops::load_or_create_certificate(data_->path()) : protocol::Certificate::self_signed();
     }
 
-    net::ServerOptions server_options() {
-        net::ServerOptions options = options_.network;
+    hosting::ServerOptions server_options() {
+        hosting::ServerOptions options = options_.network;
         for (const std::string& name : catalog_.names()) {
-            const std::shared_ptr<const ops::Edition> edition = catalog_.edition(name);
-            options.worlds.push_back({name, edition->world.def.max_players, edition->world.def.max_spectators});
+            const std::shared_ptr<const ops::WorldVersion> version = catalog_.current_version(name);
+            options.worlds.push_back({name, version->world.def.max_players, version->world.def.max_spectators});
             options.rooms.push_back({.name = name, .world = name, .permanent = true});
         }
         if (data_) add_saved_rooms(options);
-        options.open_room = [this](const net::RoomSpec& spec, room::RoomOptions room) {
-            return std::make_unique<ops::HostedRoom>(hosting_, spec, std::move(room));
+        options.open_room = [this](const room::RoomSpec& spec, room::RoomOptions room) {
+            return std::make_unique<ops::HostedRoom>(services_, spec, std::move(room));
         };
-        options.admit = [this](const v1::Join& join) { return access_.admit(join, system_clock::now()); };
+        options.check_access = [this](const v1::Join& join) { return access_.check_join(join, system_clock::now()); };
         options.on_signal = [this](int signal) { on_signal(signal); };
         options.on_ready = [this] { on_ready(); };
-        options.on_stop = [this] { limit_exit(); };
+        options.on_stop = [this] { start_shutdown_watchdog(); };
         options.maintain = [this](Time now) { maintain(now); };
-        options.info = [this](std::string_view line) { log_.write(ops::Level::info, line); };
-        options.warn = [this](std::string_view line) { log_.write(ops::Level::warning, line); };
+        options.info = [this](std::string_view line) { log_.write(LogLevel::info, line); };
+        options.warn = [this](std::string_view line) { log_.write(LogLevel::warning, line); };
         return options;
     }
 
-    void add_saved_rooms(net::ServerOptions& options) const {
+    void add_saved_rooms(hosting::ServerOptions& options) const {
         for (const storage::DataFolder::SavedRoom& saved : data_->rooms()) {
             // A world's own room opens anyway.
             const auto is_it = [&](const auto& world) { return boost::iequals(world.name, saved.name); };
             if (std::ranges::any_of(options.worlds, is_it)) continue;
-            if (catalog_.edition(saved.world)) {
+            if (catalog_.current_version(saved.world)) {
                 options.rooms.push_back({saved.name, saved.world, saved.listed, saved.permanent});
             } else {
                 log_.in_room(saved.name)
@@ -127,10 +129,10 @@ private:
     }
 
     void on_ready() {
-        hosting_.serving = !stopping_;
+        services_.serving = !stopping_;
         for (const std::string& name : catalog_.names()) {
-            const std::shared_ptr<const ops::Edition> edition = catalog_.edition(name);
-            const sim::WorldDef& world = edition->world.def;
+            const std::shared_ptr<const ops::WorldVersion> version = catalog_.current_version(name);
+            const sim::WorldDef& world = version->world.def;
             log_.in_room(name).info("Helipad {} runs \"{}\" at {} ticks a second, for up to {} players",
                                     HELIPAD_VERSION, world.name, world.tick_rate, world.max_players);
         }
@@ -138,13 +140,13 @@ private:
         const char* kept = data_ ? " (self-signed, and kept with the saves)" : " (self-signed, and new at every start)";
         log_.info("certificate fingerprint {}{}", certificate_.fingerprint(), own_certificate ? "" : kept);
         if (own_certificate && !options_.network.tls) log_.info("the certificate is for UDP; --tls uses it on TCP too");
-        announce_token_keys(log_, access_);
-        warn_of_exposure(log_, options_.network, access_);
-        announce(log_, server_, options_.network);
+        log_token_keys(log_, access_);
+        warn_if_exposed(log_, options_.network, access_);
+        log_listen_addresses(log_, server_, options_.network);
     }
 
     void on_signal(int signal) {
-        if (signal == SIGHUP) return reloader_.request();
+        if (signal == SIGHUP) return reload_thread_.request();
         if (signal != SIGTERM || drain_until_ || options_.drain == Duration::zero()) return stop();
         drain_until_ = Clock::now() + options_.drain;
         server_.drain();
@@ -154,19 +156,19 @@ private:
 
     void stop() {
         stopping_ = true;
-        hosting_.serving = false;
+        services_.serving = false;
         server_.stop();
     }
 
-    void limit_exit() {
-        constexpr std::chrono::seconds patience{20};
+    void start_shutdown_watchdog() {
+        constexpr std::chrono::seconds timeout{20};
         const auto saves = [data = std::weak_ptr(data_)]() -> std::uint64_t {
             const std::shared_ptr<const storage::DataFolder> folder = data.lock();
-            return folder ? folder->figures().saves : 0;
+            return folder ? folder->stats().saves : 0;
         };
-        exit_deadline_.emplace(patience, saves, [log = log_, patience] {
+        shutdown_watchdog_.emplace(timeout, saves, [log = log_, timeout] {
             log.error("the disk has not answered for {} s, so the server exits; what it was still writing is lost",
-                      patience.count());
+                      timeout.count());
             log.flush();
             std::_Exit(1);
         });
@@ -174,26 +176,27 @@ private:
 
     void maintain(Time now) {
         wrong_tokens_.maintain(now);
-        if (!hosting_.serving || (!drain_until_ && !sidecar_)) return;
-        const ops::agones::Observation seen = observe(now);
-        if (sidecar_) sidecar_->observe(seen, now);
-        if (drain_until_ && (seen.players == 0 || now >= *drain_until_)) return stop();
+        if (!services_.serving || (!drain_until_ && !sidecar_)) return;
+        const ops::agones::ServerStatus status = agones_status(now);
+        if (sidecar_) sidecar_->update_status(status, now);
+        if (drain_until_ && (status.players == 0 || now >= *drain_until_)) return stop();
         if (sidecar_ && sidecar_->finished(now)) {
             log_.info("no players are left, so the server stops, and Agones can replace it");
             stop();
         }
     }
 
-    [[nodiscard]] ops::agones::Observation observe(Time now) const {
-        ops::agones::Observation seen{.healthy = server_.healthy(now), .draining = server_.draining()};
-        const std::vector<net::RoomStatus> rooms = server_.rooms();
-        for (const net::RoomStatus& room : rooms) {
-            seen.players += room.players;
-            seen.capacity += room.max_players;
+    [[nodiscard]] ops::agones::ServerStatus agones_status(Time now) const {
+        ops::agones::ServerStatus status{.healthy = server_.healthy(now), .draining = server_.draining()};
+        const std::vector<hosting::RoomStatus> rooms = server_.rooms();
+        for (const hosting::RoomStatus& room : rooms) {
+            status.players += room.players;
+            status.capacity += room.max_players;
         }
         const std::size_t unopened = std::max(options_.network.max_rooms, rooms.size()) - rooms.size();
-        seen.capacity += static_cast<int>(unopened) * catalog_.edition(admin_.default_world)->world.def.max_players;
-        return seen;
+        status.capacity +=
+            static_cast<int>(unopened) * catalog_.current_version(admin_.default_world)->world.def.max_players;
+        return status;
     }
 
     [[nodiscard]] std::vector<std::filesystem::path> certificate_files() const {
@@ -205,12 +208,12 @@ private:
     void reload_files(Time now, bool requested) {
         if (requested && options_.certificate.empty() && options_.access.files().empty())
             log_.info("there is no certificate or secret to reload");
-        certificate_reload_.refresh(now, requested);
-        secrets_reload_.refresh(now, requested);
+        certificate_reloader_.refresh(now, requested);
+        secrets_reloader_.refresh(now, requested);
     }
 
     void reload_certificate() {
-        const protocol::Certificate fresh = first_certificate();
+        const protocol::Certificate fresh = load_certificate();
         server_.set_certificate(fresh);
         log_.info("reloaded the certificate, whose fingerprint is {}", fresh.fingerprint());
     }
@@ -218,11 +221,11 @@ private:
     void reload_secrets() {
         access_.reload();
         log_.info("reloaded the secrets");
-        announce_token_keys(log_, access_);
+        log_token_keys(log_, access_);
     }
 
-    [[nodiscard]] net::Response lobby() const {
-        const std::vector<net::RoomStatus> rooms = server_.rooms();
+    [[nodiscard]] net::HttpResponse room_list() const {
+        const std::vector<hosting::RoomStatus> rooms = server_.rooms();
         return ops::list_rooms({.worlds = catalog_.names(),
                                 .can_create = rooms.size() < options_.network.max_rooms && !server_.draining(),
                                 .password = access_.needs_password(),
@@ -230,40 +233,41 @@ private:
                                rooms);
     }
 
-    [[nodiscard]] net::Response metrics() const {
-        const ops::Readings readings{.version = HELIPAD_VERSION,
-                                     .start_unix_seconds = to_seconds(started_.time_since_epoch()),
-                                     .draining = server_.draining(),
-                                     .tallies = ledger_.tallies(),
-                                     .rooms = server_.rooms(),
-                                     .network = server_.counters(),
-                                     .saves = data_ ? std::optional(data_->figures()) : std::nullopt,
-                                     .failed_recordings = hosting_.keeping.recording_quota->failed,
-                                     .deleted_recordings = hosting_.keeping.recording_quota->deleted,
-                                     .dropped_log_lines = log_.dropped_lines(),
-                                     .wrong_admin_tokens = wrong_tokens_.total(),
-                                     .renewal_failing = certificate_reload_.failing() || secrets_reload_.failing()};
-        return {.body = ops::expose(readings), .content_type = ops::metrics_content_type};
+    [[nodiscard]] net::HttpResponse metrics() const {
+        const ops::MetricsSnapshot snapshot{
+            .version = HELIPAD_VERSION,
+            .start_unix_seconds = to_seconds(started_.time_since_epoch()),
+            .draining = server_.draining(),
+            .totals = metrics_.totals(),
+            .rooms = server_.rooms(),
+            .network = server_.counters(),
+            .saves = data_ ? std::optional(data_->stats()) : std::nullopt,
+            .failed_recordings = services_.persistence.recording_quota->failed,
+            .deleted_recordings = services_.persistence.recording_quota->deleted,
+            .dropped_log_lines = log_.dropped_lines(),
+            .wrong_admin_tokens = wrong_tokens_.total(),
+            .renewal_failing = certificate_reloader_.failing() || secrets_reloader_.failing()};
+        return {.body = ops::format_metrics(snapshot), .content_type = ops::metrics_content_type};
     }
 
-    std::optional<ops::ExitDeadline> exit_deadline_;  // first, so that it outlasts all that may hang
+    std::optional<ops::ShutdownWatchdog> shutdown_watchdog_;  // first, so that it outlasts all that may hang
     const ServeOptions& options_;
-    ops::Log log_;
+    Log log_;
     system_clock::time_point started_ = system_clock::now();
     std::optional<Time> drain_until_;
     bool stopping_ = false;
-    ops::FileReload certificate_reload_, secrets_reload_;
-    ops::Access access_;
-    ops::admin::WrongTokens wrong_tokens_;
+    ops::FileReloader certificate_reloader_, secrets_reloader_;
+    ops::AccessControl access_;
+    ops::admin::AuthFailureLog wrong_tokens_;
     std::unique_ptr<ops::agones::Sidecar> sidecar_;
     std::shared_ptr<storage::DataFolder> data_;
     protocol::Certificate certificate_;
-    ops::Catalog catalog_;
-    ops::Ledger ledger_;
-    ops::Hosting hosting_;
-    net::Server server_;
-    ops::admin::Context admin_;
-    ops::Reloader reloader_;
+    ops::WorldCatalog catalog_;
+    ops::MetricsRegistry metrics_;
+    ops::RoomServices services_;
+    hosting::Server server_;
+    ops::admin::AdminContext admin_;
+    ops::ReloadThread reload_thread_;
 };
 
 }  // namespace
@@ -275,12 +279,12 @@ void prepare_to_serve() {
     for (const int signal : {SIGTERM, SIGINT}) std::ignore = std::signal(signal, [](int) { std::_Exit(0); });
     // Protobuf logs each string that is not UTF-8, which would let any client flood the log.
     absl::SetMinLogLevel(absl::LogSeverityAtLeast::kFatal);
-    net::prepare_allocator();
+    hosting::configure_allocator();
 }
 
-void serve(const ServeOptions& options, const ops::Log& log) {
+void serve(const ServeOptions& options, const Log& log) {
     prepare_to_serve();
-    Service(options, log).run();
+    Application(options, log).run();
 }
 
 }  // namespace helipad::cli

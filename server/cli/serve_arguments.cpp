@@ -10,18 +10,18 @@
 
 #include "server/cli/commands.hpp"
 #include "server/cli/file_options.hpp"
+#include "server/cli/option_parsing.hpp"
 #include "server/cli/serve.hpp"
-#include "server/cli/values.hpp"
-#include "server/net/header_list.hpp"
-#include "server/net/origin.hpp"
+#include "server/net/http/header_list.hpp"
+#include "server/net/http/origin.hpp"
 
 namespace helipad::cli {
 namespace {
 
-constexpr std::int64_t most_rooms = 10'000;
-constexpr std::int64_t most_threads = 1024;
-constexpr std::int64_t most_megabytes = 1'000'000;
-constexpr double a_year = 365.0 * 24 * 60 * 60;
+constexpr std::int64_t max_rooms_limit = 10'000;
+constexpr std::int64_t max_threads_limit = 1024;
+constexpr std::int64_t max_megabytes = 1'000'000;
+constexpr double seconds_per_year = 365.0 * 24 * 60 * 60;
 
 struct ServeArguments {
     std::vector<std::string> worlds;
@@ -53,8 +53,8 @@ struct ServeArguments {
     bool agones = false;
 };
 
-void add_switch(CLI::App& command, const std::string& option, bool& on, const std::string& help) {
-    command.add_flag(option, on, help)->envname(variable_of(option));
+void add_env_flag(CLI::App& command, const std::string& option, bool& on, const std::string& help) {
+    command.add_flag(option, on, help)->envname(env_variable_name(option));
 }
 
 void add_room_options(CLI::App& command, ServeArguments& given) {
@@ -62,14 +62,14 @@ void add_room_options(CLI::App& command, ServeArguments& given) {
     add_file(command, "--world", given.worlds, "A world to offer; without any, the built-in harbour. May be repeated")
         ->allow_extra_args(false)
         ->envname("HELIPAD_WORLD");
-    add_switch(command, "--watch", given.watch, "Reload a world whenever one of its files is saved");
-    add_setting(command, "--max-rooms", "N", given.max_rooms,
-                "Let players fill or make rooms up to this many; by default, one for each world");
-    add_setting(command, "--rooms-per-player", "N", given.rooms_per_player,
-                "How many of those one player or address may make; by default, half of the free ones");
-    add_setting(command, "--room-expiry", "SECONDS", given.room_expiry, "How long such a room may stand empty")
+    add_env_flag(command, "--watch", given.watch, "Reload a world whenever one of its files is saved");
+    add_env_option(command, "--max-rooms", "N", given.max_rooms,
+                   "Let players fill or make rooms up to this many; by default, one for each world");
+    add_env_option(command, "--rooms-per-player", "N", given.rooms_per_player,
+                   "How many of those one player or address may make; by default, half of the free ones");
+    add_env_option(command, "--room-expiry", "SECONDS", given.room_expiry, "How long such a room may stand empty")
         ->capture_default_str();
-    add_setting(command, "--threads", "N", given.threads, "For rooms; 0 for as many as there are cores to use")
+    add_env_option(command, "--threads", "N", given.threads, "For rooms; 0 for as many as there are cores to use")
         ->capture_default_str();
 }
 
@@ -77,13 +77,13 @@ void add_network_options(CLI::App& command, ServeArguments& given) {
     command.option_defaults()->group("Network");
     add_address(command, given.address, "The address to listen on; :: for all, IPv4 and IPv6",
                 "The port, for both UDP and TCP; 0 for any that is free");
-    add_setting(command, "--allow-origin", "ORIGIN", given.allowed_origins,
-                "Let pages from this origin connect too; * for any. May be repeated")
+    add_env_option(command, "--allow-origin", "ORIGIN", given.allowed_origins,
+                   "Let pages from this origin connect too; * for any. May be repeated")
         ->allow_extra_args(false);
     add_file(command, "--cert", given.certificate, "The PEM certificate chain; without it, a self-signed one")
         ->envname("HELIPAD_CERT");
     add_file(command, "--key", given.key, "The certificate's PEM private key")->envname("HELIPAD_KEY");
-    add_switch(command, "--tls", given.tls, "Speak https and wss on TCP. UDP is always encrypted");
+    add_env_flag(command, "--tls", given.tls, "Speak https and wss on TCP. UDP is always encrypted");
 }
 
 void add_access_options(CLI::App& command, ServeArguments& given) {
@@ -100,55 +100,55 @@ void add_storage_options(CLI::App& command, ServeArguments& given) {
     add_file(command, "--data", given.data, "Keep the rooms' saves, and a self-signed certificate, in this folder")
         ->type_name("DIR")
         ->envname("HELIPAD_DATA");
-    add_setting(command, "--save-interval", "SECONDS", given.save_interval, "How often a running room is saved")
+    add_env_option(command, "--save-interval", "SECONDS", given.save_interval, "How often a running room is saved")
         ->capture_default_str();
     add_file(command, "--record", given.record, "Record every room into this folder, for `replay`")
         ->type_name("DIR")
         ->envname("HELIPAD_RECORD");
-    add_setting(command, "--record-limit", "MB", given.record_limit, "The size at which a recording ends")
+    add_env_option(command, "--record-limit", "MB", given.record_limit, "The size at which a recording ends")
         ->capture_default_str();
-    add_setting(command, "--record-total", "MB", given.record_total,
-                "The size of all recordings, past which the oldest are deleted; by default 4096");
+    add_env_option(command, "--record-total", "MB", given.record_total,
+                   "The size of all recordings, past which the oldest are deleted; by default 4096");
 }
 
 void add_operation_options(CLI::App& command, ServeArguments& given) {
     command.option_defaults()->group("Operation");
-    add_setting(command, "--ops-port", "PORT", given.ops_port, "Serve metrics and the admin API on this port alone");
-    add_setting(command, "--ops-bind", "ADDRESS", given.ops_bind, "That port's address")->capture_default_str();
-    add_setting(command, "--log-level", "LEVEL", given.log_level, "debug, info, warn or error")->capture_default_str();
-    add_setting(command, "--log-format", "FORMAT", given.log_format, "text or json")->capture_default_str();
-    add_setting(command, "--drain", "SECONDS", given.drain,
-                "After SIGTERM, wait this long at most for players to leave")
+    add_env_option(command, "--ops-port", "PORT", given.ops_port, "Serve metrics and the admin API on this port alone");
+    add_env_option(command, "--ops-bind", "ADDRESS", given.ops_bind, "That port's address")->capture_default_str();
+    add_env_option(command, "--log-level", "LEVEL", given.log_level, "debug, info, warn or error")
         ->capture_default_str();
-    add_switch(command, "--agones", given.agones, "Report to the Agones sidecar on this machine");
+    add_env_option(command, "--log-format", "FORMAT", given.log_format, "text or json")->capture_default_str();
+    add_env_option(command, "--drain", "SECONDS", given.drain,
+                   "After SIGTERM, wait this long at most for players to leave")
+        ->capture_default_str();
+    add_env_flag(command, "--agones", given.agones, "Report to the Agones sidecar on this machine");
 }
 
-ops::Level log_level(const std::string& text) {
+LogLevel log_level(const std::string& text) {
     const std::string level = CLI::detail::to_lower(text);
-    if (level == "debug") return ops::Level::debug;
-    if (level == "info") return ops::Level::info;
-    if (level == "warn" || level == "warning") return ops::Level::warning;
-    if (level == "error") return ops::Level::error;
+    if (level == "debug") return LogLevel::debug;
+    if (level == "info") return LogLevel::info;
+    if (level == "warn" || level == "warning") return LogLevel::warning;
+    if (level == "error") return LogLevel::error;
     throw std::invalid_argument(
-        fmt::format("{} must be debug, info, warn or error, not \"{}\"", with_variable("--log-level"), text));
+        fmt::format("{} must be debug, info, warn or error, not \"{}\"", option_label("--log-level"), text));
 }
 
-ops::LogFormat log_format(const std::string& text) {
+LogFormat log_format(const std::string& text) {
     const std::string format = CLI::detail::to_lower(text);
-    if (format == "text") return ops::LogFormat::text;
-    if (format == "json") return ops::LogFormat::json;
-    throw std::invalid_argument(
-        fmt::format("{} must be text or json, not \"{}\"", with_variable("--log-format"), text));
+    if (format == "text") return LogFormat::text;
+    if (format == "json") return LogFormat::json;
+    throw std::invalid_argument(fmt::format("{} must be text or json, not \"{}\"", option_label("--log-format"), text));
 }
 
 std::vector<std::string> allowed_origins(const std::vector<std::string>& lists) {
     std::vector<std::string> origins;
     for (const std::string& list : lists) {
         for (const std::string_view text : net::split_list(list)) {
-            const auto origin = text == net::any_origin ? std::string(text) : net::normal_origin(text);
+            const auto origin = text == net::any_origin ? std::string(text) : net::normalize_origin(text);
             if (!origin) {
                 throw std::invalid_argument(fmt::format("{} must be like https://example.com:8443, or *, not \"{}\"",
-                                                        with_variable("--allow-origin"), text));
+                                                        option_label("--allow-origin"), text));
             }
             origins.push_back(*origin);
         }
@@ -171,7 +171,7 @@ std::vector<std::filesystem::path> world_files(const std::vector<std::string>& v
     return files;
 }
 
-void check_companions(const CLI::App& command, const ServeArguments& given) {
+void check_option_dependencies(const CLI::App& command, const ServeArguments& given) {
     if (given.certificate.empty() != given.key.empty()) {
         throw std::invalid_argument("--cert (HELIPAD_CERT) and --key (HELIPAD_KEY) go together: give both or neither");
     }
@@ -180,7 +180,7 @@ void check_companions(const CLI::App& command, const ServeArguments& given) {
     }
     const auto needs = [&](const char* option, const char* companion) {
         if (command.count(option) == 0 || command.count(companion) > 0) return;
-        throw std::invalid_argument(fmt::format("{} has no effect without {}", with_variable(option), companion));
+        throw std::invalid_argument(fmt::format("{} has no effect without {}", option_label(option), companion));
     };
     needs("--save-interval", "--data");
     needs("--record-limit", "--record");
@@ -191,52 +191,54 @@ void check_companions(const CLI::App& command, const ServeArguments& given) {
     needs("--ops-bind", "--ops-port");
 }
 
-net::ServerOptions network_options(const CLI::App& command, const ServeArguments& given, std::size_t worlds) {
-    net::ServerOptions options;
+hosting::ServerOptions network_options(const CLI::App& command, const ServeArguments& given, std::size_t worlds) {
+    hosting::ServerOptions options;
     options.bind = given.address.bind;
-    options.port = port_number(with_variable("--port"), given.address.port, 0);
-    if (command.count("--ops-port") > 0) options.ops_port = port_number(with_variable("--ops-port"), given.ops_port, 0);
+    options.port = parse_port(option_label("--port"), given.address.port, 0);
+    if (command.count("--ops-port") > 0) options.ops_port = parse_port(option_label("--ops-port"), given.ops_port, 0);
     options.ops_bind = given.ops_bind;
     options.tls = given.tls;
     options.allowed_origins = allowed_origins(given.allowed_origins);
     options.threads =
-        static_cast<std::size_t>(whole_number(with_variable("--threads"), given.threads, 0, most_threads));
+        static_cast<std::size_t>(parse_integer(option_label("--threads"), given.threads, 0, max_threads_limit));
     options.max_rooms = std::max<std::size_t>(worlds, 1);
     if (command.count("--max-rooms") > 0) {
-        options.max_rooms = static_cast<std::size_t>(whole_number(
-            with_variable("--max-rooms"), given.max_rooms, static_cast<std::int64_t>(options.max_rooms), most_rooms));
+        options.max_rooms =
+            static_cast<std::size_t>(parse_integer(option_label("--max-rooms"), given.max_rooms,
+                                                   static_cast<std::int64_t>(options.max_rooms), max_rooms_limit));
     }
     if (command.count("--rooms-per-player") > 0) {
         options.rooms_per_player = static_cast<std::size_t>(
-            whole_number(with_variable("--rooms-per-player"), given.rooms_per_player, 0, most_rooms));
+            parse_integer(option_label("--rooms-per-player"), given.rooms_per_player, 0, max_rooms_limit));
     }
-    options.room_expiry = seconds_from(with_variable("--room-expiry"), given.room_expiry, 0.1, a_year);
+    options.room_expiry = parse_seconds(option_label("--room-expiry"), given.room_expiry, 0.1, seconds_per_year);
     return options;
 }
 
 std::uint16_t sidecar_port() {
     constexpr const char* variable = "AGONES_SDK_HTTP_PORT";
     const char* text = std::getenv(variable);
-    return port_number(variable, text == nullptr || *text == '\0' ? "9358" : text, 1);
+    return parse_port(variable, text == nullptr || *text == '\0' ? "9358" : text, 1);
 }
 
 ServeOptions serve_options(const CLI::App& command, const ServeArguments& given) {
-    check_companions(command, given);
+    check_option_dependencies(command, given);
     ServeOptions options{
         .worlds = {.files = world_files(given.worlds), .watch = given.watch, .keep_files = !given.record.empty()},
         .certificate = given.certificate,
         .key = given.key,
         .access = given.access,
         .data = given.data,
-        .drain = seconds_from(with_variable("--drain"), given.drain, 0, a_year)};
+        .drain = parse_seconds(option_label("--drain"), given.drain, 0, seconds_per_year)};
     options.network = network_options(command, given, options.worlds.files.size());
-    options.keeping.save_interval = seconds_from(with_variable("--save-interval"), given.save_interval, 0.001, a_year);
-    options.keeping.record_folder = given.record;
-    const std::int64_t megabytes = whole_number(with_variable("--record-limit"), given.record_limit, 1, most_megabytes);
-    options.keeping.max_recording_bytes = static_cast<std::uint64_t>(megabytes) << 20U;
-    options.recording_total_bytes = std::max(options.recording_total_bytes, options.keeping.max_recording_bytes);
+    options.persistence.save_interval =
+        parse_seconds(option_label("--save-interval"), given.save_interval, 0.001, seconds_per_year);
+    options.persistence.record_folder = given.record;
+    const std::int64_t megabytes = parse_integer(option_label("--record-limit"), given.record_limit, 1, max_megabytes);
+    options.persistence.max_recording_bytes = static_cast<std::uint64_t>(megabytes) << 20U;
+    options.recording_total_bytes = std::max(options.recording_total_bytes, options.persistence.max_recording_bytes);
     if (command.count("--record-total") > 0) {
-        const std::int64_t total = whole_number(with_variable("--record-total"), given.record_total, 1, most_megabytes);
+        const std::int64_t total = parse_integer(option_label("--record-total"), given.record_total, 1, max_megabytes);
         options.recording_total_bytes = static_cast<std::uint64_t>(total) << 20U;
     }
     if (given.agones) options.agones_port = sidecar_port();
@@ -245,7 +247,7 @@ ServeOptions serve_options(const CLI::App& command, const ServeArguments& given)
 
 }  // namespace
 
-void add_serve(CLI::App& app, std::optional<ops::Log>& log) {
+void add_serve(CLI::App& app, std::optional<Log>& log) {
     const auto given = std::make_shared<ServeArguments>();
     CLI::App& command = *app.add_subcommand("serve", "Run worlds, and serve them over UDP and WebSocket");
     add_room_options(command, *given);
@@ -254,9 +256,9 @@ void add_serve(CLI::App& app, std::optional<ops::Log>& log) {
     add_storage_options(command, *given);
     add_operation_options(command, *given);
     command.callback([given, &command, &log] {
-        const ops::LogFormat format = log_format(given->log_format);
-        log.emplace(ops::Level::error, format);  // for a mistake in the level
-        log = ops::Log::queued(log_level(given->log_level), format);
+        const LogFormat format = log_format(given->log_format);
+        log.emplace(LogLevel::error, format);  // for a mistake in the level
+        log = Log::queued(log_level(given->log_level), format);
         serve(serve_options(command, *given), *log);
     });
 }

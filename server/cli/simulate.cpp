@@ -15,13 +15,13 @@ namespace helipad::cli {
 namespace {
 
 // A JSON client that adds what it is sent to the next printed line.
-class Listener final : public room::Link {
+class SimulatedClient final : public room::Link {
 public:
-    Listener(std::string_view player, std::string& messages)
-        : opening_(R"({"player":)" + protocol::quoted_json(player) + ','), messages_(messages) {}
+    SimulatedClient(std::string_view player, std::string& messages)
+        : prefix_(R"({"player":)" + protocol::quoted_json(player) + ','), messages_(messages) {}
 
     void send(std::string_view frame) override {
-        messages_.append(messages_.empty() ? "" : ",").append(opening_).append(frame.substr(1));
+        messages_.append(messages_.empty() ? "" : ",").append(prefix_).append(frame.substr(1));
     }
     [[nodiscard]] std::size_t backlog() const override { return 0; }
     void close(std::string_view /*reason*/) override { connection.reset(); }
@@ -29,7 +29,7 @@ public:
     std::optional<room::ConnectionId> connection;
 
 private:
-    std::string opening_;
+    std::string prefix_;
     std::string& messages_;
 };
 
@@ -49,14 +49,14 @@ public:
             place(*line.place, line.origin);
             return;
         }
-        Listener& listener = listeners_.try_emplace(line.player, line.player, messages_).first->second;
-        if (!listener.connection) listener.connection = room_.connect(listener, room::Encoding::json, now());
-        room_.receive(*listener.connection, line.text, now());
+        SimulatedClient& client = clients_.try_emplace(line.player, line.player, messages_).first->second;
+        if (!client.connection) client.connection = room_.connect(client, room::Encoding::json, now());
+        room_.receive(*client.connection, line.text, now());
     }
 
     void step() {
-        for (const auto& [player, listener] : listeners_) {
-            if (listener.connection) room_.keep_alive(*listener.connection, now());
+        for (const auto& [player, client] : clients_) {
+            if (client.connection) room_.keep_alive(*client.connection, now());
         }
         room_.tick(now());
     }
@@ -66,7 +66,7 @@ public:
         std::string line = fmt::format(R"({{"tick":{},"entities":[)", world.tick());
         for (const sim::Entity* entity : world.entities()) {
             if (line.back() != '[') line += ',';
-            protocol::append_json(line, room::whole_state(*entity, printed_), protocol::Precision::full);
+            protocol::append_json(line, room::to_wire_entity(*entity, printed_), protocol::Precision::full);
         }
         line += ']';
         if (const std::string state = room_.public_state(); !state.empty()) line += R"(,"public_state":)" + state;
@@ -81,7 +81,7 @@ private:
         return Time{} + from_seconds(static_cast<double>(room_.world().tick()) / room_.world().def().tick_rate);
     }
 
-    void place(const protocol::Placement& placement, std::string_view origin) {
+    void place(const protocol::PlaceCommand& placement, std::string_view origin) {
         const sim::Entity* entity = room_.world().find(placement.entity);
         if (entity == nullptr || entity->parent != sim::EntityId::none) {
             const char* why =
@@ -95,12 +95,12 @@ private:
     }
 
     std::string messages_;
-    std::map<std::string, Listener> listeners_;
+    std::map<std::string, SimulatedClient> clients_;
     room::Room room_;
     Tick printed_ = 0;
 };
 
-// It is played all the same, since the refusal that it earns may be what is being tried.
+// The line is still played, since the user may be testing the refusal.
 void warn_if_unreadable(const protocol::InputLine& line) {
     try {
         if (!line.place) std::ignore = line.message();

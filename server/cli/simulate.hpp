@@ -4,7 +4,7 @@
 #include <optional>
 #include <ostream>
 
-#include "server/sim/definition.hpp"
+#include "server/sim/world/world_def.hpp"
 
 namespace helipad::cli {
 

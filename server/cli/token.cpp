@@ -8,12 +8,12 @@
 #include <string>
 
 #include "server/cli/commands.hpp"
-#include "server/cli/values.hpp"
+#include "server/cli/option_parsing.hpp"
 
 namespace helipad::cli {
 namespace {
 
-constexpr double longest_token_life = 10 * 365.0 * 24 * 60 * 60;
+constexpr double max_token_lifetime = 10 * 365.0 * 24 * 60 * 60;
 
 struct TokenArguments {
     ops::SecretSource key{.option = "--token-key"};
@@ -34,7 +34,7 @@ void add_token(CLI::App& app) {
     command.add_option("--room", given->room, "The only room that it admits to; without it, any")->type_name("NAME");
     command.add_option("--expires", given->life, "How long it lasts")->type_name("SECONDS")->capture_default_str();
     command.callback([given, &command] {
-        const Duration life = seconds_from("--expires", given->life, 1, longest_token_life);
+        const Duration life = parse_seconds("--expires", given->life, 1, max_token_lifetime);
         const std::optional<std::string> key = given->key.read();
         if (!key)
             throw std::invalid_argument("give the key to sign with: --token-key-file FILE, or --token-key SECRET");

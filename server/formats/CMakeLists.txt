@@ -1,7 +1,7 @@
-add_subdirectory(level)
-add_subdirectory(godot)
-add_subdirectory(tiled)
-add_subdirectory(gltf)
+add_subdirectory(import/level)
+add_subdirectory(import/godot)
+add_subdirectory(import/tiled)
+add_subdirectory(import/gltf)
 
 set(harbour_file "${PROJECT_SOURCE_DIR}/server/worlds/harbour.toml")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${harbour_file}")
@@ -9,12 +9,18 @@ file(READ "${harbour_file}" harbour)
 configure_file(builtin_world.cpp.in builtin_world.cpp @ONLY)
 
 helipad_library(formats
-  SOURCES document.cpp drawing.cpp editor_table.cpp entities.cpp entity.cpp extent.cpp footing.cpp heightfield.cpp
-          import_summary.cpp imported_entities.cpp imported_layers.cpp
-          imported_limits.cpp imported_names.cpp imports.cpp json_keys.cpp meshes.cpp paths.cpp playable.cpp
-          scripts.cpp settings.cpp shapes.cpp standing_place.cpp summary.cpp svg.cpp table.cpp
-          tile_drawing.cpp tile_layers.cpp toml_screen.cpp wording.cpp world_file.cpp
-          "${CMAKE_CURRENT_BINARY_DIR}/builtin_world.cpp"
-  PUBLIC helipad::files helipad::protocol helipad::sim
+  SOURCES
+    import_summary.cpp level_defaults.cpp summary.cpp world_loader.cpp
+    spawn_search/column_grid.cpp spawn_search/spawn_search.cpp spawn_search/walkable_graph.cpp
+    svg/draw_tiles.cpp svg/draw_world.cpp svg/svg_writer.cpp
+    world_file/editor_keys.cpp world_file/import_validation.cpp world_file/imported_entities.cpp
+    world_file/imported_layers.cpp world_file/imported_names.cpp world_file/imports.cpp world_file/mesh_tools.cpp
+    world_file/read_entity.cpp world_file/read_entity_lists.cpp world_file/read_paths.cpp
+    world_file/read_script_files.cpp world_file/read_settings.cpp world_file/read_shapes.cpp
+    world_file/read_tile_layers.cpp world_file/world_bounds.cpp
+    world_file/parsing/error_text.cpp world_file/parsing/json_keys.cpp world_file/parsing/toml_document.cpp
+    world_file/parsing/toml_precheck.cpp world_file/parsing/toml_table.cpp
+    "${CMAKE_CURRENT_BINARY_DIR}/builtin_world.cpp"
+  PUBLIC helipad::files helipad::sim
   PRIVATE Boost::headers fmt::fmt helipad::gltf helipad::godot helipad::level helipad::tiled nlohmann_json::nlohmann_json
           tomlplusplus::tomlplusplus)

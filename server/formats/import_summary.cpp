@@ -5,20 +5,20 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "protocol/text.hpp"
-#include "server/formats/table.hpp"
-#include "server/formats/wording.hpp"
+#include "core/base/text.hpp"
+#include "server/formats/world_file/parsing/error_text.hpp"
+#include "server/formats/world_file/parsing/toml_table.hpp"
 
 namespace helipad::formats {
 namespace {
 
-constexpr std::size_t most_examples = 4;
-constexpr std::size_t most_reasons = 30;
+constexpr std::size_t max_examples = 4;
+constexpr std::size_t max_reasons = 30;
 
 template <typename Items, typename Name>
-std::string some_of(const Items& items, const Name& name_of_item) {
+std::string format_examples(const Items& items, const Name& name_of_item) {
     std::vector<std::string> names;
-    for (std::size_t i = 0; i < std::min(items.size(), most_examples); ++i) names.push_back(name_of_item(items[i]));
+    for (std::size_t i = 0; i < std::min(items.size(), max_examples); ++i) names.push_back(name_of_item(items[i]));
     const std::string rest =
         items.size() > names.size() ? fmt::format(" and {} more", items.size() - names.size()) : "";
     return fmt::format("{}{}", fmt::join(names, ", "), rest);
@@ -36,7 +36,7 @@ std::string placement_text(const ImportReport& report) {
 std::string contents_text(const ImportReport& report) {
     std::vector<std::string> things;
     const auto add = [&](std::size_t count, std::string_view what) {
-        if (count > 0) things.push_back(counted(count, what));
+        if (count > 0) things.push_back(pluralize(count, what));
     };
     add(report.layers, "tile layer");
     add(report.paths, "path");
@@ -45,8 +45,8 @@ std::string contents_text(const ImportReport& report) {
     return things.empty() ? "nothing that Helipad simulates" : fmt::to_string(fmt::join(things, ", "));
 }
 
-std::string place_text(const Skipped* item) {
-    return mended_name(item->source.place.empty() ? item->source.file.filename().string() : item->source.place);
+std::string place_text(const SkippedItem* item) {
+    return sanitized_name(item->source.place.empty() ? item->source.file.filename().string() : item->source.place);
 }
 
 }  // namespace
@@ -55,16 +55,16 @@ std::string import_text(const ImportReport& report) {
     std::vector<std::string> lines{fmt::format("import {}: {}", report.file.string(), placement_text(report)),
                                    "  understood: " + contents_text(report)};
     if (!report.moving_platforms.empty())
-        lines.push_back("  moving platforms: " + some_of(report.moving_platforms, std::identity{}));
+        lines.push_back("  moving platforms: " + format_examples(report.moving_platforms, std::identity{}));
     for (const std::string& addition : report.additions) lines.push_back("  added: " + addition);
-    const std::vector<SkippedGroup> groups = grouped(report.skipped);
+    const std::vector<SkippedGroup> groups = group_by_reason(report.skipped);
     if (!groups.empty()) lines.push_back(fmt::format("  skipped: {}", report.skipped.size()));
-    for (std::size_t i = 0; i < std::min(groups.size(), most_reasons); ++i)
-        lines.push_back(fmt::format("    {}: {}", some_of(groups[i], place_text), groups[i].front()->why));
-    if (groups.size() > most_reasons)
+    for (std::size_t i = 0; i < std::min(groups.size(), max_reasons); ++i)
+        lines.push_back(fmt::format("    {}: {}", format_examples(groups[i], place_text), groups[i].front()->why));
+    if (groups.size() > max_reasons)
         lines.push_back(
-            fmt::format("    and more for {} other reasons, which --json lists", groups.size() - most_reasons));
-    for (std::string& line : lines) line = protocol::printable(line);
+            fmt::format("    and more for {} other reasons, which --json lists", groups.size() - max_reasons));
+    for (std::string& line : lines) line = printable(line);
     return fmt::to_string(fmt::join(lines, "\n"));
 }
 

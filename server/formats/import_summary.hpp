@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "server/formats/world_file.hpp"
+#include "server/formats/world_loader.hpp"
 
 namespace helipad::formats {
 

@@ -9,10 +9,10 @@
 #include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
-#include "protocol/text.hpp"
-#include "server/formats/extent.hpp"
+#include "core/base/text.hpp"
 #include "server/formats/import_summary.hpp"
-#include "server/formats/wording.hpp"
+#include "server/formats/world_file/parsing/error_text.hpp"
+#include "server/formats/world_file/world_bounds.hpp"
 
 namespace helipad::formats {
 namespace {
@@ -22,7 +22,7 @@ std::string entities_text(const sim::WorldDef& world) {
     for (const sim::EntityDef& entity : world.entities) ++counts[entity.parent.empty() ? name_of(entity.kind) : "part"];
     std::vector<std::string> kinds;
     kinds.reserve(counts.size());
-    for (const auto& [kind, count] : counts) kinds.push_back(counted(count, kind));
+    for (const auto& [kind, count] : counts) kinds.push_back(pluralize(count, kind));
     return kinds.empty() ? "0" : fmt::format("{} ({})", world.entities.size(), fmt::join(kinds, ", "));
 }
 
@@ -40,11 +40,11 @@ std::string layer_text(const TileLayer& layer) {
 }
 
 std::string script_text(const std::shared_ptr<const sim::ScriptDef>& script) {
-    return protocol::printable(script->file);
+    return printable(script->file);
 }
 
 template <typename Items, typename Describe>
-std::string listed(std::string_view title, const Items& items, const Describe& describe) {
+std::string format_list(std::string_view title, const Items& items, const Describe& describe) {
     constexpr std::size_t most = 20;
     std::string text = fmt::format("{}: {}", title, items.size());
     for (std::size_t i = 0; i < std::min(items.size(), most); ++i) text += "\n  " + describe(items[i]);
@@ -53,7 +53,7 @@ std::string listed(std::string_view title, const Items& items, const Describe& d
 }
 
 // 16 rather than 16.0, for readers that tell them apart.
-nlohmann::ordered_json whole_if_possible(double number) {
+nlohmann::ordered_json json_integer_if_exact(double number) {
     if (number == std::floor(number)) return static_cast<std::int64_t>(number);
     return number;
 }
@@ -77,9 +77,9 @@ std::string summary_text(const sim::WorldDef& world, std::span<const ImportRepor
         "{}: {} ticks and {} snapshots a second, up to {} players\nentities: {}\nspawn points: {}\nspawners: "
         "{}\n{}\n{}{}",
         world.name, world.tick_rate, world.snapshot_rate, world.max_players, entities_text(world),
-        world.spawn_points.size(), world.spawners.size(), listed("paths", world.paths, path_text),
-        listed("tile layers", world.tile_layers, layer_text),
-        world.scripts.empty() ? "" : "\n" + listed("scripts", world.scripts, script_text));
+        world.spawn_points.size(), world.spawners.size(), format_list("paths", world.paths, path_text),
+        format_list("tile layers", world.tile_layers, layer_text),
+        world.scripts.empty() ? "" : "\n" + format_list("scripts", world.scripts, script_text));
     for (const ImportReport& report : imports) text += "\n" + import_text(report);
     return text;
 }
@@ -91,10 +91,11 @@ std::string summary_json(const sim::WorldDef& world, std::span<const ImportRepor
     Json layers = Json::array();
     for (const TileLayer& layer : world.tile_layers) {
         const auto [count, least, greatest] = filled_cells(layer);
-        layers.push_back({{"name", layer.name},
-                          {"tile_size", {whole_if_possible(layer.tile_size.x), whole_if_possible(layer.tile_size.y)}},
-                          {"tiles", count},
-                          {"bounds", count == 0 ? Json::array() : Json{least.x, least.y, greatest.x, greatest.y}}});
+        layers.push_back(
+            {{"name", layer.name},
+             {"tile_size", {json_integer_if_exact(layer.tile_size.x), json_integer_if_exact(layer.tile_size.y)}},
+             {"tiles", count},
+             {"bounds", count == 0 ? Json::array() : Json{least.x, least.y, greatest.x, greatest.y}}});
     }
     Json summary{{"entities", world.entities.size()}, {"paths", paths}, {"tile_layers", layers}};
     if (!imports.empty()) summary["skipped"] = skipped_json(imports);

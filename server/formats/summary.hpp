@@ -3,7 +3,7 @@
 #include <span>
 #include <string>
 
-#include "server/formats/world_file.hpp"
+#include "server/formats/world_loader.hpp"
 
 namespace helipad::formats {
 

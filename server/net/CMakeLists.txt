@@ -1,7 +1,7 @@
 helipad_library(net
   SOURCES
-    control_groups.cpp cores.cpp counters.cpp datagrams.cpp http_connection.cpp load_balance.cpp memory.cpp origin.cpp
-    peer.cpp room_pool.cpp room_thread.cpp rota.cpp server.cpp sockets.cpp station.cpp switchboard.cpp tcp_service.cpp
-    tcp_stream.cpp tick_schedule.cpp udp_service.cpp waiting_list.cpp websocket.cpp
+    datagrams.cpp network_counters.cpp peer.cpp sockets.cpp waiting_list.cpp
+    http/http_connection.cpp http/origin.cpp http/tcp_service.cpp http/tcp_stream.cpp http/websocket.cpp
+    udp/udp_demux.cpp udp/udp_service.cpp
   PUBLIC helipad::room helipad::dtls Boost::headers Threads::Threads
   PRIVATE helipad::protocol Boost::url fmt::fmt)

@@ -3,15 +3,15 @@
 #include <chrono>
 #include <cstddef>
 
-#include "protocol/time.hpp"
+#include "core/base/time.hpp"
 
 namespace helipad::net {
 
 // docs/reference/rooms.md explains these.
-struct Limits {
+struct ConnectionLimits {
     // For each kind of connection that is in no room. 0 for what suits the worlds and max_rooms.
-    std::size_t waiting = 0;
-    Duration patience = std::chrono::seconds(10);
+    std::size_t max_waiting = 0;
+    Duration timeout = std::chrono::seconds(10);
 };
 
 }  // namespace helipad::net

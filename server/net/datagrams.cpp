@@ -7,7 +7,7 @@
 #include <netinet/in.h>
 #include <sys/socket.h>
 
-#include "protocol/dtls_session.hpp"
+#include "protocol/dtls/session.hpp"
 
 namespace helipad::net {
 namespace {
@@ -15,7 +15,7 @@ namespace {
 using DatagramBuffer = std::array<char, protocol::max_received_datagram_bytes + 1>;
 
 // What the kernel needs for one datagram. The bytes lie elsewhere, so that a batch's slots are close together.
-struct Slot {
+struct DatagramHeader {
     asio::ip::udp::endpoint remote;
     iovec data{};
     // Room for a time, and for either family's packet information.
@@ -50,16 +50,16 @@ void write_control(msghdr& message, int level, int type, const Info& info) {
     std::memcpy(CMSG_DATA(header), &info, sizeof info);
 }
 
-// Takes the address that was called, and moves the arrival back by the time spent waiting.
-void read_controls(msghdr& message, Duration calendar_now, Datagram& datagram) {
-    // The kernel's stamps are by the calendar, which may be set at any moment.
-    constexpr Duration longest_believable_wait = std::chrono::seconds(1);
+// Reads the destination address, and moves the arrival time back by the time spent in the kernel's queue.
+void read_controls(msghdr& message, Duration wall_clock_now, Datagram& datagram) {
+    // The kernel's timestamps use the wall clock, which may jump at any moment.
+    constexpr Duration max_queue_delay = std::chrono::seconds(1);
     for (cmsghdr* header = CMSG_FIRSTHDR(&message); header != nullptr; header = CMSG_NXTHDR(&message, header)) {
         if (header->cmsg_level == SOL_SOCKET && header->cmsg_type == SCM_TIMESTAMPNS) {
             const auto stamp = read_control<timespec>(header);
             const Duration wait =
-                calendar_now - std::chrono::seconds(stamp.tv_sec) - std::chrono::nanoseconds(stamp.tv_nsec);
-            datagram.arrived -= std::clamp(wait, Duration::zero(), longest_believable_wait);
+                wall_clock_now - std::chrono::seconds(stamp.tv_sec) - std::chrono::nanoseconds(stamp.tv_nsec);
+            datagram.arrived -= std::clamp(wait, Duration::zero(), max_queue_delay);
         } else if (header->cmsg_level == IPPROTO_IP && header->cmsg_type == IP_PKTINFO) {
             datagram.route.local = asio::ip::address_v4(ntohl(read_control<in_pktinfo>(header).ipi_spec_dst.s_addr));
         } else if (header->cmsg_level == IPPROTO_IPV6 && header->cmsg_type == IPV6_PKTINFO) {
@@ -86,14 +86,14 @@ void set_source_address(msghdr& message, const asio::ip::address& local) {
 }  // namespace
 
 struct DatagramReader::Batch {
-    std::array<Slot, datagrams_a_call> slots;
-    std::array<DatagramBuffer, datagrams_a_call> buffers{};
-    std::array<mmsghdr, datagrams_a_call> messages{};
-    std::array<Datagram, datagrams_a_call> datagrams;
+    std::array<DatagramHeader, datagrams_per_call> slots;
+    std::array<DatagramBuffer, datagrams_per_call> buffers{};
+    std::array<mmsghdr, datagrams_per_call> messages{};
+    std::array<Datagram, datagrams_per_call> datagrams;
 };
 
 DatagramReader::DatagramReader(int socket) : socket_(socket), batch_(std::make_unique<Batch>()) {
-    for (std::size_t index = 0; index < datagrams_a_call; ++index) {
+    for (std::size_t index = 0; index < datagrams_per_call; ++index) {
         batch_->messages[index].msg_hdr = batch_->slots[index].header_for_reading(batch_->buffers[index]);
     }
 }
@@ -101,42 +101,42 @@ DatagramReader::DatagramReader(int socket) : socket_(socket), batch_(std::make_u
 DatagramReader::~DatagramReader() = default;
 
 std::span<const Datagram> DatagramReader::read() {
-    const int received = ::recvmmsg(socket_, batch_->messages.data(), datagrams_a_call, MSG_DONTWAIT, nullptr);
+    const int received = ::recvmmsg(socket_, batch_->messages.data(), datagrams_per_call, MSG_DONTWAIT, nullptr);
     if (received <= 0) return {};
     const Time now = Clock::now();
-    const Duration calendar_now = std::chrono::system_clock::now().time_since_epoch();
+    const Duration wall_clock_now = std::chrono::system_clock::now().time_since_epoch();
     const auto size = static_cast<std::size_t>(received);
     for (std::size_t index = 0; index < size; ++index) {
-        Slot& slot = batch_->slots[index];
+        DatagramHeader& slot = batch_->slots[index];
         DatagramBuffer& buffer = batch_->buffers[index];
         mmsghdr& message = batch_->messages[index];
         Datagram& datagram = batch_->datagrams[index] = {{slot.remote, {}}, {buffer.data(), message.msg_len}, now};
-        read_controls(message.msg_hdr, calendar_now, datagram);
+        read_controls(message.msg_hdr, wall_clock_now, datagram);
         message.msg_hdr = slot.header_for_reading(buffer);
     }
     return {batch_->datagrams.data(), size};
 }
 
 struct DatagramWriter::Batch {
-    std::array<Slot, datagrams_a_call> slots;
-    std::array<DatagramBuffer, datagrams_a_call> buffers{};
-    std::array<mmsghdr, datagrams_a_call> messages{};
+    std::array<DatagramHeader, datagrams_per_call> slots;
+    std::array<DatagramBuffer, datagrams_per_call> buffers{};
+    std::array<mmsghdr, datagrams_per_call> messages{};
 };
 
-DatagramWriter::DatagramWriter(int socket, Counters& counters) : socket_(socket), counters_(counters) {}
+DatagramWriter::DatagramWriter(int socket, NetworkCounters& counters) : socket_(socket), counters_(counters) {}
 
 DatagramWriter::~DatagramWriter() = default;
 
-void DatagramWriter::add(const Route& route, std::string_view bytes) {
+void DatagramWriter::add(const UdpRoute& route, std::string_view bytes) {
     if (!batch_) batch_ = std::make_unique<Batch>();
-    Slot& slot = batch_->slots[size_];
+    DatagramHeader& slot = batch_->slots[size_];
     DatagramBuffer& buffer = batch_->buffers[size_];
     if (bytes.size() > buffer.size()) return count(counters_.unsent_datagrams);
     std::ranges::copy(bytes, buffer.begin());
     slot.remote = route.remote;
     msghdr& message = batch_->messages[size_].msg_hdr = slot.header({buffer.data(), bytes.size()}, slot.remote.size());
     set_source_address(message, route.local);
-    if (++size_ == datagrams_a_call) flush();
+    if (++size_ == datagrams_per_call) flush();
 }
 
 void DatagramWriter::flush() {

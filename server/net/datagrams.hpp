@@ -5,39 +5,39 @@
 #include <span>
 #include <string_view>
 
-#include "protocol/time.hpp"
-#include "server/net/counters.hpp"
+#include "core/base/time.hpp"
+#include "server/net/network_counters.hpp"
 #include "server/net/sockets.hpp"
 
-// Many datagrams to a system call. Nothing here blocks.
+// Reads and writes many datagrams in one system call. Nothing here blocks.
 namespace helipad::net {
 
-// Who sent a datagram, and which of our addresses they called: a client accepts an answer from no other.
-struct Route {
+// A datagram's sender, and the local address that it was sent to. A client accepts replies only from that address.
+struct UdpRoute {
     asio::ip::udp::endpoint remote;
     asio::ip::address local;  // unspecified on a socket that has only one
 
-    bool operator==(const Route&) const = default;
+    bool operator==(const UdpRoute&) const = default;
 };
 
-struct RouteHash {
-    std::size_t operator()(const Route& route) const { return std::hash<asio::ip::udp::endpoint>()(route.remote); }
+struct UdpRouteHash {
+    std::size_t operator()(const UdpRoute& route) const { return std::hash<asio::ip::udp::endpoint>()(route.remote); }
 };
 
 struct Datagram {
-    Route route;
+    UdpRoute route;
     std::string_view bytes;
     Time arrived;  // at the kernel, however long it waited there
 };
 
-inline constexpr std::size_t datagrams_a_call = 64;
+inline constexpr std::size_t datagrams_per_call = 64;
 
 class DatagramReader {
 public:
     explicit DatagramReader(int socket);
     ~DatagramReader();
 
-    // Fewer than datagrams_a_call mean that the socket is empty. They last until the next call. One that is too long
+    // Fewer than datagrams_per_call mean that the socket is empty. They last until the next call. One that is too long
     // is cut to a byte more than DTLS accepts.
     std::span<const Datagram> read();
 
@@ -49,16 +49,16 @@ private:
 
 class DatagramWriter {
 public:
-    DatagramWriter(int socket, Counters& counters);
+    DatagramWriter(int socket, NetworkCounters& counters);
     ~DatagramWriter();
 
-    void add(const Route& route, std::string_view bytes);
+    void add(const UdpRoute& route, std::string_view bytes);
     void flush();
 
 private:
     struct Batch;
     int socket_;
-    Counters& counters_;
+    NetworkCounters& counters_;
     std::unique_ptr<Batch> batch_;
     std::size_t size_ = 0;
 };

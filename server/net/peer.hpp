@@ -6,66 +6,68 @@
 #include <string>
 #include <string_view>
 
-#include "server/net/gate.hpp"
-#include "server/net/inbox.hpp"
+#include "server/net/join_context.hpp"
+#include "server/net/room_queue.hpp"
 #include "server/room/room.hpp"
 
 namespace helipad::net {
 
-// A client on either transport. Its owner is the network's thread until it moves, and from then on its room's. The
-// calls of room::Link come from the owner.
+// A client on UDP or a WebSocket. The network thread owns it until it moves to a room, and then the room's thread does.
+// The owner makes the calls of room::Link.
 class Peer : public room::Link, public std::enable_shared_from_this<Peer> {
 public:
-    // On the network's thread, when the reception has chosen the room.
-    void move_to(std::shared_ptr<Inbox> inbox, room::Entrant entrant, Time now);
+    // On the network thread, when the join queue has chosen the room.
+    void move_to_room(std::shared_ptr<RoomQueue> room_queue, room::AdmittedConnection admitted, Time now);
 
-    // On any thread, once it has moved.
-    void forward(Parcel::Kind kind, std::string_view bytes, Time arrived);
-    // So much of its own waits in the inbox that no more should. One client thus takes a bounded part of a tick.
+    // Adds a message to its room's queue. Any thread may call this, once the peer has moved.
+    void enqueue(InboundMessage::Kind kind, std::string_view bytes, Time arrived);
+    // True if this peer has queued as much as it may. One client therefore takes a bounded part of a tick.
     [[nodiscard]] bool over_quota() const;
 
     // On the room's thread.
-    room::Admission enter(room::Room& room, room::Entrant& entrant, Time now);
-    void take(const Parcel& parcel, std::string_view bytes);
+    room::JoinResult enter_room(room::Room& room, room::AdmittedConnection& admitted, Time now);
+    void handle_message(const InboundMessage& message, std::string_view bytes);
 
     void close(std::string_view reason) final;
 
 protected:
-    Peer(Gate& gate, std::string host) : gate_(gate), host_(std::move(host)) {}
+    Peer(JoinContext& join_context, std::string host) : join_context_(join_context), host_(std::move(host)) {}
 
-    // These three are the owner's. The first frame sets the encoding.
-    void deliver(std::string_view frame, room::Encoding encoding, Time arrived);
+    // Only the owning thread calls these three. The first frame sets the encoding.
+    void deliver_frame(std::string_view frame, room::Encoding encoding, Time arrived);
     void refuse_frame(std::string_view detail, Time arrived);
-    // The client has gone, or must, without a goodbye.
-    void disconnect(room::Departure departure);
+    // Ends the connection without a goodbye.
+    void disconnect(room::DisconnectReason why);
 
-    [[nodiscard]] bool moved() const { return inbox_ != nullptr; }
-    [[nodiscard]] Gate& gate() const { return gate_; }
-    [[nodiscard]] Outbox& outbox() const { return moved() ? *inbox_->outbox : gate_.outbox; }
+    [[nodiscard]] bool has_moved_to_room() const { return room_queue_ != nullptr; }
+    [[nodiscard]] JoinContext& join_context() const { return join_context_; }
+    [[nodiscard]] SendBatch& send_batch() const {
+        return has_moved_to_room() ? *room_queue_->send_batch : join_context_.send_batch;
+    }
     [[nodiscard]] const std::string& host() const { return host_; }
 
 private:
-    // On the network's thread: its first frame has come; it is about to move; it must make way for a newer visitor.
+    // These three run on the network thread.
     virtual void on_first_frame() = 0;
-    virtual void on_move() {}
-    virtual void on_crowded_out() = 0;
-    // On the owner's.
+    virtual void on_move_to_room() {}
+    virtual void on_evicted_before_join() = 0;
+    // These run on the owning thread.
     virtual void receive_datagram(std::string_view /*datagram*/, Time /*arrived*/) {}
     virtual void on_dropped() {}
-    virtual void hang_up(std::string_view reason) = 0;
+    virtual void close_transport(std::string_view reason) = 0;
 
-    void let_go();
+    void release();
 
     // What every message reads comes first, and so shares a cache line.
-    std::atomic<std::size_t> waiting_cost_ = 0;
-    std::shared_ptr<Inbox> inbox_;
+    std::atomic<std::size_t> queued_cost_ = 0;
+    std::shared_ptr<RoomQueue> room_queue_;
     room::Room* room_ = nullptr;  // while it is in there
     room::ConnectionId connection_{};
 
     std::shared_ptr<Peer> self_;  // while it is in a room
-    Gate& gate_;
+    JoinContext& join_context_;
     std::string host_;
-    WaitingList::Ticket visitor_ticket_{};
+    WaitingList::Ticket pending_ticket_{};
 };
 
 }  // namespace helipad::net

@@ -12,7 +12,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "protocol/text.hpp"
+#include "core/base/text.hpp"
 
 namespace helipad::net {
 namespace {
@@ -26,10 +26,10 @@ constexpr int tcp_unsent_bytes = 8 * 1024;
 constexpr int tcp_buffer_bytes = 64 * 1024;
 constexpr int tcp_closing_bytes = 256 * 1024;
 // Older headers say SOMAXCONN is 128, and a caller that finds the queue full tries again only after a second.
-constexpr int waiting_callers = 4096;
-constexpr int tries_for_a_free_port = 64;
+constexpr int listen_backlog = 4096;
+constexpr int max_port_attempts = 64;
 
-// A kernel that lacks an option costs some comfort, and is no reason to stop.
+// These options are only tuning, so a kernel that lacks one is no reason to stop.
 void try_option(int socket, int level, int name, int value) {
     ::setsockopt(socket, level, name, &value, sizeof value);
 }
@@ -40,7 +40,7 @@ ErrorCode listen_tcp(TcpAcceptor& acceptor, const asio::ip::tcp::endpoint& local
     try_option(acceptor.native_handle(), SOL_SOCKET, SO_REUSEADDR, 1);
     if (local.address().is_v6() && acceptor.set_option(asio::ip::v6_only(false), error)) return error;
     if (acceptor.bind(local, error)) return error;
-    return acceptor.listen(waiting_callers, error);
+    return acceptor.listen(listen_backlog, error);
 }
 
 ErrorCode listen_udp(AsioUdpSocket& socket, const asio::ip::udp::endpoint& local) {
@@ -49,7 +49,7 @@ ErrorCode listen_udp(AsioUdpSocket& socket, const asio::ip::udp::endpoint& local
     try_option(socket.native_handle(), SOL_SOCKET, SO_RCVBUF, udp_buffer_bytes);
     try_option(socket.native_handle(), SOL_SOCKET, SO_SNDBUF, udp_buffer_bytes);
     try_option(socket.native_handle(), SOL_SOCKET, SO_TIMESTAMPNS, 1);
-    // Only a socket with many addresses needs to hear which one was called.
+    // Only a socket with many addresses needs each datagram's destination address.
     const int has_many = local.address().is_unspecified() ? 1 : 0;
     if (local.address().is_v6()) {
         if (socket.set_option(asio::ip::v6_only(false), error)) return error;
@@ -60,14 +60,14 @@ ErrorCode listen_udp(AsioUdpSocket& socket, const asio::ip::udp::endpoint& local
     return socket.bind(local, error);
 }
 
-bool lacks_address(const ErrorCode& error) {
+bool is_address_unavailable(const ErrorCode& error) {
     return error == boost::system::errc::address_family_not_supported ||
            error == boost::system::errc::address_not_available || error == boost::system::errc::invalid_argument;
 }
 
-[[noreturn]] void refuse_to_listen(const char* transport, const address& local, std::uint16_t port, const char* flag,
-                                   const ErrorCode& error) {
-    if (lacks_address(error)) {
+[[noreturn]] void throw_listen_error(const char* transport, const address& local, std::uint16_t port, const char* flag,
+                                     const ErrorCode& error) {
+    if (is_address_unavailable(error)) {
         throw std::invalid_argument(fmt::format(
             "cannot listen on {}: it is not an address of this machine. Use :: for all of them", local.to_string()));
     }
@@ -82,14 +82,14 @@ bool lacks_address(const ErrorCode& error) {
 }
 
 // Moves `local` from IPv6 to IPv4 where there is no IPv6.
-TcpAcceptor listen_or_refuse(asio::io_context& io, address& local, std::uint16_t port, const char* flag) {
+TcpAcceptor listen_tcp_or_throw(asio::io_context& io, address& local, std::uint16_t port, const char* flag) {
     TcpAcceptor acceptor(io);
     ErrorCode error = listen_tcp(acceptor, {local, port});
-    if (lacks_address(error) && local == asio::ip::address_v6::any()) {
+    if (is_address_unavailable(error) && local == asio::ip::address_v6::any()) {
         local = asio::ip::address_v4::any();
         error = listen_tcp(acceptor, {local, port});
     }
-    if (error) refuse_to_listen("TCP", local, port, flag, error);
+    if (error) throw_listen_error("TCP", local, port, flag, error);
     return acceptor;
 }
 
@@ -104,7 +104,7 @@ address parse_bind_address(std::string_view text) {
         throw std::invalid_argument(
             fmt::format("cannot bind to \"{}\": expected an IP address without a port, such as "
                         "127.0.0.1 for this machine alone or :: for everyone",
-                        protocol::printable(text)));
+                        printable(text)));
     }
     return parsed;
 }
@@ -128,21 +128,21 @@ std::size_t UdpSocket::receive_buffer_bytes() const {
 
 Listeners listen(asio::io_context& io, address local, std::uint16_t port) {
     for (int tries = 1;; ++tries) {
-        TcpAcceptor tcp = listen_or_refuse(io, local, port, "--port");
+        TcpAcceptor tcp = listen_tcp_or_throw(io, local, port, "--port");
         const std::uint16_t chosen = tcp.local_endpoint().port();
         AsioUdpSocket udp(io);
         const ErrorCode error = listen_udp(udp, {local, chosen});
         if (!error) return {std::move(tcp), UdpSocket(udp.release())};
         // A port that is free for TCP may be taken for UDP.
-        if (port != 0 || tries >= tries_for_a_free_port) refuse_to_listen("UDP", local, chosen, "--port", error);
+        if (port != 0 || tries >= max_port_attempts) throw_listen_error("UDP", local, chosen, "--port", error);
     }
 }
 
 TcpAcceptor listen_for_operator(asio::io_context& io, address local, std::uint16_t port) {
-    return listen_or_refuse(io, local, port, "--ops-port");
+    return listen_tcp_or_throw(io, local, port, "--ops-port");
 }
 
-void keep_send_queue_short(TcpSocket& socket) {
+void limit_send_queue(TcpSocket& socket) {
     try_option(socket.native_handle(), IPPROTO_TCP, TCP_NODELAY, 1);
     try_option(socket.native_handle(), IPPROTO_TCP, TCP_NOTSENT_LOWAT, tcp_unsent_bytes);
     try_option(socket.native_handle(), SOL_SOCKET, SO_SNDBUF, tcp_buffer_bytes);

@@ -11,7 +11,7 @@
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/ip/udp.hpp>
 
-#include "protocol/time.hpp"
+#include "core/base/time.hpp"
 
 // All that depends on the operating system's socket options.
 namespace helipad::net {
@@ -54,8 +54,8 @@ Listeners listen(asio::io_context& io, asio::ip::address local, std::uint16_t po
 // Likewise, for TCP alone.
 TcpAcceptor listen_for_operator(asio::io_context& io, asio::ip::address local, std::uint16_t port);
 
-// Sends at once, and lets the kernel hoard little, so that a slow reader is soon noticed.
-void keep_send_queue_short(TcpSocket& socket);
+// Sends without delay and keeps the kernel's queue short, so that a slow reader is soon noticed.
+void limit_send_queue(TcpSocket& socket);
 // Lets the kernel take what remains, which it goes on delivering after we have closed.
 void widen_send_queue(TcpSocket& socket);
 std::size_t unsent_bytes(TcpSocket& socket);

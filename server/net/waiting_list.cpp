@@ -2,17 +2,17 @@
 
 namespace helipad::net {
 
-WaitingList::Ticket WaitingList::add(const std::string& host, Time now, Evict on_evict) {
+WaitingList::Ticket WaitingList::add(const std::string& host, Time now, EvictCallback on_evict) {
     if (entries_.size() >= capacity_) {
         const auto own = by_host_.lower_bound({host, Ticket::none});
         if (own != by_host_.end() && own->first == host) {
-            evict(own->second, Cause::crowded_out);
+            evict(own->second, EvictionCause::crowded_out);
         } else {
-            evict_oldest(Cause::crowded_out);
+            evict_oldest(EvictionCause::crowded_out);
         }
     }
-    const Ticket ticket{++issued_};
-    entries_.emplace(ticket, Entry{host, now + patience_, std::move(on_evict)});
+    const Ticket ticket{++last_ticket_};
+    entries_.emplace(ticket, Entry{host, now + timeout_, std::move(on_evict)});
     by_host_.emplace(host, ticket);
     return ticket;
 }
@@ -22,19 +22,19 @@ void WaitingList::remove(Ticket ticket) {
 }
 
 void WaitingList::expire(Time now) {
-    while (!entries_.empty() && entries_.begin()->second.deadline <= now) evict_oldest(Cause::timed_out);
+    while (!entries_.empty() && entries_.begin()->second.deadline <= now) evict_oldest(EvictionCause::timed_out);
 }
 
-void WaitingList::evict_oldest(Cause cause) {
+void WaitingList::evict_oldest(EvictionCause cause) {
     if (!entries_.empty()) evict(entries_.begin()->first, cause);
 }
 
-void WaitingList::evict_all(Cause cause) {
+void WaitingList::evict_all(EvictionCause cause) {
     while (!entries_.empty()) evict_oldest(cause);
 }
 
-void WaitingList::evict(Ticket ticket, Cause cause) {
-    const Evict on_evict = std::move(entries_.at(ticket).evict);
+void WaitingList::evict(Ticket ticket, EvictionCause cause) {
+    const EvictCallback on_evict = std::move(entries_.at(ticket).evict);
     remove(ticket);
     on_evict(cause);
 }

@@ -1,8 +1,7 @@
-add_subdirectory(log)
 add_subdirectory(access)
 add_subdirectory(agones)
 add_subdirectory(metrics)
-add_subdirectory(hosting)
+add_subdirectory(services)
 add_subdirectory(admin)
 
 find_program(NODE_PROGRAM node REQUIRED)

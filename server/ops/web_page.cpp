@@ -6,7 +6,7 @@
 #include <boost/algorithm/string/predicate.hpp>
 #include <fmt/format.h>
 
-#include "server/net/header_list.hpp"
+#include "server/net/http/header_list.hpp"
 #include "server/ops/web_files.hpp"
 
 namespace helipad::ops {
@@ -32,10 +32,10 @@ bool accepts_gzip(std::string_view accepted) {
     return accepts_any;
 }
 
-net::Response answer_with(const WebFile& file, const net::Request& request) {
+net::HttpResponse serve_web_file(const WebFile& file, const net::HttpRequest& request) {
     const bool gzip = accepts_gzip(request.accept_encoding);
     const std::string tag = fmt::format("\"{}{}\"", file.hash, gzip ? "-gzip" : "");
-    net::Response response{
+    net::HttpResponse response{
         .content_type = std::string(file.content_type),
         // Every name but the page's holds a hash of the content.
         .cache_control = file.path == "/" ? "no-cache" : "public, max-age=31536000, immutable",
@@ -45,17 +45,17 @@ net::Response answer_with(const WebFile& file, const net::Request& request) {
         return response;
     }
     if (gzip) response.headers.emplace_back("Content-Encoding", "gzip");
-    response.lasting_body = gzip ? file.gzipped : file.plain;
+    response.static_body = gzip ? file.gzipped : file.plain;
     return response;
 }
 
 }  // namespace
 
-net::Handlers web_page() {
-    net::Handlers routes;
+net::HttpRoutes web_page_routes() {
+    net::HttpRoutes routes;
     for (const WebFile& file : web_files()) {
-        routes.emplace(file.path, [&file](const net::Request& request, const net::Reply& reply) {
-            reply(answer_with(file, request));
+        routes.emplace(file.path, [&file](const net::HttpRequest& request, const net::HttpResponder& reply) {
+            reply(serve_web_file(file, request));
         });
     }
     return routes;

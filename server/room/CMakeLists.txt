@@ -3,7 +3,9 @@ add_subdirectory(replication)
 
 helipad_library(room
   SOURCES
-    goodbye.cpp input_queue.cpp lobby.cpp player.cpp reception.cpp room.cpp roster.cpp sessions.cpp tile_query.cpp
-    validation.cpp visitor.cpp
+    room.cpp
+    join/join_queue.cpp join/lobby.cpp
+    session/goodbye.cpp session/input_queue.cpp session/pending_connection.cpp session/player.cpp session/roster.cpp
+    session/session_manager.cpp session/tile_query.cpp session/validation.cpp
   PUBLIC helipad::game helipad::replication
   PRIVATE Boost::headers fmt::fmt)

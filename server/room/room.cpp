@@ -2,23 +2,23 @@
 
 #include <utility>
 
-#include "server/room/goodbye.hpp"
-#include "server/room/replication/broadcast.hpp"
 #include "server/room/replication/describe.hpp"
-#include "server/room/roster.hpp"
-#include "server/room/sessions.hpp"
+#include "server/room/replication/replicator.hpp"
+#include "server/room/session/goodbye.hpp"
+#include "server/room/session/roster.hpp"
+#include "server/room/session/session_manager.hpp"
 
 namespace helipad::room {
 
 struct Room::State {
     State(std::unique_ptr<Game> game, RoomOptions room_options)
-        : options(std::move(room_options)), commons(std::move(game), options) {}
+        : options(std::move(room_options)), context(std::move(game), options) {}
 
     RoomOptions options;
-    Commons commons;
-    Roster roster{commons, options};
-    std::optional<Broadcast> broadcast{std::in_place, *commons.game, commons.counters, options.snapshots};
-    Sessions sessions{commons, roster};
+    RoomContext context;
+    Roster roster{context, options};
+    std::optional<Replicator> replicator{std::in_place, *context.game, context.counters, options.snapshots};
+    SessionManager sessions{context, roster};
     double load = 0;
 };
 
@@ -37,8 +37,8 @@ ConnectionId Room::connect(Link& link, Encoding encoding, Time now) {
     return state_->sessions.connect(link, encoding, now);
 }
 
-Admission Room::enter(Visitor&& visitor, const Pass& pass, Time now) {
-    return state_->sessions.enter(std::move(visitor), pass, now);
+JoinResult Room::enter(PendingConnection&& pending, const Identity& identity, Time now) {
+    return state_->sessions.enter(std::move(pending), identity, now);
 }
 
 void Room::receive(ConnectionId connection, std::string_view frame, Time now) {
@@ -53,44 +53,44 @@ void Room::refuse_frame(ConnectionId connection, std::string_view detail, Time n
     state_->sessions.refuse_frame(connection, detail, now);
 }
 
-void Room::disconnect(ConnectionId connection, Departure departure) {
-    state_->sessions.disconnect(connection, departure);
+void Room::disconnect(ConnectionId connection, DisconnectReason reason) {
+    state_->sessions.disconnect(connection, reason);
 }
 
 bool Room::remove_player(std::string_view name, Time now) {
     Player* player = state_->roster.find_named(name);
     if (player == nullptr) return false;
-    state_->sessions.expel(*player, goodbye(v1::Goodbye::REMOVED, "removed by the server's operator"), now);
+    state_->sessions.kick(*player, make_goodbye(v1::Goodbye::REMOVED, "removed by the server's operator"), now);
     return true;
 }
 
 void Room::release_account(const std::string& account, Time now) {
     if (Player* player = state_->roster.find_account(account)) {
-        state_->sessions.expel(*player, replaced_by_newer_session(), now);
+        state_->sessions.kick(*player, replaced_by_newer_session(), now);
     }
 }
 
 void Room::place(sim::EntityId entity, Vec3 position, std::optional<Quat> rotation) {
-    state_->commons.game->place(entity, position, rotation);
+    state_->context.game->place(entity, position, rotation);
 }
 
-void Room::reload(sim::WorldDef def, const Checkpoint& checkpoint, Time now) {
+void Room::reload(sim::WorldDef def, const GameCheckpoint& checkpoint, Time now) {
     State& state = *state_;
-    state.roster.tell_events(now);
-    state.commons.game->reload(std::move(def), checkpoint);
-    state.commons.adopt_world(state.options);
-    state.broadcast.emplace(*state.commons.game, state.commons.counters, state.options.snapshots);
+    state.roster.send_events(now);
+    state.context.game->reload(std::move(def), checkpoint);
+    state.context.on_world_changed(state.options);
+    state.replicator.emplace(*state.context.game, state.context.counters, state.options.snapshots);
     state.roster.change_world(now);
 }
 
 void Room::tick(Time now) {
     State& state = *state_;
     state.sessions.begin_tick(now);
-    state.roster.apply_due(now);
+    state.roster.apply_due_inputs(now);
     state.sessions.close_finished(now);
-    state.commons.game->step();
-    state.roster.tell_events(now);
-    state.broadcast->send(state.sessions.gather_viewers(now), now, state.load);
+    state.context.game->step();
+    state.roster.send_events(now);
+    state.replicator->send(state.sessions.collect_viewers(now), now, state.load);
 }
 
 void Room::set_load(double busy_share) {
@@ -102,26 +102,26 @@ void Room::shut_down(Time now) {
 }
 
 void Room::close(Time now, std::string why) {
-    state_->sessions.close_all(goodbye(v1::Goodbye::ROOM_CLOSED, std::move(why)), now);
+    state_->sessions.close_all(make_goodbye(v1::Goodbye::ROOM_CLOSED, std::move(why)), now);
 }
 
 Game& Room::game() {
-    return *state_->commons.game;
+    return *state_->context.game;
 }
 
 const sim::World& Room::world() const {
-    return state_->commons.world;
+    return state_->context.world;
 }
 
 std::string Room::public_state() const {
-    return public_json(state_->commons.game->scripts().public_state());
+    return public_state_json(state_->context.game->scripts().public_state());
 }
 
 std::vector<PlayerInfo> Room::players() const {
     std::vector<PlayerInfo> list;
     for (const std::unique_ptr<Player>& held : state_->roster.players()) {
         const Player& player = *held;
-        list.push_back({.name = player.spectates() ? "" : world().find(player.character())->def->name,
+        list.push_back({.name = player.is_spectator() ? "" : world().find(player.character())->def->name,
                         .character = player.character(),
                         .connected = player.connected(),
                         .quality = player.quality()});
@@ -137,8 +137,8 @@ std::size_t Room::connections() const {
     return state_->sessions.size();
 }
 
-const Counters& Room::counters() const {
-    return state_->commons.counters;
+const RoomCounters& Room::counters() const {
+    return state_->context.counters;
 }
 
 }  // namespace helipad::room

@@ -7,19 +7,19 @@
 #include <string_view>
 #include <vector>
 
-#include "protocol/time.hpp"
-#include "server/room/counters.hpp"
+#include "core/base/time.hpp"
 #include "server/room/game/game.hpp"
-#include "server/room/link.hpp"
-#include "server/room/occupancy.hpp"
-#include "server/room/pass.hpp"
 #include "server/room/replication/connection.hpp"
-#include "server/room/room_options.hpp"
-#include "server/room/session_types.hpp"
+#include "server/room/replication/link.hpp"
+#include "server/room/replication/room_counters.hpp"
+#include "server/room/session/identity.hpp"
+#include "server/room/session/occupancy.hpp"
+#include "server/room/session/room_options.hpp"
+#include "server/room/session/session_types.hpp"
 
 namespace helipad::room {
 
-class Visitor;
+class PendingConnection;
 
 struct PlayerInfo {
     std::string name;  // empty for a spectator
@@ -39,29 +39,30 @@ public:
 
     // The link must live until disconnect(), or until the room closes it. An id that has ended is ignored.
     ConnectionId connect(Link& link, Encoding encoding, Time now);
-    // In place of connect(), for a visitor whose join has come already. A refused one is told, and its link closed.
-    Admission enter(Visitor&& visitor, const Pass& pass, Time now);
+    // In place of connect(), for a connection whose join has arrived already. If it is refused, it gets a goodbye and
+    // its link is closed.
+    JoinResult enter(PendingConnection&& pending, const Identity& identity, Time now);
     void receive(ConnectionId connection, std::string_view frame, Time now);
     // Traffic that holds no message, such as a WebSocket pong.
     void keep_alive(ConnectionId connection, Time now);
     // Answers with a refusal for a frame that the network could not hand over, such as text on a binary connection.
     void refuse_frame(ConnectionId connection, std::string_view detail, Time now);
-    void disconnect(ConnectionId connection, Departure departure);
+    void disconnect(ConnectionId connection, DisconnectReason reason);
 
-    // The operator's order. False if no player has that name.
+    // An operator command. False if no player has that name.
     bool remove_player(std::string_view name, Time now);
-    // Removes the player whom a Pass vouched for under this name, who has entered another room.
+    // Removes the player with this account, who has entered another room.
     void release_account(const std::string& account, Time now);
 
-    // The operator's order; see sim::World::place.
+    // An operator command; see sim::World::place.
     void place(sim::EntityId entity, Vec3 position, std::optional<Quat> rotation);
 
     // See Game::reload. The players stay connected.
-    void reload(sim::WorldDef def, const Checkpoint& checkpoint, Time now);
+    void reload(sim::WorldDef def, const GameCheckpoint& checkpoint, Time now);
 
     // Applies what is due, steps the world once, and sends what is due.
     void tick(Time now);
-    // The share of its thread's time that the room has to answer for: above 1 when the thread cannot keep up.
+    // The share of its thread's time that is attributed to this room. It is above 1 when the thread cannot keep up.
     void set_load(double busy_share);
     // Each tells every client that the server stops, or that only this room does, and closes every link.
     void shut_down(Time now);
@@ -76,7 +77,7 @@ public:
     [[nodiscard]] std::vector<PlayerInfo> players() const;
     [[nodiscard]] Occupancy occupancy() const;
     [[nodiscard]] std::size_t connections() const;
-    [[nodiscard]] const Counters& counters() const;
+    [[nodiscard]] const RoomCounters& counters() const;
 
 private:
     struct State;

@@ -1,17 +1,19 @@
 set(prelude "")
 foreach(part language maths api presentation)
-  set(part_file "${CMAKE_CURRENT_SOURCE_DIR}/prelude/${part}.js")
+  set(part_file "${CMAKE_CURRENT_SOURCE_DIR}/api/prelude/${part}.js")
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${part_file}")
   file(READ "${part_file}" source)
   string(APPEND prelude "R\"prelude(${source})prelude\",")
 endforeach()
-configure_file(prelude.cpp.in prelude.cpp @ONLY)
+configure_file(api/prelude.cpp.in prelude.cpp @ONLY)
 
 helipad_library(script
   SOURCES
-    bridge.cpp budget.cpp check.cpp checkpoint.cpp explain.cpp handle_members.cpp helipad_members.cpp host.cpp
-    item_members.cpp journal.cpp members.cpp query_members.cpp runtime.cpp script.cpp scripts.cpp sendable.cpp
-    state_copies.cpp store.cpp terrain_members.cpp undo_log.cpp visibility.cpp
+    checkpoint.cpp explain_error.cpp lost_write_detector.cpp script_host.cpp script_instance.cpp script_log.cpp
+    script_system.cpp start_check.cpp state_store.cpp undo_log.cpp visibility.cpp
+    api/handle_members.cpp api/helipad_members.cpp api/item_members.cpp api/level_members.cpp api/members.cpp
+    api/query_members.cpp
+    runtime/budget.cpp runtime/runtime.cpp runtime/sendable.cpp runtime/value_bridge.cpp
     "${CMAKE_CURRENT_BINARY_DIR}/prelude.cpp"
   PUBLIC helipad::sim
-  PRIVATE fmt::fmt helipad::protocol QuickJS::QuickJS)
+  PRIVATE fmt::fmt helipad::base QuickJS::QuickJS)

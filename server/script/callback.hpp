@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "server/script/sendable.hpp"
+#include "server/script/runtime/sendable.hpp"
 
 namespace helipad::script {
 
@@ -29,10 +29,10 @@ enum class Callback : std::uint8_t {
 // As scripts spell it, such as "onUpdate".
 const char* name_of(Callback callback);
 
-inline constexpr std::size_t most_arguments = 3;
+inline constexpr std::size_t max_arguments = 3;
 
 // A call that waits for the next step.
-struct Letter {
+struct QueuedCall {
     sim::EntityId target;
     Callback callback;
     Sendable arguments;

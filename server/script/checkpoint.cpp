@@ -4,18 +4,18 @@
 #include <tuple>
 #include <utility>
 
-#include "protocol/limits.hpp"
-#include "server/script/host.hpp"
+#include "core/wire/limits.hpp"
+#include "server/script/script_host.hpp"
 
 namespace helipad::script {
 namespace {
 
 // False if they do not fit.
-bool fill_store(Store& store, const Values& values) {
+bool fill_store(StateStore& store, const StateValues& values) {
     return std::ranges::all_of(values, [&](const auto& entry) { return store.set(entry.first, entry.second); });
 }
 
-bool could_be_stored(const Values& values, Store store) {
+bool fits_in_store(const StateValues& values, StateStore store) {
     const int depth = store.is_public() ? protocol::max_value_depth : max_state_depth;
     const auto is_whole = [&](const auto& entry) { return count_sendables(entry.second, depth, false) == 1U; };
     return std::ranges::all_of(values, is_whole) && fill_store(store, values);
@@ -23,23 +23,23 @@ bool could_be_stored(const Values& values, Store store) {
 
 }  // namespace
 
-std::optional<std::string> fault_in(const Checkpoint& checkpoint) {
+std::optional<std::string> validate_checkpoint(const ScriptCheckpoint& checkpoint) {
     for (const SavedScript& script : checkpoint.scripts)
-        if (!could_be_stored(script.state, {})) return "a script's state is malformed or too large";
+        if (!fits_in_store(script.state, {})) return "a script's state is malformed or too large";
     for (const auto& [name, values] : checkpoint.groups)
-        if (!could_be_stored(values, {})) return "a group's state is malformed or too large";
-    if (!could_be_stored(checkpoint.public_state, Store::for_clients()))
+        if (!fits_in_store(values, {})) return "a group's state is malformed or too large";
+    if (!fits_in_store(checkpoint.public_state, StateStore::for_clients()))
         return "the public state is malformed or too large";
-    for (const Letter& letter : checkpoint.mail) {
-        const auto count = count_sendables(letter.arguments, max_state_depth, true);
-        if (!count || *count > most_arguments) return "a message to a script is malformed";
+    for (const QueuedCall& queued : checkpoint.queued_calls) {
+        const auto count = count_sendables(queued.arguments, max_state_depth, true);
+        if (!count || *count > max_arguments) return "a message to a script is malformed";
     }
     return std::nullopt;
 }
 
-Checkpoint Host::checkpoint() const {
-    Checkpoint saved{.public_state = public_store.values(), .mail = mail_};
-    std::map<const Store*, const std::string*> group_names;
+ScriptCheckpoint ScriptHost::checkpoint() const {
+    ScriptCheckpoint saved{.public_state = public_store.values(), .queued_calls = queued_calls_};
+    std::map<const StateStore*, const std::string*> group_names;
     for (const auto& [name, group] : groups) {
         group_names.emplace(&group, &name);
         if (!group.values().empty()) saved.groups.emplace(name, group.values());
@@ -50,71 +50,71 @@ Checkpoint Host::checkpoint() const {
         const std::string& group = *group_names.at(script->group);
         if (script->def() != nullptr && script->def()->group != group) copy.group = group;
     }
-    for (const sim::EntityId id : controls.characters()) {
+    for (const sim::EntityId id : api.characters()) {
         const sim::Entity& character = *world.find(id);
-        Visitor& visitor = saved.visitors.emplace_back(Visitor{id, character.def->name, character.def->data});
-        if (character.seat == 0U) visitor.piloting = world.movement_state(id).vehicle;
-        std::tie(visitor.holding, visitor.using_item) = controls.hand_of(id);
+        SavedPlayer& player = saved.players.emplace_back(SavedPlayer{id, character.def->name, character.def->data});
+        if (character.seat == 0U) player.piloting = world.movement_state(id).vehicle;
+        std::tie(player.holding, player.using_item) = api.held_item_of(id);
     }
-    // Those who have only just left are still named in the mail.
-    for (const auto& [id, def] : departed_)
-        if (def->kind == sim::Kind::character) saved.departed.push_back({id, def->name, def->data});
+    // Those who have only just left are still named in the queued calls.
+    for (const auto& [id, def] : removed_defs_)
+        if (def->kind == sim::EntityKind::character) saved.departed_players.push_back({id, def->name, def->data});
     return saved;
 }
 
-void Host::restore(const Checkpoint& saved) {
+void ScriptHost::restore(const ScriptCheckpoint& saved) {
     for (const auto& [name, values] : saved.groups) fill_store(groups[name], values);
     fill_store(public_store, saved.public_state);
     for (const SavedScript& old : saved.scripts) {
-        Script* const script = find(old.id);
+        ScriptInstance* const script = find(old.id);
         if (script == nullptr) continue;
         fill_store(script->state, old.state);
         if (old.group) script->group = &groups[*old.group];
         script->edited = old.edited;
         script->created = old.created && script->def() != nullptr;
-        script->first_items = old.first_items;
+        script->startup_items = old.startup_items;
         script->owner = old.owner;
         script->steer = old.steer;
         script->additional_axis = old.additional_axis;
         if (script->def() != nullptr) script->set_audience(old.audience);
         script->audience_is_saved = old.audience.has_value();
     }
-    rehearse(saved);
-    std::erase_if(newcomers_, [&](sim::EntityId id) { return find(id) == nullptr || find(id)->started; });
-    mail_ = saved.mail;
-    for (const Visitor& visitor : saved.departed) departed_.emplace(visitor.id, visitor.def());
-    for (const Visitor& visitor : saved.visitors) see_off(visitor);
+    rerun_startup(saved);
+    std::erase_if(new_scripts_, [&](sim::EntityId id) { return find(id) == nullptr || find(id)->started; });
+    queued_calls_ = saved.queued_calls;
+    for (const SavedPlayer& player : saved.departed_players) removed_defs_.emplace(player.id, player.def());
+    for (const SavedPlayer& player : saved.players) replay_leave(player);
 }
 
 // Each generator starts from its seed, so that a variable that was drawn at random comes out as it did at first.
-void Host::rehearse(const Checkpoint& saved) {
-    controls.frozen = true;
+void ScriptHost::rerun_startup(const ScriptCheckpoint& saved) {
+    api.read_only = true;
     for (const SavedScript& old : saved.scripts)
-        if (Script* script = find(old.id); script != nullptr && old.loaded) script->load();
+        if (ScriptInstance* script = find(old.id); script != nullptr && old.loaded) script->load();
     for (const SavedScript& old : saved.scripts) {
-        Script* const script = find(old.id);
+        ScriptInstance* const script = find(old.id);
         if (script == nullptr || !old.loaded) continue;
         script->started = old.started;
         if (old.started) script->call(Callback::start, {});
         script->resume_random(old);
-        script->items_rehearsed.clear();
+        script->items_restored.clear();
     }
-    controls.frozen = false;
+    api.read_only = false;
     notices.clear();
 }
 
-void Host::see_off(const Visitor& visitor) {
-    if (visitor.piloting != sim::EntityId::none) on(sim::SeatChange{visitor.id, visitor.piloting, 0, false});
-    if (visitor.holding != sim::EntityId::none) {
-        if (visitor.using_item) on(sim::Used{visitor.id, visitor.holding, false});
-        on(sim::GripChange{visitor.id, visitor.holding, false});
+void ScriptHost::replay_leave(const SavedPlayer& player) {
+    if (player.piloting != sim::EntityId::none) handle(sim::SeatChange{player.id, player.piloting, 0, false});
+    if (player.holding != sim::EntityId::none) {
+        if (player.using_item) handle(sim::ItemUse{player.id, player.holding, false});
+        handle(sim::GrabChange{player.id, player.holding, false});
     }
-    on(sim::Vanished{visitor.id, visitor.def()});
+    handle(sim::EntityRemoved{player.id, player.def()});
 }
 
-std::shared_ptr<const sim::EntityDef> Visitor::def() const {
+std::shared_ptr<const sim::EntityDef> SavedPlayer::def() const {
     return std::make_shared<const sim::EntityDef>(
-        sim::EntityDef{.name = name, .kind = sim::Kind::character, .data = data});
+        sim::EntityDef{.name = name, .kind = sim::EntityKind::character, .data = data});
 }
 
 }  // namespace helipad::script

@@ -14,9 +14,9 @@
 // What scripts keep outside their runtimes, as plain values. Their variables are no part of it.
 namespace helipad::script {
 
-using Values = std::map<std::string, Sendable, std::less<>>;
+using StateValues = std::map<std::string, Sendable, std::less<>>;
 // What a script's top level and its onStart created, by template, in order.
-using FirstItems = std::map<std::string, std::vector<sim::EntityId>, std::less<>>;
+using StartupItems = std::map<std::string, std::vector<sim::EntityId>, std::less<>>;
 
 struct SavedScript {
     sim::EntityId id = sim::EntityId::none;
@@ -24,8 +24,8 @@ struct SavedScript {
     bool edited = false;  // since it was saved
     bool loaded = false, started = false, created = false;
     std::optional<std::string> group;  // if it is not its entity's
-    Values state;
-    FirstItems first_items;
+    StateValues state;
+    StartupItems startup_items;
     std::shared_ptr<const std::mt19937_64> random;  // null while it is as seeded
     std::uint64_t draws = 0;
     sim::EntityId owner = sim::EntityId::none;
@@ -34,8 +34,8 @@ struct SavedScript {
     std::optional<Audience> audience;
 };
 
-// A player who was there. After a restore, scripts hear them let go of everything and leave.
-struct Visitor {
+// A player who was in the room at the save. After a restore, scripts see them let go of everything and leave.
+struct SavedPlayer {
     sim::EntityId id = sim::EntityId::none;
     std::string name, data;
     sim::EntityId piloting = sim::EntityId::none, holding = sim::EntityId::none;
@@ -44,16 +44,17 @@ struct Visitor {
     [[nodiscard]] std::shared_ptr<const sim::EntityDef> def() const;
 };
 
-struct Checkpoint {
+struct ScriptCheckpoint {
     std::vector<SavedScript> scripts;
-    std::map<std::string, Values, std::less<>> groups;
-    Values public_state;
-    std::vector<Letter> mail;
-    std::vector<Visitor> visitors;
-    std::vector<Visitor> departed;  // since the last step
+    std::map<std::string, StateValues, std::less<>> groups;
+    StateValues public_state;
+    std::vector<QueuedCall> queued_calls;
+    std::vector<SavedPlayer> players;
+    std::vector<SavedPlayer> departed_players;  // since the last step
 };
 
-// Why no script could have made it, if that is so. One that comes from a file must pass before it is restored.
-std::optional<std::string> fault_in(const Checkpoint& checkpoint);
+// Returns why the checkpoint is invalid, or nothing if it is valid. One that is read from a file must be validated
+// before it is restored.
+std::optional<std::string> validate_checkpoint(const ScriptCheckpoint& checkpoint);
 
 }  // namespace helipad::script

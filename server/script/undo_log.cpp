@@ -5,7 +5,7 @@
 
 namespace helipad::script {
 
-void UndoLog::keep_value(Store& store, std::string_view key) {
+void UndoLog::save_value(StateStore& store, std::string_view key) {
     const auto [entry, is_first] = values_.try_emplace({&store, std::string(key)});
     if (!is_first) return;
     if (const auto found = store.values().find(key); found != store.values().end()) entry->second = found->second;

@@ -8,16 +8,16 @@
 #include <utility>
 #include <vector>
 
-#include "server/script/store.hpp"
+#include "server/script/state_store.hpp"
 
 namespace helipad::script {
 
-// How to take back what the running callback has done, should a budget stop it.
+// Records how to undo what the running callback has done, in case a budget stops it.
 class UndoLog {
 public:
     void add(std::function<void()> undo) { actions_.push_back(std::move(undo)); }
     // Call before a key is written or erased.
-    void keep_value(Store& store, std::string_view key);
+    void save_value(StateStore& store, std::string_view key);
 
     // One of these two ends each callback.
     void commit();
@@ -25,7 +25,7 @@ public:
 
 private:
     std::vector<std::function<void()>> actions_;
-    std::map<std::pair<Store*, std::string>, std::optional<Sendable>> values_;  // as the callback found them
+    std::map<std::pair<StateStore*, std::string>, std::optional<Sendable>> values_;  // as the callback found them
 };
 
 }  // namespace helipad::script

@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "server/sim/world.hpp"
+#include "server/sim/world/world.hpp"
 
 namespace helipad::script {
 

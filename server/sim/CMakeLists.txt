@@ -1,22 +1,18 @@
-# What clients run too. It needs nothing else of the simulation, and no Jolt.
-helipad_library(movement
-  SOURCES
-    arrivals.cpp bodies.cpp capsule.cpp characters.cpp dynamics.cpp entity_def.cpp facet_gaps.cpp free_space.cpp
-    helicopter.cpp impacts.cpp ladders.cpp movement.cpp mover.cpp obstacles.cpp one_way.cpp platform_sweep.cpp
-    platforms.cpp polygon_blocks.cpp reach.cpp replica.cpp scene.cpp seats.cpp squeeze.cpp terrain.cpp tile_blocks.cpp
-  PUBLIC Boost::headers helipad::geometry)
-
 # Apart, so that only these files are compiled with Jolt's flags.
 helipad_library(physics
-  SOURCES contacts.cpp hull.cpp jolt_physics.cpp jolt_shapes.cpp overlap_limit.cpp substeps.cpp tile_seams.cpp
+  SOURCES
+    physics/contact_recorder.cpp physics/convex_hull.cpp physics/jolt_physics.cpp physics/jolt_shapes.cpp
+    physics/overlap_limit.cpp physics/substeps.cpp physics/tile_seams.cpp
   PUBLIC helipad::movement
   PRIVATE Jolt::Jolt)
 set_target_properties(helipad_physics PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
 
 helipad_library(sim
   SOURCES
-    carry_over.cpp collisions.cpp controls.cpp facing.cpp hands.cpp homes.cpp mob_hits.cpp probe.cpp rovers.cpp
-    script_moves.cpp spawner.cpp tile_sensors.cpp world.cpp world_scene.cpp world_state.cpp
+    rules/collision_reporter.cpp rules/facing.cpp rules/grabbing.cpp rules/lazy_path_mobs.cpp rules/mob_hits.cpp
+    rules/respawns.cpp rules/scene_query.cpp rules/script_moves.cpp rules/spawner.cpp rules/tile_sensors.cpp
+    rules/world_entity_store.cpp
+    world/reload_transfer.cpp world/world.cpp world/world_api.cpp world/world_state.cpp
   PUBLIC helipad::movement
   PRIVATE helipad::physics)
 

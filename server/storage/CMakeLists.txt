@@ -5,9 +5,13 @@ target_include_directories(helipad_saved SYSTEM PUBLIC "${PROJECT_BINARY_DIR}/ge
 
 helipad_library(storage
   SOURCES
-    build_id.cpp chronicle.cpp copying_disk.cpp data_folder.cpp disk.cpp frames.cpp keeper.cpp outline.cpp
-    plain_values.cpp read_entities.cpp read_save.cpp read_scripts.cpp reading.cpp recipe.cpp recorded_world.cpp
-    recorder.cpp recording_quota.cpp reload.cpp replay.cpp shelf.cpp start_merge.cpp worker.cpp write_save.cpp
+    room_persistence.cpp
+    common/block_file.cpp common/disk.cpp common/proto_values.cpp common/worker_thread.cpp
+    replays/build_id.cpp replays/copying_disk_files.cpp replays/recorded_world.cpp replays/recorder.cpp
+    replays/recording_observer.cpp replays/recording_quota.cpp replays/replay.cpp
+    saves/data_folder.cpp saves/read_entities.cpp saves/read_save.cpp saves/read_scripts.cpp saves/reload.cpp
+    saves/reload_merge.cpp saves/save_directory.cpp saves/save_reader.cpp saves/spawn_json.cpp
+    saves/world_fingerprint.cpp saves/write_save.cpp
   PUBLIC helipad::formats helipad::game helipad::saved
   PRIVATE absl::strings fmt::fmt helipad::room nlohmann_json::nlohmann_json Threads::Threads ZLIB::ZLIB)
 target_compile_definitions(helipad_storage PRIVATE HELIPAD_VERSION="${PROJECT_VERSION}")

@@ -4,10 +4,10 @@
 
 #include <fmt/format.h>
 
-#include "client_sample/terminal/swarm.hpp"
-#include "protocol/state_codec.hpp"
-#include "tests/support/crowd.hpp"
-#include "tests/support/play_trial.hpp"
+#include "client_sample/terminal/bots/bot_swarm.hpp"
+#include "core/wire/state_codec.hpp"
+#include "tests/support/crowd_world.hpp"
+#include "tests/support/prediction_trial.hpp"
 
 namespace helipad::testing {
 namespace {
@@ -15,7 +15,7 @@ namespace {
 // IPv4, UDP, and a DTLS record under ChaCha20-Poly1305.
 constexpr double header_bytes = 20 + 8 + 37;
 
-struct StateTally {
+struct StateCounter {
     std::size_t bytes = 0, states = 0;
 
     void count(const std::string& packet_bytes) {
@@ -31,7 +31,7 @@ struct StateTally {
     }
 };
 
-struct AccuracyTally {
+struct AccuracySamples {
     std::vector<double> metres, degrees;
 
     void count(const client::Client& client, const sim::World& world) {
@@ -45,14 +45,14 @@ struct AccuracyTally {
     }
 };
 
-void crowd() {
+void report_crowd() {
     constexpr std::size_t players = 128;
     constexpr double warm_up = 8;
     constexpr double seconds = 15;
     VirtualNetwork network(world_from(crowd_toml(1, 1)));
-    Route route;
-    terminal::Swarm swarm(network.dialer(route), players, "bot");
-    AccuracyTally accuracy;
+    NetworkPath route;
+    terminal::BotSwarm swarm(network.dialer(route), players, "bot");
+    AccuracySamples accuracy;
     const auto run = [&](double duration, bool measured) {
         network.run_until(
             [&] {
@@ -64,8 +64,8 @@ void crowd() {
             duration);
     };
     run(warm_up, false);
-    StateTally tally;
-    route = {.tamper = [&](const std::string& packet) { tally.count(packet); }};
+    StateCounter counter;
+    route = {.tamper = [&](const std::string& packet) { counter.count(packet); }};
     run(seconds, false);
     const double bytes = static_cast<double>(route.bytes_down) + header_bytes * static_cast<double>(route.packets_down);
     route.tamper = nullptr;
@@ -76,35 +76,35 @@ void crowd() {
                report.entities_in_view);
     fmt::print("  to each client, headers included: {:.1f} kbit/s\n", bytes * 8 / 1000 / seconds / players);
     fmt::print("  a moving body's update: {:.2f} bytes\n",
-               static_cast<double>(tally.bytes) / static_cast<double>(tally.states));
+               static_cast<double>(counter.bytes) / static_cast<double>(counter.states));
     fmt::print("  decoded against true, 99th percentile of {} streamed states: {:.1f} mm, {:.2f} degrees\n",
                accuracy.metres.size(), 1000 * percentile(accuracy.metres, 0.99), percentile(accuracy.degrees, 0.99));
 }
 
-void corrections() {
+void report_corrections() {
     fmt::print("Own body at 150 ms round trip, 20 ms jitter and 5% loss; 5 seeds of 2 minutes; in mm\n");
     fmt::print("  {:<22}{:>16}{:>10}{:>24}\n", "", "correction 99%", "worst", "drawn against true 99%");
-    for (const Activity& activity : activities()) {
+    for (const PredictionScenario& scenario : prediction_scenarios()) {
         TrialResult all;
         for (std::uint64_t seed = 1; seed <= 5; ++seed) {
-            const TrialResult result = play_trial(activity, 120, seed);
+            const TrialResult result = prediction_trial(scenario, 120, seed);
             all.corrections.insert(all.corrections.end(), result.corrections.begin(), result.corrections.end());
             all.errors.insert(all.errors.end(), result.errors.begin(), result.errors.end());
         }
-        fmt::print("  {:<22}{:>16.2f}{:>10.1f}{:>24.2f}\n", activity.name, 1000 * percentile(all.corrections, 0.99),
+        fmt::print("  {:<22}{:>16.2f}{:>10.1f}{:>24.2f}\n", scenario.name, 1000 * percentile(all.corrections, 0.99),
                    1000 * percentile(all.corrections, 1), 1000 * percentile(all.errors, 0.99));
     }
 }
 
-void response() {
+void report_response() {
     fmt::print("Frames from a key to movement on screen, worst of 100 presses:");
     for (const double frame_rate : {30, 60, 144, 240}) {
-        fmt::print(" {} at {} Hz;", slowest_response(frame_rate, 100), frame_rate);
+        fmt::print(" {} at {} Hz;", max_response_frames(frame_rate, 100), frame_rate);
     }
     fmt::print("\n");
 }
 
-void outages() {
+void report_outages() {
     for (const bool moves : {false, true}) {
         std::vector<double> seconds;
         int wrong_events = 0;
@@ -124,8 +124,8 @@ void outages() {
 }  // namespace helipad::testing
 
 int main() {
-    helipad::testing::crowd();
-    helipad::testing::corrections();
-    helipad::testing::response();
-    helipad::testing::outages();
+    helipad::testing::report_crowd();
+    helipad::testing::report_corrections();
+    helipad::testing::report_response();
+    helipad::testing::report_outages();
 }

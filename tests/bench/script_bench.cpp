@@ -5,9 +5,9 @@
 
 #include <fmt/format.h>
 
-#include "server/script/scripts.hpp"
-#include "tests/support/play_trial.hpp"
-#include "tests/support/worlds.hpp"
+#include "server/script/script_system.hpp"
+#include "tests/support/prediction_trial.hpp"
+#include "tests/support/world_toml.hpp"
 
 namespace helipad::testing {
 namespace {
@@ -42,7 +42,8 @@ double milliseconds_since(std::chrono::steady_clock::time_point start) {
 void fly_fleet(bool scripted) {
     sim::World world(world_from(fleet_toml(scripted)));
     const auto loading = std::chrono::steady_clock::now();
-    const script::Scripts scripts(world, [](script::Severity, std::string_view line) { fmt::print("  {}\n", line); });
+    const script::ScriptSystem scripts(world,
+                                       [](script::Severity, std::string_view line) { fmt::print("  {}\n", line); });
     const double loaded = milliseconds_since(loading);
     std::vector<sim::EntityId> pilots;
     for (int index = 0; index < helicopters; ++index) {

@@ -6,7 +6,7 @@
 
 #include <sys/resource.h>
 
-#include "server/sim/world.hpp"
+#include "server/sim/world/world.hpp"
 #include "tests/sim/levels.hpp"
 
 namespace {
@@ -46,7 +46,7 @@ void measure_map(const char* name, std::size_t side, const std::string& pattern)
     const double query = cpu_seconds([&] {
         for (int i = 0; i < queries; ++i) {
             const Shape2D circle =
-                Shape2D::circle(20).placed({i * 37 % 997 * top / 63, i * 91 % 991 * top / -63}, 0, 1);
+                Shape2D::circle(20).transformed({i * 37 % 997 * top / 63, i * 91 % 991 * top / -63}, 0, 1);
             for (const Cell cell : layer.cells_under(circle).value_or(std::vector<Cell>{}))
                 if (layer.at(cell) != nullptr) ++filled;
         }

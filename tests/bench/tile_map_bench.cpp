@@ -14,9 +14,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "server/formats/world_file.hpp"
-#include "server/sim/world.hpp"
-#include "tests/formats/tiled/encodings.hpp"
+#include "server/formats/world_loader.hpp"
+#include "server/sim/world/world.hpp"
+#include "tests/formats/import/tiled/encodings.hpp"
 
 namespace helipad::formats {
 namespace {
@@ -61,7 +61,7 @@ void measure(const std::filesystem::path& file, int side) {
     std::uniform_real_distribution<double> pixel(32, side * 16 - 32);
     double found = 0;
     for (int i = 0; i < queries; ++i) {
-        const auto cells = layer.cells_under(Shape2D::circle(24).placed({pixel(random), pixel(random)}, 0, 1));
+        const auto cells = layer.cells_under(Shape2D::circle(24).transformed({pixel(random), pixel(random)}, 0, 1));
         for (const Cell cell : cells.value()) found += layer.at(cell) != nullptr ? 1 : 0;
     }
     rusage usage{};

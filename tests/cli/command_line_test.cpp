@@ -5,7 +5,7 @@
 #include <boost/test/unit_test.hpp>
 
 #include "tests/cli/programs.hpp"
-#include "tests/net/raw_sockets.hpp"
+#include "tests/support/raw_sockets.hpp"
 
 namespace helipad::testing {
 namespace {
@@ -87,7 +87,7 @@ BOOST_AUTO_TEST_CASE(an_argument_cannot_control_the_terminal) {
 }
 
 BOOST_AUTO_TEST_CASE(a_bad_file_exits_2_and_is_named) {
-    const Scratch files;
+    const TempFolder files;
     const std::string world = files.write("bad.toml", "name = \"x\"\ntick_rat = 60\n");
     expect_failure(2, "bad.toml:2", {"check", "--world", world});
     expect_failure(2, "bad.toml:2", {"simulate", "--ticks", "1", "--world", world});
@@ -98,7 +98,7 @@ BOOST_AUTO_TEST_CASE(a_bad_file_exits_2_and_is_named) {
 }
 
 BOOST_AUTO_TEST_CASE(a_port_in_use_exits_1) {
-    const Served first;
+    const ServerProcess first;
     expect_failure(1, "TCP port " + std::to_string(first.port) + " is already in use",
                    {"serve", "--port", std::to_string(first.port)});
     const Socket taken = Socket::udp();
@@ -107,7 +107,7 @@ BOOST_AUTO_TEST_CASE(a_port_in_use_exits_1) {
 }
 
 BOOST_AUTO_TEST_CASE(check_and_simulate_print_to_standard_output) {
-    const Scratch files;
+    const TempFolder files;
     const std::string world = files.write("world.toml", heliport);
     BOOST_TEST(std::stoi(json_field(output_of({"check", "--world", world, "--json"}), "entities")) == 2);
     BOOST_TEST(std::stoi(json_field(output_of({"check", "--json"}), "entities")) > 10);
@@ -117,14 +117,14 @@ BOOST_AUTO_TEST_CASE(check_and_simulate_print_to_standard_output) {
 
 BOOST_AUTO_TEST_CASE(an_option_overrides_its_variable) {
     Process server = start_server({"serve", "--port", "0"}, {"HELIPAD_PORT=1", "HELIPAD_BIND=127.0.0.2"});
-    const std::string port = std::to_string(Served::wait_for_port(server));
+    const std::string port = std::to_string(ServerProcess::wait_for_port(server));
     BOOST_TEST(port != "1");
     BOOST_TEST(contains(server.errors(), "listening on 127.0.0.2:"));
     BOOST_TEST(output_of({"health"}, {"HELIPAD_PORT=" + port, "HELIPAD_BIND=127.0.0.2"}) == "healthy\n");
 }
 
 BOOST_AUTO_TEST_CASE(health_fails_for_a_server_that_is_frozen_or_gone) {
-    Served server;
+    ServerProcess server;
     const Words health{"health", "--port", std::to_string(server.port)};
     BOOST_TEST(output_of(health, {"HELIPAD_BIND=::"}) == "healthy\n");
     std::ignore = WebSocket(server.port).join("ada");  // an empty room has no ticks to skip
@@ -138,9 +138,9 @@ BOOST_AUTO_TEST_CASE(health_fails_for_a_server_that_is_frozen_or_gone) {
 }
 
 BOOST_AUTO_TEST_CASE(openssl_shakes_hands_with_the_given_certificate_but_not_under_cbc) {
-    const Scratch files;
+    const TempFolder files;
     make_certificate(files, "game");
-    const Served server(heliport, {"--cert", files.path("game.pem"), "--key", files.path("game.key")});
+    const ServerProcess server(heliport, {"--cert", files.path("game.pem"), "--key", files.path("game.key")});
     BOOST_TEST(server.fingerprint() == fingerprint_by_openssl(files.path("game.pem")));
 
     const Words connect{HELIPAD_OPENSSL, "s_client", "-dtls1_2", "-connect", server.address()};
@@ -153,7 +153,7 @@ BOOST_AUTO_TEST_CASE(openssl_shakes_hands_with_the_given_certificate_but_not_und
 
 BOOST_AUTO_TEST_CASE(a_server_out_of_files_still_lets_a_player_in) {
     Process server({"/bin/sh", "-c", R"(ulimit -n 32 && exec "$0" serve --port 0)", HELIPAD_SERVER});
-    const std::uint16_t port = Served::wait_for_port(server);
+    const std::uint16_t port = ServerProcess::wait_for_port(server);
     BOOST_TEST(contains(server.errors(), "allows 32 open files"));
     std::vector<Socket> stalled;
     while (stalled.size() < 64) stalled.push_back(Socket::tcp(port));

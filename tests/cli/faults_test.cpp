@@ -9,9 +9,9 @@
 #include <fmt/format.h>
 #include <sys/stat.h>
 
-#include "tests/cli/calls.hpp"
+#include "tests/cli/http_clients.hpp"
 #include "tests/cli/programs.hpp"
-#include "tests/ops/samples.hpp"
+#include "tests/ops/metric_samples.hpp"
 
 // What the real server does with its default settings when something goes wrong.
 namespace helipad::testing {
@@ -22,17 +22,18 @@ constexpr std::string_view count_visits = R"(helipad.onJoin((player) => {
   player.send("visits", $.state[player.userId]);
 });)";
 
-struct Deployment {
+struct FaultFixture {
     [[nodiscard]] std::string world_with(std::string_view script) const {
         return fmt::format("script = '{}'\n{}", files.write("rules.js", script), heliport);
     }
     [[nodiscard]] Words options(const Words& more = {}) const {
         return Words{"--data", files.path("data"), "--admin-token", token, "--max-rooms", "20"} + more;
     }
-    [[nodiscard]] Answer admin(const Served& server, const std::string& request, const std::string& body = "") const {
-        return call(server.port, request, "Bearer " + token, body);
+    [[nodiscard]] HttpResult admin(const ServerProcess& server, const std::string& request,
+                                   const std::string& body = "") const {
+        return http_call(server.port, request, "Bearer " + token, body);
     }
-    [[nodiscard]] bool is_open(const Served& server, const std::string& room) const {
+    [[nodiscard]] bool is_open(const ServerProcess& server, const std::string& room) const {
         return admin(server, fmt::format("GET /v1/admin/rooms/{}/players", room)).status == 200;
     }
     // With 300 MB of memory.
@@ -41,36 +42,36 @@ struct Deployment {
                        options({"--port", "0", "--threads", "2", "--world", files.write("world.toml", world)}));
     }
     // How often the script has seen this player.
-    static std::string visit(const Served& server, const Json& join) {
-        Guest guest(server.port, join);
+    static std::string play_once(const ServerProcess& server, const Json& join) {
+        WebSocketClient guest(server.port, join);
         const std::string visits = json_field(guest.socket().wait_for("\"visits\""), "arg");
         guest.leave();
         return visits;
     }
-    static double metric(const Served& server, const std::string& name) {
-        return sample(call(server.port, "GET /metrics").body, name);
+    static double metric(const ServerProcess& server, const std::string& name) {
+        return sample(http_call(server.port, "GET /metrics").body, name);
     }
 
-    Scratch files;
+    TempFolder files;
     std::string token = "the-token-of-the-operator";
 };
 
-BOOST_FIXTURE_TEST_SUITE(faults, Deployment)
+BOOST_FIXTURE_TEST_SUITE(faults, FaultFixture)
 
 BOOST_AUTO_TEST_CASE(a_player_without_a_name_inherits_nothing) {
     for (const char* visits_of_ada : {"1", "2"}) {
-        Served server(world_with(count_visits), options());
-        BOOST_TEST(visit(server, Json::object()) == "1");
-        BOOST_TEST(visit(server, {{"name", "ada"}}) == visits_of_ada);
+        ServerProcess server(world_with(count_visits), options());
+        BOOST_TEST(play_once(server, Json::object()) == "1");
+        BOOST_TEST(play_once(server, {{"name", "ada"}}) == visits_of_ada);
         BOOST_TEST(stop(server) == 0);
     }
 }
 
 BOOST_AUTO_TEST_CASE(a_reload_keeps_the_state_and_the_save_from_before) {
     const std::string world = world_with(count_visits);
-    const Served server(world, options({"--watch"}));
-    const Guest bob(server.port, {{"name", "bob"}});
-    visit(server, {{"name", "ada"}});
+    const ServerProcess server(world, options({"--watch"}));
+    const WebSocketClient bob(server.port, {{"name", "bob"}});
+    play_once(server, {{"name", "ada"}});
     const auto first_save = [&] {
         return std::ranges::min(std::vector<std::filesystem::path>(
             std::filesystem::directory_iterator(files.path("data/rooms/world")), {}));
@@ -81,20 +82,20 @@ BOOST_AUTO_TEST_CASE(a_reload_keeps_the_state_and_the_save_from_before) {
         BOOST_TEST(admin(server, "POST /v1/admin/rooms/world/save").status == 200);
     }
     BOOST_TEST(first_save().filename().string().starts_with("0000000001-"));
-    BOOST_TEST(visit(server, {{"name", "ada"}}) == "2");
+    BOOST_TEST(play_once(server, {{"name", "ada"}}) == "2");
 }
 
 BOOST_AUTO_TEST_CASE(a_permanent_room_outlasts_a_kill) {
-    Served first(heliport, options());
+    ServerProcess first(heliport, options());
     BOOST_TEST(admin(first, "POST /v1/admin/rooms", R"({"name": "hall", "permanent": true})").status == 201);
     first.process.signal(SIGKILL);
     first.process.wait();
-    BOOST_TEST(is_open(Served(heliport, options()), "hall"));
+    BOOST_TEST(is_open(ServerProcess(heliport, options()), "hall"));
 }
 
 BOOST_AUTO_TEST_CASE(a_room_does_not_expire_until_it_is_saved) {
-    const Served server(world_with(count_visits), options({"--room-expiry", "0.1", "--save-interval", "0.3"}));
-    Guest ada(server.port, {{"name", "ada"}, {"create", ""}});
+    const ServerProcess server(world_with(count_visits), options({"--room-expiry", "0.1", "--save-interval", "0.3"}));
+    WebSocketClient ada(server.port, {{"name", "ada"}, {"create", ""}});
     const std::string code = ada.welcome("room");
     const std::string in_the_way = files.write("data/rooms/" + code, "");
     ada.socket().wait_for("\"visits\"");
@@ -107,11 +108,11 @@ BOOST_AUTO_TEST_CASE(a_room_does_not_expire_until_it_is_saved) {
     BOOST_TEST_REQUIRE(logs(server, "has closed"));
     const Json again{{"name", code}, {"permanent", true}};
     BOOST_TEST(admin(server, "POST /v1/admin/rooms", again.dump()).status == 201);
-    BOOST_TEST(visit(server, {{"name", "ada"}, {"room", code}}) == "2");
+    BOOST_TEST(play_once(server, {{"name", "ada"}, {"room", code}}) == "2");
 }
 
 BOOST_AUTO_TEST_CASE(a_hung_disk_does_not_hold_up_the_exit) {
-    Served server(heliport, options());
+    ServerProcess server(heliport, options());
     BOOST_TEST(admin(server, "POST /v1/admin/rooms/world/save").status == 200);
     // The next save's temporary file becomes a pipe that nobody reads.
     std::string next = std::filesystem::directory_iterator(files.path("data/rooms/world"))->path();
@@ -128,20 +129,20 @@ BOOST_AUTO_TEST_CASE(the_room_that_memory_runs_out_in_fails_alone) {
     for (int number = 0; number < 50; ++number)
         world += fmt::format("[[entity]]\nname = 'e{0}'\nposition = [{0}, 9, 0]\nscript = '{1}'\n", number, item);
     Process server = limited_server(world);
-    const std::uint16_t port = Served::wait_for_port(server);
-    const Guest ada(port, {{"name", "ada"}});
-    const auto make_room = [&] { return call(port, "POST /v1/admin/rooms", "Bearer " + token, "{}"); };
+    const std::uint16_t port = ServerProcess::wait_for_port(server);
+    const WebSocketClient ada(port, {{"name", "ada"}});
+    const auto make_room = [&] { return http_call(port, "POST /v1/admin/rooms", "Bearer " + token, "{}"); };
 
     const std::string first = make_room().json().at("name");
-    Answer answer;
+    HttpResult answer;
     while ((answer = make_room()).status == 201) continue;
     BOOST_TEST(contains(answer.body, "the server is out of memory"), answer.body);
-    BOOST_TEST(Guest(port, {{"create", ""}}).outcome() == "ROOM_CLOSED");
-    BOOST_TEST(call(port, "DELETE /v1/admin/rooms/" + first, "Bearer " + token).status == 200);
+    BOOST_TEST(WebSocketClient(port, {{"create", ""}}).outcome() == "ROOM_CLOSED");
+    BOOST_TEST(http_call(port, "DELETE /v1/admin/rooms/" + first, "Bearer " + token).status == 200);
     BOOST_TEST(make_room().status == 201);
 
     server.signal(SIGTERM);
-    BOOST_TEST(ada.farewell() == "SHUTTING_DOWN");
+    BOOST_TEST(ada.goodbye_reason() == "SHUTTING_DOWN");
     BOOST_TEST(server.wait() == 0);
     BOOST_TEST(!contains(server.errors(), "budget"), server.errors());
 }
@@ -156,30 +157,31 @@ BOOST_AUTO_TEST_CASE(the_largest_room_gives_way_and_is_saved_first) {
     for (int number = 0; number < 40; ++number)
         world += fmt::format("[[entity]]\nname = 'e{0}'\nposition = [{0}, 9, 0]\nscript = '{1}'\n", number, item);
     Process server = limited_server("tick_rate = 30\n" + world);
-    const std::uint16_t port = Served::wait_for_port(server);
-    const Guest ada(port, {{"name", "ada"}});
-    const Guest hog(port, {{"name", "hog"}, {"create", ""}});
+    const std::uint16_t port = ServerProcess::wait_for_port(server);
+    const WebSocketClient ada(port, {{"name", "ada"}});
+    const WebSocketClient hog(port, {{"name", "hog"}, {"create", ""}});
     BOOST_TEST(contains(hog.socket().wait_for("\"goodbye\""), "out of memory"));
     server.signal(SIGTERM);
-    BOOST_TEST(ada.farewell() == "SHUTTING_DOWN");
+    BOOST_TEST(ada.goodbye_reason() == "SHUTTING_DOWN");
     BOOST_TEST(server.wait() == 0);
-    BOOST_TEST(visit(Served(world, options()), {{"name", "hog"}, {"room", hog.welcome("room")}}) == "2");
+    BOOST_TEST(play_once(ServerProcess(world, options()), {{"name", "hog"}, {"room", hog.welcome("room")}}) == "2");
 }
 #endif
 
 BOOST_AUTO_TEST_CASE(the_log_names_a_slow_script) {
-    const Served server("tick_rate = 240\n" + world_with("$.onUpdate(() => { for (let i = 0; i < 2e6; i++); });"));
-    const Guest ada(server.port, {{"name", "ada"}});
+    const ServerProcess server("tick_rate = 240\n" +
+                               world_with("$.onUpdate(() => { for (let i = 0; i < 2e6; i++); });"));
+    const WebSocketClient ada(server.port, {{"name", "ada"}});
     BOOST_TEST(logs(server, "ms of that in " + files.path("rules.js")));
 }
 
 BOOST_AUTO_TEST_CASE(disabled_scripts_are_counted_while_their_room_is_open) {
-    const Served server(world_with("helipad.onJoin(() => { for (;;); });"), options());
+    const ServerProcess server(world_with("helipad.onJoin(() => { for (;;); });"), options());
     const auto counts = [&](double count) {
         return eventually([&] { return metric(server, R"(helipad_disabled_scripts{world="world"})") == count; });
     };
-    const Guest ada(server.port, {{"name", "ada"}});
-    const Guest bob(server.port, {{"create", ""}});
+    const WebSocketClient ada(server.port, {{"name", "ada"}});
+    const WebSocketClient bob(server.port, {{"create", ""}});
     BOOST_TEST(counts(2));
     BOOST_TEST(admin(server, "DELETE /v1/admin/rooms/" + bob.welcome("room")).status == 200);
     BOOST_TEST(counts(1));

@@ -8,9 +8,9 @@
 #include <fmt/format.h>
 #include <sys/stat.h>
 
-#include "tests/cli/calls.hpp"
+#include "tests/cli/http_clients.hpp"
 #include "tests/cli/programs.hpp"
-#include "tests/ops/samples.hpp"
+#include "tests/ops/metric_samples.hpp"
 
 namespace helipad::testing {
 namespace {
@@ -21,18 +21,18 @@ const std::string operator_token = "the-token-of-the-operator";
 const std::string bearer = "Bearer " + operator_token;
 
 // The name in the certificate that TCP presents.
-std::string tls_subject(const Served& server) {
+std::string tls_subject(const ServerProcess& server) {
     Process client({HELIPAD_OPENSSL, "s_client", "-connect", server.address()});
     std::ignore = client.wait();
-    return Served::word_after(client.output(), "subject=CN=");
+    return ServerProcess::word_after(client.output(), "subject=CN=");
 }
 
 // Of a short visit, during which the operator moves the helicopter.
-std::string record_a_visit(const Scratch& files) {
-    Served server(heliport, {"--record", files.path("runs"), "--admin-token", operator_token});
-    Guest ada(server.port, {{"name", "ada"}});
+std::string record_a_session(const TempFolder& files) {
+    ServerProcess server(heliport, {"--record", files.path("runs"), "--admin-token", operator_token});
+    WebSocketClient ada(server.port, {{"name", "ada"}});
     ada.socket().send(R"({"steer": {"y": 1}})");
-    call(server.port, "PUT /v1/admin/rooms/world/entities/craft/pose", bearer, R"({"position": [70, 0.75, 0]})");
+    http_call(server.port, "PUT /v1/admin/rooms/world/entities/craft/pose", bearer, R"({"position": [70, 0.75, 0]})");
     while (std::stoi(json_field(ada.socket().wait_for("\"snapshot\""), "tick")) < 30) continue;
     ada.leave();
     BOOST_TEST_REQUIRE(stop(server) == 0);
@@ -42,98 +42,101 @@ std::string record_a_visit(const Scratch& files) {
 BOOST_AUTO_TEST_SUITE(operating)
 
 BOOST_AUTO_TEST_CASE(each_world_has_a_room_and_one_variable_can_name_them_all) {
-    const Scratch files;
+    const TempFolder files;
     const std::string worlds =
         files.write("a.toml", "name = 'Ring race'") + ',' + files.write("b.toml", "max_players = 2");
     Process server = start_server({"serve", "--port", "0", "--password", "sesame"}, {"HELIPAD_WORLD=" + worlds});
-    const std::uint16_t port = Served::wait_for_port(server);
-    BOOST_TEST(call(port, "GET /v1/rooms").json().dump() == Json::parse(R"({
+    const std::uint16_t port = ServerProcess::wait_for_port(server);
+    BOOST_TEST(http_call(port, "GET /v1/rooms").json().dump() == Json::parse(R"({
         "worlds": ["ring-race", "world"], "can_create": false, "password": true, "token": false,
         "rooms": [{"name": "ring-race", "world": "ring-race", "players": 0, "max_players": 64},
                   {"name": "world", "world": "world", "players": 0, "max_players": 2}]})")
-                                                                .dump());
-    BOOST_TEST(Guest(port, {{"room", "ring-race"}, {"password", "sesame"}}).welcome("world") == "Ring race");
+                                                                     .dump());
+    BOOST_TEST(WebSocketClient(port, {{"room", "ring-race"}, {"password", "sesame"}}).welcome("world") == "Ring race");
 
     const std::string with_comma = files.write("a,b.toml", "name = 'comma'");
     Process single = start_server({"serve", "--port", "0", "--world", with_comma});
-    BOOST_TEST(Guest(Served::wait_for_port(single), Json::object()).welcome("room") == "comma");
+    BOOST_TEST(WebSocketClient(ServerProcess::wait_for_port(single), Json::object()).welcome("room") == "comma");
 }
 
 BOOST_AUTO_TEST_CASE(a_save_reloads_every_room_of_its_world) {
-    const Served server(heliport, {"--watch", "--max-rooms", "2"});
-    const Guest ada(server.port, {{"name", "ada"}});
-    const Guest bob(server.port, {{"name", "bob"}, {"create", ""}});
+    const ServerProcess server(heliport, {"--watch", "--max-rooms", "2"});
+    const WebSocketClient ada(server.port, {{"name", "ada"}});
+    const WebSocketClient bob(server.port, {{"name", "bob"}, {"create", ""}});
     std::ignore = server.files.write("world.toml", "gravity = -1\n" + std::string(heliport));
-    for (const Guest* guest : {&ada, &bob})
+    for (const WebSocketClient* guest : {&ada, &bob})
         BOOST_TEST(json_field(guest->socket().wait_for("welcome"), "gravity") == "-1");
 }
 
 BOOST_AUTO_TEST_CASE(a_room_that_cannot_be_saved_is_not_closed) {
-    const Scratch files;
-    const Served server(heliport, {"--data", files.path("data"), "--admin-token", operator_token, "--max-rooms", "2"});
-    BOOST_TEST(call(server.port, "POST /v1/admin/rooms", bearer, R"({"name": "m", "permanent": true})").status == 201);
+    const TempFolder files;
+    const ServerProcess server(heliport,
+                               {"--data", files.path("data"), "--admin-token", operator_token, "--max-rooms", "2"});
+    BOOST_TEST(http_call(server.port, "POST /v1/admin/rooms", bearer, R"({"name": "m", "permanent": true})").status ==
+               201);
     fs::remove_all(files.path("data/rooms/m"));
     const std::string in_the_way = files.write("data/rooms/m", "");
-    BOOST_TEST(call(server.port, "DELETE /v1/admin/rooms/m", bearer).status == 500);
+    BOOST_TEST(http_call(server.port, "DELETE /v1/admin/rooms/m", bearer).status == 500);
     std::filesystem::remove(in_the_way);
-    BOOST_TEST(call(server.port, "DELETE /v1/admin/rooms/m", bearer).status == 200);
+    BOOST_TEST(http_call(server.port, "DELETE /v1/admin/rooms/m", bearer).status == 200);
 }
 
 BOOST_AUTO_TEST_CASE(a_restart_keeps_the_certificate_and_the_rooms_that_were_open) {
-    const Scratch files;
+    const TempFolder files;
     const Words options{"--data", files.path("data"), "--admin-token", operator_token, "--max-rooms", "3"};
-    Served first(heliport, options);
+    ServerProcess first(heliport, options);
     for (const char* room : {R"({"name": "kept"})", R"({"name": "closed"})"}) {
-        call(first.port, "POST /v1/admin/rooms", bearer, room);
+        http_call(first.port, "POST /v1/admin/rooms", bearer, room);
     }
-    call(first.port, "PUT /v1/admin/rooms/kept/entities/craft/pose", bearer, R"({"position": [70, 5, 0]})");
-    BOOST_TEST(call(first.port, "POST /v1/admin/rooms/closed/save", bearer).status == 200);
-    BOOST_TEST(sample(call(first.port, "GET /metrics").body, "helipad_saves_total") >= 1);
-    call(first.port, "DELETE /v1/admin/rooms/closed", bearer);
+    http_call(first.port, "PUT /v1/admin/rooms/kept/entities/craft/pose", bearer, R"({"position": [70, 5, 0]})");
+    BOOST_TEST(http_call(first.port, "POST /v1/admin/rooms/closed/save", bearer).status == 200);
+    BOOST_TEST(sample(http_call(first.port, "GET /metrics").body, "helipad_saves_total") >= 1);
+    http_call(first.port, "DELETE /v1/admin/rooms/closed", bearer);
 
     Process rival = start_server(Words{"serve", "--port", "0"} + options);
     BOOST_TEST(rival.wait() == 2);
     BOOST_TEST(stop(first) == 0);
 
-    const Served second(heliport, options);
+    const ServerProcess second(heliport, options);
     BOOST_TEST(second.fingerprint() == first.fingerprint());
     BOOST_TEST(static_cast<int>(fs::status(files.path("data/self-signed.pem")).permissions()) == 0600);
-    BOOST_TEST(call(second.port, "GET /v1/admin/rooms/closed/players", bearer).status == 404);
-    const Json craft = call(second.port, "GET /v1/admin/rooms/kept/entities/craft", bearer).json();
+    BOOST_TEST(http_call(second.port, "GET /v1/admin/rooms/closed/players", bearer).status == 404);
+    const Json craft = http_call(second.port, "GET /v1/admin/rooms/kept/entities/craft", bearer).json();
     BOOST_TEST(craft.at("position").at(0).get<double>() == 70);
 }
 
 BOOST_AUTO_TEST_CASE(a_room_that_expired_stays_closed_after_a_restart) {
-    const Scratch files;
+    const TempFolder files;
     const Words options{"--data", files.path("data"), "--max-rooms", "2"};
-    Served first(heliport, options + Words{"--room-expiry", "0.1"});
-    Guest ada(first.port, {{"create", ""}});
+    ServerProcess first(heliport, options + Words{"--room-expiry", "0.1"});
+    WebSocketClient ada(first.port, {{"create", ""}});
     ada.leave();
-    BOOST_TEST(eventually([&] { return call(first.port, "GET /v1/rooms").json()["can_create"].get<bool>(); }));
+    BOOST_TEST(eventually([&] { return http_call(first.port, "GET /v1/rooms").json()["can_create"].get<bool>(); }));
     BOOST_TEST(stop(first) == 0);
-    const Served second(heliport, options);
-    BOOST_TEST(Guest(second.port, {{"room", ada.welcome("room")}}).outcome() == "NO_SUCH_ROOM");
+    const ServerProcess second(heliport, options);
+    BOOST_TEST(WebSocketClient(second.port, {{"room", ada.welcome("room")}}).outcome() == "NO_SUCH_ROOM");
 }
 
 BOOST_AUTO_TEST_CASE(a_failed_save_shows_in_the_metrics_and_in_the_exit_status) {
-    const Scratch files;
-    Served server(heliport, {"--data", files.path("data"), "--save-interval", "0.05"});
+    const TempFolder files;
+    ServerProcess server(heliport, {"--data", files.path("data"), "--save-interval", "0.05"});
     fs::rename(files.path("data"), files.path("moved"));
     fs::remove_all(files.path("moved"));
     std::ignore = files.write("data", "no longer a folder");
-    Guest ada(server.port, {{"name", "ada"}});
-    BOOST_TEST(
-        eventually([&] { return sample(call(server.port, "GET /metrics").body, "helipad_failed_saves_total") > 0; }));
+    WebSocketClient ada(server.port, {{"name", "ada"}});
+    BOOST_TEST(eventually(
+        [&] { return sample(http_call(server.port, "GET /metrics").body, "helipad_failed_saves_total") > 0; }));
     ada.leave();
     BOOST_TEST(stop(server) == 1);
     BOOST_TEST(start_server({"serve", "--port", "0", "--data", files.path("data")}).wait() == 2);
 }
 
 BOOST_AUTO_TEST_CASE(sighup_takes_new_files_and_keeps_the_old_when_they_are_bad) {
-    const Scratch files;
+    const TempFolder files;
     make_certificate(files, "first");
     make_certificate(files, "second");
-    const Served server(heliport, {"--tls", "--cert", files.path("first.pem"), "--key", files.path("first.key")});
+    const ServerProcess server(heliport,
+                               {"--tls", "--cert", files.path("first.pem"), "--key", files.path("first.key")});
     BOOST_TEST(start_server({"health", "--port", std::to_string(server.port)}).wait() == 0);
 
     std::ignore = files.write("first.pem", files.read("second.pem"));
@@ -149,22 +152,22 @@ BOOST_AUTO_TEST_CASE(sighup_takes_new_files_and_keeps_the_old_when_they_are_bad)
 
 BOOST_AUTO_TEST_CASE(a_drain_ends_with_the_last_player_or_a_second_signal_or_its_time) {
     for (const std::string_view ending : {"leave", "signal", "time"}) {
-        Served server(heliport, {"--drain", ending == "time" ? "0.3" : "600"});
-        Guest ada(server.port, {{"name", "ada"}});
+        ServerProcess server(heliport, {"--drain", ending == "time" ? "0.3" : "600"});
+        WebSocketClient ada(server.port, {{"name", "ada"}});
         server.process.signal(SIGTERM);
         BOOST_TEST_REQUIRE(logs(server, "draining"));
-        if (ending != "time") BOOST_TEST(Guest(server.port, {{"name", "bob"}}).outcome() == "SHUTTING_DOWN");
+        if (ending != "time") BOOST_TEST(WebSocketClient(server.port, {{"name", "bob"}}).outcome() == "SHUTTING_DOWN");
         if (ending == "leave") ada.socket().send(R"({"leave": {}})");
         if (ending == "signal") server.process.signal(SIGTERM);
-        BOOST_TEST(ada.farewell() == (ending == "leave" ? "LEFT" : "SHUTTING_DOWN"));
+        BOOST_TEST(ada.goodbye_reason() == (ending == "leave" ? "LEFT" : "SHUTTING_DOWN"));
         ada.leave();
         BOOST_TEST(server.process.wait() == 0);
     }
 }
 
 BOOST_AUTO_TEST_CASE(every_line_of_a_json_log_is_json) {
-    Served server(heliport, {"--log-format", "json", "--log-level", "debug"});
-    std::ignore = Guest(server.port, {{"name", R"(a"},{\)"}});
+    ServerProcess server(heliport, {"--log-format", "json", "--log-level", "debug"});
+    std::ignore = WebSocketClient(server.port, {{"name", R"(a"},{\)"}});
     Process refused = start_server({"serve", "--port", std::to_string(server.port), "--log-format", "json"});
     BOOST_TEST(refused.wait() == 1);
     BOOST_TEST(stop(server) == 0);
@@ -181,7 +184,7 @@ BOOST_AUTO_TEST_CASE(every_line_of_a_json_log_is_json) {
 }
 
 BOOST_AUTO_TEST_CASE(a_log_that_nobody_reads_stops_neither_the_room_nor_the_save_nor_the_exit) {
-    const Scratch files;
+    const TempFolder files;
     // The server holds this pipe open for reading too, and never reads it.
     BOOST_REQUIRE(::mkfifo(files.path("log").c_str(), 0600) == 0);
     std::string world(heliport);
@@ -194,15 +197,15 @@ BOOST_AUTO_TEST_CASE(a_log_that_nobody_reads_stops_neither_the_room_nor_the_save
             "shape = {{ type = 'box', size = [1, 1, 1] }}\nposition = [50, 0, 0]\n",
             name);
     }
-    const std::uint16_t port = Served().port;
+    const std::uint16_t port = ServerProcess().port;
     Process server({"/bin/sh", "-c", R"(exec "$@" 2<>"$0" >&2)", files.path("log"), HELIPAD_SERVER, "serve", "--port",
                     std::to_string(port), "--data", files.path("data"), "--world", files.write("world.toml", world)});
     BOOST_TEST_REQUIRE(
         eventually([&] { return start_server({"health", "--port", std::to_string(port)}).wait() == 0; }));
-    Guest ada(port, {{"name", "ada"}});
+    WebSocketClient ada(port, {{"name", "ada"}});
     BOOST_TEST(eventually([&] {
         std::ignore = ada.socket().wait_for("\"snapshot\"");
-        return sample(call(port, "GET /metrics").body, "helipad_dropped_log_lines_total") > 0;
+        return sample(http_call(port, "GET /metrics").body, "helipad_dropped_log_lines_total") > 0;
     }));
     ada.leave();
     server.signal(SIGTERM);
@@ -211,14 +214,15 @@ BOOST_AUTO_TEST_CASE(a_log_that_nobody_reads_stops_neither_the_room_nor_the_save
 }
 
 BOOST_AUTO_TEST_CASE(wrong_admin_tokens_and_failed_recordings_show_in_the_metrics_and_the_log) {
-    const Scratch files;
-    const Served server(heliport,
-                        {"--admin-token", operator_token, "--record", files.path("runs"), "--max-rooms", "2"});
-    for (const char* guess : {"", "Bearer guess", "Bearer another"}) call(server.port, "GET /v1/admin/rooms", guess);
+    const TempFolder files;
+    const ServerProcess server(heliport,
+                               {"--admin-token", operator_token, "--record", files.path("runs"), "--max-rooms", "2"});
+    for (const char* guess : {"", "Bearer guess", "Bearer another"})
+        http_call(server.port, "GET /v1/admin/rooms", guess);
     fs::rename(files.path("runs"), files.path("moved"));
     files.write("runs", "no longer a folder");
-    BOOST_TEST(call(server.port, "POST /v1/admin/rooms", bearer, "{}").status == 201);
-    const std::string metrics = call(server.port, "GET /metrics").body;
+    BOOST_TEST(http_call(server.port, "POST /v1/admin/rooms", bearer, "{}").status == 201);
+    const std::string metrics = http_call(server.port, "GET /metrics").body;
     BOOST_TEST(sample(metrics, "helipad_wrong_admin_tokens_total") == 3);
     BOOST_TEST(sample(metrics, "helipad_failed_recordings_total") >= 1);
     BOOST_TEST(logs(server, "wrong or missing token, from 127.0.0.1"));
@@ -228,11 +232,11 @@ BOOST_AUTO_TEST_CASE(wrong_admin_tokens_and_failed_recordings_show_in_the_metric
 BOOST_AUTO_TEST_CASE(the_options_for_an_account_service_reach_both_commands) {
     const Words key{"--token-key", std::string(32, 'k')};
     const Words rules{"--token-audience", "game", "--token-issuer", "accounts", "--token-id-claim", "uid"};
-    const Served server(heliport, key + rules);
+    const ServerProcess server(heliport, key + rules);
     const auto outcome_with = [&](const Words& options) {
         Process token = start_server(Words{"token", "--player", "ada"} + key + options);
         BOOST_TEST_REQUIRE(token.wait() == 0);
-        return Guest(server.port, {{"token", Served::word_after(token.output(), "")}}).outcome();
+        return WebSocketClient(server.port, {{"token", ServerProcess::word_after(token.output(), "")}}).outcome();
     };
     BOOST_TEST(outcome_with(rules) == "welcome");
     BOOST_TEST(outcome_with({}) == "ACCESS_DENIED");
@@ -241,17 +245,17 @@ BOOST_AUTO_TEST_CASE(the_options_for_an_account_service_reach_both_commands) {
 }
 
 BOOST_AUTO_TEST_CASE(a_recording_replays_and_can_be_watched) {
-    const Scratch files;
-    const std::string recording = record_a_visit(files);
+    const TempFolder files;
+    const std::string recording = record_a_session(files);
     Process replay = start_server({"replay", recording});
     BOOST_TEST(replay.wait() == 0, replay.errors());
     BOOST_TEST(contains(replay.output(), "match the recording"));
     BOOST_TEST(start_server({"replay", files.write("junk", "junk")}).wait() == 2);
 
     Process showing = start_server({"replay", recording, "--serve", "--port", "0"});
-    Guest watcher(Served::wait_for_port(showing), {{"name", "watcher"}});
+    WebSocketClient watcher(ServerProcess::wait_for_port(showing), {{"name", "watcher"}});
     BOOST_TEST(!contains(watcher.socket().wait_for("\"ada\""), "watcher"));
-    BOOST_TEST(watcher.farewell() == "SHUTTING_DOWN");
+    BOOST_TEST(watcher.goodbye_reason() == "SHUTTING_DOWN");
     watcher.leave();
     BOOST_TEST(showing.wait() == 0);
     BOOST_TEST(showing.output() == replay.output());

@@ -8,7 +8,7 @@
 #include "client_sample/library/client.hpp"
 #include "client_sample/library/udp_transport.hpp"
 #include "tests/cli/programs.hpp"
-#include "tests/net/raw_sockets.hpp"
+#include "tests/support/raw_sockets.hpp"
 
 namespace helipad::testing {
 namespace {
@@ -80,7 +80,7 @@ struct UdpPlayer {
         return until([&] { return game.status() == client::Status::playing && game.stats().snapshots > seen + 2; });
     }
 
-    v1::Goodbye::Reason farewell() {
+    v1::Goodbye::Reason goodbye_reason() {
         until([] { return false; });
         return goodbye;
     }
@@ -109,7 +109,7 @@ std::string large_world() {
 BOOST_AUTO_TEST_SUITE(playing)
 
 BOOST_AUTO_TEST_CASE(port_0_gives_one_port_for_udp_and_tcp) {
-    const Served server;
+    const ServerProcess server;
     UdpPlayer ada(server.port, "ada");
     BOOST_TEST_REQUIRE(ada.plays());
     const WebSocket bob(server.port);
@@ -119,7 +119,7 @@ BOOST_AUTO_TEST_CASE(port_0_gives_one_port_for_udp_and_tcp) {
 
 BOOST_AUTO_TEST_CASE(a_server_bound_to_all_answers_from_the_address_that_was_called) {
     for (const char* all : {"0.0.0.0", "::"}) {
-        const Served server(heliport, {"--bind", all});
+        const ServerProcess server(heliport, {"--bind", all});
         BOOST_TEST(UdpPlayer({"127.0.0.2", server.port}, join_as("ada")).plays(), "bound to " << all);
         BOOST_TEST(UdpPlayer({"127.0.0.3", server.port}, join_as("bob")).plays(), "bound to " << all);
         BOOST_TEST(http(server.port, "GET /readyz").starts_with("HTTP/1.1 200 "));
@@ -127,7 +127,7 @@ BOOST_AUTO_TEST_CASE(a_server_bound_to_all_answers_from_the_address_that_was_cal
 }
 
 BOOST_AUTO_TEST_CASE(a_large_world_arrives_through_another_port_and_a_narrow_path) {
-    const Served server(large_world());
+    const ServerProcess server(large_world());
     Proxy proxy(server.port);
     UdpPlayer ada(proxy, "ada");
     BOOST_TEST(ada.until([&] { return ada.game.latest().entities.size() == 2003; }));
@@ -136,7 +136,7 @@ BOOST_AUTO_TEST_CASE(a_large_world_arrives_through_another_port_and_a_narrow_pat
 }
 
 BOOST_AUTO_TEST_CASE(a_pilot_whose_address_changes_keeps_character_and_seat) {
-    const Served server;
+    const ServerProcess server;
     Proxy proxy(server.port);
     UdpPlayer ada(proxy, "ada");
     ada.game.ride();
@@ -155,10 +155,10 @@ BOOST_AUTO_TEST_CASE(a_pilot_whose_address_changes_keeps_character_and_seat) {
 }
 
 BOOST_AUTO_TEST_CASE(a_taken_name_another_protocol_and_a_full_server_are_each_named) {
-    const Served server("max_players = 2\n" + std::string(heliport));
+    const ServerProcess server("max_players = 2\n" + std::string(heliport));
     const WebSocket ada(server.port);
     ada.join("ada");
-    BOOST_TEST(UdpPlayer(server.port, "ada").farewell() == v1::Goodbye::NAME_TAKEN);
+    BOOST_TEST(UdpPlayer(server.port, "ada").goodbye_reason() == v1::Goodbye::NAME_TAKEN);
 
     const WebSocket future(server.port);
     future.send(R"({"join": {"name": "eve", "protocol": 99}})");
@@ -166,7 +166,7 @@ BOOST_AUTO_TEST_CASE(a_taken_name_another_protocol_and_a_full_server_are_each_na
 
     const WebSocket bob(server.port);
     bob.join("bob");
-    BOOST_TEST(UdpPlayer(server.port, "cy").farewell() == v1::Goodbye::SERVER_FULL);
+    BOOST_TEST(UdpPlayer(server.port, "cy").goodbye_reason() == v1::Goodbye::SERVER_FULL);
     const WebSocket late(server.port);
     late.send(R"({"join": {"name": "dee"}})");
     const auto closing = late.wait_for_close();
@@ -175,7 +175,7 @@ BOOST_AUTO_TEST_CASE(a_taken_name_another_protocol_and_a_full_server_are_each_na
 }
 
 BOOST_AUTO_TEST_CASE(noise_disturbs_no_player_and_is_logged) {
-    Served server;
+    ServerProcess server;
     UdpPlayer ada(server.port, "ada");
     BOOST_TEST_REQUIRE(ada.plays());
     const Socket noise = Socket::udp();
@@ -185,11 +185,11 @@ BOOST_AUTO_TEST_CASE(noise_disturbs_no_player_and_is_logged) {
     BOOST_TEST(ada.plays());
     server.process.signal(SIGTERM);
     BOOST_TEST(server.process.wait() == 0);
-    BOOST_TEST(std::stoi(Served::word_after(server.process.errors(), "noise_datagrams=")) >= 50);
+    BOOST_TEST(std::stoi(ServerProcess::word_after(server.process.errors(), "noise_datagrams=")) >= 50);
 }
 
 BOOST_AUTO_TEST_CASE(sigterm_tells_every_client_and_waits_for_no_silent_one) {
-    Served server;
+    ServerProcess server;
     UdpPlayer ada(server.port, "ada");
     BOOST_TEST_REQUIRE(ada.plays());
     const WebSocket bob(server.port);
@@ -198,7 +198,7 @@ BOOST_AUTO_TEST_CASE(sigterm_tells_every_client_and_waits_for_no_silent_one) {
     bob.join("bob");
 
     server.process.signal(SIGTERM);
-    BOOST_TEST(ada.farewell() == v1::Goodbye::SHUTTING_DOWN);
+    BOOST_TEST(ada.goodbye_reason() == v1::Goodbye::SHUTTING_DOWN);
     BOOST_TEST(!ada.game.ending().failed);
     BOOST_TEST(server.process.wait() == 0);
     const auto closing = bob.wait_for_close();
@@ -218,7 +218,7 @@ constexpr std::string_view short_flight = R"({"tick": 0, "player": "ada", "join"
 )";
 
 BOOST_AUTO_TEST_CASE(send_flies_under_the_right_pin_and_refuses_the_wrong_one) {
-    const Served server;
+    const ServerProcess server;
     const Words send{"send", server.address(), "--inputs", server.files.write("flight.jsonl", short_flight), "--pin"};
     Process wrong = start_client(send + Words{std::string(64, '0')});
     BOOST_TEST(wrong.wait() == 1);
@@ -234,7 +234,7 @@ BOOST_AUTO_TEST_CASE(send_flies_under_the_right_pin_and_refuses_the_wrong_one) {
 }
 
 BOOST_AUTO_TEST_CASE(a_watched_world_reloads_when_saved_and_outlives_a_broken_save) {
-    Served server(heliport, {"--watch"});
+    ServerProcess server(heliport, {"--watch"});
     UdpPlayer ada(server.port, "ada");
     BOOST_TEST_REQUIRE(ada.plays());
 
@@ -249,10 +249,10 @@ BOOST_AUTO_TEST_CASE(a_watched_world_reloads_when_saved_and_outlives_a_broken_sa
 }
 
 BOOST_AUTO_TEST_CASE(a_watched_script_reloads_and_its_syntax_errors_are_located) {
-    const Scratch scripts;
+    const TempFolder scripts;
     const std::string world =
         "script = '" + scripts.write("rules.js", "$.log('first');") + "'\n" + std::string(heliport);
-    Served server(world, {"--watch"});
+    ServerProcess server(world, {"--watch"});
     BOOST_TEST(contains(server.process.errors(), R"(rules.js: "world": first)"));
 
     std::ignore = scripts.write("rules.js", "\n$.log(;");
@@ -276,7 +276,7 @@ BOOST_AUTO_TEST_CASE(a_watched_script_reloads_and_its_syntax_errors_are_located)
 }
 
 BOOST_AUTO_TEST_CASE(bots_all_connect) {
-    const Served server;
+    const ServerProcess server;
     Process bots = start_client({"bots", server.address(), "--count", "20", "--seconds", "1", "--json"});
     BOOST_TEST_REQUIRE(bots.wait() == 0, bots.errors());
     BOOST_TEST(std::stoi(json_field(bots.output(), "connected")) == 20);
@@ -285,7 +285,7 @@ BOOST_AUTO_TEST_CASE(bots_all_connect) {
 BOOST_AUTO_TEST_CASE(a_server_that_is_not_there_is_named) {
     const Socket silent = Socket::udp();
     const std::string address = "127.0.0.1:" + std::to_string(silent.port());
-    const Scratch files;
+    const TempFolder files;
     Process client = start_client({"send", address, "--inputs", files.write("flight.jsonl", short_flight)});
     BOOST_TEST(client.wait() == 1);
     BOOST_TEST(contains(client.errors(), "no answer from " + address));

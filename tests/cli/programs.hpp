@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "tests/net/process.hpp"
+#include "tests/support/process.hpp"
 
 namespace helipad::testing {
 
@@ -44,8 +44,8 @@ helicopter = { power = 8, drag = 30, angular_drag = 3000, power_filter_factor = 
 )";
 
 // `helipad-server serve` on port 0, once it has logged the port that it got.
-struct Served {
-    explicit Served(std::string_view world = heliport, const Words& options = {})
+struct ServerProcess {
+    explicit ServerProcess(std::string_view world = heliport, const Words& options = {})
         : process(start_server(Words{"serve", "--port", "0", "--world", files.write("world.toml", world)} + options)),
           port(wait_for_port(process)) {}
 
@@ -64,17 +64,17 @@ struct Served {
     [[nodiscard]] std::string address() const { return "127.0.0.1:" + std::to_string(port); }
     [[nodiscard]] std::string fingerprint() const { return word_after(process.errors(), "fingerprint "); }
 
-    Scratch files;
+    TempFolder files;
     Process process;
     std::uint16_t port;
 };
 
-inline int stop(Served& server) {
+inline int stop(ServerProcess& server) {
     server.process.signal(SIGTERM);
     return server.process.wait();
 }
 
-inline bool logs(const Served& server, std::string_view part) {
+inline bool logs(const ServerProcess& server, std::string_view part) {
     return eventually([&] { return contains(server.process.errors(), part); });
 }
 

@@ -7,24 +7,24 @@
 #include "client_sample/library/client.hpp"
 #include "client_sample/library/link_simulator.hpp"
 #include "client_sample/library/udp_transport.hpp"
-#include "client_sample/terminal/join_order.hpp"
-#include "tests/cli/calls.hpp"
+#include "client_sample/terminal/common/join_order.hpp"
+#include "tests/cli/http_clients.hpp"
 #include "tests/cli/programs.hpp"
-#include "tests/ops/samples.hpp"
+#include "tests/ops/metric_samples.hpp"
 
 namespace helipad::testing {
 namespace {
 
 // A server with a password and a certificate for 127.0.0.1, whose clients treat it as one that is far away.
 struct DistantServer {
-    static Words certificate_options(const Scratch& files) {
+    static Words certificate_options(const TempFolder& files) {
         make_certificate(files, "authority", {"-addext", "basicConstraints=critical,CA:TRUE"});
         issue(files);
         return {"--cert",          files.path("game.pem"),
                 "--key",           files.path("game.key"),
                 "--password-file", files.write("password", "sesame\n")};
     }
-    static void issue(const Scratch& files) {
+    static void issue(const TempFolder& files) {
         make_certificate(files, "game",
                          {"-CA", files.path("authority.pem"), "-CAkey", files.path("authority.key"), "-addext",
                           "subjectAltName=IP:127.0.0.1"});
@@ -50,8 +50,8 @@ struct DistantServer {
         return outcome_of(dial, options);
     }
 
-    Scratch files;
-    Served server{heliport, certificate_options(files)};
+    TempFolder files;
+    ServerProcess server{heliport, certificate_options(files)};
 };
 
 BOOST_FIXTURE_TEST_SUITE(secrets, DistantServer)
@@ -75,7 +75,8 @@ BOOST_AUTO_TEST_CASE(no_kind_of_secret_goes_to_an_unproven_server) {
     // Without a secret the join is sent, and it is the first that the server sees.
     BOOST_TEST(outcome_of(dialer({}), {}) == "this server needs a password");
     const auto refused = [&](const std::string& reason) {
-        return sample(call(server.port, "GET /metrics").body, "helipad_refused_joins_total{reason=\"" + reason + "\"}");
+        return sample(http_call(server.port, "GET /metrics").body,
+                      "helipad_refused_joins_total{reason=\"" + reason + "\"}");
     };
     BOOST_TEST(eventually([&] { return refused("access_denied") > 0; }));
     BOOST_TEST(refused("access_denied") + refused("resume_failed") == 1);
@@ -124,8 +125,8 @@ BOOST_AUTO_TEST_CASE(a_renewal_needs_no_signal_and_a_client_that_verifies_follow
 BOOST_AUTO_TEST_CASE(a_new_password_needs_no_signal) {
     std::filesystem::rename(files.write("next", "barley\n"), files.path("password"));
     BOOST_TEST_REQUIRE(eventually([&] { return contains(server.process.errors(), "reloaded the secrets"); }));
-    BOOST_TEST(Guest(server.port, {{"password", "barley"}}).outcome() == "welcome");
-    BOOST_TEST(Guest(server.port, {{"password", "sesame"}}).outcome() == "ACCESS_DENIED");
+    BOOST_TEST(WebSocketClient(server.port, {{"password", "barley"}}).outcome() == "welcome");
+    BOOST_TEST(WebSocketClient(server.port, {{"password", "sesame"}}).outcome() == "ACCESS_DENIED");
 }
 
 BOOST_AUTO_TEST_SUITE_END()

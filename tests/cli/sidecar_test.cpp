@@ -11,7 +11,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "tests/cli/calls.hpp"
+#include "tests/cli/http_clients.hpp"
 #include "tests/cli/programs.hpp"
 
 namespace helipad::testing {
@@ -68,7 +68,8 @@ private:
         std::string head;
         for (char letter = 0; !head.ends_with("\r\n\r\n") && ::read(peer, &letter, 1) == 1;) head += letter;
         std::string body(
-            contains(head, "Content-Length") ? std::stoul(Served::word_after(head, "Content-Length: ")) : 0, ' ');
+            contains(head, "Content-Length") ? std::stoul(ServerProcess::word_after(head, "Content-Length: ")) : 0,
+            ' ');
         if (!body.empty()) ::recv(peer, body.data(), body.size(), MSG_WAITALL);
         const std::scoped_lock lock(mutex_);
         heard_.push_back(head.substr(0, head.find("HTTP/")) + body);
@@ -90,13 +91,13 @@ BOOST_FIXTURE_TEST_SUITE(sidecar, MockSidecar)
 
 BOOST_AUTO_TEST_CASE(a_server_waits_for_its_sidecar_is_used_and_shuts_down) {
     Process server = start_game({"--room-expiry", "0.2"});
-    const std::uint16_t port = Served::wait_for_port(server);
+    const std::uint16_t port = ServerProcess::wait_for_port(server);
     BOOST_TEST(eventually([&] { return contains(server.errors(), "waiting for the Agones sidecar"); }));
     start();
     BOOST_TEST(hears("POST /ready {}"));
     BOOST_TEST(hears("POST /health {}"));
 
-    Guest ada(port, {{"name", "ada"}});
+    WebSocketClient ada(port, {{"name", "ada"}});
     BOOST_TEST(hears("POST /allocate {}"));
     BOOST_TEST(hears(R"(PATCH /v1beta1/counters/players {"count":"1"})"));
     ada.leave();
@@ -107,7 +108,7 @@ BOOST_AUTO_TEST_CASE(a_server_waits_for_its_sidecar_is_used_and_shuts_down) {
 BOOST_AUTO_TEST_CASE(a_server_in_use_hears_of_a_second_allocation_and_of_an_update) {
     start();
     Process server = start_game({});
-    const Guest ada(Served::wait_for_port(server), {{"name", "ada"}});
+    const WebSocketClient ada(ServerProcess::wait_for_port(server), {{"name", "ada"}});
     const std::string count = R"(PATCH /v1beta1/counters/players {"count":"1"})";
     BOOST_TEST(hears(count));
     Json object{{"status", {{"state", "Allocated"}}}};
@@ -122,7 +123,7 @@ BOOST_AUTO_TEST_CASE(a_server_in_use_hears_of_a_second_allocation_and_of_an_upda
 BOOST_AUTO_TEST_CASE(a_sidecar_that_hangs_stops_neither_the_game_nor_its_end) {
     hang();
     Process server = start_game({});
-    Guest ada(Served::wait_for_port(server), {{"name", "ada"}});
+    WebSocketClient ada(ServerProcess::wait_for_port(server), {{"name", "ada"}});
     BOOST_TEST(contains(ada.socket().wait_for("\"snapshot\""), "ada"));
     ada.leave();
     server.signal(SIGTERM);

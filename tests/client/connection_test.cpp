@@ -2,8 +2,8 @@
 
 #include <boost/test/unit_test.hpp>
 
-#include "tests/support/play_trial.hpp"
-#include "tests/support/worlds.hpp"
+#include "tests/support/prediction_trial.hpp"
+#include "tests/support/world_toml.hpp"
 
 namespace helipad::testing {
 namespace {
@@ -20,22 +20,22 @@ v1::ClientMessage query_numbered(std::uint32_t id, double radius = 1) {
     return message;
 }
 
-std::vector<std::uint32_t> answered(const Guest& guest) {
+std::vector<std::uint32_t> answered_query_ids(const TestClient& test_client) {
     std::vector<std::uint32_t> ids;
-    for (const v1::ServerMessage& message : guest.messages) {
+    for (const v1::ServerMessage& message : test_client.messages) {
         if (message.has_tile_answer()) ids.push_back(message.tile_answer().id());
     }
     return ids;
 }
 
-struct Heliport : VirtualNetwork {
-    Heliport() : VirtualNetwork(world_from(ground_toml() + helicopter_toml() + ladder_toml())) {}
+struct ConnectionFixture : VirtualNetwork {
+    ConnectionFixture() : VirtualNetwork(world_from(ground_toml() + helicopter_toml() + ladder_toml())) {}
 };
 
-BOOST_FIXTURE_TEST_SUITE(connection, Heliport)
+BOOST_FIXTURE_TEST_SUITE(connection, ConnectionFixture)
 
 BOOST_AUTO_TEST_CASE(a_caller_at_240_frames_a_second_is_never_refused_and_its_last_value_arrives) {
-    Guest& ada = add("ada", bad_network());
+    TestClient& ada = add("ada", bad_network());
     ada.frame_rate = 240;
     double turn = 0;
     ada.before_update = [&] {
@@ -55,7 +55,7 @@ BOOST_AUTO_TEST_CASE(a_caller_at_240_frames_a_second_is_never_refused_and_its_la
 
 BOOST_AUTO_TEST_CASE(a_fast_tick_on_a_slow_path_does_not_pile_inputs_up) {
     VirtualNetwork fast(world_from("tick_rate = 240\n" + ground_toml()));
-    Guest& ada = fast.add("ada", {.delay = std::chrono::milliseconds(150)});
+    TestClient& ada = fast.add("ada", {.delay = std::chrono::milliseconds(150)});
     ada.frame_rate = 240;
     double turn = 0;
     ada.before_update = [&] { ada.client->steer({1, 1}, turn += 0.01); };
@@ -66,7 +66,7 @@ BOOST_AUTO_TEST_CASE(a_fast_tick_on_a_slow_path_does_not_pile_inputs_up) {
 }
 
 BOOST_AUTO_TEST_CASE(a_steer_is_news_again_after_a_dismount) {
-    Guest& ada = add("ada");
+    TestClient& ada = add("ada");
     ada.before_update = [&] { ada.client->steer({0, -1}); };
     ada.client->ride();
     run(1);
@@ -76,7 +76,7 @@ BOOST_AUTO_TEST_CASE(a_steer_is_news_again_after_a_dismount) {
 }
 
 BOOST_AUTO_TEST_CASE(timed_inputs_take_effect_on_their_ticks_whatever_the_frame_rate) {
-    Guest& ada = add("ada", {}, {.thin_inputs = false});
+    TestClient& ada = add("ada", {}, {.thin_inputs = false});
     ada.frame_rate = 13;
     run(2);
     v1::ClientMessage steer;
@@ -91,32 +91,32 @@ BOOST_AUTO_TEST_CASE(timed_inputs_take_effect_on_their_ticks_whatever_the_frame_
 
 BOOST_AUTO_TEST_CASE(the_input_lead_returns_to_its_target_despite_skew_and_a_burst) {
     for (const double speed : {0.99, 1.01}) {
-        Guest& guest = add(fmt::format("at {}", speed), {.delay = std::chrono::milliseconds(50)});
-        guest.clock_speed = speed;
+        TestClient& test_client = add(fmt::format("at {}", speed), {.delay = std::chrono::milliseconds(50)});
+        test_client.clock_speed = speed;
         double turn = 0;
-        guest.before_update = [&] { guest.client->steer({0.01, 0}, turn += 0.01); };
+        test_client.before_update = [&] { test_client.client->steer({0.01, 0}, turn += 0.01); };
         // Ticks to spare, after the three that an input spends on its way.
-        const auto depth = [&] { return guest.client->input_tick() - world().tick() - 3; };
+        const auto depth = [&] { return test_client.client->input_tick() - world().tick() - 3; };
         run(60);
         BOOST_TEST((depth() >= 0 && depth() <= 3), depth());
-        guest.route.cut = true;
+        test_client.route.disconnected = true;
         run(0.5);
-        guest.route.cut = false;
+        test_client.route.disconnected = false;
         run(6);
         const std::uint64_t late = room.counters().late_frames;
         run(10);
         BOOST_TEST((depth() >= 0 && depth() <= 3), depth());
         BOOST_TEST(room.counters().late_frames == late);
-        guest.before_update = nullptr;
+        test_client.before_update = nullptr;
     }
 }
 
 BOOST_AUTO_TEST_CASE(a_large_answer_is_split_and_keeps_its_place_in_the_order) {
-    Guest& ada = add("ada", bad_network());
+    TestClient& ada = add("ada", bad_network());
     ada.client->send(query_numbered(1, 500));
     ada.client->send(query_numbered(2));
     run(4);
-    BOOST_TEST(answered(ada) == (std::vector<std::uint32_t>{1, 2}), boost::test_tools::per_element());
+    BOOST_TEST(answered_query_ids(ada) == (std::vector<std::uint32_t>{1, 2}), boost::test_tools::per_element());
     BOOST_TEST(ada.count([](const auto& message) { return message.tile_answer().cells_size() > 3000; }) == 1);
 }
 
@@ -130,7 +130,7 @@ BOOST_AUTO_TEST_CASE(after_a_three_second_outage_all_is_well_within_one) {
 }
 
 BOOST_AUTO_TEST_CASE(a_new_address_mid_flight_keeps_the_character_the_seat_and_every_request) {
-    Guest& ada = add("ada", bad_network(), predicting());
+    TestClient& ada = add("ada", bad_network(), with_prediction());
     ada.client->ride();
     ada.client->steer({0, 1});
     run(3);
@@ -147,18 +147,18 @@ BOOST_AUTO_TEST_CASE(a_new_address_mid_flight_keeps_the_character_the_seat_and_e
     BOOST_TEST(world().entities().size() == 3U);
     BOOST_TEST(room.connections() == 1U);
     BOOST_TEST(entity("craft").velocity.y > 5);
-    BOOST_TEST(answered(ada) == (std::vector<std::uint32_t>{1, 2, 3}), boost::test_tools::per_element());
+    BOOST_TEST(answered_query_ids(ada) == (std::vector<std::uint32_t>{1, 2, 3}), boost::test_tools::per_element());
     BOOST_TEST(ada.count(&v1::ServerMessage::has_event) == 1);
 }
 
 BOOST_AUTO_TEST_CASE(an_outage_past_the_timeout_is_resumed_and_one_past_the_window_is_explained) {
-    Guest& ada = add("ada");
+    TestClient& ada = add("ada");
     ada.client->steer({-1, 0});
     run(1);
     const auto outage = [&](double seconds) {
-        ada.route.cut = true;
+        ada.route.disconnected = true;
         run(seconds);
-        ada.route.cut = false;
+        ada.route.disconnected = false;
         run(1);
     };
     outage(28);
@@ -168,9 +168,9 @@ BOOST_AUTO_TEST_CASE(an_outage_past_the_timeout_is_resumed_and_one_past_the_wind
     BOOST_TEST(ada.client->ending().failed);
     BOOST_TEST(ada.messages.back().goodbye().reason() == v1::Goodbye::RESUME_FAILED);
 
-    Guest& bob = add("bob");
+    TestClient& bob = add("bob");
     run(1);
-    bob.route.cut = true;
+    bob.route.disconnected = true;
     run(61);
     BOOST_TEST(bob.client->ending().reason == "the connection was lost, and the server did not come back");
 }
@@ -178,18 +178,18 @@ BOOST_AUTO_TEST_CASE(an_outage_past_the_timeout_is_resumed_and_one_past_the_wind
 BOOST_AUTO_TEST_CASE(a_resume_loses_no_request_however_many_were_on_their_way) {
     VirtualNetwork network(
         world_from("[limits]\ntile_query = { rate = 2000, burst = 2000 }\n" + ground_toml() + ladder_toml()));
-    Guest& ada = network.add("ada", {.delay = std::chrono::milliseconds(20)});
+    TestClient& ada = network.add("ada", {.delay = std::chrono::milliseconds(20)});
     network.run(1);
     ++ada.route.address;
     for (std::uint32_t id = 0; id < 1500; ++id) ada.client->send(query_numbered(id));
     network.run(10);
-    const std::vector<std::uint32_t> ids = answered(ada);
+    const std::vector<std::uint32_t> ids = answered_query_ids(ada);
     BOOST_TEST((ids.size() == 1500 && std::ranges::is_sorted(ids) && ids.back() == 1499), ids.size());
     BOOST_TEST(ada.client->stats().notices_lost == 0U);
 }
 
 BOOST_AUTO_TEST_CASE(a_pilot_flies_on_after_a_long_pause_of_the_server) {
-    Guest& ada = add("ada", {.delay = std::chrono::milliseconds(20)}, predicting());
+    TestClient& ada = add("ada", {.delay = std::chrono::milliseconds(20)}, with_prediction());
     ada.client->ride();
     ada.client->steer({0, 1});
     for (const double seconds : {15, 33}) {
@@ -206,7 +206,7 @@ BOOST_AUTO_TEST_CASE(a_pilot_flies_on_after_a_long_pause_of_the_server) {
 }
 
 BOOST_AUTO_TEST_CASE(a_held_steer_outlives_a_stalled_game_and_a_path_that_works_one_way) {
-    Guest& ada = add("ada", {.delay = std::chrono::milliseconds(20)});
+    TestClient& ada = add("ada", {.delay = std::chrono::milliseconds(20)});
     ada.client->steer({-1, 0});
     run(1);
     ada.next_frame += std::chrono::seconds(4);
@@ -215,16 +215,16 @@ BOOST_AUTO_TEST_CASE(a_held_steer_outlives_a_stalled_game_and_a_path_that_works_
     run(0.6);
     BOOST_TEST(entity("ada").velocity.x < -4.9);
 
-    ada.route.deaf = true;
+    ada.route.upstream_blocked = true;
     run(4);
     BOOST_TEST(entity("ada").velocity.x == 0);
-    ada.route.deaf = false;
+    ada.route.upstream_blocked = false;
     run(0.5);
     BOOST_TEST(entity("ada").velocity.x < -4.9);
 }
 
 BOOST_AUTO_TEST_CASE(no_input_is_refused_or_lost_when_the_server_is_paused) {
-    Guest& ada = add("ada", {.delay = std::chrono::milliseconds(20)}, predicting());
+    TestClient& ada = add("ada", {.delay = std::chrono::milliseconds(20)}, with_prediction());
     for (const double seconds : {0.4, 0.9, 2.0, 8.0}) {
         BOOST_TEST_INFO_SCOPE(seconds);
         double turn = 0;
@@ -245,7 +245,7 @@ BOOST_AUTO_TEST_CASE(the_slowest_ticks_are_not_taken_for_silence) {
     for (const int rate : {1, 3, 10}) {
         BOOST_TEST_INFO_SCOPE(rate);
         VirtualNetwork slow(world_from(fmt::format("tick_rate = {}\n", rate) + ground_toml()));
-        Guest& ada = slow.add("ada", {.delay = std::chrono::milliseconds(20)}, predicting());
+        TestClient& ada = slow.add("ada", {.delay = std::chrono::milliseconds(20)}, with_prediction());
         ada.client->steer({1, 0});
         slow.run(20);
         BOOST_TEST(slow.entity("ada").pose.position.x > 70);
@@ -255,11 +255,11 @@ BOOST_AUTO_TEST_CASE(the_slowest_ticks_are_not_taken_for_silence) {
 }
 
 BOOST_AUTO_TEST_CASE(each_ending_has_its_reason) {
-    Guest& ada = add("ada");
-    Guest& bob = add("bob");
+    TestClient& ada = add("ada");
+    TestClient& bob = add("bob");
     run(0.5);
-    const Guest& twin = add("ada");
-    Guest& unheard = add("unheard");
+    const TestClient& twin = add("ada");
+    TestClient& unheard = add("unheard");
     unheard.route.tamper = [](std::string& packet) { packet.clear(); };
     bob.client->leave();
     run(0.5);

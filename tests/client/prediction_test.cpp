@@ -1,17 +1,17 @@
 #include <boost/test/unit_test.hpp>
 
 #include "tests/sim/levels.hpp"
-#include "tests/support/play_trial.hpp"
-#include "tests/support/worlds.hpp"
+#include "tests/support/prediction_trial.hpp"
+#include "tests/support/world_toml.hpp"
 
 namespace helipad::testing {
 namespace {
 
-Vec3 drawn_position(const Guest& guest, std::uint32_t id) {
-    return guest.client->scene().find(id)->pose.position;
+Vec3 drawn_position(const TestClient& test_client, std::uint32_t id) {
+    return test_client.client->scene().find(id)->pose.position;
 }
 
-Vec3 drawn_on_deck(const Guest& viewer, std::uint32_t id) {
+Vec3 drawn_on_deck(const TestClient& viewer, std::uint32_t id) {
     const client::Scene scene = viewer.client->scene();
     return inverse(scene.find(1)->pose) * scene.find(id)->pose.position;
 }
@@ -19,7 +19,7 @@ Vec3 drawn_on_deck(const Guest& viewer, std::uint32_t id) {
 // The largest correction while the player runs to and fro, jumping, and steering down for every third jump.
 double worst_correction(sim::WorldDef def) {
     VirtualNetwork network(std::move(def));
-    Guest& ada = network.add("ada", {.delay = std::chrono::milliseconds(75)}, predicting());
+    TestClient& ada = network.add("ada", {.delay = std::chrono::milliseconds(75)}, with_prediction());
     network.run(3);
     double worst = 0;
     ada.after_update = [&] { worst = std::max(worst, ada.client->stats().last_correction); };
@@ -59,9 +59,9 @@ BOOST_AUTO_TEST_CASE(a_run_on_stairs_is_predicted) {
 }
 
 BOOST_AUTO_TEST_CASE(a_bad_network_hardly_corrects_any_activity) {
-    for (const Activity& activity : activities()) {
-        BOOST_TEST_INFO_SCOPE(activity.name);
-        const TrialResult result = play_trial(activity, 60, 1);
+    for (const PredictionScenario& scenario : prediction_scenarios()) {
+        BOOST_TEST_INFO_SCOPE(scenario.name);
+        const TrialResult result = prediction_trial(scenario, 60, 1);
         BOOST_TEST(result.travelled > 50);
         BOOST_TEST(result.corrections.size() > 500U);
         BOOST_TEST(percentile(result.corrections, 0.99) < 1e-3);
@@ -72,14 +72,14 @@ BOOST_AUTO_TEST_CASE(a_bad_network_hardly_corrects_any_activity) {
 }
 
 BOOST_AUTO_TEST_CASE(an_input_moves_the_picture_in_the_next_frame) {
-    for (const double frame_rate : {30, 60, 144, 240}) BOOST_TEST(slowest_response(frame_rate, 20) == 1, frame_rate);
+    for (const double frame_rate : {30, 60, 144, 240}) BOOST_TEST(max_response_frames(frame_rate, 20) == 1, frame_rate);
 }
 
 BOOST_AUTO_TEST_CASE(riders_are_drawn_still_on_their_deck) {
     VirtualNetwork network(
         world_from(deck_toml("velocity = [6, 0, 0]\nspin = [0, 0.8, 0]") + spawn_toml("[-9, 0.25, 4]")));
-    Guest& ada = network.add("ada", bad_network(1), predicting());
-    const Guest& bob = network.add("bob", bad_network(2));
+    TestClient& ada = network.add("ada", bad_network(1), with_prediction());
+    const TestClient& bob = network.add("bob", bad_network(2));
     network.run(3);
     const Vec3 own = drawn_on_deck(ada, ada.id());
     const Vec3 other = drawn_on_deck(ada, bob.id());
@@ -94,8 +94,8 @@ BOOST_AUTO_TEST_CASE(riders_are_drawn_still_on_their_deck) {
 
 BOOST_AUTO_TEST_CASE(another_players_jump_stays_over_its_place_on_the_deck) {
     VirtualNetwork network(world_from(deck_toml("velocity = [10, 0, 0]")));
-    Guest& ada = network.add("ada", bad_network(1), predicting());
-    const Guest& bob = network.add("bob");
+    TestClient& ada = network.add("ada", bad_network(1), with_prediction());
+    const TestClient& bob = network.add("bob");
     network.run(3);
     const Vec3 start = drawn_on_deck(ada, bob.id());
     double slip = 0;
@@ -113,8 +113,8 @@ BOOST_AUTO_TEST_CASE(another_players_jump_stays_over_its_place_on_the_deck) {
 
 BOOST_AUTO_TEST_CASE(others_glide_at_their_true_speed) {
     VirtualNetwork network(world_from(ground_toml()));
-    Guest& ada = network.add("ada", bad_network(), predicting());
-    const Guest& bob = network.add("bob");
+    TestClient& ada = network.add("ada", bad_network(), with_prediction());
+    const TestClient& bob = network.add("bob");
     bob.client->steer({1, 0});
     network.run(4);
     Vec3 last = drawn_position(ada, bob.id());
@@ -133,7 +133,7 @@ BOOST_AUTO_TEST_CASE(others_glide_at_their_true_speed) {
 
 BOOST_AUTO_TEST_CASE(a_surprise_is_smoothed_and_a_long_teleport_is_not) {
     VirtualNetwork network(world_from(ground_toml()));
-    Guest& ada = network.add("ada", bad_network(), predicting());
+    TestClient& ada = network.add("ada", bad_network(), with_prediction());
     network.run(3);
     double longest_step = 0;
     double correction = 0;
@@ -155,16 +155,16 @@ BOOST_AUTO_TEST_CASE(a_surprise_is_smoothed_and_a_long_teleport_is_not) {
 
 BOOST_AUTO_TEST_CASE(pilot_and_passenger_both_see_each_other_in_their_seats) {
     VirtualNetwork network(world_from(ground_toml() + helicopter_toml()));
-    Guest& pilot = network.add("pilot", bad_network(1), predicting());
+    TestClient& pilot = network.add("pilot", bad_network(1), with_prediction());
     pilot.client->ride();
     network.run(2);
-    const Guest& passenger = network.add("passenger", bad_network(2), predicting());
+    const TestClient& passenger = network.add("passenger", bad_network(2), with_prediction());
     passenger.client->ride();
     network.run(3);
     pilot.client->steer({0, 1});
     pilot.client->look(yaw_rotation(2, -0.4));
     pilot.after_update = [&] {
-        for (const Guest* viewer : {static_cast<const Guest*>(&pilot), &passenger}) {
+        for (const TestClient* viewer : {static_cast<const TestClient*>(&pilot), &passenger}) {
             const client::Scene scene = viewer->client->scene();
             const Pose craft = scene.find(2)->pose;
             BOOST_TEST_REQUIRE(distance(scene.find(pilot.id())->pose.position, craft * Vec3{0, -0.5, -1}) < 0.005);
@@ -177,7 +177,7 @@ BOOST_AUTO_TEST_CASE(pilot_and_passenger_both_see_each_other_in_their_seats) {
 
 BOOST_AUTO_TEST_CASE(nonsense_from_the_game_is_refused_and_spoils_no_prediction) {
     VirtualNetwork network(world_from(ground_toml()));
-    Guest& ada = network.add("ada", {}, predicting());
+    TestClient& ada = network.add("ada", {}, with_prediction());
     network.run(1);
     ada.client->steer({std::nan(""), 1});
     ada.client->look({0, 0, 0, 0});

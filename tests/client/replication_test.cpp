@@ -3,12 +3,12 @@
 #include <boost/test/unit_test.hpp>
 #include <rapidcheck.h>
 
-#include "protocol/limits.hpp"
-#include "server/formats/world_file.hpp"
-#include "tests/support/agreement.hpp"
-#include "tests/support/crowd.hpp"
-#include "tests/support/play_trial.hpp"
-#include "tests/support/worlds.hpp"
+#include "core/wire/limits.hpp"
+#include "server/formats/world_loader.hpp"
+#include "tests/support/crowd_world.hpp"
+#include "tests/support/matches_server.hpp"
+#include "tests/support/prediction_trial.hpp"
+#include "tests/support/world_toml.hpp"
 
 namespace helipad::testing {
 namespace {
@@ -19,23 +19,23 @@ std::string crate_toml(int index, Vec3 at, std::string_view more = "") {
 }
 
 // Counts the bytes of states and of the stream that reach a client.
-struct Meter {
-    explicit Meter(Route& route) {
+struct PayloadCounter {
+    explicit PayloadCounter(NetworkPath& route) {
         route.tamper = [this](std::string& bytes) {
             v1::ServerPacket packet;
             BOOST_TEST_REQUIRE(packet.ParseFromString(bytes));
-            news += packet.snapshot().states().size();
-            for (const v1::Fragment& fragment : packet.header().fragments()) news += fragment.data().size();
+            payload_bytes += packet.snapshot().states().size();
+            for (const v1::Fragment& fragment : packet.header().fragments()) payload_bytes += fragment.data().size();
         };
     }
-    std::size_t news = 0;
+    std::size_t payload_bytes = 0;
 };
 
 BOOST_AUTO_TEST_SUITE(replication)
 
 BOOST_AUTO_TEST_CASE(the_harbour_is_decoded_as_the_server_has_it) {
     VirtualNetwork network(formats::load_builtin_world().def);
-    Guest& ada = network.add("ada");
+    TestClient& ada = network.add("ada");
     ada.frame_rate = 500;
     ada.client->ride();
     ada.client->steer({0, 0.3});
@@ -64,23 +64,23 @@ BOOST_AUTO_TEST_CASE(what_rests_rides_or_follows_a_rule_costs_nothing) {
     VirtualNetwork network(world_from(
         route + deck_toml("velocity = [1, 0, 0]\nspin = [0, 0.3, 0]") + crate_toml(0, {-4, 0.75, 2}) +
         entity_toml("bat", "mob", "[1, 1, 1]", "[0, 0, 0]", "follow = { path = 'p', speed = 2, ping_pong = true }")));
-    Guest& ada = network.add("ada");
+    TestClient& ada = network.add("ada");
     network.run(4);
-    const Meter meter(ada.route);
+    const PayloadCounter counter(ada.route);
     network.run(10);
-    BOOST_TEST(meter.news == 0U);
-    BOOST_TEST(network.run_until([&] { return agrees(ada, network.world()); }, 0.2));
+    BOOST_TEST(counter.payload_bytes == 0U);
+    BOOST_TEST(network.run_until([&] { return matches_server(ada, network.world()); }, 0.2));
 }
 
 BOOST_AUTO_TEST_CASE(something_still_for_70000_ticks_moves_again_near_the_32_bit_limit) {
     const std::string toml = "tick_rate = 240\nsnapshot_rate = 10\n" + ground_toml() + crate_toml(0, {5, 0.5, 0});
     VirtualNetwork network(world_from(toml), (Tick{1} << 32) - 35'000);
-    Guest& ada = network.add("ada");
+    TestClient& ada = network.add("ada");
     network.run(70'000 / 240.0);
     network.room.place(network.entity("crate-0").id, {9, 2, 0}, {});
     ada.client->ride();
     network.run(3);
-    BOOST_TEST(agrees(ada, network.world()));
+    BOOST_TEST(matches_server(ada, network.world()));
     BOOST_TEST(ada.count(&v1::ServerMessage::has_refusal) == 1);
     BOOST_TEST(ada.client->stats().resumes == 0U);
 }
@@ -92,24 +92,25 @@ BOOST_AUTO_TEST_CASE(any_pattern_of_loss_and_reordering_converges) {
     BOOST_TEST(rc::check([&] {
         const auto below = [](int limit) { return *rc::gen::resize(100, rc::gen::inRange(0, limit)); };
         VirtualNetwork network(def);
-        Guest& ada = network.add("ada", {from_seconds(below(120) / 1e3), from_seconds(below(60) / 1e3), below(30) / 1e2,
-                                         below(40) / 1e2, below(40) / 1e2, *rc::gen::arbitrary<std::uint64_t>()});
-        Guest& bob = network.add("bob");
+        TestClient& ada =
+            network.add("ada", {from_seconds(below(120) / 1e3), from_seconds(below(60) / 1e3), below(30) / 1e2,
+                                below(40) / 1e2, below(40) / 1e2, *rc::gen::arbitrary<std::uint64_t>()});
+        TestClient& bob = network.add("bob");
         RC_ASSERT(network.run_until([&] { return ada.id() != 0 && bob.id() != 0; }, 5));
         bob.client->ride();
         for (int turn = 0; turn < 12; ++turn) {
-            ada.route.cut = below(4) == 0;
+            ada.route.disconnected = below(4) == 0;
             ada.route.address += below(12) == 0 ? 1 : 0;
             network.room.place(network.entity(fmt::format("crate-{}", below(8))).id,
                                {below(40) - 20.0, 2, 6.0 + 2 * turn}, {});
             network.room.place(network.entity("ada").id, {below(12) - 4.0, 0, -4}, {});
             network.run(below(500) / 1e3);
         }
-        ada.route.cut = false;
+        ada.route.disconnected = false;
         bob.client->dismount();
         network.run(2);
         RC_ASSERT(network.run_until(
-            [&] { return agrees(ada, network.world()) && ada.count(&v1::ServerMessage::has_event) >= 2; }, 10));
+            [&] { return matches_server(ada, network.world()) && ada.count(&v1::ServerMessage::has_event) >= 2; }, 10));
         RC_ASSERT(ada.count(&v1::ServerMessage::has_event) == 2);
     }));
 }
@@ -121,7 +122,7 @@ BOOST_AUTO_TEST_CASE(a_short_budget_favours_the_near_and_starves_nothing) {
             crate_toml(index, {3.0 + index % 40 * 3, 3.0 * static_cast<int>(index / 40), 0}, "spin = [0.3, 1, 0.5]");
     }
     VirtualNetwork network(world_from(toml));
-    Guest& ada = network.add("ada", {.loss = 0.35});
+    TestClient& ada = network.add("ada", {.loss = 0.35});
     network.run(25);
 
     std::map<std::uint32_t, Quat> last;
@@ -144,17 +145,17 @@ BOOST_AUTO_TEST_CASE(a_short_budget_favours_the_near_and_starves_nothing) {
 
 BOOST_AUTO_TEST_CASE(a_hundred_joins_on_one_tick_all_succeed_and_share_a_bounded_amount_of_scenery) {
     VirtualNetwork network(world_from(crowd_toml(0.8, 1)));
-    std::vector<Guest*> guests;
-    guests.reserve(100);
-    for (int index = 0; index < 100; ++index) guests.push_back(&network.add(fmt::format("guest-{}", index)));
+    std::vector<TestClient*> test_clients;
+    test_clients.reserve(100);
+    for (int index = 0; index < 100; ++index) test_clients.push_back(&network.add(fmt::format("guest-{}", index)));
     network.run(2.5);
 
     std::map<std::uint64_t, std::size_t> made_on_tick;
-    for (const Guest* guest : guests) {
-        BOOST_TEST_REQUIRE(guest->client->welcome().tick() == 0U);
-        BOOST_TEST_REQUIRE(guest->client->latest().entities.size() > 20U);
-        BOOST_TEST_REQUIRE(guest->route.largest_packet <= protocol::max_packet_bytes);
-        for (const auto& message : guest->messages)
+    for (const TestClient* test_client : test_clients) {
+        BOOST_TEST_REQUIRE(test_client->client->welcome().tick() == 0U);
+        BOOST_TEST_REQUIRE(test_client->client->latest().entities.size() > 20U);
+        BOOST_TEST_REQUIRE(test_client->route.largest_packet <= protocol::max_packet_bytes);
+        for (const auto& message : test_client->messages)
             made_on_tick[message.scenery().tick()] += message.scenery().ByteSizeLong();
     }
     for (const auto& [tick, bytes] : made_on_tick) BOOST_TEST(bytes < 150'000U);
@@ -163,12 +164,12 @@ BOOST_AUTO_TEST_CASE(a_hundred_joins_on_one_tick_all_succeed_and_share_a_bounded
 
 BOOST_AUTO_TEST_CASE(a_late_joiner_sees_a_pilot_in_the_seat_from_the_first_frame) {
     VirtualNetwork network(world_from(ground_toml() + helicopter_toml()));
-    Guest& pilot = network.add("pilot");
+    TestClient& pilot = network.add("pilot");
     pilot.client->ride();
     pilot.client->steer({0, 0.5});
     pilot.client->look(yaw_rotation(1, -0.3));
     network.run(3);
-    Guest& late = network.add("late", bad_network(), predicting());
+    TestClient& late = network.add("late", bad_network(), with_prediction());
     int frames = 0;
     late.after_update = [&] {
         const client::Scene scene = late.client->scene();
@@ -183,7 +184,7 @@ BOOST_AUTO_TEST_CASE(a_late_joiner_sees_a_pilot_in_the_seat_from_the_first_frame
 
 BOOST_AUTO_TEST_CASE(corrupt_packets_are_dropped_and_counted) {
     VirtualNetwork network(world_from(ground_toml()));
-    Guest& ada = network.add("ada");
+    TestClient& ada = network.add("ada");
     ada.client->steer({0, 1});
     network.run(1);
     int count = 0;
@@ -200,7 +201,7 @@ BOOST_AUTO_TEST_CASE(corrupt_packets_are_dropped_and_counted) {
     network.run(1);
     BOOST_TEST(ada.client->stats().corrupt_packets == 6U);
     BOOST_TEST(ada.client->stats().false_acks == 3U);
-    BOOST_TEST(agrees(ada, network.world()));
+    BOOST_TEST(matches_server(ada, network.world()));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

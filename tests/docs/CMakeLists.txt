@@ -11,7 +11,7 @@ string(REGEX MATCH "target_link_libraries\\(my_game PRIVATE ([^)]*)\\)" line "${
 separate_arguments(targets UNIX_COMMAND "${CMAKE_MATCH_1}")
 target_link_libraries(client_example PRIVATE ${targets})
 
-helipad_tests(docs SOURCES client_example_test.cpp PRIVATE helipad_net_testing)
+helipad_tests(docs SOURCES client_example_test.cpp PRIVATE helipad::test_support)
 target_compile_definitions(docs_tests PRIVATE
   HELIPAD_SERVER="$<TARGET_FILE:helipad-server>" HELIPAD_CLIENT="$<TARGET_FILE:helipad-client>"
   HELIPAD_CLIENT_EXAMPLE="$<TARGET_FILE:client_example>")

@@ -1,3 +1,7 @@
 helipad_tests(formats
-  SOURCES drawing_test.cpp imports_test.cpp mistakes_test.cpp playable_test.cpp shapes_test.cpp world_file_test.cpp
+  SOURCES
+    world_loader_test.cpp
+    spawn_search/spawn_search_test.cpp
+    svg/draw_world_test.cpp
+    world_file/errors_test.cpp world_file/imports_test.cpp world_file/shapes_test.cpp
   PRIVATE helipad::formats pugixml::pugixml)

@@ -1,6 +1,6 @@
 helipad_library(fuzz_targets
-  SOURCES file_targets.cpp stored_targets.cpp wire_targets.cpp
-  PRIVATE helipad::access helipad::dtls helipad::net helipad::storage helipad::test_network helipad_net_testing)
+  SOURCES file_targets.cpp storage_targets.cpp wire_targets.cpp
+  PRIVATE helipad::access helipad::dtls helipad::net helipad::storage helipad::test_network helipad::test_support)
 target_compile_definitions(helipad_fuzz_targets PRIVATE HELIPAD_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 helipad_tests(fuzz SOURCES seeds_test.cpp PRIVATE helipad::fuzz_targets)

@@ -2,14 +2,14 @@
 #include <filesystem>
 #include <tuple>
 
-#include "protocol/disk_files.hpp"
-#include "protocol/input_error.hpp"
+#include "core/base/input_error.hpp"
+#include "core/base/text_decoding.hpp"
 #include "protocol/inputs_file.hpp"
-#include "protocol/text_file.hpp"
-#include "server/formats/world_file.hpp"
-#include "server/sim/world.hpp"
+#include "server/base/disk_files.hpp"
+#include "server/formats/world_loader.hpp"
+#include "server/sim/world/world.hpp"
 #include "tests/fuzz/targets.hpp"
-#include "tests/net/process.hpp"
+#include "tests/support/process.hpp"
 
 namespace helipad::testing {
 namespace {
@@ -25,7 +25,7 @@ std::vector<std::string> files_in(std::string_view folder) {
 // The simulation trusts what the formats have checked, so it runs too.
 bool load_and_play(std::string_view name, std::string_view content) {
     constexpr std::size_t most_entities_played = 200;
-    static const Scratch folder;
+    static const TempFolder folder;
     sim::WorldDef def;
     try {
         def = formats::load_world(folder.write(name, content)).def;

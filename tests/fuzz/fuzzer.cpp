@@ -1,4 +1,4 @@
-// libFuzzer's way in. `./dev fuzz` names the target and the folder for its seeds.
+// libFuzzer's entry point. `./dev fuzz` names the target and the folder for its seeds.
 #include <cstdint>
 #include <cstdlib>
 #include <filesystem>

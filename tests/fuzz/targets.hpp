@@ -17,32 +17,32 @@ struct FuzzTarget {
 };
 
 std::vector<FuzzTarget> file_targets();
-std::vector<FuzzTarget> stored_targets();
+std::vector<FuzzTarget> storage_targets();
 std::vector<FuzzTarget> wire_targets();
 
 inline std::vector<FuzzTarget> fuzz_targets() {
     std::vector<FuzzTarget> all;
-    for (const auto& group : {file_targets(), stored_targets(), wire_targets()})
+    for (const auto& group : {file_targets(), storage_targets(), wire_targets()})
         all.insert(all.end(), group.begin(), group.end());
     return all;
 }
 
 // An input that stands for several messages or blocks has this between them.
-inline constexpr std::string_view piece_mark = "\n<|>\n";
+inline constexpr std::string_view part_separator = "\n<|>\n";
 
-inline std::vector<std::string_view> pieces_of(std::string_view input) {
+inline std::vector<std::string_view> split_parts(std::string_view input) {
     std::vector<std::string_view> pieces;
     for (std::size_t end = 0; end != std::string_view::npos;
-         input.remove_prefix(std::min(input.size(), end + piece_mark.size()))) {
-        end = input.find(piece_mark);
+         input.remove_prefix(std::min(input.size(), end + part_separator.size()))) {
+        end = input.find(part_separator);
         pieces.push_back(input.substr(0, end));
     }
     return pieces;
 }
 
-inline std::string joined(const std::vector<std::string>& pieces) {
+inline std::string join_parts(const std::vector<std::string>& pieces) {
     std::string input;
-    for (const std::string& piece : pieces) input.append(&piece == pieces.data() ? "" : piece_mark).append(piece);
+    for (const std::string& piece : pieces) input.append(&piece == pieces.data() ? "" : part_separator).append(piece);
     return input;
 }
 

@@ -3,15 +3,15 @@
 #include <tuple>
 #include <utility>
 
-#include "protocol/channel.hpp"
-#include "protocol/dtls_session.hpp"
+#include "core/wire/channel.hpp"
+#include "core/wire/messages.hpp"
+#include "protocol/dtls/session.hpp"
 #include "protocol/json.hpp"
-#include "protocol/messages.hpp"
-#include "server/net/origin.hpp"
+#include "server/net/http/origin.hpp"
 #include "server/ops/access/token.hpp"
 #include "tests/fuzz/targets.hpp"
 #include "tests/support/virtual_network.hpp"
-#include "tests/support/worlds.hpp"
+#include "tests/support/world_toml.hpp"
 
 namespace helipad::testing {
 namespace {
@@ -28,7 +28,7 @@ const sim::WorldDef& wire_world() {
     return def;
 }
 
-struct DeafLink final : room::Link {
+struct DiscardingLink final : room::Link {
     void send(std::string_view /*frame*/) override {}
     [[nodiscard]] std::size_t backlog() const override { return 0; }
     void close(std::string_view /*reason*/) override {}
@@ -58,27 +58,27 @@ std::vector<std::string> client_seeds() {
         } else {
             channel.send(request);
         }
-        channel.stamp(packet, 1000, {});
+        channel.write_header(packet, 1000, {});
         packets.push_back(packet.SerializeAsString());
     }
-    return {joined(json_messages), joined(packets)};
+    return {join_parts(json_messages), join_parts(packets)};
 }
 
 bool serve_frames(std::string_view input) {
-    DeafLink link;
+    DiscardingLink link;
     room::Room room(wire_world(), room_options());
     Time now;
     const auto id = room.connect(link, input.starts_with('{') ? room::Encoding::json : room::Encoding::binary, now);
-    for (const std::string_view frame : pieces_of(input)) {
+    for (const std::string_view frame : split_parts(input)) {
         room.receive(id, frame, now);
         room.tick(now += std::chrono::milliseconds(17));
     }
     return !room.players().empty();
 }
 
-class PlayedBack final : public client::Transport {
+class PlaybackTransport final : public client::Transport {
 public:
-    explicit PlayedBack(std::deque<std::string_view>& packets) : packets_(packets) {}
+    explicit PlaybackTransport(std::deque<std::string_view>& packets) : packets_(packets) {}
 
     // One for each that is sent, so that acknowledgements can be true.
     std::optional<std::string> receive(Time /*now*/) override {
@@ -98,19 +98,19 @@ private:
 
 std::vector<std::string> server_seeds() {
     VirtualNetwork network(wire_world());
-    Guest& guest = network.add("ada");
+    TestClient& guest = network.add("ada");
     std::vector<std::string> packets;
     guest.route.tamper = [&](const std::string& packet) { packets.push_back(packet); };
     guest.client->steer({0, 1});
     network.run(0.3);
-    return {joined(packets)};
+    return {join_parts(packets)};
 }
 
 bool read_server_packets(std::string_view input) {
-    const std::vector<std::string_view> pieces = pieces_of(input);
+    const std::vector<std::string_view> pieces = split_parts(input);
     std::deque packets(pieces.begin(), pieces.end());
     Time now;
-    client::Client client([&] { return std::make_unique<PlayedBack>(packets); }, {}, now);
+    client::Client client([&] { return std::make_unique<PlaybackTransport>(packets); }, {}, now);
     for (std::size_t frame = 0; frame < 2 * pieces.size() + 2; ++frame) {
         client.update(now += std::chrono::milliseconds(50));
         std::ignore = client.scene();
@@ -123,15 +123,15 @@ const ops::TokenKeys& fuzz_key() {
     return key;
 }
 
-// Each of these reads a few bytes from a stranger.
-bool read_greeting(std::string_view input) {
-    const bool token = std::holds_alternative<ops::Claims>(ops::read_token(fuzz_key(), input, {}));
-    const bool origin = net::normal_origin(input).has_value();
+// Each of these reads a few bytes from an unauthenticated peer.
+bool read_unauthenticated_input(std::string_view input) {
+    const bool token = std::holds_alternative<ops::Claims>(ops::verify_token(fuzz_key(), input, {}));
+    const bool origin = net::normalize_origin(input).has_value();
     const bool datagram = protocol::DtlsSession::is_well_formed(input);
     return token || origin || datagram;
 }
 
-std::vector<std::string> greeting_seeds() {
+std::vector<std::string> unauthenticated_seeds() {
     using namespace std::string_literals;
     return {ops::make_token(fuzz_key(), {"ada", "main"}, ops::WallTime{} + std::chrono::hours(1)), "https://[::1]:8443",
             "\x16\xfe\xfd\0\0\0\0\0\0\0\0\0\2ab"s};
@@ -142,7 +142,7 @@ std::vector<std::string> greeting_seeds() {
 std::vector<FuzzTarget> wire_targets() {
     return {{"from_client", client_seeds, serve_frames},
             {"from_server", server_seeds, read_server_packets},
-            {"greeting", greeting_seeds, read_greeting}};
+            {"greeting", unauthenticated_seeds, read_unauthenticated_input}};
 }
 
 }  // namespace helipad::testing

@@ -15,20 +15,20 @@ namespace {
 using namespace std::chrono_literals;
 
 // A lifecycle on a virtual clock, beside a sidecar that writes down what it accepts.
-struct Pod {
+struct LifecycleFixture {
     void run(Duration time) {
         heard.clear();
         for (const Time end = now + time; now < end; now += 100ms) {
-            if (server) lifecycle.observe(*server, now);
-            while (const auto call = lifecycle.next(now)) answer(*call);
+            if (server) lifecycle.update_status(*server, now);
+            while (const auto call = lifecycle.next_request(now)) answer(*call);
         }
     }
 
-    void answer(const ops::agones::Call& call) {
-        if (!sidecar_up || (call.method == "PATCH" && !has_counter)) return lifecycle.failed(call, now);
+    void answer(const ops::agones::SdkRequest& call) {
+        if (!sidecar_up || (call.method == "PATCH" && !has_counter)) return lifecycle.on_failure(call, now);
         heard.push_back(call.method == "PATCH" ? call.body : call.path);
         if (call.path == "/allocate") allocate();
-        lifecycle.succeeded(call, game_server.dump(), now);
+        lifecycle.on_success(call, game_server.dump(), now);
     }
 
     void allocate() {
@@ -40,7 +40,7 @@ struct Pod {
 
     ops::agones::Lifecycle lifecycle{60s};
     Time now = Time{} + 1h;
-    std::optional<ops::agones::Observation> server = ops::agones::Observation{.capacity = 8};
+    std::optional<ops::agones::ServerStatus> server = ops::agones::ServerStatus{.capacity = 8};
     bool sidecar_up = true;
     bool has_counter = true;
     nlohmann::json game_server{{"status", {{"state", "Ready"}}}};
@@ -48,7 +48,7 @@ struct Pod {
     std::vector<std::string> heard;
 };
 
-BOOST_FIXTURE_TEST_SUITE(agones, Pod)
+BOOST_FIXTURE_TEST_SUITE(agones, LifecycleFixture)
 
 BOOST_AUTO_TEST_CASE(it_beats_while_loading_and_is_ready_only_afterwards) {
     server.reset();

@@ -3,33 +3,33 @@
 
 #include <boost/test/unit_test.hpp>
 
-#include "server/formats/world_file.hpp"
+#include "server/formats/world_loader.hpp"
 #include "server/ops/metrics/exposition.hpp"
-#include "tests/net/process.hpp"
-#include "tests/ops/samples.hpp"
+#include "tests/ops/metric_samples.hpp"
+#include "tests/support/process.hpp"
 
 namespace helipad::testing {
 namespace {
 
 using namespace std::chrono_literals;
 
-struct DeafLink final : room::Link {
+struct NullLink final : room::Link {
     void send(std::string_view /*frame*/) override {}
     [[nodiscard]] std::size_t backlog() const override { return 0; }
     void close(std::string_view /*reason*/) override {}
 };
 
 // A room in which one message is refused and three ticks are timed, and which then goes.
-void play_a_room(ops::Ledger& ledger) {
-    DeafLink link;
+void play_a_room(ops::MetricsRegistry& registry) {
+    NullLink link;
     room::Room room(formats::parse_world("name = 'w'", "w.toml").def, {.make_token = [] { return "token"; }});
-    ops::RoomMeter meter(ledger, "w", room);
+    ops::RoomMetrics meter(registry, "w", room);
     const room::ConnectionId client = room.connect(link, room::Encoding::json, {});
     room.receive(client, R"({"join": {"name": "ada"}})", {});
     room.receive(client, R"({"no_such_message": {}})", {});
     room.tick({});
     for (const Duration took : {Duration(1ms), Duration(16ms), Duration(17ms)}) {
-        meter.ticked(took);
+        meter.on_tick(took);
         meter.report({});
     }
 }
@@ -37,10 +37,10 @@ void play_a_room(ops::Ledger& ledger) {
 BOOST_AUTO_TEST_SUITE(metrics)
 
 BOOST_AUTO_TEST_CASE(the_figures_of_rooms_add_up_and_outlive_them) {
-    ops::Ledger ledger({"w", "unused"});
-    play_a_room(ledger);
-    play_a_room(ledger);
-    const std::string text = ops::expose({.tallies = ledger.tallies()});
+    ops::MetricsRegistry registry({"w", "unused"});
+    play_a_room(registry);
+    play_a_room(registry);
+    const std::string text = ops::format_metrics({.totals = registry.totals()});
     BOOST_TEST(sample(text, R"(helipad_tick_seconds_bucket{world="w",le="0.0005"})") == 0);
     BOOST_TEST(sample(text, R"(helipad_tick_seconds_bucket{world="w",le="0.001"})") == 2);
     BOOST_TEST(sample(text, R"(helipad_tick_seconds_bucket{world="w",le="0.01666666666666667"})") == 4);
@@ -52,7 +52,7 @@ BOOST_AUTO_TEST_CASE(the_figures_of_rooms_add_up_and_outlive_them) {
 }
 
 BOOST_AUTO_TEST_CASE(rooms_are_counted_by_world_and_never_named) {
-    const std::string text = ops::expose(
+    const std::string text = ops::format_metrics(
         {.rooms = {{.spec = {.name = "K7XQ2M", .world = "w", .listed = false}, .players = 3, .ticking = true},
                    {.spec = {.name = "hall", .world = "w"}, .players = 4}}});
     BOOST_TEST(sample(text, R"(helipad_rooms{world="w"})") == 2);

@@ -2,7 +2,7 @@
 
 #include <boost/test/unit_test.hpp>
 
-#include "protocol/text.hpp"
+#include "core/base/text.hpp"
 
 namespace helipad::protocol {
 namespace {

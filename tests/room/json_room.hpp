@@ -9,12 +9,12 @@
 
 #include "protocol/json.hpp"
 #include "tests/support/virtual_network.hpp"
-#include "tests/support/worlds.hpp"
+#include "tests/support/world_toml.hpp"
 
 namespace helipad::testing {
 
 // A JSON client, which keeps what it is sent.
-struct Peer final : room::Link {
+struct JsonClient final : room::Link {
     void send(std::string_view frame) override {
         const auto problem = protocol::parse_json(frame, messages.emplace_back());
         BOOST_TEST_REQUIRE(!problem, problem.value_or(""));
@@ -67,22 +67,22 @@ struct JsonRoom {
                       const room::RoomOptions& options = room_options())
         : room(world_from(toml), options) {}
 
-    Peer& connect(std::string_view first_message) {
-        Peer& peer = peers.emplace_back();
+    JsonClient& connect(std::string_view first_message) {
+        JsonClient& peer = clients.emplace_back();
         peer.id = room.connect(peer, room::Encoding::json, now);
-        say(peer, first_message);
+        send_json(peer, first_message);
         return peer;
     }
-    Peer& join(std::string_view name) { return connect(fmt::format(R"({{"join":{{"name":"{}"}}}})", name)); }
+    JsonClient& join(std::string_view name) { return connect(fmt::format(R"({{"join":{{"name":"{}"}}}})", name)); }
 
-    void say(const Peer& peer, std::string_view text, int times = 1) {
+    void send_json(const JsonClient& peer, std::string_view text, int times = 1) {
         while (times-- > 0) room.receive(peer.id, text, now);
     }
 
     void run(int ticks) {
         while (ticks-- > 0) {
             now += from_seconds(1.0 / room.world().def().tick_rate);
-            for (const Peer& peer : peers) {
+            for (const JsonClient& peer : clients) {
                 if (!peer.silent) room.keep_alive(peer.id, now);
             }
             room.tick(now);
@@ -96,7 +96,7 @@ struct JsonRoom {
     }
     void place(std::string_view name, Vec3 where) { room.place(room.world().find(name)->id, where, {}); }
 
-    std::deque<Peer> peers;
+    std::deque<JsonClient> clients;
     room::Room room;
     Time now;
 };

@@ -1,6 +1,6 @@
 #include "tests/room/json_room.hpp"
-#include "tests/support/agreement.hpp"
-#include "tests/support/play_trial.hpp"
+#include "tests/support/matches_server.hpp"
+#include "tests/support/prediction_trial.hpp"
 
 namespace helipad::testing {
 namespace {
@@ -9,8 +9,8 @@ BOOST_AUTO_TEST_SUITE(reloading)
 
 BOOST_AUTO_TEST_CASE(a_walker_walks_on_under_the_new_rules_with_a_new_id) {
     JsonRoom scene;
-    const Peer& ada = scene.join("ada");
-    scene.say(ada, R"({"steer":{"x":-1}})");
+    const JsonClient& ada = scene.join("ada");
+    scene.send_json(ada, R"({"steer":{"x":-1}})");
     scene.run(60);
     reload(scene.room, "[character]\nwalk_speed = 2\n" + ground_toml(), scene.now);
     scene.run(60);
@@ -38,9 +38,9 @@ BOOST_AUTO_TEST_CASE(a_rider_keeps_its_place_on_a_deck_that_keeps_its_phase) {
 BOOST_AUTO_TEST_CASE(a_flight_goes_on_as_if_nothing_had_happened) {
     const auto height = [](bool reloads) {
         JsonRoom scene;
-        const Peer& ada = scene.join("ada");
-        scene.say(ada, R"({"ride":{}})");
-        scene.say(ada, R"({"steer":{"y":1}})");
+        const JsonClient& ada = scene.join("ada");
+        scene.send_json(ada, R"({"ride":{}})");
+        scene.send_json(ada, R"({"steer":{"y":1}})");
         scene.run(120);
         if (reloads) reload(scene.room, helicopter_toml("[50, 0.75, 0]") + ground_toml(), scene.now);
         scene.run(120);
@@ -52,11 +52,12 @@ BOOST_AUTO_TEST_CASE(a_flight_goes_on_as_if_nothing_had_happened) {
 
 BOOST_AUTO_TEST_CASE(a_pilot_whose_helicopter_is_gone_is_on_foot_and_a_dropped_player_can_still_resume) {
     JsonRoom scene;
-    const Peer& ada = scene.join("ada");
-    scene.say(ada, R"({"ride":{}})");
-    scene.room.disconnect(ada.id, room::Departure::dropped);
+    const JsonClient& ada = scene.join("ada");
+    scene.send_json(ada, R"({"ride":{}})");
+    scene.room.disconnect(ada.id, room::DisconnectReason::dropped);
     reload(scene.room, ground_toml(), scene.now);
-    const Peer& again = scene.connect(fmt::format(R"({{"join":{{"resume":"{}"}}}})", ada.welcome().resume_token()));
+    const JsonClient& again =
+        scene.connect(fmt::format(R"({{"join":{{"resume":"{}"}}}})", ada.welcome().resume_token()));
     scene.run(60);
     BOOST_TEST(again.sees("ada")->stance() == "grounded");
     BOOST_TEST(again.sees("ada")->id() == again.welcome().entity());
@@ -64,7 +65,7 @@ BOOST_AUTO_TEST_CASE(a_pilot_whose_helicopter_is_gone_is_on_foot_and_a_dropped_p
 
 BOOST_AUTO_TEST_CASE(a_predicting_client_on_a_bad_network_follows_even_a_new_tick_rate) {
     VirtualNetwork network(world_from(ground_toml() + helicopter_toml()));
-    Guest& ada = network.add("ada", bad_network(), predicting());
+    TestClient& ada = network.add("ada", bad_network(), with_prediction());
     double turn = 0;
     ada.before_update = [&] { ada.client->steer({1, 0}, turn += 0.01); };
     ada.after_update = [&] { std::ignore = ada.client->scene(); };
@@ -74,7 +75,7 @@ BOOST_AUTO_TEST_CASE(a_predicting_client_on_a_bad_network_follows_even_a_new_tic
     ada.before_update = nullptr;
     ada.client->steer({});
     network.run(2);
-    BOOST_TEST(agrees(ada, network.world()));
+    BOOST_TEST(matches_server(ada, network.world()));
     BOOST_TEST(distance(ada.client->scene().find(ada.id())->pose.position, network.entity("ada").pose.position) < 0.01);
     BOOST_TEST(ada.client->stats().resumes == 0U);
     BOOST_TEST(ada.client->terrain().tile_layers.contains("wall"));

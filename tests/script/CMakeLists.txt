@@ -1,5 +1,7 @@
 helipad_tests(script
   SOURCES
-    check_test.cpp clients_test.cpp failures_test.cpp helicopter_test.cpp helipad_test.cpp items_test.cpp
-    players_test.cpp privacy_test.cpp saves_test.cpp values_test.cpp
-  PRIVATE helipad::storage helipad::test_network helipad_net_testing)
+    clients_test.cpp saves_test.cpp start_check_test.cpp
+    api/helicopter_test.cpp api/helipad_test.cpp api/items_test.cpp api/players_test.cpp api/privacy_test.cpp
+    api/values_test.cpp
+    runtime/failures_test.cpp
+  PRIVATE helipad::storage helipad::test_network helipad::test_support)

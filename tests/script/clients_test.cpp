@@ -1,5 +1,5 @@
-#include "tests/script/theatre.hpp"
-#include "tests/support/play_trial.hpp"
+#include "tests/script/script_fixture.hpp"
+#include "tests/support/prediction_trial.hpp"
 
 namespace helipad::testing {
 namespace {
@@ -19,7 +19,7 @@ BOOST_AUTO_TEST_CASE(they_follow_scripted_moves_new_paths_tiles_and_public_state
                    "[[entity]]\nname = 'follower'\nkind = 'mob'\nfollow = { path = 'route', speed = 1 }\n" +
                    entity_toml("door", "platform", "[1, 1, 1]", "[5, 0, 0]",
                                js("$.onUpdate(() => helipad.time > 1 && $.setPosition(V(5, helipad.time, 0)));"))));
-    const Guest& ada = network.add("ada", bad_network());
+    const TestClient& ada = network.add("ada", bad_network());
     network.run(5);
     BOOST_TEST(distance(ada.client->latest(3)->pose.position, {5, 5, 0}) < 0.3);
     BOOST_TEST(ada.client->latest(3)->description->streamed());
@@ -35,7 +35,7 @@ BOOST_AUTO_TEST_CASE(walking_is_still_predicted_with_effects_and_an_item_in_hand
     VirtualNetwork network(world_from(
         js("helipad.onJoin((ada) => { ada.setMoveSpeedRate(2.3); ada.setJumpSpeedRate(1.4); ada.setGravity(-5); });") +
         ground_toml() + crate_toml("torch", "[2, 0.5, 0]", "grabbable = true")));
-    Guest& ada = network.add("ada", bad_network(), predicting());
+    TestClient& ada = network.add("ada", bad_network(), with_prediction());
     network.run(2);
     ada.client->grab();
     network.run(1);
@@ -56,7 +56,7 @@ BOOST_AUTO_TEST_CASE(walking_is_still_predicted_with_effects_and_an_item_in_hand
 BOOST_AUTO_TEST_CASE(a_scripted_vehicle_is_interpolated) {
     VirtualNetwork network(world_from(ground_toml() + helicopter_toml() +
                                       js("$.onSteerAdditionalAxis((up) => { $.velocity = V(0, 9 * up, 0); });")));
-    const Guest& ada = network.add("ada", {}, predicting());
+    const TestClient& ada = network.add("ada", {}, with_prediction());
     network.run(1);
     ada.client->ride();
     network.run(1);
@@ -73,12 +73,12 @@ BOOST_AUTO_TEST_CASE(a_client_is_told_how_many_messages_an_outage_has_cost_it) {
         if (helipad.tick >= 120 && helipad.tick < 320)
           for (let i = 0; i < 10; i++) helipad.players()[0].send("news", "x".repeat(400));
         });)") + ground_toml()));
-    Guest& ada = network.add("ada");
+    TestClient& ada = network.add("ada");
     network.run(1);
     ++ada.route.address;
-    ada.route.cut = true;
+    ada.route.disconnected = true;
     network.run(6);
-    ada.route.cut = false;
+    ada.route.disconnected = false;
     network.run(10);
     const std::uint64_t lost = ada.client->stats().notices_lost;
     BOOST_TEST(lost > 0U);

@@ -1,10 +1,10 @@
-#include "server/room/game/checkpoint.hpp"
-#include "tests/storage/kept_room.hpp"
+#include "server/room/game/game_checkpoint.hpp"
+#include "tests/storage/persistence_fixture.hpp"
 
 namespace helipad::testing {
 namespace {
 
-struct ScriptedRoom : KeptRoom {
+struct ScriptedRoom : PersistenceFixture {
     ScriptedRoom() { options.record_folder = files.path("recordings"); }
 
     [[nodiscard]] bool hidden(std::string_view name, std::string_view viewer) const {
@@ -15,8 +15,8 @@ struct ScriptedRoom : KeptRoom {
         const std::uint64_t hash = game->world().hash();
         stop();
         std::filesystem::remove_all(files.path(folder));
-        const Replayed replayed(storage::read_bytes(recording));
-        BOOST_TEST((!replayed.verdict.first_difference && replayed.game->world().hash() == hash));
+        const ReplayRun replayed(storage::read_bytes(recording));
+        BOOST_TEST((!replayed.result.first_mismatch && replayed.game->world().hash() == hash));
     }
 };
 
@@ -31,10 +31,10 @@ BOOST_AUTO_TEST_CASE(a_spawned_templates_settings_are_kept) {
     run(1);
     restart();
     run(1);
-    BOOST_TEST(said == std::vector<std::string>({"new3", "new3"}));
+    BOOST_TEST(script_log == std::vector<std::string>({"new3", "new3"}));
     game->spawn(R"({"template": "safe", "settings": {"tries": 4}})");
     run(1);
-    BOOST_TEST(said.back() == "old4");
+    BOOST_TEST(script_log.back() == "old4");
     check_replay("world.toml");
 }
 
@@ -98,7 +98,7 @@ BOOST_AUTO_TEST_CASE(paths_that_climb_out_of_a_linked_folder_are_loaded_and_reco
                             beside_the_link));
     start();
     run(1);
-    BOOST_TEST(said == std::vector<std::string>({"real", "beside", "project", "shared"}),
+    BOOST_TEST(script_log == std::vector<std::string>({"real", "beside", "project", "shared"}),
                boost::test_tools::per_element());
     check_replay("all");
 }

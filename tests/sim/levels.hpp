@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "tests/support/scenes.hpp"
+#include "tests/support/world_defs.hpp"
 
 // Pieces of imported levels.
 namespace helipad::scenes {
@@ -89,7 +89,7 @@ inline sim::EntityDef hills() {
 // From where it is by `route` and back, in `seconds` each way.
 inline sim::EntityDef tracked(sim::EntityDef def, Vec3 route, double seconds) {
     const Vec3 start = def.pose.position;
-    def.kind = sim::Kind::platform;
+    def.kind = sim::EntityKind::platform;
     def.track = std::make_shared<const Track>(Track{{{0, start}, {seconds, start + route}, {2 * seconds, start}}});
     return def;
 }

@@ -1,5 +1,7 @@
 helipad_tests(storage
   SOURCES
-    absurd_test.cpp changed_world_test.cpp folder_test.cpp players_test.cpp recording_quota_test.cpp replay_test.cpp restore_test.cpp
     version1_test.cpp
-  PRIVATE helipad::storage helipad_net_testing)
+    replays/recording_quota_test.cpp replays/replay_test.cpp
+    saves/changed_world_test.cpp saves/corrupt_save_test.cpp saves/data_folder_test.cpp saves/restore_test.cpp
+    saves/returning_players_test.cpp
+  PRIVATE helipad::storage helipad::test_support)

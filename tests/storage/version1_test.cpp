@@ -1,15 +1,15 @@
-#include "tests/storage/kept_room.hpp"
+#include "tests/storage/persistence_fixture.hpp"
 
 // The files in version1 were written by the first release with saves. Every later one must open them as they are.
 namespace helipad::testing {
 
-BOOST_FIXTURE_TEST_SUITE(format_version_1, KeptRoom)
+BOOST_FIXTURE_TEST_SUITE(format_version_1, PersistenceFixture)
 
 BOOST_AUTO_TEST_CASE(its_save_opens) {
     std::filesystem::create_directories(files.path("data/rooms/main"));
     files.write("data/rooms/main/0000000001-00000000.save", version1("village.save"));
     start();
-    BOOST_TEST(!contains(heard.text(), "the world has changed"), heard.text());
+    BOOST_TEST(!contains(storage_log.text(), "the world has changed"), storage_log.text());
     BOOST_TEST(game->world().tick() == 120);
     BOOST_TEST(position("ferry").x == 6, boost::test_tools::tolerance(1e-3));
     BOOST_TEST(distance(position("cargo") - position("ferry"), {2, 1, 2}) < 0.5);
@@ -25,10 +25,9 @@ BOOST_AUTO_TEST_CASE(its_save_opens) {
 
 // It starts from that save. Its hashes hold only for the build that made it.
 BOOST_AUTO_TEST_CASE(its_recording_replays) {
-    Replayed replayed(version1("village.recording"));
-    BOOST_TEST(
-        (replayed.verdict.first_tick == 120 && replayed.verdict.last_tick == 240 && !replayed.verdict.cut_short));
-    BOOST_TEST(contains(replayed.heard.text(), "7 3 played 3 1 é"));
+    ReplayRun replayed(version1("village.recording"));
+    BOOST_TEST((replayed.result.first_tick == 120 && replayed.result.last_tick == 240 && !replayed.result.truncated));
+    BOOST_TEST(contains(replayed.storage_log.text(), "7 3 played 3 1 é"));
     const sim::World& world = replayed.game->world();
     BOOST_TEST(distance(world.find("ada")->pose.position, {12, 0, -2}) < 0.1);  // after a second's walk
     BOOST_TEST((world.find("tower") != nullptr && world.find("guard") == nullptr && world.find("bob") == nullptr));
@@ -36,9 +35,9 @@ BOOST_AUTO_TEST_CASE(its_recording_replays) {
 
 // Then, a reload began everything afresh under new ids, which the recorded inputs go by.
 BOOST_AUTO_TEST_CASE(its_recording_of_a_reload_replays) {
-    Replayed replayed(version1("reload.recording"));
-    BOOST_TEST((replayed.verdict.last_tick == 75 && !replayed.verdict.cut_short));
-    BOOST_TEST(contains(replayed.heard.text(), "8 1 played 3 1 é [true,true,true,true]"));
+    ReplayRun replayed(version1("reload.recording"));
+    BOOST_TEST((replayed.result.last_tick == 75 && !replayed.result.truncated));
+    BOOST_TEST(contains(replayed.storage_log.text(), "8 1 played 3 1 é [true,true,true,true]"));
     BOOST_TEST(distance(replayed.game->world().find("ada")->pose.position, {2.4167, 0, 0}) < 0.01);
 }
 
@@ -46,10 +45,10 @@ BOOST_AUTO_TEST_CASE(its_recording_of_a_reload_replays) {
 // ".." after a link, and so lists its links.
 BOOST_AUTO_TEST_CASE(its_recordings_of_imported_levels_replay) {
     for (const char* recording : {"imports.recording", "links.recording"}) {
-        Replayed replayed(version1(recording));
-        BOOST_TEST((replayed.verdict.last_tick > 0 && !replayed.verdict.cut_short));
-        BOOST_TEST(!contains(replayed.heard.text(), "differently"), replayed.heard.text());
-        BOOST_TEST(contains(replayed.heard.text(), "(/tmp/studio/shared/rules.js"), replayed.heard.text());
+        ReplayRun replayed(version1(recording));
+        BOOST_TEST((replayed.result.last_tick > 0 && !replayed.result.truncated));
+        BOOST_TEST(!contains(replayed.storage_log.text(), "differently"), replayed.storage_log.text());
+        BOOST_TEST(contains(replayed.storage_log.text(), "(/tmp/studio/shared/rules.js"), replayed.storage_log.text());
         const sim::World& world = replayed.game->world();
         for (const char* name : {"Block", "Rock", "wedge", "ramp", "chest"})
             BOOST_TEST((world.find(name) != nullptr), name);
@@ -59,8 +58,8 @@ BOOST_AUTO_TEST_CASE(its_recordings_of_imported_levels_replay) {
 
 // Its world file is called world.json, and is UTF-16 without a byte order mark.
 BOOST_AUTO_TEST_CASE(its_recording_of_a_file_that_is_now_refused_replays) {
-    Replayed replayed(version1("guessed.recording"));
-    BOOST_TEST((replayed.verdict.last_tick > 0 && !replayed.verdict.cut_short));
+    ReplayRun replayed(version1("guessed.recording"));
+    BOOST_TEST((replayed.result.last_tick > 0 && !replayed.result.truncated));
     BOOST_TEST((replayed.game->world().find("café") != nullptr));
 }
 

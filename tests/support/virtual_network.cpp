@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "server/formats/world_file.hpp"
-#include "server/storage/reload.hpp"
+#include "server/formats/world_loader.hpp"
+#include "server/storage/saves/reload.hpp"
 
 namespace helipad::testing {
 
@@ -22,16 +22,16 @@ void reload(room::Room& room, std::string_view toml, Time now) {
     room.reload(def, storage::checkpoint_for_reload(room.game(), room.world().def(), def).checkpoint, now);
 }
 
-int Guest::count(const std::function<bool(const v1::ServerMessage&)>& test) const {
+int TestClient::count(const std::function<bool(const v1::ServerMessage&)>& test) const {
     return static_cast<int>(std::ranges::count_if(messages, test));
 }
 
-struct VirtualNetwork::Wire final : room::Link {
-    Wire(Route& way, const Time& clock, std::uint64_t seed)
-        : route(way), now(clock), address(way.address), up(seeded(way, seed)), down(seeded(way, seed + 1)) {}
+struct VirtualNetwork::VirtualLink final : room::Link {
+    VirtualLink(NetworkPath& path, const Time& clock, std::uint64_t seed)
+        : route(path), now(clock), address(path.address), up(seeded(path, seed)), down(seeded(path, seed + 1)) {}
 
-    static client::LinkConditions seeded(const Route& way, std::uint64_t seed) {
-        client::LinkConditions conditions = way.conditions;
+    static client::LinkConditions seeded(const NetworkPath& path, std::uint64_t seed) {
+        client::LinkConditions conditions = path.conditions;
         conditions.seed = conditions.seed * 1'000'003 + seed;
         return conditions;
     }
@@ -47,9 +47,9 @@ struct VirtualNetwork::Wire final : room::Link {
     [[nodiscard]] std::size_t backlog() const override { return 0; }
     void close(std::string_view /*reason*/) override { closed = true; }
 
-    [[nodiscard]] bool passes() const { return !route.cut && route.address == address; }
+    [[nodiscard]] bool passes() const { return !route.disconnected && route.address == address; }
 
-    Route& route;
+    NetworkPath& route;
     const Time& now;
     int address;
     client::SimulatedPath up, down;
@@ -57,26 +57,26 @@ struct VirtualNetwork::Wire final : room::Link {
     bool closed = false;
 };
 
-class VirtualNetwork::WireTransport final : public client::Transport {
+class VirtualNetwork::VirtualTransport final : public client::Transport {
 public:
-    explicit WireTransport(std::shared_ptr<Wire> wire) : wire_(std::move(wire)) { restart_handshake(); }
+    explicit VirtualTransport(std::shared_ptr<VirtualLink> link) : link_(std::move(link)) { restart_handshake(); }
 
     std::optional<std::string> receive(Time /*now*/) override {
-        if (!open_ && (!wire_->passes() || wire_->route.deaf)) restart_handshake();
-        open_ = open_ || (wire_->passes() && !wire_->route.deaf && wire_->now >= opens_at_);
-        return wire_->down.receive(wire_->now);
+        if (!open_ && (!link_->passes() || link_->route.upstream_blocked)) restart_handshake();
+        open_ = open_ || (link_->passes() && !link_->route.upstream_blocked && link_->now >= opens_at_);
+        return link_->down.receive(link_->now);
     }
     void send(std::string_view packet, Time /*now*/) override {
-        wire_->route.largest_packet = std::max(wire_->route.largest_packet, packet.size());
-        if (wire_->passes() && !wire_->route.deaf) wire_->up.send(packet, wire_->now);
+        link_->route.largest_packet = std::max(link_->route.largest_packet, packet.size());
+        if (link_->passes() && !link_->route.upstream_blocked) link_->up.send(packet, link_->now);
     }
     [[nodiscard]] State state() const override { return open_ ? State::open : State::connecting; }
     [[nodiscard]] std::string problem() const override { return {}; }
 
 private:
-    void restart_handshake() { opens_at_ = wire_->now + 6 * wire_->route.conditions.delay; }
+    void restart_handshake() { opens_at_ = link_->now + 6 * link_->route.conditions.delay; }
 
-    std::shared_ptr<Wire> wire_;
+    std::shared_ptr<VirtualLink> link_;
     Time opens_at_;
     bool open_ = false;
 };
@@ -85,20 +85,22 @@ VirtualNetwork::VirtualNetwork(sim::WorldDef def, Tick first_tick) : room(std::m
 
 VirtualNetwork::~VirtualNetwork() = default;
 
-client::Dialer VirtualNetwork::dialer(Route& route) {
+client::Dialer VirtualNetwork::dialer(NetworkPath& route) {
     return [this, &route] {
         seeds_ += 2;
-        return std::make_unique<WireTransport>(wires_.emplace_back(std::make_shared<Wire>(route, now_, seeds_)));
+        return std::make_unique<VirtualTransport>(
+            links_.emplace_back(std::make_shared<VirtualLink>(route, now_, seeds_)));
     };
 }
 
-Guest& VirtualNetwork::add(const std::string& name, client::LinkConditions conditions, client::ClientOptions options) {
-    Guest& guest = guests_.emplace_back();
-    guest.route.conditions = conditions;
-    guest.next_frame = now_;
+TestClient& VirtualNetwork::add(const std::string& name, client::LinkConditions conditions,
+                                client::ClientOptions options) {
+    TestClient& test_client = clients_.emplace_back();
+    test_client.route.conditions = conditions;
+    test_client.next_frame = now_;
     options.join.set_name(name);
-    guest.client = std::make_unique<client::Client>(dialer(guest.route), std::move(options), now_);
-    return guest;
+    test_client.client = std::make_unique<client::Client>(dialer(test_client.route), std::move(options), now_);
+    return test_client;
 }
 
 void VirtualNetwork::run(double seconds) {
@@ -116,18 +118,18 @@ void VirtualNetwork::step() {
     if (paused) {
         last_tick_ += duration;
     } else {
-        serve();
+        step_server();
     }
-    for (Guest& guest : guests_) {
-        if (now_ >= guest.next_frame) update(guest);
+    for (TestClient& test_client : clients_) {
+        if (now_ >= test_client.next_frame) update(test_client);
     }
 }
 
-void VirtualNetwork::serve() {
-    for (const std::shared_ptr<Wire>& wire : wires_) {
-        while (const std::optional<std::string> packet = wire->up.receive(now_)) {
-            if (!wire->connection) wire->connection = room.connect(*wire, room::Encoding::binary, now_);
-            if (!wire->closed) room.receive(*wire->connection, *packet, now_);
+void VirtualNetwork::step_server() {
+    for (const std::shared_ptr<VirtualLink>& link : links_) {
+        while (const std::optional<std::string> packet = link->up.receive(now_)) {
+            if (!link->connection) link->connection = room.connect(*link, room::Encoding::binary, now_);
+            if (!link->closed) room.receive(*link->connection, *packet, now_);
         }
     }
     if (const Time due = last_tick_ + from_seconds(1.0 / world().def().tick_rate); now_ >= due) {
@@ -137,12 +139,13 @@ void VirtualNetwork::serve() {
     }
 }
 
-void VirtualNetwork::update(Guest& guest) {
-    guest.next_frame += from_seconds(1 / guest.frame_rate);
-    if (guest.before_update) guest.before_update();
-    guest.client->update(start_ + from_seconds(to_seconds(now_ - start_) * guest.clock_speed));
-    for (v1::ServerMessage& message : guest.client->take_messages()) guest.messages.push_back(std::move(message));
-    if (guest.after_update) guest.after_update();
+void VirtualNetwork::update(TestClient& test_client) {
+    test_client.next_frame += from_seconds(1 / test_client.frame_rate);
+    if (test_client.before_update) test_client.before_update();
+    test_client.client->update(start_ + from_seconds(to_seconds(now_ - start_) * test_client.clock_speed));
+    for (v1::ServerMessage& message : test_client.client->take_messages())
+        test_client.messages.push_back(std::move(message));
+    if (test_client.after_update) test_client.after_update();
 }
 
 const sim::Entity& VirtualNetwork::entity(std::string_view name) const {

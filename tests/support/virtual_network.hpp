@@ -20,12 +20,12 @@ room::RoomOptions room_options(Tick first_tick = 0);
 // As --watch would, for a room whose scripts have replaced no path.
 void reload(room::Room& room, std::string_view toml, Time now);
 
-// One client's way to the room, which a test can spoil.
-struct Route {
+// The network between one client and the room, into which a test can inject faults.
+struct NetworkPath {
     client::LinkConditions conditions;  // each way, for connections made from now on
-    bool cut = false;                   // nothing passes
-    bool deaf = false;                  // nothing reaches the server
-    int address = 0;                    // changing it strands the connections made before
+    bool disconnected = false;          // nothing passes
+    bool upstream_blocked = false;      // nothing reaches the server
+    int address = 0;                    // changing it breaks the connections made before
     // May change, or by emptying it drop, a packet on its way to the client.
     std::function<void(std::string&)> tamper;
 
@@ -35,8 +35,8 @@ struct Route {
 };
 
 // A client that updates and draws at its own frame rate.
-struct Guest {
-    Route route;
+struct TestClient {
+    NetworkPath route;
     std::unique_ptr<client::Client> client;
     double frame_rate = 60;
     double clock_speed = 1;
@@ -55,8 +55,9 @@ public:
     ~VirtualNetwork();
 
     // A connection opens after the three round trips of a DTLS handshake.
-    client::Dialer dialer(Route& route);
-    Guest& add(const std::string& name, client::LinkConditions conditions = {}, client::ClientOptions options = {});
+    client::Dialer dialer(NetworkPath& route);
+    TestClient& add(const std::string& name, client::LinkConditions conditions = {},
+                    client::ClientOptions options = {});
 
     void run(double seconds);
     // False if it is still untrue after that long.
@@ -73,18 +74,18 @@ public:
     bool paused = false;  // the server's process, whose packets wait for it
 
 private:
-    struct Wire;
-    class WireTransport;
+    struct VirtualLink;
+    class VirtualTransport;
 
-    void serve();
-    void update(Guest& guest);
+    void step_server();
+    void update(TestClient& test_client);
 
     Time start_ = Time{} + std::chrono::hours(1);
     Time now_ = start_;
     Time last_tick_ = start_;
     std::uint64_t seeds_ = 0;
-    std::vector<std::shared_ptr<Wire>> wires_;
-    std::deque<Guest> guests_;
+    std::vector<std::shared_ptr<VirtualLink>> links_;
+    std::deque<TestClient> clients_;
 };
 
 }  // namespace helipad::testing

@@ -1,5 +1,5 @@
 helipad_tests(terminal
   SOURCES
-    admission_test.cpp commands_test.cpp controls_test.cpp flight_test.cpp levels_test.cpp live_test.cpp
-    map_test.cpp scripts_test.cpp
-  PRIVATE helipad::terminal helipad::test_network helipad_net_testing)
+    autopilot_test.cpp commands_test.cpp end_to_end_test.cpp join_options_test.cpp level_geometry_test.cpp map_test.cpp
+    scripted_worlds_test.cpp walk_controls_test.cpp
+  PRIVATE helipad::terminal helipad::test_network helipad::test_support)

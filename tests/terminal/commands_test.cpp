@@ -2,9 +2,9 @@
 
 #include <boost/test/unit_test.hpp>
 
-#include "client_sample/terminal/bot_routine.hpp"
-#include "client_sample/terminal/join_order.hpp"
-#include "client_sample/terminal/script.hpp"
+#include "client_sample/terminal/bots/bot_inputs.hpp"
+#include "client_sample/terminal/common/join_order.hpp"
+#include "client_sample/terminal/send/player_inputs.hpp"
 
 namespace helipad::terminal {
 namespace {
@@ -27,12 +27,12 @@ BOOST_AUTO_TEST_CASE(in_six_seconds_a_walker_jumps_twice_and_turns_one_and_a_hal
 }
 
 BOOST_AUTO_TEST_CASE(a_pilot_looks_down_and_seeks_fifteen_metres, *boost::unit_test::tolerance(1e-9)) {
-    const BotInputs inputs = bot_inputs(0, 90, Flight{.height = 10, .climb_rate = 1});
+    const BotInputs inputs = bot_inputs(0, 90, BotFlightState{.height = 10, .climb_rate = 1});
     BOOST_TEST(inputs.steer.y == 0.2);
     BOOST_TEST((inputs.camera.value() * forward_axis).y == -std::sin(std::numbers::pi / 15));
     BOOST_TEST(!inputs.jump);
-    BOOST_TEST(bot_inputs(0, 1, Flight{.height = 0}).steer.y == 1.0);
-    BOOST_TEST(bot_inputs(0, 1, Flight{.height = 40}).steer.y == -1.0);
+    BOOST_TEST(bot_inputs(0, 1, BotFlightState{.height = 0}).steer.y == 1.0);
+    BOOST_TEST(bot_inputs(0, 1, BotFlightState{.height = 40}).steer.y == -1.0);
 }
 
 BOOST_AUTO_TEST_SUITE_END()
@@ -48,14 +48,14 @@ struct StuckTransport : client::Transport {
     State stuck_at;
 };
 
-struct Queue {
+struct JoinOrderFixture {
     std::unique_ptr<client::Transport> dial(State state) {
         return order.next([state] { return std::make_unique<StuckTransport>(state); })();
     }
     JoinOrder order;
 };
 
-BOOST_FIXTURE_TEST_SUITE(join_order, Queue)
+BOOST_FIXTURE_TEST_SUITE(join_order, JoinOrderFixture)
 
 BOOST_AUTO_TEST_CASE(each_waits_for_the_one_before_to_send) {
     const auto first = dial(State::open);
@@ -78,42 +78,42 @@ BOOST_AUTO_TEST_CASE(one_that_fails_or_gives_up_holds_nobody_back) {
 
 BOOST_AUTO_TEST_SUITE_END()
 
-std::vector<Visit> script_of(std::string_view text) {
-    return script_from(protocol::parse_inputs(text, "f"), "guest");
+std::vector<PlayerInputs> parse_player_inputs(std::string_view text) {
+    return group_inputs_by_player(protocol::parse_inputs(text, "f"), "guest");
 }
 
 std::string error_in(std::string_view text) {
     try {
-        script_of(text);
+        parse_player_inputs(text);
     } catch (const InputError& error) {
         return error.what();
     }
     return "no error";
 }
 
-BOOST_AUTO_TEST_SUITE(script)
+BOOST_AUTO_TEST_SUITE(player_inputs)
 
 BOOST_AUTO_TEST_CASE(a_missing_join_is_made_up) {
-    const auto named = script_of(R"({"tick": 30, "player": "ada", "jump": {}})");
+    const auto named = parse_player_inputs(R"({"tick": 30, "player": "ada", "jump": {}})");
     BOOST_TEST(named.at(0).join.name() == "ada");
     BOOST_TEST(named.at(0).join_tick == 0);
     BOOST_TEST(named.at(0).inputs.at(0).tick == 30);
-    BOOST_TEST(script_of(R"({"tick": 0, "jump": {}})").at(0).join.name() == "guest");
-    BOOST_TEST(script_of("").at(0).join.name() == "guest");
+    BOOST_TEST(parse_player_inputs(R"({"tick": 0, "jump": {}})").at(0).join.name() == "guest");
+    BOOST_TEST(parse_player_inputs("").at(0).join.name() == "guest");
 }
 
-BOOST_AUTO_TEST_CASE(each_join_is_a_visit) {
-    const auto visits = script_of(R"({"tick": 1, "player": "a", "join": {"name": "Ada"}}
+BOOST_AUTO_TEST_CASE(each_join_starts_a_new_entry) {
+    const auto players = parse_player_inputs(R"({"tick": 1, "player": "a", "join": {"name": "Ada"}}
                                      {"tick": 2, "player": "b", "jump": {}}
                                      {"tick": 3, "player": "a", "leave": {}}
                                      {"tick": 4, "player": "a", "join": {}}
                                      {"tick": 5, "player": "a", "ride": {}})");
-    BOOST_TEST_REQUIRE(visits.size() == 3U);
-    BOOST_TEST(visits[0].player == "b");
-    BOOST_TEST(visits[1].join.name() == "Ada");
-    BOOST_TEST(visits[1].leave_tick.value() == 3);
-    BOOST_TEST(visits[1].inputs.empty());
-    BOOST_TEST(visits[2].inputs.at(0).message.has_ride());
+    BOOST_TEST_REQUIRE(players.size() == 3U);
+    BOOST_TEST(players[0].player == "b");
+    BOOST_TEST(players[1].join.name() == "Ada");
+    BOOST_TEST(players[1].leave_tick.value() == 3);
+    BOOST_TEST(players[1].inputs.empty());
+    BOOST_TEST(players[2].inputs.at(0).message.has_ride());
 }
 
 BOOST_AUTO_TEST_CASE(what_a_client_cannot_do_is_an_error_at_its_line) {

@@ -1,35 +1,35 @@
-#include "client_sample/terminal/map.hpp"
+#include "client_sample/terminal/map/map.hpp"
 
 #include <numbers>
 
 #include <boost/test/unit_test.hpp>
 
-#include "client_sample/terminal/readouts.hpp"
-#include "tests/terminal/stage.hpp"
+#include "client_sample/terminal/play/hud_text.hpp"
+#include "tests/terminal/test_scene.hpp"
 
 namespace helipad::terminal {
 namespace {
 
 // The player is at column 20 and row 10, a column is 1 m and a row 2 m.
-struct Sketch : testing::Stage {
-    [[nodiscard]] Picture draw(int columns = 41, int rows = 21) const {
+struct MapFixture : testing::TestScene {
+    [[nodiscard]] Canvas draw(int columns = 41, int rows = 21) const {
         const Viewport viewport({}, 1, columns, rows);
-        Picture picture = draw_ground(situation(), viewport);
-        draw_markers(picture, situation(), viewport, {});
-        return picture;
+        Canvas canvas = draw_top_view(context(), viewport);
+        draw_markers(canvas, context(), viewport, {});
+        return canvas;
     }
 
     [[nodiscard]] std::string at(int column, int row) const { return draw().at({column, row}).text; }
 
     [[nodiscard]] std::string row_of(int row) const {
-        const Picture picture = draw();
+        const Canvas canvas = draw();
         std::string text;
-        for (int column = 0; column < picture.columns(); ++column) text += picture.at({column, row}).text;
+        for (int column = 0; column < canvas.columns(); ++column) text += canvas.at({column, row}).text;
         return text;
     }
 };
 
-BOOST_FIXTURE_TEST_SUITE(map, Sketch)
+BOOST_FIXTURE_TEST_SUITE(map, MapFixture)
 
 BOOST_AUTO_TEST_CASE(shapes_are_as_high_as_geometry_says, *boost::unit_test::tolerance(1e-9)) {
     const Pose raised{{0, 10, 0}, {}};
@@ -37,13 +37,13 @@ BOOST_AUTO_TEST_CASE(shapes_are_as_high_as_geometry_says, *boost::unit_test::tol
     const Pose on_its_edge{{0, 10, 0}, rotation_from_vector({0, 0, std::numbers::pi / 4})};
     const Shape cylinder{.type = ShapeType::cylinder, .radius = 5, .height = 20};
     const Shape capsule{.type = ShapeType::capsule, .radius = 5, .height = 20};
-    BOOST_TEST(vertical_extent({.size = {2, 2, 2}}, on_its_edge, {}).value().top == 10 + std::numbers::sqrt2);
-    BOOST_TEST(vertical_extent({.type = ShapeType::sphere, .radius = 5}, raised, {3, 0, 0}).value().bottom == 6.0);
-    BOOST_TEST(vertical_extent(cylinder, raised, {3, 0, 0}).value().top == 20.0);
-    BOOST_TEST(vertical_extent(cylinder, on_its_side, {9, 0, 4}).value().top == 13.0);
-    BOOST_TEST(vertical_extent(capsule, raised, {3, 0, 0}).value().top == 19.0);
-    BOOST_TEST(vertical_extent(capsule, on_its_side, {9, 0, 0}).value().top == 13.0);
-    BOOST_TEST(!vertical_extent(cylinder, raised, {4, 0, 4}));
+    BOOST_TEST(vertical_interval({.size = {2, 2, 2}}, on_its_edge, {}).value().high == 10 + std::numbers::sqrt2);
+    BOOST_TEST(vertical_interval({.type = ShapeType::sphere, .radius = 5}, raised, {3, 0, 0}).value().low == 6.0);
+    BOOST_TEST(vertical_interval(cylinder, raised, {3, 0, 0}).value().high == 20.0);
+    BOOST_TEST(vertical_interval(cylinder, on_its_side, {9, 0, 4}).value().high == 13.0);
+    BOOST_TEST(vertical_interval(capsule, raised, {3, 0, 0}).value().high == 19.0);
+    BOOST_TEST(vertical_interval(capsule, on_its_side, {9, 0, 0}).value().high == 13.0);
+    BOOST_TEST(!vertical_interval(cylinder, raised, {4, 0, 4}));
 }
 
 BOOST_AUTO_TEST_CASE(north_is_up_and_the_arrow_is_the_heading) {
@@ -91,8 +91,8 @@ BOOST_AUTO_TEST_CASE(an_arrow_points_to_the_nearest_helicopter_with_a_free_seat)
 
 BOOST_AUTO_TEST_CASE(a_seat_is_offered_only_within_reach) {
     add("hawk", "helicopter", {2, 2, 2}, {3, 0, 4});
-    BOOST_TEST(prompt(situation(), nullptr, 5.1) == "E boards hawk");
-    BOOST_TEST(prompt(situation(), nullptr, 4.9) == "");
+    BOOST_TEST(prompt_text(context(), nullptr, 5.1) == "E boards hawk");
+    BOOST_TEST(prompt_text(context(), nullptr, 4.9) == "");
 }
 
 BOOST_AUTO_TEST_CASE(height_is_measured_from_the_skids_to_what_is_below) {
@@ -102,7 +102,7 @@ BOOST_AUTO_TEST_CASE(height_is_measured_from_the_skids_to_what_is_below) {
     description(add("skid", "solid", {2, 1, 2}, {0, 10, 0})).set_parent(hawk);
     seat(1, hawk);
     entity(hawk).velocity = {3, -0.01, 4};
-    BOOST_TEST(instruments(situation()) ==
+    BOOST_TEST(instruments_text(context()) ==
                "altitude   9.5 m  height   5.5 m  speed  5.0 m/s  climb +0.0 m/s  facing N");
 }
 
@@ -113,7 +113,7 @@ BOOST_AUTO_TEST_CASE(the_map_widens_with_height_and_does_not_flicker) {
     Zoom zoom;
     const auto scale_at = [&](double height) {
         entity(hawk).pose.position.y = height;
-        zoom.follow(situation());
+        zoom.update(context());
         return zoom.metres_per_column();
     };
     const double on_the_ground = scale_at(1);
@@ -132,16 +132,16 @@ BOOST_AUTO_TEST_CASE(other_peoples_text_cannot_steer_the_terminal) {
     message.mutable_refusal()->set_message("ride");
     message.mutable_refusal()->set_count(3);
     message.mutable_refusal()->set_detail("a\rb");
-    BOOST_TEST(notice_of(message, scene, 1).value().text == "ride refused 3 times (NOT_ALLOWED): a\\u000db");
+    BOOST_TEST(toast_for(message, scene, 1).value().text == "ride refused 3 times (NOT_ALLOWED): a\\u000db");
 }
 
 BOOST_AUTO_TEST_CASE(long_text_is_cut_between_characters) {
-    BOOST_TEST(shortened("harbour", 7) == "harbour");
-    BOOST_TEST(shortened("harbour", 5) == "harb…");
-    BOOST_TEST(shortened("港港港", 4) == "港…");
+    BOOST_TEST(truncate_text("harbour", 7) == "harbour");
+    BOOST_TEST(truncate_text("harbour", 5) == "harb…");
+    BOOST_TEST(truncate_text("港港港", 4) == "港…");
 }
 
-BOOST_AUTO_TEST_CASE(a_picture_may_be_of_any_size) {
+BOOST_AUTO_TEST_CASE(a_canvas_may_be_of_any_size) {
     add("ground", "solid", {1e9, 1, 1e9}, {0, -0.5, 0});
     add("hawk", "helicopter", {2, 2, 2}, {50, 0, 0});
     BOOST_TEST(draw(1, 1).at({0, 0}).text == "@");

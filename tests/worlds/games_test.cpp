@@ -5,44 +5,44 @@
 #include <boost/test/unit_test.hpp>
 #include <fmt/format.h>
 
-#include "client_sample/terminal/scoreboard.hpp"
-#include "client_sample/terminal/stabiliser.hpp"
-#include "client_sample/terminal/survey.hpp"
-#include "server/formats/world_file.hpp"
-#include "tests/net/process.hpp"
+#include "client_sample/terminal/controls/flight_controller.hpp"
+#include "client_sample/terminal/play/scoreboard.hpp"
+#include "client_sample/terminal/query/scene_queries.hpp"
+#include "server/formats/world_loader.hpp"
+#include "tests/support/process.hpp"
 #include "tests/support/virtual_network.hpp"
 
 namespace helipad::testing {
 namespace {
 
-sim::WorldDef flawless_world(const std::string& file) {
+sim::WorldDef load_without_warnings(const std::string& file) {
     formats::LoadedWorld loaded = formats::load_world(file);
     for (const std::string& warning : loaded.warnings) BOOST_ERROR(warning);
     return std::move(loaded.def);
 }
 
-sim::WorldDef example(std::string_view name) {
-    return flawless_world(fmt::format("{}/server/worlds/{}/world.toml", HELIPAD_SOURCE_DIR, name));
+sim::WorldDef load_example(std::string_view name) {
+    return load_without_warnings(fmt::format("{}/server/worlds/{}/world.toml", HELIPAD_SOURCE_DIR, name));
 }
 
 // A key of the public state, as a player reads it.
-std::string shown(const Guest& guest, const std::string& key) {
-    const auto& fields = guest.client->public_state().fields();
-    return fields.contains(key) ? terminal::text_of(fields.at(key)) : "";
+std::string public_state_text(const TestClient& test_client, const std::string& key) {
+    const auto& fields = test_client.client->public_state().fields();
+    return fields.contains(key) ? terminal::format_value(fields.at(key)) : "";
 }
 
-std::vector<std::string> told(const Guest& guest, std::string_view type) {
+std::vector<std::string> script_messages(const TestClient& test_client, std::string_view type) {
     std::vector<std::string> texts;
-    for (const v1::ServerMessage& message : guest.messages) {
+    for (const v1::ServerMessage& message : test_client.messages) {
         const v1::ScriptMessage& said = message.event().script_message();
         if (said.type() == type) texts.push_back(said.arg().string_value());
     }
     return texts;
 }
 
-std::vector<Vec3> positions_of(const Guest& guest, std::string_view name_ending) {
+std::vector<Vec3> positions_of(const TestClient& test_client, std::string_view name_ending) {
     std::vector<Vec3> found;
-    for (const client::SceneEntity& entity : guest.client->latest().entities) {
+    for (const client::SceneEntity& entity : test_client.client->latest().entities) {
         if (entity.description->name().ends_with(name_ending)) found.push_back(entity.pose.position);
     }
     return found;
@@ -50,22 +50,22 @@ std::vector<Vec3> positions_of(const Guest& guest, std::string_view name_ending)
 
 BOOST_AUTO_TEST_SUITE(dodge_the_creeps)
 
-struct Match {
-    Match() { network.run(2); }
+struct DodgeFixture {
+    DodgeFixture() { network.run(2); }
 
     bool banner_becomes(std::string_view start, double most_seconds) {
-        return network.run_until([&] { return shown(ada, "banner").starts_with(start); }, most_seconds);
+        return network.run_until([&] { return public_state_text(ada, "banner").starts_with(start); }, most_seconds);
     }
     [[nodiscard]] bool on_field(std::string_view name) const {
         const Vec3 feet = network.entity(name).pose.position;
         return std::abs(feet.x) < 7.5 && std::abs(feet.z) < 11.25;
     }
 
-    VirtualNetwork network{example("dodge-the-creeps")};
-    Guest& ada = network.add("ada");
+    VirtualNetwork network{load_example("dodge-the-creeps")};
+    TestClient& ada = network.add("ada");
 };
 
-BOOST_FIXTURE_TEST_CASE(a_round_scores_each_second_and_the_button_starts_another, Match) {
+BOOST_FIXTURE_TEST_CASE(a_round_scores_each_second_and_the_button_starts_another, DodgeFixture) {
     BOOST_TEST((banner_becomes("Press the red button", 1) && positions_of(ada, "creep").empty()));
     ada.client->interact();
     BOOST_TEST((banner_becomes("Get ready… 3", 1) && banner_becomes("Dodge!", 3.1) && on_field("ada")));
@@ -74,27 +74,27 @@ BOOST_FIXTURE_TEST_CASE(a_round_scores_each_second_and_the_button_starts_another
     const auto score = static_cast<int>(to_seconds(network.now() - start));
     network.run(1);
     BOOST_TEST(score > 0);
-    BOOST_TEST(shown(ada, "scores") == fmt::format("ada (out) {}", score));
-    BOOST_TEST(shown(ada, "record") == fmt::format("{} by ada", score));
+    BOOST_TEST(public_state_text(ada, "scores") == fmt::format("ada (out) {}", score));
+    BOOST_TEST(public_state_text(ada, "record") == fmt::format("{} by ada", score));
     BOOST_TEST((!on_field("ada") && positions_of(ada, "creep").empty()));
 
     ada.client->interact();
     BOOST_TEST((banner_becomes("Dodge!", 4) && on_field("ada")));
-    BOOST_TEST(shown(ada, "scores") == "ada 0");
+    BOOST_TEST(public_state_text(ada, "scores") == "ada 0");
 }
 
-BOOST_FIXTURE_TEST_CASE(a_latecomer_waits_a_leaver_is_out_and_the_last_one_caught_wins, Match) {
-    const Guest& bob = network.add("bob");
+BOOST_FIXTURE_TEST_CASE(a_latecomer_waits_a_leaver_is_out_and_the_last_one_caught_wins, DodgeFixture) {
+    const TestClient& bob = network.add("bob");
     network.run(1);
     ada.client->interact();
     network.run(1);
-    const Guest& cy = network.add("cy");
+    const TestClient& cy = network.add("cy");
     network.run(1);
     cy.client->interact();
     bob.client->leave();
     BOOST_TEST(banner_becomes("Dodge!", 1.3));
-    BOOST_TEST(shown(cy, "scores") == "ada 0 bob (out) 0");
-    BOOST_TEST((told(cy, "wait").size() == 1 && !on_field("cy")));
+    BOOST_TEST(public_state_text(cy, "scores") == "ada 0 bob (out) 0");
+    BOOST_TEST((script_messages(cy, "wait").size() == 1 && !on_field("cy")));
     BOOST_TEST_REQUIRE(banner_becomes("ada wins", 300));
 
     cy.client->interact();
@@ -105,8 +105,8 @@ BOOST_AUTO_TEST_SUITE_END()
 
 BOOST_AUTO_TEST_SUITE(ring_race)
 
-struct Race {
-    Race() {
+struct RaceFixture {
+    RaceFixture() {
         network.run(2);
         ada.client->ride();
         network.run(1);
@@ -125,12 +125,12 @@ struct Race {
             const auto craft = ada.client->latest(ada.client->latest(ada.id()).value().carrier).value();
             const Vec3 ahead = goal - craft.pose.position;
             if (length(ahead) < 2) return;
-            stabiliser.observe(craft, frame);
-            const terminal::Stick stick = stabiliser.stick_for(
+            controller.observe(craft, frame);
+            const terminal::FlightInput flight_input = controller.input_for(
                 craft, {.position = goal, .yaw = terminal::yaw_towards(ahead), .max_descent = 4, .max_tilt = 0.4},
                 ada.client->welcome().gravity());
-            ada.client->steer({0, stick.collective});
-            ada.client->look(stick.camera);
+            ada.client->steer({0, flight_input.collective});
+            ada.client->look(flight_input.camera);
             network.run(frame);
         }
         BOOST_FAIL("the helicopter never arrived");
@@ -142,27 +142,27 @@ struct Race {
         for (const double metres : {-8, 6}) fly_to(rings[ring] + along * metres + up_axis * above);
     }
 
-    VirtualNetwork network{example("ring-race")};
-    Guest& ada = network.add("ada");
-    terminal::Stabiliser stabiliser;
+    VirtualNetwork network{load_example("ring-race")};
+    TestClient& ada = network.add("ada");
+    terminal::FlightController controller;
     std::vector<Vec3> rings;
 };
 
-BOOST_FIXTURE_TEST_CASE(a_lap_through_every_ring_is_timed_and_shown, Race) {
+BOOST_FIXTURE_TEST_CASE(a_lap_through_every_ring_is_timed_and_shown, RaceFixture) {
     cross(0);
     const Time start = network.now();
     for (std::size_t ring = 1; ring <= 8; ++ring) cross(ring % 8);
-    BOOST_TEST_REQUIRE(told(ada, "lap").size() == 1U);
-    const std::string time = told(ada, "lap")[0].substr(std::string_view("Lap: ").size());
+    BOOST_TEST_REQUIRE(script_messages(ada, "lap").size() == 1U);
+    const std::string time = script_messages(ada, "lap")[0].substr(std::string_view("Lap: ").size());
     BOOST_TEST(std::abs(std::stod(time) - to_seconds(network.now() - start)) < 1);
-    BOOST_TEST(shown(ada, "best laps") == "ada " + time);
+    BOOST_TEST(public_state_text(ada, "best laps") == "ada " + time);
 }
 
-BOOST_FIXTURE_TEST_CASE(a_ring_that_is_missed_or_out_of_turn_does_not_count, Race) {
+BOOST_FIXTURE_TEST_CASE(a_ring_that_is_missed_or_out_of_turn_does_not_count, RaceFixture) {
     cross(0);
     cross(1, 11);
     cross(2);
-    BOOST_TEST(told(ada, "ring").back() == "Go!");
+    BOOST_TEST(script_messages(ada, "ring").back() == "Go!");
 }
 
 BOOST_AUTO_TEST_SUITE_END()
@@ -179,21 +179,21 @@ sim::WorldDef follow_tutorial(int last_step) {
         std::string& file = files[line.substr(line.find(' ') + 1)];
         while (std::getline(page, line) && line != "```") file += line + "\n";
     }
-    const Scratch folder;
+    const TempFolder folder;
     for (const auto& [name, text] : files) folder.write(name, text);
-    return flawless_world(folder.path("world.toml"));
+    return load_without_warnings(folder.path("world.toml"));
 }
 
-bool walk_to(VirtualNetwork& network, const Guest& guest, std::string_view name) {
+bool walk_to(VirtualNetwork& network, const TestClient& test_client, std::string_view name) {
     const Vec3 goal = network.entity(name).pose.position;
     const auto arrived = [&] {
-        const Vec3 ahead = level(goal - guest.client->latest(guest.id()).value().pose.position);
-        guest.client->steer({0, std::min(1.0, length(ahead))}, terminal::yaw_towards(ahead));
+        const Vec3 ahead = horizontal(goal - test_client.client->latest(test_client.id()).value().pose.position);
+        test_client.client->steer({0, std::min(1.0, length(ahead))}, terminal::yaw_towards(ahead));
         return length(ahead) < 0.75;
     };
     const bool in_time = network.run_until([&] { return arrived() || network.entity(name).pose.position != goal; }, 20);
     network.run(0.3);
-    guest.client->steer({});
+    test_client.client->steer({});
     network.run(0.3);
     return in_time;
 }
@@ -201,27 +201,27 @@ bool walk_to(VirtualNetwork& network, const Guest& guest, std::string_view name)
 BOOST_AUTO_TEST_CASE(each_step_works_as_far_as_it_goes) {
     for (int step = 1; step <= 3; ++step) {
         VirtualNetwork network(follow_tutorial(step));
-        const Guest& ada = network.add("ada");
+        const TestClient& ada = network.add("ada");
         network.run(2);
-        BOOST_TEST(told(ada, "hello").at(0) == "Hello, ada");
+        BOOST_TEST(script_messages(ada, "hello").at(0) == "Hello, ada");
         if (step == 1) continue;
         BOOST_TEST(walk_to(network, ada, "coin"));
         BOOST_TEST(distance(network.entity("coin").pose.position, {0, 1, -5}) > 0.1);
-        BOOST_TEST(shown(ada, "coins") == (step == 3 ? "ada 1" : ""));
+        BOOST_TEST(public_state_text(ada, "coins") == (step == 3 ? "ada 1" : ""));
     }
 }
 
 BOOST_AUTO_TEST_CASE(five_coins_win_and_the_bell_starts_again) {
     VirtualNetwork network(follow_tutorial(4));
-    const Guest& ada = network.add("ada");
+    const TestClient& ada = network.add("ada");
     network.run(2);
     for (int coin = 0; coin < 5; ++coin) BOOST_TEST_REQUIRE(walk_to(network, ada, "coin"));
-    BOOST_TEST(shown(ada, "banner") == "ada wins!");
-    BOOST_TEST(shown(ada, "coins") == "ada 5");
+    BOOST_TEST(public_state_text(ada, "banner") == "ada wins!");
+    BOOST_TEST(public_state_text(ada, "coins") == "ada 5");
     BOOST_TEST(walk_to(network, ada, "bell"));
     ada.client->interact();
     network.run(1);
-    BOOST_TEST(shown(ada, "banner") + shown(ada, "coins") == "");
+    BOOST_TEST(public_state_text(ada, "banner") + public_state_text(ada, "coins") == "");
 }
 
 BOOST_AUTO_TEST_SUITE_END()

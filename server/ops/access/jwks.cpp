@@ -18,7 +18,7 @@
 #include <openssl/evp.h>
 #include <openssl/pem.h>
 
-#include "protocol/input_error.hpp"
+#include "core/base/input_error.hpp"
 
 namespace helipad::ops {
 namespace {

@@ -9,8 +9,8 @@
 #include <openssl/crypto.h>
 #include <openssl/sha.h>
 
-#include "protocol/disk_files.hpp"
-#include "protocol/input_error.hpp"
+#include "core/base/input_error.hpp"
+#include "server/base/disk_files.hpp"
 
 namespace helipad::ops {
 namespace {
@@ -46,7 +46,7 @@ bool SecretSource::can_be_read_again() const {
     return file && !std::filesystem::is_other(*file, ignored);
 }
 
-bool same_secret(std::string_view given, std::string_view secret) {
+bool constant_time_equal(std::string_view given, std::string_view secret) {
     // Digests are equally long, whatever was given.
     return CRYPTO_memcmp(digest_of(given).data(), digest_of(secret).data(), SHA256_DIGEST_LENGTH) == 0;
 }

@@ -21,7 +21,7 @@ struct SecretSource {
     [[nodiscard]] std::string origin() const { return file ? file->string() : option; }
 };
 
-// The time that it takes tells nothing of where the two differ.
-bool same_secret(std::string_view given, std::string_view secret);
+// Its running time does not reveal where the two differ.
+bool constant_time_equal(std::string_view given, std::string_view secret);
 
 }  // namespace helipad::ops

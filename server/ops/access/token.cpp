@@ -8,17 +8,17 @@
 #include <fmt/format.h>
 #include <jwt-cpp/traits/nlohmann-json/traits.h>
 
-#include "protocol/input_error.hpp"
-#include "protocol/limits.hpp"
-#include "protocol/text.hpp"
+#include "core/base/input_error.hpp"
+#include "core/base/text.hpp"
+#include "core/wire/limits.hpp"
 
 namespace helipad::ops {
 namespace {
 
 using Json = nlohmann::json;
-using Traits = jwt::traits::nlohmann_json;
-using Token = jwt::decoded_jwt<Traits>;
-using ClaimContext = jwt::verify_ops::verify_context<Traits>;
+using JwtTraits = jwt::traits::nlohmann_json;
+using DecodedToken = jwt::decoded_jwt<JwtTraits>;
+using ClaimContext = jwt::verify_ops::verify_context<JwtTraits>;
 using JwtError = jwt::error::token_verification_error;
 
 constexpr const char* default_audience = "helipad";
@@ -27,7 +27,7 @@ struct FixedClock {
     WallTime time;
     [[nodiscard]] WallTime now() const { return time; }
 };
-using Verifier = jwt::verifier<FixedClock, Traits>;
+using Verifier = jwt::verifier<FixedClock, JwtTraits>;
 
 // Only the one spelling that a signer would give.
 std::string decode_part(const std::string& part) {
@@ -37,21 +37,21 @@ std::string decode_part(const std::string& part) {
     return bytes;
 }
 
-std::optional<Token> decode_token(std::string_view text) {
+std::optional<DecodedToken> decode_token(std::string_view text) {
     try {
-        return Token(std::string(text), decode_part);
+        return DecodedToken(std::string(text), decode_part);
     } catch (const std::exception&) {
         return std::nullopt;
     }
 }
 
 // Null if it is missing.
-Json claim_of(const Token& token, const std::string& name) {
+Json claim_of(const DecodedToken& token, const std::string& name) {
     return token.has_payload_claim(name) ? token.get_payload_claim(name).to_json() : Json();
 }
 
 bool is_name(const std::string& text) {
-    return !text.empty() && text.size() <= protocol::max_name_bytes && protocol::printable(text) == text;
+    return !text.empty() && text.size() <= protocol::max_name_bytes && printable(text) == text;
 }
 
 bool holds_name(const Json& claim) {
@@ -63,7 +63,7 @@ std::string not_a_name(std::string_view what) {
 }
 
 // What jwt-cpp would let pass, or would throw for.
-std::optional<std::string> fault_in_form(const Token& token) {
+std::optional<std::string> find_format_error(const DecodedToken& token) {
     if (!token.has_algorithm() || !token.get_header_claim("alg").to_json().is_string() ||
         token.has_header_claim("crit"))
         return "the token's header must name its `alg`, and have no `crit`";
@@ -74,7 +74,7 @@ std::optional<std::string> fault_in_form(const Token& token) {
     return std::nullopt;
 }
 
-bool may_have_signed(const TokenKey& key, const Token& token) {
+bool may_have_signed(const TokenKey& key, const DecodedToken& token) {
     return key.name() == token.get_algorithm() &&
            (!key.id || !token.has_key_id() || token.get_header_claim("kid").to_json() == *key.id);
 }
@@ -92,12 +92,12 @@ Verifier::verify_check_fn_t failing_with(JwtError own_error, Verifier::verify_ch
 }
 
 // In doubles, as jwt-cpp would round the claim to a second, and overflow on a distant one.
-bool has_come(const Token& token, const std::string& claim, WallTime now) {
+bool time_has_passed(const DecodedToken& token, const std::string& claim, WallTime now) {
     const Json time = claim_of(token, claim);
     return time.is_null() || std::chrono::duration<double>(now.time_since_epoch()).count() >= time.get<double>();
 }
 
-std::error_code verify(const Token& token, const TokenKey& key, const TokenRules& rules, WallTime now) {
+std::error_code verify(const DecodedToken& token, const TokenKey& key, const TokenRules& rules, WallTime now) {
     const auto passes_if = [](bool holds) {
         return [holds](const ClaimContext&, std::error_code& error) {
             if (!holds) error = JwtError::token_expired;
@@ -107,15 +107,15 @@ std::error_code verify(const Token& token, const TokenKey& key, const TokenRules
     verifier.allow_algorithm(key);
     // A fresh token would be refused whenever its service's clock is ahead of ours.
     verifier.with_claim("iat", passes_if(true));
-    verifier.with_claim("nbf", passes_if(has_come(token, "nbf", now)));
-    verifier.with_claim("exp", passes_if(!has_come(token, "exp", now)));
+    verifier.with_claim("nbf", passes_if(time_has_passed(token, "nbf", now)));
+    verifier.with_claim("exp", passes_if(!time_has_passed(token, "exp", now)));
     // An account service may sign tokens for other uses with the same key.
     if (rules.audience || token.has_audience()) {
-        const jwt::verify_ops::is_subset_claim<Traits> check{{rules.audience.value_or(default_audience)}};
+        const jwt::verify_ops::is_subset_claim<JwtTraits> check{{rules.audience.value_or(default_audience)}};
         verifier.with_claim("aud", failing_with(JwtError::audience_missmatch, check));
     }
     if (rules.issuer) {
-        const jwt::verify_ops::equals_claim<Traits> check{jwt::basic_claim<Traits>(*rules.issuer)};
+        const jwt::verify_ops::equals_claim<JwtTraits> check{jwt::basic_claim<JwtTraits>(*rules.issuer)};
         verifier.with_claim("iss", failing_with(JwtError::claim_value_missmatch, check));
     }
     std::error_code error;
@@ -123,14 +123,14 @@ std::error_code verify(const Token& token, const TokenKey& key, const TokenRules
     return error;
 }
 
-std::optional<std::string> fault_in_checks(const Token& token, const TokenKeys& keys, const TokenRules& rules,
-                                           WallTime now) {
+std::optional<std::string> find_verification_error(const DecodedToken& token, const TokenKeys& keys,
+                                                   const TokenRules& rules, WallTime now) {
     for (const TokenKey& key : keys.keys) {
         if (!may_have_signed(key, token)) continue;
         const std::error_code error = verify(token, key, rules, now);
         if (!error) return std::nullopt;
         if (error == JwtError::token_expired)
-            return has_come(token, "nbf", now) ? "the token has expired" : "the token is not valid yet";
+            return time_has_passed(token, "nbf", now) ? "the token has expired" : "the token is not valid yet";
         if (error == JwtError::audience_missmatch) {
             return fmt::format("the token is for another service: its `aud` lacks \"{}\"",
                                rules.audience.value_or(default_audience));
@@ -148,7 +148,7 @@ std::string make_token(const TokenKeys& keys, const Claims& claims, WallTime exp
     if (key == keys.keys.end()) throw InputError("a public key cannot sign a token: give the private key, in PEM form");
     if (!is_name(claims.player)) throw InputError(not_a_name("the player's name"));
     if (claims.room && !is_name(*claims.room)) throw InputError(not_a_name("the room's name"));
-    auto token = jwt::create<Traits>();
+    auto token = jwt::create<JwtTraits>();
     token.set_type("JWT").set_expires_at(std::chrono::ceil<std::chrono::seconds>(expiry));
     token.set_payload_claim(rules.id_claim, Json(claims.player));
     if (claims.room) token.set_payload_claim("room", Json(*claims.room));
@@ -158,20 +158,20 @@ std::string make_token(const TokenKeys& keys, const Claims& claims, WallTime exp
     return token.sign(*key);
 }
 
-std::variant<Claims, TokenFault> read_token(const TokenKeys& keys, std::string_view text, WallTime now,
-                                            const TokenRules& rules) {
-    if (text.size() > max_token_bytes) return TokenFault{fmt::format("a token is at most {} bytes", max_token_bytes)};
-    const std::optional<Token> token = decode_token(text);
-    if (!token) return TokenFault{"the token is not a JWT, which is two JSON objects and a signature in base64url"};
-    if (auto fault = fault_in_form(*token)) return TokenFault{std::move(*fault)};
-    if (auto fault = fault_in_checks(*token, keys, rules, now)) return TokenFault{std::move(*fault)};
+std::variant<Claims, TokenError> verify_token(const TokenKeys& keys, std::string_view text, WallTime now,
+                                              const TokenRules& rules) {
+    if (text.size() > max_token_bytes) return TokenError{fmt::format("a token is at most {} bytes", max_token_bytes)};
+    const std::optional<DecodedToken> token = decode_token(text);
+    if (!token) return TokenError{"the token is not a JWT, which is two JSON objects and a signature in base64url"};
+    if (auto fault = find_format_error(*token)) return TokenError{std::move(*fault)};
+    if (auto fault = find_verification_error(*token, keys, rules, now)) return TokenError{std::move(*fault)};
 
     const Json player = claim_of(*token, rules.id_claim);
-    if (!holds_name(player)) return TokenFault{not_a_name(fmt::format("the token's `{}`", rules.id_claim))};
+    if (!holds_name(player)) return TokenError{not_a_name(fmt::format("the token's `{}`", rules.id_claim))};
     Claims read{.player = player.get<std::string>()};
     if (!token->has_payload_claim("room")) return read;
     const Json room = claim_of(*token, "room");
-    if (!holds_name(room)) return TokenFault{not_a_name("the token's `room`")};
+    if (!holds_name(room)) return TokenError{not_a_name("the token's `room`")};
     read.room = room.get<std::string>();
     return read;
 }

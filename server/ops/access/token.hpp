@@ -28,15 +28,15 @@ struct Claims {
     std::optional<std::string> room;  // nothing for any
 };
 
-// Why a token admits nobody, for its bearer to read. It quotes nothing from the token.
-struct TokenFault {
+// Why a token is refused. The client is told this, so it quotes nothing from the token.
+struct TokenError {
     std::string reason;
 };
 
-// With the first key that can sign. Throws InputError if none can, and for claims that read_token would refuse.
+// With the first key that can sign. Throws InputError if none can, and for claims that verify_token would refuse.
 std::string make_token(const TokenKeys& keys, const Claims& claims, WallTime expiry, const TokenRules& rules = {});
 
-std::variant<Claims, TokenFault> read_token(const TokenKeys& keys, std::string_view text, WallTime now,
-                                            const TokenRules& rules = {});
+std::variant<Claims, TokenError> verify_token(const TokenKeys& keys, std::string_view text, WallTime now,
+                                              const TokenRules& rules = {});
 
 }  // namespace helipad::ops

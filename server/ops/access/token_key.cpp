@@ -9,7 +9,7 @@
 #include <openssl/err.h>
 #include <openssl/evp.h>
 
-#include "protocol/input_error.hpp"
+#include "core/base/input_error.hpp"
 #include "server/ops/access/secret.hpp"
 
 namespace helipad::ops {
@@ -64,7 +64,7 @@ TokenKey TokenKey::from_secret(const std::string& secret) {
     TokenKey key(jwt::algorithm::hs256(secret), true);
     // jwt-cpp's own comparison makes no promise about its timing.
     key.verify_ = [sign = key.sign_](const std::string& data, const std::string& signature, std::error_code& error) {
-        if (!same_secret(signature, sign(data, error)))
+        if (!constant_time_equal(signature, sign(data, error)))
             error = jwt::error::signature_verification_error::invalid_signature;
     };
     return key;

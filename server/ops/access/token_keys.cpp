@@ -13,7 +13,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "protocol/input_error.hpp"
+#include "core/base/input_error.hpp"
 #include "server/ops/access/jwks.hpp"
 
 namespace helipad::ops {

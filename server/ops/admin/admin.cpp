@@ -16,30 +16,30 @@ namespace {
 
 constexpr std::string_view root = "/v1/admin";
 
-void describe_api(const Call& call) {
-    call.reply({.content_type = "application/json", .lasting_body = openapi()});
+void describe_api(const ApiCall& call) {
+    call.reply({.content_type = "application/json", .static_body = openapi()});
 }
 
-struct Route {
+struct ApiRoute {
     std::string_view method;
     std::string_view path;  // below the root
-    void (*operation)(const Call&);
+    void (*operation)(const ApiCall&);
 };
 
 constexpr std::array routes{
-    Route{"GET", "/openapi.json", describe_api},
-    Route{"POST", "/drain", drain},
-    Route{"GET", "/rooms", list_all_rooms},
-    Route{"POST", "/rooms", make_room},
-    Route{"DELETE", "/rooms/{room}", close_room},
-    Route{"POST", "/rooms/{room}/save", save_room},
-    Route{"GET", "/rooms/{room}/players", list_players},
-    Route{"DELETE", "/rooms/{room}/players/{player}", remove_player},
-    Route{"GET", "/rooms/{room}/entities", list_entities},
-    Route{"POST", "/rooms/{room}/entities", spawn_entity},
-    Route{"GET", "/rooms/{room}/entities/{entity}", inspect_entity},
-    Route{"DELETE", "/rooms/{room}/entities/{entity}", remove_entity},
-    Route{"PUT", "/rooms/{room}/entities/{entity}/pose", place_entity},
+    ApiRoute{"GET", "/openapi.json", describe_api},
+    ApiRoute{"POST", "/drain", drain},
+    ApiRoute{"GET", "/rooms", list_all_rooms},
+    ApiRoute{"POST", "/rooms", create_room},
+    ApiRoute{"DELETE", "/rooms/{room}", close_room},
+    ApiRoute{"POST", "/rooms/{room}/save", save_room},
+    ApiRoute{"GET", "/rooms/{room}/players", list_players},
+    ApiRoute{"DELETE", "/rooms/{room}/players/{player}", remove_player},
+    ApiRoute{"GET", "/rooms/{room}/entities", list_entities},
+    ApiRoute{"POST", "/rooms/{room}/entities", spawn_entity},
+    ApiRoute{"GET", "/rooms/{room}/entities/{entity}", inspect_entity},
+    ApiRoute{"DELETE", "/rooms/{room}/entities/{entity}", remove_entity},
+    ApiRoute{"PUT", "/rooms/{room}/entities/{entity}/pose", place_entity},
 };
 
 std::vector<std::string_view> segments_of(std::string_view path) {
@@ -55,12 +55,12 @@ std::string percent_decoded(std::string_view text) {
 }
 
 // Fills in the call's parameters, whether it matches or not.
-bool matches(const Route& route, const std::vector<std::string_view>& given, Call& call) {
+bool matches(const ApiRoute& route, const std::vector<std::string_view>& given, ApiCall& call) {
     const std::vector<std::string_view> wanted = segments_of(route.path);
     if (wanted.size() != given.size()) return false;
     for (std::size_t index = 0; index < given.size(); ++index) {
         if (wanted[index].starts_with('{') && !given[index].empty()) {
-            (wanted[index] == "{room}" ? call.room : call.subject) = percent_decoded(given[index]);
+            (wanted[index] == "{room}" ? call.room : call.target) = percent_decoded(given[index]);
         } else if (wanted[index] != given[index]) {
             return false;
         }
@@ -68,38 +68,39 @@ bool matches(const Route& route, const std::vector<std::string_view>& given, Cal
     return true;
 }
 
-net::Response with_header(const Failure& failure, std::string name, std::string value) {
-    net::Response response = failure.response();
+net::HttpResponse with_header(const ApiError& failure, std::string name, std::string value) {
+    net::HttpResponse response = failure.response();
     response.headers.emplace_back(std::move(name), std::move(value));
     return response;
 }
 
-void dispatch(const Context& context, const net::Request& request, const net::Reply& reply) {
-    if (!context.access.has_admin()) throw Failure(404, "not_found", "the admin API is off; --admin-token turns it on");
+void dispatch(const AdminContext& context, const net::HttpRequest& request, const net::HttpResponder& reply) {
+    if (!context.access.has_admin())
+        throw ApiError(404, "not_found", "the admin API is off; --admin-token turns it on");
     if (!context.access.is_admin(request.authorization)) {
         context.wrong_tokens.add(request.address, Clock::now());
-        const Failure refusal(401, "unauthorized", "send the admin token, as \"Authorization: Bearer TOKEN\"");
+        const ApiError refusal(401, "unauthorized", "send the admin token, as \"Authorization: Bearer TOKEN\"");
         return reply(with_header(refusal, "WWW-Authenticate", "Bearer"));
     }
     const std::vector<std::string_view> given = segments_of(std::string_view(request.path).substr(root.size()));
     const std::string method = request.method == "HEAD" ? "GET" : request.method;
-    Call call{.context = context, .query = request.query, .body = request.body, .reply = reply};
+    ApiCall call{.context = context, .query = request.query, .body = request.body, .reply = reply};
     std::vector<std::string_view> methods;
-    for (const Route& route : routes) {
+    for (const ApiRoute& route : routes) {
         if (!matches(route, given, call)) continue;
         if (route.method == method) return route.operation(call);
         methods.push_back(route.method);
     }
-    if (methods.empty()) throw Failure(404, "not_found", "there is no such path; /v1/admin/openapi.json lists them");
+    if (methods.empty()) throw ApiError(404, "not_found", "there is no such path; /v1/admin/openapi.json lists them");
     const std::string allowed = fmt::to_string(fmt::join(methods, ", "));
-    reply(with_header(Failure(405, "method_not_allowed", "this path takes " + allowed), "Allow", allowed));
+    reply(with_header(ApiError(405, "method_not_allowed", "this path takes " + allowed), "Allow", allowed));
 }
 
 }  // namespace
 
-net::Handlers handlers(const Context& context) {
-    const net::Handler handler = [&context](const net::Request& request, const net::Reply& reply) {
-        guard(reply, [&] { dispatch(context, request, reply); });
+net::HttpRoutes handlers(const AdminContext& context) {
+    const net::HttpHandler handler = [&context](const net::HttpRequest& request, const net::HttpResponder& reply) {
+        catch_api_errors(reply, [&] { dispatch(context, request, reply); });
     };
     return {{std::string(root) + "/*", handler}};
 }
@@ -107,7 +108,7 @@ net::Handlers handlers(const Context& context) {
 std::vector<std::string> operations() {
     std::vector<std::string> names;
     names.reserve(routes.size());
-    for (const Route& route : routes) names.push_back(fmt::format("{} {}{}", route.method, root, route.path));
+    for (const ApiRoute& route : routes) names.push_back(fmt::format("{} {}{}", route.method, root, route.path));
     return names;
 }
 

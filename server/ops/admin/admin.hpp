@@ -4,25 +4,25 @@
 #include <string_view>
 #include <vector>
 
-#include "server/net/server.hpp"
-#include "server/ops/access/access.hpp"
-#include "server/ops/admin/wrong_tokens.hpp"
-#include "server/ops/log/log.hpp"
+#include "server/base/log.hpp"
+#include "server/hosting/server.hpp"
+#include "server/ops/access/access_control.hpp"
+#include "server/ops/admin/auth_failure_log.hpp"
 
 // The operator's HTTP API, under /v1/admin.
 namespace helipad::ops::admin {
 
-// It must outlive the server's run. The server's tenants must be HostedRooms.
-struct Context {
-    net::Server& server;
-    const Access& access;
-    WrongTokens& wrong_tokens;
+// It must outlive the server's run. Each of the server's RoomHosts must be a HostedRoom.
+struct AdminContext {
+    hosting::Server& server;
+    const AccessControl& access;
+    AuthFailureLog& wrong_tokens;
     Log log;
     std::string default_world;
     bool saves = false;  // there is a data folder
 };
 
-net::Handlers handlers(const Context& context);
+net::HttpRoutes handlers(const AdminContext& context);
 
 // The API's description, and its operations as they are routed, such as "GET /v1/admin/rooms/{room}/players".
 std::string_view openapi();

@@ -11,8 +11,8 @@
 #include <boost/url/parse_query.hpp>
 #include <fmt/format.h>
 
+#include "core/base/text.hpp"
 #include "protocol/json.hpp"
-#include "protocol/text.hpp"
 #include "server/ops/admin/operations.hpp"
 #include "server/room/replication/describe.hpp"
 
@@ -21,7 +21,7 @@ namespace {
 
 // A listing is made between two ticks, so it must stay short.
 constexpr std::size_t entities_per_page = 1000;
-constexpr double farthest_place = 1e6;
+constexpr double max_coordinate = 1e6;
 
 std::optional<sim::EntityId> parse_id(std::string_view text) {
     std::uint32_t id = 0;
@@ -30,35 +30,34 @@ std::optional<sim::EntityId> parse_id(std::string_view text) {
     return sim::EntityId{id};
 }
 
-const sim::Entity& find_entity(const Call& call, const sim::World& world) {
-    const std::optional<sim::EntityId> id = parse_id(call.subject);
-    if (const sim::Entity* entity = id ? world.find(*id) : world.find(call.subject)) return *entity;
+const sim::Entity& find_entity(const ApiCall& call, const sim::World& world) {
+    const std::optional<sim::EntityId> id = parse_id(call.target);
+    if (const sim::Entity* entity = id ? world.find(*id) : world.find(call.target)) return *entity;
     // What was spawned has no place in the world's index of names.
     for (const sim::Entity* entity : world.entities()) {
-        if (!id && entity->def->name == call.subject) return *entity;
+        if (!id && entity->def->name == call.target) return *entity;
     }
-    throw Failure(404, "no_such_entity",
-                  fmt::format("the room has no entity \"{}\"", protocol::printable(call.subject)));
+    throw ApiError(404, "no_such_entity", fmt::format("the room has no entity \"{}\"", printable(call.target)));
 }
 
 void append_state(std::string& json, const sim::Entity& entity, const sim::World& world) {
-    protocol::append_json(json, room::whole_state(entity, world.tick()), protocol::Precision::full);
+    protocol::append_json(json, room::to_wire_entity(entity, world.tick()), protocol::Precision::full);
 }
 
-net::Response answer_with_state(const sim::Entity& entity, const sim::World& world, unsigned status = 200) {
+net::HttpResponse entity_response(const sim::Entity& entity, const sim::World& world, unsigned status = 200) {
     std::string state;
     append_state(state, entity, world);
     v1::ServerMessage message;
     room::describe(entity, *message.mutable_scenery()->add_entities());
     Json body = Json::parse(state);
     body["description"] = Json::parse(protocol::to_json(message))["scenery"]["entities"][0];
-    return answer(body, status);
+    return json_response(body, status);
 }
 
 template <std::size_t Count>
 std::array<double, Count> read_numbers(const Json& body, const char* key) {
     const auto usable = [](const Json& item) {
-        return item.is_number() && std::abs(item.get<double>()) <= farthest_place;
+        return item.is_number() && std::abs(item.get<double>()) <= max_coordinate;
     };
     const Json list = body.value(key, Json());
     if (!list.is_array() || list.size() != Count || !std::ranges::all_of(list, usable)) {
@@ -85,13 +84,13 @@ sim::EntityId read_after(std::string_view query) {
 
 }  // namespace
 
-void list_entities(const Call& request) {
-    request.in_room([after = read_after(request.query)](const Call& call, HostedRoom& hosted) {
+void list_entities(const ApiCall& request) {
+    request.run_in_room([after = read_after(request.query)](const ApiCall& call, HostedRoom& hosted) {
         const sim::World& world = hosted.room().world();
         const auto all = world.entities();
         const std::ranges::subrange rest(std::ranges::upper_bound(all, after, {}, &sim::Entity::id), all.end());
-        net::Response response{.body = fmt::format(R"({{"tick":{},"entities":[)", world.tick()),
-                               .content_type = "application/json"};
+        net::HttpResponse response{.body = fmt::format(R"({{"tick":{},"entities":[)", world.tick()),
+                                   .content_type = "application/json"};
         for (const sim::Entity* entity : rest | std::views::take(entities_per_page)) {
             if (response.body.back() != '[') response.body += ',';
             append_state(response.body, *entity, world);
@@ -101,42 +100,45 @@ void list_entities(const Call& request) {
     });
 }
 
-void inspect_entity(const Call& request) {
-    request.in_room([](const Call& call, HostedRoom& hosted) {
+void inspect_entity(const ApiCall& request) {
+    request.run_in_room([](const ApiCall& call, HostedRoom& hosted) {
         const sim::World& world = hosted.room().world();
-        call.reply(answer_with_state(find_entity(call, world), world));
+        call.reply(entity_response(find_entity(call, world), world));
     });
 }
 
-void spawn_entity(const Call& request) {
-    request.in_room([recipe = request.object().dump()](const Call& call, HostedRoom& hosted) {
+void spawn_entity(const ApiCall& request) {
+    request.run_in_room([recipe = request.json_body().dump()](const ApiCall& call, HostedRoom& hosted) {
         const std::optional<sim::EntityId> id = hosted.room().game().spawn(recipe);
-        if (!id) throw Failure(409, "world_full", "the world holds all the entities that it can");
+        if (!id) throw ApiError(409, "world_full", "the world holds all the entities that it can");
         hosted.log().info("admin: spawned entity {}", room::wire_id(*id));
         const sim::World& world = hosted.room().world();
-        call.reply(answer_with_state(*world.find(*id), world, 201));
+        call.reply(entity_response(*world.find(*id), world, 201));
     });
 }
 
-void place_entity(const Call& request) {
-    const Json body = request.object({"position", "rotation"});
+void place_entity(const ApiCall& request) {
+    const Json body = request.json_body({"position", "rotation"});
     const auto [x, y, z] = read_numbers<3>(body, "position");
-    request.in_room([position = Vec3{x, y, z}, rotation = read_rotation(body)](const Call& call, HostedRoom& hosted) {
-        const sim::World& world = hosted.room().world();
-        const sim::Entity& entity = find_entity(call, world);
-        if (entity.parent != sim::EntityId::none) throw Failure(409, "not_allowed", "it is a part; place its parent");
-        hosted.room().place(entity.id, position, rotation);
-        hosted.log().info("admin: placed entity {}", room::wire_id(entity.id));
-        call.reply(answer_with_state(entity, world));
-    });
+    request.run_in_room(
+        [position = Vec3{x, y, z}, rotation = read_rotation(body)](const ApiCall& call, HostedRoom& hosted) {
+            const sim::World& world = hosted.room().world();
+            const sim::Entity& entity = find_entity(call, world);
+            if (entity.parent != sim::EntityId::none)
+                throw ApiError(409, "not_allowed", "it is a part; place its parent");
+            hosted.room().place(entity.id, position, rotation);
+            hosted.log().info("admin: placed entity {}", room::wire_id(entity.id));
+            call.reply(entity_response(entity, world));
+        });
 }
 
-void remove_entity(const Call& request) {
-    request.in_room([](const Call& call, HostedRoom& hosted) {
+void remove_entity(const ApiCall& request) {
+    request.run_in_room([](const ApiCall& call, HostedRoom& hosted) {
         const sim::EntityId id = find_entity(call, hosted.room().world()).id;
-        if (!hosted.room().game().remove(id)) throw Failure(409, "not_allowed", "it is a character; remove its player");
+        if (!hosted.room().game().remove(id))
+            throw ApiError(409, "not_allowed", "it is a character; remove its player");
         hosted.log().info("admin: removed entity {}", room::wire_id(id));
-        call.reply(answer(Json::object()));
+        call.reply(json_response(Json::object()));
     });
 }
 

@@ -5,16 +5,16 @@
 
 #include <fmt/format.h>
 
-#include "protocol/text.hpp"
+#include "core/base/text.hpp"
 #include "server/ops/admin/operations.hpp"
 #include "server/room/replication/describe.hpp"
 
 namespace helipad::ops::admin {
 namespace {
 
-using Outcome = net::Server::Outcome;
+using Outcome = hosting::Server::Outcome;
 
-Json describe_spec(const net::RoomSpec& spec) {
+Json describe_spec(const room::RoomSpec& spec) {
     return {{"name", spec.name}, {"world", spec.world}, {"listed", spec.listed}, {"permanent", spec.permanent}};
 }
 
@@ -37,7 +37,7 @@ Value read_key(const Json& object, const char* key, Value fallback) {
     return object[key].template get<Value>();
 }
 
-Failure not_opened(Outcome outcome, const std::string& detail) {
+ApiError open_room_error(Outcome outcome, const std::string& detail) {
     switch (outcome) {
         case Outcome::exists:
             return {409, "room_exists", detail};
@@ -54,23 +54,23 @@ Failure not_opened(Outcome outcome, const std::string& detail) {
 }
 
 // Only a save makes a room outlast a crash. One that would expire anyway is not worth waiting for.
-void save_new_room(const net::RoomSpec& spec, const Call& call, HostedRoom& hosted) {
-    const net::Response made = answer(describe_spec(spec), 201);
+void save_new_room(const room::RoomSpec& spec, const ApiCall& call, HostedRoom& hosted) {
+    const net::HttpResponse made = json_response(describe_spec(spec), 201);
     if (!spec.permanent) {
-        hosted.keeper().save(nullptr);
+        hosted.persistence().save(nullptr);
         return call.reply(made);
     }
-    hosted.keeper().save([reply = call.reply, made](const std::string& error) {
+    hosted.persistence().save([reply = call.reply, made](const std::string& error) {
         if (error.empty()) return reply(made);
-        reply(Failure(500, "failed", error + "; it is open, but a crash would lose it").response());
+        reply(ApiError(500, "failed", error + "; it is open, but a crash would lose it").response());
     });
 }
 
 }  // namespace
 
-void list_all_rooms(const Call& call) {
+void list_all_rooms(const ApiCall& call) {
     Json rooms = Json::array();
-    for (const net::RoomStatus& room : call.context.server.rooms()) {
+    for (const hosting::RoomStatus& room : call.context.server.rooms()) {
         rooms.emplace_back(describe_spec(room.spec))
             .update({{"players", room.players},
                      {"spectators", room.spectators},
@@ -78,88 +78,87 @@ void list_all_rooms(const Call& call) {
                      {"ticking", room.ticking},
                      {"tick", room.tick}});
     }
-    call.reply(answer({{"draining", call.context.server.draining()}, {"rooms", std::move(rooms)}}));
+    call.reply(json_response({{"draining", call.context.server.draining()}, {"rooms", std::move(rooms)}}));
 }
 
-void make_room(const Call& call) {
-    const Json body = call.object({"name", "world", "listed", "permanent"});
-    net::RoomSpec spec{.name = read_key<std::string>(body, "name", ""),
-                       .world = read_key(body, "world", call.context.default_world),
-                       .permanent = read_key(body, "permanent", false)};
+void create_room(const ApiCall& call) {
+    const Json body = call.json_body({"name", "world", "listed", "permanent"});
+    room::RoomSpec spec{.name = read_key<std::string>(body, "name", ""),
+                        .world = read_key(body, "world", call.context.default_world),
+                        .permanent = read_key(body, "permanent", false)};
     spec.listed = read_key(body, "listed", !spec.name.empty());
     call.context.server.open_room(spec, [call, spec](Outcome outcome, const std::string& detail) mutable {
-        if (outcome != Outcome::done) return call.reply(not_opened(outcome, detail).response());
+        if (outcome != Outcome::done) return call.reply(open_room_error(outcome, detail).response());
         spec.name = detail;
         call.context.log.in_room(spec.name).info("admin: made the room");
-        if (!call.context.saves) return call.reply(answer(describe_spec(spec), 201));
-        Call made = call;
+        if (!call.context.saves) return call.reply(json_response(describe_spec(spec), 201));
+        ApiCall made = call;
         made.room = spec.name;
-        made.in_room(std::bind_front(save_new_room, spec));
+        made.run_in_room(std::bind_front(save_new_room, spec));
     });
 }
 
-void close_room(const Call& request) {
-    const auto close = [](const Call& call) {
+void close_room(const ApiCall& request) {
+    const auto close = [](const ApiCall& call) {
         call.context.server.close_room(call.room, [call](Outcome outcome) {
             if (outcome != Outcome::done) return call.reply(no_such_room(call.room).response());
             call.context.log.in_room(call.room).info("admin: closed the room");
-            call.reply(answer(Json::object()));
+            call.reply(json_response(Json::object()));
         });
     };
-    const auto retire = [close](const Call& call, HostedRoom& hosted) {
+    const auto retire = [close](const ApiCall& call, HostedRoom& hosted) {
         hosted.retire();
         close(call);
     };
     // A room that cannot be saved stays open, since closing it would lose what it holds.
-    const auto save_first = [retire](const Call& call, HostedRoom& hosted) {
+    const auto save_first = [retire](const ApiCall& call, HostedRoom& hosted) {
         if (!call.context.saves) return retire(call, hosted);
-        hosted.keeper().save([retire, call](const std::string& error) {
-            if (error.empty()) return call.in_room(retire);
-            call.reply(Failure(500, "failed", error + "; it stays open").response());
+        hosted.persistence().save([retire, call](const std::string& error) {
+            if (error.empty()) return call.run_in_room(retire);
+            call.reply(ApiError(500, "failed", error + "; it stays open").response());
         });
     };
     // One that has failed, and waits to open again, holds nothing.
-    request.context.server.visit(request.room, [=](const net::Tenant* tenant) {
-        tenant != nullptr ? request.in_room(save_first) : close(request);
+    request.context.server.run_in_room(request.room, [=](const hosting::RoomHost* host) {
+        host != nullptr ? request.run_in_room(save_first) : close(request);
     });
 }
 
-void save_room(const Call& request) {
-    request.in_room([](const Call& call, HostedRoom& hosted) {
-        if (!call.context.saves) throw Failure(409, "no_data_folder", "the server was started without --data");
-        hosted.keeper().save([reply = call.reply](const std::string& error) {
-            reply(error.empty() ? answer(Json::object()) : Failure(500, "failed", error).response());
+void save_room(const ApiCall& request) {
+    request.run_in_room([](const ApiCall& call, HostedRoom& hosted) {
+        if (!call.context.saves) throw ApiError(409, "no_data_folder", "the server was started without --data");
+        hosted.persistence().save([reply = call.reply](const std::string& error) {
+            reply(error.empty() ? json_response(Json::object()) : ApiError(500, "failed", error).response());
         });
     });
 }
 
-void list_players(const Call& request) {
-    request.in_room([](const Call& call, HostedRoom& hosted) {
+void list_players(const ApiCall& request) {
+    request.run_in_room([](const ApiCall& call, HostedRoom& hosted) {
         Json players = Json::array();
         for (const room::PlayerInfo& player : hosted.room().players()) {
             if (!player.name.empty()) players.push_back(describe_player(player));
         }
-        call.reply(answer({{"players", std::move(players)}}));
+        call.reply(json_response({{"players", std::move(players)}}));
     });
 }
 
-void remove_player(const Call& request) {
-    request.in_room([](const Call& call, HostedRoom& hosted) {
-        if (!hosted.room().remove_player(call.subject, Clock::now())) {
-            throw Failure(404, "no_such_player",
-                          fmt::format("the room has no player \"{}\"", protocol::printable(call.subject)));
+void remove_player(const ApiCall& request) {
+    request.run_in_room([](const ApiCall& call, HostedRoom& hosted) {
+        if (!hosted.room().remove_player(call.target, Clock::now())) {
+            throw ApiError(404, "no_such_player", fmt::format("the room has no player \"{}\"", printable(call.target)));
         }
-        hosted.log().info("admin: removed the player \"{}\"", call.subject);
-        call.reply(answer(Json::object()));
+        hosted.log().info("admin: removed the player \"{}\"", call.target);
+        call.reply(json_response(Json::object()));
     });
 }
 
-void drain(const Call& call) {
+void drain(const ApiCall& call) {
     call.context.server.drain();
     call.context.log.info("admin: draining, so nobody else can join");
     int players = 0;
-    for (const net::RoomStatus& room : call.context.server.rooms()) players += room.players;
-    call.reply(answer({{"players", players}}));
+    for (const hosting::RoomStatus& room : call.context.server.rooms()) players += room.players;
+    call.reply(json_response({{"players", players}}));
 }
 
 }  // namespace helipad::ops::admin

@@ -10,14 +10,14 @@
 namespace helipad::ops::agones {
 namespace {
 
-using Kind = Call::Kind;
+using RequestKind = SdkRequest::RequestKind;
 
-Call post(Kind kind, const char* path) {
+SdkRequest post(RequestKind kind, const char* path) {
     return {.kind = kind, .method = "POST", .path = path, .body = "{}"};
 }
 
 // An update may hold only one field, so capacity and count travel apart.
-Call set_counter(Kind kind, const char* field, int value) {
+SdkRequest set_counter(RequestKind kind, const char* field, int value) {
     return {.kind = kind,
             .method = "PATCH",
             .path = "/v1beta1/counters/players",
@@ -33,92 +33,94 @@ std::string text_at(const nlohmann::json& object, const std::string& path) {
 
 }  // namespace
 
-Call shutdown_call() {
-    return post(Kind::shutdown, "/shutdown");
+SdkRequest shutdown_request() {
+    return post(RequestKind::shutdown, "/shutdown");
 }
 
-void Lifecycle::observe(const Observation& observation, Time now) {
-    seen_ = observation;
-    seen_at_ = now;
-    if (observation.players == 0) return;
+void Lifecycle::update_status(const ServerStatus& status, Time now) {
+    status_ = status;
+    status_at_ = now;
+    if (status.players == 0) return;
     had_players_ = true;
     last_in_use_ = now;
 }
 
-std::optional<Call> Lifecycle::next(Time now) const {
+std::optional<SdkRequest> Lifecycle::next_request(Time now) const {
     // There is no tick to judge by while the worlds load.
-    const bool alive = !seen_ || (seen_->healthy && now - seen_at_ < freshness);
-    if (alive && due(Kind::health, now)) return post(Kind::health, "/health");
-    if (!seen_) return std::nullopt;
+    const bool alive = !status_ || (status_->healthy && now - status_at_ < max_status_age);
+    if (alive && due(RequestKind::health, now)) return post(RequestKind::health, "/health");
+    if (!status_) return std::nullopt;
     if (!ready_) {
-        if (seen_->draining || !due(Kind::ready, now)) return std::nullopt;
-        return post(Kind::ready, "/ready");
+        if (status_->draining || !due(RequestKind::ready, now)) return std::nullopt;
+        return post(RequestKind::ready, "/ready");
     }
     // A server that is merely Ready may be deleted, with its players.
-    if (had_players_ && !allocated_ && due(Kind::allocate, now)) return post(Kind::allocate, "/allocate");
-    const int capacity = offers_space(now) ? seen_->capacity : seen_->players;
-    if (told_capacity_ != capacity && due(Kind::capacity, now))
-        return set_counter(Kind::capacity, "capacity", capacity);
-    if (told_count_ != seen_->players && due(Kind::count, now))
-        return set_counter(Kind::count, "count", seen_->players);
-    if (due(Kind::look, now)) return Call{.kind = Kind::look, .method = "GET", .path = "/gameserver"};
+    if (had_players_ && !allocated_ && due(RequestKind::allocate, now)) return post(RequestKind::allocate, "/allocate");
+    const int capacity = offers_capacity(now) ? status_->capacity : status_->players;
+    if (reported_capacity_ != capacity && due(RequestKind::capacity, now))
+        return set_counter(RequestKind::capacity, "capacity", capacity);
+    if (reported_count_ != status_->players && due(RequestKind::count, now))
+        return set_counter(RequestKind::count, "count", status_->players);
+    if (due(RequestKind::get_game_server, now))
+        return SdkRequest{.kind = RequestKind::get_game_server, .method = "GET", .path = "/gameserver"};
     return std::nullopt;
 }
 
-void Lifecycle::succeeded(const Call& call, const std::string& answer, Time now) {
-    postpone(call.kind, now + (call.kind == Kind::health ? beat_interval : retry_interval));
-    if (call.kind == Kind::ready) ready_ = true;
-    if (call.kind == Kind::capacity) told_capacity_ = call.value;
-    if (call.kind == Kind::count) told_count_ = call.value;
-    if (call.kind == Kind::allocate) note_allocation(now);
-    if (call.kind == Kind::look) read_game_server(answer, now);
-    if (call.kind != Kind::allocate && call.kind != Kind::look) return;
+void Lifecycle::on_success(const SdkRequest& call, const std::string& answer, Time now) {
+    postpone(call.kind, now + (call.kind == RequestKind::health ? health_interval : retry_interval));
+    if (call.kind == RequestKind::ready) ready_ = true;
+    if (call.kind == RequestKind::capacity) reported_capacity_ = call.value;
+    if (call.kind == RequestKind::count) reported_count_ = call.value;
+    if (call.kind == RequestKind::allocate) on_allocated(now);
+    if (call.kind == RequestKind::get_game_server) read_game_server(answer, now);
+    if (call.kind != RequestKind::allocate && call.kind != RequestKind::get_game_server) return;
     const Time deadline = idle_deadline().value_or(now);
-    postpone(Kind::look, deadline > now ? std::min(deadline, now + beat_interval) : now + beat_interval);
+    postpone(RequestKind::get_game_server,
+             deadline > now ? std::min(deadline, now + health_interval) : now + health_interval);
 }
 
-void Lifecycle::failed(const Call& call, Time now) {
+void Lifecycle::on_failure(const SdkRequest& call, Time now) {
     postpone(call.kind, now + retry_interval);
 }
 
 bool Lifecycle::finished(Time now) const {
-    if (!seen_ || seen_->players > 0) return false;
+    if (!status_ || status_->players > 0) return false;
     const std::optional<Time> deadline = idle_deadline();
-    return seen_->draining || (deadline && (looked_at_ >= *deadline || now >= *deadline + last_look_timeout));
+    return status_->draining || (deadline && (polled_at_ >= *deadline || now >= *deadline + final_poll_timeout));
 }
 
-bool Lifecycle::due(Kind kind, Time now) const {
+bool Lifecycle::due(RequestKind kind, Time now) const {
     return now >= not_before_.at(static_cast<std::size_t>(kind));
 }
 
-void Lifecycle::postpone(Kind kind, Time until) {
+void Lifecycle::postpone(RequestKind kind, Time until) {
     not_before_.at(static_cast<std::size_t>(kind)) = until;
 }
 
 std::optional<Time> Lifecycle::idle_deadline() const {
-    return allocated_ && seen_->players == 0 ? std::optional(last_in_use_ + idle_limit_) : std::nullopt;
+    return allocated_ && status_->players == 0 ? std::optional(last_in_use_ + idle_limit_) : std::nullopt;
 }
 
-bool Lifecycle::offers_space(Time now) const {
+bool Lifecycle::offers_capacity(Time now) const {
     const std::optional<Time> deadline = idle_deadline();
     const bool closing = deadline && now >= *deadline - std::min<Duration>(closing_time, idle_limit_ / 2);
-    return !seen_->draining && !retiring_ && !closing;
+    return !status_->draining && !retiring_ && !closing;
 }
 
 void Lifecycle::read_game_server(const std::string& answer, Time now) {
     const auto object = nlohmann::json::parse(answer, nullptr, false);
-    looked_at_ = now;
+    polled_at_ = now;
     retiring_ = text_at(object, std::string("/object_meta/labels/") + retiring_label) == "true";
     if (text_at(object, "/status/state") != "Allocated") return;
     const std::string stamp = text_at(object, "/object_meta/annotations/agones.dev~1last-allocated");
-    if (std::exchange(last_allocated_, stamp) != stamp || !allocated_) note_allocation(now);
+    if (std::exchange(last_allocated_, stamp) != stamp || !allocated_) on_allocated(now);
 }
 
-void Lifecycle::note_allocation(Time now) {
+void Lifecycle::on_allocated(Time now) {
     allocated_ = true;
     last_in_use_ = now;
     // An allocation may have added to the count for players who never come.
-    told_count_.reset();
+    reported_count_.reset();
 }
 
 }  // namespace helipad::ops::agones

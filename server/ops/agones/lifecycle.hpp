@@ -6,12 +6,12 @@
 #include <optional>
 #include <string>
 
-#include "protocol/time.hpp"
+#include "core/base/time.hpp"
 
 namespace helipad::ops::agones {
 
 // How the server is doing, once it takes joins.
-struct Observation {
+struct ServerStatus {
     bool healthy = true;
     bool draining = false;
     int players = 0;
@@ -19,17 +19,17 @@ struct Observation {
 };
 
 // A request to the sidecar's REST API.
-struct Call {
+struct SdkRequest {
     // In order of urgency.
-    enum class Kind : std::uint8_t { health, ready, allocate, capacity, count, look, shutdown };
-    Kind kind;
+    enum class RequestKind : std::uint8_t { health, ready, allocate, capacity, count, get_game_server, shutdown };
+    RequestKind kind;
     std::string method;
     std::string path;
     std::string body;
     int value = 0;  // what it sets the counter's capacity or count to
 };
 
-Call shutdown_call();
+SdkRequest shutdown_request();
 
 // What the Fleet's allocationOverflow puts on a server in use that an update, or scaling down, wants gone.
 inline constexpr const char* retiring_label = "helipad-retiring";
@@ -37,50 +37,51 @@ inline constexpr const char* retiring_label = "helipad-retiring";
 // What to tell Agones, and when. It has no socket and no clock.
 class Lifecycle {
 public:
-    static constexpr std::chrono::seconds beat_interval{2};
+    static constexpr std::chrono::seconds health_interval{2};
     static constexpr std::chrono::seconds retry_interval{1};
-    // An observation that is older means that the network's thread is stuck.
-    static constexpr std::chrono::seconds freshness{5};
-    // An idle server offers no space for this long before it finishes, so that no allocation can cross its exit.
+    // An older status means that the network thread is stuck.
+    static constexpr std::chrono::seconds max_status_age{5};
+    // An idle server reports no free capacity for this long before it finishes, so that it is not allocated as it
+    // exits.
     static constexpr std::chrono::seconds closing_time{4};
-    // How long it then waits for a sidecar that does not say whether one has come.
-    static constexpr std::chrono::seconds last_look_timeout{3};
+    // How long it then waits for the sidecar to say whether it has been allocated.
+    static constexpr std::chrono::seconds final_poll_timeout{3};
 
     // An allocated server is finished once it has had neither players nor an allocation for `idle_limit`.
     explicit Lifecycle(Duration idle_limit) : idle_limit_(idle_limit) {}
 
-    void observe(const Observation& observation, Time now);
+    void update_status(const ServerStatus& status, Time now);
     // The most urgent call that is due. Report its outcome before asking again.
-    [[nodiscard]] std::optional<Call> next(Time now) const;
+    [[nodiscard]] std::optional<SdkRequest> next_request(Time now) const;
     // `answer` is the response's body.
-    void succeeded(const Call& call, const std::string& answer, Time now);
-    void failed(const Call& call, Time now);
+    void on_success(const SdkRequest& call, const std::string& answer, Time now);
+    void on_failure(const SdkRequest& call, Time now);
 
     // Whether the server has done its work, and should stop.
     [[nodiscard]] bool finished(Time now) const;
 
 private:
-    [[nodiscard]] bool due(Call::Kind kind, Time now) const;
-    void postpone(Call::Kind kind, Time until);
+    [[nodiscard]] bool due(SdkRequest::RequestKind kind, Time now) const;
+    void postpone(SdkRequest::RequestKind kind, Time until);
     void read_game_server(const std::string& answer, Time now);
-    void note_allocation(Time now);
+    void on_allocated(Time now);
     // When an allocated server without players finishes.
     [[nodiscard]] std::optional<Time> idle_deadline() const;
-    [[nodiscard]] bool offers_space(Time now) const;
+    [[nodiscard]] bool offers_capacity(Time now) const;
 
     Duration idle_limit_;
-    std::optional<Observation> seen_;
-    Time seen_at_;
+    std::optional<ServerStatus> status_;
+    Time status_at_;
     Time last_in_use_;
-    Time looked_at_;
+    Time polled_at_;
     std::string last_allocated_;        // the annotation, which is all that a second allocation changes
-    std::array<Time, 7> not_before_{};  // by Call::Kind
+    std::array<Time, 7> not_before_{};  // by SdkRequest::RequestKind
     bool ready_ = false;
     bool allocated_ = false;
     bool had_players_ = false;
     bool retiring_ = false;
-    std::optional<int> told_capacity_;
-    std::optional<int> told_count_;
+    std::optional<int> reported_capacity_;
+    std::optional<int> reported_count_;
 };
 
 }  // namespace helipad::ops::agones

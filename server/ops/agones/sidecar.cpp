@@ -22,7 +22,7 @@ constexpr std::chrono::seconds call_timeout{1};
 constexpr std::chrono::milliseconds poll_interval{100};
 constexpr std::size_t quoted_answer_bytes = 200;
 
-ErrorCode exchange(std::uint16_t port, const Call& call, Response& response) {
+ErrorCode exchange(std::uint16_t port, const SdkRequest& call, Response& response) {
     http::request<http::string_body> request(http::string_to_verb(call.method), call.path, 11, call.body);
     request.set(http::field::host, "localhost");
     request.set(http::field::content_type, "application/json");
@@ -49,15 +49,15 @@ ErrorCode exchange(std::uint16_t port, const Call& call, Response& response) {
 }  // namespace
 
 Sidecar::Sidecar(std::uint16_t port, Duration idle_limit, Log log)
-    : port_(port), log_(std::move(log)), lifecycle_(idle_limit), thread_([this] { work(); }) {}
+    : port_(port), log_(std::move(log)), lifecycle_(idle_limit), thread_([this] { run(); }) {}
 
 Sidecar::~Sidecar() {
-    end_thread();
+    stop_thread();
 }
 
-void Sidecar::observe(const Observation& observation, Time now) {
+void Sidecar::update_status(const ServerStatus& status, Time now) {
     const std::scoped_lock lock(mutex_);
-    lifecycle_.observe(observation, now);
+    lifecycle_.update_status(status, now);
 }
 
 bool Sidecar::finished(Time now) const {
@@ -66,12 +66,12 @@ bool Sidecar::finished(Time now) const {
 }
 
 void Sidecar::shut_down() {
-    end_thread();
-    const Answer answer = ask(shutdown_call());
+    stop_thread();
+    const SdkResponse answer = send_request(shutdown_request());
     if (!answer.error.empty()) log_.warn("Agones was not told of the shutdown: {}", answer.error);
 }
 
-Sidecar::Answer Sidecar::ask(const Call& call) const {
+Sidecar::SdkResponse Sidecar::send_request(const SdkRequest& call) const {
     try {
         Response response;
         if (const ErrorCode error = exchange(port_, call, response)) return {.error = error.message()};
@@ -84,7 +84,7 @@ Sidecar::Answer Sidecar::ask(const Call& call) const {
 }
 
 // Each kind of trouble is logged when it begins.
-void Sidecar::report(const Call& call, const Answer& answer) {
+void Sidecar::log_result(const SdkRequest& call, const SdkResponse& answer) {
     const bool was_unreachable = std::exchange(unreachable_, !answer.reached);
     if (!answer.reached) {
         if (!was_unreachable) log_.warn("waiting for the Agones sidecar on port {}: {}", port_, answer.error);
@@ -93,36 +93,36 @@ void Sidecar::report(const Call& call, const Answer& answer) {
             log_.warn("Agones refused {} {}: {}", call.method, call.path, answer.error);
     } else {
         failing_.erase(call.kind);
-        if (call.kind == Call::Kind::ready) log_.info("told Agones that the server is ready");
-        if (call.kind == Call::Kind::allocate) log_.info("told Agones that the server is in use");
+        if (call.kind == SdkRequest::RequestKind::ready) log_.info("told Agones that the server is ready");
+        if (call.kind == SdkRequest::RequestKind::allocate) log_.info("told Agones that the server is in use");
     }
 }
 
-void Sidecar::work() {
+void Sidecar::run() {
     std::unique_lock lock(mutex_);
-    while (!ending_) {
-        const std::optional<Call> call = lifecycle_.next(Clock::now());
+    while (!stopping_) {
+        const std::optional<SdkRequest> call = lifecycle_.next_request(Clock::now());
         if (!call) {
             wake_.wait_for(lock, poll_interval);
             continue;
         }
         lock.unlock();
-        const Answer answer = ask(*call);
-        report(*call, answer);
+        const SdkResponse answer = send_request(*call);
+        log_result(*call, answer);
         lock.lock();
         if (answer.error.empty()) {
-            lifecycle_.succeeded(*call, answer.body, Clock::now());
+            lifecycle_.on_success(*call, answer.body, Clock::now());
         } else {
-            lifecycle_.failed(*call, Clock::now());
+            lifecycle_.on_failure(*call, Clock::now());
         }
     }
 }
 
-void Sidecar::end_thread() {
+void Sidecar::stop_thread() {
     if (!thread_.joinable()) return;
     {
         const std::scoped_lock lock(mutex_);
-        ending_ = true;
+        stopping_ = true;
     }
     wake_.notify_one();
     thread_.join();

@@ -7,8 +7,8 @@
 #include <string>
 #include <thread>
 
+#include "server/base/log.hpp"
 #include "server/ops/agones/lifecycle.hpp"
-#include "server/ops/log/log.hpp"
 
 namespace helipad::ops::agones {
 
@@ -20,30 +20,30 @@ public:
     Sidecar& operator=(const Sidecar&) = delete;
     ~Sidecar();
 
-    void observe(const Observation& observation, Time now);
+    void update_status(const ServerStatus& status, Time now);
     [[nodiscard]] bool finished(Time now) const;
     // Ends the heartbeat and says Shutdown. A sidecar that does not answer delays it by two seconds at most.
     void shut_down();
 
 private:
-    struct Answer {
+    struct SdkResponse {
         std::string body;
         std::string error;  // empty for success
         bool reached = false;
     };
-    [[nodiscard]] Answer ask(const Call& call) const;
-    void report(const Call& call, const Answer& answer);
-    void work();
-    void end_thread();
+    [[nodiscard]] SdkResponse send_request(const SdkRequest& call) const;
+    void log_result(const SdkRequest& call, const SdkResponse& answer);
+    void run();
+    void stop_thread();
 
     std::uint16_t port_;
     Log log_;
-    std::set<Call::Kind> failing_;
+    std::set<SdkRequest::RequestKind> failing_;
     bool unreachable_ = false;
 
     mutable std::mutex mutex_;  // for the two that follow
     Lifecycle lifecycle_;
-    bool ending_ = false;
+    bool stopping_ = false;
     std::condition_variable wake_;
     std::thread thread_;
 };

@@ -7,6 +7,6 @@ set_target_properties(prometheus_core PROPERTIES
   INTERFACE_INCLUDE_DIRECTORIES "${PROMETHEUS_INCLUDE_DIR}")
 
 helipad_library(metrics
-  SOURCES exposition.cpp room_meter.cpp
-  PUBLIC helipad::net helipad::storage
+  SOURCES exposition.cpp room_metrics.cpp
+  PUBLIC helipad::hosting helipad::storage
   PRIVATE prometheus_core)

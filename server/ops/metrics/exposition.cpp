@@ -24,7 +24,7 @@ using Labels = std::vector<prometheus::ClientMetric::Label>;
 using prometheus::MetricType;
 
 // Gathers samples into families, in the order of their first mention.
-class Sheet {
+class MetricsWriter {
 public:
     template <typename Number>
     void counter(const char* name, const char* help, Number value, Labels labels = {}) {
@@ -74,32 +74,32 @@ std::vector<Reason> all_reasons() {
 constexpr std::array reasons_after_join{v1::Goodbye::LEFT,      v1::Goodbye::REPLACED, v1::Goodbye::TOO_MANY_REFUSALS,
                                         v1::Goodbye::TIMED_OUT, v1::Goodbye::TOO_SLOW, v1::Goodbye::REMOVED};
 
-void add_refusals(Sheet& sheet, const std::string& world, std::span<const std::uint64_t> by_reason) {
+void add_refusals(MetricsWriter& writer, const std::string& world, std::span<const std::uint64_t> by_reason) {
     for (const v1::Refusal::Reason reason : all_reasons<v1::Refusal::Reason>()) {
-        sheet.counter("helipad_refusals_total", "Clients' messages that had no effect.",
-                      by_reason[static_cast<std::size_t>(reason)],
-                      {{"world", world}, {"reason", absl::AsciiStrToLower(v1::Refusal::Reason_Name(reason))}});
+        writer.counter("helipad_refusals_total", "Clients' messages that had no effect.",
+                       by_reason[static_cast<std::size_t>(reason)],
+                       {{"world", world}, {"reason", absl::AsciiStrToLower(v1::Refusal::Reason_Name(reason))}});
     }
 }
 
-void add_tally(Sheet& sheet, const std::string& world, const Tally& tally) {
+void add_room_totals(MetricsWriter& writer, const std::string& world, const RoomTotals& totals) {
     const Labels labels{{"world", world}};
-    const room::Counters& counters = tally.counters;
-    sheet.histogram("helipad_tick_seconds", "The time that a tick took.", tally.tick_seconds, labels);
-    sheet.counter("helipad_tick_overruns_total", "Ticks that took longer than their period.", tally.overruns, labels);
-    sheet.counter("helipad_script_seconds_total", "The time spent in scripts.", tally.script_seconds, labels);
-    sheet.gauge("helipad_disabled_scripts", "Scripts that a budget has stopped.", tally.disabled_scripts, labels);
-    sheet.histogram("helipad_round_trip_seconds", "Each binary client's round trip, sampled once a second.",
-                    tally.round_trip_seconds, labels);
-    sheet.histogram("helipad_packet_loss_ratio", "The share of its packets that were lost, sampled likewise.",
-                    tally.loss, labels);
-    sheet.counter("helipad_snapshots_total", "Snapshots sent.", counters.snapshots, labels);
-    sheet.counter("helipad_shed_snapshots_total", "Snapshots thinned or left out, so that a room keeps its ticks.",
-                  counters.shed_snapshots, labels);
-    add_refusals(sheet, world, counters.refusals);
+    const room::RoomCounters& counters = totals.counters;
+    writer.histogram("helipad_tick_seconds", "The time that a tick took.", totals.tick_seconds, labels);
+    writer.counter("helipad_tick_overruns_total", "Ticks that took longer than their period.", totals.overruns, labels);
+    writer.counter("helipad_script_seconds_total", "The time spent in scripts.", totals.script_seconds, labels);
+    writer.gauge("helipad_disabled_scripts", "Scripts that a budget has stopped.", totals.disabled_scripts, labels);
+    writer.histogram("helipad_round_trip_seconds", "Each binary client's round trip, sampled once a second.",
+                     totals.round_trip_seconds, labels);
+    writer.histogram("helipad_packet_loss_ratio", "The share of its packets that were lost, sampled likewise.",
+                     totals.loss, labels);
+    writer.counter("helipad_snapshots_total", "Snapshots sent.", counters.snapshots, labels);
+    writer.counter("helipad_shed_snapshots_total", "Snapshots thinned or left out, so that a room keeps its ticks.",
+                   counters.shed_snapshots, labels);
+    add_refusals(writer, world, counters.refusals);
     const auto fault = [&](const char* kind, std::uint64_t count) {
-        sheet.counter("helipad_client_faults_total", "What went wrong with clients that had joined.", count,
-                      {{"world", world}, {"kind", kind}});
+        writer.counter("helipad_client_faults_total", "What went wrong with clients that had joined.", count,
+                       {{"world", world}, {"kind", kind}});
     };
     fault("malformed_packets", counters.malformed_packets);
     fault("stale_packets", counters.stale_packets);
@@ -111,49 +111,49 @@ void add_tally(Sheet& sheet, const std::string& world, const Tally& tally) {
     fault("lost_notices", counters.lost_notices);
 }
 
-void add_rooms(Sheet& sheet, const Readings& readings) {
-    struct Census {
+void add_rooms(MetricsWriter& writer, const MetricsSnapshot& snapshot) {
+    struct RoomCounts {
         int rooms = 0;
         int ticking = 0;
         int players = 0;
         int spectators = 0;
     };
-    std::map<std::string, Census> by_world;
-    for (const auto& [world, tally] : readings.tallies) by_world.try_emplace(world);
-    for (const net::RoomStatus& room : readings.rooms) {
-        Census& census = by_world[room.spec.world];
-        ++census.rooms;
-        census.ticking += room.ticking ? 1 : 0;
-        census.players += room.players;
-        census.spectators += room.spectators;
+    std::map<std::string, RoomCounts> by_world;
+    for (const auto& [world, totals] : snapshot.totals) by_world.try_emplace(world);
+    for (const hosting::RoomStatus& room : snapshot.rooms) {
+        RoomCounts& counts = by_world[room.spec.world];
+        ++counts.rooms;
+        counts.ticking += room.ticking ? 1 : 0;
+        counts.players += room.players;
+        counts.spectators += room.spectators;
     }
-    for (const auto& [world, census] : by_world) {
+    for (const auto& [world, counts] : by_world) {
         const Labels labels{{"world", world}};
-        sheet.gauge("helipad_rooms", "Rooms that are open.", census.rooms, labels);
-        sheet.gauge("helipad_ticking_rooms", "Rooms that are ticking.", census.ticking, labels);
-        sheet.gauge("helipad_players", "Players in rooms.", census.players, labels);
-        sheet.gauge("helipad_spectators", "Spectators in rooms.", census.spectators, labels);
+        writer.gauge("helipad_rooms", "Rooms that are open.", counts.rooms, labels);
+        writer.gauge("helipad_ticking_rooms", "Rooms that are ticking.", counts.ticking, labels);
+        writer.gauge("helipad_players", "Players in rooms.", counts.players, labels);
+        writer.gauge("helipad_spectators", "Spectators in rooms.", counts.spectators, labels);
     }
 }
 
-void add_network(Sheet& sheet, const net::Counters& network) {
-    sheet.counter("helipad_skipped_ticks_total", "Ticks given up after a pause or under overload.",
-                  network.skipped_ticks);
-    sheet.counter("helipad_received_bytes_total", "Bytes of datagrams and WebSocket messages received.",
-                  network.bytes_received);
-    sheet.counter("helipad_sent_bytes_total", "Bytes of datagrams and WebSocket messages sent.", network.bytes_sent);
-    sheet.counter("helipad_received_datagrams_total", "Datagrams received.", network.datagrams_received);
-    sheet.counter("helipad_sent_datagrams_total", "Datagrams sent.", network.datagrams_sent);
+void add_network(MetricsWriter& writer, const net::NetworkCounters& network) {
+    writer.counter("helipad_skipped_ticks_total", "Ticks given up after a pause or under overload.",
+                   network.skipped_ticks);
+    writer.counter("helipad_received_bytes_total", "Bytes of datagrams and WebSocket messages received.",
+                   network.bytes_received);
+    writer.counter("helipad_sent_bytes_total", "Bytes of datagrams and WebSocket messages sent.", network.bytes_sent);
+    writer.counter("helipad_received_datagrams_total", "Datagrams received.", network.datagrams_received);
+    writer.counter("helipad_sent_datagrams_total", "Datagrams sent.", network.datagrams_sent);
     for (const v1::Goodbye::Reason reason : all_reasons<v1::Goodbye::Reason>()) {
         if (std::ranges::count(reasons_after_join, reason) != 0) continue;
-        sheet.counter("helipad_refused_joins_total", "Joins that were answered with a goodbye.",
-                      network.refused_joins.at(static_cast<std::size_t>(reason)),
-                      {{"reason", absl::AsciiStrToLower(v1::Goodbye::Reason_Name(reason))}});
+        writer.counter("helipad_refused_joins_total", "Joins that were answered with a goodbye.",
+                       network.refused_joins.at(static_cast<std::size_t>(reason)),
+                       {{"reason", absl::AsciiStrToLower(v1::Goodbye::Reason_Name(reason))}});
     }
-    add_refusals(sheet, "", network.refusals);
+    add_refusals(writer, "", network.refusals);
     const auto drop = [&](const char* kind, std::uint64_t count) {
-        sheet.counter("helipad_drops_total", "Datagrams, requests and connections that the network dropped.", count,
-                      {{"kind", kind}});
+        writer.counter("helipad_drops_total", "Datagrams, requests and connections that the network dropped.", count,
+                       {{"kind", kind}});
     };
     drop("noise_datagrams", network.noise_datagrams);
     drop("excess_datagrams", network.excess_datagrams);
@@ -168,51 +168,51 @@ void add_network(Sheet& sheet, const net::Counters& network) {
     drop("failed_accepts", network.failed_accepts);
 }
 
-void add_saves(Sheet& sheet, const storage::DataFolder::Figures& saves) {
-    sheet.counter("helipad_saves_total", "Saves that reached the disk.", saves.saves);
-    sheet.counter("helipad_failed_saves_total", "Saves that did not.", saves.failed_saves);
-    sheet.counter("helipad_saved_bytes_total", "Bytes of saves written.", saves.bytes);
-    sheet.gauge("helipad_last_save_timestamp_seconds", "When a save last reached the disk; 0 if none has.",
-                saves.last_success_unix_seconds);
+void add_saves(MetricsWriter& writer, const storage::DataFolder::SaveStats& saves) {
+    writer.counter("helipad_saves_total", "Saves that reached the disk.", saves.saves);
+    writer.counter("helipad_failed_saves_total", "Saves that did not.", saves.failed_saves);
+    writer.counter("helipad_saved_bytes_total", "Bytes of saves written.", saves.bytes);
+    writer.gauge("helipad_last_save_timestamp_seconds", "When a save last reached the disk; 0 if none has.",
+                 saves.last_success_unix_seconds);
 }
 
-void add_operation(Sheet& sheet, const Readings& readings) {
-    sheet.counter("helipad_failed_recordings_total", "Recordings that a fault or a lack of space ended early.",
-                  readings.failed_recordings);
-    sheet.counter("helipad_deleted_recordings_total", "Old recordings deleted to make room.",
-                  readings.deleted_recordings);
-    sheet.counter("helipad_dropped_log_lines_total", "Lines that the log's reader did not take.",
-                  readings.dropped_log_lines);
-    sheet.counter("helipad_wrong_admin_tokens_total", "Admin calls whose token was wrong or missing.",
-                  readings.wrong_admin_tokens);
+void add_operation(MetricsWriter& writer, const MetricsSnapshot& snapshot) {
+    writer.counter("helipad_failed_recordings_total", "Recordings that a fault or a lack of space ended early.",
+                   snapshot.failed_recordings);
+    writer.counter("helipad_deleted_recordings_total", "Old recordings deleted to make room.",
+                   snapshot.deleted_recordings);
+    writer.counter("helipad_dropped_log_lines_total", "Lines that the log's reader did not take.",
+                   snapshot.dropped_log_lines);
+    writer.counter("helipad_wrong_admin_tokens_total", "Admin calls whose token was wrong or missing.",
+                   snapshot.wrong_admin_tokens);
 }
 
-void add_process(Sheet& sheet, const Readings& readings) {
-    sheet.gauge("helipad_build_info", "The server's version.", 1, {{"version", readings.version}});
-    sheet.gauge("helipad_renewal_failing", "1 if a changed certificate or secret cannot be used.",
-                readings.renewal_failing);
-    sheet.gauge("helipad_draining", "1 if the server takes no more joins.", readings.draining);
-    sheet.gauge("process_start_time_seconds", "When the process started.", readings.start_unix_seconds);
-    sheet.counter("process_cpu_seconds_total", "User and system processor time.",
-                  static_cast<double>(std::clock()) / CLOCKS_PER_SEC);
+void add_process(MetricsWriter& writer, const MetricsSnapshot& snapshot) {
+    writer.gauge("helipad_build_info", "The server's version.", 1, {{"version", snapshot.version}});
+    writer.gauge("helipad_renewal_failing", "1 if a changed certificate or secret cannot be used.",
+                 snapshot.renewal_failing);
+    writer.gauge("helipad_draining", "1 if the server takes no more joins.", snapshot.draining);
+    writer.gauge("process_start_time_seconds", "When the process started.", snapshot.start_unix_seconds);
+    writer.counter("process_cpu_seconds_total", "User and system processor time.",
+                   static_cast<double>(std::clock()) / CLOCKS_PER_SEC);
     long mapped_pages = 0;
     long resident_pages = 0;
     if (std::ifstream("/proc/self/statm") >> mapped_pages >> resident_pages) {
-        sheet.gauge("process_resident_memory_bytes", "Resident memory.", resident_pages * sysconf(_SC_PAGESIZE));
+        writer.gauge("process_resident_memory_bytes", "Resident memory.", resident_pages * sysconf(_SC_PAGESIZE));
     }
 }
 
 }  // namespace
 
-std::string expose(const Readings& readings) {
-    Sheet sheet;
-    add_rooms(sheet, readings);
-    for (const auto& [world, tally] : readings.tallies) add_tally(sheet, world, tally);
-    add_network(sheet, readings.network);
-    if (readings.saves) add_saves(sheet, *readings.saves);
-    add_operation(sheet, readings);
-    add_process(sheet, readings);
-    return sheet.text();
+std::string format_metrics(const MetricsSnapshot& snapshot) {
+    MetricsWriter writer;
+    add_rooms(writer, snapshot);
+    for (const auto& [world, totals] : snapshot.totals) add_room_totals(writer, world, totals);
+    add_network(writer, snapshot.network);
+    if (snapshot.saves) add_saves(writer, *snapshot.saves);
+    add_operation(writer, snapshot);
+    add_process(writer, snapshot);
+    return writer.text();
 }
 
 }  // namespace helipad::ops

@@ -5,23 +5,23 @@
 #include <string>
 #include <vector>
 
-#include "server/net/server.hpp"
-#include "server/ops/metrics/room_meter.hpp"
-#include "server/storage/keeper.hpp"
+#include "server/hosting/server.hpp"
+#include "server/ops/metrics/room_metrics.hpp"
+#include "server/storage/room_persistence.hpp"
 
 namespace helipad::ops {
 
 inline constexpr const char* metrics_content_type = "text/plain; version=0.0.4; charset=utf-8";
 
 // All that a scrape shows, apart from the process's own figures.
-struct Readings {
+struct MetricsSnapshot {
     std::string version;
     double start_unix_seconds = 0;
     bool draining = false;
-    Tallies tallies;
-    std::vector<net::RoomStatus> rooms;
-    net::Counters network;
-    std::optional<storage::DataFolder::Figures> saves;
+    TotalsByWorld totals;
+    std::vector<hosting::RoomStatus> rooms;
+    net::NetworkCounters network;
+    std::optional<storage::DataFolder::SaveStats> saves;
     std::uint64_t failed_recordings = 0, deleted_recordings = 0;
     std::uint64_t dropped_log_lines = 0;
     std::uint64_t wrong_admin_tokens = 0;
@@ -29,6 +29,6 @@ struct Readings {
 };
 
 // Prometheus's text format.
-std::string expose(const Readings& readings);
+std::string format_metrics(const MetricsSnapshot& snapshot);
 
 }  // namespace helipad::ops

@@ -1,4 +1,4 @@
-# The world and its scripts, as the one door through which a room changes them.
+# The world and its scripts. A room changes them only through Game.
 helipad_library(game
   SOURCES game.cpp nearest.cpp refusal.cpp
   PUBLIC helipad::checkpoint helipad::protocol helipad::script

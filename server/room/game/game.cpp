@@ -5,12 +5,12 @@
 
 #include <fmt/format.h>
 
-#include "protocol/input_error.hpp"
+#include "core/base/input_error.hpp"
+#include "core/base/text.hpp"
 #include "protocol/json.hpp"
-#include "protocol/text.hpp"
-#include "server/room/game/checkpoint.hpp"
+#include "server/room/game/game_checkpoint.hpp"
+#include "server/room/game/game_observer.hpp"
 #include "server/room/game/nearest.hpp"
-#include "server/room/game/witness.hpp"
 
 namespace helipad::room {
 namespace {
@@ -22,8 +22,8 @@ sim::Steer steer_of(const v1::Steer& message) {
             std::clamp(message.additional_axis(), -1.0F, 1.0F)};
 }
 
-// Left out, it stands for the nearest.
-std::optional<sim::EntityId> named_entity(std::uint32_t id) {
+// An id of 0 means the nearest entity.
+std::optional<sim::EntityId> optional_entity_id(std::uint32_t id) {
     return id != 0 ? std::optional(sim::EntityId{id}) : std::nullopt;
 }
 
@@ -34,35 +34,35 @@ Quat rotation_of(const v1::Camera& camera) {
 
 bool is_character(const sim::World& world, sim::EntityId id) {
     const sim::Entity* entity = world.find(id);
-    return entity != nullptr && entity->def->kind == sim::Kind::character;
+    return entity != nullptr && entity->def->kind == sim::EntityKind::character;
 }
 
 }  // namespace
 
 Game::Game(sim::WorldDef def, GameOptions options)
     : options_(std::move(options)), world_(std::move(def), options_.first_tick) {
-    if (options_.remembers_players) guestbook_ = std::make_unique<sim::Guestbook>();
+    if (options_.remembers_players) last_positions_ = std::make_unique<sim::LastPositions>();
     start_scripts();
 }
 
-Game::Game(sim::WorldDef def, const Checkpoint& checkpoint, GameOptions options)
-    : options_(std::move(options)), world_(sim::restore(std::move(def), checkpoint.world)) {
-    if (options_.remembers_players) guestbook_ = std::make_unique<sim::Guestbook>(checkpoint.players);
+Game::Game(sim::WorldDef def, const GameCheckpoint& checkpoint, GameOptions options)
+    : options_(std::move(options)), world_(sim::restore_checkpoint(std::move(def), checkpoint.world)) {
+    if (options_.remembers_players) last_positions_ = std::make_unique<sim::LastPositions>(checkpoint.players);
     start_scripts(&checkpoint.scripts);
 }
 
 Game::~Game() = default;
 
-void Game::start_scripts(const script::Checkpoint* checkpoint) {
+void Game::start_scripts(const script::ScriptCheckpoint* checkpoint) {
     const auto log = [this](script::Severity severity, std::string_view line) {
-        if (options_.script_log) options_.script_log(severity, protocol::printable(line));
+        if (options_.script_log) options_.script_log(severity, printable(line));
     };
-    scripts_ = std::make_unique<script::Scripts>(world_, log, checkpoint, options_.check_memory);
+    scripts_ = std::make_unique<script::ScriptSystem>(world_, log, checkpoint, options_.check_memory);
 }
 
-Checkpoint Game::checkpoint() const {
-    return {sim::capture(world_), scripts_->checkpoint(),
-            guestbook_ ? guestbook_->all(world_) : std::vector<sim::LastSeen>{}};
+GameCheckpoint Game::checkpoint() const {
+    return {sim::capture_checkpoint(world_), scripts_->checkpoint(),
+            last_positions_ ? last_positions_->all(world_) : std::vector<sim::LastPosition>{}};
 }
 
 std::uint32_t Game::quick_hash() const {
@@ -72,21 +72,21 @@ std::uint32_t Game::quick_hash() const {
 std::optional<sim::EntityId> Game::join(const std::string& name, const std::string& data) {
     const std::optional<sim::EntityId> character = world_.add_character(name, data);
     if (!character) return std::nullopt;
-    if (guestbook_) guestbook_->bring_back(world_, *character);
-    if (options_.witness != nullptr) options_.witness->joined(name, data);
+    if (last_positions_) last_positions_->restore_position(world_, *character);
+    if (options_.observer != nullptr) options_.observer->on_join(name, data);
     return character;
 }
 
 void Game::leave(sim::EntityId character) {
     if (!is_character(world_, character)) return;
-    if (options_.witness != nullptr) options_.witness->left(character);
-    if (guestbook_) guestbook_->note(world_, character);
+    if (options_.observer != nullptr) options_.observer->on_leave(character);
+    if (last_positions_) last_positions_->remember(world_, character);
     world_.remove_character(character);
 }
 
 void Game::place(sim::EntityId entity, Vec3 position, std::optional<Quat> rotation) {
     if (world_.find(entity) == nullptr) return;
-    if (options_.witness != nullptr) options_.witness->placed(entity, position, rotation);
+    if (options_.observer != nullptr) options_.observer->on_place(entity, position, rotation);
     world_.place(entity, position, rotation);
 }
 
@@ -95,20 +95,20 @@ std::optional<sim::EntityId> Game::spawn(const std::string& recipe) {
     sim::EntityDef def = options_.make_entity(recipe, world_.def());
     if (!def.parent.empty()) throw InputError("a part cannot be spawned; leave out \"parent\"");
     const std::optional<sim::EntityId> entity = world_.add(std::move(def), recipe);
-    if (entity && options_.witness != nullptr) options_.witness->spawned(recipe);
+    if (entity && options_.observer != nullptr) options_.observer->on_spawn(recipe);
     return entity;
 }
 
 bool Game::remove(sim::EntityId entity) {
     if (!world_.remove(entity)) return false;
-    if (options_.witness != nullptr) options_.witness->removed(entity);
+    if (options_.observer != nullptr) options_.observer->on_remove(entity);
     return true;
 }
 
-void Game::reload(sim::WorldDef def, const Checkpoint& checkpoint) {
+void Game::reload(sim::WorldDef def, const GameCheckpoint& checkpoint) {
     // Scripts run on `world_` itself, so the old ones step aside until the new ones have started.
-    sim::World old_world = std::exchange(world_, sim::restore(std::move(def), checkpoint.world));
-    std::unique_ptr<script::Scripts> old_scripts = std::move(scripts_);
+    sim::World old_world = std::exchange(world_, sim::restore_checkpoint(std::move(def), checkpoint.world));
+    std::unique_ptr<script::ScriptSystem> old_scripts = std::move(scripts_);
     try {
         start_scripts(&checkpoint.scripts);
         if (const std::optional<std::string> error = scripts_->restore_error())
@@ -119,16 +119,17 @@ void Game::reload(sim::WorldDef def, const Checkpoint& checkpoint) {
         world_ = std::move(old_world);
         throw;
     }
-    if (options_.witness != nullptr) options_.witness->reloaded();
+    if (options_.observer != nullptr) options_.observer->on_reload();
 }
 
 void Game::step() {
     world_.step();
-    if (options_.witness != nullptr) options_.witness->stepped();
+    if (options_.observer != nullptr) options_.observer->on_step();
 }
 
 std::optional<Refusal> Game::apply(sim::EntityId character, const v1::ClientMessage& message) {
-    if (options_.witness != nullptr && is_character(world_, character)) options_.witness->applied(character, message);
+    if (options_.observer != nullptr && is_character(world_, character))
+        options_.observer->on_message(character, message);
     switch (message.body_case()) {
         case v1::ClientMessage::kSteer:
             world_.steer(character, steer_of(message.steer()));
@@ -187,7 +188,7 @@ std::optional<Refusal> Game::ride(sim::EntityId character, const v1::Ride& messa
 }
 
 std::optional<Refusal> Game::interact(sim::EntityId character, const v1::Interact& message) {
-    switch (scripts_->interact(character, named_entity(message.entity()))) {
+    switch (scripts_->interact(character, optional_entity_id(message.entity()))) {
         case script::InteractResult::queued:
             break;
         case script::InteractResult::not_interactive:
@@ -225,8 +226,9 @@ std::optional<Refusal> Game::send_to(sim::EntityId character, const v1::SendTo& 
     const script::SendResult result = scripts_->send(character, target, message.type(), json);
     if (result == script::SendResult::queued) return std::nullopt;
     if (result == script::SendResult::disabled) return not_allowed("that script has been disabled");
-    if (target == sim::EntityId::none) return invalid("it names no entity, and the world has no script of its own");
-    if (world_.find(target) == nullptr) return invalid(fmt::format("there is no entity {}", message.entity()));
+    if (target == sim::EntityId::none)
+        return invalid_argument("it names no entity, and the world has no script of its own");
+    if (world_.find(target) == nullptr) return invalid_argument(fmt::format("there is no entity {}", message.entity()));
     return not_allowed(fmt::format("entity {} has no script to receive it", message.entity()));
 }
 

@@ -9,31 +9,31 @@
 #include <vector>
 
 #include "server/room/game/refusal.hpp"
-#include "server/script/scripts.hpp"
-#include "server/sim/world.hpp"
+#include "server/script/script_system.hpp"
+#include "server/sim/world/world.hpp"
 
 namespace helipad::sim {
-class Guestbook;
+class LastPositions;
 }
 
 namespace helipad::room {
 
-struct Checkpoint;
-class Witness;
+struct GameCheckpoint;
+class GameObserver;
 
 // Throws InputError.
 using MakeEntity = std::function<sim::EntityDef(std::string_view recipe, const sim::WorldDef& world)>;
 
 struct GameOptions {
-    // Hears what scripts log and throw, already escaped.
-    script::Log script_log;
+    // Receives what scripts log and throw, already escaped.
+    script::LogCallback script_log;
     Tick first_tick = 0;
     // Without it, spawn() refuses.
     MakeEntity make_entity;
     // A player who joins under a known name starts where they left off.
     bool remembers_players = false;
     // It must outlive the game.
-    Witness* witness = nullptr;
+    GameObserver* observer = nullptr;
     script::CheckMemory check_memory;
 };
 
@@ -41,8 +41,8 @@ struct GameOptions {
 class Game {
 public:
     Game(sim::WorldDef def, GameOptions options);
-    // Goes on from a checkpoint, which must fit the definition.
-    Game(sim::WorldDef def, const Checkpoint& checkpoint, GameOptions options);
+    // Continues from a checkpoint, which must fit the definition.
+    Game(sim::WorldDef def, const GameCheckpoint& checkpoint, GameOptions options);
     Game(const Game&) = delete;
     Game& operator=(const Game&) = delete;
     ~Game();
@@ -50,10 +50,11 @@ public:
     // Nothing if the world holds all that it can. `data` is JSON, or empty.
     std::optional<sim::EntityId> join(const std::string& name, const std::string& data);
     void leave(sim::EntityId character);
-    // A message that has passed validation and its limits. Joins, leaves and tile queries are none of its business.
+    // Applies a message that has passed validation and its rate limit. Joins, leaves and tile queries are handled
+    // elsewhere.
     std::optional<Refusal> apply(sim::EntityId character, const v1::ClientMessage& message);
 
-    // The operator's order; see sim::World::place.
+    // An operator command; see sim::World::place.
     void place(sim::EntityId entity, Vec3 position, std::optional<Quat> rotation);
     // `recipe` is a JSON object of an entity's world-file keys, or {"template": NAME, "position": ..., "rotation":
     // ...}. Throws InputError. Nothing if the world is full.
@@ -62,23 +63,23 @@ public:
     bool remove(sim::EntityId entity);
     // Restores the game's own checkpoint, which must have been fitted to `def`, and brings the players along. If it
     // throws, the old world goes on.
-    void reload(sim::WorldDef def, const Checkpoint& checkpoint);
+    void reload(sim::WorldDef def, const GameCheckpoint& checkpoint);
     void step();
 
-    std::vector<sim::Event> take_events() { return world_.take_events(); }
+    std::vector<sim::WorldEvent> take_events() { return world_.take_events(); }
     std::vector<script::Notice> take_notices() { return scripts_->take_notices(); }
-    std::optional<script::FileTime> take_slowest_script() { return scripts_->take_slowest(); }
+    std::optional<script::ScriptFileTime> take_slowest_script() { return scripts_->take_slowest(); }
     sim::TerrainChanges take_terrain_changes() { return world_.take_terrain_changes(); }
 
     [[nodiscard]] const sim::World& world() const { return world_; }
-    [[nodiscard]] const script::Scripts& scripts() const { return *scripts_; }
+    [[nodiscard]] const script::ScriptSystem& scripts() const { return *scripts_; }
     // A copy of all that a save holds.
-    [[nodiscard]] Checkpoint checkpoint() const;
+    [[nodiscard]] GameCheckpoint checkpoint() const;
     // For every tick, where World::hash() would cost too much. It also covers what scripts have written to any state.
     [[nodiscard]] std::uint32_t quick_hash() const;
 
 private:
-    void start_scripts(const script::Checkpoint* checkpoint = nullptr);
+    void start_scripts(const script::ScriptCheckpoint* checkpoint = nullptr);
     std::optional<Refusal> ride(sim::EntityId character, const v1::Ride& message);
     std::optional<Refusal> interact(sim::EntityId character, const v1::Interact& message);
     std::optional<Refusal> grab(sim::EntityId character, const v1::Grab& message);
@@ -86,8 +87,8 @@ private:
 
     GameOptions options_;
     sim::World world_;
-    std::unique_ptr<script::Scripts> scripts_;
-    std::unique_ptr<sim::Guestbook> guestbook_;  // null unless it remembers players
+    std::unique_ptr<script::ScriptSystem> scripts_;
+    std::unique_ptr<sim::LastPositions> last_positions_;  // null unless it remembers players
 };
 
 }  // namespace helipad::room

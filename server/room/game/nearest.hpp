@@ -1,7 +1,7 @@
 #pragma once
 
 #include "server/script/visibility.hpp"
-#include "server/sim/world.hpp"
+#include "server/sim/world/world.hpp"
 
 // As World::ride and World::grab without an entity, but they pass over what is hidden from the character.
 namespace helipad::room {

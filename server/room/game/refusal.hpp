@@ -8,9 +8,9 @@
 #include <utility>
 #include <vector>
 
+#include "core/math/motion.hpp"
+#include "core/wire/messages.hpp"
 #include "protocol/helipad.pb.h"
-#include "protocol/messages.hpp"
-#include "server/geometry/motion.hpp"
 
 namespace helipad::room {
 
@@ -21,7 +21,7 @@ struct Refusal {
     double retry_after = 0;
 };
 
-inline Refusal invalid(std::string detail) {
+inline Refusal invalid_argument(std::string detail) {
     return {v1::Refusal::INVALID_ARGUMENT, std::move(detail)};
 }
 inline Refusal not_allowed(std::string detail) {
@@ -30,7 +30,7 @@ inline Refusal not_allowed(std::string detail) {
 inline Refusal too_large(std::string detail) {
     return {v1::Refusal::REQUEST_SIZE_LIMIT_EXCEEDED, std::move(detail)};
 }
-inline Refusal too_often(std::string detail, double retry_after) {
+inline Refusal rate_limited(std::string detail, double retry_after) {
     return {v1::Refusal::RATE_LIMIT_EXCEEDED, std::move(detail), retry_after};
 }
 
@@ -39,11 +39,11 @@ Refusal message_too_large();
 inline constexpr std::uint32_t flood_refusals = 20'000;
 inline constexpr int flood_seconds = 10;
 
-// One client's refusals. The first of a sort is told at once and the rest once a second, so that a flood is never
+// One client's refusals. The first of each kind is sent at once and the rest once a second, so that a flood is never
 // answered with a flood.
-class RefusalLedger {
+class RefusalQueue {
 public:
-    explicit RefusalLedger(int tick_rate) : tick_rate_(tick_rate) {}
+    explicit RefusalQueue(int tick_rate) : tick_rate_(tick_rate) {}
 
     void add(protocol::MessageKind kind, Refusal refusal, Tick now);
     std::vector<v1::ServerMessage> take_due(Tick now);
@@ -60,7 +60,7 @@ private:
     };
 
     int tick_rate_;
-    bool has_untold_ = false;
+    bool has_unsent_ = false;
     std::uint32_t recent_total_ = 0;
     std::map<std::pair<protocol::MessageKind, v1::Refusal::Reason>, Entry> entries_;
     std::deque<std::pair<Tick, std::uint32_t>> recent_;  // counts by tick

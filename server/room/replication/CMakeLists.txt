@@ -1,6 +1,7 @@
-# What each client sees, and how it is told.
+# What each client sees, and how that is sent.
 helipad_library(replication
-  SOURCES broadcast.cpp cast.cpp describe.cpp interest_grid.cpp json_connection.cpp packet_connection.cpp
-          public_feed.cpp sight.cpp stage.cpp state_sender.cpp view.cpp
+  SOURCES
+    client_view.cpp describe.cpp interest_grid.cpp interest_index.cpp json_connection.cpp packet_connection.cpp
+    public_state_differ.cpp replicator.cpp snapshot_cache.cpp state_sender.cpp visibility_checks.cpp
   PUBLIC helipad::game
   PRIVATE Boost::headers fmt::fmt)

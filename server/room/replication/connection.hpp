@@ -6,31 +6,31 @@
 #include <string_view>
 #include <vector>
 
+#include "core/base/time.hpp"
 #include "protocol/helipad.pb.h"
-#include "protocol/time.hpp"
-#include "server/room/counters.hpp"
 #include "server/room/game/refusal.hpp"
-#include "server/room/link.hpp"
-#include "server/room/replication/detail.hpp"
-#include "server/room/replication/view.hpp"
+#include "server/room/replication/client_view.hpp"
+#include "server/room/replication/link.hpp"
+#include "server/room/replication/load_shedder.hpp"
+#include "server/room/replication/room_counters.hpp"
 
 namespace helipad::room {
 
-// What a frame from a client held, in order.
-struct Arrival {
+// One message that was decoded from a client's packet or WebSocket frame.
+struct DecodedMessage {
     v1::ClientMessage message;
-    std::optional<Tick> stamp;     // when the client wants it applied
-    bool in_frame = false;         // it came in an InputFrame
-    std::optional<Refusal> fault;  // it could not be read, or has no business where it was
+    std::optional<Tick> target_tick;  // when the client wants it applied
+    bool in_input_frame = false;      // it came in an InputFrame
+    std::optional<Refusal> error;     // it could not be read, or is not allowed where it was
 };
 
 // What is due to clients on this tick.
-struct Beat {
+struct SendSchedule {
     Time now;
-    bool views = false;  // views were updated, and something should be sent even if there is no news
-    bool snapshot = false;
+    bool update_views = false;  // a packet is then sent even if nothing has changed
+    bool send_snapshot = false;
     bool shed = false;  // a snapshot was due, and is thinned or left out
-    Detail detail;
+    SnapshotDetail detail;
 };
 
 struct LinkQuality {
@@ -38,7 +38,8 @@ struct LinkQuality {
     double loss = 0;        // the share of the server's packets
 };
 
-// A client's link, in one of the two encodings. Until it has a view it belongs to no room, and may change threads.
+// Decodes and encodes one client's traffic, as JSON or as binary packets. Until it has a view it belongs to no room,
+// and may change threads.
 class Connection {
 public:
     explicit Connection(Link& link) : link_(link) {}
@@ -46,17 +47,18 @@ public:
     Connection& operator=(const Connection&) = delete;
     virtual ~Connection() = default;
 
-    virtual std::vector<Arrival> read(std::string_view frame, Tick tick, Time now, Counters& counters) = 0;
+    virtual std::vector<DecodedMessage> decode_frame(std::string_view frame, Tick tick, Time now,
+                                                     RoomCounters& counters) = 0;
     // Reliably, and in order.
     virtual void send(const v1::ServerMessage& message) = 0;
-    // From the join on, call it on each tick whose beat has views, and whenever the connection is `pressing`.
-    // Returns whether it has sent a snapshot.
-    virtual bool flush(Stage& stage, const Beat& beat) = 0;
+    // After the join, call this on each tick on which views are updated, and whenever `needs_flush` is set. Returns
+    // whether it has sent a snapshot.
+    virtual bool flush(SnapshotCache& cache, const SendSchedule& schedule) = 0;
     // Before the join, in place of flush(): sends what is due, and acknowledges what has come.
     virtual void flush_stream(Time now) = 0;
     virtual void close(const v1::Goodbye& goodbye, Tick tick, Time now) = 0;
-    // The room has stood still for `pause`, up to `now`, which must not count against the client.
-    virtual void excuse(Duration pause, Time now) = 0;
+    // The room was paused for `pause`, up to `now`. That time must not count against the client.
+    virtual void discount_pause(Duration pause, Time now) = 0;
 
     // Bytes of messages that the client is not known to have.
     [[nodiscard]] virtual std::size_t backlog() const = 0;
@@ -68,9 +70,9 @@ public:
 
     // From the join on.
     std::optional<int> phase;  // by how many ticks its snapshots follow the first viewers'
-    bool pressing = false;     // something should not wait for the next snapshot
+    bool needs_flush = false;  // something should not wait for the next snapshot
     bool predicts = false;
-    std::optional<View> view;
+    std::optional<ClientView> view;
 
 protected:
     [[nodiscard]] Link& link() const { return link_; }

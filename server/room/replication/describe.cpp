@@ -3,7 +3,7 @@
 #include <array>
 #include <variant>
 
-#include "protocol/limits.hpp"
+#include "core/wire/limits.hpp"
 
 namespace helipad::room {
 namespace {
@@ -34,7 +34,7 @@ void fill(v1::RateLimit& out, const sim::RateLimit& limit) {
     out.set_burst(limit.burst);
 }
 
-void fill(v1::Limits& out, const sim::Limits& limits) {
+void fill(v1::Limits& out, const sim::InputLimits& limits) {
     fill(*out.mutable_steer(), limits.steer);
     fill(*out.mutable_camera(), limits.camera);
     fill(*out.mutable_jump(), limits.jump);
@@ -78,7 +78,7 @@ void fill(v1::Shape& out, const Shape& shape) {
     if (shape.type != ShapeType::sphere) out.set_height(static_cast<float>(shape.height));
 }
 
-void fill(v1::Follow& out, const Follow& follow) {
+void fill(v1::Follow& out, const PathFollow& follow) {
     out.set_path(follow.path->name);
     out.set_speed(follow.speed);
     out.set_progress(follow.progress);
@@ -92,7 +92,7 @@ void fill(v1::Follow& out, const Follow& follow) {
 }
 
 void fill(v1::Track& out, const Track& track) {
-    for (const Track::Key& key : track.keys) {
+    for (const Track::Keyframe& key : track.keys) {
         out.add_times(key.seconds);
         put(out.mutable_positions(), key.position);
     }
@@ -113,7 +113,7 @@ void fill(v1::Dynamics& out, const sim::EntityDef& def) {
     out.set_mass(def.mass);
     out.set_damping(def.damping);
     out.set_angular_damping(def.angular_damping);
-    if (def.kind != sim::Kind::helicopter) return;
+    if (def.kind != sim::EntityKind::helicopter) return;
     v1::Helicopter& helicopter = *out.mutable_helicopter();
     helicopter.set_power(def.helicopter.power);
     helicopter.set_torque_power(def.helicopter.torque_power);
@@ -181,7 +181,7 @@ v1::Path describe(const Path& path) {
         put(list, point);
         if (path.plane) list->RemoveLast();
     };
-    for (const Anchor& anchor : path.anchors) {
+    for (const CurvePoint& anchor : path.anchors) {
         v1::PathPoint& point = *out.add_points();
         put_point(point.mutable_position(), anchor.position);
         if (anchor.in != Vec3{}) put_point(point.mutable_in(), anchor.in);
@@ -251,10 +251,10 @@ void describe(const sim::Entity& entity, v1::Description& out) {
     if (def.grabbable) out.set_grabbable(true);
     if (def.one_way) out.set_one_way(true);
     if (def.plane) out.set_plane(def.plane->name);
-    if (sim::is_loose(def.kind)) fill(*out.mutable_dynamics(), def);
+    if (sim::is_dynamic(def.kind)) fill(*out.mutable_dynamics(), def);
 }
 
-v1::Event describe(const sim::Event& event, Tick tick) {
+v1::Event describe(const sim::WorldEvent& event, Tick tick) {
     v1::Event out;
     out.set_tick(static_cast<std::uint64_t>(tick));
     std::visit([&](const auto& body) { fill_body(out, body); }, event);
@@ -264,7 +264,7 @@ v1::Event describe(const sim::Event& event, Tick tick) {
 v1::Event describe(const script::Notice& notice, Tick tick) {
     v1::Event out;
     out.set_tick(static_cast<std::uint64_t>(tick));
-    if (notice.kind == script::Notice::Kind::player_script) {
+    if (notice.kind == script::Notice::NoticeKind::player_script) {
         out.mutable_player_script()->set_entity(wire_id(notice.source));
         return out;
     }
@@ -303,10 +303,11 @@ void describe(const sim::MovementState& state, v1::OwnState& out) {
 }
 
 bool is_streamed(const sim::Entity& entity) {
-    return entity.parent == sim::EntityId::none && (!entity.motion || entity.guided || entity.def->face_movement);
+    return entity.parent == sim::EntityId::none &&
+           (!entity.motion || entity.script_driven || entity.def->face_movement);
 }
 
-protocol::EntityState packed_state(const sim::Entity& entity, const sim::World& world) {
+protocol::EntityState to_entity_state(const sim::Entity& entity, const sim::World& world) {
     const sim::Entity* carrier = world.find(entity.carrier);
     const Pose frame = carrier != nullptr ? inverse(carrier->pose) : Pose{};
     const Pose pose = frame * entity.pose;
@@ -322,7 +323,7 @@ protocol::EntityState packed_state(const sim::Entity& entity, const sim::World& 
     return state;
 }
 
-v1::Entity whole_state(const sim::Entity& entity, Tick seen) {
+v1::Entity to_wire_entity(const sim::Entity& entity, Tick seen) {
     v1::Entity out;
     out.set_id(wire_id(entity.id));
     out.set_name(entity.def->name);

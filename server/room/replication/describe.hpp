@@ -2,11 +2,11 @@
 
 #include <string>
 
-#include "protocol/entity_state.hpp"
+#include "core/wire/entity_state.hpp"
 #include "protocol/helipad.pb.h"
 #include "protocol/json.hpp"
-#include "server/script/scripts.hpp"
-#include "server/sim/world.hpp"
+#include "server/script/script_system.hpp"
+#include "server/sim/world/world.hpp"
 
 // From the simulation's values to the wire's.
 namespace helipad::room {
@@ -28,16 +28,16 @@ v1::Plane describe(const Plane& plane);
 v1::Path describe(const Path& path);
 v1::TileLayer describe(const TileLayer& layer);
 v1::TileChunk describe_chunk(const TileLayer& layer, Cell chunk);
-v1::Event describe(const sim::Event& event, Tick tick);
+v1::Event describe(const sim::WorldEvent& event, Tick tick);
 v1::Event describe(const script::Notice& notice, Tick tick);
 // These two are frequent, and so are written in place.
 void describe(const sim::Entity& entity, v1::Description& out);
 void describe(const sim::MovementState& state, v1::OwnState& out);
 
-// Its pose cannot be worked out from its description.
+// True if its pose cannot be computed from its description, and so is sent in snapshots.
 bool is_streamed(const sim::Entity& entity);
-protocol::EntityState packed_state(const sim::Entity& entity, const sim::World& world);
-// For a whole snapshot, whose reader last saw tick `seen`.
-v1::Entity whole_state(const sim::Entity& entity, Tick seen);
+protocol::EntityState to_entity_state(const sim::Entity& entity, const sim::World& world);
+// For a JSON snapshot, whose client last saw tick `seen`.
+v1::Entity to_wire_entity(const sim::Entity& entity, Tick seen);
 
 }  // namespace helipad::room

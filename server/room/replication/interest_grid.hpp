@@ -5,14 +5,14 @@
 #include <span>
 #include <vector>
 
-#include "server/geometry/spatial_index.hpp"
+#include "core/math/spatial_index.hpp"
 
 namespace helipad::room {
 
 // Finds the boxes within one fixed radius of many points in turn. A search is a few runs through packed floats.
 class InterestGrid {
 public:
-    struct Find {
+    struct GridMatch {
         std::uint32_t item;
         float squared_distance;
     };
@@ -24,7 +24,7 @@ public:
     void build();
 
     // Valid until the next call.
-    std::span<const Find> search(Vec3 centre);
+    std::span<const GridMatch> search(Vec3 centre);
 
 private:
     using Point = std::array<float, 3>;
@@ -34,7 +34,7 @@ private:
     };
     // Entries by axis, so that one instruction can work on all four.
     using Lanes = std::array<float, 4>;
-    struct Block {
+    struct SimdBlock {
         std::array<Lanes, 3> middle, half_size;
     };
 
@@ -46,11 +46,11 @@ private:
 
     // Small boxes go by their middle into a grid that repeats, along the two axes on which they spread most.
     std::vector<Entry> small_;
-    std::vector<Block> by_cell_;
+    std::vector<SimdBlock> by_cell_;
     std::vector<std::uint32_t> small_items_, items_by_cell_;
     std::vector<std::uint32_t> cells_;   // of `small_`
     std::vector<std::uint32_t> starts_;  // of each cell in `by_cell_`, and then their end
-    std::size_t across_ = 0, down_ = 2;
+    std::size_t column_axis_ = 0, row_axis_ = 2;
     std::uint64_t side_ = 0;
 
     std::vector<std::uint32_t> large_items_;
@@ -58,9 +58,9 @@ private:
     SpatialIndex large_index_;
 
     std::vector<std::uint32_t> near_large_;
-    std::vector<float> squares_;
-    std::vector<Find> finds_;
-    std::size_t found_ = 0;
+    std::vector<float> squared_distances_;
+    std::vector<GridMatch> matches_;
+    std::size_t match_count_ = 0;
 };
 
 }  // namespace helipad::room

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "core/wire/limits.hpp"
 #include "protocol/json.hpp"
-#include "protocol/limits.hpp"
 #include "server/room/replication/connection.hpp"
 
 namespace helipad::room {
@@ -14,25 +14,26 @@ class JsonConnection final : public Connection {
 public:
     JsonConnection(Link& link, Time now) : Connection(link), drained_at_(now) {}
 
-    std::vector<Arrival> read(std::string_view frame, Tick /*tick*/, Time /*now*/, Counters& /*counters*/) override {
-        std::vector<Arrival> arrivals(1);
-        Arrival& arrival = arrivals.front();
+    std::vector<DecodedMessage> decode_frame(std::string_view frame, Tick /*tick*/, Time /*now*/,
+                                             RoomCounters& /*counters*/) override {
+        std::vector<DecodedMessage> messages(1);
+        DecodedMessage& decoded = messages.front();
         if (frame.size() > protocol::max_client_message_bytes) {
-            arrival.fault = message_too_large();
-        } else if (auto problem = protocol::parse_json(frame, arrival.message)) {
-            arrival = {.fault = invalid(std::move(*problem))};
+            decoded.error = message_too_large();
+        } else if (auto problem = protocol::parse_json(frame, decoded.message)) {
+            decoded = {.error = invalid_argument(std::move(*problem))};
         }
-        return arrivals;
+        return messages;
     }
 
     void send(const v1::ServerMessage& message) override { link().send(protocol::to_json(message)); }
 
-    bool flush(Stage& stage, const Beat& beat) override {
+    bool flush(SnapshotCache& cache, const SendSchedule& schedule) override {
         // A snapshot that would queue behind others is skipped: a later one will be fresher.
         if (congested()) return false;
-        drained_at_ = beat.now;
-        const bool due = beat.snapshot && view && beat.detail.sends_whole(++beats_);
-        if (due) send_snapshot(*view, stage);
+        drained_at_ = schedule.now;
+        const bool due = schedule.send_snapshot && view && schedule.detail.sends_json_snapshot(++snapshots_due_);
+        if (due) send_snapshot(*view, cache);
         return due;
     }
 
@@ -47,7 +48,7 @@ public:
         link().close(goodbye.detail());
     }
 
-    void excuse(Duration pause, Time now) override { drained_at_ = std::min(drained_at_ + pause, now); }
+    void discount_pause(Duration pause, Time now) override { drained_at_ = std::min(drained_at_ + pause, now); }
 
     [[nodiscard]] std::size_t backlog() const override { return link().backlog(); }
     [[nodiscard]] Time last_read() const override { return drained_at_; }
@@ -55,23 +56,24 @@ public:
 private:
     [[nodiscard]] bool congested() const { return backlog() > std::size_t{64} * 1024; }
 
-    void send_snapshot(View& seen, Stage& stage) {
-        const Tick tick = stage.world().tick();
+    void send_snapshot(ClientView& client_view, SnapshotCache& cache) {
+        const Tick tick = cache.world().tick();
         std::string text = fmt::format(R"({{"snapshot":{{"tick":{},"entities":[)", tick);
-        for (const Watched& watched : seen.watched()) {
+        for (const VisibleEntity& entity : client_view.visible()) {
             if (text.back() != '[') text += ',';
-            stage.append_json(text, watched.slot, last_snapshot_.value_or(tick),
-                              stage.hides_carrier_of(watched.slot, seen.viewer()));
+            cache.append_json(text, entity.slot, last_snapshot_.value_or(tick),
+                              cache.hides_carrier_of(entity.slot, client_view.viewer()));
         }
         text += ']';
-        if (const std::string& changes = stage.public_feed.catch_up(seen.public_knowledge); !changes.empty()) {
+        if (const std::string& changes = cache.public_differ.catch_up(client_view.known_public_state);
+            !changes.empty()) {
             text.append(R"(,"public_state":)").append(changes);
         }
         link().send(text.append("}}"));
         last_snapshot_ = tick;
     }
 
-    std::uint32_t beats_ = 0;
+    std::uint32_t snapshots_due_ = 0;
     Time drained_at_;
     std::optional<Tick> last_snapshot_;
 };

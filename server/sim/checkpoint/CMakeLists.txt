@@ -1,2 +1,2 @@
 # A world's state as plain values, for saves.
-helipad_library(checkpoint SOURCES capture.cpp guestbook.cpp restore.cpp PUBLIC helipad::sim)
+helipad_library(checkpoint SOURCES capture.cpp last_positions.cpp restore.cpp PUBLIC helipad::sim)

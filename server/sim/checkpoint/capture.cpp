@@ -2,80 +2,85 @@
 #include <utility>
 
 #include "server/sim/checkpoint/checkpoint.hpp"
-#include "server/sim/world_state.hpp"
+#include "server/sim/world/world_state.hpp"
 
 namespace helipad::sim {
 namespace {
 
-bool is_as_defined(const Node& node) {
-    if (node.parent != EntityId::none) return true;
-    return node.motion && node.revision == 0 && !node.def->face_movement && keeps_phase(*node.def);
+bool matches_definition(const SimEntity& sim_entity) {
+    if (sim_entity.parent != EntityId::none) return true;
+    return sim_entity.motion && sim_entity.revision == 0 && !sim_entity.def->face_movement &&
+           keeps_phase(*sim_entity.def);
 }
 
-std::unique_ptr<EntityState> state_of(const WorldState& world, const Node& node) {
-    auto state = std::make_unique<EntityState>(
-        EntityState{.pose = node.pose, .weightless = node.weightless, .motion = node.motion, .guided = node.guided});
+std::unique_ptr<SavedEntityState> state_of(const WorldState& world, const SimEntity& sim_entity) {
+    auto state = std::make_unique<SavedEntityState>(SavedEntityState{.pose = sim_entity.pose,
+                                                                     .weightless = sim_entity.weightless,
+                                                                     .motion = sim_entity.motion,
+                                                                     .script_driven = sim_entity.script_driven});
     // What a player holds is dropped, at rest.
-    if (node.loose) {
-        state->velocity = node.own_velocity;
-        state->spin = node.loose->own_spin;
-        state->carrier = node.carrier;
+    if (sim_entity.dynamic) {
+        state->velocity = sim_entity.own_velocity;
+        state->spin = sim_entity.dynamic->own_spin;
+        state->carrier = sim_entity.carrier;
     }
-    if (const Home* home = world.homes.find(node.id)) state->home = *home;
+    if (const RespawnPoint* respawn_point = world.respawns.find(sim_entity.id)) state->respawn_point = *respawn_point;
     return state;
 }
 
-// Who made what, by the definition that they share with it.
-class Makers {
+// Finds an entity's origin by the EntityDef that it shares with its template or spawner.
+class OriginIndex {
 public:
-    explicit Makers(const WorldState& world) : recipes_(world.recipes) {
-        for (const auto& [name, def] : world.templates) makers_.emplace(def.get(), Maker{Origin::from_template});
+    explicit OriginIndex(const WorldState& world) : recipes_(world.recipes) {
+        for (const auto& [name, def] : world.templates)
+            origins_.emplace(def.get(), OriginEntry{EntityOrigin::from_template});
         for (std::size_t number = 0; number < world.spawners.size(); ++number)
-            makers_.emplace(world.spawners[number].entity().get(), Maker{Origin::spawner, number});
+            origins_.emplace(world.spawners[number].entity().get(), OriginEntry{EntityOrigin::spawner, number});
     }
 
-    void name(SavedEntity& entity) const {
-        if (const auto maker = makers_.find(entity.def.get()); maker != makers_.end()) {
+    void set_origin(SavedEntity& entity) const {
+        if (const auto maker = origins_.find(entity.def.get()); maker != origins_.end()) {
             entity.origin = maker->second.origin;
             entity.spawner = maker->second.spawner;
         } else if (const auto recipe = recipes_.find(entity.id); recipe != recipes_.end()) {
-            entity.origin = Origin::recipe;
+            entity.origin = EntityOrigin::recipe;
             entity.recipe = recipe->second;
         }
     }
 
 private:
-    struct Maker {
-        Origin origin;
+    struct OriginEntry {
+        EntityOrigin origin;
         std::size_t spawner = 0;
     };
     const std::map<EntityId, std::string>& recipes_;
-    std::unordered_map<const EntityDef*, Maker> makers_;
+    std::unordered_map<const EntityDef*, OriginEntry> origins_;
 };
 
-void capture_entities(const WorldState& state, std::span<const Entity* const> entities, Checkpoint& checkpoint) {
-    const Makers makers(state);
+void capture_entities(const WorldState& state, std::span<const Entity* const> entities, WorldCheckpoint& checkpoint) {
+    const OriginIndex origins(state);
     checkpoint.entities.reserve(entities.size());
     for (const Entity* entity : entities) {
-        const auto& node = static_cast<const Node&>(*entity);
-        if (node.walker) continue;
-        SavedEntity& saved = checkpoint.entities.emplace_back(SavedEntity{node.id, node.def});
-        makers.name(saved);
-        if (saved.origin != Origin::definition || !is_as_defined(node)) saved.state = state_of(state, node);
+        const auto& sim_entity = static_cast<const SimEntity&>(*entity);
+        if (sim_entity.character_state) continue;
+        SavedEntity& saved = checkpoint.entities.emplace_back(SavedEntity{sim_entity.id, sim_entity.def});
+        origins.set_origin(saved);
+        if (saved.origin != EntityOrigin::definition || !matches_definition(sim_entity))
+            saved.state = state_of(state, sim_entity);
     }
 }
 
-void capture_spawners(const WorldState& world, Checkpoint& checkpoint) {
+void capture_spawners(const WorldState& world, WorldCheckpoint& checkpoint) {
     for (std::size_t number = 0; number < world.spawners.size(); ++number) {
         const Spawner& spawner = world.spawners[number];
         checkpoint.spawners.push_back({number, spawner.running, world.def.spawners[number].interval,
-                                       spawner.phase(world.scene), spawner.random()});
-        for (const auto& [id, ends] : spawner.lives())
-            if (SavedEntity* entity = with_id(checkpoint.entities, id)) entity->expires = ends;
+                                       spawner.phase(world.store), spawner.random()});
+        for (const auto& [id, ends] : spawner.lifetimes())
+            if (SavedEntity* entity = find_by_id(checkpoint.entities, id)) entity->expires = ends;
     }
 }
 
-void capture_tiles(const WorldState& world, Checkpoint& checkpoint) {
+void capture_tiles(const WorldState& world, WorldCheckpoint& checkpoint) {
     static constexpr Chunk empty{};
     for (const auto& [key, before] : world.unedited_chunks) {
         const auto& [layer, chunk] = key;
@@ -92,9 +97,9 @@ void capture_tiles(const WorldState& world, Checkpoint& checkpoint) {
 
 }  // namespace
 
-Checkpoint capture(const World& world) {
+WorldCheckpoint capture_checkpoint(const World& world) {
     const WorldState& state = *world.state_;
-    Checkpoint checkpoint{world.tick(), state.epoch, state.last_id, state.joins};
+    WorldCheckpoint checkpoint{world.tick(), state.epoch, state.last_id, state.join_count};
     capture_entities(state, world.entities(), checkpoint);
     capture_spawners(state, checkpoint);
     for (const std::size_t number : state.replaced_paths) checkpoint.replaced_paths.push_back(state.def.paths[number]);

@@ -11,33 +11,33 @@
 #include <string_view>
 #include <vector>
 
-#include "server/sim/homes.hpp"
-#include "server/sim/world.hpp"
+#include "server/sim/rules/respawns.hpp"
+#include "server/sim/world/world.hpp"
 
 namespace helipad::sim {
 
-enum class Origin : std::uint8_t { definition, from_template, spawner, recipe };
+enum class EntityOrigin : std::uint8_t { definition, from_template, spawner, recipe };
 
-struct EntityState {
+struct SavedEntityState {
     Pose pose;
-    // A loose body's; the first two are apart from the carrier's.
+    // For a dynamic body. The first two are relative to the carrier.
     Vec3 velocity, spin;
     EntityId carrier = EntityId::none;
     bool weightless = false;
-    // Of anything else. Without a motion it is guided.
+    // For anything else. Without a motion, a script moves it.
     std::optional<Motion> motion;
-    bool guided = false;
-    std::optional<Home> home;
+    bool script_driven = false;
+    std::optional<RespawnPoint> respawn_point;
 };
 
 struct SavedEntity {
     EntityId id = EntityId::none;
     std::shared_ptr<const EntityDef> def;
-    Origin origin = Origin::definition;
+    EntityOrigin origin = EntityOrigin::definition;
     std::size_t spawner = 0;  // these two if a spawner made it
     Tick expires = 0;
     std::string recipe;
-    std::unique_ptr<EntityState> state;  // null for a part, and for what is where the definition would have it
+    std::unique_ptr<SavedEntityState> state;  // null for a part, and for what is where the definition would have it
 };
 
 struct SavedSpawner {
@@ -55,10 +55,10 @@ struct TileEdit {
 
 // A world without its characters. It leaves out what the next step works out anew, such as contacts, so a restored
 // world goes on as the first would have, but not to the last bit.
-struct Checkpoint {
+struct WorldCheckpoint {
     Tick tick = 0, epoch = 0;
     std::uint32_t last_id = 0;
-    std::uint64_t joins = 0;
+    std::uint64_t join_count = 0;
     std::vector<SavedEntity> entities;  // in order of id
     std::vector<SavedSpawner> spawners;
     std::vector<std::shared_ptr<const Path>> replaced_paths;
@@ -67,22 +67,22 @@ struct Checkpoint {
 
 // In a list that is in order of id; null if it is not there.
 template <typename List>
-auto* with_id(List& list, EntityId id) {
+auto* find_by_id(List& list, EntityId id) {
     const auto found = std::ranges::lower_bound(list, id, {}, &List::value_type::id);
     return found != list.end() && found->id == id ? &*found : nullptr;
 }
 
-// Of the definition's entities, by name.
-inline std::map<std::string_view, EntityId> defined_ids(const Checkpoint& checkpoint) {
+// The ids of the definition's entities, by name.
+inline std::map<std::string_view, EntityId> defined_ids(const WorldCheckpoint& checkpoint) {
     std::map<std::string_view, EntityId> ids;
     for (const SavedEntity& entity : checkpoint.entities)
-        if (entity.origin == Origin::definition) ids.emplace(entity.def->name, entity.id);
+        if (entity.origin == EntityOrigin::definition) ids.emplace(entity.def->name, entity.id);
     return ids;
 }
 
 // Between steps.
-Checkpoint capture(const World& world);
+WorldCheckpoint capture_checkpoint(const World& world);
 // The checkpoint must fit the definition, and says which of its entities there are.
-World restore(WorldDef def, const Checkpoint& checkpoint);
+World restore_checkpoint(WorldDef def, const WorldCheckpoint& checkpoint);
 
 }  // namespace helipad::sim

@@ -1,19 +1,19 @@
 #include <tuple>
 #include <utility>
 
-#include "server/sim/bodies.hpp"
+#include "core/movement/bodies/dynamic_bodies.hpp"
 #include "server/sim/checkpoint/checkpoint.hpp"
-#include "server/sim/controls.hpp"
-#include "server/sim/world_state.hpp"
+#include "server/sim/world/world_api.hpp"
+#include "server/sim/world/world_state.hpp"
 
 namespace helipad::sim {
 namespace {
 
-void restore_terrain(World& world, const Checkpoint& checkpoint) {
-    Controls controls(world);
-    for (const auto& path : checkpoint.replaced_paths) controls.replace_path(path);
+void restore_terrain(World& world, const WorldCheckpoint& checkpoint) {
+    WorldApi api(world);
+    for (const auto& path : checkpoint.replaced_paths) api.replace_path(path);
     for (const TileEdit& edit : checkpoint.tile_edits)
-        std::ignore = controls.set_tile(world.def().tile_layers[edit.layer], edit.cell, edit.tile);
+        std::ignore = api.set_tile(world.def().tile_layers[edit.layer], edit.cell, edit.tile);
     std::ignore = world.take_terrain_changes();
 }
 
@@ -24,85 +24,87 @@ Motion on_current_path(const WorldState& world, Motion motion) {
     return motion;
 }
 
-void add_saved(WorldState& world, EntityId id, const std::shared_ptr<const EntityDef>& def, const EntityState* saved) {
+void add_saved(WorldState& world, EntityId id, const std::shared_ptr<const EntityDef>& def,
+               const SavedEntityState* saved) {
     if (saved == nullptr) {
         world.add_entity(id, def, on_current_path(world, world.defined_motion(*def)));
         return;
     }
-    const EntityState& state = *saved;
-    const Motion still{world.scene.tick, state.pose};
-    Node& node = world.add_entity(id, def, on_current_path(world, state.motion.value_or(still)));
-    node.weightless = state.weightless;
-    if (node.loose) return;
-    ++node.revision;  // or the next checkpoint would take it for untouched
-    if (state.guided) {
-        world.scene.make_kinematic(node);
-        if (!state.motion) world.scene.clear_motion(node);
-        node.guided = true;
+    const SavedEntityState& state = *saved;
+    const Motion still{world.store.tick, state.pose};
+    SimEntity& entity = world.add_entity(id, def, on_current_path(world, state.motion.value_or(still)));
+    entity.weightless = state.weightless;
+    if (entity.dynamic) return;
+    ++entity.revision;  // or the next checkpoint would take it for untouched
+    if (state.script_driven) {
+        world.store.make_kinematic(entity);
+        if (!state.motion) world.store.clear_motion(entity);
+        entity.script_driven = true;
     }
-    if (state.guided || def->face_movement) {
-        node.previous.rotation = state.pose.rotation;
-        world.scene.move(node, {node.pose.position, state.pose.rotation});
+    if (state.script_driven || def->face_movement) {
+        entity.previous_pose.rotation = state.pose.rotation;
+        world.store.move(entity, {entity.pose.position, state.pose.rotation});
     }
 }
 
-// Only what a rule or a script moves can be a deck.
-const Node* deck_named(const Scene& scene, EntityId id) {
-    const Node* const deck = scene.find(id);
-    return deck != nullptr && deck->role == Role::driven ? deck : nullptr;
+// Only what a Motion or a script moves can be a deck.
+const SimEntity* find_deck(const EntityStore& store, EntityId id) {
+    const SimEntity* const deck = store.find(id);
+    return deck != nullptr && deck->move_type == MoveType::kinematic ? deck : nullptr;
 }
 
 // Call when every deck is there.
-void enrol_saved(WorldState& world, const SavedEntity& saved) {
-    Scene& scene = world.scene;
-    Node& node = *scene.find(saved.id);
-    if (saved.state && node.loose) {
-        const Node* const deck = deck_named(scene, saved.state->carrier);
-        scene.edit_body(node).grace = deck != nullptr ? scene.ticks_in(scene.character.carry_grace) : 0;
-        set_body_velocity(scene, node, deck, at_most(saved.state->velocity, max_speed),
-                          at_most(saved.state->spin, max_spin));
+void register_saved(WorldState& world, const SavedEntity& saved) {
+    EntityStore& store = world.store;
+    SimEntity& entity = *store.find(saved.id);
+    if (saved.state && entity.dynamic) {
+        const SimEntity* const deck = find_deck(store, saved.state->carrier);
+        store.edit_body(entity).grace = deck != nullptr ? store.ticks_in(store.character.carry_grace) : 0;
+        set_body_velocity(store, entity, deck, clamp_length(saved.state->velocity, max_speed),
+                          clamp_length(saved.state->spin, max_spin));
     }
-    world.enrol(node, saved.origin == Origin::from_template || saved.origin == Origin::recipe);
-    if (saved.state && saved.state->home) {
-        Home home = *saved.state->home;
-        if (!node.loose || (home.deck != EntityId::none && deck_named(scene, home.deck) == nullptr)) {
-            home.berth.reset();
-            home.deck = EntityId::none;
+    world.register_entity(entity, saved.origin == EntityOrigin::from_template || saved.origin == EntityOrigin::recipe);
+    if (saved.state && saved.state->respawn_point) {
+        RespawnPoint respawn_point = *saved.state->respawn_point;
+        if (!entity.dynamic ||
+            (respawn_point.deck != EntityId::none && find_deck(store, respawn_point.deck) == nullptr)) {
+            respawn_point.rest_pose.reset();
+            respawn_point.deck = EntityId::none;
         }
-        world.homes.restore(home);
+        world.respawns.restore(respawn_point);
     }
-    if (saved.origin == Origin::spawner) world.spawners[saved.spawner].resume(scene, {saved.id, saved.expires});
-    if (saved.origin == Origin::recipe) world.recipes.emplace(saved.id, saved.recipe);
+    if (saved.origin == EntityOrigin::spawner) world.spawners[saved.spawner].resume(store, {saved.id, saved.expires});
+    if (saved.origin == EntityOrigin::recipe) world.recipes.emplace(saved.id, saved.recipe);
 }
 
 // The next checkpoint knows who made an entity by the definition that they share.
 std::shared_ptr<const EntityDef> shared_def(const WorldState& world, const SavedEntity& saved) {
-    if (saved.origin == Origin::spawner) return world.spawners[saved.spawner].entity();
-    return saved.origin == Origin::from_template ? world.templates.at(saved.def->name) : saved.def;
+    if (saved.origin == EntityOrigin::spawner) return world.spawners[saved.spawner].entity();
+    return saved.origin == EntityOrigin::from_template ? world.templates.at(saved.def->name) : saved.def;
 }
 
-void restore_entities(WorldState& world, const Checkpoint& checkpoint) {
+void restore_entities(WorldState& world, const WorldCheckpoint& checkpoint) {
     for (const SavedEntity& saved : checkpoint.entities) {
-        if (saved.origin == Origin::definition) world.names.emplace(saved.def->name, saved.id);
+        if (saved.origin == EntityOrigin::definition) world.names.emplace(saved.def->name, saved.id);
         if (saved.def->parent.empty()) add_saved(world, saved.id, shared_def(world, saved), saved.state.get());
     }
     for (const SavedEntity& saved : checkpoint.entities)
-        if (!saved.def->parent.empty()) world.scene.add_part(saved.id, saved.def, *world.find(saved.def->parent));
-    for (const SavedEntity& saved : checkpoint.entities) enrol_saved(world, saved);
+        if (!saved.def->parent.empty()) world.store.add_part(saved.id, saved.def, *world.find(saved.def->parent));
+    for (const SavedEntity& saved : checkpoint.entities) register_saved(world, saved);
 
-    // A sensor has long since told of the cells that it is in.
-    std::vector<Event> old_news;
-    world.tile_sensors.sense(world.scene, old_news);
+    // Each sensor already reported its cells before the save, so these events are dropped.
+    std::vector<WorldEvent> old_events;
+    world.tile_sensors.update(world.store, old_events);
 }
 
 }  // namespace
 
-World restore(WorldDef def, const Checkpoint& checkpoint) {
+World restore_checkpoint(WorldDef def, const WorldCheckpoint& checkpoint) {
     World world(std::make_unique<WorldState>(std::move(def), checkpoint.tick));
     WorldState& state = *world.state_;
     state.epoch = checkpoint.epoch;
     state.last_id = checkpoint.last_id;
-    state.joins = checkpoint.joins;
+    state.join_count = checkpoint.join_count;
     for (const SavedSpawner& saved : checkpoint.spawners) {
         state.def.spawners[saved.number].interval = saved.interval;
         state.spawners[saved.number].running = saved.running;

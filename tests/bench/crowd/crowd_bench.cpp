@@ -9,25 +9,26 @@
 
 #include "tests/bench/crowd/measure.hpp"
 #include "tests/bench/crowd/plot.hpp"
-#include "tests/support/crowd.hpp"
-#include "tests/support/play_trial.hpp"
+#include "tests/support/crowd_world.hpp"
+#include "tests/support/prediction_trial.hpp"
 
 namespace helipad::testing {
 namespace {
 
 // Each figure is the median of three runs.
-Cost measure_thrice(const Load& load) {
+ServerCost measure_median(const BenchLoad& load) {
     const std::array runs{measure(load), measure(load), measure(load)};
-    Cost median{.players = load.players};
-    for (double Cost::* figure : {&Cost::cpu, &Cost::bots_cpu, &Cost::peak_megabytes, &Cost::kilobits, &Cost::in_view,
-                                  &Cost::ticks_a_second, &Cost::packets_a_second, &Cost::ticks_in_time, &Cost::shed}) {
+    ServerCost median{.players = load.players};
+    for (double ServerCost::* figure : {&ServerCost::cpu, &ServerCost::bots_cpu, &ServerCost::peak_megabytes,
+                                        &ServerCost::kilobits, &ServerCost::in_view, &ServerCost::ticks_a_second,
+                                        &ServerCost::packets_a_second, &ServerCost::ticks_in_time, &ServerCost::shed}) {
         median.*figure = percentile({runs[0].*figure, runs[1].*figure, runs[2].*figure}, 0.5);
     }
     return median;
 }
 
-Cost report(std::string_view name, const Load& load) {
-    const Cost cost = measure_thrice(load);
+ServerCost report(std::string_view name, const BenchLoad& load) {
+    const ServerCost cost = measure_median(load);
     fmt::print("  {:<16}{:>8}{:>8.1f}{:>8.1f}{:>8.1f}{:>8.0f}{:>9.1f}{:>10.2f}{:>8.1f}{:>11.0f}{:>11.1f}\n", name,
                cost.players, cost.cpu, cost.peak_megabytes, cost.kilobits, cost.in_view, cost.ticks_a_second,
                cost.ticks_in_time, cost.shed, cost.bots_cpu, cost.packets_a_second);
@@ -36,7 +37,7 @@ Cost report(std::string_view name, const Load& load) {
 }
 
 void report_mixes() {
-    report("one spot", {crowd_toml(1, 1, {.spot = 30}), 128});
+    report("one spot", {crowd_toml(1, 1, {.spawn_area = 30}), 128});
     report("32 rooms", {crowd_toml(1.0 / 32, 1), 128, 32});
     report("mostly crates", {crowd_toml(1, 1, {.crates = 2000, .trails = 6}), 128});
 }
@@ -50,7 +51,7 @@ void run(std::span<char*> arguments) {
                bare_socket_cpu(128));
     fmt::print("  {:<16}{:>8}{:>8}{:>8}{:>8}{:>8}{:>9}{:>10}{:>8}{:>11}{:>11}\n", "", "players", "CPU %", "MB",
                "kbit/s", "in view", "ticks/s", "in time %", "shed %", "bots CPU %", "packets/s");
-    std::vector<Cost> costs;
+    std::vector<ServerCost> costs;
     costs.reserve(scales.size());
     for (const double scale : scales) {
         costs.push_back(

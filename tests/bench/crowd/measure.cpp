@@ -10,9 +10,9 @@
 #include <nlohmann/json.hpp>
 #include <sched.h>
 
-#include "protocol/time.hpp"
+#include "core/base/time.hpp"
 #include "tests/cli/programs.hpp"
-#include "tests/net/raw_sockets.hpp"
+#include "tests/support/raw_sockets.hpp"
 
 namespace helipad::testing {
 namespace {
@@ -55,8 +55,8 @@ double peak_megabytes_of(const Process& process) {
     return kilobytes / 1024;
 }
 
-struct Reading {
-    Reading(const Served& server, const std::optional<Process>& bots)
+struct UsageSample {
+    UsageSample(const ServerProcess& server, const std::optional<Process>& bots)
         : cpu(cpu_seconds_of(server.process)),
           bots_cpu(bots ? cpu_seconds_of(*bots) : 0),
           metrics(http(server.port, "GET /metrics")) {}
@@ -75,16 +75,16 @@ struct Reading {
     std::string metrics;
 };
 
-Cost cost_between(const Reading& first, const Reading& last, const Load& load) {
+ServerCost cost_between(const UsageSample& first, const UsageSample& last, const BenchLoad& load) {
     constexpr double ip_and_udp_bytes = 28;
     constexpr double ticks_a_snapshot = 3;
     const double seconds = to_seconds(last.time - first.time);
     const auto rate = [&](std::string_view name, std::string_view label = {}) {
         return (last.total(name, label) - first.total(name, label)) / seconds;
     };
-    Cost cost{.players = load.players,
-              .cpu = 100 * (last.cpu - first.cpu) / seconds,
-              .bots_cpu = 100 * (last.bots_cpu - first.bots_cpu) / seconds};
+    ServerCost cost{.players = load.players,
+                    .cpu = 100 * (last.cpu - first.cpu) / seconds,
+                    .bots_cpu = 100 * (last.bots_cpu - first.bots_cpu) / seconds};
     if (load.players == 0) return cost;
     const double ticks = rate("helipad_tick_seconds_count");
     const double snapshots_due = ticks / load.rooms / ticks_a_snapshot * load.players;
@@ -98,9 +98,9 @@ Cost cost_between(const Reading& first, const Reading& last, const Load& load) {
 
 }  // namespace
 
-Cost measure(const Load& load) {
+ServerCost measure(const BenchLoad& load) {
     move_to_core(0);
-    const Served server(load.world, {"--max-rooms", std::to_string(load.rooms), "--log-level", "info"});
+    const ServerProcess server(load.world, {"--max-rooms", std::to_string(load.rooms), "--log-level", "info"});
     move_to_core(1);
     std::optional<Process> bots;
     if (load.players > 0) {
@@ -108,9 +108,9 @@ Cost measure(const Load& load) {
                            "--seconds", std::to_string((warm_up + measured).count() + 1), "--json"});
     }
     std::this_thread::sleep_for(warm_up);
-    const Reading first(server, bots);
+    const UsageSample first(server, bots);
     std::this_thread::sleep_for(measured);
-    Cost cost = cost_between(first, Reading(server, bots), load);
+    ServerCost cost = cost_between(first, UsageSample(server, bots), load);
     cost.peak_megabytes = peak_megabytes_of(server.process);
     if (!bots) return cost;
     if (bots->wait() != 0) throw std::runtime_error("the bots failed: " + bots->errors());

@@ -4,14 +4,14 @@
 
 namespace helipad::testing {
 
-struct Load {
+struct BenchLoad {
     std::string world;  // TOML
     int players = 0;
     int rooms = 1;
 };
 
 // Of the real server, over 15 s after 8 s of warming up.
-struct Cost {
+struct ServerCost {
     int players = 0;
     double cpu = 0;  // % of a core
     double bots_cpu = 0;
@@ -25,7 +25,7 @@ struct Cost {
 };
 
 // The server gets one core and the bots another, on loopback.
-Cost measure(const Load& load);
+ServerCost measure(const BenchLoad& load);
 // The share of a core, in %, that bare system calls take to send 20 and receive 30 datagrams a second for each player.
 double bare_socket_cpu(int players);
 

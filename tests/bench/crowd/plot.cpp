@@ -12,9 +12,9 @@ constexpr double panel_width = 300;
 constexpr double panel_height = 200;
 constexpr int grid_lines = 4;
 
-std::string panel(std::span<const Cost> costs, double Cost::* figure, std::string_view title, double left) {
+std::string panel(std::span<const ServerCost> costs, double ServerCost::* figure, std::string_view title, double left) {
     constexpr double round_number = 20;
-    const double most_players = std::ranges::max(costs, {}, &Cost::players).players;
+    const double most_players = std::ranges::max(costs, {}, &ServerCost::players).players;
     const double top = std::ceil(std::ranges::max(costs, {}, figure).*figure / round_number) * round_number;
     std::string svg =
         fmt::format(R"svg(<g transform="translate({},40)"><text y="-18" font-weight="bold">{}</text>)svg", left, title);
@@ -25,7 +25,7 @@ std::string panel(std::span<const Cost> costs, double Cost::* figure, std::strin
     }
     std::string points;
     std::string dots;
-    for (const Cost& cost : costs) {
+    for (const ServerCost& cost : costs) {
         const double x = panel_width * cost.players / most_players;
         const double y = panel_height * (1 - cost.*figure / top);
         points += fmt::format("{:.1f},{:.1f} ", x, y);
@@ -41,12 +41,12 @@ std::string panel(std::span<const Cost> costs, double Cost::* figure, std::strin
 
 }  // namespace
 
-std::string plot_svg(std::span<const Cost> costs) {
+std::string plot_svg(std::span<const ServerCost> costs) {
     return R"(<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 750 290" font-family="sans-serif" font-size="12">)"
            R"(<rect width="750" height="290" fill="#fff"/>)"
            "\n" +
-           panel(costs, &Cost::cpu, "% of one core", 45) + panel(costs, &Cost::peak_megabytes, "Peak memory, MB", 420) +
-           "</svg>\n";
+           panel(costs, &ServerCost::cpu, "% of one core", 45) +
+           panel(costs, &ServerCost::peak_megabytes, "Peak memory, MB", 420) + "</svg>\n";
 }
 
 }  // namespace helipad::testing

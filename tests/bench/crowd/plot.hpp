@@ -8,6 +8,6 @@
 namespace helipad::testing {
 
 // Processor time and memory against players, side by side. A hollow dot has shed snapshots.
-std::string plot_svg(std::span<const Cost> costs);
+std::string plot_svg(std::span<const ServerCost> costs);
 
 }  // namespace helipad::testing

@@ -1,3 +1,3 @@
 helipad_tests(replication
-  SOURCES broadcast_test.cpp interest_grid_test.cpp
+  SOURCES interest_grid_test.cpp interest_test.cpp packets_test.cpp replicator_test.cpp
   PRIVATE helipad::test_network)

@@ -13,9 +13,9 @@
 
 #include <fmt/format.h>
 
-#include "tests/cli/calls.hpp"
+#include "tests/cli/http_clients.hpp"
 #include "tests/cli/programs.hpp"
-#include "tests/ops/forgery.hpp"
+#include "tests/ops/access/test_tokens.hpp"
 
 namespace helipad::testing {
 namespace {
@@ -61,18 +61,18 @@ struct Keys {
         return line.substr(0, line.find('\n'));
     }
 
-    Scratch files;
+    TempFolder files;
     std::string signing;
     std::string checking;
 };
 
 // A server whose rooms "world" and "other" are empty, so that they stand still.
-class Target {
+class TargetServer {
 public:
-    explicit Target(const Words& access)
+    explicit TargetServer(const Words& access)
         : server_(heliport, access + Words{"--admin-token", admin_token, "--max-rooms", "4", "--log-level", "debug",
                                            "--data", files_.path("data")}) {
-        call(port(), "POST /v1/admin/rooms", bearer, R"({"name": "other", "permanent": true})");
+        http_call(port(), "POST /v1/admin/rooms", bearer, R"({"name": "other", "permanent": true})");
         before_ = state();
     }
 
@@ -84,8 +84,8 @@ public:
         score.refused += outcome == reason ? 1 : 0;
     }
 
-    Guest admits(const std::string& what, const Json& join) {
-        Guest guest = try_join(join);
+    WebSocketClient admits(const std::string& what, const Json& join) {
+        WebSocketClient guest = try_join(join);
         expect(guest.outcome() == "welcome", fmt::format("{} got {}", what, guest.outcome()));
         score.admitted += guest.outcome() == "welcome" ? 1 : 0;
         return guest;
@@ -93,8 +93,8 @@ public:
 
     void expect_no_change() const { expect(state() == before_, "refused calls changed nothing, but now: " + state()); }
 
-    void expect_discretion(const Words& more_secrets = {}) {
-        const std::string metrics = call(port(), "GET /metrics").body;
+    void expect_no_secret_shown(const Words& more_secrets = {}) {
+        const std::string metrics = http_call(port(), "GET /metrics").body;
         server_.process.signal(SIGTERM);
         expect(server_.process.wait() == 0, "the server ends with status 0");
         const std::string said = server_.process.errors() + server_.process.output() + metrics;
@@ -103,7 +103,7 @@ public:
     }
 
 private:
-    Guest try_join(const Json& join) {
+    WebSocketClient try_join(const Json& join) {
         for (const char* key : {"password", "token", "resume"}) {
             if (join.value(key, "").size() > 8) secrets_.push_back(join[key]);
         }
@@ -113,18 +113,18 @@ private:
     [[nodiscard]] std::string state() const {
         std::string all;
         for (const char* path : {"", "/world/players", "/world/entities", "/other/players", "/other/entities"}) {
-            all += call(port(), std::string("GET /v1/admin/rooms") + path, bearer).body;
+            all += http_call(port(), std::string("GET /v1/admin/rooms") + path, bearer).body;
         }
         return all;
     }
 
-    Scratch files_;
-    Served server_;
+    TempFolder files_;
+    ServerProcess server_;
     std::string before_;
     Words secrets_{admin_token};
 };
 
-void try_bad_tokens(Target& target, const Keys& keys, const std::string& algorithm) {
+void try_bad_tokens(TargetServer& target, const Keys& keys, const std::string& algorithm) {
     const std::string claims = Json{{"sub", "ada"}, {"exp", std::time(nullptr) + 3600}}.dump();
     const std::string good = keys.token("ada", {"--room", "world"});
     const std::string public_key = keys.files.read("public");
@@ -152,43 +152,45 @@ void try_bad_tokens(Target& target, const Keys& keys, const std::string& algorit
     }
 }
 
-void try_good_tokens(Target& target, const Keys& keys) {
-    const Guest first = target.admits("a token", {{"token", keys.token("ada", {"--room", "other"})}, {"name", "eve"}});
-    const Json players = call(target.port(), "GET /v1/admin/rooms/other/players", bearer).json()["players"];
+void try_good_tokens(TargetServer& target, const Keys& keys) {
+    const WebSocketClient first =
+        target.admits("a token", {{"token", keys.token("ada", {"--room", "other"})}, {"name", "eve"}});
+    const Json players = http_call(target.port(), "GET /v1/admin/rooms/other/players", bearer).json()["players"];
     expect(players.size() == 1 && players[0]["name"] == "ada", "the token gives the name and the room");
-    const Guest second = target.admits("a token for any room", {{"token", keys.token("ada")}, {"room", "other"}});
-    expect(first.farewell() == "REPLACED", "a token replaces its player's older session");
+    const WebSocketClient second =
+        target.admits("a token for any room", {{"token", keys.token("ada")}, {"room", "other"}});
+    expect(first.goodbye_reason() == "REPLACED", "a token replaces its player's older session");
 }
 
 void try_tokens(const std::string& algorithm, const Keys& keys, const std::string& expired) {
-    Target target({"--token-key-file", keys.checking});
+    TargetServer target({"--token-key-file", keys.checking});
     try_bad_tokens(target, keys, algorithm);
     target.refuses("an expired token", {{"token", expired}});
     target.expect_no_change();
     try_good_tokens(target, keys);
 
-    Guest bob = target.admits("a token", {{"token", keys.token("bob")}});
+    WebSocketClient bob = target.admits("a token", {{"token", keys.token("bob")}});
     target.admits("a resume whose token has expired", {{"resume", bob.welcome("resume_token")}, {"token", expired}});
     bob.leave();
     const std::string secret = keys.files.read("secret");
-    target.expect_discretion({secret.substr(secret.size() / 2 - 16, 16)});
+    target.expect_no_secret_shown({secret.substr(secret.size() / 2 - 16, 16)});
 }
 
 void try_passwords() {
-    Target target({"--password", password});
+    TargetServer target({"--password", password});
     for (const std::string& guess : Words{"", "correct horse", password + " ", "Correct horse battery", admin_token}) {
         target.refuses("a wrong password", {{"password", guess}});
     }
     target.refuses("the password as a token", {{"token", password}});
     target.expect_no_change();
     target.admits("the password", {{"password", password}});
-    target.expect_discretion();
+    target.expect_no_secret_shown();
 }
 
 // Every operation of the server's own description, with a body that would have an effect.
 void try_admin_calls() {
-    Target target({"--password", password});
-    const Json paths = call(target.port(), "GET /v1/admin/openapi.json", bearer).json().at("paths");
+    TargetServer target({"--password", password});
+    const Json paths = http_call(target.port(), "GET /v1/admin/openapi.json", bearer).json().at("paths");
     for (const auto& item : paths.items()) {
         std::string path = std::regex_replace(item.key(), std::regex("\\{room\\}"), "world");
         path = std::regex_replace(path, std::regex("\\{[a-z]+\\}"), "craft");
@@ -198,7 +200,7 @@ void try_admin_calls() {
         for (const char* method : {"GET", "POST", "PUT", "DELETE"}) {
             for (const std::string& header : Words{"", "Bearer", admin_token, "Basic " + admin_token, bearer + "0",
                                                    bearer.substr(0, bearer.size() - 1), "Bearer " + password}) {
-                const int status = call(target.port(), fmt::format("{} {}", method, path), header, body).status;
+                const int status = http_call(target.port(), fmt::format("{} {}", method, path), header, body).status;
                 expect(status == 401, fmt::format("{} {} with \"{}\" got {}", method, path, header, status));
                 score.refused += status == 401 ? 1 : 0;
             }
@@ -206,7 +208,7 @@ void try_admin_calls() {
     }
     expect(paths.size() >= 10, "the description lists the paths");
     target.expect_no_change();
-    target.expect_discretion({password});
+    target.expect_no_secret_shown({password});
 }
 
 int run() {

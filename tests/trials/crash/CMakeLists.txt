@@ -1,1 +1,1 @@
-helipad_trial(crash SOURCES main.cpp PRIVATE helipad_net_testing fmt::fmt Threads::Threads)
+helipad_trial(crash SOURCES main.cpp PRIVATE helipad::test_support fmt::fmt Threads::Threads)

@@ -23,7 +23,7 @@
 #include <unistd.h>
 
 #include "tests/cli/programs.hpp"
-#include "tests/net/raw_sockets.hpp"
+#include "tests/support/raw_sockets.hpp"
 
 namespace helipad::testing {
 namespace {
@@ -46,8 +46,9 @@ void require(bool holds, std::string_view what, std::string_view log = {}) {
     if (!holds) throw std::runtime_error(fmt::format("{}\n{}", what, log));
 }
 
-struct Site {
-    explicit Site(const std::string& data_folder = {}) : data(data_folder.empty() ? files.path("data") : data_folder) {
+struct CrashFixture {
+    explicit CrashFixture(const std::string& data_folder = {})
+        : data(data_folder.empty() ? files.path("data") : data_folder) {
         std::string world = "name = 'vaults'\ngravity = 0\n";
         for (int vault = 0; vault < vault_count; ++vault)
             world +=
@@ -60,25 +61,25 @@ struct Site {
         return {HELIPAD_SERVER, "serve", "--port",          "0",   "--world", files.path("vaults.toml"),
                 "--data",       data,    "--save-interval", "0.05"};
     }
-    [[nodiscard]] fs::path shelf() const { return fs::path(data) / "rooms" / "vaults"; }
+    [[nodiscard]] fs::path save_folder() const { return fs::path(data) / "rooms" / "vaults"; }
     // Oldest first.
     [[nodiscard]] std::vector<std::string> ending(std::string_view extension) const {
         std::vector<std::string> found;
-        if (!fs::exists(shelf())) return found;
-        for (const auto& entry : fs::directory_iterator(shelf()))
+        if (!fs::exists(save_folder())) return found;
+        for (const auto& entry : fs::directory_iterator(save_folder()))
             if (entry.path().extension() == extension) found.push_back(entry.path());
         std::ranges::sort(found);
         return found;
     }
 
-    Scratch files;
+    TempFolder files;
     std::string data;
 };
 
 // A server with one player, without whom its room would not tick.
-struct Session {
-    explicit Session(const Words& command)
-        : server(command), port(Served::wait_for_port(server)), player(std::in_place, port) {
+struct RunningGame {
+    explicit RunningGame(const Words& command)
+        : server(command), port(ServerProcess::wait_for_port(server)), player(std::in_place, port) {
         player->join("ada");
         require(eventually([&] { return logged(": sound") || logged(": torn"); }), "no script ran", server.errors());
         require(!logged(": torn"), "a script's state does not fit its world", server.errors());
@@ -99,9 +100,9 @@ struct Session {
     std::optional<WebSocket> player;
 };
 
-void leave_saves(const Site& site) {
-    Session session(site.command());
-    require(eventually([&] { return site.ending(".save").size() >= 2; }), "the timer saves nothing");
+void leave_saves(const CrashFixture& fixture) {
+    RunningGame session(fixture.command());
+    require(eventually([&] { return fixture.ending(".save").size() >= 2; }), "the timer saves nothing");
     require(session.stop(SIGTERM) == 0, "the server did not stop cleanly", session.server.errors());
 }
 
@@ -109,33 +110,33 @@ void leave_saves(const Site& site) {
 void await_new_file(const fs::path& folder) {
     pollfd watch{inotify_init1(IN_CLOEXEC), POLLIN, 0};
     require(inotify_add_watch(watch.fd, folder.c_str(), IN_CREATE) >= 0, "the folder cannot be watched");
-    const int ready = poll(&watch, 1, std::chrono::milliseconds(patience).count());
+    const int ready = poll(&watch, 1, std::chrono::milliseconds(wait_limit).count());
     std::thread([descriptor = watch.fd] { close(descriptor); }).detach();  // closing takes longer than a save
     require(ready == 1, "no save began");
 }
 
 void kill_while_saving(int wanted, bool quick) {
-    const Site site;
-    leave_saves(site);
+    const CrashFixture fixture;
+    leave_saves(fixture);
     std::mt19937 random(1);
     int kills = 0;
     int within_a_write = 0;
     for (; within_a_write < wanted && kills < (quick ? wanted : 5 * wanted); ++kills) {
-        const std::string newest = site.ending(".save").back();
-        Session session(site.command());
+        const std::string newest = fixture.ending(".save").back();
+        RunningGame session(fixture.command());
         session.expect("restored from " + newest);
         require(!session.logged("skipped"), "a kill has left a bad save", session.server.errors());
         if (kills % 4 == 0)
-            require(eventually([&] { return site.ending(".save").back() != newest; }), "it saves no more");
-        await_new_file(site.shelf());
+            require(eventually([&] { return fixture.ending(".save").back() != newest; }), "it saves no more");
+        await_new_file(fixture.save_folder());
         std::this_thread::sleep_for(std::chrono::microseconds(random() % 3000));
         session.stop(SIGKILL);
-        within_a_write += site.ending(".tmp").empty() ? 0 : 1;
+        within_a_write += fixture.ending(".tmp").empty() ? 0 : 1;
     }
-    const std::string newest = site.ending(".save").back();
-    Session last(site.command());
+    const std::string newest = fixture.ending(".save").back();
+    RunningGame last(fixture.command());
     last.expect("restored from " + newest);
-    require(last.stop(SIGTERM) == 0 && site.ending(".tmp").empty(), "a temporary file is left over");
+    require(last.stop(SIGTERM) == 0 && fixture.ending(".tmp").empty(), "a temporary file is left over");
     require(quick || within_a_write == wanted, "too few kills came within a write");
     fmt::print("kill -9: {} kills, {} of them within a write; the newest save opened each time\n", kills,
                within_a_write);
@@ -148,30 +149,30 @@ std::string content_of(const std::string& file) {
 }
 
 void damage_the_newest() {
-    const Site site;
-    leave_saves(site);
-    const std::vector<std::string> saves = site.ending(".save");
+    const CrashFixture fixture;
+    leave_saves(fixture);
+    const std::vector<std::string> saves = fixture.ending(".save");
     std::fstream(saves.back(), std::ios::in | std::ios::out | std::ios::binary).seekp(1'000'000).put('y');
     const std::string damaged = content_of(saves.back());
-    Session session(site.command());
+    RunningGame session(fixture.command());
     session.expect("skipped " + saves.back());
     session.expect("restored from " + saves[saves.size() - 2]);
     require(eventually([&] { return !fs::exists(saves[saves.size() - 2]); }), "old saves are never deleted");
     require(session.stop(SIGTERM) == 0 && content_of(saves.back()) == damaged, "the bad file was touched");
 
-    for (const std::string& save : site.ending(".save")) fs::resize_file(save, 100);
-    const std::vector<std::string> all_bad = site.ending(".save");
-    require(Process(site.command()).wait() == 2 && site.ending(".save") == all_bad, "it started over bad saves");
+    for (const std::string& save : fixture.ending(".save")) fs::resize_file(save, 100);
+    const std::vector<std::string> all_bad = fixture.ending(".save");
+    require(Process(fixture.command()).wait() == 2 && fixture.ending(".save") == all_bad, "it started over bad saves");
     fmt::print(
         "a corrupt newest save: the one before opened, and the bad file is untouched; with only bad ones, exit 2\n");
 }
 
 // `command` starts a server whose saves all fail. `make_room` ends that.
-void run_out_of_space(const Site& site, const Words& command, std::string_view error,
+void run_out_of_space(const CrashFixture& fixture, const Words& command, std::string_view error,
                       const std::function<void()>& make_room) {
-    const std::vector<std::string> saves = site.ending(".save");
+    const std::vector<std::string> saves = fixture.ending(".save");
     const std::string newest = content_of(saves.back());
-    Session starved(command);
+    RunningGame starved(command);
     starved.expect(error);
     const auto counted = [&] {
         const std::string metrics = http(starved.port, "GET /metrics");
@@ -180,26 +181,26 @@ void run_out_of_space(const Site& site, const Words& command, std::string_view e
     };
     require(eventually(counted), "the metrics show no failed save");
     require(starved.stop(SIGTERM) == 1, "a failed last save is not exit 1", starved.server.errors());
-    require(site.ending(".save") == saves && site.ending(".tmp").empty() && content_of(saves.back()) == newest,
+    require(fixture.ending(".save") == saves && fixture.ending(".tmp").empty() && content_of(saves.back()) == newest,
             "a failed save has changed the folder");
     make_room();
-    Session(site.command()).expect("restored from " + saves.back());
+    RunningGame(fixture.command()).expect("restored from " + saves.back());
     fmt::print("{}: logged, counted and exit 1; the last whole save opened\n", error);
 }
 
 void limit_file_size() {
-    const Site site;
-    leave_saves(site);
-    run_out_of_space(site, Words{"/bin/sh", "-c", R"(ulimit -f 1024 && exec "$@")", "sh"} + site.command(),
+    const CrashFixture fixture;
+    leave_saves(fixture);
+    run_out_of_space(fixture, Words{"/bin/sh", "-c", R"(ulimit -f 1024 && exec "$@")", "sh"} + fixture.command(),
                      "File too large", [] {});
 }
 
 void refuse_folders() {
-    const Site site;
-    const Session first(site.command());
-    Process second(site.command());
+    const CrashFixture fixture;
+    const RunningGame first(fixture.command());
+    Process second(fixture.command());
     require(second.wait() == 2 && contains(second.errors(), "another server"), "a busy folder", second.errors());
-    require(Process(Site(site.files.path("vault.js/data")).command()).wait() == 2, "a folder inside a file");
+    require(Process(CrashFixture(fixture.files.path("vault.js/data")).command()).wait() == 2, "a folder inside a file");
     fmt::print("a folder that is in use, or cannot be made: exit 2\n");
 }
 
@@ -217,21 +218,21 @@ bool enter_own_mounts() {
 }
 
 void fill_a_disk() {
-    const Scratch scratch;
+    const TempFolder scratch;
     const std::string disk = scratch.path("disk");
     fs::create_directory(disk);
     if (!enter_own_mounts() || mount("tmpfs", disk.c_str(), "tmpfs", 0, "size=24m") != 0) {
         fmt::print("a full and a read-only tmpfs: NOT TRIED, as this user may not mount one\n");
         return;
     }
-    const Site site(disk + "/data");
-    leave_saves(site);
+    const CrashFixture fixture(disk + "/data");
+    leave_saves(fixture);
     constexpr std::size_t left_free = 1'000'000;
     std::ofstream(disk + "/filler") << std::string(fs::space(disk).available - left_free, 'x');
-    run_out_of_space(site, site.command(), "No space left on device", [&] { fs::remove(disk + "/filler"); });
+    run_out_of_space(fixture, fixture.command(), "No space left on device", [&] { fs::remove(disk + "/filler"); });
 
     require(mount(nullptr, disk.c_str(), nullptr, MS_REMOUNT | MS_RDONLY, nullptr) == 0, "it cannot be made read-only");
-    Process server(site.command());
+    Process server(fixture.command());
     require(server.wait() == 2 && contains(server.errors(), "Read-only"), "an unwritable folder", server.errors());
     umount(disk.c_str());
     fmt::print("an unwritable folder: exit 2\n");

@@ -1,3 +1,3 @@
 helipad_trial(flood
-  SOURCES honest.cpp main.cpp nuisances.cpp
-  PRIVATE helipad_net_testing helipad::client helipad::client_udp helipad::dtls helipad::protocol fmt::fmt)
+  SOURCES flooders.cpp honest_clients.cpp main.cpp
+  PRIVATE helipad::test_support helipad::client helipad::client_udp helipad::dtls helipad::protocol fmt::fmt)

@@ -14,10 +14,10 @@
 #include <fmt/format.h>
 #include <sys/resource.h>
 
-#include "tests/net/process.hpp"
-#include "tests/net/raw_sockets.hpp"
-#include "tests/trials/flood/honest.hpp"
-#include "tests/trials/flood/nuisances.hpp"
+#include "tests/support/process.hpp"
+#include "tests/support/raw_sockets.hpp"
+#include "tests/trials/flood/flooders.hpp"
+#include "tests/trials/flood/honest_clients.hpp"
 
 namespace helipad::testing {
 namespace {
@@ -85,20 +85,20 @@ public:
     }
 
 private:
-    Scratch files_;
+    TempFolder files_;
     Process process_{{"/bin/sh", "-c", R"(ulimit -S -n 1024 && exec "$0" "$@")", HELIPAD_SERVER, "serve", "--bind",
                       "127.0.0.1", "--port", "0", "--world", files_.write("flat.toml", flat_world), "--data",
                       files_.path("data"), "--save-interval", "0.5"}};
     std::uint16_t port_ = 0;
 };
 
-struct Findings {
+struct FloodResults {
     double seconds = 0;
-    Junk junk;
-    Stalls stalls;
-    Excess excess;
-    Callers callers;
-    HonestPlayers::Tally players;
+    JunkStats junk;
+    StallStats stalls;
+    OverLimitStats excess;
+    ProbeResults callers;
+    HonestPlayers::SnapshotStats players;
     double shed_snapshots = 0;
     double saves = 0;
     double failed_saves = 0;
@@ -108,11 +108,11 @@ struct Findings {
     int exit_status = 0;
 };
 
-Findings flood(Duration duration) {
+FloodResults flood(Duration duration) {
     FloodedServer server;
     const std::uint16_t port = server.port();
     HonestPlayers players(port, honest_players);
-    Findings found{.mb_before = server.megabytes("VmRSS")};
+    FloodResults found{.mb_before = server.megabytes("VmRSS")};
     const double saves_before = server.metric("helipad_saves_total");
 
     const std::stop_source stop;
@@ -120,14 +120,14 @@ Findings flood(Duration duration) {
     auto junk = std::async(std::launch::async, send_junk, port, junk_a_second, stop.get_token());
     auto stalls = std::async(std::launch::async, stall, port, stalled, stop.get_token());
     auto excess = std::async(std::launch::async, exceed_limits, port, times_over_limits, stop.get_token());
-    auto callers = std::async(std::launch::async, keep_calling, port, stop.get_token());
+    auto callers = std::async(std::launch::async, probe_repeatedly, port, stop.get_token());
     // Whatever is thrown, they are stopped before they are waited for.
     const std::shared_ptr<void> stopper(nullptr, [source = stop](void* /*nothing*/) mutable { source.request_stop(); });
 
     players.play_for(duration / 2);
     found.mb_halfway = server.megabytes("VmHWM");
     players.play_for(duration / 2);
-    found.players = players.tally();
+    found.players = players.stats();
     found.mb_peak = server.megabytes("VmHWM");
     eventually([&] { return (found.saves = server.metric("helipad_saves_total") - saves_before) > 0; });
     found.failed_saves = server.metric("helipad_failed_saves_total");
@@ -144,7 +144,7 @@ Findings flood(Duration duration) {
 }
 
 // Prints the findings. A quick trial leaves out what a slow machine alone could spoil.
-bool judge(const Findings& found, bool quick) {
+bool report_results(const FloodResults& found, bool quick) {
     bool passed = true;
     const auto outcome = [&](bool holds, const std::string& line) {
         fmt::print("{}  {}\n", holds ? "ok    " : "FAILED", line);
@@ -164,7 +164,7 @@ bool judge(const Findings& found, bool quick) {
             fmt::format("a client sent {:.0f} messages a second, heard of {} refused, and joined {} times",
                         a_second(found.excess.messages), found.excess.refused, found.excess.joins));
 
-    const HonestPlayers::Tally& players = found.players;
+    const HonestPlayers::SnapshotStats& players = found.players;
     const auto snapshots = static_cast<double>(players.snapshots);
     const bool kept = quick ? snapshots + found.shed_snapshots >= 0.99 * players.due_by_ticks && snapshots > 0
                             : snapshots >= 0.99 * players.due_by_clock && players.worst_share >= 0.99;
@@ -208,7 +208,9 @@ int main(int argc, char** argv) {
     files.rlim_cur = files.rlim_max;
     ::setrlimit(RLIMIT_NOFILE, &files);
     try {
-        return helipad::testing::judge(helipad::testing::flood(std::chrono::seconds(quick ? 5 : 60)), quick) ? 0 : 1;
+        return helipad::testing::report_results(helipad::testing::flood(std::chrono::seconds(quick ? 5 : 60)), quick)
+                   ? 0
+                   : 1;
     } catch (const std::exception& error) {
         fmt::print(stderr, "FAILED  {}\n", error.what());
         return 1;

@@ -13,13 +13,13 @@
 #include <fmt/format.h>
 #include <malloc.h>
 
-#include "server/room/game/checkpoint.hpp"
+#include "server/room/game/game_checkpoint.hpp"
 #include "server/room/room.hpp"
-#include "server/storage/copying_disk.hpp"
-#include "server/storage/keeper.hpp"
-#include "server/storage/replay.hpp"
-#include "server/storage/save_file.hpp"
-#include "tests/net/process.hpp"
+#include "server/storage/replays/copying_disk_files.hpp"
+#include "server/storage/replays/replay.hpp"
+#include "server/storage/room_persistence.hpp"
+#include "server/storage/saves/save_file.hpp"
+#include "tests/support/process.hpp"
 
 namespace helipad::testing {
 namespace {
@@ -33,7 +33,7 @@ room::RoomOptions counted_tokens() {
 }
 
 // A JSON client that reads all it is sent.
-struct Guest final : room::Link {
+struct SoakClient final : room::Link {
     void send(std::string_view /*frame*/) override {}
     [[nodiscard]] std::size_t backlog() const override { return 0; }
     void close(std::string_view /*reason*/) override { closed = true; }
@@ -44,45 +44,45 @@ struct Guest final : room::Link {
 };
 
 // A room on a virtual clock.
-struct Venue {
-    explicit Venue(std::unique_ptr<room::Game> game) : room(std::move(game), counted_tokens()) {}
+struct SoakRoom {
+    explicit SoakRoom(std::unique_ptr<room::Game> game) : room(std::move(game), counted_tokens()) {}
 
     void join(std::string_view name) {
-        Guest& guest = guests.emplace_back();
-        guest.id = room.connect(guest, room::Encoding::json, now);
-        room.receive(guest.id, fmt::format(R"({{"join":{{"name":"{}"}}}})", name), now);
+        SoakClient& client = clients.emplace_back();
+        client.id = room.connect(client, room::Encoding::json, now);
+        room.receive(client.id, fmt::format(R"({{"join":{{"name":"{}"}}}})", name), now);
     }
 
     void run_a_second() {
-        guests.remove_if([](const Guest& guest) { return guest.closed; });
-        for (const Guest& guest : guests)
-            if (!guest.silent) room.keep_alive(guest.id, now);
+        clients.remove_if([](const SoakClient& client) { return client.closed; });
+        for (const SoakClient& client : clients)
+            if (!client.silent) room.keep_alive(client.id, now);
         const int rate = room.world().def().tick_rate;
         for (int tick = 0; tick < rate; ++tick) room.tick(now += from_seconds(1.0 / rate));
     }
 
-    std::list<Guest> guests;
+    std::list<SoakClient> clients;
     room::Room room;
     Time now;
 };
 
 // Players who come, play, and leave, drop or fall silent; and an operator.
-class Public {
+class RandomPlayers {
 public:
-    explicit Public(Venue& venue) : venue_(venue) {}
+    explicit RandomPlayers(SoakRoom& soak_room) : soak_room_(soak_room) {}
 
     void act() {
         constexpr std::size_t most_guests = 4;
         constexpr unsigned names = 20;
-        if (venue_.guests.size() < most_guests && one_in(8)) {
-            venue_.join(fmt::format("player {}", random_() % names));
+        if (soak_room_.clients.size() < most_guests && one_in(8)) {
+            soak_room_.join(fmt::format("player {}", random_() % names));
             ++joins;
         }
-        for (Guest& guest : venue_.guests)
-            if (!guest.closed && !guest.silent) one_in(30) ? depart(guest) : play(guest);
+        for (SoakClient& client : soak_room_.clients)
+            if (!client.closed && !client.silent) one_in(30) ? depart(client) : play(client);
         if (!one_in(120)) return;
-        venue_.room.game().remove(statue_);
-        statue_ = venue_.room.game().spawn(R"({"name":"statue","position":[9,0.5,9]})").value();
+        soak_room_.room.game().remove(statue_);
+        statue_ = soak_room_.room.game().spawn(R"({"name":"statue","position":[9,0.5,9]})").value();
     }
 
     std::uint64_t joins = 0;
@@ -90,18 +90,19 @@ public:
 private:
     bool one_in(unsigned chances) { return random_() % chances == 0; }
 
-    void depart(Guest& guest) {
-        guest.silent = true;
+    void depart(SoakClient& client) {
+        client.silent = true;
         if (one_in(4)) return;
-        venue_.room.disconnect(guest.id, one_in(3) ? room::Departure::dropped : room::Departure::left);
-        guest.closed = true;
+        soak_room_.room.disconnect(client.id,
+                                   one_in(3) ? room::DisconnectReason::dropped : room::DisconnectReason::left);
+        client.closed = true;
     }
 
-    void play(const Guest& guest) {
+    void play(const SoakClient& client) {
         static constexpr std::array deeds{R"({"jump":{}})",   R"({"ride":{}})",    R"({"dismount":{}})",
                                           R"({"grab":{}})",   R"({"release":{}})", R"({"send_to":{"type":"sow"}})",
                                           R"({"nonsense":1})"};
-        const auto say = [&](std::string_view text) { venue_.room.receive(guest.id, text, venue_.now); };
+        const auto say = [&](std::string_view text) { soak_room_.room.receive(client.id, text, soak_room_.now); };
         const auto axis = [&] { return static_cast<double>(random_() % 201) / 100 - 1; };
         if (one_in(2)) {
             const double x = axis();
@@ -112,7 +113,7 @@ private:
         if (one_in(200)) say(R"({"send_to":{"type":"reroute"}})");
     }
 
-    Venue& venue_;
+    SoakRoom& soak_room_;
     std::mt19937 random_{1};
     sim::EntityId statue_ = sim::EntityId::none;
 };
@@ -124,7 +125,7 @@ std::size_t heap_bytes() {
 }
 
 // The day is in 24 parts. What is alive comes and goes, so each part counts with its least.
-void judge_memory(const std::vector<std::size_t>& least, std::size_t most_kib) {
+void check_memory_growth(const std::vector<std::size_t>& least, std::size_t most_kib) {
     const std::size_t early = *std::min_element(least.begin() + 4, least.begin() + 8);
     const std::size_t late = *std::min_element(least.end() - 4, least.end());
     if (early == 0) {
@@ -138,45 +139,45 @@ void judge_memory(const std::vector<std::size_t>& least, std::size_t most_kib) {
 void replay_the_day(const std::filesystem::path& recording, const sim::World& world) {
     storage::Replay replay(recording, {});
     const auto game = replay.start();
-    while (replay.feed(*game, std::bind_front(&room::Game::reload, game.get()))) game->step();
-    const storage::Replay::Verdict verdict = replay.verdict();
-    require(!verdict.first_difference,
-            fmt::format("the replay differs at tick {}", verdict.first_difference.value_or(0)));
-    require(!verdict.cut_short && game->world().hash() == world.hash(), "the replay ends elsewhere");
+    while (replay.apply_next_tick(*game, std::bind_front(&room::Game::reload, game.get()))) game->step();
+    const storage::Replay::ReplayResult verdict = replay.result();
+    require(!verdict.first_mismatch, fmt::format("the replay differs at tick {}", verdict.first_mismatch.value_or(0)));
+    require(!verdict.truncated && game->world().hash() == world.hash(), "the replay ends elsewhere");
     fmt::print("replay: {} hashes match, in a recording of {} KiB\n", verdict.hashes_checked,
                std::filesystem::file_size(recording) >> 10U);
 }
 
 void run_a_day(int seconds, std::size_t most_growth_kib) {
     constexpr int parts = 24;
-    const Scratch files;
+    const TempFolder files;
     storage::DataFolder data(files.path("data"), {});
     std::string complaint;
-    storage::Keeper keeper({.data = &data,
-                            .room = {"soak", "soak"},
-                            .record_folder = files.path("recordings"),
-                            .script_log = [&](script::Severity, std::string_view line) { complaint = line; }});
-    const formats::LoadedWorld world = storage::CopyingDisk(HELIPAD_SOAK_WORLD).load_world();
-    Venue venue(keeper.start(world));
-    Public visitors(venue);
+    storage::RoomPersistence keeper({.data = &data,
+                                     .room = {"soak", "soak"},
+                                     .record_folder = files.path("recordings"),
+                                     .script_log = [&](script::Severity, std::string_view line) { complaint = line; }});
+    const formats::LoadedWorld world = storage::CopyingDiskFiles(HELIPAD_SOAK_WORLD).load_world();
+    SoakRoom soak_room(keeper.start(world));
+    RandomPlayers players(soak_room);
     std::vector<std::size_t> least(parts, SIZE_MAX);
     for (int second = 0; second < seconds; ++second) {
-        if (second == seconds / parts) venue.room.reload(world.def, keeper.prepare_reload(world.def, world), venue.now);
-        visitors.act();
-        venue.run_a_second();
-        keeper.maintain(venue.now);
+        if (second == seconds / parts)
+            soak_room.room.reload(world.def, keeper.prepare_reload(world.def, world), soak_room.now);
+        players.act();
+        soak_room.run_a_second();
+        keeper.update(soak_room.now);
         std::size_t& part = least[static_cast<std::size_t>(second) * parts / seconds];
         if (second % 5 == 0) part = std::min(part, heap_bytes());
     }
-    keeper.closing();
+    keeper.close();
     require(data.flush() && complaint.empty(), "a save or a script has failed: " + complaint);
-    fmt::print("{:.1f} virtual hours: {} ticks, {} joins, {} saves\n", seconds / 3600.0, venue.room.world().tick(),
-               visitors.joins, data.figures().saves);
-    judge_memory(least, most_growth_kib);
-    replay_the_day(keeper.recording(), venue.room.world());
+    fmt::print("{:.1f} virtual hours: {} ticks, {} joins, {} saves\n", seconds / 3600.0, soak_room.room.world().tick(),
+               players.joins, data.stats().saves);
+    check_memory_growth(least, most_growth_kib);
+    replay_the_day(keeper.recording_path(), soak_room.room.world());
 
-    storage::Keeper next({.data = &data, .room = {"soak", "soak"}});
-    require(next.start(world)->world().tick() == venue.room.world().tick(), "the last save does not open");
+    storage::RoomPersistence next({.data = &data, .room = {"soak", "soak"}});
+    require(next.start(world)->world().tick() == soak_room.room.world().tick(), "the last save does not open");
 }
 
 constexpr std::string_view decks = R"(
@@ -200,41 +201,41 @@ spin = [0, 0.7, 0]
 // The decks have been going since tick 0, as in a world that has been saved and restored for over two years.
 std::unique_ptr<room::Game> aged_game() {
     const sim::WorldDef def = formats::parse_world(decks, "decks.toml").def;
-    room::Checkpoint old = room::Game(def, {}).checkpoint();
+    room::GameCheckpoint old = room::Game(def, {}).checkpoint();
     old.world.tick = Tick{1} << 32U;
     return std::make_unique<room::Game>(def, old, storage::game_options({}));
 }
 
 void ride_late(int seconds) {
     constexpr double most_drift = 0.02;
-    struct Rider {
+    struct RiderAnchor {
         sim::EntityId id, deck;
         Vec3 start;
     };
-    Venue venue(aged_game());
-    const sim::World& world = venue.room.world();
-    std::vector<Rider> riders;
+    SoakRoom soak_room(aged_game());
+    const sim::World& world = soak_room.room.world();
+    std::vector<RiderAnchor> riders;
     for (const std::string name : {"ferry", "turntable"}) {
         const sim::Entity& deck = *world.find(name);
-        venue.join("on the " + name);
+        soak_room.join("on the " + name);
         riders.push_back({world.find("on the " + name)->id, deck.id});
-        venue.room.place(riders.back().id, deck.pose * Vec3{3, 0.5, 0}, {});
+        soak_room.room.place(riders.back().id, deck.pose * Vec3{3, 0.5, 0}, {});
         const Vec3 at = deck.pose * Vec3{-2, 1, 0};
         const Vec3 pace = deck.velocity;
         const std::string crate = fmt::format(R"({{"kind":"crate","position":[{},{},{}],"velocity":[{},{},{}]}})", at.x,
                                               at.y, at.z, pace.x, pace.y, pace.z);
-        riders.push_back({venue.room.game().spawn(crate).value(), deck.id});
+        riders.push_back({soak_room.room.game().spawn(crate).value(), deck.id});
     }
-    const auto aboard = [&](const Rider& rider) {
+    const auto aboard = [&](const RiderAnchor& rider) {
         require(world.find(rider.id) != nullptr, "a rider has fallen off");
         return inverse(world.find(rider.deck)->pose) * world.find(rider.id)->pose.position;
     };
-    for (int second = 0; second < 2; ++second) venue.run_a_second();  // for the crates to settle
-    for (Rider& rider : riders) rider.start = aboard(rider);
+    for (int second = 0; second < 2; ++second) soak_room.run_a_second();  // for the crates to settle
+    for (RiderAnchor& rider : riders) rider.start = aboard(rider);
     double drift = 0;
     for (int second = 0; second < seconds; ++second) {
-        venue.run_a_second();
-        for (const Rider& rider : riders) drift = std::max(drift, distance(aboard(rider), rider.start));
+        soak_room.run_a_second();
+        for (const RiderAnchor& rider : riders) drift = std::max(drift, distance(aboard(rider), rider.start));
     }
     fmt::print("from tick 2^32: players and crates drift {:.3f} mm at most in {} s\n", drift * 1000, seconds);
     require(drift <= most_drift, "a rider has drifted more than 2 cm");

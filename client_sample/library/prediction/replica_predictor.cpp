@@ -1,0 +1,160 @@
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <vector>
+
+#include "client_sample/library/prediction.hpp"
+#include "client_sample/library/prediction/predictor.hpp"
+#include "client_sample/library/prediction/replica_sync.hpp"
+#include "client_sample/library/replication/interpolation.hpp"
+
+namespace helipad::client {
+namespace {
+
+// Prediction stops this far ahead of the last authoritative state.
+constexpr Tick max_prediction_seconds = 2;
+
+// The newest steer and camera.
+struct HeldInputs {
+    std::optional<v1::Steer> steer;
+    std::optional<v1::Camera> camera;
+
+    void apply(const v1::InputFrame& frame) {
+        for (const v1::ClientMessage& input : frame.inputs()) {
+            if (input.has_steer()) steer = input.steer();
+            if (input.has_camera()) camera = input.camera();
+        }
+    }
+};
+
+// Replays the inputs that the server has not yet applied, on top of the last authoritative state.
+class ReplicaPredictor final : public Predictor {
+public:
+    void start(const v1::Welcome& welcome) override {
+        sync_ = std::make_unique<ReplicaSync>(welcome, sim::make_jolt_physics);
+        character_ = sim::EntityId{welcome.entity()};
+        max_prediction_ticks_ = max_prediction_seconds * welcome.tick_rate();
+        base_tick_ = -1;
+        steps_.clear();
+    }
+
+    void set_inputs(const v1::InputFrame& frame) override {
+        const auto tick = static_cast<Tick>(frame.tick());
+        v1::InputFrame& known = frames_[tick];
+        if (known.SerializeAsString() == frame.SerializeAsString()) return;
+        known = frame;
+        const auto valid_steps = static_cast<std::size_t>(std::max<Tick>(0, tick - base_tick_) + 1);
+        if (steps_.size() > valid_steps) {
+            steps_.resize(valid_steps);
+            replica_is_current_ = false;
+        }
+    }
+
+    void correct(Tick tick, const v1::OwnState& state, const ReplicatedWorld& world) override {
+        if (tick <= base_tick_) return;
+        base_tick_ = tick;
+        for (; !frames_.empty() && frames_.begin()->first < tick; frames_.erase(frames_.begin())) {
+            held_.apply(frames_.begin()->second);
+        }
+        sync_->update(world, tick);
+        steps_.clear();
+
+        const sim::MovementState movement = movement_from(state);
+        if (!restore(tick, movement, held_)) return;
+        const sim::Entity* vehicle = replica().vehicle();
+        const RemoteEntity* known = vehicle != nullptr ? world.find(static_cast<std::uint32_t>(vehicle->id)) : nullptr;
+        const bool pilots = known != nullptr && vehicle->def->kind == sim::EntityKind::helicopter &&
+                            !known->description->scripted() && movement.vehicle == vehicle->id && movement.seat == 0;
+        if (vehicle == nullptr || pilots) steps_.push_back({movement, held_, body()});
+    }
+
+    std::optional<PredictedBody> predict(double tick) override {
+        if (steps_.empty()) return std::nullopt;
+        const double ahead =
+            std::clamp(tick - static_cast<double>(base_tick_), 0.0, static_cast<double>(max_prediction_ticks_));
+        const auto index = static_cast<std::size_t>(ahead);
+        while (steps_.size() < index + 2) {
+            if (!step()) return std::nullopt;
+        }
+        return interpolate(steps_[index].body, steps_[index + 1].body, ahead - std::floor(ahead));
+    }
+
+private:
+    struct BodySample {
+        std::uint32_t id;
+        Placement local, in_world;
+    };
+    struct PredictedStep {
+        sim::MovementState state;
+        HeldInputs held;
+        BodySample body;
+    };
+
+    static PredictedBody interpolate(const BodySample& from, const BodySample& to, double fraction) {
+        Placement in_world = blend(from.in_world, to.in_world, fraction);
+        in_world.stance = to.in_world.stance;
+        if (from.local.carrier != to.local.carrier) return {to.id, in_world, in_world.pose};
+        Placement local = blend(from.local, to.local, fraction);
+        local.stance = to.local.stance;
+        return {to.id, local, in_world.pose};
+    }
+
+    sim::Replica& replica() { return sync_->replica(); }
+
+    bool restore(Tick tick, const sim::MovementState& state, const HeldInputs& held) {
+        replica_is_current_ = replica().restore(tick, character_, state);
+        if (state.steering && held.steer) replica().steer(steer_from(*held.steer));
+        if (state.looking && held.camera) replica().look(camera_from(*held.camera));
+        return replica_is_current_;
+    }
+
+    bool step() {
+        const Tick tick = base_tick_ + static_cast<Tick>(steps_.size()) - 1;
+        HeldInputs held = steps_.back().held;
+        if (!replica_is_current_ && !restore(tick, steps_.back().state, held)) return false;
+        if (const auto frame = frames_.find(tick); frame != frames_.end()) {
+            held.apply(frame->second);
+            // Boarding and leaving depend on the other players, so they wait for the server.
+            for (const v1::ClientMessage& input : frame->second.inputs()) {
+                if (input.has_steer()) replica().steer(steer_from(input.steer()));
+                if (input.has_camera()) replica().look(camera_from(input.camera()));
+                if (input.has_jump()) replica().jump();
+            }
+        }
+        replica().step();
+        steps_.push_back({replica().movement_state(), std::move(held), body()});
+        return true;
+    }
+
+    BodySample body() {
+        const sim::Entity& entity = replica().vehicle() != nullptr ? *replica().vehicle() : *replica().character();
+        const Placement in_world{
+            .pose = entity.pose, .velocity = entity.velocity, .stance = static_cast<Stance>(entity.stance)};
+        Placement local = in_world;
+        if (const sim::Entity* carrier = replica().find(entity.carrier)) {
+            const Pose frame = inverse(carrier->pose);
+            local.pose = frame * entity.pose;
+            local.velocity = frame.rotation * entity.own_velocity;
+            local.carrier = static_cast<std::uint32_t>(carrier->id);
+        }
+        return {static_cast<std::uint32_t>(entity.id), local, in_world};
+    }
+
+    std::unique_ptr<ReplicaSync> sync_;
+    sim::EntityId character_ = sim::EntityId::none;
+    Tick max_prediction_ticks_ = 0;
+
+    Tick base_tick_ = -1;                    // of the last authoritative state
+    HeldInputs held_;                        // as of then
+    std::map<Tick, v1::InputFrame> frames_;  // from then on
+    std::vector<PredictedStep> steps_;       // one for each tick from then on
+    bool replica_is_current_ = false;        // it stands at the last step
+};
+
+}  // namespace
+
+std::shared_ptr<Predictor> make_predictor() {
+    return std::make_shared<ReplicaPredictor>();
+}
+
+}  // namespace helipad::client

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <ranges>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <boost/container/flat_set.hpp>
+#include <boost/unordered/unordered_flat_map.hpp>
+#include <boost/unordered/unordered_node_map.hpp>
+
+#include "client_sample/library/scene.hpp"
+#include "core/wire/state_codec.hpp"
+#include "core/wire/state_history.hpp"
+
+namespace helipad::client {
+
+// An entity as the server has described it.
+struct RemoteEntity {
+    std::shared_ptr<const v1::Description> description;
+    Shape shape;
+    std::optional<Motion> motion;
+    std::uint32_t revision = 0;
+};
+
+// The client's copy of the world, built from what the server has sent on one connection.
+class ReplicatedWorld {
+public:
+    ReplicatedWorld() = default;
+    explicit ReplicatedWorld(int tick_rate) : tick_rate_(tick_rate) {}
+
+    // Throws BadMessage.
+    void apply(const v1::Scenery& scenery);
+    // Nothing if the states are corrupt, or refer to a baseline that is missing.
+    [[nodiscard]] std::optional<std::vector<protocol::DecodedState>> decode(Tick tick, std::string_view states) const;
+    void apply(Tick tick, const std::vector<protocol::DecodedState>& states);
+
+    [[nodiscard]] int tick_rate() const { return tick_rate_; }
+    [[nodiscard]] const Terrain& terrain() const { return terrain_; }
+    // Pairs of an id and its RemoteEntity, in order of id.
+    [[nodiscard]] auto in_view() const {
+        return in_view_ | std::views::transform([this](std::uint32_t id) {
+                   return std::pair<std::uint32_t, const RemoteEntity&>(id, entities_.at(id).entity);
+               });
+    }
+    // Null unless it is in view.
+    [[nodiscard]] const RemoteEntity* find(std::uint32_t id) const;
+    [[nodiscard]] const protocol::StateHistory* history(std::uint32_t id) const;
+
+    [[nodiscard]] const google::protobuf::Struct& public_state() const { return public_state_; }
+
+    // A layer, or one of its chunks.
+    struct TileChange {
+        std::string layer;
+        std::optional<Cell> chunk;
+        friend auto operator<=>(const TileChange&, const TileChange&) = default;
+    };
+    // The last change to each, numbered from 1 in the order that they arrived.
+    [[nodiscard]] const std::map<std::uint64_t, TileChange>& tile_changes() const { return tile_changes_; }
+
+private:
+    struct EntitySlot {
+        bool in_view = false;
+        RemoteEntity entity;
+    };
+
+    void set_in_view(std::uint32_t id, EntitySlot& entry, bool in_view);
+    void apply_terrain(const v1::Scenery& scenery);
+    void record_tile_change(const TileChange& change);
+    void apply_description(const v1::Description& description);
+    void drop_states(std::uint32_t id, Tick before);
+
+    int tick_rate_ = 1;
+    Terrain terrain_;
+    std::map<std::uint64_t, TileChange> tile_changes_;
+    std::map<TileChange, std::uint64_t> tile_change_numbers_;
+    google::protobuf::Struct public_state_;
+    boost::unordered_node_map<std::uint32_t, EntitySlot> entities_;
+    boost::container::flat_set<std::uint32_t> in_view_;
+    // Kept apart from the descriptions, because a state may arrive before its description.
+    boost::unordered_flat_map<std::uint32_t, protocol::StateHistory> states_;
+    Tick next_sweep_ = 0;
+};
+
+}  // namespace helipad::client

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <map>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "core/math/motion.hpp"
+#include "core/wire/channel.hpp"
+#include "core/wire/messages.hpp"
+#include "protocol/helipad.pb.h"
+
+namespace helipad::client {
+
+// Turns a player's messages into stamped frames and requests, thinned to the server's limits, and keeps them until
+// they are known to have arrived.
+class InputSender {
+public:
+    using FrameListener = std::function<void(const v1::InputFrame&)>;
+
+    // The listener is called with a frame whenever it changes, before it is sent.
+    InputSender(bool thin, FrameListener listener) : thin_inputs_(thin), listener_(std::move(listener)) {}
+
+    // Queues a message for a tick. Tick 0 means the first tick that is still open.
+    void enqueue(v1::ClientMessage message, Tick tick);
+
+    // On every welcome.
+    void set_limits(const v1::Welcome& welcome);
+    // On each connection's first welcome: what the server lacks is sent again.
+    void start(const v1::Welcome& welcome);
+    // Call when the server goes silent. Queued steers and cameras become stale, so only the newest are sent afterwards.
+    void pause();
+    // Call when the server has cleared the held steer and camera, so that equal values are sent again.
+    void clear_held() { last_held_.clear(); }
+
+    // Puts queued messages into frames. With `keep_open`, the frame of `tick` accepts more until a later tick is given.
+    void advance(Tick tick, bool keep_open);
+    [[nodiscard]] Tick open_tick() const { return open_tick_; }
+
+    // Writes the new requests to the stream, and forgets those that it has delivered.
+    void send_requests(protocol::Channel& channel);
+    [[nodiscard]] bool has_frames() const { return !unacked_frames_.empty(); }
+    // Adds the oldest frames that fit.
+    void write_frames(v1::ClientPacket& packet, std::size_t limit) const;
+    void on_packet_sent(const v1::ClientPacket& packet);
+    void on_packet_acked(std::uint64_t sequence);
+
+private:
+    struct SentRequest {
+        v1::ClientMessage message;
+        std::uint64_t stream_end;
+    };
+
+    void route_message(v1::ClientMessage message);
+    void fill_open_frame();
+    bool add_to_open_frame(const v1::ClientMessage& input);
+    void close_frame();
+    [[nodiscard]] bool is_pending(protocol::MessageKind kind) const;
+
+    bool thin_inputs_;
+    FrameListener listener_;
+    protocol::RateLimiter buckets_;
+    std::string limits_;  // what the buckets were made from
+
+    std::deque<std::pair<Tick, v1::ClientMessage>> queued_;
+    std::deque<v1::ClientMessage> pending_;  // inputs that wait for a token or for room
+    std::map<protocol::MessageKind, v1::ClientMessage> last_held_;
+
+    Tick open_tick_ = 0;
+    v1::InputFrame open_frame_;
+    std::deque<v1::InputFrame> unacked_frames_;                   // closed, and not acknowledged
+    std::map<std::uint64_t, std::uint64_t> last_tick_by_packet_;  // by packet, the tick of its last frame
+
+    std::vector<v1::Request> unsent_requests_;
+    std::deque<SentRequest> undelivered_requests_;  // for sending again after a resume
+    std::uint64_t requests_sent_ = 0;
+};
+
+}  // namespace helipad::client

@@ -1,0 +1,83 @@
+#include "client_sample/library/timeline/timeline.hpp"
+
+#include <algorithm>
+
+#include "core/wire/messages.hpp"
+
+namespace helipad::client {
+namespace {
+
+// The input clock allows for the delay of 95% of client packets, and the snapshot clock for 90% of snapshots.
+constexpr double input_quantile = 0.95;
+constexpr double snapshot_quantile = 0.1;
+constexpr double max_extra_delay_seconds = 0.1;
+
+}  // namespace
+
+void Timeline::start(const v1::Welcome& welcome, Time now, double round_trip) {
+    const double tick_rate = welcome.tick_rate();
+    world_ = ReplicatedWorld(static_cast<int>(welcome.tick_rate()));
+    composer_ = {};
+    snapshot_interval_ = tick_rate / welcome.snapshot_rate();
+    input_clock_ = TickClock(tick_rate, input_quantile, now);
+    snapshot_clock_ = TickClock(tick_rate, snapshot_quantile, now);
+    // These estimates hold until there are samples.
+    input_clock_.set_initial_estimate(now, static_cast<double>(welcome.tick()) + round_trip * tick_rate);
+    snapshot_clock_.set_initial_estimate(now, static_cast<double>(welcome.tick()));
+    advanced_at_ = now;
+    unreconciled_.reset();
+    if (predictor_) predictor_->start(welcome);
+}
+
+void Timeline::apply_snapshot(Tick tick, const std::vector<protocol::DecodedState>& states,
+                              const v1::PackedSnapshot& snapshot, Time now) {
+    world_.apply(tick, states);
+    if (tick <= newest_tick_ && !snapshot.has_own()) return;
+    if (tick > newest_tick_) snapshot_clock_.observe(now, static_cast<double>(tick));
+    newest_tick_ = std::max(newest_tick_, tick);
+    if (snapshot.has_own() && (!unreconciled_ || unreconciled_->first < tick)) unreconciled_ = {tick, snapshot.own()};
+}
+
+void Timeline::set_inputs(const v1::InputFrame& frame) {
+    if (!predictor_) return;
+    // The server will refuse what is not finite, so the prediction must not see it either.
+    v1::InputFrame usable;
+    usable.set_tick(frame.tick());
+    for (const v1::ClientMessage& input : frame.inputs()) {
+        if (!protocol::find_input_error(input)) *usable.add_inputs() = input;
+    }
+    predictor_->set_inputs(usable);
+}
+
+void Timeline::advance(Time now, double send_delay_seconds, ClientStats& stats) {
+    const double tick_rate = world_.tick_rate();
+    if (stats.round_trip > 0) round_trip_ = stats.round_trip;
+    // A frame may be made at the very end of its tick.
+    input_clock_.advance(now, 1 + send_delay_seconds * tick_rate);
+    // A delay of two snapshot intervals hides one lost snapshot.
+    snapshot_clock_.advance(now,
+                            -snapshot_interval_ - std::min(snapshot_interval_, max_extra_delay_seconds * tick_rate));
+    composer_.advance(to_seconds(now - std::exchange(advanced_at_, now)));
+    if (predictor_) reconcile(stats);
+}
+
+void Timeline::reconcile(ClientStats& stats) {
+    if (!unreconciled_) return;
+    const std::optional<PredictedBody> before = predictor_->predict(input_tick());
+    predictor_->correct(unreconciled_->first, unreconciled_->second, world_);
+    unreconciled_.reset();
+    const std::optional<PredictedBody> after = predictor_->predict(input_tick());
+    if (!before || !after) return;
+    composer_.smooth_correction(*before, *after);
+    if (before->id != after->id) return;
+    ++stats.corrections;
+    stats.last_correction = distance(before->in_world.position, after->in_world.position);
+}
+
+Scene Timeline::scene() {
+    const SampleTime behind{snapshot_clock_.tick(), snapshot_interval_};
+    if (!predictor_) return scene_at(world_, behind);
+    return composer_.compose_scene(world_, {behind, input_tick(), predictor_->predict(input_tick())});
+}
+
+}  // namespace helipad::client

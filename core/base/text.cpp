@@ -1,0 +1,48 @@
+#include "core/base/text.hpp"
+
+#include <iterator>
+
+#include <boost/locale/utf.hpp>
+#include <fmt/format.h>
+
+namespace helipad {
+namespace {
+
+bool is_display_control(char32_t code) {
+    return code < 0x20 || (code >= 0x7f && code <= 0x9f) || (code >= 0x2028 && code <= 0x202e) ||
+           (code >= 0x2066 && code <= 0x2069);
+}
+
+}  // namespace
+
+std::string printable(std::string_view text) {
+    namespace utf = boost::locale::utf;
+    std::string result;
+    while (!text.empty()) {
+        std::string_view::iterator next = text.begin();
+        const utf::code_point code = utf::utf_traits<char>::decode(next, text.end());
+        if (code == utf::illegal || code == utf::incomplete) {
+            fmt::format_to(std::back_inserter(result), "\\x{:02x}", static_cast<unsigned char>(text.front()));
+            next = text.begin() + 1;
+        } else if (is_display_control(code)) {
+            fmt::format_to(std::back_inserter(result), "\\u{:04x}", code);
+        } else {
+            result.append(text.begin(), next);
+        }
+        text = {next, text.end()};
+    }
+    return result;
+}
+
+std::string_view utf8_prefix(std::string_view text, std::size_t max_bytes) {
+    if (text.size() <= max_bytes) return text;
+    while (max_bytes > 0 && boost::locale::utf::utf_traits<char>::is_trail(text[max_bytes])) --max_bytes;
+    return text.substr(0, max_bytes);
+}
+
+std::string_view json_error_cause(const std::exception& error) {
+    const std::string_view message = error.what();
+    return message.substr(message.find("] ") + 2);
+}
+
+}  // namespace helipad

@@ -1,0 +1,113 @@
+#include "core/movement/collision/tile_colliders.hpp"
+
+namespace helipad::sim {
+namespace {
+
+Chunk cells_of(const TileLayer& layer, Cell chunk) {
+    const auto found = layer.chunks.find(chunk);
+    return found != layer.chunks.end() ? found->second : Chunk{};
+}
+
+std::unique_ptr<TileColliders::ChunkCollider::Blocks> make_blocks(const TileLayer& layer, Cell chunk,
+                                                                  const Chunk& cells) {
+    auto made = std::make_unique<TileColliders::ChunkCollider::Blocks>();
+    made->all = blocks_of(layer, chunk, cells);
+    for (const TileBlock& block : made->all) made->index.add(block);
+    made->index.build();
+    made->any_solid = std::ranges::any_of(made->all, &TileBlock::solid);
+    return made;
+}
+
+}  // namespace
+
+const TileColliders::ChunkCollider::Blocks& TileColliders::ChunkCollider::blocks() {
+    used = true;
+    if (!cached_blocks) cached_blocks = make_blocks(*layer, chunk, cells_of(*layer, chunk));
+    return *cached_blocks;
+}
+
+void TileColliders::begin_edit(const TileLayer& layer, Cell chunk) {
+    for (auto& chunks : edited_) {
+        const auto [entry, first] = chunks.try_emplace({layer.name, chunk});
+        if (first) entry->second.cells = cells_of(layer, chunk);
+        entry->second.blocks.reset();
+    }
+}
+
+void TileColliders::end_edits() {
+    edited_.at(static_cast<std::size_t>(AsOf::last_tick)).clear();
+}
+
+BodyId TileColliders::update(const TileLayer& layer, Cell chunk) {
+    const auto entry = colliders_.try_emplace({layer.name, chunk}).first;
+    const BodyId body = entry->second.body;
+    if (const std::optional<Bounds> bounds = bounds_of_blocks(layer, chunk)) {
+        entry->second = {&layer, chunk, *bounds};
+    } else {
+        colliders_.erase(entry);
+    }
+    stale_ = true;
+    return body;
+}
+
+std::vector<BodyId> TileColliders::remove(const TileLayer& layer) {
+    std::vector<BodyId> bodies;
+    for (const auto& [key, collider] : colliders_)
+        if (collider.layer == &layer) bodies.push_back(collider.body);
+    std::erase_if(colliders_, [&](const auto& entry) { return entry.second.layer == &layer; });
+    stale_ = true;
+    return bodies;
+}
+
+void TileColliders::evict_unused() {
+    for (auto& [key, collider] : colliders_)
+        if (!std::exchange(collider.used, false)) collider.cached_blocks.reset();
+}
+
+std::span<TileColliders::ChunkCollider* const> TileColliders::all() {
+    if (!std::exchange(stale_, false)) return listed_;
+    listed_.clear();
+    std::vector<Bounds> boxes;
+    for (auto& [key, collider] : colliders_) {
+        listed_.push_back(&collider);
+        boxes.push_back(collider.bounds);
+    }
+    index_.rebuild(boxes);
+    return listed_;
+}
+
+std::span<TileColliders::ChunkCollider* const> TileColliders::near(const Bounds& region) {
+    const std::span<ChunkCollider* const> listed = all();
+    if (listed.empty()) return {};
+    hits_.clear();
+    index_.find(region, hits_);
+    std::ranges::sort(hits_);
+    near_.clear();
+    for (const std::uint32_t hit : hits_) near_.push_back(listed[hit]);
+    return near_;
+}
+
+void TileColliders::find(const Bounds& region, std::vector<Obstacle>& found) {
+    for (ChunkCollider* collider : near(region)) collider->blocks().index.find(region, found);
+}
+
+void TileColliders::find_as_of(AsOf as_of, const Bounds& region, std::vector<Obstacle>& found) {
+    auto& chunks = edited_.at(static_cast<std::size_t>(as_of));
+    for (ChunkCollider* collider : near(region)) {
+        const auto entry = chunks.find({collider->layer->name, collider->chunk});
+        if (entry == chunks.end()) {
+            collider->blocks().index.find(region, found);
+            continue;
+        }
+        auto& [cells, blocks] = entry->second;
+        if (!blocks) {
+            Chunk kept = cells_of(*collider->layer, collider->chunk);
+            std::ranges::transform(kept, cells, kept.begin(),
+                                   [](TileIndex now, TileIndex then) { return now == 0 ? now : then; });
+            blocks = make_blocks(*collider->layer, collider->chunk, kept);
+        }
+        blocks->index.find(region, found);
+    }
+}
+
+}  // namespace helipad::sim

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "core/movement/entities/entity_def.hpp"
+
+namespace helipad::sim {
+
+// Never reused, so a late command cannot hit a newer entity.
+enum class EntityId : std::uint32_t { none = 0 };
+
+// The numbers are those on the wire.
+enum class Stance : std::uint8_t { none = 0, grounded = 1, airborne = 2, climbing = 3, seated = 4 };
+
+// What the rest of the server may know of an entity.
+struct Entity {
+    EntityId id = EntityId::none;
+    std::shared_ptr<const EntityDef> def;
+    EntityId parent = EntityId::none;
+    std::vector<EntityId> parts;
+
+    Pose pose;  // in the world, for a part too; a character's position is its feet
+    Vec3 velocity;
+    Vec3 spin;
+    Bounds bounds;  // of the shape and its parts
+
+    // Solids, platforms and mobs have one, unless they are parts. It gives their position, and their rotation too
+    // unless they face their movement.
+    std::optional<Motion> motion;
+    std::optional<double> progress;
+    bool script_driven = false;  // a script turns it, or without a motion moves it too
+    std::uint32_t revision = 0;  // grows when `motion` or `script_driven` changes
+
+    EntityId carrier = EntityId::none;  // the moving deck or the vehicle that it rides, or its holder; never a part
+    Vec3 own_velocity;                  // relative to the carrier, in the world's axes; `velocity` without one
+    std::optional<std::uint32_t> seat;
+    Stance stance = Stance::none;  // a character's
+
+    std::uint32_t teleports = 0;  // how often it was put elsewhere, and did not travel there
+    Tick teleported_at = -1;      // the first tick that shows the last of those
+};
+
+}  // namespace helipad::sim

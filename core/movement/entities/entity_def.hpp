@@ -1,0 +1,100 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/math/motion.hpp"
+#include "core/math/shape.hpp"
+#include "core/math/tile_layer.hpp"
+
+// What entities and characters are made from. The simulation trusts every value.
+namespace helipad::sim {
+
+enum class EntityKind : std::uint8_t { solid, platform, crate, helicopter, mob, character };
+
+// Whether the physics moves entities of this kind, as dynamic bodies.
+constexpr bool is_dynamic(EntityKind kind) {
+    return kind == EntityKind::crate || kind == EntityKind::helicopter;
+}
+
+// As the world file spells it.
+std::string_view name_of(EntityKind kind);
+std::optional<EntityKind> kind_named(std::string_view name);
+
+struct HelicopterDef {
+    double power = 1;
+    double torque_power = 1;
+    double drag = 1;
+    double angular_drag = 1;
+    double power_filter_factor = 0.6;
+};
+
+struct FacingDef {
+    std::optional<Plane> plane;
+    bool smooth = true;
+    double rotation_speed = 5;
+    double min_displacement_squared = 1e-8;  // in the plane's pixels, or else metres
+    std::string source;                      // empty for the entity itself
+};
+
+struct TileSensorDef {
+    std::string layer;
+    std::vector<Shape2D> shapes;  // about the entity, turning with its heading; empty for its own outline
+};
+
+struct ScriptDef {
+    std::string file;  // as errors should name it
+    std::string source;
+};
+
+struct EntityDef {
+    std::string name;
+    EntityKind kind = EntityKind::solid;
+    Shape shape;
+    std::string parent;  // makes this a fixed part of that entity, which is no part itself
+    Pose pose;           // a part's is relative to its parent
+    Vec3 velocity;
+    Vec3 spin;
+    std::optional<PathFollow> follow;
+    std::shared_ptr<const Track> track;  // a platform's or a mob's, in place of `follow`
+    std::optional<Plane> plane;          // a dynamic body keeps to it, and turns only about its normal
+    double mass = 20;
+    double damping = 0;
+    double angular_damping = 0;
+    bool carries = true;
+    bool climbable = false;  // a ladder
+    bool one_way = false;    // only what comes down onto it is stopped
+    bool always_visible = false;
+    std::vector<Vec3> seats;  // the first is the pilot's; none if it cannot be boarded
+    std::optional<double> return_after;
+    HelicopterDef helicopter;
+    std::optional<FacingDef> face_movement;
+    std::optional<TileSensorDef> tile_sensor;
+    std::optional<std::uint32_t> color;  // 0xRRGGBB, for clients
+    std::string data;                    // the game's own, for clients too, as JSON; empty for none
+    bool grabbable = false;
+    std::shared_ptr<const ScriptDef> script;
+    std::string settings;        // for the script alone, as a JSON object; empty for none
+    std::string forward_camera;  // the message type under which the script receives its pilot's camera
+    std::string group;           // scripts of one group share a state
+};
+
+struct CharacterDef {
+    double radius = 0.3;
+    double height = 1.8;
+    double step_height = 0.4;
+    double max_slope = 0.872665;  // 50 degrees
+    double walk_speed = 5;
+    double jump_speed = 5;
+    double climb_speed = 3;
+    double carry_grace = 0.1;
+    bool keep_momentum = true;
+    double ride_reach = 5;
+    std::optional<Plane> plane;  // the wall that characters keep to in a side-scroller
+};
+
+}  // namespace helipad::sim

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <algorithm>
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+
+// The numbers that both ends rely on. docs/reference/protocol.md explains them.
+namespace helipad::protocol {
+
+inline constexpr std::uint32_t version = 1;
+
+inline constexpr std::size_t max_datagram_bytes = 1200;
+// Leaves room for the largest DTLS record overhead, the 37 bytes of AES-GCM.
+inline constexpr std::size_t max_packet_bytes = 1160;
+inline constexpr std::size_t max_client_message_bytes = std::size_t{16} * 1024;
+inline constexpr std::size_t max_server_message_bytes = std::size_t{16} * 1024 * 1024;
+
+// How many packets before the newest a header can acknowledge.
+inline constexpr std::uint64_t ack_window = 32;
+
+inline constexpr std::size_t max_name_bytes = 64;
+inline constexpr std::size_t max_message_type_bytes = 100;
+inline constexpr std::size_t max_value_bytes = 1000;
+inline constexpr int max_value_depth = 16;
+inline constexpr std::size_t max_convex_points = 64;
+
+// How far an input's tick may be ahead of the server's: one second, but at least ten ticks.
+constexpr std::int64_t max_input_lead(std::int64_t tick_rate) {
+    return std::max<std::int64_t>(tick_rate, 10);
+}
+inline constexpr std::chrono::seconds max_input_lag{2};
+inline constexpr std::chrono::seconds steer_timeout{3};
+inline constexpr std::chrono::seconds connection_timeout{10};
+inline constexpr std::chrono::seconds resume_window{30};
+// How long a client tries to resume. It is longer than resume_window, which does not run while the server is paused.
+inline constexpr std::chrono::seconds resume_retry_limit{60};
+
+}  // namespace helipad::protocol

@@ -1,0 +1,79 @@
+#include "server/base/disk_files.hpp"
+
+#include <cerrno>
+#include <fstream>
+#include <limits>
+#include <string_view>
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#include "core/base/text_decoding.hpp"
+
+namespace helipad {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::uint32_t crc_of(std::string_view bytes, std::uint32_t before = 0) {
+    return static_cast<std::uint32_t>(crc32_z(before, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
+}
+
+std::string read_file(const fs::path& file, std::size_t max_bytes) {
+    std::error_code no_size;  // a pipe has none
+    if (const std::uintmax_t size = fs::file_size(file, no_size); !no_size) require_size_within(size, file, max_bytes);
+    std::ifstream stream(file, std::ios::binary);
+    return read_stream(stream, file, max_bytes);
+}
+
+}  // namespace
+
+FileStatus DiskFiles::status(const fs::path& file) {
+    std::error_code error;
+    const fs::file_type type = fs::status(file, error).type();
+    if (!error && ::faccessat(AT_FDCWD, file.c_str(), R_OK, AT_EACCESS) != 0) error = {errno, std::generic_category()};
+    return {type, error};
+}
+
+std::string DiskFiles::read_bytes(const fs::path& file, std::size_t max_bytes) {
+    std::string bytes = read_file(file, max_bytes);
+    checksums_.emplace(normal_path(file),
+                       status(file).is_regular() ? Checksum{true, bytes.size(), crc_of(bytes)} : Checksum{});
+    return bytes;
+}
+
+bool DiskFiles::is_link(const fs::path& path) {
+    std::error_code ignored;
+    return fs::is_symlink(path, ignored);
+}
+
+fs::path DiskFiles::real_path(const fs::path& path) {
+    std::error_code ignored;
+    return fs::canonical(path, ignored);
+}
+
+DiskFiles::Checksum DiskFiles::checksum_of(const fs::path& file) {
+    if (const auto known = checksums_.find(normal_path(file)); known != checksums_.end()) return known->second;
+    // The loader did not need its content, as with a model in a format that no importer reads.
+    if (!status(file).is_regular()) return {};
+    const std::string bytes = read_file(file, std::numeric_limits<std::size_t>::max());
+    return {true, bytes.size(), crc_of(bytes)};
+}
+
+std::uint32_t DiskFiles::digest() {
+    std::uint32_t digest = 0;
+    for (const fs::path& file : dependencies()) {
+        const auto [is_regular, size, crc] = checksum_of(file);
+        digest = crc_of(fmt::format("{} {};", is_regular, size), digest);
+        digest = static_cast<std::uint32_t>(crc32_combine(digest, crc, static_cast<z_off_t>(size)));
+    }
+    return digest;
+}
+
+std::string read_text_file(const fs::path& file, std::size_t max_bytes) {
+    return decode_text(read_file(file, max_bytes), file);
+}
+
+}  // namespace helipad

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <string>
+
+#include "server/base/file_source.hpp"
+
+namespace helipad {
+
+class DiskFiles : public FileSource {
+public:
+    FileStatus status(const std::filesystem::path& file) override;
+
+    // Of all the dependencies, from the bytes that the loader was given. The names of saves hold it, so how it is
+    // worked out must not change.
+    std::uint32_t digest();
+
+protected:
+    std::string read_bytes(const std::filesystem::path& file, std::size_t max_bytes) override;
+    bool is_link(const std::filesystem::path& path) override;
+    std::filesystem::path real_path(const std::filesystem::path& path) override;
+
+private:
+    struct Checksum {
+        bool is_regular = false;  // nothing else counts with its content
+        std::size_t size = 0;
+        std::uint32_t crc = 0;
+    };
+    Checksum checksum_of(const std::filesystem::path& file);
+
+    std::map<std::filesystem::path, Checksum> checksums_;  // of what was read, by normal path
+};
+
+// The text of a file or pipe that is no part of a world, such as a secret. Throws as FileSource::read_text does.
+std::string read_text_file(const std::filesystem::path& file, std::size_t max_bytes);
+
+}  // namespace helipad

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "core/math/track.hpp"
+
+namespace helipad::formats::godot {
+
+// A track that keeps within about a millimetre of a repeating movement. `corners` are the seconds at which that may
+// bend or jump.
+Track bake_track(std::vector<double> corners, double period, const std::function<Vec3(double)>& position_at);
+
+}  // namespace helipad::formats::godot

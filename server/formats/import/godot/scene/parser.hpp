@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// The text of Godot's scenes, resources and project settings.
+namespace helipad::formats::godot {
+
+// A Variant. A StringName is text, and a typed array or dictionary is a plain one.
+struct Variant {
+    enum class Type : std::uint8_t { nil, boolean, number, text, bytes, array, dictionary, call };
+
+    Type type = Type::nil;
+    std::uint32_t line = 0;
+    double number = 0;
+    std::string text;             // also the bytes of a PackedByteArray, and the name of a call such as Vector2(1, 2)
+    std::vector<double> numbers;  // a call's arguments that are numbers
+    std::vector<Variant>
+        items;  // a call's other arguments, an array's items, or a dictionary's keys and values alternately
+};
+
+using VariantMap = std::map<std::string, Variant, std::less<>>;
+
+// `[tag attribute=value]`, and the `property = value` lines below it.
+struct FileSection {
+    std::string tag;  // empty for what precedes the first heading
+    std::size_t line = 0;
+    VariantMap attributes;
+    VariantMap properties;
+};
+
+// `text` is UTF-8, and `file` only for messages. Adds the memory that the result takes to `parsed_bytes`, so that
+// several files can share max_parsed_bytes. Throws InputError.
+std::vector<FileSection> parse(std::string_view text, const std::filesystem::path& file, std::size_t& parsed_bytes);
+
+}  // namespace helipad::formats::godot

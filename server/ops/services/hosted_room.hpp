@@ -1,0 +1,69 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <optional>
+
+#include "server/base/log.hpp"
+#include "server/hosting/server.hpp"
+#include "server/ops/metrics/room_metrics.hpp"
+#include "server/ops/services/overload_warning.hpp"
+#include "server/ops/services/world_catalog.hpp"
+#include "server/storage/room_persistence.hpp"
+
+namespace helipad::ops {
+
+storage::StorageLog storage_log(Log log);
+
+// What all of a server's rooms share. It must outlive them.
+struct RoomServices {
+    const WorldCatalog& catalog;
+    MetricsRegistry& metrics;
+    Log log;
+    storage::PersistenceOptions persistence;  // each room adds its own name, logs and files
+    std::atomic<bool> serving = false;        // neither starting nor told to stop
+};
+
+// A room with its saves, its recording and its metrics. It follows its world through reloads.
+class HostedRoom final : public hosting::RoomHost {
+public:
+    // Throws InputError if the room must not start.
+    HostedRoom(const RoomServices& services, const room::RoomSpec& spec, room::RoomOptions options);
+
+    room::Room& room() override { return room_; }
+    void after_tick(Time now, Duration took) override;
+    void maintain(Time now) override;
+    void before_close(Time now) override;
+    [[nodiscard]] bool saved() const override { return persistence_.is_saved(); }
+
+    // It is about to be closed on purpose, so a restart must not open it again.
+    void retire() { retired_ = true; }
+
+    storage::RoomPersistence& persistence() { return persistence_; }
+    [[nodiscard]] const Log& log() const { return log_; }
+
+private:
+    // A reload can drop things, so it waits until the room as it was is on the disk.
+    struct PendingReload {
+        std::uint64_t save;
+        Time warn_at;
+    };
+
+    void check_for_new_version(Time now);
+    void reload(Time now);
+
+    const RoomServices& services_;
+    room::RoomSpec spec_;
+    bool retired_ = false;
+    Log log_;
+    std::shared_ptr<const WorldVersion> version_;  // that is running
+    std::shared_ptr<const WorldVersion> newest_;   // that the room has seen in the catalog
+    std::optional<PendingReload> pending_reload_;
+    storage::RoomPersistence persistence_;
+    room::Room room_;
+    RoomMetrics meter_;
+    OverloadWarning overload_;
+};
+
+}  // namespace helipad::ops

@@ -1,0 +1,178 @@
+#include "server/room/replication/interest_index.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+namespace helipad::room {
+namespace {
+
+constexpr InterestSlot no_slot = std::numeric_limits<InterestSlot>::max();
+
+}  // namespace
+
+double interest_margin(double interest_radius) {
+    return std::min(2.0, interest_radius / 10);
+}
+
+InterestIndex::InterestIndex(double interest_radius)
+    : squared_radius_(static_cast<float>(interest_radius * interest_radius)),
+      grid_(interest_radius + interest_margin(interest_radius)) {}
+
+void InterestIndex::refresh(const sim::World& world) {
+    world.collect_bounds(locations_);
+    location_slots_.resize(locations_.size(), no_slot);
+    always_visible_.clear();
+    grid_.clear();
+    advance_marks();
+    for (std::uint32_t index = 0; index < locations_.size(); ++index) {
+        const sim::EntityBounds& entity = locations_[index];
+        InterestSlot& slot = location_slots_[index];
+        if (slot >= entries_.size() || entries_[slot].id != entity.id) slot = assign_slot(entity);
+        location_indexes_[slot] = index;
+        SlotState& state = entries_[slot];
+        state.revision = entity.revision;
+        state.has_parts = entity.has_parts;
+        state.has_related = entity.has_parts || entity.carrier != sim::EntityId::none;
+        state.mark = is_seen_;
+        if (state.always_visible) {
+            always_visible_.push_back(slot);
+        } else if (!state.part) {
+            grid_.add(slot, entity.bounds);
+        }
+    }
+    grid_.build();
+    if (slots_.size() > locations_.size()) free_unmarked_slots();
+    for (const InterestSlot slot : location_slots_) {
+        if (!entries_[slot].has_related) continue;
+        const auto carrier = slots_.find(at(slot).carrier);
+        carriers_[slot] = carrier != slots_.end() ? carrier->second : slot;
+    }
+}
+
+void InterestIndex::apply_visibility(const script::Visibility& visibility, const sim::World& world) {
+    world_ = &world;
+    visibility_ = &visibility;
+    for (const InterestSlot slot : restricted_) entries_[slot].restricted = false;
+    restricted_.clear();
+    const auto mark = [&](sim::EntityId id) {
+        if (const auto found = slots_.find(id); found != slots_.end())
+            entries_[restricted_.emplace_back(found->second)].restricted = true;
+    };
+    for (const auto& [id, players] : visibility.restricted()) mark(id);
+    for (const sim::EntityId id : visibility.starting) mark(id);
+}
+
+bool InterestIndex::hides(InterestSlot slot, sim::EntityId viewer) const {
+    const SlotState& state = entries_[slot];
+    if (!state.restricted && !state.part) return false;
+    return visibility_->starting.contains(state.id) || visibility_->hides(*world_, state.id, viewer);
+}
+
+InterestSlot InterestIndex::assign_slot(const sim::EntityBounds& entity) {
+    if (const auto known = slots_.find(entity.id); known != slots_.end()) return known->second;
+    if (free_slots_.empty()) {
+        free_slots_.push_back(static_cast<InterestSlot>(entries_.size()));
+        entries_.emplace_back();
+        location_indexes_.emplace_back();
+        carriers_.emplace_back();
+    }
+    const InterestSlot slot = free_slots_.back();
+    free_slots_.pop_back();
+    entries_[slot] = {.id = entity.id,
+                      .part = entity.entity->parent != sim::EntityId::none,
+                      .always_visible = entity.entity->def->always_visible};
+    slots_.emplace(entity.id, slot);
+    return slot;
+}
+
+void InterestIndex::free_unmarked_slots() {
+    for (InterestSlot slot = 0; slot < entries_.size(); ++slot) {
+        if (entries_[slot].id == sim::EntityId::none || entries_[slot].mark == is_seen_) continue;
+        slots_.erase(entries_[slot].id);
+        entries_[slot] = {};
+        free_slots_.push_back(slot);
+    }
+}
+
+void InterestIndex::advance_marks() {
+    if (is_seen_ == std::numeric_limits<std::uint32_t>::max()) {
+        for (SlotState& state : entries_) state.mark = 0;
+        is_seen_ = 1;
+    }
+    was_seen_ = ++is_seen_;
+    ++is_seen_;
+}
+
+void InterestIndex::mark_visible(InterestSlot slot) {
+    SlotState& state = entries_[slot];
+    if (state.restricted && hides(slot, viewer_)) return;
+    const std::uint32_t mark = std::exchange(state.mark, is_seen_);
+    if (mark < was_seen_) entered_.push_back({state.id, slot});
+    if (state.has_related && mark != is_seen_) mark_related_visible(slot);
+}
+
+void InterestIndex::mark_related_visible(InterestSlot slot) {
+    mark_visible(carriers_[slot]);
+    if (!entries_[slot].has_parts) return;
+    for (const sim::EntityId part : at(slot).entity->parts) mark_visible(slots_.at(part));
+}
+
+const InterestIndex::VisibilityChanges& InterestIndex::update_visible(sim::EntityId viewer, Vec3 viewpoint,
+                                                                      std::vector<VisibleEntity>& visible) {
+    viewer_ = viewer;
+    advance_marks();
+    // As locals, these stay in registers through the loops.
+    const std::span members(entries_);
+    const std::uint32_t was_seen = was_seen_;
+    const std::uint32_t is_seen = is_seen_;
+    for (const VisibleEntity& old : visible)
+        if (members[old.slot].id == old.id) members[old.slot].mark = was_seen;
+
+    for (const InterestSlot slot : always_visible_) mark_visible(slot);
+    for (const auto& [slot, squared_distance] : grid_.search(viewpoint)) {
+        SlotState& state = members[slot];
+        if (state.mark == was_seen && !state.has_related && !state.restricted) [[likely]] {
+            state.mark = is_seen;
+        } else if (state.mark == was_seen || squared_distance <= squared_radius_) {
+            mark_visible(slot);
+        }
+    }
+
+    changes_.left.clear();
+    changes_.undescribed.clear();
+    auto kept = visible.begin();
+    for (const VisibleEntity& old : visible) {
+        const SlotState& state = members[old.slot];
+        if (state.id != old.id || state.mark != is_seen) [[unlikely]] {
+            changes_.left.push_back(old);
+            continue;
+        }
+        if (state.revision != old.revision) [[unlikely]]
+            changes_.undescribed.push_back(old.id);
+        *kept++ = old;
+    }
+    visible.erase(kept, visible.end());
+    for (const VisibleEntity& entered : entered_) changes_.undescribed.push_back(entered.id);
+    merge_entered(visible);
+    return changes_;
+}
+
+void InterestIndex::merge_entered(std::vector<VisibleEntity>& visible) {
+    std::ranges::sort(entered_, {}, &VisibleEntity::id);
+    // Merged from the back, which needs no second buffer.
+    std::size_t old_left = visible.size();
+    if (const std::size_t size = old_left + entered_.size(); size > visible.capacity())
+        visible.reserve(size + size / 8);  // doubling would waste much, for every viewer
+    visible.resize(old_left + entered_.size());
+    for (std::size_t end = visible.size(); !entered_.empty();) {
+        if (old_left > 0 && visible[old_left - 1].id > entered_.back().id) {
+            visible[--end] = visible[--old_left];
+        } else {
+            visible[--end] = entered_.back();
+            entered_.pop_back();
+        }
+    }
+}
+
+}  // namespace helipad::room

@@ -1,0 +1,112 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <string>
+
+#include "server/script/script_host.hpp"
+
+// The members that C++ implements. prelude/ has the rest.
+namespace helipad::script {
+
+// The arguments and context of one call from a script into C++. On the C++ side, vectors are in Helipad's axes.
+class NativeCall {
+public:
+    NativeCall(ScriptInstance& caller, JSValue subject, std::span<JSValue> arguments)
+        : script(caller),
+          host(caller.host()),
+          context(caller.runtime().context()),
+          this_(subject),
+          arguments_(arguments) {}
+
+    // Undefined past the last.
+    JSValue operator[](std::size_t index) const { return index < arguments_.size() ? arguments_[index] : JS_UNDEFINED; }
+
+    // Each throws ArgumentError for the wrong type, and IgnoredCall for NaN or infinity. Huge numbers are clamped.
+    [[nodiscard]] double number(JSValue value) const;
+    // Like a number, but it may be infinite.
+    [[nodiscard]] double extent(JSValue value) const;
+    [[nodiscard]] Vec2 vector2(JSValue value) const;
+    [[nodiscard]] Vec3 vector(JSValue value) const;
+    [[nodiscard]] Vec3 spin(JSValue value) const;
+    [[nodiscard]] Quat rotation(JSValue value) const;
+    [[nodiscard]] std::string text(JSValue value) const;
+    [[nodiscard]] bool boolean(JSValue value) const { return JS_ToBool(context, value) > 0; }
+    [[nodiscard]] static EntityHandle handle(JSValue value);
+    // Undefined if `object` is none.
+    [[nodiscard]] OwnedValue option(JSValue object, const char* key) const;
+
+    // The handle that the member was called on.
+    [[nodiscard]] EntityHandle this_handle() const { return handle(this_); }
+    // The script's own entity. Throws in the world's script.
+    [[nodiscard]] const sim::Entity& entity() const;
+    // Takes a token, or throws. The world's script has no rate limits.
+    void take_token(protocol::TokenBucket& bucket, std::string_view what) const;
+
+    [[nodiscard]] JSValue to_js(double value) const { return JS_NewFloat64(context, value); }
+    [[nodiscard]] JSValue to_js(std::string_view value) const;
+    [[nodiscard]] JSValue to_js(Vec3 value) const { return script.bridge().to_js(swap_handedness(value)); }
+    [[nodiscard]] JSValue to_js(Quat value) const { return script.bridge().to_js(swap_handedness(value)); }
+    [[nodiscard]] JSValue to_js(EntityHandle value) const { return script.bridge().to_js(value); }
+    [[nodiscard]] JSValue to_js(const Packer& value) const { return script.bridge().unpack(value.bytes()); }
+    // Null for none.
+    [[nodiscard]] JSValue player_to_js(sim::EntityId id) const;
+
+    ScriptInstance& script;
+    ScriptHost& host;
+    JSContext* context;
+
+private:
+    template <std::size_t Count>
+    std::array<double, Count> components(JSValue value, std::string_view type) const;
+
+    JSValue this_;
+    std::span<JSValue> arguments_;
+};
+
+struct NativeMember {
+    enum class MemberKind : std::uint8_t { method, property };
+    using Function = JSValue (*)(const NativeCall& call);
+
+    const char* name;
+    Function function;
+    MemberKind kind = MemberKind::method;
+    Function setter = nullptr;
+};
+
+inline constexpr NativeMember::MemberKind property = NativeMember::MemberKind::property;
+inline constexpr std::uint64_t steps_to_send = 500;
+
+inline std::string id_text(sim::EntityId id) {
+    return std::to_string(static_cast<std::uint32_t>(id));
+}
+
+enum class ForceMode : std::uint8_t { at_centre, at_point, torque };
+// Gives a body the call's force or torque for `seconds`.
+void apply_force(const NativeCall& call, sim::EntityId body, ForceMode how, double seconds);
+
+template <Callback Which>
+JSValue set_callback(const NativeCall& call) {
+    call.script.set_callback(Which, call[0]);
+    return JS_UNDEFINED;
+}
+
+template <Callback Which>
+NativeMember callback_member() {
+    return {name_of(Which), set_callback<Which>};
+}
+
+std::span<const NativeMember> item_members();
+std::span<const NativeMember> query_members();
+std::span<const NativeMember> item_handle_members();
+std::span<const NativeMember> player_handle_members();
+std::span<const NativeMember> helipad_members();
+// These two are seen only by the prelude.
+std::span<const NativeMember> level_members();
+std::span<const NativeMember> prelude_members();
+
+// Sets up the globals of a script that is about to load.
+void install_members(ScriptInstance& script);
+
+}  // namespace helipad::script

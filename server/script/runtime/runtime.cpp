@@ -1,0 +1,217 @@
+#include "server/script/runtime/runtime.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <new>
+#include <ranges>
+#include <utility>
+
+namespace helipad::script {
+namespace {
+
+// QuickJS asks whether to go on after this many branches and calls.
+constexpr std::uint64_t steps_between_polls = 10'000;
+
+Runtime& runtime_of(JSContext* context) {
+    return *static_cast<Runtime*>(JS_GetRuntimeOpaque(JS_GetRuntime(context)));
+}
+
+// A frame is "at NAME (FILE:LINE:COLUMN)" or "at FILE:LINE:COLUMN". Native code and the prelude have no line.
+std::string_view location_in(std::string_view frame) {
+    frame.remove_prefix(std::string_view("at ").size());
+    if (const std::size_t opening = frame.find(" ("); frame.ends_with(')') && opening != std::string_view::npos) {
+        frame = frame.substr(opening + 2, frame.size() - opening - 3);
+    }
+    const std::size_t colon = frame.find_last_not_of("0123456789");
+    return colon < frame.size() - 1 && frame[colon] == ':' ? frame.substr(0, colon) : std::string_view{};
+}
+
+void read_stack(std::string_view stack, ScriptError& error) {
+    constexpr std::size_t most_frames = 8;
+    for (const auto line : std::views::split(stack, '\n')) {
+        std::string_view frame(line.begin(), line.end());
+        frame.remove_prefix(std::min(frame.find_first_not_of(' '), frame.size()));
+        if (!frame.starts_with("at ") || location_in(frame).empty()) continue;
+        if (error.stack.empty()) {
+            error.location = location_in(frame);
+            std::from_chars(std::to_address(location_in(frame).end()) + 1, std::to_address(frame.end()), error.column);
+        }
+        if (error.stack.size() < most_frames) error.stack.emplace_back(frame);
+    }
+}
+
+}  // namespace
+
+void* Runtime::resize_block(JSMallocState* state, void* memory, std::size_t size) {
+    Runtime& self = *static_cast<Runtime*>(state->opaque);
+    void* result = self.heap_.resize(memory, size);
+    if (result == nullptr && size > 0 && self.context_ != nullptr && JS_HasException(self.context_) != 0) {
+        result = self.resize_while_throwing(memory, size);
+    }
+    state->malloc_size = self.heap_.used();  // which sets off the collector
+    return result;
+}
+
+// QuickJS adds the backtrace to an exception that it only borrows. If memory is refused meanwhile, "out of memory"
+// replaces that exception: a script can then catch its own interruption, and QuickJS goes on to use the freed object.
+void* Runtime::resize_while_throwing(void* memory, std::size_t size) {
+    if (heap_.allowance == ScriptHeap::Allowance::small_blocks) {
+        heap_.allowance = ScriptHeap::Allowance::backtrace;
+        void* const result = heap_.resize(memory, size);
+        if (heap_.allowance == ScriptHeap::Allowance::backtrace) heap_.allowance = ScriptHeap::Allowance::small_blocks;
+        if (result != nullptr) return result;
+    }
+    // The extra reference is never given back, as the whole heap is about to be dropped.
+    JS_Throw(context_, JS_DupValue(context_, JS_GetException(context_)));
+    return nullptr;
+}
+
+bool Runtime::must_stop() {
+    if (budget_.spend(steps_between_polls)) return false;
+    // It has escaped an interruption. Without memory the next is a plain null, which nothing can replace or catch.
+    if (std::exchange(interrupted_, true)) heap_.allowance = ScriptHeap::Allowance::nothing;
+    return true;
+}
+
+Runtime::Runtime() {
+    static constexpr JSMallocFunctions allocator{
+        .js_malloc = [](JSMallocState* state, std::size_t size) { return resize_block(state, nullptr, size); },
+        .js_free = [](JSMallocState* state, void* memory) { resize_block(state, memory, 0); },
+        .js_realloc = resize_block,
+        .js_malloc_usable_size = ScriptHeap::size_of};
+    runtime_ = JS_NewRuntime2(&allocator, this);
+    if (runtime_ != nullptr) context_ = JS_NewContext(runtime_);
+    if (context_ == nullptr) throw std::bad_alloc();
+    length_ = JS_NewAtom(context_, "length");
+    JS_SetRuntimeOpaque(runtime_, this);
+    JS_SetMaxStackSize(runtime_, max_stack_bytes);
+    JS_SetInterruptHandler(
+        runtime_, [](JSRuntime*, void* self) { return static_cast<Runtime*>(self)->must_stop() ? 1 : 0; }, this);
+    JS_SetHostPromiseRejectionTracker(
+        runtime_,
+        [](JSContext* context, JSValue promise, JSValue reason, int handled, void*) {
+            runtime_of(context).track_rejection({promise, reason}, handled != 0);
+        },
+        nullptr);
+}
+
+void Runtime::begin() {
+    JS_UpdateStackTop(runtime_);  // so that the depth allowed is the same from wherever it is called
+    budget_.begin_callback();
+}
+
+std::optional<ScriptError> Runtime::finish() {
+    for (JSContext* context = nullptr; JS_IsJobPending(runtime_) != 0;) {
+        spend(1);
+        checked(JS_ExecutePendingJob(runtime_, &context));
+    }
+    std::optional<ScriptError> error;
+    for (const auto& [promise, reason] : std::exchange(rejections_, {})) {
+        if (!error) error = describe(reason);
+        JS_FreeValue(context_, promise);
+        JS_FreeValue(context_, reason);
+    }
+    return error;
+}
+
+void Runtime::track_rejection(Rejection rejection, bool handled) {
+    constexpr std::size_t most_tracked = 16;
+    if (!handled && rejections_.size() < most_tracked) {
+        rejections_.push_back({JS_DupValue(context_, rejection.promise), JS_DupValue(context_, rejection.reason)});
+    }
+    if (!handled) return;
+    const auto found = std::ranges::find_if(rejections_, [&](const Rejection& earlier) {
+        return JS_VALUE_GET_PTR(earlier.promise) == JS_VALUE_GET_PTR(rejection.promise);
+    });
+    if (found == rejections_.end()) return;
+    JS_FreeValue(context_, found->promise);
+    JS_FreeValue(context_, found->reason);
+    rejections_.erase(found);
+}
+
+ScriptError Runtime::take_error() {
+    const OwnedValue exception(context_, JS_GetException(context_));
+    return describe(*exception);
+}
+
+ScriptError Runtime::describe(JSValue exception) {
+    ScriptError error{.message = "a value that cannot be printed was thrown"};
+    try {
+        if (is_object(exception)) {
+            const OwnedValue stack(context_, JS_GetPropertyStr(context_, exception, "stack"));
+            if (is_string(*stack)) read_stack(*Utf8String(context_, *stack), error);
+        }
+        error.message = text_of(context_, exception);
+    } catch (const PendingException&) {
+        JS_FreeValue(context_, JS_GetException(context_));
+    }
+    if (error.message == "InternalError: stack overflow") budget_.stop(Overrun::stack);
+    // QuickJS refuses a string past its own limit without asking for the memory.
+    if (error.message == "InternalError: string too long") budget_.stop(Overrun::memory);
+    return error;
+}
+
+void Runtime::halt() {
+    JS_ThrowInternalError(context_, "interrupted");
+    JS_SetUncatchableException(context_, 1);
+    throw PendingException{};
+}
+
+Bytecode Runtime::compile(const std::string& source, const std::string& file) {
+    const OwnedValue function(context_, JS_Eval(context_, source.c_str(), source.size(), file.c_str(),
+                                                JS_EVAL_TYPE_GLOBAL | JS_EVAL_FLAG_COMPILE_ONLY));
+    std::size_t size = 0;
+    std::uint8_t* const bytes = JS_WriteObject(context_, &size, *function, JS_WRITE_OBJ_BYTECODE);
+    if (bytes == nullptr) throw PendingException{};
+    Bytecode code(bytes, bytes + size);
+    js_free(context_, bytes);
+    return code;
+}
+
+OwnedValue Runtime::evaluate(const Bytecode& code) {
+    const JSValue function = checked(JS_ReadObject(context_, code.data(), code.size(), JS_READ_OBJ_BYTECODE));
+    return {context_, JS_EvalFunction(context_, function)};
+}
+
+OwnedValue Runtime::call(JSValue function, std::span<JSValue> arguments) {
+    return {context_, JS_Call(context_, function, JS_UNDEFINED, static_cast<int>(arguments.size()), arguments.data())};
+}
+
+std::string Runtime::current_location() {
+    JS_ThrowTypeError(context_, "here");
+    return take_error().location;
+}
+
+void Runtime::charge_for(JSValue subject, std::span<JSValue> arguments) {
+    constexpr double elements_per_step = 64;
+    constexpr double longest = 1 << 25;  // more than the heap can hold, so it is all holes
+    constexpr double short_word = 16;
+    const auto length_of = [&](JSValue value) {
+        const OwnedValue length(context_, JS_GetProperty(context_, value, length_));
+        const double number = is_number(*length) ? number_of(context_, *length) : 0;
+        return number > 0 ? number : 0;
+    };
+    if (is_nullish(subject)) return;
+    const double length = length_of(subject);
+    double steps = length > longest ? max_steps + 1.0 : length / elements_per_step;
+    // A search may compare all of one string at each place in the other.
+    if (is_string(subject) && !arguments.empty() && is_string(arguments[0])) {
+        steps *= std::max(1.0, length_of(arguments[0]) / short_word);
+    }
+    spend(static_cast<std::uint64_t>(steps));
+}
+
+JSValue Runtime::metered(JSValue method) {
+    const auto call_metered = [](JSContext* context, JSValue subject, int count, JSValue* arguments, int,
+                                 JSValue* original) {
+        try {
+            runtime_of(context).charge_for(subject, {arguments, static_cast<std::size_t>(count)});
+        } catch (const PendingException&) {
+            return JS_EXCEPTION;
+        }
+        return JS_Call(context, *original, subject, count, arguments);
+    };
+    return JS_NewCFunctionData(context_, call_metered, 0, 0, 1, &method);
+}
+
+}  // namespace helipad::script

@@ -1,0 +1,95 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "server/script/runtime/budget.hpp"
+#include "server/script/runtime/js.hpp"
+
+namespace helipad::script {
+
+using Bytecode = std::vector<std::uint8_t>;
+
+// An exception that nothing caught.
+struct ScriptError {
+    std::string message;
+    std::vector<std::string> stack;  // such as "at fly (item.js:3:9)", innermost first; only the author's own frames
+    std::string location;            // FILE:LINE of the first of those; empty without any
+    std::size_t column = 0;          // there, from 1
+};
+
+// One QuickJS runtime and its context, within a budget. Values that are kept for its whole life need no freeing.
+class Runtime {
+public:
+    Runtime();
+    Runtime(const Runtime&) = delete;
+    Runtime& operator=(const Runtime&) = delete;
+    ~Runtime() = default;
+
+    // Runs `work`, which may throw PendingException, and then the promises that it settled, on a fresh budget.
+    template <typename Work>
+    std::optional<ScriptError> run(const Work& work) {
+        begin();
+        return continue_run(work);
+    }
+    // Likewise, on what is left of the last run's budget.
+    template <typename Work>
+    std::optional<ScriptError> continue_run(const Work& work) {
+        try {
+            work();
+            return finish();
+        } catch (const PendingException&) {
+            return take_error();
+        }
+    }
+
+    // These are for `work`.
+    Bytecode compile(const std::string& source, const std::string& file);
+    OwnedValue evaluate(const Bytecode& code);
+    OwnedValue call(JSValue function, std::span<JSValue> arguments);
+    // Throws what no script can catch, if the budget is spent.
+    void spend(std::uint64_t steps) {
+        if (!budget_.spend(steps)) halt();
+    }
+    // FILE:LINE of the code that is running.
+    std::string current_location();
+    // A function like the built-in `method`, whose work is charged by the length of its `this`.
+    JSValue metered(JSValue method);
+
+    [[nodiscard]] JSContext* context() const { return context_; }
+    [[nodiscard]] Overrun overrun() const { return budget_.overrun(); }
+    [[nodiscard]] std::size_t heap_bytes() const { return heap_.used(); }
+    // The server itself has no memory left for it, which is no fault of the script's.
+    void stop_for_lack_of_memory() { budget_.stop(Overrun::server_memory); }
+
+    [[nodiscard]] std::uint64_t steps() const { return budget_.steps(); }
+
+private:
+    struct Rejection {
+        JSValue promise, reason;
+    };
+
+    static void* resize_block(JSMallocState* state, void* memory, std::size_t size);
+    void* resize_while_throwing(void* memory, std::size_t size);
+    bool must_stop();
+    void begin();
+    std::optional<ScriptError> finish();
+    ScriptError take_error();
+    ScriptError describe(JSValue exception);
+    [[noreturn]] void halt();
+    void track_rejection(Rejection rejection, bool handled);
+    void charge_for(JSValue subject, std::span<JSValue> arguments);
+
+    StepBudget budget_;
+    ScriptHeap heap_{budget_};
+    JSRuntime* runtime_ = nullptr;
+    JSContext* context_ = nullptr;
+    bool interrupted_ = false;
+    JSAtom length_ = JS_ATOM_NULL;
+    std::vector<Rejection> rejections_;  // that have no handler yet
+};
+
+}  // namespace helipad::script

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/movement/bodies/physics.hpp"
+
+// What the server asks of Jolt besides make_jolt_physics().
+namespace helipad::sim {
+
+// Sets up Jolt's process-wide tables, the first time.
+void init_jolt();
+
+// By more than a body may rest in another. Of two meshes, the first counts as its hull.
+bool overlap_deeply(const Shape& a, const Pose& a_pose, const Shape& b, const Pose& b_pose);
+
+}  // namespace helipad::sim

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "server/sim/rules/ray_hit.hpp"
+#include "server/sim/rules/world_entity_store.hpp"
+
+namespace helipad::sim {
+
+// Ray casts, overlap tests and proximity queries, which also find mobs and characters. Its indexes are built on demand.
+// WorldApi describes each query.
+class SceneQuery {
+public:
+    explicit SceneQuery(WorldEntityStore& store) : store_(store) {}
+
+    std::vector<EntityId> characters_near(Vec3 centre, double radius);
+    // Nearest first.
+    std::vector<SimEntity*> entities_near(Vec3 centre, double radius);
+    // Likewise, and with no wall between.
+    std::vector<SimEntity*> within_reach_of(const SimEntity& character, bool (*wanted)(const SimEntity&));
+    std::vector<EntityId> overlaps_of(const SimEntity& entity);
+    std::vector<RayHit> cast_ray(Vec3 origin, Vec3 direction, double reach, bool all);
+    std::uint64_t take_cost() { return std::exchange(cost_, 0); }
+
+private:
+    // What the store's own index of obstacles leaves out.
+    struct ExtraIndex {
+        SpatialIndex index{8};
+        std::vector<SimEntity*> entities;
+        std::optional<std::uint64_t> built_at;  // by EntityStore::change_count
+    };
+
+    // The first and the last start `found_` afresh, and the others append to it.
+    void gather_entities(const Bounds& region);
+    void gather_characters(const Bounds& region);
+    void gather(ExtraIndex& extras, const Bounds& region);
+    void gather_all(const Bounds& region);
+
+    WorldEntityStore& store_;
+    ExtraIndex characters_, non_colliding_;
+    std::vector<Obstacle> found_;
+    std::vector<std::uint32_t> hits_;
+    std::uint64_t cost_ = 0;
+};
+
+}  // namespace helipad::sim

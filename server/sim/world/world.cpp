@@ -1,0 +1,251 @@
+#include "server/sim/world/world.hpp"
+
+#include <stdexcept>
+
+#include "core/movement/characters/character_movement.hpp"
+#include "core/movement/characters/seats.hpp"
+#include "core/movement/entities/movement_capture.hpp"
+#include "server/sim/rules/grabbing.hpp"
+#include "server/sim/world/reload_transfer.hpp"
+#include "server/sim/world/world_state.hpp"
+
+namespace helipad::sim {
+
+World::World(WorldDef def, Tick first_tick) : state_(std::make_unique<WorldState>(std::move(def), first_tick)) {
+    state_->add_defined_entities();
+}
+
+World::World(std::unique_ptr<WorldState> state) : state_(std::move(state)) {}
+
+World::World(World&& other) noexcept = default;
+
+World& World::operator=(World&& other) noexcept = default;
+
+World::~World() = default;
+
+std::optional<EntityId> World::add_character(std::string name, std::string data) {
+    WorldState& state = *state_;
+    if (!state.has_capacity(0)) return std::nullopt;
+    const std::vector<SpawnPoint>& points = state.def.spawn_points;
+    const SpawnPoint point = points.empty() ? SpawnPoint{} : points[state.join_count++ % points.size()];
+    SimEntity& character = create_character(state.store, state.new_id(), std::move(name), std::move(data));
+    spawn_character(state.store, character, point.position, point.yaw);
+    state.names.emplace(character.def->name, character.id);
+    state.register_entity(character);
+    return character.id;
+}
+
+void World::take_characters_from(const World& predecessor) {
+    WorldState& state = *state_;
+    const EntityStore& old_store = predecessor.state_->store;
+    const auto counterpart = [&](const SimEntity& old) {
+        SimEntity* const same = state.store.find(old.id);
+        return same != nullptr ? same : state.find(old.def->name);
+    };
+    for (const SimEntity* old : old_store.all(MoveType::character)) {
+        const std::optional<EntityId> id = add_character(old->def->name, old->def->data);
+        if (!id) throw std::length_error("the new world has no room for the players");
+        state.successors.emplace(old->id, *id);
+        SimEntity& character = *state.store.find(*id);
+        transfer_character(old_store, *old, state.store, character, counterpart);
+        if (!character.seat) continue;
+        state.notify(SeatChange{character.id, character.character_state->vehicle, *character.seat, true});
+        state.notify_steer(character);
+        state.notify_camera(character);
+    }
+}
+
+void World::remove_character(EntityId character) {
+    SimEntity* const sim_entity = state_->find_character(character);
+    if (sim_entity == nullptr) return;
+    state_->report_seat(*sim_entity, false);
+    leave_seat(state_->store, *sim_entity);
+    state_->release_item(*sim_entity);
+    state_->forget_name(*sim_entity);
+    state_->notify(EntityRemoved{character, sim_entity->def});
+    state_->store.remove(*sim_entity);
+}
+
+void World::steer(EntityId character, const Steer& steer) {
+    const SimEntity* const sim_entity = state_->find_character(character);
+    if (sim_entity == nullptr) return;
+    sim_entity->character_state->set_steer(steer);
+    state_->notify_steer(*sim_entity);
+}
+
+void World::look(EntityId character, Quat camera) {
+    const SimEntity* const sim_entity = state_->find_character(character);
+    if (sim_entity == nullptr) return;
+    sim_entity->character_state->set_camera(camera);
+    state_->notify_camera(*sim_entity);
+}
+
+void World::jump(EntityId character) {
+    if (const SimEntity* sim_entity = state_->find_character(character)) sim_entity->character_state->jumping = true;
+}
+
+RideResult World::ride(EntityId character, std::optional<EntityId> vehicle) {
+    SimEntity* const sim_entity = state_->find_character(character);
+    if (sim_entity == nullptr) return RideResult::out_of_reach;
+    const RideResult result = board_vehicle(state_->store, *sim_entity, vehicle);
+    if (result != RideResult::boarded) return result;
+    state_->report_seat(*sim_entity, true);
+    state_->notify_steer(*sim_entity);
+    state_->notify_camera(*sim_entity);
+    return result;
+}
+
+bool World::dismount(EntityId character) {
+    SimEntity* const sim_entity = state_->find_character(character);
+    if (sim_entity == nullptr || !sim_entity->seat) return false;
+    state_->report_seat(*sim_entity, false);
+    exit_vehicle(state_->store, *sim_entity);
+    return true;
+}
+
+GrabResult World::grab(EntityId character, std::optional<EntityId> item) {
+    SimEntity* const sim_entity = state_->find_character(character);
+    if (sim_entity == nullptr) return GrabResult::out_of_reach;
+    const GrabResult result = grab_item(state_->store, state_->query, *sim_entity, item);
+    if (result != GrabResult::grabbed) return result;
+    state_->pending_moves.cancel(sim_entity->holding);
+    state_->respawns.mark_disturbed(sim_entity->holding);
+    state_->notify(GrabChange{character, sim_entity->holding, true});
+    return result;
+}
+
+bool World::release(EntityId character) {
+    SimEntity* const sim_entity = state_->find_character(character);
+    if (sim_entity == nullptr || sim_entity->holding == EntityId::none) return false;
+    state_->release_item(*sim_entity);
+    return true;
+}
+
+bool World::use(EntityId character, bool down) {
+    SimEntity* const sim_entity = state_->find_character(character);
+    if (sim_entity == nullptr || sim_entity->holding == EntityId::none ||
+        std::exchange(sim_entity->using_item, down) == down)
+        return false;
+    state_->notify(ItemUse{character, sim_entity->holding, down});
+    return true;
+}
+
+void World::place(EntityId entity, Vec3 position, std::optional<Quat> rotation) {
+    state_->place(entity, position, rotation);
+}
+
+std::optional<EntityId> World::add(EntityDef def, std::string recipe) {
+    WorldState& state = *state_;
+    if (!state.has_capacity_beside_players()) return std::nullopt;
+    const Motion motion{tick(), def.pose, def.velocity, def.spin, def.follow, def.track};
+    const SimEntity& sim_entity =
+        state.add_entity(state.new_id(), std::make_shared<const EntityDef>(std::move(def)), motion);
+    state.recipes.emplace(sim_entity.id, std::move(recipe));
+    state.register_entity(sim_entity, true);
+    return sim_entity.id;
+}
+
+bool World::remove(EntityId entity) {
+    return state_->remove_by_id(entity);
+}
+
+void World::step() {
+    state_->step();
+}
+
+std::vector<WorldEvent> World::take_events() {
+    return std::exchange(state_->events, {});
+}
+
+TerrainChanges World::take_terrain_changes() {
+    return std::exchange(state_->terrain_changes, {});
+}
+
+const WorldDef& World::def() const {
+    return state_->def;
+}
+
+Tick World::tick() const {
+    return state_->store.tick;
+}
+
+std::span<const Entity* const> World::entities() const {
+    return state_->store.entities();
+}
+
+void World::collect_bounds(std::vector<EntityBounds>& all) const {
+    const WorldEntityStore& store = state_->store;
+    all.clear();
+    for (const LazyPathMobs::LazyMob& lazy_mob : store.lazy_mobs().all()) {
+        all.push_back({lazy_mob.entity, lazy_mob.id, lazy_mob.revision,
+                       expanded({lazy_mob.centre, lazy_mob.centre}, lazy_mob.radius)});
+    }
+    for (const MoveType move_type : {MoveType::fixed, MoveType::part, MoveType::kinematic, MoveType::dynamic,
+                                     MoveType::character, MoveType::held}) {
+        for (const SimEntity* sim_entity : store.all(move_type)) {
+            all.push_back({sim_entity, sim_entity->id, sim_entity->revision, sim_entity->bounds, sim_entity->carrier,
+                           !sim_entity->parts.empty()});
+        }
+    }
+}
+
+std::uint64_t World::add_remove_count() const {
+    return state_->store.add_remove_count;
+}
+
+const Entity* World::find(EntityId id) const {
+    return state_->store.find(id);
+}
+
+const Entity* World::find(std::string_view name) const {
+    return state_->find(name);
+}
+
+EntityId World::successor_of(EntityId id) const {
+    return state_->successors.at(id);
+}
+
+const TileLayer* World::find_layer(std::string_view name) const {
+    const auto found = std::ranges::find(def().tile_layers, name, &TileLayer::name);
+    return found != def().tile_layers.end() ? &*found : nullptr;
+}
+
+MovementState World::movement_state(EntityId character) const {
+    const SimEntity* const sim_entity = state_->find_character(character);
+    return sim_entity != nullptr ? movement_state_of(state_->store, *sim_entity) : MovementState{};
+}
+
+std::uint64_t World::hash() const {
+    const WorldState& state = *state_;
+    StateHasher hasher;
+    hasher(state.store.tick, state.last_id, state.join_count);
+    for (const Entity* entity : entities()) hasher(static_cast<const SimEntity&>(*entity));
+    state.facing_system.hash(hasher);
+    state.respawns.hash(hasher);
+    state.mob_hits.hash(hasher);
+    state.tile_sensors.hash(hasher);
+    for (const Spawner& spawner : state.spawners) spawner.hash(hasher);
+    state.collisions.hash(hasher);
+    if (state.hooks != nullptr) hasher(state.tile_edits.value(), state.hooks->hash());
+    return hasher.value();
+}
+
+std::uint64_t World::quick_hash() const {
+    const WorldState& state = *state_;
+    StateHasher hasher;
+    hasher(state.store.tick, state.last_id, state.store.add_remove_count, state.tile_edits.value());
+    for (const MoveType move_type : {MoveType::character, MoveType::dynamic})
+        for (const SimEntity* sim_entity : state.store.all(move_type))
+            hasher(sim_entity->pose, sim_entity->velocity, sim_entity->carrier);
+    return hasher.value();
+}
+
+std::uint64_t World::contact_overflows() const {
+    return state_->physics_driver.overflows();
+}
+
+std::size_t World::contact_count() const {
+    return state_->store.physics ? state_->store.physics->contact_count() : 0;
+}
+
+}  // namespace helipad::sim

@@ -1,0 +1,305 @@
+#include "server/sim/world/world_api.hpp"
+
+#include "core/movement/bodies/dynamic_bodies.hpp"
+#include "core/movement/characters/character_movement.hpp"
+#include "core/movement/entities/kinematic.hpp"
+#include "server/sim/world/world_state.hpp"
+
+namespace helipad::sim {
+namespace {
+
+SimEntity* find_dynamic_body(const EntityStore& store, EntityId id) {
+    SimEntity* const sim_entity = store.find(id);
+    return sim_entity != nullptr && sim_entity->dynamic ? sim_entity : nullptr;
+}
+
+bool can_be_moved(const SimEntity* sim_entity) {
+    return sim_entity != nullptr && sim_entity->def->kind != EntityKind::solid &&
+           (sim_entity->move_type == MoveType::fixed || sim_entity->move_type == MoveType::kinematic ||
+            sim_entity->move_type == MoveType::dynamic);
+}
+
+// The same motion on another path, continuing from its current progress.
+Motion motion_on_new_path(const EntityStore& store, const SimEntity& sim_entity,
+                          const std::shared_ptr<const Path>& path) {
+    Motion motion{store.tick, sim_entity.pose, {}, sim_entity.motion->spin, sim_entity.motion->follow};
+    PathFollow& follow = *motion.follow;
+    follow.progress = sim_entity.progress.value_or(0);
+    if (follow.ping_pong) {
+        const double seconds = store.seconds_between(sim_entity.motion->since, store.tick + 1);
+        const double next = sample(*sim_entity.motion, seconds).progress.value_or(0);
+        const bool returns = next != follow.progress ? next < follow.progress : follow.progress > 0;
+        follow.speed = std::abs(follow.speed) * (returns ? -1 : 1);
+    }
+    follow.path = path;
+    return motion;
+}
+
+}  // namespace
+
+void WorldApi::set_hooks(Hooks* hooks) {
+    state_.hooks = hooks;
+}
+
+// ---- Entities ----
+
+std::shared_ptr<const EntityDef> WorldApi::find_template(std::string_view name) const {
+    const auto found = state_.templates.find(name);
+    return found != state_.templates.end() ? found->second : nullptr;
+}
+
+std::optional<EntityId> WorldApi::create(std::shared_ptr<const EntityDef> def, const Pose& pose) {
+    if (!state_.has_capacity_beside_players()) return std::nullopt;
+    const Motion motion{state_.store.tick,
+                        {clamp_position(pose.position), pose.rotation},
+                        pose.rotation * def->velocity,
+                        pose.rotation * def->spin};
+    const SimEntity& sim_entity = state_.add_entity(state_.new_id(), std::move(def), motion);
+    state_.register_entity(sim_entity, true);
+    return sim_entity.id;
+}
+
+void WorldApi::remove(EntityId entity) {
+    if (read_only) return;
+    state_.remove_by_id(entity);
+}
+
+void WorldApi::place(EntityId entity, Vec3 position, std::optional<Quat> rotation) {
+    if (read_only) return;
+    state_.flush_tiles();
+    state_.place(entity, position, rotation);
+}
+
+void WorldApi::move_to(EntityId entity, Vec3 position) {
+    if (read_only) return;
+    SimEntity* const sim_entity = state_.store.find(entity);
+    if (!can_be_moved(sim_entity)) return;
+    state_.pending_moves.request(entity).position = clamp_position(position);
+    set_velocity(entity, {});
+    set_spin(entity, {});
+    state_.respawns.mark_disturbed(entity);
+}
+
+void WorldApi::finish_moves() {
+    for (const EntityId id : state_.pending_moves.take_requested()) {
+        const std::optional<PendingMove> move = state_.pending_moves.find(id);
+        if (!move) continue;
+        const SimEntity& sim_entity = *state_.store.find(id);
+        if (move->position || !sim_entity.motion || !sim_entity.motion->moves())
+            state_.place(id, move->position.value_or(sim_entity.pose.position), move->rotation);
+    }
+}
+
+void WorldApi::turn_to(EntityId entity, Quat rotation) {
+    if (read_only) return;
+    SimEntity* const sim_entity = state_.store.find(entity);
+    if (can_be_moved(sim_entity)) {
+        state_.pending_moves.request(entity).rotation = rotation;
+        set_spin(entity, {});
+    } else if (sim_entity != nullptr && sim_entity->character_state && !sim_entity->seat) {
+        state_.store.set_yaw(*sim_entity, yaw_of(rotation));
+    }
+}
+
+void WorldApi::follow_path(EntityId entity, const PathFollow& follow) {
+    if (read_only) return;
+    SimEntity* const sim_entity = state_.store.find(entity);
+    if (!can_be_moved(sim_entity) || sim_entity->dynamic) return;
+    state_.pending_moves.cancel(entity);
+    sim_entity->script_driven = false;
+    assign_motion(state_.store, *sim_entity, {state_.store.tick, sim_entity->pose, {}, sim_entity->def->spin, follow});
+}
+
+EntityId WorldApi::pilot_of(EntityId vehicle) const {
+    const SimEntity* const sim_entity = state_.store.find(vehicle);
+    if (sim_entity == nullptr) return EntityId::none;
+    if (!sim_entity->occupants.empty()) return sim_entity->occupants.front();
+    for (const SimEntity* part : sim_entity->children)
+        if (!part->occupants.empty() && part->occupants.front() != EntityId::none) return part->occupants.front();
+    return EntityId::none;
+}
+
+EntityId WorldApi::holder_of(EntityId item) const {
+    const SimEntity* const sim_entity = state_.store.find(item);
+    return sim_entity != nullptr && sim_entity->move_type == MoveType::held ? sim_entity->carrier : EntityId::none;
+}
+
+// ---- Crates and helicopters ----
+
+void WorldApi::add_impulse(EntityId body, Vec3 impulse, Vec3 angular_impulse) {
+    if (read_only) return;
+    if (SimEntity* sim_entity = find_dynamic_body(state_.store, body))
+        apply_impulse(state_.store, *sim_entity, impulse, angular_impulse);
+}
+
+void WorldApi::set_velocity(EntityId body, Vec3 velocity) {
+    if (read_only) return;
+    if (SimEntity* sim_entity = find_dynamic_body(state_.store, body))
+        state_.store.set_velocity(*sim_entity, clamp_length(velocity, max_speed));
+}
+
+void WorldApi::set_spin(EntityId body, Vec3 spin) {
+    if (read_only) return;
+    if (SimEntity* sim_entity = find_dynamic_body(state_.store, body))
+        state_.store.set_spin(*sim_entity, clamp_length(spin, max_spin));
+}
+
+void WorldApi::wake(EntityId body) {
+    if (SimEntity* sim_entity = find_dynamic_body(state_.store, body)) state_.store.edit_body(*sim_entity);
+}
+
+void WorldApi::set_weightless(EntityId body, bool weightless) {
+    if (read_only) return;
+    SimEntity* const sim_entity = state_.store.find(body);
+    if (sim_entity != nullptr && std::exchange(sim_entity->weightless, weightless) != weightless)
+        state_.store.recreate_body(*sim_entity);
+}
+
+bool WorldApi::is_weightless(EntityId body) const {
+    const SimEntity* const sim_entity = state_.store.find(body);
+    return sim_entity != nullptr && sim_entity->weightless;
+}
+
+// ---- Characters ----
+
+std::vector<EntityId> WorldApi::characters() const {
+    std::vector<EntityId> ids;
+    for (const SimEntity* character : state_.store.all(MoveType::character)) ids.push_back(character->id);
+    return ids;
+}
+
+EntityId WorldApi::oldest_character() const {
+    const auto all = state_.store.all(MoveType::character);
+    return all.empty() ? EntityId::none : all.front()->id;
+}
+
+void WorldApi::respawn(EntityId character) {
+    if (state_.find_character(character) == nullptr) return;
+    const Pose respawn_point = state_.respawns.start_of(character).value_or(Pose{});
+    place(character, respawn_point.position, respawn_point.rotation);
+}
+
+void WorldApi::add_character_velocity(EntityId character, Vec3 velocity) {
+    SimEntity* const sim_entity = state_.find_character(character);
+    if (sim_entity != nullptr && !sim_entity->seat) add_momentum(state_.store, *sim_entity, velocity);
+}
+
+MovementEffects* WorldApi::effects_of(EntityId character) {
+    SimEntity* const sim_entity = state_.find_character(character);
+    return sim_entity != nullptr ? &sim_entity->effects : nullptr;
+}
+
+std::optional<Quat> WorldApi::camera_of(EntityId character) const {
+    const SimEntity* const sim_entity = state_.find_character(character);
+    return sim_entity != nullptr ? sim_entity->character_state->camera : std::nullopt;
+}
+
+std::pair<EntityId, bool> WorldApi::held_item_of(EntityId character) const {
+    const SimEntity* const sim_entity = state_.find_character(character);
+    return sim_entity != nullptr ? std::pair(sim_entity->holding, sim_entity->using_item)
+                                 : std::pair(EntityId::none, false);
+}
+
+// ---- Queries ----
+
+std::vector<EntityId> WorldApi::characters_near(Vec3 centre, double radius) {
+    return state_.query.characters_near(centre, radius);
+}
+
+std::vector<EntityId> WorldApi::entities_near(Vec3 centre, double radius) {
+    std::vector<EntityId> ids;
+    for (const SimEntity* sim_entity : state_.query.entities_near(centre, radius)) ids.push_back(sim_entity->id);
+    return ids;
+}
+
+std::vector<const Entity*> WorldApi::within_reach_of(EntityId character) {
+    const SimEntity* const sim_entity = state_.find_character(character);
+    if (sim_entity == nullptr) return {};
+    const auto has_script = [](const SimEntity& thing) { return thing.def->script || thing.root->def->script; };
+    const std::vector<SimEntity*> near = state_.query.within_reach_of(*sim_entity, has_script);
+    return {near.begin(), near.end()};
+}
+
+std::vector<EntityId> WorldApi::overlaps_of(EntityId entity) {
+    state_.flush_tiles();
+    const SimEntity* const sim_entity = state_.store.find(entity);
+    return sim_entity != nullptr ? state_.query.overlaps_of(*sim_entity) : std::vector<EntityId>{};
+}
+
+std::vector<RayHit> WorldApi::cast_ray(Vec3 origin, Vec3 direction, double reach, bool all) {
+    state_.flush_tiles();
+    return state_.query.cast_ray(origin, direction, reach, all);
+}
+
+std::uint64_t WorldApi::take_query_cost() {
+    return state_.query.take_cost();
+}
+
+// ---- Paths, tiles and spawners ----
+
+std::shared_ptr<const Path> WorldApi::find_path(std::string_view name) const {
+    const auto found = state_.path_numbers.find(name);
+    return found != state_.path_numbers.end() ? state_.def.paths[found->second] : nullptr;
+}
+
+void WorldApi::replace_path(const std::shared_ptr<const Path>& path) {
+    if (read_only) return;
+    const std::size_t number = state_.path_numbers.at(path->name);
+    const std::shared_ptr<const Path> old = std::exchange(state_.def.paths[number], path);
+    state_.terrain_changes.paths.insert(number);
+    state_.replaced_paths.insert(number);
+    for (SpawnerDef& spawner : state_.def.spawners)
+        if (spawner.path == old) spawner.path = path;
+    for (const Entity* entity : state_.store.entities()) {
+        if (!entity->motion || !entity->motion->follow || entity->motion->follow->path != old) continue;
+        SimEntity& sim_entity = *state_.store.find(entity->id);
+        assign_motion(state_.store, sim_entity, motion_on_new_path(state_.store, sim_entity, path));
+    }
+}
+
+bool WorldApi::set_tile(const TileLayer& layer, Cell cell, TileIndex tile) {
+    if (read_only) return true;
+    const auto number = static_cast<std::size_t>(&layer - state_.def.tile_layers.data());
+    if (layer.at(cell) == (tile != 0 ? &layer.tiles[tile - 1U] : nullptr)) return true;
+    const TerrainChanges::LayerChunk chunk{number, chunk_of(cell)};
+    if (!layer.chunks.contains(chunk.second) && !state_.added_chunks.contains(chunk)) {
+        if (state_.added_chunks.size() >= max_added_chunks) return false;
+        state_.added_chunks.insert(chunk);
+    }
+    if (const auto [unedited, first] = state_.unedited_chunks.try_emplace(chunk); first) {
+        if (const auto found = layer.chunks.find(chunk.second); found != layer.chunks.end())
+            unedited->second = found->second;
+    }
+    state_.store.tile_colliders.begin_edit(layer, chunk.second);
+    state_.def.tile_layers[number].set(cell, tile);
+    state_.tile_edits(number, cell, tile);
+    state_.stale_chunks.insert(chunk);
+    state_.terrain_changes.chunks.insert(chunk);
+    return true;
+}
+
+bool WorldApi::is_running(std::size_t spawner) const {
+    return state_.spawners[spawner].running;
+}
+
+void WorldApi::set_running(std::size_t spawner, bool running) {
+    if (read_only) return;
+    state_.spawners[spawner].running = running;
+}
+
+void WorldApi::set_interval(std::size_t spawner, double seconds) {
+    if (read_only) return;
+    state_.spawners[spawner].restart_timer(state_.store);
+    state_.def.spawners[spawner].interval = seconds;
+}
+
+std::optional<EntityId> WorldApi::spawn(std::size_t spawner) {
+    if (read_only) return std::nullopt;
+    return state_.spawn(state_.spawners[spawner]);
+}
+
+std::vector<EntityId> WorldApi::spawned_by(std::size_t spawner) {
+    return state_.spawners[spawner].alive(state_.store);
+}
+
+}  // namespace helipad::sim

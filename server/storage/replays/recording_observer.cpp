@@ -1,0 +1,100 @@
+#include "server/storage/replays/recording_observer.hpp"
+
+#include "server/storage/common/proto_values.hpp"
+#include "server/storage/replays/build_id.hpp"
+
+namespace helipad::storage {
+namespace {
+
+// Once a second, and less often in a world so large that it would cost much.
+bool full_hash_is_due(const sim::World& world) {
+    constexpr Tick entities_a_second = 5000;
+    const Tick seconds = 1 + static_cast<Tick>(world.def().entities.size()) / entities_a_second;
+    return world.tick() % (seconds * world.def().tick_rate) == 0;
+}
+
+}  // namespace
+
+template <typename Fill>
+void RecordingObserver::record_entry(const Fill& fill) {
+    changed_ = true;
+    if (!is_recording()) return;
+    pb::Entry entry;
+    fill(entry);
+    recorder_->add(std::move(entry));
+}
+
+void RecordingObserver::begin(const room::Game& game, RecordingWriter& recorder, pb::Start start) {
+    game_ = &game;
+    recorder_ = &recorder;
+    start.set_build(build_id());
+    start.set_first_tick(game.world().tick());
+    start.set_hash(game.world().hash());
+    pb::Entry entry;
+    *entry.mutable_start() = std::move(start);
+    recorder.add(std::move(entry));
+    recorder.flush();
+}
+
+void RecordingObserver::finish() {
+    if (recorder_ == nullptr) return;
+    recorder_->finish("the room closed", is_recording() ? std::optional(game_->world().hash()) : std::nullopt);
+}
+
+void RecordingObserver::on_join(const std::string& name, const std::string& data) {
+    record_entry([&](pb::Entry& entry) {
+        entry.mutable_join()->set_name(name);
+        entry.mutable_join()->set_data(data);
+    });
+}
+
+void RecordingObserver::on_leave(sim::EntityId character) {
+    record_entry([&](pb::Entry& entry) { entry.set_leave(number_of(character)); });
+}
+
+void RecordingObserver::on_message(sim::EntityId character, const v1::ClientMessage& message) {
+    // These change nothing, and a join may hold a password.
+    if (message.has_join() || message.has_leave() || message.has_tile_query()) return;
+    record_entry([&](pb::Entry& entry) {
+        v1::ClientMessage known = message;
+        known.DiscardUnknownFields();
+        entry.mutable_input()->set_character(number_of(character));
+        entry.mutable_input()->set_message(known.SerializeAsString());
+    });
+}
+
+void RecordingObserver::on_place(sim::EntityId entity, Vec3 position, std::optional<Quat> rotation) {
+    record_entry([&](pb::Entry& entry) {
+        pb::Place& place = *entry.mutable_place();
+        place.set_entity(number_of(entity));
+        write(*place.mutable_position(), position);
+        if (rotation) write(*place.mutable_rotation(), *rotation);
+    });
+}
+
+void RecordingObserver::on_spawn(const std::string& spawn_json) {
+    record_entry([&](pb::Entry& entry) { entry.set_spawn(spawn_json); });
+}
+
+void RecordingObserver::on_remove(sim::EntityId entity) {
+    record_entry([&](pb::Entry& entry) { entry.set_remove(number_of(entity)); });
+}
+
+void RecordingObserver::on_reload() {
+    timeouts_ = 0;
+    if (!next_world_ && is_recording()) recorder_->fail("the reloaded world has no copy of its files");
+    record_entry([&](pb::Entry& entry) { *entry.mutable_reload() = std::move(*next_world_); });
+    next_world_.reset();
+}
+
+void RecordingObserver::on_step() {
+    record_entry([&](pb::Entry& entry) {
+        pb::Step& step = *entry.mutable_step();
+        step.set_quick_hash(game_->quick_hash());
+        if (full_hash_is_due(game_->world())) step.set_hash(game_->world().hash());
+        const std::uint64_t timeouts = game_->scripts().timeouts();
+        step.set_script_timeout(std::exchange(timeouts_, timeouts) != timeouts);
+    });
+}
+
+}  // namespace helipad::storage

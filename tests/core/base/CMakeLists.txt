@@ -1,0 +1,1 @@
+helipad_tests(text SOURCES spelling_test.cpp PRIVATE helipad::base)

@@ -1,0 +1,1 @@
+helipad_tests(level SOURCES extrusion_test.cpp PRIVATE helipad::level)

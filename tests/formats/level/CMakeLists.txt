@@ -1,1 +1,0 @@
-helipad_tests(level SOURCES flat_test.cpp PRIVATE helipad::level)

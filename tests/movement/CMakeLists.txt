@@ -1,2 +1,0 @@
-# It links nothing but helipad::movement, to show that clients need neither the world nor Jolt.
-helipad_tests(movement SOURCES replica_without_physics_test.cpp scene_test.cpp PRIVATE helipad::movement)

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "tests/support/virtual_network.hpp"
+
+// A predicting player on a bad network, judged against the server's true state. Tests and benchmarks share it.
+namespace helipad::testing {
+
+// A round trip of 150 ms, with 20 ms of jitter and 5% loss each way.
+client::LinkConditions bad_network(std::uint64_t seed = 1);
+client::ClientOptions with_prediction();
+
+// The value that `share` of the samples do not exceed.
+double percentile(std::vector<double> samples, double share);
+
+struct PredictionScenario {
+    std::string name;
+    std::string world;
+    bool flies = false;
+    bool climbs = false;
+};
+std::vector<PredictionScenario> prediction_scenarios();
+
+// All in metres.
+struct TrialResult {
+    std::vector<double> corrections;  // how far each of the server's reports moved the prediction
+    std::vector<double> errors;       // from where the body was drawn to where the server had it at that tick
+    double travelled = 0;
+    int refusals = 0;
+};
+
+// The player changes its steer about three times a second, turns its camera all the time, and jumps.
+TrialResult prediction_trial(const PredictionScenario& scenario, double seconds, std::uint64_t seed);
+
+// The most frames that any of so many key presses took to show on screen.
+int max_response_frames(double frame_rate, int presses);
+
+struct OutageResult {
+    double seconds_to_converge = 0;
+    int events_sent = 0;
+    int events_received = 0;
+};
+
+// The player is disconnected for 3 s, while another boards and leaves a helicopter.
+OutageResult outage_trial(bool address_changes, std::uint64_t seed);
+
+}  // namespace helipad::testing
