@@ -26,7 +26,7 @@ struct InputLine {
     std::int64_t tick = 0;
     std::string player;  // empty if left out
     std::optional<PlaceCommand> place;
-    std::string text;  // unless it is a placement: the message, as a JSON client would send it
+    std::string text;  // the message as a JSON client would send it; empty if `place` is set
 
     // Throws InputError if `text` is no client message.
     [[nodiscard]] v1::ClientMessage message() const;

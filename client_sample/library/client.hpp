@@ -23,17 +23,17 @@ enum class Status : std::uint8_t {
 
 struct Ending {
     bool failed = false;  // false after leave(), or when the server shut down or closed the room
-    std::string reason;   // for people; safe to print
+    std::string reason;   // human-readable, and safe to print
 };
 
 struct ClientOptions {
     // Holds the name, room, password and token. A resume returns to the room that the welcome named.
     v1::Join join;
-    // From make_predictor(). Without one, the player's own body is interpolated like the rest.
+    // From make_predictor(). Without one, the player's own body is interpolated like other entities.
     std::shared_ptr<Predictor> predictor;
-    // The most packets a second. Fewer save the server work and add to the delay of inputs.
+    // The maximum packets per second. A lower rate saves the server work, but delays inputs.
     double send_rate = 60;
-    // Adds every snapshot, whole, to take_messages().
+    // Adds every snapshot to take_messages(), as a full snapshot.
     bool report_snapshots = false;
     // If false, every input is sent as given, and the server's rate limits may refuse it.
     bool thin_inputs = true;
@@ -41,16 +41,16 @@ struct ClientOptions {
 
 struct ClientStats {
     double round_trip = 0;  // seconds
-    double loss = 0;        // the recent share of this client's packets
+    double loss = 0;        // the fraction of recently sent packets that were lost
     std::uint64_t bytes_received = 0;
     std::uint64_t snapshots = 0;
-    std::uint64_t corrupt_packets = 0;  // dropped: unreadable, or built on a state that this client lacks
+    std::uint64_t corrupt_packets = 0;  // dropped: unreadable, or their baseline is missing
     std::uint64_t false_acks = 0;       // dropped: they acknowledged a packet that was never sent
     std::uint64_t resumes = 0;
-    std::uint64_t notices_lost = 0;  // events, answers and refusals that a resume could not bring back
-    Tick snapshot_tick = 0;          // the newest
+    std::uint64_t notices_lost = 0;  // events, answers and refusals that were lost in a resume
+    Tick snapshot_tick = 0;          // of the newest snapshot
     std::uint64_t corrections = 0;   // how often the prediction was checked against the server
-    double last_correction = 0;      // and how many metres it moved the last time
+    double last_correction = 0;      // how many metres the last check moved it
 };
 
 // A player's connection. Each frame: give it the input, call update(), and draw scene(). It never blocks and starts
@@ -69,7 +69,7 @@ public:
     void jump();
     void ride(std::uint32_t vehicle = 0);
     void dismount();
-    // Without an entity, these two take the nearest in reach.
+    // Without an entity, interact() and grab() choose the nearest one in reach.
     void interact(std::uint32_t entity = 0);
     void grab(std::uint32_t entity = 0);
     void release();
@@ -92,7 +92,7 @@ public:
 
     [[nodiscard]] Status status() const;
     [[nodiscard]] const Ending& ending() const;
-    // Empty until the status has been `playing`. Characters' ids change when the server reloads its world.
+    // Empty until the status first becomes `playing`. Character ids change when the server reloads its world.
     [[nodiscard]] const v1::Welcome& welcome() const;
     [[nodiscard]] const Terrain& terrain() const;
     // What the world's scripts show to everyone, such as a score.

@@ -10,13 +10,13 @@
 
 namespace helipad::client {
 
-// A bad network, in one direction. Shares are from 0 to 1.
+// Simulated network conditions, in one direction. Probabilities are from 0 to 1.
 struct LinkConditions {
     Duration delay{};
     Duration jitter{};  // each packet's delay differs by up to this, either way
     double loss = 0;
     double duplication = 0;
-    double reordering = 0;  // held back by 20 to 100 ms, so that later ones overtake
+    double reordering = 0;  // the chance that a packet is held back by 20 to 100 ms
     std::uint64_t seed = 1;
 };
 

@@ -6,8 +6,8 @@ namespace helipad::client {
 
 class Predictor;
 
-// For ClientOptions::predictor; one for each client. It runs the server's own movement code, so it needs the target
-// helipad::prediction, and with it Jolt.
+// Creates a predictor for ClientOptions::predictor. Each client needs its own. It runs the server's movement code, so
+// link the CMake target helipad::prediction, which includes Jolt.
 std::shared_ptr<Predictor> make_predictor();
 
 }  // namespace helipad::client

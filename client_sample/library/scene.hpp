@@ -14,10 +14,10 @@
 
 namespace helipad::client {
 
-// These are the numbers on the wire.
+// The values match those in the protocol.
 enum class Stance : std::uint8_t { none = 0, grounded = 1, airborne = 2, climbing = 3, seated = 4 };
 
-// Where an entity is, and how it stands, at one moment.
+// An entity's pose and movement state at one moment.
 struct Placement {
     Pose pose;
     Vec3 velocity;
@@ -29,11 +29,11 @@ struct Placement {
     std::uint32_t teleports = 0;  // changes when it is teleported
 };
 
-// In the world's frame.
+// An entity to draw, in world space.
 struct SceneEntity : Placement {
     std::uint32_t id = 0;
     std::shared_ptr<const v1::Description> description;  // name, kind, seats, data...
-    Shape shape;                                         // a character's stands on its position
+    Shape shape;                                         // a character's position is at its feet
 };
 
 // What to draw.
@@ -51,7 +51,8 @@ struct Terrain {
     std::map<std::string, TileLayer> tile_layers;
 };
 
-// A scene as JSON clients get it. `before` is the previous snapshot's scene, which shows what was teleported.
+// Converts a scene to the full snapshot that JSON clients receive. `before` is the previous snapshot's scene, and is
+// used to detect teleports.
 v1::Snapshot whole_snapshot(const Scene& scene, const Scene& before);
 
 }  // namespace helipad::client

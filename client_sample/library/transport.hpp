@@ -11,27 +11,27 @@
 
 namespace helipad::client {
 
-// One connection that carries packets, perhaps losing some. No call blocks.
+// One connection that carries packets, and may lose some. No call blocks.
 class Transport {
 public:
     enum class State : std::uint8_t {
         connecting,
         open,
-        lost,      // the server is not there, or closed the connection; another try may work
-        rejected,  // the server's certificate is not the one wanted; another try will not
+        lost,      // the server is unreachable, or closed the connection; a retry may work
+        rejected,  // the server's certificate was not accepted; a retry will not help
     };
 
     virtual ~Transport() = default;
 
-    // The next packet, if any. Calling it also moves the handshake on.
+    // The next packet, if any. Calling it also advances the handshake.
     virtual std::optional<std::string> receive(Time now) = 0;
-    // Only while open.
+    // Call it only while the state is `open`.
     virtual void send(std::string_view packet, Time now) = 0;
     [[nodiscard]] virtual State state() const = 0;
-    // Why it was lost or rejected, for people.
+    // A human-readable reason for the state `lost` or `rejected`.
     [[nodiscard]] virtual std::string problem() const = 0;
-    // While open: why a password or token must not be sent this way, if it must not. A transport that wraps another
-    // has to pass it on.
+    // While open, returns a reason if it is unsafe to send a password or token on this connection. A transport that
+    // wraps another must forward this call.
     [[nodiscard]] virtual std::optional<std::string> why_no_secrets() const { return std::nullopt; }
 };
 

@@ -144,7 +144,7 @@ private:
                                        dialer_state_->name));
     }
 
-    // A hello costs a server nothing, so every address gets one, and the first to answer wins.
+    // A ClientHello is cheap for a server, so every address gets one, and the first to answer wins.
     void choose_address() {
         for (auto& candidate : candidates_) {
             candidate->poll(packets_);

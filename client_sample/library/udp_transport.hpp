@@ -26,10 +26,10 @@ std::string to_string(const ServerAddress& address);
 bool is_loopback(std::string_view ip_address);
 
 enum class Trust : std::uint8_t {
-    any,       // any certificate; but secrets go only to loopback, or to a server that `verify` would accept
+    any,       // any certificate, but secrets are sent only on loopback or if `verify` would accept it
     pin,       // only the certificate with UdpOptions::fingerprint
     verify,    // only a certificate for the host's name, signed by a trusted authority
-    insecure,  // any certificate, and secrets go to whoever answers
+    insecure,  // any certificate, and secrets are always sent
 };
 
 struct UdpOptions {
@@ -37,15 +37,15 @@ struct UdpOptions {
     Trust trust = Trust::any;
     // For `pin`: the certificate's SHA-256 in hex, in any letter case, with or without colons.
     std::string fingerprint;
-    // For `verify` and `any`: the authorities to trust, as PEM. Empty for the system's.
+    // For `verify` and `any`: the authorities to trust, as PEM. If empty, the system's are used.
     std::filesystem::path ca_file;
     // Called with the fingerprint (AB:CD:...) of the first certificate that a dialer accepts.
     std::function<void(std::string_view fingerprint)> on_fingerprint;
-    // Likewise, but only if it is neither pinned nor verified.
+    // The same, but called only if that certificate is neither pinned nor verified.
     std::function<void(std::string_view fingerprint)> on_unverified;
-    // For `any`. Turn it off if a port on loopback may lead elsewhere.
+    // For `any`: allows secrets on loopback. Turn it off if a local port may be forwarded to another machine.
     bool trust_loopback = true;
-    // What ends the message when secrets are withheld.
+    // Appended to the error message when secrets are withheld.
     std::string advice =
         "If the server's log shows the same, use Trust::pin; for an authority of your own, set ca_file; "
         "or take the risk with Trust::insecure";

@@ -25,7 +25,7 @@ void prefetch_items(const List& list) {
     prefetch_bytes(std::ranges::data(list), std::ranges::size(list) * sizeof(std::ranges::range_value_t<List>));
 }
 
-// For a loop over `list`. Some turns before an item's own, `early` should prefetch it; a little later, `late` may
+// For a loop over `list`. `early` gets each item four iterations ahead, to prefetch it. `late` gets it two ahead, to
 // prefetch what it points to.
 template <std::ranges::contiguous_range List, typename Early, typename Late = decltype([](const auto&) {})>
 auto with_prefetch(List&& list, Early early, Late late = {}) {

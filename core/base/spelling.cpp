@@ -43,7 +43,7 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
     return row[b.size()];
 }
 
-// As "speed" is of "walk_speed", but not "parent" of "transparent".
+// True for "speed" in "walk_speed", but not for "parent" in "transparent".
 bool is_word_of(std::string_view part, std::string_view whole) {
     return fmt::format("_{}_", whole).find(fmt::format("_{}_", part)) != std::string::npos;
 }

@@ -10,7 +10,7 @@
 // From bytes to text. Nothing here opens a file: `file` is only for the messages. Everything throws InputError.
 namespace helipad {
 
-// All that is left of a stream that was just opened. Refuses one that did not open, or is longer than `max_bytes`.
+// Reads a whole stream that was just opened. Refuses one that did not open, or is longer than `max_bytes`.
 std::string read_stream(std::istream& stream, const std::filesystem::path& file, std::size_t max_bytes);
 void require_size_within(std::uintmax_t size, const std::filesystem::path& file, std::size_t max_bytes);
 

@@ -106,9 +106,9 @@ MotionSample sample(const Motion& motion, double seconds) {
         result.progress = progress.distance;
         result.lap = static_cast<std::int64_t>(std::clamp(progress.laps, -most_laps, most_laps));
     } else if (motion.track) {
-        const Track::Sample location = motion.track->at(seconds);
-        result.pose = {location.position, motion.start.rotation};
-        result.lap = static_cast<std::int64_t>(std::clamp(location.jumps, -most_laps, most_laps));
+        const Track::Sample on_track = motion.track->at(seconds);
+        result.pose = {on_track.position, motion.start.rotation};
+        result.lap = static_cast<std::int64_t>(std::clamp(on_track.jumps, -most_laps, most_laps));
     } else {
         result.pose = {motion.start.position + motion.velocity * seconds, motion.start.rotation};
     }

@@ -19,16 +19,16 @@ Pose normalized_pose(const Pose& pose) {
     return {pose.position, normalized(pose.rotation)};
 }
 
-Pose remote_pose_at(const EntityStore& store, const RemoteState& seen, Tick tick) {
+Pose remote_pose_at(const EntityStore& store, const RemoteState& remote, Tick tick) {
     const double seconds =
-        std::clamp(store.seconds_between(seen.tick, tick), -max_extrapolation_seconds, max_extrapolation_seconds);
-    const Pose pose{seen.pose.position + seen.own_velocity * seconds, seen.pose.rotation};
-    const SimEntity* const deck = store.find(seen.carrier);
+        std::clamp(store.seconds_between(remote.tick, tick), -max_extrapolation_seconds, max_extrapolation_seconds);
+    const Pose pose{remote.pose.position + remote.own_velocity * seconds, remote.pose.rotation};
+    const SimEntity* const deck = store.find(remote.carrier);
     if (deck == nullptr || !deck->motion || deck->move_type != MoveType::kinematic) return pose;
     const auto deck_at = [&](Tick when) {
         return sample(*deck->motion, store.seconds_between(deck->motion->since, when)).pose;
     };
-    return deck_at(tick) * (inverse(deck_at(seen.tick)) * pose);
+    return deck_at(tick) * (inverse(deck_at(remote.tick)) * pose);
 }
 
 // Puts a remote entity where it is at `tick`, having come from where it was a tick before.
@@ -126,13 +126,13 @@ void Replica::add(EntityId id, EntityDef def, const std::optional<Motion>& motio
         state_->remove(*old);
     }
     def.face_movement.reset();  // the server's snapshots say where it faces
-    Motion rule = motion.value_or(Motion{.start = def.pose});
-    rule.start = normalized_pose(rule.start);
+    Motion resolved = motion.value_or(Motion{.start = def.pose});
+    resolved.start = normalized_pose(resolved.start);
     const auto shared = std::make_shared<const EntityDef>(std::move(def));
     const bool dynamic = is_dynamic(shared->kind);
-    SimEntity& entity = dynamic ? store.add(id, shared, MoveType::remote, rule.start)
-                                : add_with_motion(store, id, shared, rule, store.tick);
-    if (dynamic) state_->make_remote(entity, {store.tick, rule.start});
+    SimEntity& entity = dynamic ? store.add(id, shared, MoveType::remote, resolved.start)
+                                : add_with_motion(store, id, shared, resolved, store.tick);
+    if (dynamic) state_->make_remote(entity, {store.tick, resolved.start});
     for (auto& [part_id, part] : parts) store.add_part(part_id, std::move(part), entity);
 }
 
@@ -152,12 +152,12 @@ void Replica::remove(EntityId id) {
 void Replica::set_remote_state(EntityId id, const RemoteState& remote_state) {
     SimEntity* const entity = state_->store.find(id);
     if (entity == nullptr || entity->move_type == MoveType::part || entity->character_state) return;
-    const RemoteState seen{remote_state.tick, normalized_pose(remote_state.pose), remote_state.own_velocity,
-                           remote_state.carrier};
+    const RemoteState remote{remote_state.tick, normalized_pose(remote_state.pose), remote_state.own_velocity,
+                             remote_state.carrier};
     if (entity->dynamic) {
-        *entity->remote_state = seen;  // for when the player has left it; until then it is predicted
+        *entity->remote_state = remote;  // for when the player has left it; until then it is predicted
     } else {
-        state_->make_remote(*entity, seen);
+        state_->make_remote(*entity, remote);
     }
 }
 

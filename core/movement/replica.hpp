@@ -20,8 +20,8 @@ public:
     Replica& operator=(const Replica&) = delete;
     ~Replica();
 
-    // Adds an entity, or replaces it and keeps its parts. Without a motion it stays at `def.pose` until it is seen
-    // elsewhere. Characters, and mobs without a seat or a ladder, touch nothing and can be left out.
+    // Adds an entity, or replaces it and keeps its parts. Without a motion it stays at `def.pose` until
+    // set_remote_state() moves it. Characters, and mobs without a seat or a ladder, touch nothing and can be left out.
     void add(EntityId id, EntityDef def, const std::optional<Motion>& motion = {});
     // `def.pose` is relative to the parent.
     void add_part(EntityId id, EntityDef def, EntityId parent);

@@ -42,7 +42,7 @@ Channel::HeaderStatus Channel::check_header(const v1::Header& header) const {
         if (behind == 0 || behind > ack_window || ((missing_ >> (behind - 1)) & 1U) == 0) return HeaderStatus::stale;
     }
     const bool fits =
-        std::ranges::all_of(header.fragments(), [&](const auto& piece) { return incoming_.fits_window(piece); });
+        std::ranges::all_of(header.fragments(), [&](const auto& fragment) { return incoming_.fits_window(fragment); });
     return fits ? HeaderStatus::fresh : HeaderStatus::malformed;
 }
 
@@ -111,11 +111,11 @@ void Channel::write_sequence_and_acks(v1::Header& header, Time now) {
     sent_.push_back({.sequence = next_sequence_++, .sent_at = now});
 }
 
-void Channel::add_fragments(v1::Header& header, std::size_t room) {
-    while (room > fragment_overhead && outgoing_.has_data_to_send()) {
-        const ByteRange range = outgoing_.take(room - fragment_overhead, *header.add_fragments());
+void Channel::add_fragments(v1::Header& header, std::size_t space) {
+    while (space > fragment_overhead && outgoing_.has_data_to_send()) {
+        const ByteRange range = outgoing_.take(space - fragment_overhead, *header.add_fragments());
         sent_.back().ranges.push_back(range);
-        room -= fragment_overhead + (range.end - range.begin);
+        space -= fragment_overhead + (range.end - range.begin);
     }
 }
 

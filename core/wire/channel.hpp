@@ -49,7 +49,7 @@ public:
     void discount_pause(Duration pause, Time now);
 
     void send(const google::protobuf::MessageLite& message) { outgoing_.push(message.SerializeAsString()); }
-    std::optional<IncomingStream::StreamMessage> next_message() { return incoming_.next(); }
+    std::optional<IncomingStream::Message> next_message() { return incoming_.next(); }
 
     [[nodiscard]] const OutgoingStream& outgoing() const { return outgoing_; }
     [[nodiscard]] double round_trip() const { return round_trip_.value_or(0); }  // seconds
@@ -68,7 +68,7 @@ private:
     };
 
     void write_sequence_and_acks(v1::Header& header, Time now);
-    void add_fragments(v1::Header& header, std::size_t room);
+    void add_fragments(v1::Header& header, std::size_t space);
     void record_received(std::uint64_t sequence, Time now);
     void resend_if_small(const SentPacket& packet);
     void resolve_packet(SentPacket& packet, bool delivered);

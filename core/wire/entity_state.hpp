@@ -6,13 +6,13 @@
 
 namespace helipad::protocol {
 
-inline constexpr double position_scale = 256;   // a metre
-inline constexpr double velocity_scale = 32;    // a metre a second
-inline constexpr double rotation_scale = 1024;  // a unit of a quaternion's component
+inline constexpr double position_scale = 256;   // steps per metre
+inline constexpr double velocity_scale = 32;    // steps per m/s
+inline constexpr double rotation_scale = 1024;  // steps per unit of a quaternion's component
 
 inline constexpr std::int32_t max_position = 1 << 30;
 inline constexpr std::int32_t max_velocity = 1 << 20;
-inline constexpr std::int32_t max_rotation = 725;  // no smaller component exceeds the root of a half
+inline constexpr std::int32_t max_rotation = 725;  // only the largest component can exceed sqrt(1/2)
 
 // By their number on the wire; 0 is for anything but a character.
 inline constexpr std::array<std::string_view, 5> stance_names{"", "grounded", "airborne", "climbing", "seated"};

@@ -26,8 +26,9 @@ inline constexpr int max_value_depth = 16;
 inline constexpr std::size_t max_convex_points = 64;
 
 // How far an input's tick may be ahead of the server's: one second, but at least ten ticks.
+inline constexpr std::int64_t least_allowed_lead = 10;
 constexpr std::int64_t max_input_lead(std::int64_t tick_rate) {
-    return std::max<std::int64_t>(tick_rate, 10);
+    return std::max(tick_rate, least_allowed_lead);
 }
 inline constexpr std::chrono::seconds max_input_lag{2};
 inline constexpr std::chrono::seconds steer_timeout{3};

@@ -16,7 +16,7 @@ namespace helipad::protocol {
 
 using MessageKind = v1::ClientMessage::BodyCase;
 
-// Every kind in the schema, in the order of its lines.
+// Every kind, in the order in which the schema declares them.
 std::span<const MessageKind> message_kinds();
 
 // The field's name in the schema, or "frame" for none.
@@ -34,7 +34,7 @@ bool spectator_may_send(MessageKind kind);
 // The entity that the message names, or 0. Its sender must be able to see it.
 std::uint32_t target_of(const v1::ClientMessage& message);
 
-// Why a steer or a camera cannot be used, if so.
+// Why a steer or a camera is invalid, or nothing if it is valid.
 std::optional<std::string_view> find_input_error(const v1::ClientMessage& message);
 
 // Its x and y, at most 1 long.

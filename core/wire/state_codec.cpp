@@ -94,14 +94,14 @@ std::optional<EntityState> read_state(BitReader& bits, const Baseline& baseline,
 }  // namespace
 
 EncodedState encode_state(const EntityState& state, const Baseline& baseline, int tick_rate) {
-    EncodedState coded{.age = baseline.age};
-    BitWriter& bits = coded.bits;
+    EncodedState encoded{.age = baseline.age};
+    BitWriter& bits = encoded.bits;
     bits.write_flag(state.status != baseline.state.status);
     if (state.status != baseline.state.status) write_status(bits, state.status);
     write_vector(bits, state.velocity, predict_unchanged(baseline.state.velocity), velocity_order);
     write_vector(bits, state.position, predict_position(baseline, state.velocity, tick_rate), position_order);
     write_vector(bits, state.rotation, predict_unchanged(baseline.state.rotation), rotation_order);
-    return coded;
+    return encoded;
 }
 
 void StateEncoder::add(std::uint32_t id, const EncodedState& state) {

@@ -9,10 +9,10 @@
 
 namespace helipad::protocol {
 
-// A state is never coded against one that is more ticks older than this.
+// A baseline is at most this many ticks older than the state that is encoded against it.
 inline constexpr std::int64_t max_baseline_age = 120;
 
-// One entity's recent states: on the server each change, and on a client each that arrived.
+// One entity's recent states: the server stores each change, and a client stores each state that arrives.
 class StateHistory {
 public:
     struct Entry {

@@ -102,9 +102,9 @@ void OutgoingStream::mark_delivered(ByteRange range) {
     lost_.remove(range);
     delivered_.add(range);
     // Waiting until half of the buffer is acknowledged keeps the copying linear.
-    if (const std::size_t dead = first_unacknowledged() - start_; dead * 2 >= buffer_.size()) {
-        drop_front(buffer_, dead);
-        start_ += dead;
+    if (const std::size_t acknowledged = first_unacknowledged() - start_; acknowledged * 2 >= buffer_.size()) {
+        drop_front(buffer_, acknowledged);
+        start_ += acknowledged;
     }
 }
 
@@ -126,7 +126,7 @@ void IncomingStream::add(const v1::Fragment& fragment) {
     arrived_.add(range);
 }
 
-std::optional<IncomingStream::StreamMessage> IncomingStream::next() {
+std::optional<IncomingStream::Message> IncomingStream::next() {
     if (arrived_.contiguous_end() == start_) return std::nullopt;
     const std::uint64_t skipped = std::min(to_skip_, arrived_.contiguous_end() - start_);
     discard(skipped);
@@ -145,10 +145,10 @@ std::optional<IncomingStream::StreamMessage> IncomingStream::next() {
     if (length > max_message_bytes_) {
         discard(prefix);
         to_skip_ = length;
-        return StreamMessage{.oversized = true};
+        return Message{.oversized = true};
     }
     if (available < prefix + length) return std::nullopt;
-    StreamMessage item{.message = buffer_.substr(prefix, length)};
+    Message item{.message = buffer_.substr(prefix, length)};
     discard(prefix + length);
     return item;
 }

@@ -82,11 +82,11 @@ public:
     [[nodiscard]] bool fits_window(const v1::Fragment& fragment) const;
     void add(const v1::Fragment& fragment);
 
-    struct StreamMessage {
+    struct Message {
         std::string message;
         bool oversized = false;  // it is skipped, unread, as it arrives
     };
-    std::optional<StreamMessage> next();
+    std::optional<Message> next();
 
 private:
     void discard(std::size_t bytes);

@@ -14,7 +14,7 @@ public:
 
     [[nodiscard]] bool has_token(std::int64_t tick) const { return tokens_at(tick) >= 1 - epsilon; }
 
-    // A tick before the last one taken counts as that one, so time cannot be spent twice.
+    // A tick earlier than that of the last take() counts as that tick, so the same time never refills twice.
     bool take(std::int64_t tick) {
         if (!has_token(tick)) return false;
         tokens_ = tokens_at(tick) - 1;

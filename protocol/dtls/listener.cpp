@@ -62,11 +62,11 @@ DtlsListener::Result DtlsListener::receive(std::string_view datagram, std::strin
     const std::unique_ptr<BIO_ADDR, decltype(&BIO_ADDR_free)> unused(BIO_ADDR_new(), BIO_ADDR_free);
     require_openssl(unused != nullptr);
     ERR_clear_error();
-    const int verdict = DTLSv1_listen(next_->ssl_.get(), unused.get());
+    const int result = DTLSv1_listen(next_->ssl_.get(), unused.get());
     next_->incoming_ = {};
     next_->transmit_ = nullptr;
-    if (verdict < 0) next_.reset();
-    if (verdict <= 0) return {.noise = !answered};
+    if (result < 0) next_.reset();
+    if (result <= 0) return {.noise = !answered};
 
     next_->transmit_ = transmit;
     next_->hello_random_ = random;

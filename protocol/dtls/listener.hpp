@@ -26,7 +26,7 @@ public:
     // For later sessions. Throws CertificateError, and then changes nothing.
     void set_certificate(const Certificate& certificate);
 
-    // For a datagram that belongs to no session. `address` is any bytes that tell its sender from all others, and
+    // For a datagram that belongs to no session. `address` is any bytes that identify its sender, and
     // `transmit` sends there, for as long as the session lives.
     Result receive(std::string_view datagram, std::string_view address, const ByteSink& transmit, Time now);
 

@@ -53,7 +53,7 @@ void clear_openssl_errors() {
     if (ERR_peek_error() != 0) ERR_clear_error();
 }
 
-// OpenSSL would begin at a second, which a player feels.
+// OpenSSL's own first timeout is one second, which a player would notice.
 unsigned int next_timeout_us(SSL* /*ssl*/, unsigned int last_us) {
     return std::clamp(2 * last_us, 250'000U, 1'000'000U);
 }
@@ -135,9 +135,9 @@ bool DtlsSession::receive(std::string_view datagram, const ByteSink& deliver) {
 
     incoming_ = datagram;
     // A read that would find nothing costs nearly as much as one that finds a packet.
-    std::size_t most_packets = records;
+    std::size_t max_packets = records;
     if (state_ == State::handshaking) {
-        most_packets += max_handshake_records;  // those that overtook the handshake's end
+        max_packets += max_handshake_records;  // those that overtook the handshake's end
         handshake_records_ += records;
         if (SSL_is_server(ssl_.get()) == 1 && handshake_records_ > max_handshake_records) {
             state_ = State::failed;
@@ -146,7 +146,7 @@ bool DtlsSession::receive(std::string_view datagram, const ByteSink& deliver) {
             continue_handshake();
         }
     }
-    const bool delivered = read_packets(deliver, most_packets);
+    const bool delivered = read_packets(deliver, max_packets);
     incoming_ = {};
     return delivered || record_type(datagram) != SSL3_RT_APPLICATION_DATA;
 }
@@ -162,10 +162,10 @@ void DtlsSession::continue_handshake() {
     }
 }
 
-bool DtlsSession::read_packets(const ByteSink& deliver, std::size_t most) {
+bool DtlsSession::read_packets(const ByteSink& deliver, std::size_t max_packets) {
     std::array<char, max_received_datagram_bytes> packet;
     bool delivered = false;
-    for (; most > 0 && state_ == State::open; --most) {
+    for (; max_packets > 0 && state_ == State::open; --max_packets) {
         clear_openssl_errors();
         const int size = SSL_read(ssl_.get(), packet.data(), static_cast<int>(packet.size()));
         if (size <= 0) {

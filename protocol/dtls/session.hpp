@@ -73,7 +73,7 @@ private:
     static DtlsSession& from_ssl(const SSL& ssl);
 
     void continue_handshake();
-    bool read_packets(const ByteSink& deliver, std::size_t most);
+    bool read_packets(const ByteSink& deliver, std::size_t max_packets);
     void handle_ssl_result(int result);
 
     std::shared_ptr<SSL> ssl_;
@@ -83,10 +83,10 @@ private:
     std::string problem_;
     std::size_t handshake_records_ = 0;
 
-    // A server's.
+    // Used only by a server.
     std::string hello_random_;
     std::string cookies_;
-    // A client's.
+    // Used only by a client.
     std::string pinned_fingerprint_;
     bool verifies_ = false;
     bool must_verify_ = false;

@@ -55,7 +55,7 @@ fs::path DiskFiles::real_path(const fs::path& path) {
 }
 
 DiskFiles::Checksum DiskFiles::checksum_of(const fs::path& file) {
-    if (const auto known = checksums_.find(normal_path(file)); known != checksums_.end()) return known->second;
+    if (const auto found = checksums_.find(normal_path(file)); found != checksums_.end()) return found->second;
     // The loader did not need its content, as with a model in a format that no importer reads.
     if (!status(file).is_regular()) return {};
     const std::string bytes = read_file(file, std::numeric_limits<std::size_t>::max());

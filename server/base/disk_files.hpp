@@ -14,8 +14,8 @@ class DiskFiles : public FileSource {
 public:
     FileStatus status(const std::filesystem::path& file) override;
 
-    // Of all the dependencies, from the bytes that the loader was given. The names of saves hold it, so how it is
-    // worked out must not change.
+    // A checksum of all the dependencies, as the loader read them. The names of saves contain it, so its formula must
+    // not change.
     std::uint32_t digest();
 
 protected:
@@ -25,7 +25,7 @@ protected:
 
 private:
     struct Checksum {
-        bool is_regular = false;  // nothing else counts with its content
+        bool is_regular = false;  // only a regular file's content is counted
         std::size_t size = 0;
         std::uint32_t crc = 0;
     };

@@ -46,9 +46,10 @@ public:
     std::optional<std::filesystem::path> find_above(const std::filesystem::path& folder,
                                                     const std::filesystem::path& written);
 
-    // Says that the world depends on a file, even if it is missing or never read. Reading one says so too.
+    // Records that the world depends on a file, even if it is missing or never read. Reading a file records it too.
     void depend_on(const std::filesystem::path& file);
-    // Each once, in that order. They are known after a load that failed too, as saving one of them may mend the fault.
+    // Each file once, in the order recorded. The list survives a failed load, since editing one of them may fix the
+    // error.
     [[nodiscard]] const std::vector<std::filesystem::path>& dependencies() const { return dependencies_; }
 
 protected:
@@ -57,7 +58,7 @@ protected:
     // Absolute, and without links or "..".
     virtual std::filesystem::path real_path(const std::filesystem::path& path) = 0;
 
-    // Whether some path that was written in a file has a step of this name.
+    // Whether some path that was written in a file has a component with this name.
     [[nodiscard]] bool is_written(const std::filesystem::path& name) const { return written_names_.contains(name); }
 
 private:

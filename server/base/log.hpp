@@ -25,14 +25,15 @@ class Log {
 public:
     // Writes block until they are read, which suits a command whose output may go to a pager.
     Log(LogLevel min_level, LogFormat format);
-    // For a server: it never waits, and drops lines when its reader is too far behind. The last copy to go flushes.
+    // For a server: it never waits, and drops lines when its reader is too far behind. Destroying the last copy flushes
+    // it.
     static Log queued(LogLevel min_level, LogFormat format);
 
     // A copy whose lines name that room.
     [[nodiscard]] Log in_room(std::string room) const;
 
     void write(LogLevel level, std::string_view message) const;
-    // As it is, without a time or a level.
+    // Writes the line as it is, without a time or a level.
     void write_plain(std::string line) const;
     // For a process that is about to end without its destructors. It gives up as LogQueue::flush() does.
     void flush() const;

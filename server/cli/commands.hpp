@@ -14,7 +14,7 @@ namespace helipad::cli {
 
 using ops::check_scripts;
 
-// Those that serve set `log`, so that the last line matches the others, and waits no longer for a reader.
+// Commands that serve set `log`, so that main() prints a final error in the same format, and without blocking.
 void add_serve(CLI::App& app, std::optional<Log>& log);
 void add_token(CLI::App& app);
 void add_replay(CLI::App& app, std::optional<Log>& log);

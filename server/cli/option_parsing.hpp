@@ -38,7 +38,7 @@ struct AddressArguments {
 
 void add_address(CLI::App& command, AddressArguments& address, const std::string& bind_help,
                  const std::string& port_help);
-// The source's option, and the same with -file.
+// Adds the secret's option, such as --password, and its file form, such as --password-file.
 void add_secret(CLI::App& command, ops::SecretSource& source, const std::string& help);
 // --token-audience, --token-issuer and --token-id-claim.
 void add_token_rules(CLI::App& command, ops::TokenRules& rules);

@@ -53,16 +53,16 @@ public:
 
     void before_tick(Time now) override {
         if (!on_end_) return;
-        std::exception_ptr fault;
+        std::exception_ptr error;
         const auto reload = [&](sim::WorldDef def, const room::GameCheckpoint& checkpoint) {
             room_.reload(std::move(def), checkpoint, now);
         };
         try {
             if (replay_.apply_next_tick(room_.game(), reload)) return;
         } catch (const std::exception&) {
-            fault = std::current_exception();
+            error = std::current_exception();
         }
-        std::exchange(on_end_, nullptr)(fault);
+        std::exchange(on_end_, nullptr)(error);
     }
 
 private:
@@ -84,8 +84,8 @@ void serve_replay(storage::Replay& replay, const AddressArguments& address, cons
     options.rooms = {{.name = replay_room, .world = replay_room, .permanent = true}};
     options.open_room = [&](const room::RoomSpec&, room::RoomOptions room) {
         room.spectators_only = true;
-        return std::make_unique<ReplayRoom>(replay, std::move(room), [&](std::exception_ptr fault) {
-            failure = std::move(fault);
+        return std::make_unique<ReplayRoom>(replay, std::move(room), [&](std::exception_ptr error) {
+            failure = std::move(error);
             server->stop();
         });
     };
@@ -109,19 +109,19 @@ void serve_replay(storage::Replay& replay, const AddressArguments& address, cons
     if (failure) std::rethrow_exception(failure);
 }
 
-void report_result(const storage::Replay::ReplayResult& verdict) {
-    if (!verdict.first_mismatch) {
-        std::cout << fmt::format("ticks {} to {} match the recording in all {} hashes{}\n", verdict.first_tick,
-                                 verdict.last_tick, verdict.hashes_checked,
-                                 verdict.truncated ? ", up to where it was cut short" : "");
+void report_result(const storage::Replay::Result& result) {
+    if (!result.first_mismatch) {
+        std::cout << fmt::format("ticks {} to {} match the recording in all {} hashes{}\n", result.first_tick,
+                                 result.last_tick, result.hashes_checked,
+                                 result.truncated ? ", up to where it was cut short" : "");
         return;
     }
-    std::string message = fmt::format("the replay differs from the recording at tick {}", *verdict.first_mismatch);
-    if (verdict.last_match) message += fmt::format("; they last agreed at tick {}", *verdict.last_match);
-    if (!verdict.same_build) message += "; another build made it";
-    if (verdict.script_timeout) {
-        message += fmt::format("; a script ran out of time at tick {}, which does not repeat exactly",
-                               *verdict.script_timeout);
+    std::string message = fmt::format("the replay differs from the recording at tick {}", *result.first_mismatch);
+    if (result.last_match) message += fmt::format("; they last agreed at tick {}", *result.last_match);
+    if (!result.same_build) message += "; another build made it";
+    if (result.script_timeout) {
+        message +=
+            fmt::format("; a script ran out of time at tick {}, which does not repeat exactly", *result.script_timeout);
     }
     throw std::runtime_error(message);
 }

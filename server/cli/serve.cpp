@@ -45,9 +45,9 @@ public:
               options.access.files(), [this] { reload_secrets(); },
               [log](std::string_view cause) { log.error("an old secret stays: {}", cause); }),
           access_(options.access),
-          wrong_tokens_([log](std::string_view line) { log.write(LogLevel::warning, line); }),
+          auth_failures_([log](std::string_view line) { log.write(LogLevel::warning, line); }),
           sidecar_(options.agones_port
-                       ? std::make_unique<ops::agones::Sidecar>(*options.agones_port, options.network.room_expiry, log)
+                       ? std::make_unique<ops::agones::Sidecar>(*options.agones_port, options.server.room_expiry, log)
                        : nullptr),
           data_(options.data.empty() ? nullptr
                                      : std::make_shared<storage::DataFolder>(options.data, ops::storage_log(log))),
@@ -56,7 +56,7 @@ public:
           metrics_(catalog_.names()),
           services_{.catalog = catalog_, .metrics = metrics_, .log = log, .persistence = options.persistence},
           server_(certificate_, server_options()),
-          admin_{server_, access_, wrong_tokens_, log, catalog_.names().front(), data_ != nullptr},
+          admin_{server_, access_, auth_failures_, log, catalog_.names().front(), data_ != nullptr},
           reload_thread_(catalog_, [this](Time now, bool requested) { reload_files(now, requested); }) {
         services_.persistence.data = data_.get();
         services_.persistence.recording_quota = std::make_shared<storage::RecordingQuota>(
@@ -72,7 +72,7 @@ public:
         net::HttpRoutes game = ops::web_page_routes();
         game.emplace("/v1/rooms",
                      [this](const net::HttpRequest&, const net::HttpResponder& reply) { reply(room_list()); });
-        net::HttpRoutes operations = ops::admin::handlers(admin_);
+        net::HttpRoutes operations = ops::admin::http_routes(admin_);
         operations.emplace("/metrics",
                            [this](const net::HttpRequest&, const net::HttpResponder& reply) { reply(metrics()); });
         server_.run(std::move(game), std::move(operations));
@@ -94,7 +94,7 @@ private:
     }
 
     hosting::ServerOptions server_options() {
-        hosting::ServerOptions options = options_.network;
+        hosting::ServerOptions options = options_.server;
         for (const std::string& name : catalog_.names()) {
             const std::shared_ptr<const ops::WorldVersion> version = catalog_.current_version(name);
             options.worlds.push_back({name, version->world.def.max_players, version->world.def.max_spectators});
@@ -139,10 +139,10 @@ private:
         const bool own_certificate = !options_.certificate.empty();
         const char* kept = data_ ? " (self-signed, and kept with the saves)" : " (self-signed, and new at every start)";
         log_.info("certificate fingerprint {}{}", certificate_.fingerprint(), own_certificate ? "" : kept);
-        if (own_certificate && !options_.network.tls) log_.info("the certificate is for UDP; --tls uses it on TCP too");
+        if (own_certificate && !options_.server.tls) log_.info("the certificate is for UDP; --tls uses it on TCP too");
         log_token_keys(log_, access_);
-        warn_if_exposed(log_, options_.network, access_);
-        log_listen_addresses(log_, server_, options_.network);
+        warn_if_exposed(log_, options_.server, access_);
+        log_listen_addresses(log_, server_, options_.server);
     }
 
     void on_signal(int signal) {
@@ -175,7 +175,7 @@ private:
     }
 
     void maintain(Time now) {
-        wrong_tokens_.maintain(now);
+        auth_failures_.maintain(now);
         if (!services_.serving || (!drain_until_ && !sidecar_)) return;
         const ops::agones::ServerStatus status = agones_status(now);
         if (sidecar_) sidecar_->update_status(status, now);
@@ -193,7 +193,7 @@ private:
             status.players += room.players;
             status.capacity += room.max_players;
         }
-        const std::size_t unopened = std::max(options_.network.max_rooms, rooms.size()) - rooms.size();
+        const std::size_t unopened = std::max(options_.server.max_rooms, rooms.size()) - rooms.size();
         status.capacity +=
             static_cast<int>(unopened) * catalog_.current_version(admin_.default_world)->world.def.max_players;
         return status;
@@ -204,7 +204,7 @@ private:
         return {options_.certificate, options_.key};
     }
 
-    // These three run on the reloader's thread.
+    // These three run on the reload thread.
     void reload_files(Time now, bool requested) {
         if (requested && options_.certificate.empty() && options_.access.files().empty())
             log_.info("there is no certificate or secret to reload");
@@ -227,7 +227,7 @@ private:
     [[nodiscard]] net::HttpResponse room_list() const {
         const std::vector<hosting::RoomStatus> rooms = server_.rooms();
         return ops::list_rooms({.worlds = catalog_.names(),
-                                .can_create = rooms.size() < options_.network.max_rooms && !server_.draining(),
+                                .can_create = rooms.size() < options_.server.max_rooms && !server_.draining(),
                                 .password = access_.needs_password(),
                                 .token = access_.needs_token()},
                                rooms);
@@ -245,7 +245,7 @@ private:
             .failed_recordings = services_.persistence.recording_quota->failed,
             .deleted_recordings = services_.persistence.recording_quota->deleted,
             .dropped_log_lines = log_.dropped_lines(),
-            .wrong_admin_tokens = wrong_tokens_.total(),
+            .wrong_admin_tokens = auth_failures_.total(),
             .renewal_failing = certificate_reloader_.failing() || secrets_reloader_.failing()};
         return {.body = ops::format_metrics(snapshot), .content_type = ops::metrics_content_type};
     }
@@ -258,7 +258,7 @@ private:
     bool stopping_ = false;
     ops::FileReloader certificate_reloader_, secrets_reloader_;
     ops::AccessControl access_;
-    ops::admin::AuthFailureLog wrong_tokens_;
+    ops::admin::AuthFailureLog auth_failures_;
     std::unique_ptr<ops::agones::Sidecar> sidecar_;
     std::shared_ptr<storage::DataFolder> data_;
     protocol::Certificate certificate_;
@@ -275,7 +275,7 @@ private:
 void prepare_to_serve() {
     // A log whose reader has gone, or a file at its size limit, is no reason to end the game.
     for (const int signal : {SIGPIPE, SIGXFSZ, SIGHUP}) std::ignore = std::signal(signal, SIG_IGN);
-    // There is nobody to tell yet, and a container's first process would ignore these by default.
+    // There are no clients to notify yet, and a container's first process would ignore these by default.
     for (const int signal : {SIGTERM, SIGINT}) std::ignore = std::signal(signal, [](int) { std::_Exit(0); });
     // Protobuf logs each string that is not UTF-8, which would let any client flood the log.
     absl::SetMinLogLevel(absl::LogSeverityAtLeast::kFatal);

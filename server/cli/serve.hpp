@@ -16,7 +16,7 @@ namespace helipad::cli {
 // An empty path is one that was not given.
 struct ServeOptions {
     ops::WorldCatalogOptions worlds;
-    hosting::ServerOptions network;  // without its worlds, rooms and callbacks
+    hosting::ServerOptions server;  // without its worlds, rooms and callbacks
     // Both or neither.
     std::filesystem::path certificate;
     std::filesystem::path key;

@@ -191,7 +191,7 @@ void check_option_dependencies(const CLI::App& command, const ServeArguments& gi
     needs("--ops-bind", "--ops-port");
 }
 
-hosting::ServerOptions network_options(const CLI::App& command, const ServeArguments& given, std::size_t worlds) {
+hosting::ServerOptions parse_server_options(const CLI::App& command, const ServeArguments& given, std::size_t worlds) {
     hosting::ServerOptions options;
     options.bind = given.address.bind;
     options.port = parse_port(option_label("--port"), given.address.port, 0);
@@ -230,7 +230,7 @@ ServeOptions serve_options(const CLI::App& command, const ServeArguments& given)
         .access = given.access,
         .data = given.data,
         .drain = parse_seconds(option_label("--drain"), given.drain, 0, seconds_per_year)};
-    options.network = network_options(command, given, options.worlds.files.size());
+    options.server = parse_server_options(command, given, options.worlds.files.size());
     options.persistence.save_interval =
         parse_seconds(option_label("--save-interval"), given.save_interval, 0.001, seconds_per_year);
     options.persistence.record_folder = given.record;

@@ -20,7 +20,7 @@ struct TokenArguments {
     ops::TokenRules rules;
     std::string player;
     std::string room;
-    std::string life = "3600";
+    std::string lifetime = "3600";
 };
 
 }  // namespace
@@ -32,16 +32,16 @@ void add_token(CLI::App& app) {
     add_token_rules(command, given->rules);
     command.add_option("--player", given->player, "The player's name")->type_name("NAME")->required();
     command.add_option("--room", given->room, "The only room that it admits to; without it, any")->type_name("NAME");
-    command.add_option("--expires", given->life, "How long it lasts")->type_name("SECONDS")->capture_default_str();
+    command.add_option("--expires", given->lifetime, "How long it lasts")->type_name("SECONDS")->capture_default_str();
     command.callback([given, &command] {
-        const Duration life = parse_seconds("--expires", given->life, 1, max_token_lifetime);
+        const Duration lifetime = parse_seconds("--expires", given->lifetime, 1, max_token_lifetime);
         const std::optional<std::string> key = given->key.read();
         if (!key)
             throw std::invalid_argument("give the key to sign with: --token-key-file FILE, or --token-key SECRET");
         ops::Claims claims{.player = given->player};
         if (command.count("--room") > 0) claims.room = given->room;
         const ops::TokenKeys keys = ops::read_token_keys(*key, given->key.origin());
-        std::cout << ops::make_token(keys, claims, std::chrono::system_clock::now() + life, given->rules) << '\n';
+        std::cout << ops::make_token(keys, claims, std::chrono::system_clock::now() + lifetime, given->rules) << '\n';
     });
 }
 

@@ -34,15 +34,15 @@ std::string placement_text(const ImportReport& report) {
 }
 
 std::string contents_text(const ImportReport& report) {
-    std::vector<std::string> things;
+    std::vector<std::string> contents;
     const auto add = [&](std::size_t count, std::string_view what) {
-        if (count > 0) things.push_back(pluralize(count, what));
+        if (count > 0) contents.push_back(pluralize(count, what));
     };
     add(report.layers, "tile layer");
     add(report.paths, "path");
     for (const auto& [kind, count] : report.entities) add(count, kind);
     add(report.spawn_points, "spawn point");
-    return things.empty() ? "nothing that Helipad simulates" : fmt::to_string(fmt::join(things, ", "));
+    return contents.empty() ? "nothing that Helipad simulates" : fmt::to_string(fmt::join(contents, ", "));
 }
 
 std::string place_text(const SkippedItem* item) {
@@ -51,7 +51,7 @@ std::string place_text(const SkippedItem* item) {
 
 }  // namespace
 
-std::string import_text(const ImportReport& report) {
+std::string import_summary_text(const ImportReport& report) {
     std::vector<std::string> lines{fmt::format("import {}: {}", report.file.string(), placement_text(report)),
                                    "  understood: " + contents_text(report)};
     if (!report.moving_platforms.empty())

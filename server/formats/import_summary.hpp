@@ -7,6 +7,6 @@
 namespace helipad::formats {
 
 // What was understood of an editor's file and what was skipped, in a few lines however much that was.
-std::string import_text(const ImportReport& report);
+std::string import_summary_text(const ImportReport& report);
 
 }  // namespace helipad::formats

@@ -80,7 +80,7 @@ std::string summary_text(const sim::WorldDef& world, std::span<const ImportRepor
         world.spawn_points.size(), world.spawners.size(), format_list("paths", world.paths, path_text),
         format_list("tile layers", world.tile_layers, layer_text),
         world.scripts.empty() ? "" : "\n" + format_list("scripts", world.scripts, script_text));
-    for (const ImportReport& report : imports) text += "\n" + import_text(report);
+    for (const ImportReport& report : imports) text += "\n" + import_summary_text(report);
     return text;
 }
 

@@ -18,7 +18,7 @@ struct LoadedWorld {
     std::vector<std::string> warnings;         // each starts with FILE:LINE
     std::vector<std::filesystem::path> files;  // the given file, and all others that were read or requested
     std::vector<ImportReport> imports;
-    std::shared_ptr<const FileTree> copy;  // of what it was loaded from; only a world that has one can be recorded
+    std::shared_ptr<const FileTree> copy;  // of its source files; needed for recording
 };
 
 // A world file, a Godot scene, a Tiled map or a glTF file. All of these throw InputError.

@@ -5,7 +5,7 @@
 namespace helipad::hosting {
 
 void FairScheduler::schedule(Id id, Time due) {
-    RunTime& entry = entries_[id];
+    Entry& entry = entries_[id];
     scheduled_.erase({entry.due, id});
     ready_.erase({entry.used, id});
     entry.due = due;

@@ -27,12 +27,12 @@ public:
     [[nodiscard]] std::optional<Time> next_due() const;
 
 private:
-    struct RunTime {
+    struct Entry {
         Time due;
         Duration used{};
     };
 
-    std::unordered_map<Id, RunTime> entries_;
+    std::unordered_map<Id, Entry> entries_;
     std::set<std::pair<Time, Id>> scheduled_;
     std::set<std::pair<Duration, Id>> ready_;
     Duration min_used_{};  // so that an idle room cannot save up time

@@ -15,7 +15,7 @@ struct RoomPlacement {
     double demand = 0;
 };
 
-// Takes rooms off overloaded threads, the quietest first, while another thread has time for them.
+// Moves rooms off overloaded threads, the quietest first, while another thread has time for them.
 void rebalance(std::span<RoomPlacement> rooms, std::size_t threads);
 
 }  // namespace helipad::hosting

@@ -13,11 +13,11 @@
 namespace helipad::hosting {
 
 struct MemoryLimit {
-    std::string name;                   // for people
+    std::string name;                   // for error messages
     std::uint64_t total = 0, used = 0;  // bytes; what the kernel can take back is not counted as used
 };
 
-// Those of the machine and of the process's control groups. `root` stands for "/".
+// The limits of the machine and of the process's control groups. `root` stands for "/".
 std::vector<MemoryLimit> system_memory_limits(const std::filesystem::path& root = "/");
 
 class OutOfMemory : public std::bad_alloc {

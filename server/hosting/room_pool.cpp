@@ -42,11 +42,11 @@ void RoomPool::start(net::UdpDemux& demux, std::function<void()> on_ready,
                      std::bind_front(&RoomPool::on_failed, this), std::bind_front(&RoomPool::on_low_memory, this),
                      std::bind_front(&RoomPool::on_closed, this));
     for (const RoomSpec& spec : options_.rooms) {
-        const room::Lobby::OpenResult opening = lobby_.open_at_start(spec, Clock::now());
-        if (opening.outcome != RoomOutcome::done) {
-            return on_fatal_(std::make_exception_ptr(std::invalid_argument(opening.detail)));
+        const room::Lobby::OpenResult result = lobby_.open_at_start(spec, Clock::now());
+        if (result.outcome != RoomOutcome::done) {
+            return on_fatal_(std::make_exception_ptr(std::invalid_argument(result.detail)));
         }
-        starting_.insert(opening.room);
+        starting_.insert(result.room);
     }
     started_ = true;
     if (starting_.empty()) on_ready_();
@@ -85,9 +85,9 @@ void RoomPool::send_to_room(room::AdmittedConnection admitted) {
 }
 
 void RoomPool::open_room(RoomSpec spec, RoomOpenedCallback done) {
-    room::Lobby::OpenResult opening = lobby_.open(std::move(spec), Clock::now());
-    if (opening.outcome != RoomOutcome::done) return done(opening.outcome, std::move(opening.detail));
-    entries_.at(opening.room).opened = std::move(done);
+    room::Lobby::OpenResult result = lobby_.open(std::move(spec), Clock::now());
+    if (result.outcome != RoomOutcome::done) return done(result.outcome, std::move(result.detail));
+    entries_.at(result.room).opened = std::move(done);
 }
 
 void RoomPool::close_room(const std::string& name, RoomClosedCallback done) {

@@ -71,7 +71,7 @@ private:
 
     ThreadEntry& thread_at(std::size_t index);
     std::size_t choose_thread();
-    // For a room on the loader: opens it there, and moves it on.
+    // Opens a room on the loader thread, and then moves it to the least loaded thread.
     void load(room::RoomId room);
     void balance_threads();
     [[nodiscard]] bool is_open(room::RoomId room) const;  // not closing
@@ -103,7 +103,7 @@ private:
     mutable std::mutex mutex_;  // held to add or remove an entry, and by other threads to read an entry's runner
     std::map<room::RoomId, RoomEntry> entries_;
     std::vector<ThreadEntry> threads_;
-    // Opening a room takes long and reads the disk, so once rooms are running it happens here.
+    // Opening a room takes long and reads the disk, so once rooms are running it happens on a loader thread.
     static constexpr std::size_t loader_index = SIZE_MAX;
     ThreadEntry loader_;
 };

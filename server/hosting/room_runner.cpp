@@ -15,7 +15,7 @@ namespace helipad::hosting {
 namespace {
 
 constexpr std::chrono::milliseconds host_maintenance_interval{200};
-constexpr std::chrono::seconds max_tick_gap{5};
+constexpr std::chrono::seconds stall_timeout{5};
 constexpr double demand_smoothing = 1.0 / 16;
 // So that one long tick, such as that of a pause, does not pass for an overload.
 constexpr double max_demand = 4;
@@ -53,7 +53,7 @@ std::optional<RoomStatus> RoomRunner::status() const {
 
 bool RoomRunner::stalled(Time now) const {
     const std::scoped_lock lock(mutex_);
-    return status_ && status_->ticking && now - last_tick_ >= max_tick_gap;
+    return status_ && status_->ticking && now - last_tick_ >= stall_timeout;
 }
 
 template <typename Work>
@@ -77,7 +77,7 @@ void RoomRunner::fail(RoomFailure failure) {
         [&context = context_, id = id_, failure = std::move(failure)] { context.on_failed(id, failure); });
 }
 
-// For players.
+// The text that players get in the goodbye.
 std::string RoomRunner::close_reason() const {
     if (!failure_) return "the room was closed";
     return failure_->out_of_memory ? out_of_memory : "the room has failed; the server's log says why";
@@ -211,17 +211,17 @@ void RoomRunner::dispatch_messages() {
     inbound_.bytes.clear();
 }
 
-void RoomRunner::admit(const net::InboundMessage& entry) {
-    const room::Reservation reservation = entry.admitted->reservation;
+void RoomRunner::admit(const net::InboundMessage& message) {
+    const room::Reservation reservation = message.admitted->reservation;
     const Time now = Clock::now();
-    room::JoinResult admission = v1::Goodbye::ROOM_CLOSED;
+    room::JoinResult result = v1::Goodbye::ROOM_CLOSED;
     if (usable()) {
-        admission = entry.peer->enter_room(host_->room(), *entry.admitted, now);
+        result = message.peer->enter_room(host_->room(), *message.admitted, now);
         reported_ = host_->room().occupancy();
     } else {
-        entry.admitted->pending.close(room::make_goodbye(v1::Goodbye::ROOM_CLOSED, close_reason()), 0, now);
+        message.admitted->pending.close(room::make_goodbye(v1::Goodbye::ROOM_CLOSED, close_reason()), 0, now);
     }
-    if (const auto* reason = std::get_if<v1::Goodbye::Reason>(&admission)) {
+    if (const auto* reason = std::get_if<v1::Goodbye::Reason>(&result)) {
         net::count(context_.counters.refused_joins.at(static_cast<std::size_t>(*reason)));
     }
     context_.network_tasks.post([&lobby = context_.lobby, reservation, occupancy = reported_, now] {

@@ -89,7 +89,7 @@ private:
     [[nodiscard]] bool usable() const { return host_ != nullptr && !failure_; }
     void tick();
     void dispatch_messages();
-    void admit(const net::InboundMessage& entry);
+    void admit(const net::InboundMessage& message);
     void publish_status(Time now);
     void set_demand(double demand);
     [[nodiscard]] double attributed_load() const;

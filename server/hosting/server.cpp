@@ -22,13 +22,13 @@ constexpr std::chrono::milliseconds maintenance_interval{100};
 constexpr std::chrono::milliseconds stopping_interval{5};
 constexpr std::chrono::minutes report_interval{1};
 constexpr std::chrono::seconds max_flush_time{2};
-// Files that the game's port may never take.
+// File descriptors that connections to the game's port may never use.
 constexpr std::size_t spare_files = 128;
 constexpr std::size_t ops_sockets = 64;
 
 struct PlayerSlots {
     std::size_t in_largest_room = 0;
-    std::size_t in_all = 0;
+    std::size_t total = 0;
 };
 
 PlayerSlots count_player_slots(const ServerOptions& options) {
@@ -41,13 +41,13 @@ PlayerSlots count_player_slots(const ServerOptions& options) {
 ServerOptions with_default_limits(ServerOptions options) {
     // All players of one room may join at once, but hardly those of every room.
     const PlayerSlots slots = count_player_slots(options);
-    const std::size_t join_burst = std::min(slots.in_all, std::max<std::size_t>(slots.in_largest_room, 512));
+    const std::size_t join_burst = std::min(slots.total, std::max<std::size_t>(slots.in_largest_room, 512));
     if (options.limits.max_waiting == 0) options.limits.max_waiting = join_burst + 256;
     return options;
 }
 
 void warn_of_system_limits(const ServerOptions& options, std::size_t files, std::size_t buffer_bytes) {
-    const std::size_t files_wanted = count_player_slots(options).in_all + options.limits.max_waiting + spare_files;
+    const std::size_t files_wanted = count_player_slots(options).total + options.limits.max_waiting + spare_files;
     if (files < files_wanted) {
         options.warn(
             fmt::format("the system allows {} open files, and this many players could need {}: raise it with "
@@ -105,11 +105,11 @@ struct Server::State {
 
     void serve(net::HttpRoutes game, net::HttpRoutes for_operator) {
         if (!ops) game.merge(for_operator);
-        for (net::HttpRoutes* handlers : {&game, &for_operator}) {
-            (*handlers)["/healthz"] = [this](const net::HttpRequest& /*request*/, const net::HttpResponder& reply) {
+        for (net::HttpRoutes* routes : {&game, &for_operator}) {
+            (*routes)["/healthz"] = [this](const net::HttpRequest& /*request*/, const net::HttpResponder& reply) {
                 reply(health_response(false));
             };
-            (*handlers)["/readyz"] = [this](const net::HttpRequest& /*request*/, const net::HttpResponder& reply) {
+            (*routes)["/readyz"] = [this](const net::HttpRequest& /*request*/, const net::HttpResponder& reply) {
                 reply(health_response(true));
             };
         }
@@ -250,7 +250,7 @@ void Server::drain() {
 }
 
 void Server::set_certificate(const protocol::Certificate& certificate) {
-    // Made here even without TLS, so that the caller hears of a certificate that OpenSSL will not use.
+    // Made here even without TLS, so that the caller gets the error if OpenSSL will not use the certificate.
     state_->network_tasks->post([&state = *state_, certificate, tls = net::make_tls_context(certificate)] {
         state.udp.set_certificate(certificate);
         if (state.options.tls) state.tcp.set_tls(tls);

@@ -27,9 +27,9 @@ public:
     Server& operator=(const Server&) = delete;
     ~Server();
 
-    // Without an ops_port, both sets are served on `port`. /healthz and /readyz are built in, on both. If a permanent
-    // room throws, the server stops and this rethrows it; any other room is just closed. A permanent room that only
-    // lacks memory is closed too, and opened again.
+    // Without an ops_port, both sets of routes are served on `port`. Both ports also answer /healthz and /readyz. If a
+    // permanent room throws, the server stops and this rethrows it; any other room is just closed. A permanent room
+    // that only lacks memory is closed too, and opened again.
     void run(net::HttpRoutes game, net::HttpRoutes ops);
     // Closes every room, and allows two seconds for the goodbyes to reach the clients. Then run() returns.
     void stop();
@@ -38,7 +38,8 @@ public:
     // For new DTLS and TLS sessions. Throws protocol::CertificateError, and then changes nothing.
     void set_certificate(const protocol::Certificate& certificate);
 
-    // An empty name gets a fresh code. `detail` is the room's name if it is done, and else why not.
+    // An empty name gets a fresh code. `detail` is the room's name on success, and otherwise the reason for the
+    // failure.
     void open_room(RoomSpec spec, std::function<void(Outcome, std::string detail)> done);
     void close_room(std::string name, std::function<void(Outcome)> done);
     // Runs the task on the room's thread, between ticks. It gets null if there is no such room.

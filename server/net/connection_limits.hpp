@@ -9,7 +9,7 @@ namespace helipad::net {
 
 // docs/reference/rooms.md explains these.
 struct ConnectionLimits {
-    // For each kind of connection that is in no room. 0 for what suits the worlds and max_rooms.
+    // The capacity of each WaitingList. With 0, the server chooses it from the worlds and max_rooms.
     std::size_t max_waiting = 0;
     Duration timeout = std::chrono::seconds(10);
 };

@@ -56,12 +56,12 @@ void Peer::release() {
 }
 
 void Peer::move_to_room(std::shared_ptr<RoomQueue> room_queue, room::AdmittedConnection admitted, Time now) {
-    InboundMessage entry{InboundMessage::Kind::enter_room, shared_from_this(), now, 0,
-                         std::make_unique<room::AdmittedConnection>(std::move(admitted))};
+    InboundMessage message{InboundMessage::Kind::enter_room, shared_from_this(), now, 0,
+                           std::make_unique<room::AdmittedConnection>(std::move(admitted))};
     join_context_.pending.remove(pending_ticket_);
     room_queue_ = std::move(room_queue);
     on_move_to_room();
-    room_queue_->push(std::move(entry));
+    room_queue_->push(std::move(message));
 }
 
 void Peer::enqueue(InboundMessage::Kind kind, std::string_view bytes, Time arrived) {

@@ -13,7 +13,7 @@
 namespace helipad::net {
 
 // A client on UDP or a WebSocket. The network thread owns it until it moves to a room, and then the room's thread does.
-// The owner makes the calls of room::Link.
+// Only the owning thread calls the methods of room::Link.
 class Peer : public room::Link, public std::enable_shared_from_this<Peer> {
 public:
     // On the network thread, when the join queue has chosen the room.
@@ -61,7 +61,7 @@ private:
     // What every message reads comes first, and so shares a cache line.
     std::atomic<std::size_t> queued_cost_ = 0;
     std::shared_ptr<RoomQueue> room_queue_;
-    room::Room* room_ = nullptr;  // while it is in there
+    room::Room* room_ = nullptr;  // null unless it is in a room
     room::ConnectionId connection_{};
 
     std::shared_ptr<Peer> self_;  // while it is in a room

@@ -119,8 +119,8 @@ std::string Room::public_state() const {
 
 std::vector<PlayerInfo> Room::players() const {
     std::vector<PlayerInfo> list;
-    for (const std::unique_ptr<Player>& held : state_->roster.players()) {
-        const Player& player = *held;
+    for (const std::unique_ptr<Player>& entry : state_->roster.players()) {
+        const Player& player = *entry;
         list.push_back({.name = player.is_spectator() ? "" : world().find(player.character())->def->name,
                         .character = player.character(),
                         .connected = player.connected(),

@@ -28,7 +28,7 @@ struct PlayerInfo {
     std::optional<LinkQuality> quality;
 };
 
-// A world and its players. It has no socket and no clock, and stays on one thread.
+// A world and its players. It has no socket and no clock, and only one thread uses it at a time.
 class Room {
 public:
     Room(std::unique_ptr<Game> game, RoomOptions options);
@@ -64,11 +64,12 @@ public:
     void tick(Time now);
     // The share of its thread's time that is attributed to this room. It is above 1 when the thread cannot keep up.
     void set_load(double busy_share);
-    // Each tells every client that the server stops, or that only this room does, and closes every link.
+    // Both send a goodbye to every client and close its link: shut_down() when the server stops, close() when only this
+    // room does.
     void shut_down(Time now);
     void close(Time now, std::string why);
 
-    // For the operator. Players come and go, and worlds are replaced, through the room alone.
+    // For operator commands. Joins, leaves and reloads must go through the Room instead.
     [[nodiscard]] Game& game();
     [[nodiscard]] const sim::World& world() const;
     // All of the scripts' public state, as a JSON object; empty if there is none.

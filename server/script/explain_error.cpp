@@ -61,9 +61,9 @@ std::vector<std::string_view> members_of(std::string_view owner) {
 std::string hint_for(std::string_view name) {
     const std::size_t dot = name.find('.');
     if (dot == std::string_view::npos || dot != name.rfind('.')) return {};
-    const std::vector<std::string_view> known = members_of(name.substr(0, dot));
+    const std::vector<std::string_view> candidates = members_of(name.substr(0, dot));
     const std::string_view member = name.substr(dot + 1);
-    return std::ranges::count(known, member) == 0 ? did_you_mean(member, known) : "";
+    return std::ranges::count(candidates, member) == 0 ? did_you_mean(member, candidates) : "";
 }
 
 // Such as "helipad.onJion"; empty unless the error is a call of something that is no function.

@@ -17,7 +17,7 @@ void LostWriteDetector::on_read(const StateStore& store, std::string_view key, J
     // Comparing costs as many steps as reading, which must not be what stops a script.
     constexpr std::uint64_t most_steps = max_steps / 10;
     if (!is_object(copy) || ValueBridge::as_handle(copy) || runtime_.steps() > most_steps) return;
-    compare(false);  // so that a loop of reads keeps no garbage
+    compare_copies(false);  // so that a loop of reads keeps no garbage
     if (copies_.size() < most_copies)
         copies_.push_back({{&store, std::string(key)}, JS_DupValue(runtime_.context(), copy)});
 }
@@ -31,12 +31,12 @@ void LostWriteDetector::on_write(const StateStore& store, std::string_view key) 
 }
 
 std::set<LostWriteDetector::StoreKey> LostWriteDetector::take_lost() {
-    compare(true);
+    compare_copies(true);
     return std::exchange(lost_, {});
 }
 
 // Each leaves the list first, since a getter in it may read or write a state.
-void LostWriteDetector::compare(bool held_too) {
+void LostWriteDetector::compare_copies(bool held_too) {
     const auto is_due = [&](const Copy& copy) { return held_too || !is_held(copy.value); };
     for (auto due = std::ranges::find_if(copies_, is_due); due != copies_.end();
          due = std::ranges::find_if(copies_, is_due)) {

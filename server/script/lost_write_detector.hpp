@@ -32,7 +32,7 @@ private:
         JSValue value;  // with a reference of its own
     };
 
-    void compare(bool held_too);
+    void compare_copies(bool held_too);
 
     Runtime& runtime_;
     ValueBridge& bridge_;

@@ -74,7 +74,8 @@ void ScriptHost::deliver(const QueuedCall& queued) {
                (queued.from_player ? script->receives_from_players : script->receives_from_items)) {
         script->call(queued.callback, queued.arguments);
     } else if (queued.from_player && !script->disabled()) {
-        script->warn_once("a player's message was dropped; to hear it, write $.onReceive(callback, { player: true })");
+        script->warn_once(
+            "a player's message was dropped; to receive it, write $.onReceive(callback, { player: true })");
     }
 }
 
@@ -106,7 +107,7 @@ void ScriptHost::post_message(EntityId target, std::string_view type, std::strin
     queued_calls_.push_back(
         {target, Callback::receive, Packer().text(type).packed(argument).handle(sender).take(), sender.is_player});
     if (!sender.is_player)
-        undo.add([this, place = std::ssize(queued_calls_) - 1] { queued_calls_.erase(queued_calls_.begin() + place); });
+        undo.add([this, index = std::ssize(queued_calls_) - 1] { queued_calls_.erase(queued_calls_.begin() + index); });
 }
 
 void ScriptHost::post_to_all(Callback callback, const Packer& arguments) {
@@ -131,9 +132,9 @@ void ScriptHost::notify(Notice notice) {
 
 void ScriptHost::remove_on_undo(EntityId entity) {
     undo.add([this, entity] {
-        const bool frozen = std::exchange(api.read_only, false);
+        const bool was_read_only = std::exchange(api.read_only, false);
         api.remove(entity);
-        api.read_only = frozen;
+        api.read_only = was_read_only;
     });
 }
 
@@ -173,7 +174,7 @@ std::uint64_t ScriptHost::hash() const {
     return hasher.value();
 }
 
-// ---- From what happens in the world to callbacks ----
+// ---- World events, posted as callbacks ----
 
 void ScriptHost::on_event(const sim::HookEvent& event) {
     std::visit([this](const auto& body) { this->handle(body); }, event);
@@ -187,7 +188,7 @@ void ScriptHost::handle(const sim::EntityAdded& added) {
         add_script(added.entity, def);
         visibility.starting.insert(added.entity);
     } else if (const LogSource source{def->script->file, def->name};
-               script_log.is_first_mention(source, "too many scripts")) {
+               script_log.is_first_warning(source, "too many scripts")) {
         script_log.warn(source, {}, fmt::format("it gets no script, as {} are running already", sim::max_scripts));
     }
 }

@@ -76,7 +76,7 @@ public:
     Visibility visibility;
     UndoLog undo;
     OnError on_error;
-    sim::StateHasher write_hash;  // to any state
+    sim::StateHasher write_hash;  // of every write to a state
     Duration time_spent{};
     std::uint64_t timeouts = 0;
     std::optional<std::string> restore_error;

@@ -16,7 +16,7 @@ namespace {
 constexpr double operations_per_second = 10;
 constexpr std::uint64_t slow_steps = max_steps / 10;
 
-std::mt19937_64 generator_of(std::uint64_t seed, sim::EntityId entity) {
+std::mt19937_64 generator_for(std::uint64_t seed, sim::EntityId entity) {
     constexpr std::uint64_t odd = 0xD1342543DE82EF95;
     return std::mt19937_64(seed + odd * (static_cast<std::uint64_t>(entity) + 1));
 }
@@ -78,7 +78,7 @@ ScriptInstance::ScriptInstance(ScriptHost& host, sim::EntityId id, std::shared_p
       id_(id),
       def_(std::move(def)),
       file_time_(host.usage.time_of(source())),
-      random_(generator_of(host.world.def().seed, id)) {
+      random_(generator_for(host.world.def().seed, id)) {
     const sim::WorldDef& world = host.world.def();
     const auto tick_rate = static_cast<double>(world.tick_rate);
     send_limit = {world.limits.send_to.rate, world.limits.send_to.burst, tick_rate};
@@ -246,7 +246,7 @@ PackedValue ScriptInstance::pack(JSValue value, std::size_t max_bytes, int max_d
 }
 
 void ScriptInstance::warn_once(std::string_view text) {
-    if (host_.script_log.is_first_mention(log_source(), text))
+    if (host_.script_log.is_first_warning(log_source(), text))
         host_.script_log.warn(log_source(), busy_ ? runtime().current_location() : "", text);
 }
 
@@ -284,7 +284,7 @@ SavedScript ScriptInstance::checkpoint() const {
 }
 
 void ScriptInstance::resume_random(const SavedScript& saved) {
-    random_ = saved.random ? *saved.random : generator_of(host_.world.def().seed, id_);
+    random_ = saved.random ? *saved.random : generator_for(host_.world.def().seed, id_);
     draws_ = saved.draws;
 }
 

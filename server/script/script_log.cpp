@@ -52,7 +52,7 @@ void ScriptLog::print(LogSource source, std::string_view text) {
     }
 }
 
-bool ScriptLog::is_first_mention(LogSource source, std::string_view topic) {
+bool ScriptLog::is_first_warning(LogSource source, std::string_view topic) {
     FileRecord& record = record_of(source);
     if (record.topics.size() >= max_topics || record.topics.contains(topic)) return false;
     record.topics.emplace(topic);

@@ -25,7 +25,7 @@ public:
 
     void print(LogSource source, std::string_view text);
     // True only the first time for each file and topic.
-    bool is_first_mention(LogSource source, std::string_view topic);
+    bool is_first_warning(LogSource source, std::string_view topic);
     // `location` may be empty.
     void warn(LogSource source, std::string_view location, std::string_view text);
     // In full the first time for each place, and then only the 10th time, the 100th, and so on.

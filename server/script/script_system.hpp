@@ -34,8 +34,8 @@ using PublicState = std::map<std::string, std::string, std::less<>>;
 
 // Something that a script has for one player's client.
 struct Notice {
-    enum class NoticeKind : std::uint8_t { message, player_script };
-    NoticeKind kind;
+    enum class Kind : std::uint8_t { message, player_script };
+    Kind kind;
     sim::EntityId player;
     sim::EntityId source;  // none for the world's script
     std::string type;

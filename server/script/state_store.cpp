@@ -17,7 +17,7 @@ JSClassID store_class() {
     return id;
 }
 
-StateStore& store_in(JSValue object) {
+StateStore& store_of(JSValue object) {
     return *static_cast<StateStore*>(JS_GetOpaque(object, store_class()));
 }
 
@@ -35,7 +35,7 @@ int with_key(JSContext* context, JSAtom atom, const Work& work) {
 
 int read_property(JSContext* context, JSPropertyDescriptor* descriptor, JSValue object, JSAtom atom) {
     return with_key(context, atom, [&](ScriptInstance& script, std::string_view key) {
-        const StateStore& store = store_in(object);
+        const StateStore& store = store_of(object);
         if (&store != &script.state) script.has_used_game_state = true;
         const auto found = store.values().find(key);
         if (found == store.values().end()) return false;
@@ -70,10 +70,10 @@ void assign(ScriptInstance& script, StateStore& store, std::string_view key, JSV
     PackedValue packed = script.pack(value, most, store.is_public() ? protocol::max_value_depth : max_state_depth);
     script.host().write_hash(std::hash<std::string_view>{}(key), std::hash<Sendable>{}(packed.bytes));
     script.host().undo.save_value(store, key);
-    if (packed.status == PackedValue::PackStatus::unsendable) {
+    if (packed.status == PackedValue::Status::unsendable) {
         script.warn_once(
             fmt::format("a value that is not Sendable was not stored under \"{:.60}\"; to clear it, store null", key));
-    } else if (packed.status == PackedValue::PackStatus::too_large || !store.set(key, std::move(packed.bytes))) {
+    } else if (packed.status == PackedValue::Status::too_large || !store.set(key, std::move(packed.bytes))) {
         throw ClusterScriptError{fmt::format("{} would pass the limit of {} bytes",
                                              store.is_public() ? "publicState" : "it", store.max_bytes()),
                                  ClusterScriptError::size};
@@ -82,22 +82,22 @@ void assign(ScriptInstance& script, StateStore& store, std::string_view key, JSV
 
 int write_property(JSContext* context, JSValue object, JSAtom atom, JSValue value) {
     return with_key(context, atom, [&](ScriptInstance& script, std::string_view key) {
-        assign(script, store_in(object), key, value);
+        assign(script, store_of(object), key, value);
         return true;
     });
 }
 
 int erase_property(JSContext* context, JSValue object, JSAtom atom) {
     return with_key(context, atom, [&](ScriptInstance& script, std::string_view key) {
-        erase_key(script, store_in(object), key);
+        erase_key(script, store_of(object), key);
         return true;
     });
 }
 
 int list_properties(JSContext* context, JSPropertyEnum** keys, std::uint32_t* count, JSValue object) {
     ScriptInstance& script = ScriptInstance::of(context);
-    if (&store_in(object) != &script.state) script.has_used_game_state = true;
-    const StateValues& values = store_in(object).values();
+    if (&store_of(object) != &script.state) script.has_used_game_state = true;
+    const StateValues& values = store_of(object).values();
     *keys = static_cast<JSPropertyEnum*>(js_mallocz(context, sizeof(JSPropertyEnum) * (values.size() + 1)));
     if (*keys == nullptr) return -1;
     *count = 0;
@@ -131,14 +131,14 @@ std::size_t StateStore::max_bytes() const {
 
 bool StateStore::set(std::string_view key, Sendable value) {
     const auto found = values_.find(key);
-    const bool known = found != values_.end();
-    if (known && found->second == value) return true;
+    const bool exists = found != values_.end();
+    if (exists && found->second == value) return true;
     const std::size_t overhead = key.size() + entry_overhead;
     if (is_public() ? !publish(key, value)
-                    : !try_resize(known ? overhead + found->second.size() : 0, overhead + value.size())) {
+                    : !try_resize(exists ? overhead + found->second.size() : 0, overhead + value.size())) {
         return false;
     }
-    (known ? found : values_.emplace(key, Sendable{}).first)->second = std::move(value);
+    (exists ? found : values_.emplace(key, Sendable{}).first)->second = std::move(value);
     return true;
 }
 

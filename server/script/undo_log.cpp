@@ -18,9 +18,9 @@ void UndoLog::commit() {
 
 void UndoLog::roll_back() {
     // With all the new values gone, the old ones fit as they did.
-    for (const auto& [place, value] : values_) place.first->erase(place.second);
-    for (auto& [place, value] : values_)
-        if (value) std::ignore = place.first->set(place.second, std::move(*value));
+    for (const auto& [store_key, value] : values_) store_key.first->erase(store_key.second);
+    for (auto& [store_key, value] : values_)
+        if (value) std::ignore = store_key.first->set(store_key.second, std::move(*value));
     for (const std::function<void()>& undo : std::views::reverse(actions_)) undo();
     commit();
 }

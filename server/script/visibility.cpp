@@ -32,7 +32,7 @@ bool Visibility::excludes(sim::EntityId entity, sim::EntityId viewer) const {
     return found != restricted_.end() && !std::ranges::binary_search(found->second, viewer);
 }
 
-bool Visibility::look_up(const sim::World& world, sim::EntityId id, sim::EntityId viewer) const {
+bool Visibility::is_hidden_from(const sim::World& world, sim::EntityId id, sim::EntityId viewer) const {
     const sim::Entity* const entity = world.find(id);
     if (entity == nullptr) return excludes(id, viewer);
     if (!excludes(id, viewer) && !excludes(entity->parent, viewer)) return false;

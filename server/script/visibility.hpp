@@ -25,9 +25,9 @@ public:
     // Call before each step.
     void forget_retired(Tick now);
 
-    // A part is hidden with its parent. Players see what they hold or sit in. A spectator is none.
+    // A part is hidden with its parent. Players see what they hold or sit in. For a spectator, `viewer` is none.
     [[nodiscard]] bool hides(const sim::World& world, sim::EntityId entity, sim::EntityId viewer) const {
-        return !restricted_.empty() && look_up(world, entity, viewer);
+        return !restricted_.empty() && is_hidden_from(world, entity, viewer);
     }
     // Those that not everyone sees, with the players who do.
     [[nodiscard]] const std::map<sim::EntityId, std::vector<sim::EntityId>>& restricted() const { return restricted_; }
@@ -36,7 +36,7 @@ public:
     std::set<sim::EntityId> starting;
 
 private:
-    [[nodiscard]] bool look_up(const sim::World& world, sim::EntityId id, sim::EntityId viewer) const;
+    [[nodiscard]] bool is_hidden_from(const sim::World& world, sim::EntityId id, sim::EntityId viewer) const;
     [[nodiscard]] bool excludes(sim::EntityId entity, sim::EntityId viewer) const;
 
     std::map<sim::EntityId, std::vector<sim::EntityId>> restricted_;

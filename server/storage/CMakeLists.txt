@@ -7,8 +7,8 @@ helipad_library(storage
   SOURCES
     room_persistence.cpp
     common/block_file.cpp common/disk.cpp common/proto_values.cpp common/worker_thread.cpp
-    replays/build_id.cpp replays/copying_disk_files.cpp replays/recorded_world.cpp replays/recorder.cpp
-    replays/recording_observer.cpp replays/recording_quota.cpp replays/replay.cpp
+    replays/build_id.cpp replays/copying_disk_files.cpp replays/recorded_world.cpp replays/recording_observer.cpp
+    replays/recording_quota.cpp replays/recording_writer.cpp replays/replay.cpp
     saves/data_folder.cpp saves/read_entities.cpp saves/read_save.cpp saves/read_scripts.cpp saves/reload.cpp
     saves/reload_merge.cpp saves/save_directory.cpp saves/save_reader.cpp saves/spawn_json.cpp
     saves/world_fingerprint.cpp saves/write_save.cpp

@@ -23,9 +23,9 @@ constexpr std::chrono::seconds save_timeout{10};
 
 // How far the writing thread has got with a room's saves.
 struct SaveProgress {
-    std::atomic<std::uint64_t> written = 0;  // the number of the last that is on the disk
-    std::atomic<std::uint64_t> tried = 0;    // and of the last that it has finished with
-    std::atomic<bool> failed = false;        // the last that it tried
+    std::atomic<std::uint64_t> written = 0;    // the number of the last save that reached the disk
+    std::atomic<std::uint64_t> attempted = 0;  // the number of the last save that succeeded or failed
+    std::atomic<bool> failed = false;          // whether that attempt failed
 };
 
 std::int64_t unix_milliseconds_now() {
@@ -91,14 +91,14 @@ struct RoomPersistence::State final : RecordingObserver {
                             [report = progress, number = ++saves_begun, done = std::move(done)](std::string error) {
                                 report->failed = !error.empty();
                                 if (error.empty()) report->written = number;
-                                report->tried = number;
+                                report->attempted = number;
                                 if (done) done(std::move(error));
                             });
     }
 
     // A hung disk reports no error, so a save that takes too long counts as failed.
     void check_overdue_save(Time now) {
-        if (progress->tried >= watched_save) {
+        if (progress->attempted >= watched_save) {
             watched_save = saves_begun;
             overdue_at = now + save_timeout;
         } else if (now >= overdue_at) {
@@ -151,7 +151,7 @@ std::unique_ptr<room::Game> RoomPersistence::start(const formats::LoadedWorld& w
                 fmt::format("with the states in the save of room \"{}\", {}", state.options.room.name, *error));
         if (!state.options.record_folder.empty()) state.start_recording(world, std::move(start));
     } catch (...) {
-        state.release();  // so that nothing saves the game that goes with the exception
+        state.release();  // the exception destroys the game, so nothing may save it
         throw;
     }
     return game;

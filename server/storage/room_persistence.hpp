@@ -57,7 +57,7 @@ public:
     [[nodiscard]] bool is_on_disk(std::uint64_t save) const;
     // Whether the disk holds the game as it is.
     [[nodiscard]] bool is_saved() const;
-    // `done` comes from the writing thread, with an empty error for success. Without a data folder it comes at once.
+    // Calls `done` on the writing thread, with an empty error for success, or at once without a data folder.
     void save(std::function<void(std::string error)> done);
 
     // A room that has expired, or that the operator has closed, ends permanently, and DataFolder::rooms() leaves it

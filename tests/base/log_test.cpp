@@ -10,6 +10,7 @@
 #include <vector>
 
 #include <boost/test/unit_test.hpp>
+#include <nlohmann/json.hpp>
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <unistd.h>
@@ -101,6 +102,15 @@ BOOST_AUTO_TEST_CASE(lines_that_cannot_be_written_are_counted) {
     start();
     push(3);
     BOOST_TEST(eventually([&] { return queue->dropped() == 3; }));
+}
+
+BOOST_AUTO_TEST_CASE(a_json_log_line_holds_any_text) {
+    const std::chrono::system_clock::time_point time(std::chrono::milliseconds(86'400'250));
+    BOOST_TEST(json_log_line(time, LogLevel::warning, "", "hello") ==
+               R"({"time":"1970-01-02T00:00:00.250Z","level":"warning","message":"hello"})");
+    const auto line = nlohmann::json::parse(json_log_line(time, LogLevel::info, "a\"b", "\"}\n\xff é"));
+    BOOST_TEST(line["room"].get<std::string>() == "a\"b");
+    BOOST_TEST(line["message"].get<std::string>() == "\"}\\u000a\\xff é");
 }
 
 BOOST_AUTO_TEST_SUITE_END()

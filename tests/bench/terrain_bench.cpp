@@ -57,10 +57,10 @@ void measure_map(const char* name, std::size_t side, const std::string& pattern)
 }
 
 void measure_walking(const char* name, const sim::EntityDef& floor) {
-    constexpr int walkers = 200;
+    constexpr int characters = 200;
     constexpr int ticks = 2400;
     sim::World world(scenes::world_of({floor}, {0, 1, 0}));
-    std::vector<sim::EntityId> ids(walkers);
+    std::vector<sim::EntityId> ids(characters);
     for (sim::EntityId& id : ids) id = world.add_character("walker").value_or(sim::EntityId::none);
     const double seconds = cpu_seconds([&] {
         for (int tick = 0; tick < ticks; ++tick) {
@@ -70,7 +70,7 @@ void measure_walking(const char* name, const sim::EntityDef& floor) {
             world.step();
         }
     });
-    std::printf("walking on %s: %.2f us a character a tick\n", name, seconds / walkers / ticks * 1e6);
+    std::printf("walking on %s: %.2f us a character a tick\n", name, seconds / characters / ticks * 1e6);
 }
 
 }  // namespace

@@ -63,12 +63,12 @@ BOOST_FIXTURE_TEST_CASE(rooms_are_made_listed_and_closed, AdminFixture) {
 }
 
 BOOST_FIXTURE_TEST_CASE(a_player_is_listed_and_removed_whatever_its_name, AdminFixture) {
-    const WebSocketClient guest(server.port, {{"name", "a/b 100%é"}});
+    const WebSocketClient client(server.port, {{"name", "a/b 100%é"}});
     BOOST_TEST(admin("GET", "/rooms/world/players").json()["players"][0]["name"].get<std::string>() == "a/b 100%é");
     const std::string name = "a%2Fb%20100%25%C3%A9";
     BOOST_TEST(error("DELETE", "/rooms/world/entities/" + name) == "409 not_allowed");
     BOOST_TEST(admin("DELETE", "/rooms/world/players/" + name).status == 200);
-    BOOST_TEST(guest.goodbye_reason() == "REMOVED");
+    BOOST_TEST(client.goodbye_reason() == "REMOVED");
     BOOST_TEST(error("DELETE", "/rooms/world/players/" + name) == "404 no_such_player");
 }
 

@@ -43,9 +43,9 @@ struct FaultFixture {
     }
     // How often the script has seen this player.
     static std::string play_once(const ServerProcess& server, const Json& join) {
-        WebSocketClient guest(server.port, join);
-        const std::string visits = json_field(guest.socket().wait_for("\"visits\""), "arg");
-        guest.leave();
+        WebSocketClient client(server.port, join);
+        const std::string visits = json_field(client.socket().wait_for("\"visits\""), "arg");
+        client.leave();
         return visits;
     }
     static double metric(const ServerProcess& server, const std::string& name) {

@@ -59,13 +59,13 @@ BOOST_AUTO_TEST_CASE(each_world_has_a_room_and_one_variable_can_name_them_all) {
     BOOST_TEST(WebSocketClient(ServerProcess::wait_for_port(single), Json::object()).welcome("room") == "comma");
 }
 
-BOOST_AUTO_TEST_CASE(a_save_reloads_every_room_of_its_world) {
+BOOST_AUTO_TEST_CASE(an_edit_reloads_every_room_of_its_world) {
     const ServerProcess server(heliport, {"--watch", "--max-rooms", "2"});
     const WebSocketClient ada(server.port, {{"name", "ada"}});
     const WebSocketClient bob(server.port, {{"name", "bob"}, {"create", ""}});
     std::ignore = server.files.write("world.toml", "gravity = -1\n" + std::string(heliport));
-    for (const WebSocketClient* guest : {&ada, &bob})
-        BOOST_TEST(json_field(guest->socket().wait_for("welcome"), "gravity") == "-1");
+    for (const WebSocketClient* client : {&ada, &bob})
+        BOOST_TEST(json_field(client->socket().wait_for("welcome"), "gravity") == "-1");
 }
 
 BOOST_AUTO_TEST_CASE(a_room_that_cannot_be_saved_is_not_closed) {

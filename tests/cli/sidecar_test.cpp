@@ -50,17 +50,17 @@ public:
                             {"AGONES_SDK_HTTP_PORT=" + std::to_string(port_)});
     }
 
-    [[nodiscard]] bool hears(const std::string& request) const {
+    [[nodiscard]] bool receives(const std::string& request) const {
         return eventually([&] {
             const std::scoped_lock lock(mutex_);
-            return std::ranges::count(heard_, request) > 0;
+            return std::ranges::count(received_, request) > 0;
         });
     }
 
     void set_game_server(const Json& object) {
         const std::scoped_lock lock(mutex_);
         game_server_ = object.dump();
-        heard_.clear();
+        received_.clear();
     }
 
 private:
@@ -72,7 +72,7 @@ private:
             ' ');
         if (!body.empty()) ::recv(peer, body.data(), body.size(), MSG_WAITALL);
         const std::scoped_lock lock(mutex_);
-        heard_.push_back(head.substr(0, head.find("HTTP/")) + body);
+        received_.push_back(head.substr(0, head.find("HTTP/")) + body);
         const std::string answer =
             fmt::format("HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n{:x}\r\n{}\r\n0\r\n\r\n",
                         game_server_.size(), game_server_);
@@ -82,7 +82,7 @@ private:
     int listener_;
     std::uint16_t port_ = 0;
     mutable std::mutex mutex_;
-    std::vector<std::string> heard_;
+    std::vector<std::string> received_;
     std::string game_server_ = "{}";
     std::thread thread_;
 };
@@ -94,15 +94,15 @@ BOOST_AUTO_TEST_CASE(a_server_waits_for_its_sidecar_is_used_and_shuts_down) {
     const std::uint16_t port = ServerProcess::wait_for_port(server);
     BOOST_TEST(eventually([&] { return contains(server.errors(), "waiting for the Agones sidecar"); }));
     start();
-    BOOST_TEST(hears("POST /ready {}"));
-    BOOST_TEST(hears("POST /health {}"));
+    BOOST_TEST(receives("POST /ready {}"));
+    BOOST_TEST(receives("POST /health {}"));
 
     WebSocketClient ada(port, {{"name", "ada"}});
-    BOOST_TEST(hears("POST /allocate {}"));
-    BOOST_TEST(hears(R"(PATCH /v1beta1/counters/players {"count":"1"})"));
+    BOOST_TEST(receives("POST /allocate {}"));
+    BOOST_TEST(receives(R"(PATCH /v1beta1/counters/players {"count":"1"})"));
     ada.leave();
     BOOST_TEST(server.wait() == 0);
-    BOOST_TEST(hears("POST /shutdown {}"));
+    BOOST_TEST(receives("POST /shutdown {}"));
 }
 
 BOOST_AUTO_TEST_CASE(a_server_in_use_hears_of_a_second_allocation_and_of_an_update) {
@@ -110,14 +110,14 @@ BOOST_AUTO_TEST_CASE(a_server_in_use_hears_of_a_second_allocation_and_of_an_upda
     Process server = start_game({});
     const WebSocketClient ada(ServerProcess::wait_for_port(server), {{"name", "ada"}});
     const std::string count = R"(PATCH /v1beta1/counters/players {"count":"1"})";
-    BOOST_TEST(hears(count));
+    BOOST_TEST(receives(count));
     Json object{{"status", {{"state", "Allocated"}}}};
     object["object_meta"]["annotations"]["agones.dev/last-allocated"] = "2026-03-14T09:26:53.589793238Z";
     set_game_server(object);
-    BOOST_TEST(hears(count));
+    BOOST_TEST(receives(count));
     object["object_meta"]["labels"]["helipad-retiring"] = "true";
     set_game_server(object);
-    BOOST_TEST(hears(R"(PATCH /v1beta1/counters/players {"capacity":"1"})"));
+    BOOST_TEST(receives(R"(PATCH /v1beta1/counters/players {"capacity":"1"})"));
 }
 
 BOOST_AUTO_TEST_CASE(a_sidecar_that_hangs_stops_neither_the_game_nor_its_end) {

@@ -7,12 +7,12 @@
 
 namespace helipad::testing {
 
-// A parser of ours, and what becomes of its result.
+// One of our parsers, with the code that uses its result.
 struct FuzzTarget {
     std::string_view name;
     // Inputs that it accepts.
     std::vector<std::string> (*seeds)();
-    // False if it refused the input in good order. To crash, hang or throw is a finding.
+    // False if it rejected the input cleanly. A crash, a hang or an exception is a bug.
     bool (*run)(std::string_view input);
 };
 

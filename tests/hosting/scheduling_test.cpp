@@ -10,7 +10,6 @@
 #include "server/hosting/load_balance.hpp"
 #include "server/hosting/memory.hpp"
 #include "server/hosting/tick_schedule.hpp"
-#include "server/net/waiting_list.hpp"
 #include "tests/support/process.hpp"
 
 namespace helipad::testing {
@@ -18,7 +17,6 @@ namespace {
 
 using namespace std::chrono_literals;
 using hosting::TickSchedule;
-using net::WaitingList;
 
 struct TickRun {
     int ticks = 0;
@@ -117,7 +115,7 @@ std::vector<std::size_t> rebalanced(std::vector<hosting::RoomPlacement> rooms, s
 
 BOOST_AUTO_TEST_SUITE(load_balance)
 
-BOOST_AUTO_TEST_CASE(a_room_answers_only_for_its_share, *boost::unit_test::tolerance(1e-9)) {
+BOOST_AUTO_TEST_CASE(a_room_is_charged_only_its_share_of_the_load, *boost::unit_test::tolerance(1e-9)) {
     const std::vector demands{2.7, 0.01, 0.02};
     BOOST_TEST(hosting::fair_load(demands, 2.7) == 2.73);
     BOOST_TEST(hosting::fair_load(demands, 0.02) == 0.05);
@@ -188,45 +186,6 @@ BOOST_AUTO_TEST_CASE(a_new_room_is_refused_before_a_running_one) {
     const hosting::MemoryLimit limit{.total = 600, .used = 520};
     BOOST_TEST(!hosting::has_headroom(limit, hosting::MemoryUse::new_room));
     BOOST_TEST(hosting::has_headroom(limit, hosting::MemoryUse::running_room));
-}
-
-BOOST_AUTO_TEST_SUITE_END()
-
-struct WaitingListFixture {
-    WaitingList::Ticket add(const std::string& host, const std::string& name, Duration at = {}) {
-        return list.add(host, Time(at), [this, name](WaitingList::EvictionCause cause) {
-            evicted += name + (cause == WaitingList::EvictionCause::timed_out ? " late;" : " crowded;");
-        });
-    }
-
-    WaitingList list{3, 10s};
-    std::string evicted;
-};
-
-BOOST_FIXTURE_TEST_SUITE(waiting_list, WaitingListFixture)
-
-BOOST_AUTO_TEST_CASE(entries_expire_at_their_deadlines_unless_removed) {
-    const auto first = add("a", "first", 0s);
-    add("a", "second", 1s);
-    add("b", "third", 2s);
-    list.remove(first);
-    list.remove(first);
-    list.expire(Time(11s));
-    BOOST_TEST(evicted == "second late;");
-    BOOST_TEST(list.size() == 1U);
-}
-
-BOOST_AUTO_TEST_CASE(a_flood_pushes_out_only_itself) {
-    add("home", "player");
-    for (const char* name : {"1", "2", "3", "4", "5"}) add("flood", name);
-    BOOST_TEST(evicted == "1 crowded;2 crowded;3 crowded;");
-}
-
-BOOST_AUTO_TEST_CASE(a_new_host_takes_the_place_of_the_oldest) {
-    for (const char* name : {"1", "2", "3"}) add("stalled", name);
-    add("home", "player");
-    BOOST_TEST(evicted == "1 crowded;");
-    BOOST_TEST(list.size() == 3U);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

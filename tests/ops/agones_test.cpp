@@ -17,7 +17,7 @@ using namespace std::chrono_literals;
 // A lifecycle on a virtual clock, beside a sidecar that writes down what it accepts.
 struct LifecycleFixture {
     void run(Duration time) {
-        heard.clear();
+        received.clear();
         for (const Time end = now + time; now < end; now += 100ms) {
             if (server) lifecycle.update_status(*server, now);
             while (const auto call = lifecycle.next_request(now)) answer(*call);
@@ -26,7 +26,7 @@ struct LifecycleFixture {
 
     void answer(const ops::agones::SdkRequest& call) {
         if (!sidecar_up || (call.method == "PATCH" && !has_counter)) return lifecycle.on_failure(call, now);
-        heard.push_back(call.method == "PATCH" ? call.body : call.path);
+        received.push_back(call.method == "PATCH" ? call.body : call.path);
         if (call.path == "/allocate") allocate();
         lifecycle.on_success(call, game_server.dump(), now);
     }
@@ -36,7 +36,7 @@ struct LifecycleFixture {
         game_server["object_meta"]["annotations"]["agones.dev/last-allocated"] = std::to_string(++allocations);
     }
 
-    [[nodiscard]] long times(const char* what) const { return std::ranges::count(heard, what); }
+    [[nodiscard]] long times(const char* what) const { return std::ranges::count(received, what); }
 
     ops::agones::Lifecycle lifecycle{60s};
     Time now = Time{} + 1h;
@@ -45,15 +45,15 @@ struct LifecycleFixture {
     bool has_counter = true;
     nlohmann::json game_server{{"status", {{"state", "Ready"}}}};
     int allocations = 0;
-    std::vector<std::string> heard;
+    std::vector<std::string> received;
 };
 
 BOOST_FIXTURE_TEST_SUITE(agones, LifecycleFixture)
 
-BOOST_AUTO_TEST_CASE(it_beats_while_loading_and_is_ready_only_afterwards) {
+BOOST_AUTO_TEST_CASE(it_reports_health_while_loading_and_is_ready_only_afterwards) {
     server.reset();
     run(10s);
-    BOOST_TEST(heard == std::vector<std::string>(5, "/health"));
+    BOOST_TEST(received == std::vector<std::string>(5, "/health"));
     server = {.capacity = 8};
     run(10s);
     BOOST_TEST(times("/ready") == 1);
@@ -62,18 +62,18 @@ BOOST_AUTO_TEST_CASE(it_beats_while_loading_and_is_ready_only_afterwards) {
     BOOST_TEST(times("/allocate") == 0);
 }
 
-BOOST_AUTO_TEST_CASE(a_late_sidecar_hears_everything_in_order) {
+BOOST_AUTO_TEST_CASE(a_late_sidecar_receives_everything_in_order) {
     sidecar_up = false;
     server->players = 2;
     run(30s);
     sidecar_up = true;
     run(1s);
-    BOOST_TEST(heard == (std::vector<std::string>{"/health", "/ready", "/allocate", R"({"capacity":"8"})",
-                                                  R"({"count":"2"})"}),
+    BOOST_TEST(received == (std::vector<std::string>{"/health", "/ready", "/allocate", R"({"capacity":"8"})",
+                                                     R"({"count":"2"})"}),
                boost::test_tools::per_element());
 }
 
-BOOST_AUTO_TEST_CASE(the_beat_stops_with_the_tick_or_with_the_network_thread) {
+BOOST_AUTO_TEST_CASE(health_reports_stop_with_the_tick_or_with_the_network_thread) {
     server->healthy = false;
     run(10s);
     BOOST_TEST(times("/health") == 0);
@@ -157,7 +157,7 @@ BOOST_AUTO_TEST_CASE(a_server_that_an_update_waits_for_offers_no_space_and_keeps
     BOOST_TEST(lifecycle.finished(now));
 }
 
-BOOST_AUTO_TEST_CASE(a_draining_server_beats_on_offers_no_space_and_finishes_when_empty) {
+BOOST_AUTO_TEST_CASE(a_draining_server_stays_healthy_offers_no_space_and_finishes_when_empty) {
     server->players = 3;
     run(5s);
     server->draining = true;

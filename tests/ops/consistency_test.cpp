@@ -1,4 +1,3 @@
-#include <chrono>
 #include <regex>
 #include <set>
 #include <string>
@@ -9,7 +8,6 @@
 #include <nlohmann/json.hpp>
 
 #include "server/base/disk_files.hpp"
-#include "server/base/log.hpp"
 #include "server/ops/admin/admin.hpp"
 #include "server/ops/agones/lifecycle.hpp"
 #include "server/ops/metrics/exposition.hpp"
@@ -26,16 +24,7 @@ std::string project_file(const std::string& path) {
     return read_text_file(HELIPAD_SOURCE_DIR "/" + path, 1'000'000);
 }
 
-BOOST_AUTO_TEST_SUITE(texts)
-
-BOOST_AUTO_TEST_CASE(a_json_log_line_holds_any_text) {
-    const std::chrono::system_clock::time_point time(std::chrono::milliseconds(86'400'250));
-    BOOST_TEST(json_log_line(time, LogLevel::warning, "", "hello") ==
-               R"({"time":"1970-01-02T00:00:00.250Z","level":"warning","message":"hello"})");
-    const auto line = nlohmann::json::parse(json_log_line(time, LogLevel::info, "a\"b", "\"}\n\xff é"));
-    BOOST_TEST(line["room"].get<std::string>() == "a\"b");
-    BOOST_TEST(line["message"].get<std::string>() == "\"}\\u000a\\xff é");
-}
+BOOST_AUTO_TEST_SUITE(consistency)
 
 BOOST_AUTO_TEST_CASE(openapi_describes_exactly_the_routes) {
     const auto description = nlohmann::json::parse(ops::admin::openapi());

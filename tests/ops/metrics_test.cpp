@@ -23,14 +23,14 @@ struct NullLink final : room::Link {
 void play_a_room(ops::MetricsRegistry& registry) {
     NullLink link;
     room::Room room(formats::parse_world("name = 'w'", "w.toml").def, {.make_token = [] { return "token"; }});
-    ops::RoomMetrics meter(registry, "w", room);
+    ops::RoomMetrics metrics(registry, "w", room);
     const room::ConnectionId client = room.connect(link, room::Encoding::json, {});
     room.receive(client, R"({"join": {"name": "ada"}})", {});
     room.receive(client, R"({"no_such_message": {}})", {});
     room.tick({});
     for (const Duration took : {Duration(1ms), Duration(16ms), Duration(17ms)}) {
-        meter.on_tick(took);
-        meter.report({});
+        metrics.on_tick(took);
+        metrics.report({});
     }
 }
 

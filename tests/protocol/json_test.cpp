@@ -13,7 +13,7 @@ std::string reprinted(std::string_view text) {
     return problem ? *problem : to_json(message);
 }
 
-BOOST_AUTO_TEST_SUITE(text_form)
+BOOST_AUTO_TEST_SUITE(json_form)
 
 BOOST_AUTO_TEST_CASE(numbers_are_unquoted_and_zeros_are_printed) {
     BOOST_TEST(reprinted(R"({"event":{"tick":"4294967296","boarded":{"player":7.0}}})") ==
@@ -40,7 +40,7 @@ BOOST_AUTO_TEST_CASE(an_unknown_field_is_named) {
     BOOST_TEST(reprinted(R"({"evnt":{}})").find("evnt") != std::string::npos);
 }
 
-BOOST_AUTO_TEST_CASE(text_cannot_steer_a_terminal) {
+BOOST_AUTO_TEST_CASE(text_cannot_control_a_terminal) {
     BOOST_TEST(printable("港 \x1b[2J\n\xff\xe2\x80\xae!") == R"(港 \u001b[2J\u000a\xff\u202e!)");
 }
 

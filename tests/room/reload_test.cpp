@@ -7,14 +7,14 @@ namespace {
 
 BOOST_AUTO_TEST_SUITE(reloading)
 
-BOOST_AUTO_TEST_CASE(a_walker_walks_on_under_the_new_rules_with_a_new_id) {
-    JsonRoom scene;
-    const JsonClient& ada = scene.join("ada");
-    scene.send_json(ada, R"({"steer":{"x":-1}})");
-    scene.run(60);
-    reload(scene.room, "[character]\nwalk_speed = 2\n" + ground_toml(), scene.now);
-    scene.run(60);
-    BOOST_TEST(scene.position("ada").x == -7, boost::test_tools::tolerance(1e-6));
+BOOST_AUTO_TEST_CASE(a_character_walks_on_under_the_new_rules_with_a_new_id) {
+    JsonRoom fixture;
+    const JsonClient& ada = fixture.join("ada");
+    fixture.send_json(ada, R"({"steer":{"x":-1}})");
+    fixture.run(60);
+    reload(fixture.room, "[character]\nwalk_speed = 2\n" + ground_toml(), fixture.now);
+    fixture.run(60);
+    BOOST_TEST(fixture.position("ada").x == -7, boost::test_tools::tolerance(1e-6));
     BOOST_TEST(ada.all(&v1::ServerMessage::welcome).at(1).entity() == 4U);
     BOOST_TEST(ada.sees("ground")->id() == 1U);
     BOOST_TEST(!ada.sees("craft"));
@@ -27,38 +27,38 @@ BOOST_AUTO_TEST_CASE(a_rider_keeps_its_place_on_a_deck_that_keeps_its_phase) {
                    height) +
                deck_toml("follow = { path = 'p', speed = 3, cubic = false }");
     };
-    JsonRoom scene(toml(0));
-    scene.join("ada");
-    scene.run(120);
-    reload(scene.room, toml(7), scene.now);
-    scene.run(60);
-    BOOST_TEST(distance(scene.position("ada"), {12, 7.25, 0}) < 0.03);
+    JsonRoom fixture(toml(0));
+    fixture.join("ada");
+    fixture.run(120);
+    reload(fixture.room, toml(7), fixture.now);
+    fixture.run(60);
+    BOOST_TEST(distance(fixture.position("ada"), {12, 7.25, 0}) < 0.03);
 }
 
 BOOST_AUTO_TEST_CASE(a_flight_goes_on_as_if_nothing_had_happened) {
     const auto height = [](bool reloads) {
-        JsonRoom scene;
-        const JsonClient& ada = scene.join("ada");
-        scene.send_json(ada, R"({"ride":{}})");
-        scene.send_json(ada, R"({"steer":{"y":1}})");
-        scene.run(120);
-        if (reloads) reload(scene.room, helicopter_toml("[50, 0.75, 0]") + ground_toml(), scene.now);
-        scene.run(120);
-        return scene.position("ada");
+        JsonRoom fixture;
+        const JsonClient& ada = fixture.join("ada");
+        fixture.send_json(ada, R"({"ride":{}})");
+        fixture.send_json(ada, R"({"steer":{"y":1}})");
+        fixture.run(120);
+        if (reloads) reload(fixture.room, helicopter_toml("[50, 0.75, 0]") + ground_toml(), fixture.now);
+        fixture.run(120);
+        return fixture.position("ada");
     };
     BOOST_TEST(height(false).y > 10);
     BOOST_TEST(distance(height(true), height(false)) < 0.001);
 }
 
 BOOST_AUTO_TEST_CASE(a_pilot_whose_helicopter_is_gone_is_on_foot_and_a_dropped_player_can_still_resume) {
-    JsonRoom scene;
-    const JsonClient& ada = scene.join("ada");
-    scene.send_json(ada, R"({"ride":{}})");
-    scene.room.disconnect(ada.id, room::DisconnectReason::dropped);
-    reload(scene.room, ground_toml(), scene.now);
+    JsonRoom fixture;
+    const JsonClient& ada = fixture.join("ada");
+    fixture.send_json(ada, R"({"ride":{}})");
+    fixture.room.disconnect(ada.id, room::DisconnectReason::dropped);
+    reload(fixture.room, ground_toml(), fixture.now);
     const JsonClient& again =
-        scene.connect(fmt::format(R"({{"join":{{"resume":"{}"}}}})", ada.welcome().resume_token()));
-    scene.run(60);
+        fixture.connect(fmt::format(R"({{"join":{{"resume":"{}"}}}})", ada.welcome().resume_token()));
+    fixture.run(60);
     BOOST_TEST(again.sees("ada")->stance() == "grounded");
     BOOST_TEST(again.sees("ada")->id() == again.welcome().entity());
 }

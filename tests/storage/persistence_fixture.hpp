@@ -187,7 +187,7 @@ struct ReplayRun {
 
     CapturedLog storage_log;
     std::unique_ptr<room::Game> game;
-    storage::Replay::ReplayResult result;
+    storage::Replay::Result result;
 };
 
 }  // namespace helipad::testing

@@ -15,15 +15,16 @@ inline bool matches_server(const TestClient& test_client, const sim::World& worl
     const auto gap = [&](const sim::Entity& entity) {
         return distance(entity.bounds, viewer->pose.position) - world.def().interest_radius;
     };
-    const auto is_right = [&](const client::SceneEntity& seen) {
+    const auto matches_entity = [&](const client::SceneEntity& seen) {
         const sim::Entity* real = world.find(sim::EntityId{seen.id});
         return real != nullptr && gap(*real) <= 2 && distance(seen.pose.position, real->pose.position) < 0.01 &&
                angle_between(seen.pose.rotation, real->pose.rotation) < 0.0087 && seen.seat == real->seat;
     };
-    const auto is_known = [&](const sim::Entity* real) {
+    const auto is_present_if_in_range = [&](const sim::Entity* real) {
         return gap(*real) > 0 || scene.find(static_cast<std::uint32_t>(real->id)) != nullptr;
     };
-    return std::ranges::all_of(scene.entities, is_right) && std::ranges::all_of(world.entities(), is_known);
+    return std::ranges::all_of(scene.entities, matches_entity) &&
+           std::ranges::all_of(world.entities(), is_present_if_in_range);
 }
 
 }  // namespace helipad::testing

@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
-// Clients on loopback that share no code with the server, and can be as rude as a test needs. They throw when what
-// they wait for does not come.
+// Clients on loopback that share no code with the server, and can break the protocol when a test needs it. They throw
+// when what they wait for does not come.
 namespace helipad::testing {
 
 class Socket {

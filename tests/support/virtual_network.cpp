@@ -107,8 +107,8 @@ void VirtualNetwork::run(double seconds) {
     run_until([] { return false; }, seconds);
 }
 
-bool VirtualNetwork::run_until(const std::function<bool()>& done, double most_seconds) {
-    for (const Time end = now_ + from_seconds(most_seconds); now_ < end && !done();) step();
+bool VirtualNetwork::run_until(const std::function<bool()>& done, double max_seconds) {
+    for (const Time end = now_ + from_seconds(max_seconds); now_ < end && !done();) step();
     return done();
 }
 

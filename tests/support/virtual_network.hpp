@@ -26,7 +26,7 @@ struct NetworkPath {
     bool disconnected = false;          // nothing passes
     bool upstream_blocked = false;      // nothing reaches the server
     int address = 0;                    // changing it breaks the connections made before
-    // May change, or by emptying it drop, a packet on its way to the client.
+    // May change a packet on its way to the client, or drop it by emptying it.
     std::function<void(std::string&)> tamper;
 
     std::uint64_t bytes_down = 0;
@@ -61,8 +61,8 @@ public:
 
     void run(double seconds);
     // False if it is still untrue after that long.
-    bool run_until(const std::function<bool()>& done, double most_seconds);
-    // Two milliseconds, which is no whole part of a tick or a frame.
+    bool run_until(const std::function<bool()>& done, double max_seconds);
+    // Advances two milliseconds, which divides neither a tick nor a frame evenly.
     void step();
 
     [[nodiscard]] Time now() const { return now_; }

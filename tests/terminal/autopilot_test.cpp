@@ -68,7 +68,7 @@ struct AutopilotFixture : testing::TestScene {
         body.velocity += (force / spec.mass - up_axis * gravity) * step;
         body.pose.position += body.velocity * step;
         if (body.pose.position.y >= spec.size.y / 2) return;
-        if (!touchdown && autopilot->phase() == Autopilot::FlightPhase::parked) touchdown = body.velocity;
+        if (!touchdown && autopilot->phase() == Autopilot::Phase::parked) touchdown = body.velocity;
         body.pose.position.y = spec.size.y / 2;
         body.velocity = {};
     }

@@ -12,7 +12,7 @@ namespace {
 
 using namespace helipad::testing;
 
-// A player beside one entity, named "thing", whose script can `note` what it hears.
+// A player beside one entity, named "thing", whose script can `note` the callbacks that it receives.
 struct ScriptedPlayFixture {
     ScriptedPlayFixture(std::string_view kind, const std::string& keys, const std::string& source)
         : network(world_from(ground_toml() + entity_toml("thing", kind, "[1, 1, 1]", "[0, 0.5, -2]", keys) +

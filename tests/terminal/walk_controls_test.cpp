@@ -22,7 +22,7 @@ struct WalkControlsFixture {
     }
 
     WalkControls walk_controls;
-    WalkControls::WalkInput steering;
+    WalkControls::Input steering;
     Stance stance = Stance::grounded;
     Time now{100s};
     Vec3 position;

@@ -14,12 +14,12 @@ struct PredictedBody {
     Pose in_world;
 };
 
-// What the client needs of prediction, apart from the physics behind it. Games only call make_predictor().
+// The interface to prediction, which keeps the physics out of the client. Games only call make_predictor().
 class Predictor {
 public:
     virtual ~Predictor() = default;
 
-    // Starts afresh. This and correct() throw BadMessage.
+    // Resets the prediction. This and correct() throw BadMessage.
     virtual void start(const v1::Welcome& welcome) = 0;
     // The inputs of a tick, exactly as they are or will be sent. A later call for that tick replaces them.
     virtual void set_inputs(const v1::InputFrame& frame) = 0;

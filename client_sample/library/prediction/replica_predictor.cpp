@@ -40,9 +40,9 @@ public:
 
     void set_inputs(const v1::InputFrame& frame) override {
         const auto tick = static_cast<Tick>(frame.tick());
-        v1::InputFrame& known = frames_[tick];
-        if (known.SerializeAsString() == frame.SerializeAsString()) return;
-        known = frame;
+        v1::InputFrame& stored = frames_[tick];
+        if (stored.SerializeAsString() == frame.SerializeAsString()) return;
+        stored = frame;
         const auto valid_steps = static_cast<std::size_t>(std::max<Tick>(0, tick - base_tick_) + 1);
         if (steps_.size() > valid_steps) {
             steps_.resize(valid_steps);
@@ -62,9 +62,9 @@ public:
         const sim::MovementState movement = movement_from(state);
         if (!restore(tick, movement, held_)) return;
         const sim::Entity* vehicle = replica().vehicle();
-        const RemoteEntity* known = vehicle != nullptr ? world.find(static_cast<std::uint32_t>(vehicle->id)) : nullptr;
-        const bool pilots = known != nullptr && vehicle->def->kind == sim::EntityKind::helicopter &&
-                            !known->description->scripted() && movement.vehicle == vehicle->id && movement.seat == 0;
+        const RemoteEntity* remote = vehicle != nullptr ? world.find(static_cast<std::uint32_t>(vehicle->id)) : nullptr;
+        const bool pilots = remote != nullptr && vehicle->def->kind == sim::EntityKind::helicopter &&
+                            !remote->description->scripted() && movement.vehicle == vehicle->id && movement.seat == 0;
         if (vehicle == nullptr || pilots) steps_.push_back({movement, held_, body()});
     }
 
@@ -145,10 +145,10 @@ private:
     Tick max_prediction_ticks_ = 0;
 
     Tick base_tick_ = -1;                    // of the last authoritative state
-    HeldInputs held_;                        // as of then
+    HeldInputs held_;                        // at that tick
     std::map<Tick, v1::InputFrame> frames_;  // from then on
     std::vector<PredictedStep> steps_;       // one for each tick from then on
-    bool replica_is_current_ = false;        // it stands at the last step
+    bool replica_is_current_ = false;        // the replica is at the last step
 };
 
 }  // namespace

@@ -109,10 +109,10 @@ std::shared_ptr<const Path> path_from(const v1::Path& path, const Terrain& terra
     }
     std::weak_ptr<const Path>& cached = baked[path.SerializeAsString()];
     if (auto shared = cached.lock(); shared && shared->plane == plane) return shared;
-    auto made =
+    auto baked_path =
         std::make_shared<const Path>(path.name(), plane, std::move(anchors), require_positive(path.bake_interval()));
-    cached = made;
-    return made;
+    cached = baked_path;
+    return baked_path;
 }
 
 TileLayer layer_from(const v1::TileLayer& layer, const Terrain& terrain) {

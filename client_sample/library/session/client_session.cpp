@@ -16,7 +16,7 @@ constexpr auto silence_before_resume = 1s;
 constexpr auto welcome_timeout = 4s;
 constexpr auto leave_timeout = 1s;
 constexpr auto keep_alive_interval = 100ms;
-constexpr std::size_t header_allowance = 160;  // with a piece of the stream
+constexpr std::size_t header_allowance = 160;  // includes a stream fragment
 constexpr double loss_threshold = 0.002;
 constexpr std::uint32_t max_tick_rate = 240;
 constexpr std::uint64_t max_tick = std::uint64_t{1} << 53U;
@@ -65,7 +65,7 @@ void ClientSession::update(Time now) {
         // A predicting client keeps each tick's frame open, so that an input shows at once whenever it comes.
         const bool keeps_open = options_.predictor != nullptr;
         const double send_interval = std::max(update_interval_, 1 / options_.send_rate);
-        // Under loss there is time for two more tries.
+        // With packet loss, allow time for two resends.
         const double send_attempts = stats.loss > loss_threshold ? 3 : 1;
         timeline.advance(now, send_attempts * send_interval + (keeps_open ? update_interval_ : 0), stats);
         // The server may have been paused, and would refuse what the clock alone suggests.
@@ -92,7 +92,7 @@ void ClientSession::receive(Time now) {
         if (!packet) break;
         stats.bytes_received += packet->size();
         handle_packet(*packet, now);
-        // One header can acknowledge only so many.
+        // Acknowledge before the ack window overflows.
         if (std::cmp_greater_equal(connection_.channel.unacknowledged(), protocol::ack_window / 2)) send_packet(now);
     }
     stats.round_trip = connection_.channel.round_trip();
@@ -221,7 +221,7 @@ void ClientSession::check_connection(Time now) {
 }
 
 void ClientSession::open_connection(Time now) {
-    // The welcome's resume token is no concern here: a dialer goes back only to the server that gave it.
+    // The resume token needs no check here: a dialer reconnects only to the server that issued it.
     const v1::Join& given = options_.join;
     if (!given.password().empty() || !given.token().empty() || !given.resume().empty()) {
         if (const auto reason = reconnector_.transport().why_no_secrets()) {

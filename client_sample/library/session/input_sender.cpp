@@ -34,8 +34,8 @@ void InputSender::enqueue(v1::ClientMessage message, Tick tick) {
 void InputSender::set_limits(const v1::Welcome& welcome) {
     // The server's buckets outlast a resume, so unchanged ones must not be refilled here.
     const std::string limits = welcome.limits().SerializeAsString() + std::to_string(welcome.tick_rate());
-    if (std::exchange(limits_, limits) != limits)
-        buckets_ = protocol::RateLimiter(welcome.limits(), welcome.tick_rate());
+    if (std::exchange(serialized_limits_, limits) != limits)
+        rate_limiter_ = protocol::RateLimiter(welcome.limits(), welcome.tick_rate());
 }
 
 void InputSender::start(const v1::Welcome& welcome) {
@@ -146,7 +146,7 @@ bool InputSender::add_to_open_frame(const v1::ClientMessage& input) {
         for (const v1::InputFrame& frame : unacked_frames_) in_flight += frame.ByteSizeLong() + frame_overhead;
         if (same != inputs.end() && is_held(input)) {
             inputs.erase(same);  // its token passes to the newer one
-        } else if ((is_held(input) && in_flight > max_bytes_in_flight) || !buckets_.take(input, open_tick_)) {
+        } else if ((is_held(input) && in_flight > max_bytes_in_flight) || !rate_limiter_.take(input, open_tick_)) {
             return false;
         }
     }

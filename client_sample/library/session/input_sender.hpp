@@ -63,11 +63,11 @@ private:
 
     bool thin_inputs_;
     FrameListener listener_;
-    protocol::RateLimiter buckets_;
-    std::string limits_;  // what the buckets were made from
+    protocol::RateLimiter rate_limiter_;
+    std::string serialized_limits_;  // what the rate limiter was built from
 
     std::deque<std::pair<Tick, v1::ClientMessage>> queued_;
-    std::deque<v1::ClientMessage> pending_;  // inputs that wait for a token or for room
+    std::deque<v1::ClientMessage> pending_;  // inputs that wait for the rate limit, or for space in a frame
     std::map<protocol::MessageKind, v1::ClientMessage> last_held_;
 
     Tick open_tick_ = 0;

@@ -25,7 +25,7 @@ public:
         transport_.reset();
         attempts_.clear();
     }
-    // Set once another try is known to be useless.
+    // Set once a connection has been rejected, so that retrying is useless.
     [[nodiscard]] const std::optional<std::string>& rejection() const { return rejection_; }
 
 private:

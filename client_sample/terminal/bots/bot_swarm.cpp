@@ -32,32 +32,32 @@ BotSwarm::BotSwarm(client::Dialer dialer, std::size_t count, std::string name, v
     : dialer_(std::move(dialer)), count_(count), name_(std::move(name)), base_join_(std::move(base_join)) {}
 
 void BotSwarm::join_bots(Time now) {
-    if (base_join_.has_create() && settled_ > 0) {
+    if (base_join_.has_create() && first_joining_ > 0) {
         base_join_.clear_create();
         base_join_.set_room(bots_.front().client->welcome().room());
     }
     const std::size_t joining_limit = base_join_.has_create() ? 1 : max_joining;
-    while (!failure_ && bots_.size() < count_ && bots_.size() < settled_ + joining_limit) {
+    while (!failure_ && bots_.size() < count_ && bots_.size() < first_joining_ + joining_limit) {
         client::ClientOptions options{.send_rate = bot_frame_rate,
-                                      .thin_inputs = false};  // even a steer that repeats is load
+                                      .thin_inputs = false};  // repeated steers are part of the load
         options.join = base_join_;
         options.join.set_name(fmt::format("{}-{}", name_, bots_.size()));
         options.join.set_predict(true);
         bots_.push_back({std::make_unique<client::Client>(order_.next(dialer_), std::move(options), now), now});
         bots_.back().client->ride();
     }
-    for (std::size_t index = settled_; index < bots_.size(); ++index) {
+    for (std::size_t index = first_joining_; index < bots_.size(); ++index) {
         Bot& bot = bots_[index];
         poll(bot, now);
-        if (index == settled_ && (has_ended(*bot.client) || bot.client->stats().snapshots > 0)) ++settled_;
+        if (index == first_joining_ && (has_ended(*bot.client) || bot.client->stats().snapshots > 0)) ++first_joining_;
     }
-    if (settled_ == bots_.size() && (failure_ || settled_ == count_)) start(now);
+    if (first_joining_ == bots_.size() && (failure_ || first_joining_ == count_)) start(now);
 }
 
 void BotSwarm::start(Time now) {
     started_ = now;
     for (std::size_t index = 0; index < bots_.size(); ++index) {
-        bots_[index].due = now + bot_frame_time * index / bots_.size();
+        bots_[index].next_frame_at = now + bot_frame_time * index / bots_.size();
     }
 }
 
@@ -96,11 +96,11 @@ void BotSwarm::run_frame(std::size_t index, Time now) {
 
 void BotSwarm::update(Time now) {
     if (!started_) join_bots(now);
-    for (std::size_t index = 0; index < settled_; ++index) {
+    for (std::size_t index = 0; index < first_joining_; ++index) {
         Bot& bot = bots_[index];
-        if (now < bot.due) continue;
+        if (now < bot.next_frame_at) continue;
         // Frames that were missed are skipped, and the bot keeps its place in the round.
-        bot.due += bot_frame_time * (1 + (now - bot.due) / bot_frame_time);
+        bot.next_frame_at += bot_frame_time * (1 + (now - bot.next_frame_at) / bot_frame_time);
         if (started_) {
             run_frame(index, now);
         } else {

@@ -18,7 +18,7 @@ struct SwarmReport {
     std::size_t pilots = 0;
     double pilot_height = 0;
     double entities_in_view = 0;
-    // Means over every bot that joined, each by the time that it really played.
+    // Averages over every bot that joined, each measured over the time that it played.
     double snapshots_per_second = 0;
     double ticks_per_second = 0;
 };
@@ -48,7 +48,7 @@ private:
     };
     struct Bot {
         std::unique_ptr<client::Client> client;
-        Time due;
+        Time next_frame_at;
         std::int64_t frame = 0;
         std::optional<StatsSample> first;
         StatsSample last;
@@ -68,7 +68,7 @@ private:
     std::string name_;
     v1::Join base_join_;
     std::vector<Bot> bots_;
-    std::size_t settled_ = 0;  // the bots before this one have had a snapshot, or ended
+    std::size_t first_joining_ = 0;  // the bots before this one have had a snapshot, or ended
     std::optional<Time> started_;
     std::optional<std::string> failure_;
 };

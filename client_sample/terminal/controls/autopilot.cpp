@@ -22,13 +22,13 @@ Autopilot::Autopilot(const PlayerContext& context) {
 }
 
 void Autopilot::hover(const PlayerContext& context) {
-    phase_ = context.clearance() < 1 && phase_ == FlightPhase::parked ? FlightPhase::parked : FlightPhase::flying;
-    cruise_ = {};
+    phase_ = context.clearance() < 1 && phase_ == Phase::parked ? Phase::parked : Phase::flying;
+    cruise_direction_ = {};
     yaw_ = yaw_of(context.body.pose.rotation);
     teleports_ = context.body.teleports;
     target_.y = context.body.pose.position.y;
     // Where it can stop, so that it does not overshoot and come back.
-    const Vec3 drift = phase_ == FlightPhase::flying ? context.body.velocity - target_velocity_ : Vec3{};
+    const Vec3 drift = phase_ == Phase::flying ? context.body.velocity - target_velocity_ : Vec3{};
     set_target(context.body.pose.position + drift * braking_seconds, context);
 }
 
@@ -47,22 +47,22 @@ void Autopilot::set_target(Vec3 position, const PlayerContext& context) {
 
 void Autopilot::change_height(double metres, const PlayerContext& context) {
     const double height = context.body.pose.position.y;
-    if (phase_ != FlightPhase::flying) target_.y = height;
+    if (phase_ != Phase::flying) target_.y = height;
     target_.y = std::clamp(target_.y + metres, height - max_height_offset, height + max_height_offset);
-    phase_ = FlightPhase::flying;
+    phase_ = Phase::flying;
 }
 
 void Autopilot::press(KeyPress key, const PlayerContext& context) {
-    if (phase_ == FlightPhase::parked) {
+    if (phase_ == Phase::parked) {
         if (key.action == KeyAction::rise) change_height(take_off_height, context);
         return;
     }
     switch (key.action) {
         case KeyAction::step:
-            if (dot(key.direction, cruise_) < 0) {
+            if (dot(key.direction, cruise_direction_) < 0) {
                 hover(context);
-            } else if (cruise_ != Vec3{}) {
-                cruise_ = normalized(cruise_ + key.direction * 0.25);
+            } else if (cruise_direction_ != Vec3{}) {
+                cruise_direction_ = normalized(cruise_direction_ + key.direction * 0.25);
             } else {
                 set_target(target_ + key.direction * target_step, context);
                 const Vec3 ahead = horizontal(target_ - context.body.pose.position);
@@ -70,8 +70,8 @@ void Autopilot::press(KeyPress key, const PlayerContext& context) {
             }
             break;
         case KeyAction::keep_going:
-            if (phase_ == FlightPhase::landing) change_height(0, context);
-            cruise_ = key.direction;
+            if (phase_ == Phase::landing) change_height(0, context);
+            cruise_direction_ = key.direction;
             break;
         case KeyAction::stop:
         case KeyAction::jump:
@@ -84,10 +84,10 @@ void Autopilot::press(KeyPress key, const PlayerContext& context) {
             change_height(-height_step, context);
             break;
         case KeyAction::land:
-            if (cruise_ != Vec3{}) hover(context);
+            if (cruise_direction_ != Vec3{}) hover(context);
             set_target(target_, context);
             change_height(0, context);
-            phase_ = FlightPhase::landing;
+            phase_ = Phase::landing;
             break;
         default:
             break;
@@ -96,8 +96,9 @@ void Autopilot::press(KeyPress key, const PlayerContext& context) {
 
 void Autopilot::move_target(const PlayerContext& context, double seconds) {
     const client::SceneEntity* deck = context.scene.find(deck_);
-    if (cruise_ != Vec3{}) {
-        target_ = horizontal(context.body.pose.position + cruise_ * max_target_distance) + up_axis * target_.y;
+    if (cruise_direction_ != Vec3{}) {
+        target_ =
+            horizontal(context.body.pose.position + cruise_direction_ * max_target_distance) + up_axis * target_.y;
         deck = nullptr;
     }
     if (deck == nullptr) {
@@ -112,9 +113,9 @@ void Autopilot::move_target(const PlayerContext& context, double seconds) {
 }
 
 void Autopilot::update_phase(const PlayerContext& context) {
-    const bool going_down = phase_ == FlightPhase::landing || target_.y < context.body.pose.position.y - 0.5;
-    if (going_down && context.clearance() < touchdown_clearance) phase_ = FlightPhase::parked;
-    if (phase_ == FlightPhase::parked || teleports_ != context.body.teleports) hover(context);
+    const bool going_down = phase_ == Phase::landing || target_.y < context.body.pose.position.y - 0.5;
+    if (going_down && context.clearance() < touchdown_clearance) phase_ = Phase::parked;
+    if (phase_ == Phase::parked || teleports_ != context.body.teleports) hover(context);
 }
 
 FlightGoal Autopilot::goal(const PlayerContext& context) const {
@@ -125,7 +126,7 @@ FlightGoal Autopilot::goal(const PlayerContext& context) const {
                     .yaw = yaw_,
                     .max_descent = std::min(0.6 + 0.6 * clearance, 5.0),
                     .max_tilt = std::min(0.12 + 0.25 * clearance, 0.6)};
-    if (phase_ == FlightPhase::landing) {
+    if (phase_ == Phase::landing) {
         // Come down a funnel, so as to arrive over the target before touching anything.
         const double off = length(horizontal(target_ - vehicle));
         const bool lined_up = off < 0.8 + 0.25 * std::min(clearance, 12.0);
@@ -140,9 +141,9 @@ FlightInput Autopilot::update(const PlayerContext& context, double gravity, doub
     controller_.observe(vehicle, seconds);
     move_target(context, seconds);
     update_phase(context);
-    if (phase_ == FlightPhase::parked) return {-1, vehicle.pose.rotation};
+    if (phase_ == Phase::parked) return {-1, vehicle.pose.rotation};
 
-    if (cruise_ != Vec3{}) yaw_ = yaw_towards(cruise_);
+    if (cruise_direction_ != Vec3{}) yaw_ = yaw_towards(cruise_direction_);
     return controller_.input_for(vehicle, goal(context), gravity);
 }
 

@@ -12,14 +12,14 @@ namespace helipad::terminal {
 // to it. A target over a moving deck travels with that deck, which allows landing on a ship.
 class Autopilot {
 public:
-    enum class FlightPhase : std::uint8_t { parked, flying, landing };
+    enum class Phase : std::uint8_t { parked, flying, landing };
 
     explicit Autopilot(const PlayerContext& context);
 
     void press(KeyPress key, const PlayerContext& context);
     FlightInput update(const PlayerContext& context, double gravity, double seconds);
 
-    [[nodiscard]] FlightPhase phase() const { return phase_; }
+    [[nodiscard]] Phase phase() const { return phase_; }
     [[nodiscard]] Vec3 target() const { return target_; }
     // The entity that the target travels with, or 0.
     [[nodiscard]] std::uint32_t deck() const { return deck_; }
@@ -33,12 +33,12 @@ private:
     [[nodiscard]] FlightGoal goal(const PlayerContext& context) const;
 
     FlightController controller_;
-    FlightPhase phase_ = FlightPhase::parked;
+    Phase phase_ = Phase::parked;
     Vec3 target_;
     Vec3 target_velocity_;
     std::uint32_t deck_ = 0;
     Vec3 target_on_deck_;
-    Vec3 cruise_;  // a direction to keep going in
+    Vec3 cruise_direction_;  // a direction to keep going in
     double yaw_ = 0;
     std::uint32_t teleports_ = 0;
 };

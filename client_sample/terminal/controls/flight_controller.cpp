@@ -36,10 +36,10 @@ Vec3 inertia_of(const Shape& shape) {
 // How far ahead of the body to hold the camera, about one axis. The camera pulls the body like a spring with next to
 // no damping, so it leads a weak spring, and leans against the spin.
 double camera_lead(double error, double spin, double stiffness) {
-    constexpr double too_quick_to_damp = 12;
-    const double natural = std::sqrt(stiffness);
-    if (natural > too_quick_to_damp) return error;
-    const double frequency = std::max(natural, attitude_frequency);
+    constexpr double max_damped_frequency = 12;
+    const double natural_frequency = std::sqrt(stiffness);
+    if (natural_frequency > max_damped_frequency) return error;
+    const double frequency = std::max(natural_frequency, attitude_frequency);
     return (frequency * frequency * error - 2 * attitude_damping * attitude_frequency * spin) / stiffness;
 }
 

@@ -24,7 +24,7 @@ void VehicleControls::press(KeyPress key, Time now) {
         right_.push(key.direction.x, now, end);
         forward_.push(-key.direction.z, now, end);
     } else if (key.action == KeyAction::rise || key.action == KeyAction::sink) {
-        additional_.push(key.action == KeyAction::rise ? 1 : -1, now, end);
+        additional_axis_.push(key.action == KeyAction::rise ? 1 : -1, now, end);
     } else if (key.action == KeyAction::look) {
         yaw_ -= key.direction.x * turn_step;
         pitch_ = std::clamp(pitch_ + key.direction.y * tilt_step, -max_camera_tilt, max_camera_tilt);
@@ -33,9 +33,9 @@ void VehicleControls::press(KeyPress key, Time now) {
     }
 }
 
-VehicleControls::VehicleInput VehicleControls::input_at(Time now) const {
+VehicleControls::Input VehicleControls::input_at(Time now) const {
     return {{right_.at(now), forward_.at(now)},
-            additional_.at(now),
+            additional_axis_.at(now),
             yaw_rotation(yaw_) * rotation_from_vector({pitch_, 0, 0})};
 }
 

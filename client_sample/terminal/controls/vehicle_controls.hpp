@@ -8,7 +8,7 @@ namespace helipad::terminal {
 // Turns key presses into raw inputs for a scripted vehicle, whose handling the client does not know.
 class VehicleControls {
 public:
-    struct VehicleInput {
+    struct Input {
         Vec2 steer;
         double additional_axis = 0;
         Quat camera;
@@ -17,7 +17,7 @@ public:
     explicit VehicleControls(double yaw) : yaw_(yaw) {}
 
     void press(KeyPress key, Time now);
-    [[nodiscard]] VehicleInput input_at(Time now) const;
+    [[nodiscard]] Input input_at(Time now) const;
 
 private:
     struct KeyAxis {
@@ -29,7 +29,7 @@ private:
         [[nodiscard]] double at(Time now) const { return now < until ? value : 0; }
     };
 
-    KeyAxis right_, forward_, additional_;
+    KeyAxis right_, forward_, additional_axis_;
     double yaw_;
     double pitch_ = 0;
 };

@@ -76,11 +76,11 @@ Vec2 WalkControls::update_side_view(Stance stance, Time now) {
     return {wanted.x, -wanted.z};
 }
 
-WalkControls::WalkInput WalkControls::update(Stance stance, Time now) {
+WalkControls::Input WalkControls::update(Stance stance, Time now) {
     update_stance(stance, now);
     const Vec3 wanted = wish_direction(now);
     if (stance == Stance::climbing) {
-        // The yaw stays as it took hold, so towards the ladder is up and away from it is down.
+        // The yaw stays as it was when the climb began, so towards the ladder is up and away from it is down.
         const Vec3 relative = yaw_rotation(-yaw_) * wanted;
         return {{relative.x, -relative.z}, yaw_};
     }

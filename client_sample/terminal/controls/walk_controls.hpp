@@ -11,13 +11,13 @@ namespace helipad::terminal {
 // Turns key presses into the steering of a character on foot.
 class WalkControls {
 public:
-    struct WalkInput {
+    struct Input {
         Vec2 steer;
         double yaw = 0;
     };
 
     void press(KeyPress key, Time now);
-    WalkInput update(client::Stance stance, Time now);
+    Input update(client::Stance stance, Time now);
     // In a side-scroller, where north is up a ladder and south is down.
     Vec2 update_side_view(client::Stance stance, Time now);
 

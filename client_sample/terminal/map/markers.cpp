@@ -34,7 +34,7 @@ const Bearing& bearing_of(double yaw) {
     return bearings[static_cast<std::size_t>(std::lround(yaw / (std::numbers::pi / 4))) % bearings.size()];
 }
 
-// What is worth a name: other players on foot, helicopters and platforms.
+// The entities that get a label: other players on foot, helicopters and platforms.
 struct Landmark {
     const SceneEntity* entity;
     Rgb color;
@@ -110,13 +110,13 @@ void draw_pointer(Canvas& canvas, const Landmark& landmark) {
     }
 }
 
-// To a helicopter for one who walks, and to the nearest few decks and players.
-void draw_pointers(Canvas& canvas, const PlayerContext& context, const std::vector<Landmark>& unseen) {
+// Points to the nearest few decks and players, and to a helicopter if the player is on foot.
+void draw_pointers(Canvas& canvas, const PlayerContext& context, const std::vector<Landmark>& off_screen) {
     const SceneEntity* vehicle =
         context.seated() ? nullptr : nearest_free_vehicle(context.scene, context.self.pose.position);
     int platforms = 4;
     int players = 2;
-    for (const Landmark& landmark : unseen) {
+    for (const Landmark& landmark : off_screen) {
         const std::string& kind = landmark.entity->description->kind();
         if (landmark.entity == vehicle || (kind == "platform" && platforms-- > 0) ||
             (kind == "character" && players-- > 0)) {
@@ -142,15 +142,16 @@ void draw_markers(Canvas& canvas, const PlayerContext& context, const Viewport& 
         }
     }
 
-    std::vector<Landmark> seen;
-    std::vector<Landmark> unseen;
+    std::vector<Landmark> on_screen;
+    std::vector<Landmark> off_screen;
     for (const Landmark& landmark : landmarks_by_distance(context, viewport)) {
-        (canvas.contains(viewport.screen_pos_of(landmark.entity->pose.position)) ? seen : unseen).push_back(landmark);
+        (canvas.contains(viewport.screen_pos_of(landmark.entity->pose.position)) ? on_screen : off_screen)
+            .push_back(landmark);
     }
-    draw_pointers(canvas, context, unseen);
+    draw_pointers(canvas, context, off_screen);
     constexpr std::size_t max_names = 12;
-    seen.resize(std::min(seen.size(), max_names));
-    for (const Landmark& landmark : seen) draw_name(canvas, marker_pos(*landmark.entity, viewport), landmark);
+    on_screen.resize(std::min(on_screen.size(), max_names));
+    for (const Landmark& landmark : on_screen) draw_name(canvas, marker_pos(*landmark.entity, viewport), landmark);
 }
 
 }  // namespace helipad::terminal

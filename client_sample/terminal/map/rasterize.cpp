@@ -46,12 +46,12 @@ void rasterize_triangle(Vec3 a, Vec3 b, Vec3 c, const Viewport& viewport, const 
         return;
     }
     for_pixels_in(bounds, viewport, [&](int x, int y) {
-        constexpr double seam = 1e-9;
+        constexpr double epsilon = 1e-9;
         const Vec3 offset = Vec3{x + 0.5, 0, y + 0.5} - a;
         const double u = cross(offset, c - a).y / normal.y;
         const double v = cross(b - a, offset).y / normal.y;
         const double height = a.y + u * (b.y - a.y) + v * (c.y - a.y);
-        if (u >= -seam && v >= -seam && u + v <= 1 + seam) visit(x, y, {height, height});
+        if (u >= -epsilon && v >= -epsilon && u + v <= 1 + epsilon) visit(x, y, {height, height});
     });
 }
 

@@ -16,7 +16,7 @@ constexpr Rgb turf_color = 0x5fae45;
 constexpr double playable_half_depth = 0.5;  // metres to each side of the plane, within which a thing can be touched
 
 // Later ones hide earlier ones.
-enum class SideTexture : std::uint8_t { sky, scenery, water, ground, ledge, deck, crate, craft, hazard, ladder };
+enum class SideTexture : std::uint8_t { sky, scenery, water, ground, ledge, deck, crate, vehicle, hazard, ladder };
 
 struct SideMaterial {
     SideTexture texture = SideTexture::sky;
@@ -27,7 +27,7 @@ SideMaterial side_material_of(const client::Scene& scene, const client::SceneEnt
     const client::SceneEntity& root = root_of(scene, entity);
     const std::string& kind = root.description->kind();
     if (is_water(entity)) return {SideTexture::water, 0x1b4a78};
-    if (is_vehicle(root)) return {SideTexture::craft, 0xd9a520};
+    if (is_vehicle(root)) return {SideTexture::vehicle, 0xd9a520};
     if (kind == "platform") return {SideTexture::deck, 0x3f8f8a};
     if (kind == "crate") return {SideTexture::crate, 0xa9743a};
     return kind == "mob" ? SideMaterial{SideTexture::hazard, 0xa83244} : SideMaterial{SideTexture::ground, 0x6b7368};
@@ -96,7 +96,7 @@ const char* side_pattern(SideTexture texture) {
             return "=";
         case SideTexture::crate:
             return "x";
-        case SideTexture::craft:
+        case SideTexture::vehicle:
             return "o";
         case SideTexture::hazard:
             return ":";

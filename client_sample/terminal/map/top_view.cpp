@@ -11,26 +11,26 @@ constexpr Rgb void_color = 0x0b0e14;
 constexpr double head_room = 2;
 constexpr double too_high_to_step = 0.6;
 
-enum class TopTexture : std::uint8_t { none, ground, water, deck, crate, craft, hazard, ladder };
+enum class TopTexture : std::uint8_t { none, ground, water, deck, crate, vehicle, hazard, ladder };
 
 struct TopMaterial {
     TopTexture texture = TopTexture::none;
     Rgb color = void_color;
 };
 
-TopMaterial material_of(const Tile& tile) {
+TopMaterial top_material_of(const Tile& tile) {
     if (tile.climbable) return {TopTexture::ladder, 0xb8862d};
     const Rgb tint = tint_of(tile.name);
     return tile.solid ? TopMaterial{TopTexture::ground, mix(0x8a6f5c, tint, 0.2)}
                       : TopMaterial{TopTexture::none, mix(0x4f6b4a, tint, 0.3)};
 }
 
-TopMaterial material_of(const client::SceneEntity& entity, const client::SceneEntity& root) {
+TopMaterial top_material_of(const client::SceneEntity& entity, const client::SceneEntity& root) {
     const std::string& kind = root.description->kind();
     TopMaterial material{TopTexture::ground, 0x5d6b5a};
     if (kind == "platform") material = {TopTexture::deck, 0x3f8f8a};
     if (kind == "crate") material = {TopTexture::crate, 0xa9743a};
-    if (is_vehicle(root)) material = {TopTexture::craft, 0xd9a520};
+    if (is_vehicle(root)) material = {TopTexture::vehicle, 0xd9a520};
     if (kind == "mob") material = {TopTexture::hazard, 0xa83244};
     if (is_water(entity)) material = {TopTexture::water, 0x1b4a78};
     if (entity.description->climbable()) material = {TopTexture::ladder, 0xb8862d};
@@ -95,8 +95,8 @@ TopDownBuffer rasterize_scene(const PlayerContext& context, const Viewport& view
     TopDownBuffer field(viewport);
     for (const SceneCollider& collider : colliders) {
         const TopMaterial material = collider.tile != nullptr
-                                         ? material_of(*collider.tile)
-                                         : material_of(*collider.entity, root_of(context.scene, *collider.entity));
+                                         ? top_material_of(*collider.tile)
+                                         : top_material_of(*collider.entity, root_of(context.scene, *collider.entity));
         if (indoors && collider.shape.type == ShapeType::mesh) {
             field.add(collider, material, context.body.pose.position.y + head_room);
         } else if (material.texture == TopTexture::ladder || !is_roof(collider, context)) {
@@ -113,7 +113,7 @@ Rgb shade_of(const TopDownBuffer::Pixel& pixel, double altitude) {
 }
 
 // `x` and `y` count characters from the world's origin, so that the patterns show the player's own movement.
-const char* pattern_of(const TopDownBuffer::Pixel& pixel, double altitude, long x, long y) {
+const char* top_pattern(const TopDownBuffer::Pixel& pixel, double altitude, long x, long y) {
     const TopTexture texture = pixel.material.texture;
     if ((texture == TopTexture::ground || texture == TopTexture::deck) && pixel.top > altitude + too_high_to_step)
         return "#";
@@ -126,7 +126,7 @@ const char* pattern_of(const TopDownBuffer::Pixel& pixel, double altitude, long 
             return "=";
         case TopTexture::crate:
             return "x";
-        case TopTexture::craft:
+        case TopTexture::vehicle:
             return "o";
         case TopTexture::hazard:
             return ":";
@@ -138,7 +138,7 @@ const char* pattern_of(const TopDownBuffer::Pixel& pixel, double altitude, long 
     return " ";
 }
 
-Canvas::Glyph glyph_of(const TopDownBuffer& field, const Viewport& viewport, ScreenPos pos, double altitude) {
+Canvas::Glyph top_glyph(const TopDownBuffer& field, const Viewport& viewport, ScreenPos pos, double altitude) {
     const TopDownBuffer::Pixel& upper = field.at(pos.column, 2 * pos.row);
     const TopDownBuffer::Pixel& lower = field.at(pos.column, 2 * pos.row + 1);
     const bool upper_shows = upper.material.texture == TopTexture::ladder ||
@@ -150,7 +150,7 @@ Canvas::Glyph glyph_of(const TopDownBuffer& field, const Viewport& viewport, Scr
     }
     const Vec3 place = viewport.position_of_pixel(pos.column, 2 * pos.row) / viewport.metres_per_column();
     const double contrast = main.material.texture == TopTexture::ladder ? 0.9 : 0.25;
-    return {pattern_of(main, altitude, std::lround(place.x), std::lround(place.z / 2)), mix(color, white, contrast),
+    return {top_pattern(main, altitude, std::lround(place.x), std::lround(place.z / 2)), mix(color, white, contrast),
             color};
 }
 
@@ -175,7 +175,7 @@ Canvas draw_top_view(const PlayerContext& context, const Viewport& viewport) {
     Canvas canvas(viewport.columns(), viewport.rows());
     for (ScreenPos pos; pos.row < canvas.rows(); ++pos.row) {
         for (pos.column = 0; pos.column < canvas.columns(); ++pos.column) {
-            canvas.at(pos) = glyph_of(field, viewport, pos, context.altitude);
+            canvas.at(pos) = top_glyph(field, viewport, pos, context.altitude);
         }
     }
     for (const auto& [name, path] : context.terrain.paths) {

@@ -36,11 +36,11 @@ std::string name_by_id(const client::Scene& scene, std::uint32_t id, const char*
 
 std::string pilot_activity(const PlayerContext& context, const Autopilot& autopilot) {
     const std::string vehicle = display_name(context.body);
-    if (autopilot.phase() == Autopilot::FlightPhase::parked)
+    if (autopilot.phase() == Autopilot::Phase::parked)
         return fmt::format("{} landed on {}", vehicle, name_below(context));
-    const std::string doing = autopilot.phase() == Autopilot::FlightPhase::landing ? "landing" : "flying";
-    if (autopilot.deck() == 0) return fmt::format("{} {} over {}", doing, vehicle, name_below(context));
-    return fmt::format("{} {}, following {}", doing, vehicle, name_by_id(context.scene, autopilot.deck(), "a deck"));
+    const std::string activity = autopilot.phase() == Autopilot::Phase::landing ? "landing" : "flying";
+    if (autopilot.deck() == 0) return fmt::format("{} {} over {}", activity, vehicle, name_below(context));
+    return fmt::format("{} {}, following {}", activity, vehicle, name_by_id(context.scene, autopilot.deck(), "a deck"));
 }
 
 // A string is shown alone, and any other value after the message's type.
@@ -69,15 +69,15 @@ std::string on_foot_prompt(const PlayerContext& context, double reach) {
 }
 
 std::optional<Toast> event_toast(const v1::Event& event, const client::Scene& scene, std::uint32_t player) {
-    const auto who = [&](std::uint32_t id) { return id == player ? "You" : name_by_id(scene, id, "Someone"); };
+    const auto player_name = [&](std::uint32_t id) { return id == player ? "You" : name_by_id(scene, id, "Someone"); };
     const auto vehicle = [&](const v1::SeatChange& change) { return name_by_id(scene, change.vehicle(), "a vehicle"); };
     switch (event.body_case()) {
         case v1::Event::kBoarded:
-            return Toast{fmt::format("{} boarded {}{}", who(event.boarded().player()), vehicle(event.boarded()),
+            return Toast{fmt::format("{} boarded {}{}", player_name(event.boarded().player()), vehicle(event.boarded()),
                                      event.boarded().seat() == 0 ? "" : " as a passenger")};
         case v1::Event::kDismounted:
             return Toast{
-                fmt::format("{} got out of {}", who(event.dismounted().player()), vehicle(event.dismounted()))};
+                fmt::format("{} got out of {}", player_name(event.dismounted().player()), vehicle(event.dismounted()))};
         case v1::Event::kMobHit:
             if (event.mob_hit().player() != player) return std::nullopt;
             return Toast{fmt::format("You were hit by {}", name_by_id(scene, event.mob_hit().mob(), "a mob")), true};
@@ -122,10 +122,10 @@ std::string activity_text(const PlayerContext& context, const Autopilot* autopil
 
 std::string prompt_text(const PlayerContext& context, const Autopilot* autopilot, double ride_reach) {
     if (autopilot != nullptr) {
-        if (autopilot->phase() == Autopilot::FlightPhase::parked) return "R takes off, E gets out";
-        const bool wet = context.over_water() && autopilot->deck() == 0;
-        if (autopilot->phase() == Autopilot::FlightPhase::landing)
-            return wet ? "move the + off the water" : "R goes back up";
+        if (autopilot->phase() == Autopilot::Phase::parked) return "R takes off, E gets out";
+        const bool target_over_water = context.over_water() && autopilot->deck() == 0;
+        if (autopilot->phase() == Autopilot::Phase::landing)
+            return target_over_water ? "move the + off the water" : "R goes back up";
         return autopilot->deck() != 0 ? "L lands on the deck" : "the keys move the + to fly to";
     }
     if (context.seated()) return "";

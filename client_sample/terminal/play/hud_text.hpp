@@ -26,11 +26,11 @@ std::vector<KeyHint> key_hints(const PlayerContext& context);
 
 struct Toast {
     std::string text;
-    bool bad = false;
+    bool is_error = false;
     std::string topic;  // if it has one, it replaces an earlier toast with that topic
 };
 
-// A line about an event or a refusal, if it is worth one.
+// The toast for an event or a refusal, if it has one.
 std::optional<Toast> toast_for(const v1::ServerMessage& message, const client::Scene& scene, std::uint32_t player);
 
 }  // namespace helipad::terminal

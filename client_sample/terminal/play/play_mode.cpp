@@ -79,7 +79,7 @@ void PlayMode::steer(const PlayerContext& player, Time now) {
     if (player.driving()) {
         autopilot_.reset();
         if (!vehicle_controls_) vehicle_controls_.emplace(yaw_of(player.body.pose.rotation));
-        const VehicleControls::VehicleInput controls = vehicle_controls_->input_at(now);
+        const VehicleControls::Input controls = vehicle_controls_->input_at(now);
         client_.steer(controls.steer, {}, controls.additional_axis);
         client_.look(controls.camera);
         return;
@@ -88,16 +88,16 @@ void PlayMode::steer(const PlayerContext& player, Time now) {
     if (player.piloting()) {
         if (!autopilot_) autopilot_.emplace(player);
         const FlightInput flight_input =
-            autopilot_->update(player, client_.welcome().gravity(), to_seconds(now - updated_));
+            autopilot_->update(player, client_.welcome().gravity(), to_seconds(now - updated_at_));
         client_.steer({0, flight_input.collective});
         client_.look(flight_input.camera);
         return;
     }
     autopilot_.reset();
     const client::Stance stance = player.self.stance;
-    const WalkControls::WalkInput steering =
+    const WalkControls::Input steering =
         player.side_view
-            ? WalkControls::WalkInput{walk_controls_.update_side_view(stance, now), yaw_of(player.self.pose.rotation)}
+            ? WalkControls::Input{walk_controls_.update_side_view(stance, now), yaw_of(player.self.pose.rotation)}
             : walk_controls_.update(stance, now);
     client_.steer(steering.steer, player.side_view ? std::nullopt : std::optional(steering.yaw));
     // What is held points along the camera.
@@ -140,7 +140,7 @@ void PlayMode::update(Time now) {
     }
     read_messages(now);
     measure_traffic(now);
-    updated_ = now;
+    updated_at_ = now;
 }
 
 Canvas PlayMode::draw_map(int columns, int rows) const {
@@ -150,10 +150,10 @@ Canvas PlayMode::draw_map(int columns, int rows) const {
     Canvas canvas = viewport.is_side_view() ? draw_side_view(*player, viewport) : draw_top_view(*player, viewport);
     int row = rows;
     for (const auto& [toast, time] : toasts_) {
-        canvas.write({0, --row}, truncate_text(toast.text, columns), toast.bad ? 0xff8f8f : 0xe8e8e8);
+        canvas.write({0, --row}, truncate_text(toast.text, columns), toast.is_error ? 0xff8f8f : 0xe8e8e8);
     }
     draw_public_state(canvas, client_.public_state());
-    const bool has_target = autopilot_ && autopilot_->phase() != Autopilot::FlightPhase::parked;
+    const bool has_target = autopilot_ && autopilot_->phase() != Autopilot::Phase::parked;
     draw_markers(canvas, *player, viewport, has_target ? std::optional(autopilot_->target()) : std::nullopt);
     return canvas;
 }

@@ -49,7 +49,7 @@ private:
 
     client::Client& client_;
     client::Scene scene_;
-    Time updated_;
+    Time updated_at_;
     WalkControls walk_controls_;
     std::optional<Autopilot> autopilot_;
     std::optional<VehicleControls> vehicle_controls_;

@@ -97,7 +97,7 @@ MaybeInterval intersect_polygon(const std::vector<Vec2>& corners, Vec2 origin, V
 }
 
 std::vector<double> intersect_mesh(const Mesh& mesh, Vec3 origin, Vec3 direction) {
-    constexpr double seam = 1e-9;
+    constexpr double epsilon = 1e-9;
     std::vector<double> crossings;
     for (const auto& [first, second, third] : mesh.triangles) {
         const Vec3 along = mesh.vertices[second] - mesh.vertices[first];
@@ -108,7 +108,8 @@ std::vector<double> intersect_mesh(const Mesh& mesh, Vec3 origin, Vec3 direction
         const Vec3 offset = origin - mesh.vertices[first];
         const double u = dot(cross(offset, across), direction) / approach;
         const double v = dot(cross(along, offset), direction) / approach;
-        if (u >= -seam && v >= -seam && u + v <= 1 + seam) crossings.push_back(-dot(normal, offset) / approach);
+        if (u >= -epsilon && v >= -epsilon && u + v <= 1 + epsilon)
+            crossings.push_back(-dot(normal, offset) / approach);
     }
     return crossings;
 }
@@ -204,13 +205,14 @@ std::vector<SceneCollider> colliders_in(const client::Scene& scene, const client
 std::optional<Interval> intersect_line(const SceneCollider& collider, const InfiniteLine& line) {
     const Vec3 origin = inverse(collider.pose) * line.origin;
     const Vec3 direction = inverse(collider.pose.rotation) * line.direction;
-    const MaybeInterval rough = intersect_shape(collider.shape, origin, direction);
-    if (rough && collider.polygon != nullptr) {
+    const MaybeInterval shape_interval = intersect_shape(collider.shape, origin, direction);
+    if (shape_interval && collider.polygon != nullptr) {
         const Vec2 start = collider.layer->plane.to_pixels(line.origin);
         const Vec2 step = collider.layer->plane.to_pixels(line.origin + line.direction) - start;
-        return interval_overlap(rough, intersect_polygon(collider.polygon->corners, start - collider.corner, step));
+        return interval_overlap(shape_interval,
+                                intersect_polygon(collider.polygon->corners, start - collider.corner, step));
     }
-    if (!rough || !collider.shape.mesh) return rough;
+    if (!shape_interval || !collider.shape.mesh) return shape_interval;
     const std::vector<double> crossings = intersect_mesh(*collider.shape.mesh, origin, direction);
     if (crossings.empty()) return std::nullopt;
     return Interval{std::ranges::min(crossings), std::ranges::max(crossings)};

@@ -90,14 +90,14 @@ std::string display_name(const SceneEntity& entity) {
 }
 
 const SceneEntity* nearest_free_vehicle(const Scene& scene, Vec3 position) {
-    std::unordered_map<std::uint32_t, int> aboard;
+    std::unordered_map<std::uint32_t, int> seats_taken;
     for (const SceneEntity& entity : scene.entities) {
-        if (entity.seat) ++aboard[entity.carrier];
+        if (entity.seat) ++seats_taken[entity.carrier];
     }
     const SceneEntity* nearest = nullptr;
     for (const SceneEntity& entity : scene.entities) {
         if (!is_vehicle(entity)) continue;
-        if (aboard[entity.id] >= std::max(1, entity.description->seats_size() / 3)) continue;
+        if (seats_taken[entity.id] >= std::max(1, entity.description->seats_size() / 3)) continue;
         if (nearest == nullptr ||
             distance(entity.pose.position, position) < distance(nearest->pose.position, position)) {
             nearest = &entity;

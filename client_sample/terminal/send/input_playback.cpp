@@ -45,12 +45,12 @@ bool InputPlayback::PlaybackClient::has_all_replies() const {
     const client::ClientStats stats = client->stats();
     const Tick last =
         *origin + (player_inputs.inputs.empty() ? player_inputs.join_tick : player_inputs.inputs.back().tick);
-    const double grace = unanswered > 0 ? 10 : 1.1 + 2 * stats.round_trip;
+    const double grace = unanswered_queries > 0 ? 10 : 1.1 + 2 * stats.round_trip;
     return stats.snapshot_tick - last > std::lround(grace * client->welcome().tick_rate());
 }
 
 void InputPlayback::start_due_players(Time now) {
-    const double ticks_played = origin_ ? to_seconds(now - started_) * tick_rate_ : 0;
+    const double ticks_played = origin_ ? to_seconds(now - started_at_) * tick_rate_ : 0;
     while (!waiting_.empty() && static_cast<double>(waiting_.front().join_tick - first_tick_) <= ticks_played) {
         PlayerInputs& player_inputs = waiting_.front();
         const auto holds_the_name = [&](const PlaybackClient& entry) {
@@ -58,13 +58,13 @@ void InputPlayback::start_due_players(Time now) {
         };
         if (std::ranges::any_of(clients_, holds_the_name)) return;
         const bool creates = base_join_.has_create() && !names_a_room(player_inputs.join);
-        const auto is_creating = [](const PlaybackClient& entry) { return entry.creates; };
+        const auto is_creating = [](const PlaybackClient& entry) { return entry.creates_room; };
         if (creates && std::ranges::any_of(clients_, is_creating)) return;
         client::ClientOptions options{
             .join = merge_join(player_inputs.join, base_join_), .report_snapshots = true, .thin_inputs = false};
         auto client = std::make_unique<client::Client>(order_.next(dialer_), std::move(options), now);
         clients_.push_back({std::move(player_inputs), std::move(client)});
-        clients_.back().creates = creates;
+        clients_.back().creates_room = creates;
         waiting_.pop_front();
     }
 }
@@ -91,7 +91,7 @@ void InputPlayback::send_due_inputs(PlaybackClient& entry) {
         const PlayerInputs::TimedInput& input = entry.player_inputs.inputs[entry.inputs_sent];
         if (*entry.origin + input.tick > horizon) break;
         client.send_at(std::max(*entry.origin + input.tick, client.input_tick()), input.message);
-        if (input.message.has_tile_query()) ++entry.unanswered;
+        if (input.message.has_tile_query()) ++entry.unanswered_queries;
     }
     if (entry.player_inputs.leave_tick &&
         client.stats().snapshot_tick > *entry.origin + *entry.player_inputs.leave_tick) {
@@ -102,8 +102,8 @@ void InputPlayback::send_due_inputs(PlaybackClient& entry) {
 
 void InputPlayback::append_messages(PlaybackClient& entry, std::string& lines) const {
     for (const v1::ServerMessage& message : entry.client->take_messages()) {
-        if (message.has_tile_answer()) --entry.unanswered;
-        if (message.refusal().message() == "tile_query") entry.unanswered -= message.refusal().count();
+        if (message.has_tile_answer()) --entry.unanswered_queries;
+        if (message.refusal().message() == "tile_query") entry.unanswered_queries -= message.refusal().count();
         std::string line = protocol::to_json(message);
         if (several_players_) {
             const char* comma = message.body_case() == v1::ServerMessage::BODY_NOT_SET ? "" : ",";
@@ -120,7 +120,7 @@ std::string InputPlayback::update(Time now) {
     for (PlaybackClient& entry : clients_) {
         entry.client->update(now);
         append_messages(entry, lines);
-        if (entry.creates && base_join_.has_create() && entry.client->status() == Status::playing) {
+        if (entry.creates_room && base_join_.has_create() && entry.client->status() == Status::playing) {
             base_join_.clear_create();
             base_join_.set_room(entry.client->welcome().room());
             start_later = true;
@@ -134,7 +134,7 @@ std::string InputPlayback::update(Time now) {
     std::erase_if(clients_, [](const PlaybackClient& entry) { return entry.ended(); });
 
     if (!origin_ && !start_later) {
-        started_ = now;
+        started_at_ = now;
         start_clock();
     }
     if (origin_) {

@@ -33,9 +33,9 @@ private:
         std::unique_ptr<client::Client> client;
         std::optional<Tick> origin;  // the server's tick for the file's tick 0
         std::size_t inputs_sent = 0;
-        std::int64_t unanswered = 0;  // tile queries
+        std::int64_t unanswered_queries = 0;  // tile queries
         bool leaving = false;
-        bool creates = false;
+        bool creates_room = false;
 
         [[nodiscard]] bool ended() const { return client->status() == client::Status::ended; }
         [[nodiscard]] bool has_all_replies() const;
@@ -54,7 +54,7 @@ private:
     Tick first_tick_;
     bool several_players_;
     std::optional<Tick> origin_;
-    Time started_;  // when first_tick_ was the tick for inputs
+    Time started_at_;  // when first_tick_ was the tick for inputs
     double tick_rate_ = 0;
     std::optional<std::string> failure_;
 };

@@ -30,14 +30,14 @@ std::vector<PlayerInputs> group_inputs_by_player(const std::vector<protocol::Inp
     for (const protocol::InputLine& line : lines) {
         if (line.place) throw_line_error(line, "a client cannot place entities; only `helipad-server simulate` can");
         v1::ClientMessage message = line.message();
-        const auto known = latest.find(line.player);
-        if (known != latest.end()) {
-            const bool left = players[known->second].leave_tick.has_value();
+        const auto found = latest.find(line.player);
+        if (found != latest.end()) {
+            const bool left = players[found->second].leave_tick.has_value();
             if (message.has_join() && !left)
                 throw_line_error(line, "a join must be its player's first line, or follow a leave");
             if (!message.has_join() && left) throw_line_error(line, "this player has left, and must join again first");
         }
-        if (known == latest.end() || message.has_join()) {
+        if (found == latest.end() || message.has_join()) {
             latest[line.player] = players.size();
             players.push_back(make_player_inputs(line.player, message, line.tick, default_name));
         }

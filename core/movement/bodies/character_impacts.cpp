@@ -22,12 +22,12 @@ public:
 
     // `piece` is the body or one of its parts.
     void resolve(const SimEntity& piece) {
-        if (!piece.solid() || piece.def->one_way || !find_contact(piece) || passes()) return;
+        if (!piece.solid() || piece.def->one_way || !find_contact(piece) || passes_through_character()) return;
         const Vec3 arm = point_ - centre_of(body_);
         const Vec3 velocity = body_velocity() + cross(body_.dynamic->own_spin + frame_.spin, arm);
-        const Vec3 pull = up_axis * (body_.weightless ? 0 : store_.gravity * store_.dt);
+        const Vec3 fall = up_axis * (body_.weightless ? 0 : store_.gravity * store_.dt);
         // What the character does to run into the body is its own push.
-        const double closing = dot(velocity + pull - carry_, normal_) - std::max(dot(own_velocity(), normal_), 0.0);
+        const double closing = dot(velocity + fall - carry_, normal_) - std::max(dot(own_velocity(), normal_), 0.0);
         const double excess = closing - separation_ / store_.dt;
         if (closing <= sweep_tolerance || excess <= 0) return;
         if (body_.def->script) {
@@ -71,7 +71,7 @@ private:
     }
 
     // A floor or a ladder would let a character hold up any weight.
-    [[nodiscard]] bool passes() const {
+    [[nodiscard]] bool passes_through_character() const {
         constexpr double from_above = -0.7;
         const bool braced = character_.stance == Stance::climbing || (!airborne() && normal_.y < from_above);
         return braced && body_.def->mass > character_mass;
@@ -83,18 +83,18 @@ private:
         if (std::abs(normal_.y) < sweep_tolerance) arm.y = 0;
         const Vec3 slowing = along_plane(plane, normal_) / body_.def->mass;
         const Vec3 turning = about_normal(plane, spin_from_impulse(body_, about_normal(plane, cross(arm, normal_))));
-        Vec3 shoving = along_plane(store_.character.plane, airborne() ? normal_ : horizontal(normal_)) / character_mass;
-        if (character_.stance == Stance::climbing) shoving = {};
+        Vec3 pushing = along_plane(store_.character.plane, airborne() ? normal_ : horizontal(normal_)) / character_mass;
+        if (character_.stance == Stance::climbing) pushing = {};
         // One that is lifted is carried, and takes no momentum for that.
         const double lifting = airborne() || normal_.y < 0 ? 0 : normal_.y * normal_.y / character_mass;
-        const double give = dot(slowing + cross(turning, arm) + shoving, normal_) + lifting;
-        // What neither can move along passes.
+        const double inverse_mass = dot(slowing + cross(turning, arm) + pushing, normal_) + lifting;
+        // If neither can move along the normal, the body passes through.
         constexpr double least_share = 0.01;
-        if (give < least_share / std::max(body_.def->mass, character_mass)) return;
-        const double impulse = speed / give;
+        if (inverse_mass < least_share / std::max(body_.def->mass, character_mass)) return;
+        const double impulse = speed / inverse_mass;
         body_.own_velocity -= slowing * impulse;
         store_.edit_body(body_).own_spin -= turning * impulse;
-        add_momentum(store_, character_, shoving * impulse);
+        add_momentum(store_, character_, pushing * impulse);
     }
 
     EntityStore& store_;

@@ -111,7 +111,7 @@ void update_carrier(EntityStore& store, SimEntity& body, const Pose& pose, const
     DynamicState& state = store.edit_body(body);
     const SimEntity* next = support.deck;
     if (support.found) {
-        state.grace = next != nullptr ? store.ticks_in(store.character.carry_grace) : 0;
+        state.grace = next != nullptr ? store.carry_grace_ticks() : 0;
     } else if (state.grace > 0) {
         --state.grace;
         next = carrier;
@@ -174,16 +174,16 @@ bool finish_step(EntityStore& store, SimEntity& body, bool squeezed) {
 void set_body_state(EntityStore& store, SimEntity& body, const Pose& pose, const SimEntity* carrier,
                     const Velocities& own) {
     const std::optional<Plane>& plane = body.def->plane;
-    Velocities twist{along_plane(plane, own.velocity), about_normal(plane, own.spin)};
+    Velocities velocities{along_plane(plane, own.velocity), about_normal(plane, own.spin)};
     body.carrier = carrier != nullptr ? carrier->id : EntityId::none;
-    body.own_velocity = twist.velocity;
-    store.edit_body(body).own_spin = twist.spin;
-    if (body.def->shape.facets) twist.velocity -= cross(twist.spin, centre_of(body, pose) - pose.position);
+    body.own_velocity = velocities.velocity;
+    store.edit_body(body).own_spin = velocities.spin;
+    if (body.def->shape.facets) velocities.velocity -= cross(velocities.spin, centre_of(body, pose) - pose.position);
     if (carrier != nullptr) {
-        twist.velocity += along_plane(plane, carrier->velocity_at(pose.position));
-        twist.spin += about_normal(plane, carrier->spin);
+        velocities.velocity += along_plane(plane, carrier->velocity_at(pose.position));
+        velocities.spin += about_normal(plane, carrier->spin);
     }
-    store.move(body, pose, twist);
+    store.move(body, pose, velocities);
 }
 
 void push_body(EntityStore& store, SimEntity& body, Vec3 direction, double speed) {
@@ -226,7 +226,7 @@ bool step_dynamic_bodies(EntityStore& store, CharacterImpacts& impacts) {
     EntityStore::for_each(store.active_bodies(), [&](SimEntity& body) {
         if (finish_step(store, body, std::ranges::binary_search(squeezed, body.id))) crushed.push_back(&body);
     });
-    // Or the solver would start its next step from the forces of the squeeze.
+    // A new rigid body keeps the solver from warm-starting with the forces of the squeeze.
     for (SimEntity* body : crushed) store.recreate_body(*body);
     store.prune_active_bodies();
     return complete;

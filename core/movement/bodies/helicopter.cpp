@@ -28,7 +28,7 @@ double drag_share(double speed, double drag, double mass, double dt) {
     return speed == 0 || drag == 0 ? 0 : std::min(1.0, speed * drag / mass * dt);
 }
 
-// Seen from the side, a camera says nothing, so the steer's x banks it. It rights itself without swinging past.
+// In a side-scroller the camera gives no direction, so the steer's x banks it. It rights itself without swinging past.
 // Returns the spin that this tick adds.
 Vec3 bank(const CharacterState& pilot, const SimEntity& helicopter, Vec3 normal, double dt) {
     constexpr double steepest = 0.45;  // radians

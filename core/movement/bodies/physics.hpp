@@ -52,7 +52,7 @@ struct Touch {
     EntityId body, other;  // none for tiles
     Vec3 normal;           // into `body`
     double depth;
-    bool carries;  // the piece of `other` that it touches
+    bool carries;  // whether the touched piece of `other` carries riders
 };
 
 // A Touch in more detail, for a body that asks for it.
@@ -64,11 +64,11 @@ struct ContactReport {
 };
 
 struct SphereCastHit {
-    double fraction;  // of the way
-    Vec3 normal;      // out of it
+    double fraction;  // of the cast's length
+    Vec3 normal;      // out of the surface that was hit
 };
 
-// A solver of rigid bodies, which is all that movement knows of them. It holds no state that cannot be made again from
+// The interface to the rigid-body solver. It holds no state that cannot be made again from
 // the entities.
 class Physics {
 public:

@@ -154,8 +154,8 @@ void PhysicsDriver::step(EntityStore& store) {
         store.physics.reset();
         return;
     }
-    const std::size_t newcomers = store.pending_bodies.size() + store.tile_colliders.size();
-    if (!store.physics || store.physics->spare_bodies() < newcomers) create_physics(store);
+    const std::size_t new_bodies = store.pending_bodies.size() + store.tile_colliders.size();
+    if (!store.physics || store.physics->spare_bodies() < new_bodies) create_physics(store);
     create_bodies(store);
     sync_kinematic_bodies(store);
     depenetrate_bodies(store);

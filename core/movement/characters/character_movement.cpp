@@ -22,8 +22,7 @@ void become_airborne(const EntityStore& store, SimEntity& character) {
     if (character.stance == Stance::climbing)
         character.character_state->ladder_wait = store.ticks_in(ladder_wait_seconds);
     character.stance = Stance::airborne;
-    character.character_state->grace =
-        character.carrier == EntityId::none ? 0 : store.ticks_in(store.character.carry_grace);
+    character.character_state->grace = character.carrier == EntityId::none ? 0 : store.carry_grace_ticks();
 }
 
 // The steer in the world's axes.
@@ -123,7 +122,7 @@ private:
 
     void leave_ground() {
         entity_.stance = Stance::airborne;
-        state_.grace = entity_.carrier == EntityId::none ? 0 : store_.ticks_in(config_.carry_grace);
+        state_.grace = entity_.carrier == EntityId::none ? 0 : store_.carry_grace_ticks();
     }
 
     void attach_to(Stance stance, const Obstacle& support) {
@@ -314,7 +313,7 @@ private:
     Vec3 start_;  // where its feet start the tick
     Vec3 wish_;
     double forward_ = 0;
-    bool releases_ladder_ = false;  // of a ladder
+    bool releases_ladder_ = false;
     Vec3 carry_;
     std::optional<Vec3> fall_;
     double search_margin_ = 0;  // how far off its course the obstacles are known

@@ -149,7 +149,7 @@ void exit_vehicle(EntityStore& store, SimEntity& character) {
         character.own_velocity = deck == &root ? Vec3{} : root.own_velocity;
         velocity = character.own_velocity + (deck != nullptr ? deck->velocity_at(feet) : Vec3{});
         character.carrier = deck != nullptr ? deck->id : EntityId::none;
-        character_state.grace = deck != nullptr ? store.ticks_in(store.character.carry_grace) : 0;
+        character_state.grace = deck != nullptr ? store.carry_grace_ticks() : 0;
     }
     character_state.momentum = character.own_velocity = along_plane(wall, character.own_velocity);
     store.move(character, character.previous_pose, {along_plane(wall, velocity), {}});

@@ -71,12 +71,12 @@ std::pair<double, NearestPoint> nearest_on_axis(const Shape& shape, Vec3 bottom,
     if (dot(nearest.normal, up) <= level) return {span, nearest};
 
     double along = span / 2;
-    double stride = span / 4;
-    for (int i = 0; i < halvings; ++i, stride /= 2) {
+    double step = span / 4;
+    for (int i = 0; i < halvings; ++i, step /= 2) {
         nearest = nearest_to(shape, bottom + up * along, up);
         const double slope = dot(nearest.normal, up);
         if (std::abs(slope) <= level) break;
-        along -= std::copysign(stride, slope);
+        along -= std::copysign(step, slope);
     }
     return {along, nearest};
 }
@@ -98,12 +98,12 @@ Gap gap_to_facets(const Capsule& capsule, const OneOrAll& facets, const Pose& po
 template <typename Convex>
 std::optional<SweepHit> sweep_convex(const Capsule& capsule, Vec3 motion, const Convex& shape, const Pose& pose) {
     constexpr double touching = 1e-7;
-    constexpr int most_strides = 48;
+    constexpr int most_steps = 48;
     Gap gap = gap_between(capsule, shape, pose);
     const double too_deep = std::min(gap.distance, 0.0) - sweep_tolerance;
     std::optional<SweepHit> first;
     double fraction = 0;
-    for (int i = 0; i < most_strides; ++i) {
+    for (int i = 0; i < most_steps; ++i) {
         if (!first && gap.distance <= touching) first = SweepHit{fraction, gap};
         if (gap.distance <= too_deep + touching) break;
         const double closing = -dot(gap.normal, motion);

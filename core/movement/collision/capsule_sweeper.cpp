@@ -53,11 +53,11 @@ std::optional<Vec3> clip_to_planes(Vec3 wanted, std::span<const ContactPlane> pl
 }
 
 // What gives way in a squeeze. A floor does so after the other things that move, and before those that do not.
-Obstacle& weakest_of(std::span<const ContactPlane> planes, Vec3 v, double least_up) {
+Obstacle& weakest_of(std::span<const ContactPlane> planes, Vec3 v, double min_walkable_normal_y) {
     const auto strength = [&](const ContactPlane& plane) {
         const SqueezePriority priority = squeeze_priority_of(*plane.obstacle);
-        return std::tuple(std::max(priority, SqueezePriority::moving), plane.normal.y >= least_up, priority,
-                          -plane.shortfall(v));
+        return std::tuple(std::max(priority, SqueezePriority::moving), plane.normal.y >= min_walkable_normal_y,
+                          priority, -plane.shortfall(v));
     };
     return *std::ranges::min_element(planes, {}, strength)->obstacle;
 }

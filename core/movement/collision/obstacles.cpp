@@ -86,11 +86,11 @@ void ObstacleIndex::add_moving(SimEntity& root, double seconds) {
 
 bool ObstacleIndex::update_moving(const SimEntity& root, double seconds) {
     bool stayed = true;
-    std::size_t place = root.obstacle_slot;
+    std::size_t slot = root.obstacle_slot;
     for_each_touchable(root, [&](const SimEntity& piece) {
-        boxes_[place] = swept_box(piece, seconds);
-        stayed = stayed && encloses(fat_boxes_[place], boxes_[place]);
-        ++place;
+        boxes_[slot] = swept_box(piece, seconds);
+        stayed = stayed && encloses(fat_boxes_[slot], boxes_[slot]);
+        ++slot;
     });
     return stayed;
 }

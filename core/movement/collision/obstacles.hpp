@@ -10,7 +10,7 @@
 
 namespace helipad::sim {
 
-// One thing near a character.
+// A collider near a character: an entity, a block of tiles or one facet.
 struct Obstacle {
     const Shape* shape = nullptr;
     Pose pose;                    // after this tick's move

@@ -141,11 +141,11 @@ bool fills_cell(const TileLayer& layer, const Tile& tile) {
 }
 
 void add_polygon_blocks(const TileLayer& layer, Cell chunk, const Chunk& cells, std::vector<TileBlock>& blocks) {
-    PolygonBlockBuilder polygons(layer, blocks);
+    PolygonBlockBuilder builder(layer, blocks);
     std::int32_t slot = 0;
     for (const TileIndex index : cells) {
-        polygons.add({chunk.x * chunk_side + slot % chunk_side, chunk.y * chunk_side + slot / chunk_side}, index);
-        if (++slot % chunk_side == 0) polygons.end_row();
+        builder.add({chunk.x * chunk_side + slot % chunk_side, chunk.y * chunk_side + slot / chunk_side}, index);
+        if (++slot % chunk_side == 0) builder.end_row();
     }
 }
 

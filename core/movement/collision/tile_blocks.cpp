@@ -28,7 +28,7 @@ double overhang_of(const TileLayer& layer, const Tile& tile) {
     return most;
 }
 
-// What no block covers yet.
+// Merges a chunk's cells into rectangles, and clears the flags of each cell that it covers.
 class BlockMerger {
 public:
     BlockMerger(const TileLayer& layer, const Chunk& cells) {

@@ -38,7 +38,7 @@ public:
     // These two return the rigid bodies that are out of date.
     [[nodiscard]] BodyId update(const TileLayer& layer, Cell chunk);
     [[nodiscard]] std::vector<BodyId> remove(const TileLayer& layer);
-    // Call before a cell of the chunk is set, and the other at the end of each tick.
+    // Call begin_edit() before a cell of the chunk is set, and end_edits() at the end of each tick.
     void begin_edit(const TileLayer& layer, Cell chunk);
     void end_edits();
     // Frees the blocks that nobody has asked for since the last call.

@@ -40,7 +40,7 @@ struct Entity {
     std::optional<std::uint32_t> seat;
     Stance stance = Stance::none;  // a character's
 
-    std::uint32_t teleports = 0;  // how often it was put elsewhere, and did not travel there
+    std::uint32_t teleports = 0;  // how many times it has been teleported
     Tick teleported_at = -1;      // the first tick that shows the last of those
 };
 

@@ -7,14 +7,14 @@ namespace {
 
 constexpr std::array moving_types{MoveType::kinematic, MoveType::dynamic, MoveType::remote};
 
-// What a Node shows as read-only.
+// Gives write access to the fields that SimEntity shows as read-only.
 Entity& writable(SimEntity& entity) {
     return entity;
 }
 
-void set_velocities(SimEntity& entity, const Velocities& twist) {
-    writable(entity).velocity = twist.velocity;
-    writable(entity).spin = twist.spin;
+void set_velocities(SimEntity& entity, const Velocities& velocities) {
+    writable(entity).velocity = velocities.velocity;
+    writable(entity).spin = velocities.spin;
 }
 
 void follow_parent(SimEntity& part, const SimEntity& parent) {
@@ -30,10 +30,10 @@ bool can_be_ridden(const SimEntity& entity) {
 
 }  // namespace
 
-EntityStore::EntityStore(int ticks_per_second, double pull, CharacterDef characters, Tick first_tick)
+EntityStore::EntityStore(int ticks_per_second, double gravity_y, CharacterDef characters, Tick first_tick)
     : tick_rate(ticks_per_second),
       dt(1.0 / ticks_per_second),
-      gravity(pull),
+      gravity(gravity_y),
       character(std::move(characters)),
       tick(first_tick) {}
 
@@ -120,9 +120,9 @@ void EntityStore::remove_layer(const TileLayer& layer) {
     for (BodyId body : tile_colliders.remove(layer)) destroy_body(body);
 }
 
-void EntityStore::move(SimEntity& entity, const Pose& pose, const Velocities& twist) {
+void EntityStore::move(SimEntity& entity, const Pose& pose, const Velocities& velocities) {
     writable(entity).pose = pose;
-    set_velocities(entity, twist);
+    set_velocities(entity, velocities);
     on_moved(entity);
 }
 

@@ -24,7 +24,7 @@ namespace helipad::sim {
 // Every list is in order of id.
 class EntityStore {
 public:
-    EntityStore(int ticks_per_second, double pull, CharacterDef characters, Tick first_tick);
+    EntityStore(int ticks_per_second, double gravity_y, CharacterDef characters, Tick first_tick);
     EntityStore(const EntityStore&) = delete;
     EntityStore& operator=(const EntityStore&) = delete;
     virtual ~EntityStore() = default;
@@ -42,7 +42,7 @@ public:
     void remove_layer(const TileLayer& layer);
 
     // The entity wakes, and its bounds, its parts and the index of obstacles follow.
-    void move(SimEntity& entity, const Pose& pose, const Velocities& twist);
+    void move(SimEntity& entity, const Pose& pose, const Velocities& velocities);
     // Likewise, with the velocity and spin that it has.
     void move(SimEntity& entity, const Pose& pose) { move(entity, pose, {entity.velocity, entity.spin}); }
     // Teleports an entity and whatever rides it.
@@ -67,12 +67,12 @@ public:
     void release_riders(const SimEntity& entity);
     // Its rigid body is made again, from the entity, before the next step.
     void recreate_body(SimEntity& entity);
-    // Takes in the bodies that the physics has woken.
+    // Adds the bodies that the physics has woken to active_bodies().
     void collect_woken();
     // Call when active bodies have been marked as asleep.
     void prune_active_bodies();
 
-    // A suspended entity is as it was last placed.
+    // A suspended entity's pose may be out of date.
     [[nodiscard]] SimEntity* find(EntityId id) const;
     [[nodiscard]] std::size_t size() const { return by_id_.size(); }
     [[nodiscard]] std::span<SimEntity* const> all(MoveType move_type) const {
@@ -98,6 +98,7 @@ public:
 
     [[nodiscard]] Capsule capsule_at(Vec3 feet) const { return {feet, character.radius, character.height}; }
     [[nodiscard]] std::uint32_t ticks_in(double seconds) const;
+    [[nodiscard]] std::uint32_t carry_grace_ticks() const { return ticks_in(character.carry_grace); }
     [[nodiscard]] double seconds_between(Tick from, Tick to) const {
         return static_cast<double>(to - from) / tick_rate;
     }
@@ -112,7 +113,7 @@ public:
 
     TileColliders tile_colliders;
     std::vector<ContactReport> character_contacts;  // of dynamic bodies that have a script, in this tick, by body
-    std::vector<Obstacle> nearby;                   // for whoever moves, so that a tick need not allocate
+    std::vector<Obstacle> nearby;                   // scratch space, so that a tick need not allocate
 
     // Null while there is no dynamic body.
     std::unique_ptr<Physics> physics;

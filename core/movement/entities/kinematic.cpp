@@ -3,7 +3,7 @@
 namespace helipad::sim {
 namespace {
 
-void move_kinematic(EntityStore& store, SimEntity& entity, const Pose& pose, const Velocities& velocities) {
+void apply_kinematic_pose(EntityStore& store, SimEntity& entity, const Pose& pose, const Velocities& velocities) {
     entity.own_velocity = velocities.velocity;
     store.move(entity, pose, velocities);
 }
@@ -43,13 +43,13 @@ void advance_motion(EntityStore& store, SimEntity& entity, const Motion& motion,
     } else if (!motion_sets_rotation(entity)) {
         rate.spin = turn_between(entity.previous_pose.rotation, pose.rotation) / store.dt;
     }
-    move_kinematic(store, entity, pose, rate);
+    apply_kinematic_pose(store, entity, pose, rate);
 }
 
 void advance_script_move(EntityStore& store, SimEntity& entity, const PendingMove& target) {
     const Quat rotation = begin_move(entity, target);
     const Pose pose{target.position.value_or(entity.pose.position), rotation};
-    move_kinematic(store, entity, pose, velocities_between(entity.previous_pose, pose, store.dt));
+    apply_kinematic_pose(store, entity, pose, velocities_between(entity.previous_pose, pose, store.dt));
 }
 
 }  // namespace
@@ -72,7 +72,8 @@ void pose_from_motion(EntityStore& store, SimEntity& entity, Tick tick) {
     entity.progress = now.progress;
     entity.lap = now.lap;
     // At its first tick a motion has no past, so its first step stands in.
-    move_kinematic(store, entity, now.pose, velocities_at(*entity.motion, seconds == 0 ? store.dt : seconds, store.dt));
+    apply_kinematic_pose(store, entity, now.pose,
+                         velocities_at(*entity.motion, seconds == 0 ? store.dt : seconds, store.dt));
 }
 
 void replace_motion(EntityStore& store, SimEntity& entity, const Motion& motion) {

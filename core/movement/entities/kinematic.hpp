@@ -8,7 +8,7 @@
 // Kinematic entities, which a Motion or a script moves: platforms, followers and mobs.
 namespace helipad::sim {
 
-// Where a kinematic entity should be after a step, as far as no motion decides that.
+// Where a kinematic entity should be after a step, apart from what its motion sets.
 struct PendingMove {
     std::optional<Vec3> position;
     std::optional<Quat> rotation;

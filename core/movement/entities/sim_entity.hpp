@@ -55,7 +55,7 @@ struct DynamicState {
     Vec3 lift;              // for each kilogram
     Vec3 pending_velocity;  // the velocity that characters and scripts have pushed into it since its last step
     Vec3 pending_spin;      // the spin that scripts have added since then
-    bool touched = false;   // a script has touched it since then
+    bool touched = false;   // a script has moved or pushed it since then
     bool pushed = false;    // hard enough to count as trying to move it
     std::uint32_t grace = 0;
     bool awake = true;

@@ -19,7 +19,7 @@ std::string read_editor_keys(const SourceLocation& source, const EditorKeys& key
 
 // Two `data` or `settings` as JSON, either of which may be empty. Objects are merged by key; otherwise `upper` wins.
 std::string merged_data(const std::string& lower, const std::string& upper);
-// The result of read_editor_keys over `data`; or with a warning `data` alone, if that would pass the limits.
+// Merges `game_keys`, from read_editor_keys, over `data`. If that exceeds the limits, warns and returns `data`.
 std::string with_game_keys(const SourceLocation& source, const std::string& data, const std::string& game_keys,
                            WorldDraft& draft);
 

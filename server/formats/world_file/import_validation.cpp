@@ -111,13 +111,13 @@ std::string validate_layer(const SourceLocation& source, TileLayer& layer) {
 
 bool validate_shape(const SourceLocation& source, Shape& shape) {
     if (shape.mesh) return validate_mesh(source, shape);
-    std::vector<double*> measures{&shape.radius, &shape.height};
-    if (shape.type == ShapeType::box) measures = {&shape.size.x, &shape.size.y, &shape.size.z};
-    if (shape.type == ShapeType::sphere) measures = {&shape.radius};
-    for (double* measure : measures) {
-        validate_number(source, "size in metres", std::abs(*measure), up_to(max_distance));
-        if (*measure <= 0) return false;
-        *measure = std::max(*measure, min_size);
+    std::vector<double*> dimensions{&shape.radius, &shape.height};
+    if (shape.type == ShapeType::box) dimensions = {&shape.size.x, &shape.size.y, &shape.size.z};
+    if (shape.type == ShapeType::sphere) dimensions = {&shape.radius};
+    for (double* dimension : dimensions) {
+        validate_number(source, "size in metres", std::abs(*dimension), up_to(max_distance));
+        if (*dimension <= 0) return false;
+        *dimension = std::max(*dimension, min_size);
     }
     if (shape.type == ShapeType::capsule) shape.height = std::max(shape.height, 2 * shape.radius);
     return true;

@@ -16,8 +16,8 @@ void read_layer_keys(LevelLayer& item, std::span<const TomlTable> overrides, Wor
     // A layer has no `data`, so the game's own keys go nowhere.
     read_editor_keys(item.source, item.keys, std::span(layer_keys).first(4), overrides, draft,
                      [&](const TomlTable& table) {
-                         Tile trial;  // so that a fault comes before any change
-                         read_tile_collision(table, layer.tile_size, trial);
+                         Tile scratch_tile;  // so that an error is thrown before any change
+                         read_tile_collision(table, layer.tile_size, scratch_tile);
                          table.read("depth", layer.depth, {min_size, max_distance});
                          for (Tile& tile : layer.tiles) read_tile_collision(table, layer.tile_size, tile);
                          warn_if_cells_too_small(table, layer, draft.world.character);

@@ -107,7 +107,7 @@ Mesh triangulate_round_shape(const Shape& shape) {
 
 }  // namespace
 
-void convert_and_split_meshes(WorldDraft& draft, const EntityErrorFn& fail_entity) {
+void convert_and_split_meshes(WorldDraft& draft, const EntityErrorCallback& fail_entity) {
     std::vector<sim::EntityDef>& entities = draft.world.entities.edit();
     std::map<std::string, std::size_t> parts;
     for (const sim::EntityDef& entity : entities) ++parts[entity.parent];

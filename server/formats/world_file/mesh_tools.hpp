@@ -11,7 +11,7 @@
 namespace helipad::formats {
 
 // Throws InputError about a key of the entity at that index in the world.
-using EntityErrorFn = std::function<void(std::size_t entity, std::string_view key, const std::string& why)>;
+using EntityErrorCallback = std::function<void(std::size_t entity, std::string_view key, const std::string& why)>;
 
 // Dynamic bodies and mobs need a shape with an inside, which a triangle mesh lacks.
 constexpr bool needs_hull(sim::EntityKind kind) {
@@ -19,7 +19,7 @@ constexpr bool needs_hull(sim::EntityKind kind) {
 }
 
 // Turns the meshes of crates, helicopters and mobs into hulls, and splits the others until each fits in a message.
-void convert_and_split_meshes(WorldDraft& draft, const EntityErrorFn& fail_entity);
+void convert_and_split_meshes(WorldDraft& draft, const EntityErrorCallback& fail_entity);
 
 // The convex hull of a shape that has a mesh. A flat mesh gets the minimum thickness.
 Shape hull_of(const Shape& shape, WorldDraft& draft);

@@ -19,7 +19,7 @@ void resolve_facing_source(const TomlValue& value, const WorldDraft& draft, sim:
     if (entity.face_movement) entity.face_movement->source = name;
 }
 
-void check_parents(const WorldDraft& draft, const EntityErrorFn& fail_entity) {
+void check_parents(const WorldDraft& draft, const EntityErrorCallback& fail_entity) {
     const sim::SharedList<sim::EntityDef>& entities = draft.world.entities;
     std::vector<std::size_t> part_counts(entities.size());
     for (std::size_t i = 0; i < entities.size(); ++i) {
@@ -37,7 +37,7 @@ void check_parents(const WorldDraft& draft, const EntityErrorFn& fail_entity) {
     }
 }
 
-void check_counts(const sim::WorldDef& world, const EntityErrorFn& fail_entity) {
+void check_counts(const sim::WorldDef& world, const EntityErrorCallback& fail_entity) {
     if (world.entities.size() + static_cast<std::size_t>(world.max_players) > sim::max_entities)
         fail_entity(world.entities.size() - 1, "",
                     fmt::format("{} entities and a max_players of {} pass the limit of {} together",
@@ -128,7 +128,7 @@ void read_entities(const TomlTable& root, std::span<LevelImport> imports, WorldD
         if (const auto parent = values[i].find("parent")) entities[i].parent = draft.entities.name_of(*parent);
         resolve_facing_source(values[i], draft, entities[i]);
     }
-    const EntityErrorFn fail_entity = [&](std::size_t index, std::string_view key, const std::string& why) {
+    const EntityErrorCallback fail_entity = [&](std::size_t index, std::string_view key, const std::string& why) {
         if (index < values.size()) values[index].find(key).value_or(values[index]).fail(why);
         if (index - values.size() < sources.size()) fail_at(*sources[index - values.size()], why);
         root.value().fail(why);

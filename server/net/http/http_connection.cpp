@@ -28,9 +28,9 @@ constexpr std::size_t max_body_bytes = std::size_t{64} * 1024;
 constexpr std::string_view continue_response = "HTTP/1.1 100 Continue\r\n\r\n";
 
 // The handler of the deepest subtree that holds the path, if any.
-const HttpHandler* find_subtree(const HttpRoutes& handlers, std::string_view path) {
+const HttpHandler* find_subtree(const HttpRoutes& routes, std::string_view path) {
     const HttpRoutes::value_type* deepest = nullptr;
-    for (const auto& entry : handlers) {
+    for (const auto& entry : routes) {
         const std::string_view key = entry.first;
         const bool holds = key.ends_with("/*") && path.starts_with(key.substr(0, key.size() - 1));
         if (holds && (deepest == nullptr || key.size() > deepest->first.size())) deepest = &entry;
@@ -117,9 +117,9 @@ private:
             return respond({400, "This port speaks TLS. Use https:// or wss://.\n"});
         }
         const bool is_play_path = context_.accepts_players && path() == play_path;
-        const auto exact = path().ends_with("/*") ? context_.handlers.end() : context_.handlers.find(path());
-        if (!is_play_path && exact == context_.handlers.end()) {
-            handler_ = find_subtree(context_.handlers, path());
+        const auto exact = path().ends_with("/*") ? context_.routes.end() : context_.routes.find(path());
+        if (!is_play_path && exact == context_.routes.end()) {
+            handler_ = find_subtree(context_.routes, path());
             if (handler_ == nullptr) return respond({404, "There is nothing here.\n"});
             return expect_body();
         }

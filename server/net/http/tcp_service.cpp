@@ -20,8 +20,8 @@ TcpService::TcpService(TcpAcceptor acceptor, JoinContext& join_context, std::siz
                .closing = {join_context.limits.max_waiting, join_context.limits.timeout}},
       max_sockets_(max_sockets) {}
 
-void TcpService::start(HttpRoutes handlers) {
-    context_.handlers = std::move(handlers);
+void TcpService::start(HttpRoutes routes) {
+    context_.routes = std::move(routes);
     acceptor_.non_blocking(true);
     accept();
 }

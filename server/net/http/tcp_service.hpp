@@ -16,7 +16,7 @@ namespace helipad::net {
 // What the HTTP and WebSocket connections of one port share.
 struct TcpContext {
     JoinContext& join_context;
-    HttpRoutes handlers;
+    HttpRoutes routes;
     bool accepts_players = false;  // it has the WebSocket
     std::vector<std::string> allowed_origins;
     std::shared_ptr<SSL_CTX> tls;  // null for plain HTTP
@@ -31,7 +31,7 @@ public:
     // saves.
     TcpService(TcpAcceptor acceptor, JoinContext& join_context, std::size_t max_sockets);
 
-    void start(HttpRoutes handlers);
+    void start(HttpRoutes routes);
     void enable_websocket(std::vector<std::string> allowed_origins);
     // For later connections.
     void set_tls(std::shared_ptr<SSL_CTX> context) { context_.tls = std::move(context); }

@@ -22,11 +22,11 @@ void UdpDemux::read() {
     for (int call = 0; call < max_calls_per_read; ++call) {
         const std::span<const Datagram> datagrams = reader_.read();
         // In a loop of their own, the lookups wait for memory together and not in turn.
-        std::array<const RoutedClient*, datagrams_per_call> lines{};
-        std::ranges::transform(datagrams, lines.begin(), std::bind_front(&UdpDemux::line_of, this));
+        std::array<const RoutedClient*, datagrams_per_call> clients{};
+        std::ranges::transform(datagrams, clients.begin(), std::bind_front(&UdpDemux::find_client, this));
         for (std::size_t index = 0; index < datagrams.size(); ++index) {
             bytes += datagrams[index].bytes.size();
-            if (!route_to_room(datagrams[index], lines[index])) queue_unrouted(datagrams[index]);
+            if (!route_to_room(datagrams[index], clients[index])) queue_unrouted(datagrams[index]);
         }
         received += datagrams.size();
         if (datagrams.size() < datagrams_per_call) break;
@@ -37,7 +37,7 @@ void UdpDemux::read() {
     if (!unrouted_.empty() && !std::exchange(unrouted_notified_, true)) on_unrouted_();
 }
 
-const UdpDemux::RoutedClient* UdpDemux::line_of(const Datagram& datagram) const {
+const UdpDemux::RoutedClient* UdpDemux::find_client(const Datagram& datagram) const {
     const auto found = clients_.find(datagram.route);
     return found != clients_.end() ? &found->second : nullptr;
 }
@@ -73,7 +73,7 @@ std::optional<UdpDemux::UnroutedDatagram> UdpDemux::take_unrouted() {
 
 bool UdpDemux::forward(const Datagram& datagram) {
     const std::scoped_lock lock(mutex_);
-    return route_to_room(datagram, line_of(datagram));
+    return route_to_room(datagram, find_client(datagram));
 }
 
 void UdpDemux::add_route(const UdpRoute& route, std::shared_ptr<Peer> peer, const protocol::DtlsSession& session) {

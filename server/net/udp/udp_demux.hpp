@@ -59,7 +59,7 @@ private:
         const protocol::DtlsSession* session;
     };
 
-    [[nodiscard]] const RoutedClient* line_of(const Datagram& datagram) const;
+    [[nodiscard]] const RoutedClient* find_client(const Datagram& datagram) const;
     bool route_to_room(const Datagram& datagram, const RoutedClient* client);
     void queue_unrouted(const Datagram& datagram);
 

@@ -101,25 +101,25 @@ std::variant<room::Identity, v1::Goodbye> AccessControl::check_join(const v1::Jo
     // The resume token is the proof, and a join that has one takes that player back or fails: it never does more.
     if (!join.resume().empty()) return room::Identity{};
 
-    const std::shared_ptr<const Secrets> held = secrets();
-    if (held->password && !constant_time_equal(join.password(), *held->password)) {
+    const std::shared_ptr<const Secrets> current = secrets();
+    if (current->password && !constant_time_equal(join.password(), *current->password)) {
         return denied(join.password().empty() ? "this server needs a password" : "the password is wrong");
     }
-    if (!held->token_keys) return room::Identity{};
+    if (!current->token_keys) return room::Identity{};
     if (join.token().empty()) return denied("this server needs a token");
 
-    auto read = verify_token(*held->token_keys, join.token(), now, options_.token_rules);
-    if (auto* fault = std::get_if<TokenError>(&read)) return denied(std::move(fault->reason));
+    auto read = verify_token(*current->token_keys, join.token(), now, options_.token_rules);
+    if (auto* error = std::get_if<TokenError>(&read)) return denied(std::move(error->reason));
     auto& claims = std::get<Claims>(read);
     return room::Identity{.player = std::move(claims.player), .room = std::move(claims.room)};
 }
 
 bool AccessControl::is_admin(std::string_view authorization) const {
     constexpr std::string_view scheme = "bearer ";
-    const std::shared_ptr<const Secrets> held = secrets();
-    if (!held->admin_token || !absl::StartsWithIgnoreCase(authorization, scheme)) return false;
+    const std::shared_ptr<const Secrets> current = secrets();
+    if (!current->admin_token || !absl::StartsWithIgnoreCase(authorization, scheme)) return false;
     const std::size_t start = std::min(authorization.find_first_not_of(' ', scheme.size()), authorization.size());
-    return constant_time_equal(authorization.substr(start), *held->admin_token);
+    return constant_time_equal(authorization.substr(start), *current->admin_token);
 }
 
 std::shared_ptr<const AccessControl::Secrets> AccessControl::secrets() const {

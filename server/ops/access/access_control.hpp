@@ -22,7 +22,7 @@ struct AccessOptions {
     SecretSource admin_token{.option = "--admin-token"};
     TokenRules token_rules;
 
-    // Those that a reload reads.
+    // The files that a reload reads.
     [[nodiscard]] std::vector<std::filesystem::path> files() const;
 };
 
@@ -32,8 +32,8 @@ public:
     // Throws InputError.
     explicit AccessControl(AccessOptions options);
 
-    // Reads the secrets' files again. If one cannot be used, it keeps that secret, takes the others, and throws
-    // InputError.
+    // Reads the secrets' files again. If one cannot be used, it keeps the old value of that secret, updates the others,
+    // and throws InputError.
     void reload();
 
     [[nodiscard]] bool needs_password() const { return secrets()->password.has_value(); }

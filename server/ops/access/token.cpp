@@ -163,8 +163,8 @@ std::variant<Claims, TokenError> verify_token(const TokenKeys& keys, std::string
     if (text.size() > max_token_bytes) return TokenError{fmt::format("a token is at most {} bytes", max_token_bytes)};
     const std::optional<DecodedToken> token = decode_token(text);
     if (!token) return TokenError{"the token is not a JWT, which is two JSON objects and a signature in base64url"};
-    if (auto fault = find_format_error(*token)) return TokenError{std::move(*fault)};
-    if (auto fault = find_verification_error(*token, keys, rules, now)) return TokenError{std::move(*fault)};
+    if (auto problem = find_format_error(*token)) return TokenError{std::move(*problem)};
+    if (auto problem = find_verification_error(*token, keys, rules, now)) return TokenError{std::move(*problem)};
 
     const Json player = claim_of(*token, rules.id_claim);
     if (!holds_name(player)) return TokenError{not_a_name(fmt::format("the token's `{}`", rules.id_claim))};

@@ -78,7 +78,7 @@ void dispatch(const AdminContext& context, const net::HttpRequest& request, cons
     if (!context.access.has_admin())
         throw ApiError(404, "not_found", "the admin API is off; --admin-token turns it on");
     if (!context.access.is_admin(request.authorization)) {
-        context.wrong_tokens.add(request.address, Clock::now());
+        context.auth_failures.add(request.address, Clock::now());
         const ApiError refusal(401, "unauthorized", "send the admin token, as \"Authorization: Bearer TOKEN\"");
         return reply(with_header(refusal, "WWW-Authenticate", "Bearer"));
     }
@@ -98,7 +98,7 @@ void dispatch(const AdminContext& context, const net::HttpRequest& request, cons
 
 }  // namespace
 
-net::HttpRoutes handlers(const AdminContext& context) {
+net::HttpRoutes http_routes(const AdminContext& context) {
     const net::HttpHandler handler = [&context](const net::HttpRequest& request, const net::HttpResponder& reply) {
         catch_api_errors(reply, [&] { dispatch(context, request, reply); });
     };

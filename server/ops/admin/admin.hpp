@@ -12,17 +12,17 @@
 // The operator's HTTP API, under /v1/admin.
 namespace helipad::ops::admin {
 
-// It must outlive the server's run. Each of the server's RoomHosts must be a HostedRoom.
+// What the API's operations use. It must outlive Server::run(). Each of the server's RoomHosts must be a HostedRoom.
 struct AdminContext {
     hosting::Server& server;
     const AccessControl& access;
-    AuthFailureLog& wrong_tokens;
+    AuthFailureLog& auth_failures;
     Log log;
     std::string default_world;
     bool saves = false;  // there is a data folder
 };
 
-net::HttpRoutes handlers(const AdminContext& context);
+net::HttpRoutes http_routes(const AdminContext& context);
 
 // The API's description, and its operations as they are routed, such as "GET /v1/admin/rooms/{room}/players".
 std::string_view openapi();

@@ -16,7 +16,7 @@ public:
     explicit AuthFailureLog(std::function<void(std::string_view line)> warn) : warn_(std::move(warn)) {}
 
     void add(std::string address, Time now);
-    // Logs those that have had to wait. Call it often.
+    // Logs the failures that the limit has held back. Call it often.
     void maintain(Time now);
     [[nodiscard]] std::uint64_t total() const { return total_; }
 

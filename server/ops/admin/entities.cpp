@@ -33,7 +33,7 @@ std::optional<sim::EntityId> parse_id(std::string_view text) {
 const sim::Entity& find_entity(const ApiCall& call, const sim::World& world) {
     const std::optional<sim::EntityId> id = parse_id(call.target);
     if (const sim::Entity* entity = id ? world.find(*id) : world.find(call.target)) return *entity;
-    // What was spawned has no place in the world's index of names.
+    // Spawned entities are not in the world's index of names.
     for (const sim::Entity* entity : world.entities()) {
         if (!id && entity->def->name == call.target) return *entity;
     }

@@ -106,19 +106,19 @@ void close_room(const ApiCall& request) {
             call.reply(json_response(Json::object()));
         });
     };
-    const auto retire = [close](const ApiCall& call, HostedRoom& hosted) {
-        hosted.retire();
+    const auto close_for_good = [close](const ApiCall& call, HostedRoom& hosted) {
+        hosted.mark_closed_for_good();
         close(call);
     };
     // A room that cannot be saved stays open, since closing it would lose what it holds.
-    const auto save_first = [retire](const ApiCall& call, HostedRoom& hosted) {
-        if (!call.context.saves) return retire(call, hosted);
-        hosted.persistence().save([retire, call](const std::string& error) {
-            if (error.empty()) return call.run_in_room(retire);
+    const auto save_first = [close_for_good](const ApiCall& call, HostedRoom& hosted) {
+        if (!call.context.saves) return close_for_good(call, hosted);
+        hosted.persistence().save([close_for_good, call](const std::string& error) {
+            if (error.empty()) return call.run_in_room(close_for_good);
             call.reply(ApiError(500, "failed", error + "; it stays open").response());
         });
     };
-    // One that has failed, and waits to open again, holds nothing.
+    // A room that has failed, and waits to open again, has nothing to save.
     request.context.server.run_in_room(request.room, [=](const hosting::RoomHost* host) {
         host != nullptr ? request.run_in_room(save_first) : close(request);
     });

@@ -10,14 +10,14 @@
 namespace helipad::ops::agones {
 namespace {
 
-using RequestKind = SdkRequest::RequestKind;
+using Kind = SdkRequest::Kind;
 
-SdkRequest post(RequestKind kind, const char* path) {
+SdkRequest post(Kind kind, const char* path) {
     return {.kind = kind, .method = "POST", .path = path, .body = "{}"};
 }
 
 // An update may hold only one field, so capacity and count travel apart.
-SdkRequest set_counter(RequestKind kind, const char* field, int value) {
+SdkRequest set_counter(Kind kind, const char* field, int value) {
     return {.kind = kind,
             .method = "PATCH",
             .path = "/v1beta1/counters/players",
@@ -34,7 +34,7 @@ std::string text_at(const nlohmann::json& object, const std::string& path) {
 }  // namespace
 
 SdkRequest shutdown_request() {
-    return post(RequestKind::shutdown, "/shutdown");
+    return post(Kind::shutdown, "/shutdown");
 }
 
 void Lifecycle::update_status(const ServerStatus& status, Time now) {
@@ -48,39 +48,38 @@ void Lifecycle::update_status(const ServerStatus& status, Time now) {
 std::optional<SdkRequest> Lifecycle::next_request(Time now) const {
     // There is no tick to judge by while the worlds load.
     const bool alive = !status_ || (status_->healthy && now - status_at_ < max_status_age);
-    if (alive && due(RequestKind::health, now)) return post(RequestKind::health, "/health");
+    if (alive && due(Kind::health, now)) return post(Kind::health, "/health");
     if (!status_) return std::nullopt;
     if (!ready_) {
-        if (status_->draining || !due(RequestKind::ready, now)) return std::nullopt;
-        return post(RequestKind::ready, "/ready");
+        if (status_->draining || !due(Kind::ready, now)) return std::nullopt;
+        return post(Kind::ready, "/ready");
     }
     // A server that is merely Ready may be deleted, with its players.
-    if (had_players_ && !allocated_ && due(RequestKind::allocate, now)) return post(RequestKind::allocate, "/allocate");
+    if (had_players_ && !allocated_ && due(Kind::allocate, now)) return post(Kind::allocate, "/allocate");
     const int capacity = offers_capacity(now) ? status_->capacity : status_->players;
-    if (reported_capacity_ != capacity && due(RequestKind::capacity, now))
-        return set_counter(RequestKind::capacity, "capacity", capacity);
-    if (reported_count_ != status_->players && due(RequestKind::count, now))
-        return set_counter(RequestKind::count, "count", status_->players);
-    if (due(RequestKind::get_game_server, now))
-        return SdkRequest{.kind = RequestKind::get_game_server, .method = "GET", .path = "/gameserver"};
+    if (reported_capacity_ != capacity && due(Kind::capacity, now))
+        return set_counter(Kind::capacity, "capacity", capacity);
+    if (reported_count_ != status_->players && due(Kind::count, now))
+        return set_counter(Kind::count, "count", status_->players);
+    if (due(Kind::get_game_server, now))
+        return SdkRequest{.kind = Kind::get_game_server, .method = "GET", .path = "/gameserver"};
     return std::nullopt;
 }
 
-void Lifecycle::on_success(const SdkRequest& call, const std::string& answer, Time now) {
-    postpone(call.kind, now + (call.kind == RequestKind::health ? health_interval : retry_interval));
-    if (call.kind == RequestKind::ready) ready_ = true;
-    if (call.kind == RequestKind::capacity) reported_capacity_ = call.value;
-    if (call.kind == RequestKind::count) reported_count_ = call.value;
-    if (call.kind == RequestKind::allocate) on_allocated(now);
-    if (call.kind == RequestKind::get_game_server) read_game_server(answer, now);
-    if (call.kind != RequestKind::allocate && call.kind != RequestKind::get_game_server) return;
+void Lifecycle::on_success(const SdkRequest& request, const std::string& body, Time now) {
+    postpone(request.kind, now + (request.kind == Kind::health ? health_interval : retry_interval));
+    if (request.kind == Kind::ready) ready_ = true;
+    if (request.kind == Kind::capacity) reported_capacity_ = request.value;
+    if (request.kind == Kind::count) reported_count_ = request.value;
+    if (request.kind == Kind::allocate) on_allocated(now);
+    if (request.kind == Kind::get_game_server) read_game_server(body, now);
+    if (request.kind != Kind::allocate && request.kind != Kind::get_game_server) return;
     const Time deadline = idle_deadline().value_or(now);
-    postpone(RequestKind::get_game_server,
-             deadline > now ? std::min(deadline, now + health_interval) : now + health_interval);
+    postpone(Kind::get_game_server, deadline > now ? std::min(deadline, now + health_interval) : now + health_interval);
 }
 
-void Lifecycle::on_failure(const SdkRequest& call, Time now) {
-    postpone(call.kind, now + retry_interval);
+void Lifecycle::on_failure(const SdkRequest& request, Time now) {
+    postpone(request.kind, now + retry_interval);
 }
 
 bool Lifecycle::finished(Time now) const {
@@ -89,11 +88,11 @@ bool Lifecycle::finished(Time now) const {
     return status_->draining || (deadline && (polled_at_ >= *deadline || now >= *deadline + final_poll_timeout));
 }
 
-bool Lifecycle::due(RequestKind kind, Time now) const {
+bool Lifecycle::due(Kind kind, Time now) const {
     return now >= not_before_.at(static_cast<std::size_t>(kind));
 }
 
-void Lifecycle::postpone(RequestKind kind, Time until) {
+void Lifecycle::postpone(Kind kind, Time until) {
     not_before_.at(static_cast<std::size_t>(kind)) = until;
 }
 
@@ -107,8 +106,8 @@ bool Lifecycle::offers_capacity(Time now) const {
     return !status_->draining && !retiring_ && !closing;
 }
 
-void Lifecycle::read_game_server(const std::string& answer, Time now) {
-    const auto object = nlohmann::json::parse(answer, nullptr, false);
+void Lifecycle::read_game_server(const std::string& body, Time now) {
+    const auto object = nlohmann::json::parse(body, nullptr, false);
     polled_at_ = now;
     retiring_ = text_at(object, std::string("/object_meta/labels/") + retiring_label) == "true";
     if (text_at(object, "/status/state") != "Allocated") return;

@@ -21,8 +21,8 @@ struct ServerStatus {
 // A request to the sidecar's REST API.
 struct SdkRequest {
     // In order of urgency.
-    enum class RequestKind : std::uint8_t { health, ready, allocate, capacity, count, get_game_server, shutdown };
-    RequestKind kind;
+    enum class Kind : std::uint8_t { health, ready, allocate, capacity, count, get_game_server, shutdown };
+    Kind kind;
     std::string method;
     std::string path;
     std::string body;
@@ -31,7 +31,7 @@ struct SdkRequest {
 
 SdkRequest shutdown_request();
 
-// What the Fleet's allocationOverflow puts on a server in use that an update, or scaling down, wants gone.
+// The Fleet's allocationOverflow puts this label on an allocated server that an update or a scale-down must remove.
 inline constexpr const char* retiring_label = "helipad-retiring";
 
 // What to tell Agones, and when. It has no socket and no clock.
@@ -51,19 +51,19 @@ public:
     explicit Lifecycle(Duration idle_limit) : idle_limit_(idle_limit) {}
 
     void update_status(const ServerStatus& status, Time now);
-    // The most urgent call that is due. Report its outcome before asking again.
+    // The most urgent request that is due. Report its outcome before asking again.
     [[nodiscard]] std::optional<SdkRequest> next_request(Time now) const;
-    // `answer` is the response's body.
-    void on_success(const SdkRequest& call, const std::string& answer, Time now);
-    void on_failure(const SdkRequest& call, Time now);
+    // `body` is the response's body.
+    void on_success(const SdkRequest& request, const std::string& body, Time now);
+    void on_failure(const SdkRequest& request, Time now);
 
     // Whether the server has done its work, and should stop.
     [[nodiscard]] bool finished(Time now) const;
 
 private:
-    [[nodiscard]] bool due(SdkRequest::RequestKind kind, Time now) const;
-    void postpone(SdkRequest::RequestKind kind, Time until);
-    void read_game_server(const std::string& answer, Time now);
+    [[nodiscard]] bool due(SdkRequest::Kind kind, Time now) const;
+    void postpone(SdkRequest::Kind kind, Time until);
+    void read_game_server(const std::string& body, Time now);
     void on_allocated(Time now);
     // When an allocated server without players finishes.
     [[nodiscard]] std::optional<Time> idle_deadline() const;
@@ -75,7 +75,7 @@ private:
     Time last_in_use_;
     Time polled_at_;
     std::string last_allocated_;        // the annotation, which is all that a second allocation changes
-    std::array<Time, 7> not_before_{};  // by SdkRequest::RequestKind
+    std::array<Time, 7> not_before_{};  // by SdkRequest::Kind
     bool ready_ = false;
     bool allocated_ = false;
     bool had_players_ = false;

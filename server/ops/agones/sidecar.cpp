@@ -18,7 +18,7 @@ namespace http = boost::beast::http;
 using ErrorCode = boost::system::error_code;
 using Response = http::response<http::string_body>;
 
-constexpr std::chrono::seconds call_timeout{1};
+constexpr std::chrono::seconds request_timeout{1};
 constexpr std::chrono::milliseconds poll_interval{100};
 constexpr std::size_t quoted_answer_bytes = 200;
 
@@ -42,7 +42,7 @@ ErrorCode exchange(std::uint16_t port, const SdkRequest& call, Response& respons
         }
         http::async_read(socket, buffer, response, [&](const ErrorCode& result, std::size_t) { outcome = result; });
     });
-    io.run_for(call_timeout);
+    io.run_for(request_timeout);
     return outcome;
 }
 
@@ -93,8 +93,8 @@ void Sidecar::log_result(const SdkRequest& call, const SdkResponse& answer) {
             log_.warn("Agones refused {} {}: {}", call.method, call.path, answer.error);
     } else {
         failing_.erase(call.kind);
-        if (call.kind == SdkRequest::RequestKind::ready) log_.info("told Agones that the server is ready");
-        if (call.kind == SdkRequest::RequestKind::allocate) log_.info("told Agones that the server is in use");
+        if (call.kind == SdkRequest::Kind::ready) log_.info("told Agones that the server is ready");
+        if (call.kind == SdkRequest::Kind::allocate) log_.info("told Agones that the server is in use");
     }
 }
 

@@ -12,7 +12,7 @@
 
 namespace helipad::ops::agones {
 
-// Makes a Lifecycle's calls to 127.0.0.1 from a thread of its own, so that nobody waits for the sidecar.
+// Sends a Lifecycle's requests to 127.0.0.1 from a thread of its own, so that nobody waits for the sidecar.
 class Sidecar {
 public:
     Sidecar(std::uint16_t port, Duration idle_limit, Log log);
@@ -22,7 +22,8 @@ public:
 
     void update_status(const ServerStatus& status, Time now);
     [[nodiscard]] bool finished(Time now) const;
-    // Ends the heartbeat and says Shutdown. A sidecar that does not answer delays it by two seconds at most.
+    // Stops the health reports and sends the shutdown request. A sidecar that does not answer delays it by two seconds
+    // at most.
     void shut_down();
 
 private:
@@ -38,7 +39,7 @@ private:
 
     std::uint16_t port_;
     Log log_;
-    std::set<SdkRequest::RequestKind> failing_;
+    std::set<SdkRequest::Kind> failing_;
     bool unreachable_ = false;
 
     mutable std::mutex mutex_;  // for the two that follow

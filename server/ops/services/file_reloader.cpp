@@ -15,10 +15,10 @@ constexpr std::chrono::seconds reload_grace{5};
 
 FileReloader::FileReloader(const std::vector<std::filesystem::path>& files, std::function<void()> load,
                            std::function<void(std::string_view cause)> on_error)
-    : has_files_(!files.empty()), watch_(files), load_(std::move(load)), on_error_(std::move(on_error)) {}
+    : has_files_(!files.empty()), watcher_(files), load_(std::move(load)), on_error_(std::move(on_error)) {}
 
 void FileReloader::refresh(Time now, bool requested) {
-    if (watch_.poll_changed(now) || (requested && has_files_)) {
+    if (watcher_.poll_changed(now) || (requested && has_files_)) {
         next_try_ = now;
         report_error_at_ = requested ? now : now + reload_grace;
     }

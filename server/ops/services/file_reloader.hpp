@@ -27,7 +27,7 @@ public:
 
 private:
     bool has_files_;
-    FileWatcher watch_;
+    FileWatcher watcher_;
     std::function<void()> load_;
     std::function<void(std::string_view cause)> on_error_;
     std::optional<Time> next_try_, report_error_at_;

@@ -8,7 +8,7 @@
 namespace helipad::ops {
 
 void FileWatcher::set_files(const std::vector<std::filesystem::path>& files) {
-    // Stamps from before a load are kept, so that a save during it is not missed.
+    // Stamps from before a load are kept, so that an edit during the load is not missed.
     std::map<std::filesystem::path, FileStamp> stamps;
     for (const std::filesystem::path& file : files)
         stamps[file] = stamps_.contains(file) ? stamps_[file] : read_stamp(file);

@@ -50,27 +50,27 @@ HostedRoom::HostedRoom(const RoomServices& services, const room::RoomSpec& spec,
       newest_(version_),
       persistence_(persistence_options(services.persistence, spec, *version_, options, log_)),
       room_(persistence_.start(version_->world), with_logs(std::move(options), log_)),
-      meter_(services.metrics, spec.world, room_) {}
+      metrics_(services.metrics, spec.world, room_) {}
 
 void HostedRoom::after_tick(Time now, Duration took) {
-    meter_.on_tick(took);
+    metrics_.on_tick(took);
     if (const std::optional<std::string> warning = overload_.on_tick(room_, took, now))
         log_.write(LogLevel::warning, *warning);
 }
 
 void HostedRoom::maintain(Time now) {
-    meter_.report(now);
+    metrics_.report(now);
     check_for_new_version(now);
     if (!spec_.permanent && room_.occupancy().empty()) persistence_.save_if_changed();  // so that it can expire
     persistence_.update(now);
 }
 
 void HostedRoom::before_close(Time now) {
-    meter_.report(now);
+    metrics_.report(now);
     // A server that stops by a fault is still serving, and must not lose the rooms that were in use.
     const bool expired = services_.serving && !spec_.permanent && room_.players().empty();
-    persistence_.close(retired_ || expired ? storage::RoomPersistence::CloseMode::permanent
-                                           : storage::RoomPersistence::CloseMode::until_restart);
+    persistence_.close(closed_for_good_ || expired ? storage::RoomPersistence::CloseMode::permanent
+                                                   : storage::RoomPersistence::CloseMode::until_restart);
     const room::RoomCounters& counters = room_.counters();
     log_.info(
         "packets dropped: {} malformed, {} stale, {} with a false acknowledgement; inputs: {} frames late, {} too "
@@ -103,7 +103,7 @@ void HostedRoom::reload(Time now) {
             persistence_.prepare_reload(version_->world.def, newest_->world, newest_->files_digest);
         room_.reload(newest_->world.def, checkpoint, now);
         version_ = newest_;
-        meter_.on_reload();
+        metrics_.on_reload();
     } catch (const std::exception& error) {
         log_.error("not reloaded, and the room runs on as it was: {}", error.what());
     }

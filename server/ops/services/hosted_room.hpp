@@ -38,13 +38,13 @@ public:
     [[nodiscard]] bool saved() const override { return persistence_.is_saved(); }
 
     // It is about to be closed on purpose, so a restart must not open it again.
-    void retire() { retired_ = true; }
+    void mark_closed_for_good() { closed_for_good_ = true; }
 
     storage::RoomPersistence& persistence() { return persistence_; }
     [[nodiscard]] const Log& log() const { return log_; }
 
 private:
-    // A reload can drop things, so it waits until the room as it was is on the disk.
+    // A reload can drop things, so it waits until a save from before the reload is on the disk.
     struct PendingReload {
         std::uint64_t save;
         Time warn_at;
@@ -55,14 +55,14 @@ private:
 
     const RoomServices& services_;
     room::RoomSpec spec_;
-    bool retired_ = false;
+    bool closed_for_good_ = false;
     Log log_;
     std::shared_ptr<const WorldVersion> version_;  // that is running
     std::shared_ptr<const WorldVersion> newest_;   // that the room has seen in the catalog
     std::optional<PendingReload> pending_reload_;
     storage::RoomPersistence persistence_;
     room::Room room_;
-    RoomMetrics meter_;
+    RoomMetrics metrics_;
     OverloadWarning overload_;
 };
 

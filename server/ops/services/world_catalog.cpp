@@ -45,19 +45,19 @@ WorldCatalog::WorldCatalog(const WorldCatalogOptions& options, Log log)
 std::vector<std::string> WorldCatalog::names() const {
     std::vector<std::string> names;
     names.reserve(entries_.size());
-    for (const CatalogEntry& entry : entries_) names.push_back(entry.name);
+    for (const Entry& entry : entries_) names.push_back(entry.name);
     return names;
 }
 
 std::shared_ptr<const WorldVersion> WorldCatalog::current_version(std::string_view name) const {
-    const auto entry = std::ranges::find(entries_, name, &CatalogEntry::name);
+    const auto entry = std::ranges::find(entries_, name, &Entry::name);
     const std::scoped_lock lock(mutex_);
     return entry == entries_.end() ? nullptr : entry->version;
 }
 
 void WorldCatalog::refresh(Time now) {
-    for (CatalogEntry& entry : entries_) {
-        if (entry.watch && entry.watch->poll_changed(now)) reload(entry);
+    for (Entry& entry : entries_) {
+        if (entry.watcher && entry.watcher->poll_changed(now)) reload(entry);
     }
 }
 
@@ -75,25 +75,25 @@ WorldVersion WorldCatalog::load(const std::filesystem::path& file,
 }
 
 void WorldCatalog::add(const std::filesystem::path& file, WorldVersion version, bool watch) {
-    CatalogEntry entry{.name = world_slug(version.world.def.name), .file = file};
-    if (const auto other = std::ranges::find(entries_, entry.name, &CatalogEntry::name); other != entries_.end()) {
+    Entry entry{.name = world_slug(version.world.def.name), .file = file};
+    if (const auto other = std::ranges::find(entries_, entry.name, &Entry::name); other != entries_.end()) {
         throw InputError(file, 0,
                          fmt::format("this world and {} would both be offered as \"{}\": give one another `name`",
                                      other->file.string(), entry.name));
     }
-    if (watch) entry.watch.emplace(version.world.files);
+    if (watch) entry.watcher.emplace(version.world.files);
     entry.version = checked(std::move(version));
     entries_.push_back(std::move(entry));
 }
 
-void WorldCatalog::reload(CatalogEntry& entry) {
+void WorldCatalog::reload(Entry& entry) {
     std::vector<std::filesystem::path> files = entry.version->world.files;
     try {
         WorldVersion loaded = load(entry.file, files);
         files = loaded.world.files;
         if (loaded.files_digest == entry.version->files_digest) {
             log_.info("{} has not changed since it was last loaded", entry.file.string());
-            return entry.watch->set_files(files);
+            return entry.watcher->set_files(files);
         }
         std::shared_ptr<const WorldVersion> version = checked(std::move(loaded));
         log_.info("reloaded {}", entry.file.string());
@@ -103,7 +103,7 @@ void WorldCatalog::reload(CatalogEntry& entry) {
         log_.error("not reloaded, and the world runs on as it was: {}", error.what());
     }
     // After a failure, saving any file that the load read or looked for may fix it.
-    entry.watch->set_files(files);
+    entry.watcher->set_files(files);
 }
 
 std::shared_ptr<const WorldVersion> WorldCatalog::checked(WorldVersion version) const {

@@ -16,7 +16,7 @@
 
 namespace helipad::ops {
 
-// Throws InputError for the first that does not compile, or fails as it starts.
+// Throws InputError for the first script that does not compile, or fails as it starts.
 void check_scripts(const sim::WorldDef& def);
 
 // The name by which clients and operators know a world and its permanent room: "Ring race" is "ring-race".
@@ -40,7 +40,7 @@ public:
     // Throws InputError.
     WorldCatalog(const WorldCatalogOptions& options, Log log);
 
-    // The first is the default. They stay, even if a reloaded file renames its world.
+    // The first is the default. The names never change, even if a reloaded file renames its world.
     [[nodiscard]] std::vector<std::string> names() const;
     // From any thread. It is another object after each reload.
     [[nodiscard]] std::shared_ptr<const WorldVersion> current_version(std::string_view name) const;
@@ -48,23 +48,23 @@ public:
     void refresh(Time now);
 
 private:
-    struct CatalogEntry {
+    struct Entry {
         std::string name;
         std::filesystem::path file;
-        std::optional<FileWatcher> watch;
+        std::optional<FileWatcher> watcher;
         std::shared_ptr<const WorldVersion> version;
     };
     // When it throws, `dependencies` gains the files that it read or looked for.
     [[nodiscard]] WorldVersion load(const std::filesystem::path& file,
                                     std::vector<std::filesystem::path>& dependencies) const;
     void add(const std::filesystem::path& file, WorldVersion version, bool watch);
-    void reload(CatalogEntry& entry);
+    void reload(Entry& entry);
     [[nodiscard]] std::shared_ptr<const WorldVersion> checked(WorldVersion version) const;
 
     Log log_;
     bool keep_files_;
-    std::vector<CatalogEntry> entries_;
-    mutable std::mutex mutex_;  // for each CatalogEntry::version
+    std::vector<Entry> entries_;
+    mutable std::mutex mutex_;  // for each Entry::version
 };
 
 }  // namespace helipad::ops

@@ -106,7 +106,7 @@ bool Game::remove(sim::EntityId entity) {
 }
 
 void Game::reload(sim::WorldDef def, const GameCheckpoint& checkpoint) {
-    // Scripts run on `world_` itself, so the old ones step aside until the new ones have started.
+    // Scripts run on `world_` itself, so the old world and scripts are kept aside until the new ones have started.
     sim::World old_world = std::exchange(world_, sim::restore_checkpoint(std::move(def), checkpoint.world));
     std::unique_ptr<script::ScriptSystem> old_scripts = std::move(scripts_);
     try {

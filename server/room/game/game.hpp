@@ -61,8 +61,8 @@ public:
     std::optional<sim::EntityId> spawn(const std::string& recipe);
     // False for a character or an unknown id.
     bool remove(sim::EntityId entity);
-    // Restores the game's own checkpoint, which must have been fitted to `def`, and brings the players along. If it
-    // throws, the old world goes on.
+    // Restores the game's own checkpoint, which must have been fitted to `def`, and moves the characters to the new
+    // world. If it throws, the old world keeps running.
     void reload(sim::WorldDef def, const GameCheckpoint& checkpoint);
     void step();
 

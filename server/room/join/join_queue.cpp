@@ -20,8 +20,7 @@ bool should_throttle(const v1::Join& join) {
 }  // namespace
 
 void JoinQueue::connect(Link& link, Encoding encoding, std::string host, Time now) {
-    entries_.emplace(
-        &link, QueuedConnection{PendingConnection(link, encoding, flushes_per_second, now), std::move(host), now});
+    entries_.emplace(&link, Entry{PendingConnection(link, encoding, flushes_per_second, now), std::move(host), now});
 }
 
 void JoinQueue::receive(Link& link, std::string_view frame, Time now) {
@@ -42,7 +41,7 @@ void JoinQueue::disconnect(Link& link) {
     if (entries_.contains(&link)) remove(link);
 }
 
-void JoinQueue::update_entry(Link& link, QueuedConnection& entry, Time now) {
+void JoinQueue::update_entry(Link& link, Entry& entry, Time now) {
     if (const std::optional<v1::Goodbye> goodbye = entry.pending.reason_to_close(now)) {
         remove(link).pending.close(*goodbye, 0, now);
         return;
@@ -60,7 +59,7 @@ std::vector<AdmittedConnection> JoinQueue::take_admitted(Time now) {
     std::vector<AdmittedConnection> admitted;
     while (!joins_.empty() && joins_.begin()->first <= now) {
         Link* link = joins_.begin()->second;
-        QueuedConnection entry = remove(*link);
+        Entry entry = remove(*link);
         const v1::Join& join = *entry.pending.join();
         Identity identity{.host = entry.host};
         const auto decision = decide_join(join, identity, now);
@@ -103,8 +102,8 @@ void JoinQueue::shut_down(Time now) {
     while (!entries_.empty()) remove(*entries_.begin()->first).pending.close(shutting_down(), 0, now);
 }
 
-JoinQueue::QueuedConnection JoinQueue::remove(Link& link) {
-    QueuedConnection entry = std::move(entries_.extract(&link).mapped());
+JoinQueue::Entry JoinQueue::remove(Link& link) {
+    Entry entry = std::move(entries_.extract(&link).mapped());
     if (entry.scheduled) joins_.erase(*entry.scheduled);
     return entry;
 }

@@ -56,21 +56,21 @@ public:
 
 private:
     using JoinSchedule = std::multimap<Time, Link*>;
-    struct QueuedConnection {
+    struct Entry {
         PendingConnection pending;
         std::string host;
         Time next_flush;
         std::optional<JoinSchedule::iterator> scheduled;
     };
 
-    void update_entry(Link& link, QueuedConnection& entry, Time now);
+    void update_entry(Link& link, Entry& entry, Time now);
     std::variant<Reservation, v1::Goodbye> decide_join(const v1::Join& join, Identity& identity, Time now);
-    QueuedConnection remove(Link& link);
+    Entry remove(Link& link);
 
     Lobby& lobby_;
     AccessCheck check_access_;
     JoinThrottle throttle_;
-    std::unordered_map<Link*, QueuedConnection> entries_;
+    std::unordered_map<Link*, Entry> entries_;
     JoinSchedule joins_;  // by when they may be decided
     RoomCounters counters_;
     RefusedJoins refused_joins_{};

@@ -39,30 +39,30 @@ std::string resume_token(RoomId room, std::string secret) {
     return fmt::format("{}{}{}", secret, room_number_separator, static_cast<std::uint64_t>(room));
 }
 
-int Lobby::LobbyRoom::free_slots(bool spectator) const {
-    const auto slot_kind = spectator ? Reservation::SlotKind::spectator : Reservation::SlotKind::player;
+int Lobby::Entry::free_slots(bool spectator) const {
+    const auto kind = spectator ? Reservation::Kind::spectator : Reservation::Kind::player;
     const int unoccupied =
         spectator ? occupancy.max_spectators - occupancy.spectators : occupancy.max_players - occupancy.players;
-    return unoccupied - reserved.at(static_cast<std::size_t>(slot_kind));
+    return unoccupied - reserved.at(static_cast<std::size_t>(kind));
 }
 
 std::variant<Reservation, v1::Goodbye> Lobby::assign_room(const v1::Join& join, const Identity& identity, Time now) {
     RoomChoice choice = choose_room(join, identity, now);
     if (auto* goodbye = std::get_if<v1::Goodbye>(&choice)) return std::move(*goodbye);
     const RoomId room = std::get<RoomId>(choice);
-    LobbyRoom& entry = rooms_.at(room);
+    Entry& entry = rooms_.at(room);
     if (std::cmp_greater_equal(entry.reserved_total(), options_.max_reservations)) {
         return make_goodbye(v1::Goodbye::SERVER_FULL, "too many are joining this room at once; try again");
     }
-    using SlotKind = Reservation::SlotKind;
-    SlotKind slot_kind = join.spectate() ? SlotKind::spectator : SlotKind::player;
-    if (!join.resume().empty() || room_of_account(identity) == room) slot_kind = SlotKind::existing;
-    ++entry.reserved.at(static_cast<std::size_t>(slot_kind));
-    return Reservation{room, slot_kind};
+    using Kind = Reservation::Kind;
+    Kind kind = join.spectate() ? Kind::spectator : Kind::player;
+    if (!join.resume().empty() || room_of_account(identity) == room) kind = Kind::existing;
+    ++entry.reserved.at(static_cast<std::size_t>(kind));
+    return Reservation{room, kind};
 }
 
 Lobby::RoomChoice Lobby::choose_room(const v1::Join& join, const Identity& identity, Time now) {
-    if (!join.resume().empty()) return room_of_token(join.resume(), identity);
+    if (!join.resume().empty()) return room_of_resume_token(join.resume(), identity);
     if (draining_)
         return make_goodbye(v1::Goodbye::SHUTTING_DOWN, "the server is about to stop, and takes no new players");
     if (identity.player && (identity.player->empty() || identity.player->size() > protocol::max_name_bytes ||
@@ -84,7 +84,7 @@ Lobby::RoomChoice Lobby::choose_room(const v1::Join& join, const Identity& ident
                         fmt::format("there is no room {}; an empty room expires", quote_name(name)));
 }
 
-Lobby::RoomChoice Lobby::room_of_token(std::string_view token, const Identity& identity) const {
+Lobby::RoomChoice Lobby::room_of_resume_token(std::string_view token, const Identity& identity) const {
     std::uint64_t number = 0;
     if (const std::size_t mark = token.rfind(room_number_separator); mark != std::string_view::npos) {
         std::from_chars(token.data() + mark + 1, token.data() + token.size(), number);
@@ -118,8 +118,8 @@ Lobby::RoomChoice Lobby::choose_listed_room(bool spectator, const Identity& iden
     if (const auto own = room_of_account(identity); own && rooms_.at(*own).spec.listed) return *own;
 
     // Of those with space, the one with most players, so that the others can empty.
-    const std::pair<const RoomId, LobbyRoom>* best = nullptr;
-    const auto rank = [&](const LobbyRoom& entry) {
+    const std::pair<const RoomId, Entry>* best = nullptr;
+    const auto rank = [&](const Entry& entry) {
         return std::pair{entry.free_slots(spectator) > 0, entry.occupancy.max_players - entry.free_slots(false)};
     };
     for (const auto& room : rooms_) {
@@ -144,12 +144,12 @@ std::optional<RoomId> Lobby::room_of_account(const Identity& identity) const {
 }
 
 void Lobby::release_reservation(Reservation reservation, const Occupancy& occupancy, Time now) {
-    --rooms_.at(reservation.room).reserved.at(static_cast<std::size_t>(reservation.slot_kind));
+    --rooms_.at(reservation.room).reserved.at(static_cast<std::size_t>(reservation.kind));
     report_occupancy(reservation.room, occupancy, now);
 }
 
 void Lobby::report_occupancy(RoomId room, const Occupancy& occupancy, Time now) {
-    LobbyRoom& entry = rooms_.at(room);
+    Entry& entry = rooms_.at(room);
     if (!entry.occupancy.empty()) entry.empty_since = now;
     entry.occupancy = occupancy;
 }
@@ -159,11 +159,11 @@ void Lobby::report_saved(RoomId room, bool saved) {
 }
 
 void Lobby::report_account(RoomId room, const std::string& account, bool present) {
-    const auto [known, is_new] = by_account_.try_emplace(account, room);
+    const auto [found, is_new] = by_account_.try_emplace(account, room);
     if (!present) {
-        if (known->second == room) by_account_.erase(known);
-    } else if (known->second != room) {
-        manager_.release_account(std::exchange(known->second, room), account);
+        if (found->second == room) by_account_.erase(found);
+    } else if (found->second != room) {
+        manager_.release_account(std::exchange(found->second, room), account);
     }
 }
 
@@ -197,7 +197,7 @@ Lobby::OpenResult Lobby::open_at_start(RoomSpec spec, Time now) {
     }
     ++rooms_opened_;
     const Occupancy empty_occupancy{.max_players = world->max_players, .max_spectators = world->max_spectators};
-    rooms_.emplace(room, LobbyRoom{spec, empty_occupancy, now});
+    rooms_.emplace(room, Entry{spec, empty_occupancy, now});
     manager_.open(room, spec);
     return {RoomOutcome::done, spec.name, room};
 }
@@ -208,10 +208,10 @@ void Lobby::close(RoomId room) {
 }
 
 void Lobby::fail(RoomId room) {
-    constexpr std::size_t most_remembered = 256;
+    constexpr std::size_t max_remembered = 256;
     if (const RoomSpec& spec = rooms_.at(room).spec; spec.listed)
         failed_names_.push_back(absl::AsciiStrToUpper(spec.name));
-    if (failed_names_.size() > most_remembered) failed_names_.pop_front();
+    if (failed_names_.size() > max_remembered) failed_names_.pop_front();
     close(room);
 }
 

@@ -25,21 +25,21 @@ namespace helipad::room {
 // Never reused. The first is 0.
 enum class RoomId : std::uint64_t {};
 
-// A resume token that names its room, from a secret that a client cannot guess.
+// Makes a resume token that identifies its room. A client must not be able to guess `secret`.
 std::string resume_token(RoomId room, std::string secret);
 
 // A slot that is reserved for a join on its way to its room.
 struct Reservation {
-    enum class SlotKind : std::uint8_t { player, spectator, existing };  // existing: it has a slot there already
+    enum class Kind : std::uint8_t { player, spectator, existing };  // existing: it has a slot there already
     RoomId room{};
-    SlotKind slot_kind{};
+    Kind kind{};
 };
 
 struct LobbyOptions {
     std::vector<WorldInfo> worlds;  // the first is the default
     std::size_t max_rooms = 1;
     Duration room_expiry = std::chrono::seconds(60);
-    // Joins on their way to one room.
+    // How many joins may be on their way to one room.
     std::size_t max_reservations = 1024;
     // For codes, so a live server must draw from a secure source.
     std::function<std::uint64_t()> random;
@@ -62,7 +62,7 @@ public:
         virtual void release_account(RoomId room, const std::string& account) = 0;
     };
 
-    Lobby(LobbyOptions options, RoomManager& host) : options_(std::move(options)), manager_(host) {}
+    Lobby(LobbyOptions options, RoomManager& manager) : options_(std::move(options)), manager_(manager) {}
 
     // Chooses a room, and opens one if needed. The room itself admits or refuses the join, so a full one may be chosen.
     std::variant<Reservation, v1::Goodbye> assign_room(const v1::Join& join, const Identity& identity, Time now);
@@ -99,11 +99,11 @@ public:
     [[nodiscard]] std::optional<RoomId> find(std::string_view name) const;
 
 private:
-    struct LobbyRoom {
+    struct Entry {
         RoomSpec spec;
         Occupancy occupancy;
         Time empty_since;
-        std::array<int, 3> reserved{};  // by Reservation::SlotKind
+        std::array<int, 3> reserved{};  // by Reservation::Kind
         bool closing = false;
         bool saved = true;
         std::string creator;  // empty unless a join made it
@@ -114,7 +114,7 @@ private:
     using RoomChoice = std::variant<RoomId, v1::Goodbye>;
 
     RoomChoice choose_room(const v1::Join& join, const Identity& identity, Time now);
-    [[nodiscard]] RoomChoice room_of_token(std::string_view token, const Identity& identity) const;
+    [[nodiscard]] RoomChoice room_of_resume_token(std::string_view token, const Identity& identity) const;
     RoomChoice create_room(const std::string& world, const Identity& identity, Time now);
     RoomChoice choose_listed_room(bool spectator, const Identity& identity, Time now);
     [[nodiscard]] std::optional<RoomId> room_of_account(const Identity& identity) const;
@@ -124,7 +124,7 @@ private:
 
     LobbyOptions options_;
     RoomManager& manager_;
-    std::map<RoomId, LobbyRoom> rooms_;
+    std::map<RoomId, Entry> rooms_;
     std::unordered_map<std::string, RoomId> by_name_;  // in upper case
     std::unordered_map<std::string, RoomId> by_account_;
     std::deque<std::string> failed_names_;  // the latest, in upper case

@@ -19,7 +19,7 @@ struct RoomSpec {
     bool permanent = false;  // it stops ticking when empty, but never expires
 };
 
-// Of opening or closing a room.
+// The result of opening or closing a room.
 enum class RoomOutcome : std::uint8_t {
     done,
     exists,

@@ -2,6 +2,6 @@
 helipad_library(replication
   SOURCES
     client_view.cpp describe.cpp interest_grid.cpp interest_index.cpp json_connection.cpp packet_connection.cpp
-    public_state_differ.cpp replicator.cpp snapshot_cache.cpp state_sender.cpp visibility_checks.cpp
+    public_state_differ.cpp replicator.cpp snapshot_cache.cpp state_packing.cpp visibility_checks.cpp
   PUBLIC helipad::game
   PRIVATE Boost::headers fmt::fmt)

@@ -18,8 +18,8 @@ struct StreamedEntity {
     sim::EntityId id;
     InterestSlot slot;
     Tick announced_at = 0;
-    Tick sent_at = -1;       // its state's last snapshot
-    Tick acknowledged = -1;  // the newest of those that arrived
+    Tick sent_at = -1;       // the last snapshot that held its state
+    Tick acknowledged = -1;  // the newest of those snapshots that the client has acknowledged
     bool detached = false;   // its carrier is hidden from this client
 };
 

@@ -60,7 +60,7 @@ public:
     // The room was paused for `pause`, up to `now`. That time must not count against the client.
     virtual void discount_pause(Duration pause, Time now) = 0;
 
-    // Bytes of messages that the client is not known to have.
+    // Bytes of messages that the client is not known to have received.
     [[nodiscard]] virtual std::size_t backlog() const = 0;
     // When it last showed that it reads what it is sent.
     [[nodiscard]] virtual Time last_read() const = 0;
@@ -69,7 +69,7 @@ public:
     [[nodiscard]] virtual std::optional<LinkQuality> quality() const { return std::nullopt; }
 
     // From the join on.
-    std::optional<int> phase;  // by how many ticks its snapshots follow the first viewers'
+    std::optional<int> phase;  // how many ticks its snapshots come after those of phase 0
     bool needs_flush = false;  // something should not wait for the next snapshot
     bool predicts = false;
     std::optional<ClientView> view;

@@ -264,7 +264,7 @@ v1::Event describe(const sim::WorldEvent& event, Tick tick) {
 v1::Event describe(const script::Notice& notice, Tick tick) {
     v1::Event out;
     out.set_tick(static_cast<std::uint64_t>(tick));
-    if (notice.kind == script::Notice::NoticeKind::player_script) {
+    if (notice.kind == script::Notice::Kind::player_script) {
         out.mutable_player_script()->set_entity(wire_id(notice.source));
         return out;
     }

@@ -102,14 +102,14 @@ void InterestGrid::search_run(const Point& point, std::size_t first, std::size_t
     const auto limit = static_cast<float>(radius_ * radius_);
     std::size_t found = match_count_;
     for (std::size_t i = first; i < end; ++i) {
-        const GridMatch match{items_by_cell_[i], squared_distances_[i - first + first % lanes]};
+        const Match match{items_by_cell_[i], squared_distances_[i - first + first % lanes]};
         matches_[found] = match;
         found += static_cast<std::size_t>(match.squared_distance <= limit);
     }
     match_count_ = found;
 }
 
-std::span<const InterestGrid::GridMatch> InterestGrid::search(Vec3 centre) {
+std::span<const InterestGrid::Match> InterestGrid::search(Vec3 centre) {
     match_count_ = 0;
     near_large_.clear();
     large_index_.find(expanded({centre, centre}, radius_), near_large_);

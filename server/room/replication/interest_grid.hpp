@@ -9,10 +9,10 @@
 
 namespace helipad::room {
 
-// Finds the boxes within one fixed radius of many points in turn. A search is a few runs through packed floats.
+// Finds the boxes within one fixed radius of many points in turn. A search scans a few ranges of packed floats.
 class InterestGrid {
 public:
-    struct GridMatch {
+    struct Match {
         std::uint32_t item;
         float squared_distance;
     };
@@ -24,7 +24,7 @@ public:
     void build();
 
     // Valid until the next call.
-    std::span<const GridMatch> search(Vec3 centre);
+    std::span<const Match> search(Vec3 centre);
 
 private:
     using Point = std::array<float, 3>;
@@ -59,7 +59,7 @@ private:
 
     std::vector<std::uint32_t> near_large_;
     std::vector<float> squared_distances_;
-    std::vector<GridMatch> matches_;
+    std::vector<Match> matches_;
     std::size_t match_count_ = 0;
 };
 

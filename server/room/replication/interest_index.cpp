@@ -20,17 +20,17 @@ InterestIndex::InterestIndex(double interest_radius)
       grid_(interest_radius + interest_margin(interest_radius)) {}
 
 void InterestIndex::refresh(const sim::World& world) {
-    world.collect_bounds(locations_);
-    location_slots_.resize(locations_.size(), no_slot);
+    world.collect_bounds(bounds_);
+    bounds_slots_.resize(bounds_.size(), no_slot);
     always_visible_.clear();
     grid_.clear();
     advance_marks();
-    for (std::uint32_t index = 0; index < locations_.size(); ++index) {
-        const sim::EntityBounds& entity = locations_[index];
-        InterestSlot& slot = location_slots_[index];
-        if (slot >= entries_.size() || entries_[slot].id != entity.id) slot = assign_slot(entity);
-        location_indexes_[slot] = index;
-        SlotState& state = entries_[slot];
+    for (std::uint32_t index = 0; index < bounds_.size(); ++index) {
+        const sim::EntityBounds& entity = bounds_[index];
+        InterestSlot& slot = bounds_slots_[index];
+        if (slot >= states_.size() || states_[slot].id != entity.id) slot = assign_slot(entity);
+        bounds_indexes_[slot] = index;
+        SlotState& state = states_[slot];
         state.revision = entity.revision;
         state.has_parts = entity.has_parts;
         state.has_related = entity.has_parts || entity.carrier != sim::EntityId::none;
@@ -42,9 +42,9 @@ void InterestIndex::refresh(const sim::World& world) {
         }
     }
     grid_.build();
-    if (slots_.size() > locations_.size()) free_unmarked_slots();
-    for (const InterestSlot slot : location_slots_) {
-        if (!entries_[slot].has_related) continue;
+    if (slots_.size() > bounds_.size()) free_unmarked_slots();
+    for (const InterestSlot slot : bounds_slots_) {
+        if (!states_[slot].has_related) continue;
         const auto carrier = slots_.find(at(slot).carrier);
         carriers_[slot] = carrier != slots_.end() ? carrier->second : slot;
     }
@@ -53,51 +53,51 @@ void InterestIndex::refresh(const sim::World& world) {
 void InterestIndex::apply_visibility(const script::Visibility& visibility, const sim::World& world) {
     world_ = &world;
     visibility_ = &visibility;
-    for (const InterestSlot slot : restricted_) entries_[slot].restricted = false;
+    for (const InterestSlot slot : restricted_) states_[slot].restricted = false;
     restricted_.clear();
     const auto mark = [&](sim::EntityId id) {
         if (const auto found = slots_.find(id); found != slots_.end())
-            entries_[restricted_.emplace_back(found->second)].restricted = true;
+            states_[restricted_.emplace_back(found->second)].restricted = true;
     };
     for (const auto& [id, players] : visibility.restricted()) mark(id);
     for (const sim::EntityId id : visibility.starting) mark(id);
 }
 
 bool InterestIndex::hides(InterestSlot slot, sim::EntityId viewer) const {
-    const SlotState& state = entries_[slot];
+    const SlotState& state = states_[slot];
     if (!state.restricted && !state.part) return false;
     return visibility_->starting.contains(state.id) || visibility_->hides(*world_, state.id, viewer);
 }
 
 InterestSlot InterestIndex::assign_slot(const sim::EntityBounds& entity) {
-    if (const auto known = slots_.find(entity.id); known != slots_.end()) return known->second;
+    if (const auto found = slots_.find(entity.id); found != slots_.end()) return found->second;
     if (free_slots_.empty()) {
-        free_slots_.push_back(static_cast<InterestSlot>(entries_.size()));
-        entries_.emplace_back();
-        location_indexes_.emplace_back();
+        free_slots_.push_back(static_cast<InterestSlot>(states_.size()));
+        states_.emplace_back();
+        bounds_indexes_.emplace_back();
         carriers_.emplace_back();
     }
     const InterestSlot slot = free_slots_.back();
     free_slots_.pop_back();
-    entries_[slot] = {.id = entity.id,
-                      .part = entity.entity->parent != sim::EntityId::none,
-                      .always_visible = entity.entity->def->always_visible};
+    states_[slot] = {.id = entity.id,
+                     .part = entity.entity->parent != sim::EntityId::none,
+                     .always_visible = entity.entity->def->always_visible};
     slots_.emplace(entity.id, slot);
     return slot;
 }
 
 void InterestIndex::free_unmarked_slots() {
-    for (InterestSlot slot = 0; slot < entries_.size(); ++slot) {
-        if (entries_[slot].id == sim::EntityId::none || entries_[slot].mark == is_seen_) continue;
-        slots_.erase(entries_[slot].id);
-        entries_[slot] = {};
+    for (InterestSlot slot = 0; slot < states_.size(); ++slot) {
+        if (states_[slot].id == sim::EntityId::none || states_[slot].mark == is_seen_) continue;
+        slots_.erase(states_[slot].id);
+        states_[slot] = {};
         free_slots_.push_back(slot);
     }
 }
 
 void InterestIndex::advance_marks() {
     if (is_seen_ == std::numeric_limits<std::uint32_t>::max()) {
-        for (SlotState& state : entries_) state.mark = 0;
+        for (SlotState& state : states_) state.mark = 0;
         is_seen_ = 1;
     }
     was_seen_ = ++is_seen_;
@@ -105,7 +105,7 @@ void InterestIndex::advance_marks() {
 }
 
 void InterestIndex::mark_visible(InterestSlot slot) {
-    SlotState& state = entries_[slot];
+    SlotState& state = states_[slot];
     if (state.restricted && hides(slot, viewer_)) return;
     const std::uint32_t mark = std::exchange(state.mark, is_seen_);
     if (mark < was_seen_) entered_.push_back({state.id, slot});
@@ -114,7 +114,7 @@ void InterestIndex::mark_visible(InterestSlot slot) {
 
 void InterestIndex::mark_related_visible(InterestSlot slot) {
     mark_visible(carriers_[slot]);
-    if (!entries_[slot].has_parts) return;
+    if (!states_[slot].has_parts) return;
     for (const sim::EntityId part : at(slot).entity->parts) mark_visible(slots_.at(part));
 }
 
@@ -123,15 +123,15 @@ const InterestIndex::VisibilityChanges& InterestIndex::update_visible(sim::Entit
     viewer_ = viewer;
     advance_marks();
     // As locals, these stay in registers through the loops.
-    const std::span members(entries_);
+    const std::span states(states_);
     const std::uint32_t was_seen = was_seen_;
     const std::uint32_t is_seen = is_seen_;
     for (const VisibleEntity& old : visible)
-        if (members[old.slot].id == old.id) members[old.slot].mark = was_seen;
+        if (states[old.slot].id == old.id) states[old.slot].mark = was_seen;
 
     for (const InterestSlot slot : always_visible_) mark_visible(slot);
     for (const auto& [slot, squared_distance] : grid_.search(viewpoint)) {
-        SlotState& state = members[slot];
+        SlotState& state = states[slot];
         if (state.mark == was_seen && !state.has_related && !state.restricted) [[likely]] {
             state.mark = is_seen;
         } else if (state.mark == was_seen || squared_distance <= squared_radius_) {
@@ -143,7 +143,7 @@ const InterestIndex::VisibilityChanges& InterestIndex::update_visible(sim::Entit
     changes_.undescribed.clear();
     auto kept = visible.begin();
     for (const VisibleEntity& old : visible) {
-        const SlotState& state = members[old.slot];
+        const SlotState& state = states[old.slot];
         if (state.id != old.id || state.mark != is_seen) [[unlikely]] {
             changes_.left.push_back(old);
             continue;
@@ -161,13 +161,13 @@ const InterestIndex::VisibilityChanges& InterestIndex::update_visible(sim::Entit
 void InterestIndex::merge_entered(std::vector<VisibleEntity>& visible) {
     std::ranges::sort(entered_, {}, &VisibleEntity::id);
     // Merged from the back, which needs no second buffer.
-    std::size_t old_left = visible.size();
-    if (const std::size_t size = old_left + entered_.size(); size > visible.capacity())
+    std::size_t old_remaining = visible.size();
+    if (const std::size_t size = old_remaining + entered_.size(); size > visible.capacity())
         visible.reserve(size + size / 8);  // doubling would waste much, for every viewer
-    visible.resize(old_left + entered_.size());
+    visible.resize(old_remaining + entered_.size());
     for (std::size_t end = visible.size(); !entered_.empty();) {
-        if (old_left > 0 && visible[old_left - 1].id > entered_.back().id) {
-            visible[--end] = visible[--old_left];
+        if (old_remaining > 0 && visible[old_remaining - 1].id > entered_.back().id) {
+            visible[--end] = visible[--old_remaining];
         } else {
             visible[--end] = entered_.back();
             entered_.pop_back();

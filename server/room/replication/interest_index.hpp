@@ -49,10 +49,10 @@ public:
     const VisibilityChanges& update_visible(sim::EntityId viewer, Vec3 viewpoint, std::vector<VisibleEntity>& visible);
 
     // Valid while the world's add_remove_count is as at the last refresh.
-    [[nodiscard]] const sim::EntityBounds& at(InterestSlot slot) const { return locations_[location_indexes_[slot]]; }
-    [[nodiscard]] sim::EntityId id_of(InterestSlot slot) const { return entries_[slot].id; }
-    [[nodiscard]] std::uint32_t revision_of(InterestSlot slot) const { return entries_[slot].revision; }
-    [[nodiscard]] std::size_t slot_count() const { return entries_.size(); }
+    [[nodiscard]] const sim::EntityBounds& at(InterestSlot slot) const { return bounds_[bounds_indexes_[slot]]; }
+    [[nodiscard]] sim::EntityId id_of(InterestSlot slot) const { return states_[slot].id; }
+    [[nodiscard]] std::uint32_t revision_of(InterestSlot slot) const { return states_[slot].revision; }
+    [[nodiscard]] std::size_t slot_count() const { return states_.size(); }
 
 private:
     // The fields that update_visible() reads and writes.
@@ -75,11 +75,11 @@ private:
     void merge_entered(std::vector<VisibleEntity>& visible);
 
     float squared_radius_;
-    std::vector<sim::EntityBounds> locations_;
-    std::vector<InterestSlot> location_slots_;
-    std::vector<SlotState> entries_;
-    std::vector<std::uint32_t> location_indexes_;  // by slot
-    std::vector<InterestSlot> carriers_;           // likewise; its own for none
+    std::vector<sim::EntityBounds> bounds_;
+    std::vector<InterestSlot> bounds_slots_;
+    std::vector<SlotState> states_;
+    std::vector<std::uint32_t> bounds_indexes_;  // by slot
+    std::vector<InterestSlot> carriers_;         // by slot; an entity without a carrier has its own slot here
     std::vector<InterestSlot> free_slots_;
     boost::unordered_flat_map<sim::EntityId, InterestSlot> slots_;
     std::vector<InterestSlot> always_visible_;

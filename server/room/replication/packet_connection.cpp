@@ -10,7 +10,7 @@
 #include "server/room/replication/bandwidth_budget.hpp"
 #include "server/room/replication/connection.hpp"
 #include "server/room/replication/describe.hpp"
-#include "server/room/replication/state_sender.hpp"
+#include "server/room/replication/state_packing.hpp"
 
 namespace helipad::room {
 namespace {
@@ -68,7 +68,7 @@ public:
         urgent_ = urgent_ || message.has_welcome();
         update_needs_flush();
         if (!message.has_welcome()) return;
-        // The join may have been read before there was a room, and so a tick to note.
+        // The join may have been read before it had a room, when there was no tick to record.
         if (welcome_end_ == 0) newest_arrival_ = to_tick(message.welcome().tick());
         welcome_end_ = channel_.outgoing().end();
     }
@@ -161,7 +161,7 @@ private:
         for (const v1::InputFrame& frame : packet.frames()) {
             const Tick tick = to_tick(frame.tick());
             if (tick <= taken || frame.inputs().empty()) continue;
-            if (view && tick <= now + protocol::max_input_lead(1)) newest_frame_ = std::max(newest_frame_, tick);
+            if (view && tick <= now + protocol::least_allowed_lead) newest_frame_ = std::max(newest_frame_, tick);
             if (messages.empty()) messages.reserve(static_cast<std::size_t>(frame.inputs_size()));
             for (const v1::ClientMessage& input : frame.inputs()) {
                 DecodedMessage& decoded = messages.emplace_back(input, tick, true);

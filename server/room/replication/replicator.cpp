@@ -11,8 +11,8 @@ namespace helipad::room {
 namespace {
 
 constexpr int min_view_updates_per_second = 10;
-// Past this many viewers, their snapshots are spread over the ticks of a snapshot interval. That evens out the ticks,
-// but entities are then quantised on each of them.
+// Past this many viewers, their snapshots are spread over the ticks of a snapshot interval. That evens out the load,
+// but entities' states must then be computed on every tick.
 constexpr int max_viewers_in_first_phase = 128;
 
 // Limits on the scenery that is sent on one tick. Loading clients share the room's limit, so that a crowd joining at

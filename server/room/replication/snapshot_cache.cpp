@@ -46,7 +46,7 @@ void SnapshotCache::replace_terrain(const sim::TerrainChanges& changes) {
     for (const std::size_t number : changes.paths) {
         const auto& path = def.paths[number];
         TerrainPiece& piece = terrain_[piece_of(*path)];
-        // Those who are near where it used to be must hear of it too.
+        // Clients near the path's old position must get the update too.
         piece = {path, merged(piece.bounds, path->bounds), piece.revision + 1};
     }
     for (const auto& [number, chunk] : changes.chunks) {
@@ -69,7 +69,7 @@ void SnapshotCache::index_terrain() {
 void SnapshotCache::refresh(bool full, const script::Visibility& visibility) {
     visibility_ = &visibility;
     tick_ = world_.tick();
-    if (std::exchange(turnover_, world_.add_remove_count()) != world_.add_remove_count() || full)
+    if (std::exchange(add_remove_count_, world_.add_remove_count()) != world_.add_remove_count() || full)
         interest_.refresh(world_);
     interest_.apply_visibility(visibility, world_);
     records_.resize(interest_.slot_count());

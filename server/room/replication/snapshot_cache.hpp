@@ -19,7 +19,7 @@
 
 namespace helipad::room {
 
-// A piece of scenery that is no entity.
+// A piece of scenery other than an entity: a plane, a tile layer, a path or a chunk of tiles.
 struct TerrainPiece {
     struct ChunkRef {
         const TileLayer* layer;
@@ -102,7 +102,7 @@ private:
     Tick tick_ = 0;  // the world's, at the last refresh
 
     InterestIndex interest_;
-    std::optional<std::uint64_t> turnover_;  // the world's, at the interest index's last refresh
+    std::optional<std::uint64_t> add_remove_count_;  // the world's, at the interest index's last refresh
     std::vector<std::unique_ptr<EntityRecord>> records_, detached_records_;  // by slot
     Tick next_prune_ = 0;
 

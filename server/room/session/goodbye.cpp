@@ -38,10 +38,10 @@ v1::Goodbye timed_out(std::string_view awaited) {
 }
 
 std::optional<v1::Goodbye> check_too_slow(const Connection& connection, Time now) {
-    constexpr std::size_t most_backlog_bytes = std::size_t{8} << 20U;
+    constexpr std::size_t max_backlog_bytes = std::size_t{8} << 20U;
     // With the extra second, a silent client is reported as timed out instead of too slow.
-    constexpr Duration longest_unread = protocol::connection_timeout + std::chrono::seconds(1);
-    if (connection.backlog() <= most_backlog_bytes && now - connection.last_read() < longest_unread)
+    constexpr Duration max_unread_time = protocol::connection_timeout + std::chrono::seconds(1);
+    if (connection.backlog() <= max_backlog_bytes && now - connection.last_read() < max_unread_time)
         return std::nullopt;
     return make_goodbye(v1::Goodbye::TOO_SLOW, "too slow: the client does not read what it is sent");
 }

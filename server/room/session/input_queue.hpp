@@ -35,7 +35,7 @@ public:
     std::optional<v1::ClientMessage> pop(Tick now, RefusalQueue& refusals);
     // Drops a deferred steer or camera, when something else has overruled it.
     void cancel_deferred(protocol::MessageKind kind);
-    void cancel_all_waiting() { deferred_.clear(); }
+    void cancel_all_deferred() { deferred_.clear(); }
 
 private:
     // As bytes, a steer or a camera needs no memory outside the queue.

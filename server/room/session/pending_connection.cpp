@@ -30,13 +30,13 @@ void PendingConnection::refuse_frame(std::string_view detail, Tick tick, RoomCou
 void PendingConnection::handle_messages(std::vector<DecodedMessage> messages, std::size_t bytes, Tick tick,
                                         RoomCounters& counters) {
     // What came in the join's own frame is always kept.
-    const bool has_room = bytes_after_join_ < max_bytes_after_join;
+    const bool has_space = bytes_after_join_ < max_bytes_after_join;
     std::vector<DecodedMessage> kept;
     for (DecodedMessage& decoded : messages) {
         if (left_) return;
         if (!join_) {
             handle_before_join(decoded, tick, counters);
-        } else if (has_room) {
+        } else if (has_space) {
             kept.push_back(std::move(decoded));
         } else {
             refuse(decoded.message.body_case(), rate_limited("too much was sent before the welcome", 1), tick,

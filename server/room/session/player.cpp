@@ -16,7 +16,7 @@ namespace {
 // Past this backlog, tile queries are refused, so that asking for too much does not disconnect the client.
 constexpr std::size_t busy_backlog_bytes = std::size_t{256} * 1024;
 
-// Protobuf does it by reflection, which is too slow for every steer.
+// Protobuf discards them by reflection, which is too slow for every steer.
 void discard_unknown_fields(v1::ClientMessage& message) {
     const bool plain = (message.has_steer() || message.has_camera()) && message.unknown_fields().empty() &&
                        message.steer().unknown_fields().empty() && message.camera().unknown_fields().empty();
@@ -118,9 +118,9 @@ std::optional<Refusal> Player::check_message(const DecodedMessage& decoded) {
 
     const Tick now = context_.world.tick();
     const Tick tick = decoded.target_tick.value_or(now);
-    if (const Tick most = protocol::max_input_lead(context_.world.def().tick_rate); tick > now + most) {
+    if (const Tick limit = protocol::max_input_lead(context_.world.def().tick_rate); tick > now + limit) {
         ++context_.counters.early_frames;
-        return invalid_argument(fmt::format("tick {} is more than {} ahead of the server's {}", tick, most, now));
+        return invalid_argument(fmt::format("tick {} is more than {} ahead of the server's {}", tick, limit, now));
     }
     if (decoded.in_input_frame && tick > newest_frame_) {
         newest_frame_ = tick;
@@ -172,7 +172,7 @@ std::optional<Refusal> Player::apply(const v1::ClientMessage& message, Time now)
         if (auto not_visible = refuse_if_not_visible(*context_.game, character_, view, message)) return not_visible;
     }
     std::optional<Refusal> refusal = context_.game->apply(character_, message);
-    if (message.has_dismount() && !refusal) inputs_.cancel_all_waiting();
+    if (message.has_dismount() && !refusal) inputs_.cancel_all_deferred();
     return refusal;
 }
 

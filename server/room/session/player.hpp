@@ -39,7 +39,7 @@ public:
     // Welcomes the client, and sends again the notices that it lacks. The connection must live until detach().
     void attach(Connection& connection, const v1::Join& join, Time now);
     void detach() { connection_ = nullptr; }
-    // Moves to the world that has just taken over, and welcomes the client to it.
+    // Call after a reload. It finds the character in the new world, and sends a new welcome.
     void change_world(Time now);
 
     void set_account(const std::string& account) { account_ = account; }

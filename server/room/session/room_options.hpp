@@ -15,9 +15,9 @@ inline constexpr int max_replay_spectators = 256;
 struct RoomOptions {
     // Makes a resume token, which a live server must draw from a secure source.
     std::function<std::string()> make_token;
-    // Hears of joins and leaves. Players' text in the line is already escaped.
+    // Receives a line for each join and leave. Players' text in the line is already escaped.
     std::function<void(std::string_view line)> log;
-    // Hears what scripts log and throw, escaped likewise.
+    // Receives what scripts log and throw, escaped likewise.
     script::LogCallback script_log;
     // Off for a run that reads the world itself.
     bool snapshots = true;
@@ -26,7 +26,7 @@ struct RoomOptions {
     std::string name;
     // For a replay: every join watches, whatever max_spectators says, and the game's characters have no players.
     bool spectators_only = false;
-    // Hears when a player whom a Pass vouches for has entered or left.
+    // Called when a player with a verified token has entered or left.
     std::function<void(const std::string& account, bool present)> on_account;
     // For the names of players who give none. Without it they are numbered from 1, which suits only a room that is
     // never saved.

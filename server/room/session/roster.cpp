@@ -52,10 +52,10 @@ std::variant<Player*, v1::Goodbye> Roster::admit(const v1::Join& join, Time now)
 }
 
 std::variant<Player*, v1::Goodbye> Roster::admit_spectator(Time now) {
-    const int most = occupancy().max_spectators;
-    if (std::cmp_less(players_.size() - by_character_.size(), most)) return add_player(sim::EntityId::none, now);
+    const int limit = occupancy().max_spectators;
+    if (std::cmp_less(players_.size() - by_character_.size(), limit)) return add_player(sim::EntityId::none, now);
     return make_goodbye(v1::Goodbye::SERVER_FULL,
-                        fmt::format("there is no room for a spectator (max_spectators = {})", most));
+                        fmt::format("there is no room for a spectator (max_spectators = {})", limit));
 }
 
 Player* Roster::add_player(sim::EntityId character, Time now) {
@@ -80,18 +80,18 @@ std::variant<Player*, v1::Goodbye> Roster::resume(const v1::Join& join) {
 double Roster::seconds_reserved(const v1::Join& join, v1::Goodbye::Reason reason, Time now) const {
     const sim::Entity* same_name = context_.world.find(join.name());
     std::optional<Time> earliest;
-    for (const std::unique_ptr<Player>& held : players_) {
-        const Player& player = *held;
-        const bool has_place = reason == v1::Goodbye::SERVER_FULL && player.is_spectator() == would_spectate(join);
+    for (const std::unique_ptr<Player>& entry : players_) {
+        const Player& player = *entry;
+        const bool has_slot = reason == v1::Goodbye::SERVER_FULL && player.is_spectator() == would_spectate(join);
         const bool has_name =
             reason == v1::Goodbye::NAME_TAKEN && same_name != nullptr && same_name->id == player.character();
-        if (player.connected() || !(has_place || has_name)) continue;
+        if (player.connected() || !(has_slot || has_name)) continue;
         earliest = std::min(earliest.value_or(player.last_heard()), player.last_heard());
     }
     return earliest ? std::max(0.0, to_seconds(*earliest + protocol::resume_window - now)) : 0;
 }
 
-// Saves and scripts know a player by name, so it must be none that anyone has had before.
+// Saves and scripts know a player by name, so a new name must never have been used before.
 std::string Roster::unused_name() {
     constexpr std::size_t letters = 8;
     std::string name;

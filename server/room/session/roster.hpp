@@ -35,7 +35,7 @@ public:
     // Sends each of the world's events to the players near it, and then the scripts' messages for single players.
     void send_events(Time now);
 
-    // Call when another world has taken over.
+    // Call after a reload.
     void change_world(Time now);
 
     // Null if there is none.

@@ -31,8 +31,8 @@ std::string log_text(const v1::Goodbye& goodbye) {
 
 }  // namespace
 
-// `read` gives the arrivals. The player is touched before that, so that the waits for its memory and for the
-// connection's overlap.
+// `read` returns the decoded messages. The player is accessed first, so that its cache misses overlap with the
+// connection's.
 template <typename Read>
 void SessionManager::handle_messages(const PlayerSession& session, const Read& read, Time now) {
     Player& player = *session.player;

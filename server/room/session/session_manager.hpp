@@ -77,7 +77,7 @@ private:
     std::unordered_map<const Player*, PlayerSession> by_player_;
     std::vector<Viewer> viewers_;
     std::uint64_t last_connection_id_ = 0;
-    Time paused_from_ = Time::max();  // unless the next tick has come by then
+    Time paused_from_ = Time::max();  // the room counts as paused from then, unless it ticks first
 };
 
 }  // namespace helipad::room

@@ -8,7 +8,7 @@
 namespace helipad::room {
 
 enum class ConnectionId : std::uint64_t {};
-// Or why the join was refused.
+// The new connection, or why the join was refused.
 using JoinResult = std::variant<ConnectionId, v1::Goodbye::Reason>;
 
 enum class DisconnectReason : std::uint8_t {

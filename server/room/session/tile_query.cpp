@@ -91,14 +91,14 @@ std::variant<v1::TileAnswer, Refusal> answer_tile_query(const v1::TileQuery& que
     std::size_t bytes = 0;
     for (const Cell cell : *cells) {
         const Tile* tile = layer->at(cell);
-        const auto [known, is_new] = by_tile.try_emplace(tile);
+        const auto [cached, is_new] = by_tile.try_emplace(tile);
         if (is_new) {
-            known->second.set_tile(tile->name);
-            set_data(known->second, tile->data);
+            cached->second.set_tile(tile->name);
+            set_data(cached->second, tile->data);
         }
-        bytes += known->second.ByteSizeLong();
+        bytes += cached->second.ByteSizeLong();
         if (bytes > max_answer_bytes) return too_large("with its tiles' data the answer passes 1 MiB; ask for less");
-        v1::Cell& entry = *answer.add_cells() = known->second;
+        v1::Cell& entry = *answer.add_cells() = cached->second;
         entry.set_x(cell.x);
         entry.set_y(cell.y);
     }

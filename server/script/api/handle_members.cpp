@@ -33,7 +33,7 @@ void check_message_limits(const NativeCall& call, std::string_view type, const P
     if (type.size() > protocol::max_message_type_bytes) {
         refuse(ClusterScriptError::size, fmt::format("the type is over {} bytes", protocol::max_message_type_bytes));
     }
-    if (argument.status == PackedValue::PackStatus::too_large ||
+    if (argument.status == PackedValue::Status::too_large ||
         sendable_size(argument.bytes) > protocol::max_value_bytes) {
         refuse(ClusterScriptError::size, fmt::format("the argument is over {} bytes", protocol::max_value_bytes));
     }
@@ -54,12 +54,12 @@ JSValue send_message(const NativeCall& call) {
     std::string type = call.text(call[0]);
     const PackedValue argument =
         call.script.pack(is_undefined(call[1]) ? JS_NULL : call[1], most_packed_bytes, protocol::max_value_depth);
-    if (argument.status == PackedValue::PackStatus::unsendable) throw IgnoredCall{"the argument is not Sendable"};
+    if (argument.status == PackedValue::Status::unsendable) throw IgnoredCall{"the argument is not Sendable"};
     check_message_limits(call, type, argument);
     call.script.runtime().spend(steps_to_send);
     if (target.is_player) {
         call.host.notify(
-            {Notice::NoticeKind::message, target.id, call.script.id(), std::move(type), to_json(argument.bytes)});
+            {Notice::Kind::message, target.id, call.script.id(), std::move(type), to_json(argument.bytes)});
     } else {
         call.host.post_message(target.id, type, argument.bytes, {call.script.id()});
     }

@@ -67,8 +67,8 @@ JSValue apply_force_to_self(const NativeCall& call) {
 }
 
 JSValue on_receive(const NativeCall& call) {
-    const OwnedValue items = call.option(call[1], "item");
-    const OwnedValue players = call.option(call[1], "player");
+    const OwnedValue items = call.get_property(call[1], "item");
+    const OwnedValue players = call.get_property(call[1], "player");
     call.script.set_callback(Callback::receive, call[0]);
     call.script.receives_from_items = is_nullish(*items) || call.boolean(*items);
     call.script.receives_from_players = call.boolean(*players);
@@ -88,7 +88,7 @@ std::optional<sim::EntityId> restored_item(ScriptInstance& script, const std::st
 // A template's id is its name, bare or in an ItemTemplateId or a WorldItemTemplateId.
 JSValue create_item(const NativeCall& call) {
     constexpr std::uint64_t steps_to_create = 5000;
-    const std::string name = call.text(is_object(call[0]) ? *call.option(call[0], "id") : call[0]);
+    const std::string name = call.text(is_object(call[0]) ? *call.get_property(call[0], "id") : call[0]);
     Pose pose;
     try {
         pose = {call.vector(call[1]), is_nullish(call[2]) ? Quat{} : call.rotation(call[2])};
@@ -96,7 +96,7 @@ JSValue create_item(const NativeCall& call) {
         call.script.warn_once("createItem was ignored: " + ignored.why);
         return call.to_js(EntityHandle{no_such_entity});
     }
-    const bool as_member = call.boolean(*call.option(call[3], "asMember"));
+    const bool as_member = call.boolean(*call.get_property(call[3], "asMember"));
     const auto def = call.host.api.find_template(name);
     if (!def) throw ClusterScriptError{fmt::format("the world file has no [[template]] named \"{:.128}\"", name)};
     if (const auto item = restored_item(call.script, name)) return call.to_js(EntityHandle{*item});
@@ -139,7 +139,7 @@ JSValue set_player_script(const NativeCall& call) {
     if (!player.is_player) throw ArgumentError{"it takes a PlayerHandle"};
     call.take_token(call.script.handle_limit, "operations on handles");
     call.script.runtime().spend(steps_to_send);
-    call.host.notify({Notice::NoticeKind::player_script, player.id, call.script.id()});
+    call.host.notify({Notice::Kind::player_script, player.id, call.script.id()});
     return JS_UNDEFINED;
 }
 
@@ -156,7 +156,7 @@ JSValue set_visible_players(const NativeCall& call) {
     constexpr std::uint64_t steps_per_player = 10;
     const ArgumentError misuse{"it takes an array of PlayerHandles"};
     if (checked(JS_IsArray(call.context, call[0])) == 0) throw ArgumentError(misuse);
-    const double count = call.number(*call.option(call[0], "length"));
+    const double count = call.number(*call.get_property(call[0], "length"));
     std::set<sim::EntityId> players;
     for (std::uint32_t index = 0; index < count; ++index) {
         call.script.runtime().spend(steps_per_player);
@@ -184,7 +184,7 @@ JSValue get_owner(const NativeCall& call) {
 
 JSValue compute_sendable_size(const NativeCall& call) {
     const PackedValue packed = call.script.pack(call[0], max_heap_bytes, max_state_depth);
-    if (packed.status != PackedValue::PackStatus::sendable) throw ArgumentError{"the value is not Sendable"};
+    if (packed.status != PackedValue::Status::sendable) throw ArgumentError{"the value is not Sendable"};
     return call.to_js(static_cast<double>(sendable_size(packed.bytes)));
 }
 

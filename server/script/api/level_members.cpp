@@ -24,7 +24,7 @@ constexpr double max_wait_seconds = 86'400;
 template <typename Visit>
 void for_each_in(const NativeCall& call, JSValue array, std::size_t most, const Visit& visit) {
     if (checked(JS_IsArray(call.context, array)) == 0) throw ArgumentError{"it takes an array of points"};
-    const double count = call.number(*call.option(array, "length"));
+    const double count = call.number(*call.get_property(array, "length"));
     if (count > static_cast<double>(most))
         throw ClusterScriptError{fmt::format("at most {} points", most), ClusterScriptError::size};
     for (std::uint32_t index = 0; index < count; ++index) {
@@ -43,8 +43,7 @@ std::shared_ptr<const Path> named_path(const NativeCall& call) {
 
 JSValue sample_path(const NativeCall& call) {
     const PathFollow follow{.path = named_path(call), .progress = call.number(call[1]), .loop = false};
-    const std::vector<Vec3> points = follow.path->curve.baked_points();
-    const Pose start{follow.path->to_world(points.empty() ? Vec3{} : points.front())};
+    const Pose start{follow.path->to_world(follow.path->curve.position_at(0.0, false))};
     const Pose pose = sample({.start = start, .follow = follow}, 0).pose;
     return call.to_js(
         Packer().object().key("position").vector(pose.position).key("rotation").rotation(pose.rotation).end());
@@ -54,21 +53,21 @@ JSValue sample_path(const NativeCall& call) {
 Vec3 path_vector(const NativeCall& call, const Path& path, JSValue value, bool relative) {
     if (relative && is_nullish(value)) return {};
     if (!path.plane) {
-        if (is_undefined(*call.option(value, "z"))) throw ArgumentError{"the points of a 3D path are Vector3s"};
+        if (is_undefined(*call.get_property(value, "z"))) throw ArgumentError{"the points of a 3D path are Vector3s"};
         return call.vector(value);
     }
     const Plane& plane = *path.plane;
-    const Vec2 pixels = is_undefined(*call.option(value, "z"))
+    const Vec2 pixels = is_undefined(*call.get_property(value, "z"))
                             ? call.vector2(value)
                             : plane.to_pixels(call.vector(value) + (relative ? plane.origin : Vec3{}));
     return {pixels.x, pixels.y, 0};
 }
 
-CurvePoint anchor_in(const NativeCall& call, const Path& path, JSValue point) {
-    const OwnedValue position = call.option(point, "position");
+CurvePoint anchor_argument(const NativeCall& call, const Path& path, JSValue point) {
+    const OwnedValue position = call.get_property(point, "position");
     const CurvePoint anchor{path_vector(call, path, is_undefined(*position) ? point : *position, false),
-                            path_vector(call, path, *call.option(point, "in"), true),
-                            path_vector(call, path, *call.option(point, "out"), true)};
+                            path_vector(call, path, *call.get_property(point, "in"), true),
+                            path_vector(call, path, *call.get_property(point, "out"), true)};
     const double farthest = max_point_distance * (path.plane ? path.plane->pixels_per_meter : 1);
     if (std::max({length(anchor.position), length(anchor.in), length(anchor.out)}) > farthest) {
         throw ArgumentError{fmt::format("a point lies more than {} m out", max_point_distance)};
@@ -82,7 +81,7 @@ JSValue replace_path(const NativeCall& call) {
     std::vector<CurvePoint> anchors;
     std::size_t baked = 0;
     for_each_in(call, call[1], max_path_points, [&](JSValue point) {
-        const CurvePoint anchor = anchor_in(call, *old, point);
+        const CurvePoint anchor = anchor_argument(call, *old, point);
         if (!anchors.empty()) baked += baked_point_count(anchors.back(), anchor, old->bake_interval);
         if (baked > sim::max_replaced_baked_points) {
             throw ClusterScriptError{fmt::format("it would bake to over {} points", sim::max_replaced_baked_points),
@@ -100,15 +99,15 @@ JSValue follow_path(const NativeCall& call) {
     constexpr double max_speed = 500;
     constexpr std::uint64_t steps_to_follow = 500;
     const auto number = [&](const char* key, double least, double most) {
-        const OwnedValue value = call.option(call[2], key);
+        const OwnedValue value = call.get_property(call[2], key);
         return is_nullish(*value) ? 0 : std::clamp(call.number(*value), least, most);
     };
     const auto flag = [&](const char* key, bool otherwise) {
-        const OwnedValue value = call.option(call[2], key);
+        const OwnedValue value = call.get_property(call[2], key);
         return is_nullish(*value) ? otherwise : call.boolean(*value);
     };
     for (const char* key : {"ping_pong", "h_offset", "v_offset"}) {
-        if (!is_nullish(*call.option(call[2], key)))
+        if (!is_nullish(*call.get_property(call[2], key)))
             throw ArgumentError{"in a script, write pingPong, hOffset and vOffset"};
     }
     const sim::EntityId item = NativeCall::handle(call[1]).id;
@@ -200,13 +199,13 @@ JSValue set_tile(const NativeCall& call) {
     return JS_UNDEFINED;
 }
 
-Shape2D outline_in(const NativeCall& call, JSValue shape) {
+Shape2D shape_argument(const NativeCall& call, JSValue shape) {
     const auto positive = [](double number) {
         if (number <= 0) throw ArgumentError{"the shape's sizes must be above 0"};
         return number;
     };
-    const auto size = [&](const char* key) { return positive(call.number(*call.option(shape, key))); };
-    const OwnedValue type_value = call.option(shape, "type");
+    const auto size = [&](const char* key) { return positive(call.number(*call.get_property(shape, key))); };
+    const OwnedValue type_value = call.get_property(shape, "type");
     const std::string type = is_string(*type_value) ? call.text(*type_value) : "";
     if (type == "circle") return Shape2D::circle(size("radius"));
     if (type == "capsule") {
@@ -214,12 +213,12 @@ Shape2D outline_in(const NativeCall& call, JSValue shape) {
         return Shape2D::capsule(radius, std::max(size("height"), 2 * radius));
     }
     if (type == "rectangle") {
-        const Vec2 sides = call.vector2(*call.option(shape, "size"));
+        const Vec2 sides = call.vector2(*call.get_property(shape, "size"));
         return Shape2D::rectangle({positive(sides.x), positive(sides.y)});
     }
     if (type != "convex") throw ArgumentError{"the shape's type must be circle, rectangle, capsule or convex"};
     std::vector<Vec2> points;
-    for_each_in(call, *call.option(shape, "points"), protocol::max_convex_points,
+    for_each_in(call, *call.get_property(shape, "points"), protocol::max_convex_points,
                 [&](JSValue point) { points.push_back(call.vector2(point)); });
     Shape2D hull = points.size() < 3 ? Shape2D{} : Shape2D::convex(std::move(points));
     if (hull.corners.size() < 3) throw ArgumentError{"a convex shape needs three points that are not on one line"};
@@ -228,9 +227,9 @@ Shape2D outline_in(const NativeCall& call, JSValue shape) {
 
 JSValue query_tiles(const NativeCall& call) {
     const TileLayer& layer = named_layer(call);
-    const Shape2D shape = outline_in(call, call[1]);
-    const Vec2 position =
-        is_undefined(*call.option(call[2], "z")) ? call.vector2(call[2]) : layer.plane.to_pixels(call.vector(call[2]));
+    const Shape2D shape = shape_argument(call, call[1]);
+    const Vec2 position = is_undefined(*call.get_property(call[2], "z")) ? call.vector2(call[2])
+                                                                         : layer.plane.to_pixels(call.vector(call[2]));
     const double radians = is_nullish(call[3]) ? 0 : call.number(call[3]) * std::numbers::pi / 180;
     const double scale = is_nullish(call[4]) ? 1 : call.number(call[4]);
     if (scale == 0) throw ArgumentError{"the scale cannot be 0"};

@@ -20,9 +20,9 @@ double clamp_finite(double number) {
     return std::clamp(number, -max_number, max_number);
 }
 
-enum class MemberTable : std::uint8_t { item, query, item_handle, player_handle, extension, terrain, prelude };
+enum class MemberTable : std::uint8_t { item, query, item_handle, player_handle, helipad_api, level, prelude };
 
-// QuickJS gives a function one small number, which here says where its member is.
+// A function's `magic` number encodes its table, its index there, and whether it is the setter.
 constexpr int table_stride = 256;
 constexpr int setter_offset = 128;
 
@@ -32,34 +32,34 @@ std::span<const NativeMember> table(MemberTable which) {
     return tables.at(static_cast<std::size_t>(which));
 }
 
-JSValue call_member(JSContext* context, JSValue subject, int count, JSValue* arguments, int place) {
+JSValue call_member(JSContext* context, JSValue this_value, int count, JSValue* arguments, int magic) {
     const NativeMember& member =
-        table(static_cast<MemberTable>(place / table_stride))[static_cast<std::size_t>(place % setter_offset)];
-    const NativeMember::Function function = place % table_stride < setter_offset ? member.function : member.setter;
+        table(static_cast<MemberTable>(magic / table_stride))[static_cast<std::size_t>(magic % setter_offset)];
+    const NativeMember::Function function = magic % table_stride < setter_offset ? member.function : member.setter;
     ScriptInstance& script = ScriptInstance::of(context);
     const std::string_view name = member.name;
     if (!script.has_used_game_state) script.has_used_game_state = !name.starts_with("on") && name != "log";
     JSValue result = JS_UNDEFINED;
     const bool finished = script.guard(member.name, [&] {
-        result = function(NativeCall(script, subject, {arguments, static_cast<std::size_t>(count)}));
+        result = function(NativeCall(script, this_value, {arguments, static_cast<std::size_t>(count)}));
     });
     return finished ? result : JS_EXCEPTION;
 }
 
 void define_members(JSContext* context, JSValue object, MemberTable which) {
-    int place = static_cast<int>(which) * table_stride;
+    int magic = static_cast<int>(which) * table_stride;
     for (const NativeMember& member : table(which)) {
         const auto function_at = [&](int where) {
             return checked(JS_NewCFunctionMagic(context, call_member, member.name, 0, JS_CFUNC_generic_magic, where));
         };
-        if (member.kind == NativeMember::MemberKind::method) {
-            checked(JS_DefinePropertyValueStr(context, object, member.name, function_at(place), JS_PROP_C_W_E));
+        if (member.kind == NativeMember::Kind::method) {
+            checked(JS_DefinePropertyValueStr(context, object, member.name, function_at(magic), JS_PROP_C_W_E));
         } else {
             const JSAtom key = JS_NewAtom(context, member.name);
-            const JSValue setter = member.setter != nullptr ? function_at(place + setter_offset) : JS_UNDEFINED;
-            checked(JS_DefinePropertyGetSet(context, object, key, function_at(place), setter, JS_PROP_CONFIGURABLE));
+            const JSValue setter = member.setter != nullptr ? function_at(magic + setter_offset) : JS_UNDEFINED;
+            checked(JS_DefinePropertyGetSet(context, object, key, function_at(magic), setter, JS_PROP_CONFIGURABLE));
         }
-        ++place;
+        ++magic;
     }
 }
 
@@ -128,7 +128,7 @@ EntityHandle NativeCall::handle(JSValue value) {
     return *found;
 }
 
-OwnedValue NativeCall::option(JSValue object, const char* key) const {
+OwnedValue NativeCall::get_property(JSValue object, const char* key) const {
     return {context, is_object(object) ? JS_GetPropertyStr(context, object, key) : JS_UNDEFINED};
 }
 
@@ -166,14 +166,14 @@ void install_members(ScriptInstance& script) {
     put(self, "state", make_store_object(context, script.state));
     put(self, "groupState", make_store_object(context, *script.group));
 
-    const JSValue extension = put(*native, "helipad", JS_NewObject(context));
-    define_members(context, extension, MemberTable::extension);
-    put(extension, "publicState", make_store_object(context, script.host().public_store));
+    const JSValue helipad_object = put(*native, "helipad", JS_NewObject(context));
+    define_members(context, helipad_object, MemberTable::helipad_api);
+    put(helipad_object, "publicState", make_store_object(context, script.host().public_store));
 
     const auto prototype = [&](bool player) { return JS_DupValue(context, script.bridge().handle_prototype(player)); };
     define_members(context, put(*native, "itemHandle", prototype(false)), MemberTable::item_handle);
     define_members(context, put(*native, "playerHandle", prototype(true)), MemberTable::player_handle);
-    define_members(context, *native, MemberTable::terrain);
+    define_members(context, *native, MemberTable::level);
     define_members(context, *native, MemberTable::prelude);
 
     std::array arguments{*native};

@@ -13,11 +13,11 @@ namespace helipad::script {
 // The arguments and context of one call from a script into C++. On the C++ side, vectors are in Helipad's axes.
 class NativeCall {
 public:
-    NativeCall(ScriptInstance& caller, JSValue subject, std::span<JSValue> arguments)
+    NativeCall(ScriptInstance& caller, JSValue this_value, std::span<JSValue> arguments)
         : script(caller),
           host(caller.host()),
           context(caller.runtime().context()),
-          this_(subject),
+          this_(this_value),
           arguments_(arguments) {}
 
     // Undefined past the last.
@@ -35,7 +35,7 @@ public:
     [[nodiscard]] bool boolean(JSValue value) const { return JS_ToBool(context, value) > 0; }
     [[nodiscard]] static EntityHandle handle(JSValue value);
     // Undefined if `object` is none.
-    [[nodiscard]] OwnedValue option(JSValue object, const char* key) const;
+    [[nodiscard]] OwnedValue get_property(JSValue object, const char* key) const;
 
     // The handle that the member was called on.
     [[nodiscard]] EntityHandle this_handle() const { return handle(this_); }
@@ -66,16 +66,16 @@ private:
 };
 
 struct NativeMember {
-    enum class MemberKind : std::uint8_t { method, property };
+    enum class Kind : std::uint8_t { method, property };
     using Function = JSValue (*)(const NativeCall& call);
 
     const char* name;
     Function function;
-    MemberKind kind = MemberKind::method;
+    Kind kind = Kind::method;
     Function setter = nullptr;
 };
 
-inline constexpr NativeMember::MemberKind property = NativeMember::MemberKind::property;
+inline constexpr NativeMember::Kind property = NativeMember::Kind::property;
 inline constexpr std::uint64_t steps_to_send = 500;
 
 inline std::string id_text(sim::EntityId id) {

@@ -68,7 +68,8 @@ void* Runtime::resize_while_throwing(void* memory, std::size_t size) {
 
 bool Runtime::must_stop() {
     if (budget_.spend(steps_between_polls)) return false;
-    // It has escaped an interruption. Without memory the next is a plain null, which nothing can replace or catch.
+    // It has escaped an interruption. Without memory the next exception is a plain null, which nothing can replace or
+    // catch.
     if (std::exchange(interrupted_, true)) heap_.allowance = ScriptHeap::Allowance::nothing;
     return true;
 }
@@ -182,7 +183,7 @@ std::string Runtime::current_location() {
     return take_error().location;
 }
 
-void Runtime::charge_for(JSValue subject, std::span<JSValue> arguments) {
+void Runtime::charge_for(JSValue this_value, std::span<JSValue> arguments) {
     constexpr double elements_per_step = 64;
     constexpr double longest = 1 << 25;  // more than the heap can hold, so it is all holes
     constexpr double short_word = 16;
@@ -191,25 +192,25 @@ void Runtime::charge_for(JSValue subject, std::span<JSValue> arguments) {
         const double number = is_number(*length) ? number_of(context_, *length) : 0;
         return number > 0 ? number : 0;
     };
-    if (is_nullish(subject)) return;
-    const double length = length_of(subject);
+    if (is_nullish(this_value)) return;
+    const double length = length_of(this_value);
     double steps = length > longest ? max_steps + 1.0 : length / elements_per_step;
     // A search may compare all of one string at each place in the other.
-    if (is_string(subject) && !arguments.empty() && is_string(arguments[0])) {
+    if (is_string(this_value) && !arguments.empty() && is_string(arguments[0])) {
         steps *= std::max(1.0, length_of(arguments[0]) / short_word);
     }
     spend(static_cast<std::uint64_t>(steps));
 }
 
 JSValue Runtime::metered(JSValue method) {
-    const auto call_metered = [](JSContext* context, JSValue subject, int count, JSValue* arguments, int,
+    const auto call_metered = [](JSContext* context, JSValue this_value, int count, JSValue* arguments, int,
                                  JSValue* original) {
         try {
-            runtime_of(context).charge_for(subject, {arguments, static_cast<std::size_t>(count)});
+            runtime_of(context).charge_for(this_value, {arguments, static_cast<std::size_t>(count)});
         } catch (const PendingException&) {
             return JS_EXCEPTION;
         }
-        return JS_Call(context, *original, subject, count, arguments);
+        return JS_Call(context, *original, this_value, count, arguments);
     };
     return JS_NewCFunctionData(context_, call_metered, 0, 0, 1, &method);
 }

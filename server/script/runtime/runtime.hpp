@@ -81,7 +81,7 @@ private:
     ScriptError describe(JSValue exception);
     [[noreturn]] void halt();
     void track_rejection(Rejection rejection, bool handled);
-    void charge_for(JSValue subject, std::span<JSValue> arguments);
+    void charge_for(JSValue this_value, std::span<JSValue> arguments);
 
     StepBudget budget_;
     ScriptHeap heap_{budget_};

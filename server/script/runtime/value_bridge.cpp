@@ -53,7 +53,7 @@ public:
     }
 
 private:
-    bool reject(PackedValue::PackStatus status) {
+    bool reject(PackedValue::Status status) {
         result_.status = status;
         return false;
     }
@@ -71,11 +71,11 @@ private:
         } else if (JS_IsNull(value) != 0) {
             out_.tag(SendableTag::null);
         } else if (!is_object(value)) {
-            return reject(PackedValue::PackStatus::unsendable);
+            return reject(PackedValue::Status::unsendable);
         } else if (!add_object(value, depth)) {
             return false;
         }
-        return out_.bytes().size() <= max_bytes_ || reject(PackedValue::PackStatus::too_large);
+        return out_.bytes().size() <= max_bytes_ || reject(PackedValue::Status::too_large);
     }
 
     bool add_object(JSValue object, int depth) {
@@ -85,20 +85,20 @@ private:
         }
         const bool plain = JS_GetClassID(object) == bridge_.plain_class_;
         if (plain && add_vector(object)) return true;
-        if (depth == 0) return reject(PackedValue::PackStatus::unsendable);
+        if (depth == 0) return reject(PackedValue::Status::unsendable);
         if (checked(JS_IsArray(context_, object)) != 0) return add_array(object, depth - 1);
-        return plain || is_store(object) ? add_keyed(object, depth - 1) : reject(PackedValue::PackStatus::unsendable);
+        return plain || is_store(object) ? add_keyed(object, depth - 1) : reject(PackedValue::Status::unsendable);
     }
 
     // False if it is none.
     bool add_vector(JSValue object) {
         const OwnedValue prototype(context_, JS_GetPrototype(context_, object));
         if (!is_object(*prototype)) return false;
-        const auto& known = bridge_.vector_prototypes_;
+        const auto& prototypes = bridge_.vector_prototypes_;
         const auto* const found = std::ranges::find_if(
-            known, [&](JSValue candidate) { return JS_VALUE_GET_PTR(candidate) == JS_VALUE_GET_PTR(*prototype); });
-        if (found == known.end()) return false;
-        const auto index = static_cast<std::size_t>(found - known.begin());
+            prototypes, [&](JSValue candidate) { return JS_VALUE_GET_PTR(candidate) == JS_VALUE_GET_PTR(*prototype); });
+        if (found == prototypes.end()) return false;
+        const auto index = static_cast<std::size_t>(found - prototypes.begin());
         std::array<double, 4> storage{};
         const std::span components = std::span(storage).first(index + 2);
         bridge_.read_vector(object, components);
@@ -163,9 +163,9 @@ void ValueBridge::cache_globals() {
     // QuickJS frees a layout with its last object, and would make each anew for every vector. These keep them alive.
     for (std::size_t kind = 0; kind < vector_prototypes_.size(); ++kind) {
         for (std::size_t count = 0; count <= kind + 2; ++count) {
-            const JSValue keeper = checked(JS_NewObjectProto(context_, vector_prototypes_.at(kind)));
+            const JSValue placeholder = checked(JS_NewObjectProto(context_, vector_prototypes_.at(kind)));
             for (const JSAtom key : std::span(component_keys_).first(count)) {
-                checked(JS_DefinePropertyValue(context_, keeper, key, JS_NULL, JS_PROP_C_W_E));
+                checked(JS_DefinePropertyValue(context_, placeholder, key, JS_NULL, JS_PROP_C_W_E));
             }
         }
     }

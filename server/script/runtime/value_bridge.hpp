@@ -28,8 +28,8 @@ struct IgnoredCall {
 
 // A value taken out of a runtime.
 struct PackedValue {
-    enum class PackStatus : std::uint8_t { sendable, unsendable, too_large };
-    PackStatus status = PackStatus::sendable;
+    enum class Status : std::uint8_t { sendable, unsendable, too_large };
+    Status status = Status::sendable;
     Sendable bytes;
     bool had_undefined = false;  // inside an array or object
 };

@@ -7,24 +7,23 @@
 namespace helipad::sim {
 namespace {
 
-bool matches_definition(const SimEntity& sim_entity) {
-    if (sim_entity.parent != EntityId::none) return true;
-    return sim_entity.motion && sim_entity.revision == 0 && !sim_entity.def->face_movement &&
-           keeps_phase(*sim_entity.def);
+bool matches_definition(const SimEntity& entity) {
+    if (entity.parent != EntityId::none) return true;
+    return entity.motion && entity.revision == 0 && !entity.def->face_movement && keeps_phase(*entity.def);
 }
 
-std::unique_ptr<SavedEntityState> state_of(const WorldState& world, const SimEntity& sim_entity) {
-    auto state = std::make_unique<SavedEntityState>(SavedEntityState{.pose = sim_entity.pose,
-                                                                     .weightless = sim_entity.weightless,
-                                                                     .motion = sim_entity.motion,
-                                                                     .script_driven = sim_entity.script_driven});
+std::unique_ptr<SavedEntityState> state_of(const WorldState& world, const SimEntity& entity) {
+    auto state = std::make_unique<SavedEntityState>(SavedEntityState{.pose = entity.pose,
+                                                                     .weightless = entity.weightless,
+                                                                     .motion = entity.motion,
+                                                                     .script_driven = entity.script_driven});
     // What a player holds is dropped, at rest.
-    if (sim_entity.dynamic) {
-        state->velocity = sim_entity.own_velocity;
-        state->spin = sim_entity.dynamic->own_spin;
-        state->carrier = sim_entity.carrier;
+    if (entity.dynamic) {
+        state->velocity = entity.own_velocity;
+        state->spin = entity.dynamic->own_spin;
+        state->carrier = entity.carrier;
     }
-    if (const RespawnPoint* respawn_point = world.respawns.find(sim_entity.id)) state->respawn_point = *respawn_point;
+    if (const RespawnPoint* respawn_point = world.respawns.find(entity.id)) state->respawn_point = *respawn_point;
     return state;
 }
 
@@ -32,16 +31,15 @@ std::unique_ptr<SavedEntityState> state_of(const WorldState& world, const SimEnt
 class OriginIndex {
 public:
     explicit OriginIndex(const WorldState& world) : recipes_(world.recipes) {
-        for (const auto& [name, def] : world.templates)
-            origins_.emplace(def.get(), OriginEntry{EntityOrigin::from_template});
+        for (const auto& [name, def] : world.templates) origins_.emplace(def.get(), Entry{EntityOrigin::from_template});
         for (std::size_t number = 0; number < world.spawners.size(); ++number)
-            origins_.emplace(world.spawners[number].entity().get(), OriginEntry{EntityOrigin::spawner, number});
+            origins_.emplace(world.spawners[number].entity().get(), Entry{EntityOrigin::spawner, number});
     }
 
     void set_origin(SavedEntity& entity) const {
-        if (const auto maker = origins_.find(entity.def.get()); maker != origins_.end()) {
-            entity.origin = maker->second.origin;
-            entity.spawner = maker->second.spawner;
+        if (const auto found = origins_.find(entity.def.get()); found != origins_.end()) {
+            entity.origin = found->second.origin;
+            entity.spawner = found->second.spawner;
         } else if (const auto recipe = recipes_.find(entity.id); recipe != recipes_.end()) {
             entity.origin = EntityOrigin::recipe;
             entity.recipe = recipe->second;
@@ -49,24 +47,24 @@ public:
     }
 
 private:
-    struct OriginEntry {
+    struct Entry {
         EntityOrigin origin;
         std::size_t spawner = 0;
     };
     const std::map<EntityId, std::string>& recipes_;
-    std::unordered_map<const EntityDef*, OriginEntry> origins_;
+    std::unordered_map<const EntityDef*, Entry> origins_;
 };
 
 void capture_entities(const WorldState& state, std::span<const Entity* const> entities, WorldCheckpoint& checkpoint) {
     const OriginIndex origins(state);
     checkpoint.entities.reserve(entities.size());
-    for (const Entity* entity : entities) {
-        const auto& sim_entity = static_cast<const SimEntity&>(*entity);
-        if (sim_entity.character_state) continue;
-        SavedEntity& saved = checkpoint.entities.emplace_back(SavedEntity{sim_entity.id, sim_entity.def});
+    for (const Entity* base : entities) {
+        const auto& entity = static_cast<const SimEntity&>(*base);
+        if (entity.character_state) continue;
+        SavedEntity& saved = checkpoint.entities.emplace_back(SavedEntity{entity.id, entity.def});
         origins.set_origin(saved);
-        if (saved.origin != EntityOrigin::definition || !matches_definition(sim_entity))
-            saved.state = state_of(state, sim_entity);
+        if (saved.origin != EntityOrigin::definition || !matches_definition(entity))
+            saved.state = state_of(state, entity);
     }
 }
 

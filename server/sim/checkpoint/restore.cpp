@@ -59,7 +59,7 @@ void register_saved(WorldState& world, const SavedEntity& saved) {
     SimEntity& entity = *store.find(saved.id);
     if (saved.state && entity.dynamic) {
         const SimEntity* const deck = find_deck(store, saved.state->carrier);
-        store.edit_body(entity).grace = deck != nullptr ? store.ticks_in(store.character.carry_grace) : 0;
+        store.edit_body(entity).grace = deck != nullptr ? store.carry_grace_ticks() : 0;
         set_body_velocity(store, entity, deck, clamp_length(saved.state->velocity, max_speed),
                           clamp_length(saved.state->spin, max_spin));
     }

@@ -24,7 +24,7 @@ double extent_of(const BodyPiece& piece, const JPH::Body& body, Vec3 direction) 
 
 }  // namespace
 
-struct ContactRecorder::ContactCandidate {
+struct ContactRecorder::Candidate {
     const JPH::Body* dynamic;
     const JPH::Body* other;
     std::size_t piece;  // of the other
@@ -66,12 +66,12 @@ void ContactRecorder::finish_step() {
                              [](const ContactReport& contact) { return Pair{contact.body, contact.other}; });
 }
 
-const BodyPiece& ContactRecorder::piece_of(const ContactCandidate& candidate) const {
+const BodyPiece& ContactRecorder::piece_of(const Candidate& candidate) const {
     return user_data_of(*candidate.other).pieces[candidate.piece];
 }
 
 // A sweep sees a platform where it arrives, so it would take the rails of one that keeps pace for something in the way.
-// Substeps see to fast platforms.
+// Substeps handle fast platforms.
 bool ContactRecorder::is_swept_against(const JPH::Body& dynamic, const JPH::Body& other) const {
     const Physics::BodyPair pair{user_data_of(dynamic).entity, user_data_of(other).entity};
     if (is_passing(passing_, pair)) return false;
@@ -81,7 +81,7 @@ bool ContactRecorder::is_swept_against(const JPH::Body& dynamic, const JPH::Body
 }
 
 // A sweep's hit ends the body's step, so one that tumbles along a floor would fall behind what pushes it.
-bool ContactRecorder::is_glancing(const ContactCandidate& candidate) const {
+bool ContactRecorder::is_glancing(const Candidate& candidate) const {
     const JPH::Body& other = *candidate.other;
     const Vec3 theirs = other.IsStatic() ? Vec3{} : from_jolt(other.GetLinearVelocity());
     const Vec3 velocity = from_jolt(candidate.dynamic->GetLinearVelocity()) - theirs;
@@ -92,7 +92,7 @@ bool ContactRecorder::is_glancing(const ContactCandidate& candidate) const {
 }
 
 // A one-way piece stops what was above it a step ago, and goes on holding that while it pushes it out.
-bool ContactRecorder::passes_one_way(const ContactCandidate& candidate) {
+bool ContactRecorder::passes_one_way(const Candidate& candidate) {
     constexpr double least_up = 0.5;
     constexpr double shallow = 0.03;
     if (!piece_of(candidate).one_way) return false;
@@ -108,7 +108,7 @@ bool ContactRecorder::passes_one_way(const ContactCandidate& candidate) {
 }
 
 // Whether all of the piece lies behind a plane that the body slides on, and has sunk into by `sunk`.
-bool ContactRecorder::skims(const ContactCandidate& candidate, Vec3 up, double sunk) const {
+bool ContactRecorder::skims(const Candidate& candidate, Vec3 up, double sunk) const {
     constexpr double none = std::numeric_limits<double>::lowest();
     const BodyPiece& piece = piece_of(candidate);
     const bool triangle = piece.shape.type == ShapeType::mesh;
@@ -125,7 +125,7 @@ bool ContactRecorder::skims(const ContactCandidate& candidate, Vec3 up, double s
 }
 
 // The edge of a piece is not in the way of a body that skims it.
-bool ContactRecorder::is_ghost_contact(const ContactCandidate& candidate) const {
+bool ContactRecorder::is_ghost_contact(const Candidate& candidate) const {
     constexpr double alike = 0.99999;
     constexpr double least_closing = 0.02;  // metres a second
     const Vec3 velocity = candidate.velocity();
@@ -147,7 +147,7 @@ bool ContactRecorder::is_ghost_contact(const ContactCandidate& candidate) const 
            std::ranges::any_of(before, [&](const Touch& touch) { return is_edge_under(touch.normal, touch.depth); });
 }
 
-bool ContactRecorder::is_hidden_by_tiles(const ContactCandidate& candidate) const {
+bool ContactRecorder::is_hidden_by_tiles(const Candidate& candidate) const {
     const TileLayer* const layer = user_data_of(*candidate.other).layer;
     if (layer == nullptr) return false;
     const bool whole_cells = piece_of(candidate).whole_cells;
@@ -161,9 +161,9 @@ bool ContactRecorder::is_hidden_by_tiles(const ContactCandidate& candidate) cons
            is_polygon_seam(*layer, candidate.point, candidate.normal, velocity);
 }
 
-ContactRecorder::ContactCandidate ContactRecorder::candidate_of(const JPH::Body& dynamic, const JPH::Body& other,
-                                                                JPH::RVec3Arg origin,
-                                                                const JPH::CollideShapeResult& hit) const {
+ContactRecorder::Candidate ContactRecorder::candidate_of(const JPH::Body& dynamic, const JPH::Body& other,
+                                                         JPH::RVec3Arg origin,
+                                                         const JPH::CollideShapeResult& hit) const {
     return {&dynamic,
             &other,
             user_data_of(other).shape.piece_at(hit.mSubShapeID2),
@@ -184,8 +184,7 @@ public:
         : JPH::CollideShapeCollector(next), recorder_(recorder), dynamic_(dynamic), other_(other), next_(next) {}
 
     void AddHit(const JPH::CollideShapeResult& hit) override {
-        const ContactCandidate candidate =
-            recorder_.candidate_of(dynamic_, other_, dynamic_.GetCenterOfMassPosition(), hit);
+        const Candidate candidate = recorder_.candidate_of(dynamic_, other_, dynamic_.GetCenterOfMassPosition(), hit);
         // A round body has one contact, and that is with the piece right under it.
         const bool rests = !hit.mShape1Face.empty() && (candidate.depth > 0 || candidate.normal.y > level_normal_y);
         if (rests && recorder_.skims(candidate, up_axis, max_skim_depth)) {
@@ -236,11 +235,11 @@ void ContactRecorder::attach_to(JPH::PhysicsSystem& system) {
                                           JPH::Mat44Arg other_pose, JPH::CollideShapeSettings& settings,
                                           JPH::CollideShapeCollector& collector, const JPH::ShapeFilter& filter) {
         FloorContactFlattener flattener(*this, dynamic, other, collector);
-        const bool levels =
+        const bool flattens =
             user_data_of(other).layer != nullptr && dynamic.GetLinearVelocity().Length() > min_skim_speed;
         sweeping_ = false;
         JPH::PhysicsSystem::sDefaultSimCollideBodyVsBody(dynamic, other, dynamic_pose, other_pose, settings,
-                                                         levels ? flattener : collector, filter);
+                                                         flattens ? flattener : collector, filter);
         sweeping_ = true;
     });
 }
@@ -256,19 +255,19 @@ JPH::ValidateResult ContactRecorder::OnContactValidate(const JPH::Body& dynamic,
     if (!second.has_seams && !second.has_one_way && !both_ways) {
         return JPH::ValidateResult::AcceptAllContactsForThisBodyPair;
     }
-    const ContactCandidate candidate = candidate_of(dynamic, other, origin, hit);
-    const bool unreal = passes_one_way(candidate) ||
-                        (both_ways && passes_one_way({&other, &dynamic, first.shape.piece_at(hit.mSubShapeID1),
-                                                      candidate.point, -candidate.normal, candidate.depth})) ||
-                        is_hidden_by_tiles(candidate) || (second.has_seams && is_ghost_contact(candidate));
+    const Candidate candidate = candidate_of(dynamic, other, origin, hit);
+    const bool rejected = passes_one_way(candidate) ||
+                          (both_ways && passes_one_way({&other, &dynamic, first.shape.piece_at(hit.mSubShapeID1),
+                                                        candidate.point, -candidate.normal, candidate.depth})) ||
+                          is_hidden_by_tiles(candidate) || (second.has_seams && is_ghost_contact(candidate));
     // From deep in a block of tiles, the shortest way out may lead into the next block, or out of the plane.
     if (second.layer != nullptr && candidate.depth > dynamic.GetShape()->GetInnerRadius() / 2 &&
         !piece_of(candidate).one_way) {
         const Plane& plane = second.layer->plane;
         const bool across = plane.kind == PlaneKind::wall && std::abs(dot(candidate.normal, plane.normal())) > 0.5;
-        if (unreal || across) embedded.push_back(first.entity);
+        if (rejected || across) embedded.push_back(first.entity);
     }
-    return unreal ? JPH::ValidateResult::RejectContact : JPH::ValidateResult::AcceptContact;
+    return rejected ? JPH::ValidateResult::RejectContact : JPH::ValidateResult::AcceptContact;
 }
 
 void ContactRecorder::OnContactAdded(const JPH::Body& a, const JPH::Body& b, const JPH::ContactManifold& manifold,

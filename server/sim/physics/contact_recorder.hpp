@@ -22,7 +22,7 @@ struct BodyUserData {
     bool reports_contacts = false;
     bool has_seams = false;
     bool has_one_way = false;
-    std::uint64_t last_platform_substep = 0;  // the last substep in which it touched one
+    std::uint64_t last_platform_substep = 0;  // the last substep in which it touched a kinematic body
 };
 
 // Filters out Jolt's ghost and one-way contacts, and records the rest.
@@ -50,7 +50,7 @@ public:
     std::size_t dynamic_pair_count = 0;
 
 private:
-    struct ContactCandidate;
+    struct Candidate;
     class FloorContactFlattener;
     // A dynamic body, and the body and piece that it has landed on so hard as to sink in.
     using Landing = std::tuple<JPH::BodyID, JPH::BodyID, std::size_t>;
@@ -58,15 +58,15 @@ private:
     [[nodiscard]] const BodyUserData& user_data_of(const JPH::Body& body) const {
         return user_data[body.GetID().GetIndex()];
     }
-    [[nodiscard]] const BodyPiece& piece_of(const ContactCandidate& candidate) const;
+    [[nodiscard]] const BodyPiece& piece_of(const Candidate& candidate) const;
     [[nodiscard]] bool is_swept_against(const JPH::Body& dynamic, const JPH::Body& other) const;
-    [[nodiscard]] bool is_glancing(const ContactCandidate& candidate) const;
-    bool passes_one_way(const ContactCandidate& candidate);
-    [[nodiscard]] ContactCandidate candidate_of(const JPH::Body& dynamic, const JPH::Body& other, JPH::RVec3Arg origin,
-                                                const JPH::CollideShapeResult& hit) const;
-    [[nodiscard]] bool skims(const ContactCandidate& candidate, Vec3 up, double sunk) const;
-    [[nodiscard]] bool is_ghost_contact(const ContactCandidate& candidate) const;
-    [[nodiscard]] bool is_hidden_by_tiles(const ContactCandidate& candidate) const;
+    [[nodiscard]] bool is_glancing(const Candidate& candidate) const;
+    bool passes_one_way(const Candidate& candidate);
+    [[nodiscard]] Candidate candidate_of(const JPH::Body& dynamic, const JPH::Body& other, JPH::RVec3Arg origin,
+                                         const JPH::CollideShapeResult& hit) const;
+    [[nodiscard]] bool skims(const Candidate& candidate, Vec3 up, double sunk) const;
+    [[nodiscard]] bool is_ghost_contact(const Candidate& candidate) const;
+    [[nodiscard]] bool is_hidden_by_tiles(const Candidate& candidate) const;
     void record(const JPH::Body& dynamic, const JPH::Body& other, JPH::SubShapeID piece, float side,
                 const JPH::ContactManifold& manifold, JPH::ContactSettings& settings);
 

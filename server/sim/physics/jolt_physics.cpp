@@ -37,12 +37,12 @@ bool has_mesh(const BodyPiece& piece) {
 
 // Jolt can hold a body only along the world's own axes.
 JPH::EAllowedDOFs allowed_dofs(const BodyDef& def) {
-    using Freedom = JPH::EAllowedDOFs;
+    using Dofs = JPH::EAllowedDOFs;
     constexpr double aligned = 1 - 1e-10;
-    if (!def.axis) return Freedom::All;
-    if (std::abs(def.axis->x) > aligned) return Freedom::All & ~Freedom::TranslationX;
-    if (std::abs(def.axis->y) > aligned) return Freedom::All & ~Freedom::TranslationY;
-    return std::abs(def.axis->z) > aligned ? Freedom::All & ~Freedom::TranslationZ : Freedom::All;
+    if (!def.axis) return Dofs::All;
+    if (std::abs(def.axis->x) > aligned) return Dofs::All & ~Dofs::TranslationX;
+    if (std::abs(def.axis->y) > aligned) return Dofs::All & ~Dofs::TranslationY;
+    return std::abs(def.axis->z) > aligned ? Dofs::All & ~Dofs::TranslationZ : Dofs::All;
 }
 
 JPH::BodyCreationSettings settings_for(const BodyDef& def, const JPH::Shape* shape) {
@@ -90,7 +90,7 @@ struct WakeRecorder final : JPH::BodyActivationListener {
     std::vector<EntityId> woken;
 };
 
-// Jolt would use a null block, and end the whole server.
+// Jolt does not check its allocations, so a failed one would crash the server.
 template <auto& Hook>
 void throw_without_memory() {
     static const auto original = Hook;
@@ -133,11 +133,11 @@ bool overlap_deeply(const Shape& a, const Pose& a_pose, const Shape& b, const Po
 
 namespace {
 
-struct Engine {
+struct JoltContext {
     static constexpr std::size_t scratch_bytes = std::size_t{256} * 1024;
     static constexpr std::size_t scratch_bytes_per_contact = 1024;
 
-    explicit Engine(Physics::Capacity capacity)
+    explicit JoltContext(Physics::Capacity capacity)
         : scratch(static_cast<JPH::uint>(
               std::min(scratch_bytes + scratch_bytes_per_contact * capacity.contacts, std::size_t{1} << 30U))) {}
 
@@ -196,88 +196,88 @@ public:
     [[nodiscard]] std::size_t contact_count() const override;
 
 private:
-    Engine engine_;
+    JoltContext jolt_;
 };
 
-JoltPhysics::JoltPhysics(double gravity, Capacity capacity) : engine_(capacity) {
-    JPH::PhysicsSystem& system = engine_.system;
+JoltPhysics::JoltPhysics(double gravity, Capacity capacity) : jolt_(capacity) {
+    JPH::PhysicsSystem& system = jolt_.system;
     const auto contacts = static_cast<JPH::uint>(capacity.contacts);
-    system.Init(static_cast<JPH::uint>(capacity.bodies), 1, 2 * contacts, contacts, engine_.layers, engine_.tree_filter,
-                engine_.pair_filter);
+    system.Init(static_cast<JPH::uint>(capacity.bodies), 1, 2 * contacts, contacts, jolt_.layers, jolt_.tree_filter,
+                jolt_.pair_filter);
     JPH::PhysicsSettings settings;
     settings.mPenetrationSlop = static_cast<float>(penetration_slop);
     system.SetPhysicsSettings(settings);
     system.SetGravity(to_jolt(up_axis * gravity));
-    engine_.contacts.attach_to(system);
-    system.SetBodyActivationListener(&engine_.wakes);
-    engine_.contacts.user_data.resize(capacity.bodies);
+    jolt_.contacts.attach_to(system);
+    system.SetBodyActivationListener(&jolt_.wakes);
+    jolt_.contacts.user_data.resize(capacity.bodies);
 }
 
 BodyId JoltPhysics::add(BodyDef def) {
     const bool dynamic = def.kind == BodyKind::dynamic;
     const BodyShape shape = shape_of_body(def.pieces, dynamic ? def.mass_properties.centre : Vec3{}, dynamic);
-    JPH::Body& body = *engine_.bodies().CreateBody(settings_for(def, shape.root));
+    JPH::Body& body = *jolt_.bodies().CreateBody(settings_for(def, shape.root));
     if (dynamic) set_mass(*body.GetMotionProperties(), def);
     const auto is_faceted = [](const BodyPiece& piece) { return piece.shape.facets != nullptr; };
     const bool has_seams = def.layer != nullptr || (!dynamic && std::ranges::any_of(def.pieces, is_faceted));
     const bool has_one_way = std::ranges::any_of(def.pieces, &BodyPiece::one_way);
-    engine_.contacts.user_data[body.GetID().GetIndex()] = {
+    jolt_.contacts.user_data[body.GetID().GetIndex()] = {
         def.entity, def.layer, std::move(def.pieces), shape, def.reports_contacts, has_seams, has_one_way};
-    engine_.uncommitted.push_back(body.GetID());
+    jolt_.uncommitted.push_back(body.GetID());
     if (dynamic) {
-        engine_.overlap_limit.add_arrival(body.GetID());
-        engine_.substeps.add(body);
+        jolt_.overlap_limit.add_arrival(body.GetID());
+        jolt_.substeps.add(body);
     }
     return static_cast<BodyId>(body.GetID().GetIndexAndSequenceNumber());
 }
 
 void JoltPhysics::commit() {
-    std::vector<JPH::BodyID>& ids = engine_.uncommitted;
-    add_bodies(engine_.bodies(), ids);
+    std::vector<JPH::BodyID>& ids = jolt_.uncommitted;
+    add_bodies(jolt_.bodies(), ids);
     for (const JPH::BodyID id : std::exchange(ids, {})) {
-        const JPH::Body& body = *find_body(engine_.system, id);
+        const JPH::Body& body = *find_body(jolt_.system, id);
         if (!body.IsStatic()) continue;
-        for (const JPH::BodyID near : engine_.wake_around(body))
-            engine_.contacts.embedded.push_back(engine_.contacts.user_data[near.GetIndex()].entity);
+        for (const JPH::BodyID near : jolt_.wake_around(body))
+            jolt_.contacts.embedded.push_back(jolt_.contacts.user_data[near.GetIndex()].entity);
     }
-    engine_.overlap_limit.update(engine_.contacts.dynamic_pair_count);
+    jolt_.overlap_limit.update(jolt_.contacts.dynamic_pair_count);
 }
 
 void JoltPhysics::remove(BodyId body) {
-    engine_.wake_around(engine_.body(body));
-    engine_.bodies().RemoveBody(to_jolt(body));
-    engine_.bodies().DestroyBody(to_jolt(body));
-    engine_.contacts.user_data[to_jolt(body).GetIndex()] = {};
+    jolt_.wake_around(jolt_.body(body));
+    jolt_.bodies().RemoveBody(to_jolt(body));
+    jolt_.bodies().DestroyBody(to_jolt(body));
+    jolt_.contacts.user_data[to_jolt(body).GetIndex()] = {};
 }
 
 void JoltPhysics::set_pose(BodyId body, const Pose& pose) {
-    engine_.bodies().SetPositionAndRotation(to_jolt(body), to_jolt(pose.position), to_jolt(pose.rotation),
-                                            JPH::EActivation::DontActivate);
+    jolt_.bodies().SetPositionAndRotation(to_jolt(body), to_jolt(pose.position), to_jolt(pose.rotation),
+                                          JPH::EActivation::DontActivate);
 }
 
 void JoltPhysics::set_velocity(BodyId body, Vec3 velocity, Vec3 spin) {
-    engine_.body(body).SetLinearVelocityClamped(to_jolt(velocity));
-    engine_.body(body).SetAngularVelocityClamped(to_jolt(spin));
+    jolt_.body(body).SetLinearVelocityClamped(to_jolt(velocity));
+    jolt_.body(body).SetAngularVelocityClamped(to_jolt(spin));
 }
 
 void JoltPhysics::keep_awake(BodyId body) {
-    engine_.bodies().ActivateBody(to_jolt(body));
-    engine_.body(body).ResetSleepTimer();
+    jolt_.bodies().ActivateBody(to_jolt(body));
+    jolt_.body(body).ResetSleepTimer();
 }
 
 void JoltPhysics::check_overlaps(BodyId body) {
-    engine_.overlap_limit.add_arrival(to_jolt(body));
+    jolt_.overlap_limit.add_arrival(to_jolt(body));
 }
 
 bool JoltPhysics::step(double seconds, std::span<const BodyPair> passing) {
-    ContactRecorder& contacts = engine_.contacts;
-    Substeps& substeps = engine_.substeps;
+    ContactRecorder& contacts = jolt_.contacts;
+    Substeps& substeps = jolt_.substeps;
     substeps.start(seconds, passing, contacts.count);
-    contacts.start_step(seconds, engine_.system.GetGravity().GetY(), passing);
+    contacts.start_step(seconds, jolt_.system.GetGravity().GetY(), passing);
     bool complete = true;
     while (const std::optional<double> substep = substeps.next()) {
         contacts.start_substep(*substep);
-        const auto error = engine_.system.Update(static_cast<float>(*substep), 1, &engine_.scratch, &engine_.jobs);
+        const auto error = jolt_.system.Update(static_cast<float>(*substep), 1, &jolt_.scratch, &jolt_.jobs);
         complete = complete && error == JPH::EPhysicsUpdateError::None;
     }
     contacts.finish_step();
@@ -286,25 +286,24 @@ bool JoltPhysics::step(double seconds, std::span<const BodyPair> passing) {
 }
 
 std::vector<EntityId> JoltPhysics::take_embedded() {
-    return std::exchange(engine_.contacts.embedded, {});
+    return std::exchange(jolt_.contacts.embedded, {});
 }
 
 bool JoltPhysics::overlaps_fixed(BodyId body, Vec3 offset, double depth, const std::optional<Plane>& plane) const {
     constexpr double across = 0.99;
-    const JPH::Body& dynamic = engine_.body(body);
+    const JPH::Body& dynamic = jolt_.body(body);
     const JPH::RMat44 transform = dynamic.GetCenterOfMassTransform().PostTranslated(to_jolt(offset));
     JPH::CollideShapeSettings settings;
     settings.mActiveEdgeMode = JPH::EActiveEdgeMode::CollideWithAll;
     JPH::AllHitCollisionCollector<JPH::CollideShapeCollector> overlaps;
-    engine_.system.GetNarrowPhaseQueryNoLock().CollideShape(dynamic.GetShape(), JPH::Vec3::sOne(), transform, settings,
-                                                            transform.GetTranslation(), overlaps,
-                                                            LayerSet{fixed_layer});
+    jolt_.system.GetNarrowPhaseQueryNoLock().CollideShape(dynamic.GetShape(), JPH::Vec3::sOne(), transform, settings,
+                                                          transform.GetTranslation(), overlaps, LayerSet{fixed_layer});
     return std::ranges::any_of(overlaps.mHits, [&](const JPH::CollideShapeResult& hit) {
-        if (hit.mPenetrationDepth <= depth || engine_.is_one_way(hit)) return false;
+        if (hit.mPenetrationDepth <= depth || jolt_.is_one_way(hit)) return false;
         if (!plane || std::abs(dot(normalized(from_jolt(hit.mPenetrationAxis)), plane->normal())) < across) return true;
         // It passes what reaches into it from beside its plane, and a floor that it lies in.
         const bool covers_centre = hit.mContactPointOn2.Dot(hit.mPenetrationAxis.Normalized()) < -depth;
-        const bool tiles = engine_.contacts.user_data[hit.mBodyID2.GetIndex()].layer != nullptr;
+        const bool tiles = jolt_.contacts.user_data[hit.mBodyID2.GetIndex()].layer != nullptr;
         return covers_centre && (tiles || plane->kind == PlaneKind::wall);
     });
 }
@@ -317,52 +316,52 @@ std::optional<SphereCastHit> JoltPhysics::cast_sphere(Vec3 from, Vec3 to, double
     settings.mActiveEdgeMode = JPH::EActiveEdgeMode::CollideWithAll;
     settings.mReturnDeepestPoint = true;
     JPH::AllHitCollisionCollector<JPH::CastShapeCollector> met;
-    engine_.system.GetNarrowPhaseQueryNoLock().CastShape(cast, settings, to_jolt(from), met, LayerSet{fixed_layer});
+    jolt_.system.GetNarrowPhaseQueryNoLock().CastShape(cast, settings, to_jolt(from), met, LayerSet{fixed_layer});
     // However flat its path is, a long one may take the ball's centre through a floor.
     constexpr double flat = 0.01;
     const double glancing = std::min(flat * distance(from, to), radius / 2);
     std::optional<SphereCastHit> first;
     for (const JPH::ShapeCastResult& hit : met.mHits) {
         const Vec3 normal = normalized(-from_jolt(hit.mPenetrationAxis));
-        if (engine_.is_one_way(hit) || dot(normal, from - to) < glancing) continue;
+        if (jolt_.is_one_way(hit) || dot(normal, from - to) < glancing) continue;
         if (!first || hit.mFraction < first->fraction) first = {hit.mFraction, normal};
     }
     return first;
 }
 
 double JoltPhysics::inner_radius(BodyId body) const {
-    return engine_.body(body).GetShape()->GetInnerRadius();
+    return jolt_.body(body).GetShape()->GetInnerRadius();
 }
 
 std::vector<EntityId> JoltPhysics::take_woken() {
-    return std::exchange(engine_.wakes.woken, {});
+    return std::exchange(jolt_.wakes.woken, {});
 }
 
 bool JoltPhysics::awake(BodyId body) const {
-    return engine_.body(body).IsActive();
+    return jolt_.body(body).IsActive();
 }
 
 BodyState JoltPhysics::state_of(BodyId body) const {
-    const JPH::Body& found = engine_.body(body);
+    const JPH::Body& found = jolt_.body(body);
     return {{from_jolt(found.GetPosition()), from_jolt(found.GetRotation())},
             from_jolt(found.GetLinearVelocity()),
             from_jolt(found.GetAngularVelocity())};
 }
 
 std::span<const Touch> JoltPhysics::touches_of(EntityId body) const {
-    return std::ranges::equal_range(engine_.contacts.touches, body, {}, &Touch::body);
+    return std::ranges::equal_range(jolt_.contacts.touches, body, {}, &Touch::body);
 }
 
 std::span<const ContactReport> JoltPhysics::contacts_of(EntityId body) const {
-    return std::ranges::equal_range(engine_.contacts.reported, body, {}, &ContactReport::body);
+    return std::ranges::equal_range(jolt_.contacts.reported, body, {}, &ContactReport::body);
 }
 
 std::size_t JoltPhysics::spare_bodies() const {
-    return engine_.system.GetMaxBodies() - engine_.system.GetNumBodies();
+    return jolt_.system.GetMaxBodies() - jolt_.system.GetNumBodies();
 }
 
 std::size_t JoltPhysics::contact_count() const {
-    return engine_.contacts.count;
+    return jolt_.contacts.count;
 }
 
 }  // namespace

@@ -13,7 +13,7 @@ namespace helipad::sim {
 namespace {
 
 constexpr int max_overlaps = 8;
-// A suspended body may return into others, and push them apart, only while the step has this few contacts.
+// An isolated body may return into others, and push them apart, only while the step has this few contacts.
 constexpr std::size_t few_contacts = 256;
 constexpr std::size_t retries_per_step = 8;
 // Even to find that they do not overlap takes time.
@@ -61,7 +61,7 @@ bool OverlapLimit::overlaps_more_than(const JPH::Body& body, int most) const {
     return counter.ShouldEarlyOut();
 }
 
-void OverlapLimit::suspend_arrivals() {
+void OverlapLimit::isolate_arrivals() {
     std::vector<JPH::BodyID> ids = std::exchange(arrivals_, {});
     std::ranges::sort(ids, std::less{});
     ids.erase(std::ranges::unique(ids).begin(), ids.end());
@@ -70,7 +70,7 @@ void OverlapLimit::suspend_arrivals() {
         return body == nullptr || body->GetObjectLayer() != dynamic_layer || !overlaps_more_than(*body, max_overlaps);
     });
     if (ids.empty()) return;
-    suspended_.insert(suspended_.end(), ids.begin(), ids.end());
+    isolated_.insert(isolated_.end(), ids.begin(), ids.end());
     JPH::BodyInterface& bodies = system_.GetBodyInterfaceNoLock();
     bodies.RemoveBodies(ids.data(), static_cast<int>(ids.size()));
     for (const JPH::BodyID id : ids) bodies.SetObjectLayer(id, overlapping_layer);
@@ -78,15 +78,15 @@ void OverlapLimit::suspend_arrivals() {
 }
 
 void OverlapLimit::update(std::size_t contacts) {
-    suspend_arrivals();
+    isolate_arrivals();
     JPH::BodyInterface& bodies = system_.GetBodyInterfaceNoLock();
-    for (std::size_t turns = std::min(retries_per_step, suspended_.size()); turns > 0; --turns) {
-        const JPH::BodyID id = suspended_.front();
-        suspended_.pop_front();
+    for (std::size_t turns = std::min(retries_per_step, isolated_.size()); turns > 0; --turns) {
+        const JPH::BodyID id = isolated_.front();
+        isolated_.pop_front();
         const JPH::Body* const body = find_body(system_, id);
         if (body == nullptr || body->GetObjectLayer() != overlapping_layer) continue;
         if (overlaps_more_than(*body, contacts < few_contacts ? max_overlaps : 0)) {
-            suspended_.push_back(id);
+            isolated_.push_back(id);
         } else {
             bodies.SetObjectLayer(id, dynamic_layer);
             bodies.ActivateBody(id);

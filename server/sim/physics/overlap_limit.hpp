@@ -21,12 +21,12 @@ public:
     void update(std::size_t contacts);
 
 private:
-    void suspend_arrivals();
+    void isolate_arrivals();
     [[nodiscard]] bool overlaps_more_than(const JPH::Body& body, int most) const;
 
     JPH::PhysicsSystem& system_;
     std::vector<JPH::BodyID> arrivals_;
-    std::deque<JPH::BodyID> suspended_;  // in the order of their next turns
+    std::deque<JPH::BodyID> isolated_;  // in the order of their next turns
 };
 
 }  // namespace helipad::sim

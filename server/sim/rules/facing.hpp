@@ -14,7 +14,7 @@ public:
     // A deck that faces something moved by a Motion can turn before its riders move. The rest wait for everything.
     enum class Phase : std::uint8_t { early, late };
 
-    void add(const SimEntity& sim_entity, const SimEntity& source);
+    void add(const SimEntity& entity, const SimEntity& source);
     void update(WorldEntityStore& store, Phase phase);
     void hash(StateHasher& hasher) const;
 

@@ -124,7 +124,7 @@ bool LazyPathMobs::try_add(SimEntity& entity) {
 
     max_radius_ = std::max(max_radius_, radius);
     const auto index = static_cast<std::uint32_t>(mobs_.size());
-    slots_.emplace(entity.id, MobSlot{index, tick_});
+    slots_.emplace(entity.id, Slot{index, tick_});
     // Their first intervals differ, so that every tick has its share of the later ones. Neighbours tend to share a
     // path.
     constexpr std::uint32_t neighbours = 32;
@@ -149,16 +149,16 @@ void LazyPathMobs::update_pose(SimEntity& entity) {
     const Motion& motion = *mob.motion;
     entity.previous_pose = posed_at == tick_ - 1 ? mob.pose : sample(motion, seconds_at(tick_ - 1, motion.since)).pose;
     const MotionSample now = sample(motion, seconds_at(tick_, motion.since));
-    const Velocities twist = velocities_between(entity.previous_pose, now.pose, 1.0 / tick_rate_);
+    const Velocities velocities = velocities_between(entity.previous_pose, now.pose, 1.0 / tick_rate_);
     mob.pose = now.pose;
     mob.progress = now.progress;
-    mob.velocity = mob.own_velocity = twist.velocity;
-    mob.spin = twist.spin;
+    mob.velocity = mob.own_velocity = velocities.velocity;
+    mob.spin = velocities.spin;
     mob.bounds = bounds_of(mob.def->shape, mob.pose);
 }
 
 const CoarsePath& LazyPathMobs::coarse_path_of(const std::shared_ptr<const Path>& path) {
-    if (const auto known = coarse_paths_.find(path.get()); known != coarse_paths_.end()) return *known->second;
+    if (const auto found = coarse_paths_.find(path.get()); found != coarse_paths_.end()) return *found->second;
     if (coarse_paths_.size() >= next_eviction_) {
         std::erase_if(coarse_paths_, [](const auto& entry) { return entry.second->is_unused(); });
         next_eviction_ = 2 * coarse_paths_.size() + 1;

@@ -44,7 +44,7 @@ public:
     [[nodiscard]] double max_radius() const { return max_radius_; }
 
 private:
-    struct MobSlot {
+    struct Slot {
         std::uint32_t index;  // in `mobs_`
         Tick pose_tick;       // the tick that the entity's pose is of
     };
@@ -64,7 +64,7 @@ private:
     Tick tick_ = 0;
     double max_radius_ = 0;
     std::vector<LazyMob> mobs_;
-    boost::unordered_flat_map<EntityId, MobSlot> slots_;
+    boost::unordered_flat_map<EntityId, Slot> slots_;
     std::vector<DueUpdate> due_;
     std::unordered_map<const Path*, std::unique_ptr<CoarsePath>> coarse_paths_;
     std::size_t next_eviction_ = 0;

@@ -10,11 +10,11 @@
 namespace helipad::sim {
 namespace {
 
-bool is_displaced(const Pose& pose, const Pose& point) {
+bool is_displaced(const Pose& pose, const Pose& origin) {
     constexpr double metres = 1;
     constexpr double upright = 0.7;  // the cosine of its tilt
-    return distance(pose.position, point.position) > metres ||
-           dot(pose.rotation * up_axis, point.rotation * up_axis) < upright;
+    return distance(pose.position, origin.position) > metres ||
+           dot(pose.rotation * up_axis, origin.rotation * up_axis) < upright;
 }
 
 // Its occupants respawn with it, but there may be no room there for what stands on it.
@@ -42,9 +42,9 @@ void teleport_entity(EntityStore& store, SimEntity& entity, const Pose& pose, Ti
 
 void Respawns::add(const SimEntity& entity, bool remove_when_lost) {
     // A follower cannot stray, and what starts outside has nowhere to return to.
-    const bool roams = entity.motion ? !entity.motion->has_route() && entity.motion->velocity != Vec3{}
-                                     : entity.move_type != MoveType::part;
-    if (remove_when_lost || (roams && !is_outside(entity.pose.position)))
+    const bool can_stray = entity.motion ? !entity.motion->has_route() && entity.motion->velocity != Vec3{}
+                                         : entity.move_type != MoveType::part;
+    if (remove_when_lost || (can_stray && !is_outside(entity.pose.position)))
         points_.push_back({entity.id, entity.pose, remove_when_lost});
 }
 
@@ -95,7 +95,7 @@ void Respawns::respawn(WorldEntityStore& store, SimEntity& entity, RespawnPoint&
     teleport_entity(store, entity, deck != nullptr && point.rest_pose ? deck->pose * *point.rest_pose : point.start,
                     store.tick + 1);
     if (deck != nullptr) {
-        store.edit_body(entity).grace = store.ticks_in(store.character.carry_grace);
+        store.edit_body(entity).grace = store.carry_grace_ticks();
         set_body_velocity(store, entity, deck, {}, {});
     }
     point.ticks_away = 0;
@@ -130,8 +130,8 @@ std::vector<EntityId> Respawns::update(WorldEntityStore& store) {
     }
     std::vector<EntityId> lost;
     std::size_t kept = 0;
-    for (const std::uint32_t place : watched_)
-        if (check(store, points_[place], lost)) watched_[kept++] = place;
+    for (const std::uint32_t index : watched_)
+        if (check(store, points_[index], lost)) watched_[kept++] = index;
     watched_.resize(kept);
     if (rescan && std::erase_if(points_, [](const RespawnPoint& point) { return point.entity == EntityId::none; }) > 0)
         watched_version_.reset();

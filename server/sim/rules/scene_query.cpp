@@ -89,9 +89,10 @@ std::vector<EntityId> SceneQuery::characters_near(Vec3 centre, double radius) {
 std::vector<SimEntity*> SceneQuery::entities_near(Vec3 centre, double radius) {
     gather_entities(expanded({centre, centre}, radius));
     std::vector<std::pair<double, SimEntity*>> ranked;
-    for (const Obstacle& thing : found_) {
-        if (thing.entity == nullptr) continue;
-        if (const double gap = distance_to(thing, centre); gap <= radius) ranked.emplace_back(gap, thing.entity);
+    for (const Obstacle& candidate : found_) {
+        if (candidate.entity == nullptr) continue;
+        if (const double gap = distance_to(candidate, centre); gap <= radius)
+            ranked.emplace_back(gap, candidate.entity);
     }
     std::ranges::stable_sort(ranked, {}, &std::pair<double, SimEntity*>::first);
     std::vector<SimEntity*> near;
@@ -104,8 +105,9 @@ std::vector<SimEntity*> SceneQuery::within_reach_of(const SimEntity& character, 
     const CharacterDef& config = store_.character;
     std::vector<SimEntity*> near =
         entities_near(character.pose.position + up_axis * (config.height / 2), config.ride_reach);
-    std::erase_if(
-        near, [&](const SimEntity* thing) { return !wanted(*thing) || !has_line_of_sight(store_, character, *thing); });
+    std::erase_if(near, [&](const SimEntity* candidate) {
+        return !wanted(*candidate) || !has_line_of_sight(store_, character, *candidate);
+    });
     return near;
 }
 
@@ -138,7 +140,7 @@ std::vector<RayHit> SceneQuery::cast_ray(Vec3 origin, Vec3 direction, double rea
         const auto stretch = [&] {
             return expanded(LineSegment{origin + direction * from, origin + direction * to}.bounds(), margin);
         };
-        // Or a slanting ray would have the blocks of a whole map made.
+        // Shorten the stretch, or a slanting ray would build the tile blocks of a whole map.
         while (to - from > first_stretch && store_.tile_colliders.near(stretch()).size() > most_chunks)
             to = (from + to) / 2;
         gather_all(stretch());

@@ -33,7 +33,7 @@ private:
         std::optional<std::uint64_t> built_at;  // by EntityStore::change_count
     };
 
-    // The first and the last start `found_` afresh, and the others append to it.
+    // gather_entities() and gather_all() replace `found_`, and the others append to it.
     void gather_entities(const Bounds& region);
     void gather_characters(const Bounds& region);
     void gather(ExtraIndex& extras, const Bounds& region);

@@ -6,9 +6,9 @@ namespace helipad::sim {
 namespace {
 
 // Whether a script's move is too far to travel in one tick, and so is a teleport.
-bool is_teleport(const EntityStore& store, const SimEntity& sim_entity, Vec3 position) {
+bool is_teleport(const EntityStore& store, const SimEntity& entity, Vec3 position) {
     constexpr double fastest = 120;  // metres a second
-    return distance(sim_entity.pose.position, position) > fastest * store.dt;
+    return distance(entity.pose.position, position) > fastest * store.dt;
 }
 
 void apply_pending_move(EntityStore& store, SimEntity& body, const PendingMove& move) {
@@ -27,13 +27,13 @@ void apply_pending_move(EntityStore& store, SimEntity& body, const PendingMove& 
     store.physics->check_overlaps(body.body);
 }
 
-void begin_script_move(EntityStore& store, SimEntity& sim_entity, const PendingMove& move) {
-    store.make_kinematic(sim_entity);
+void begin_script_move(EntityStore& store, SimEntity& entity, const PendingMove& move) {
+    store.make_kinematic(entity);
     const auto& [position, rotation] = move;
-    if (position) store.clear_motion(sim_entity);
-    if (!std::exchange(sim_entity.script_driven, true)) ++sim_entity.revision;
-    if (position && is_teleport(store, sim_entity, *position))
-        store.teleport(sim_entity, {*position, rotation.value_or(sim_entity.pose.rotation)});
+    if (position) store.clear_motion(entity);
+    if (!std::exchange(entity.script_driven, true)) ++entity.revision;
+    if (position && is_teleport(store, entity, *position))
+        store.teleport(entity, {*position, rotation.value_or(entity.pose.rotation)});
 }
 
 }  // namespace
@@ -59,16 +59,14 @@ void ScriptMoves::start(WorldEntityStore& store) {
     for (const EntityId id : take_requested()) {
         const std::optional<PendingMove> move = find(id);
         if (!move) continue;
-        SimEntity& sim_entity = *store.find(id);
-        sim_entity.dynamic ? apply_pending_move(store, sim_entity, take(id))
-                           : begin_script_move(store, sim_entity, *move);
+        SimEntity& entity = *store.find(id);
+        entity.dynamic ? apply_pending_move(store, entity, take(id)) : begin_script_move(store, entity, *move);
     }
 }
 
 void ScriptMoves::move_kinematic_entities(EntityStore& store) {
-    EntityStore::for_each(store.all(MoveType::kinematic), [&](SimEntity& sim_entity) {
-        moves_.empty() ? move_kinematic_entity(store, sim_entity)
-                       : move_kinematic_entity(store, sim_entity, take(sim_entity.id));
+    EntityStore::for_each(store.all(MoveType::kinematic), [&](SimEntity& entity) {
+        moves_.empty() ? move_kinematic_entity(store, entity) : move_kinematic_entity(store, entity, take(entity.id));
     });
 }
 

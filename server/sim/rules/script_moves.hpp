@@ -23,7 +23,7 @@ public:
 
     // Call before a step. Dynamic bodies make their moves at once, and the other entities get ready for theirs.
     void start(WorldEntityStore& store);
-    // Moves every kinematic entity on by one tick, by its motion and its move.
+    // Moves every kinematic entity on by one tick, by its motion and its pending move.
     void move_kinematic_entities(EntityStore& store);
 
 private:

@@ -42,22 +42,26 @@ private:
     void add(Cell cell) { (*this)(cell.x, cell.y); }
     void add(const Pose& pose) { (*this)(pose.position, pose.rotation); }
     void add(const Steer& steer) { (*this)(steer.direction, steer.yaw, steer.additional_axis); }
-    void add(const Motion& m) { (*this)(m.since, m.start, m.velocity, m.spin, m.follow.has_value()); }
-    void add(const CharacterState& w) {
-        (*this)(w.steer, w.camera, w.jumping, w.yaw, w.momentum, w.grace, w.ladder_wait, w.vehicle, w.trapped);
+    void add(const Motion& motion) {
+        (*this)(motion.since, motion.start, motion.velocity, motion.spin, motion.follow.has_value());
     }
-    void add(const DynamicState& l) {
-        (*this)(l.own_spin, l.lift, l.pending_velocity, l.pending_spin, l.grace, l.awake, l.resting, l.overlap_state,
-                l.passing_through);
+    void add(const CharacterState& state) {
+        (*this)(state.steer, state.camera, state.jumping, state.yaw, state.momentum, state.grace, state.ladder_wait,
+                state.vehicle, state.trapped);
     }
-    void add(const SimEntity& n) {
-        (*this)(n.id, n.pose, n.velocity, n.spin, n.own_velocity, n.motion, n.revision, n.carrier, n.seat, n.stance,
-                n.teleports, n.teleported_at, n.rotation_before_turn, n.occupants, n.script_driven, n.weightless);
-        if (n.character_state) {
-            (*this)(*n.character_state, n.using_item, n.holding, n.effects.walk_rate, n.effects.jump_rate,
-                    n.effects.gravity);
+    void add(const DynamicState& state) {
+        (*this)(state.own_spin, state.lift, state.pending_velocity, state.pending_spin, state.grace, state.awake,
+                state.resting, state.overlap_state, state.passing_through);
+    }
+    void add(const SimEntity& entity) {
+        (*this)(entity.id, entity.pose, entity.velocity, entity.spin, entity.own_velocity, entity.motion,
+                entity.revision, entity.carrier, entity.seat, entity.stance, entity.teleports, entity.teleported_at,
+                entity.rotation_before_turn, entity.occupants, entity.script_driven, entity.weightless);
+        if (entity.character_state) {
+            (*this)(*entity.character_state, entity.using_item, entity.holding, entity.effects.walk_rate,
+                    entity.effects.jump_rate, entity.effects.gravity);
         }
-        if (n.dynamic) add(*n.dynamic);
+        if (entity.dynamic) add(*entity.dynamic);
     }
 
     template <typename First, typename Second>

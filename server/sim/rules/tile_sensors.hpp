@@ -22,7 +22,7 @@ public:
     // Call when tiles have changed.
     void index_tiles();
     // A character, or an entity with a sensor.
-    void add(const SimEntity& sim_entity);
+    void add(const SimEntity& entity);
     void update(const EntityStore& store, std::vector<WorldEvent>& events);
     void hash(StateHasher& hasher) const;
 
@@ -38,8 +38,7 @@ private:
     };
 
     Cells cells_of_character(const SimEntity& character);
-    [[nodiscard]] Cells cells_of_sensor(const SimEntity& sim_entity, const TileSensorDef& def,
-                                        std::uint32_t layer) const;
+    [[nodiscard]] Cells cells_of_sensor(const SimEntity& entity, const TileSensorDef& def, std::uint32_t layer) const;
     void add_filled(Cells& cells, std::uint32_t layer, const Shape2D& shape) const;
 
     std::span<const TileLayer> layers_;

@@ -22,23 +22,22 @@ void WorldEntityStore::advance_lazy_mobs() {
     if (std::erase_if(mobs_, suspend) > 0) drop_suspended();
 }
 
-void WorldEntityStore::on_added(SimEntity& sim_entity) {
+void WorldEntityStore::on_added(SimEntity& entity) {
     ++add_remove_count;
-    insert_by_id(entities_, sim_entity);
-    if (sim_entity.def->kind == EntityKind::mob || sim_entity.root->def->kind == EntityKind::mob)
-        insert_by_id(mobs_, sim_entity);
+    insert_by_id(entities_, entity);
+    if (entity.def->kind == EntityKind::mob || entity.root->def->kind == EntityKind::mob) insert_by_id(mobs_, entity);
 }
 
-void WorldEntityStore::on_removing(SimEntity& sim_entity) {
+void WorldEntityStore::on_removing(SimEntity& entity) {
     ++add_remove_count;
-    if (sim_entity.suspended) lazy_mobs_.remove(sim_entity);
-    erase_by_id(entities_, sim_entity);
-    erase_by_id(mobs_, sim_entity);
+    if (entity.suspended) lazy_mobs_.remove(entity);
+    erase_by_id(entities_, entity);
+    erase_by_id(mobs_, entity);
 }
 
-void WorldEntityStore::on_resumed(SimEntity& sim_entity) {
-    lazy_mobs_.remove(sim_entity);
-    insert_by_id(mobs_, sim_entity);
+void WorldEntityStore::on_resumed(SimEntity& entity) {
+    lazy_mobs_.remove(entity);
+    insert_by_id(mobs_, entity);
 }
 
 }  // namespace helipad::sim

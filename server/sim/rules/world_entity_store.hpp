@@ -14,16 +14,16 @@ class WorldEntityStore final : public EntityStore {
 public:
     using EntityStore::EntityStore;
 
-    // These three are not const, because they place the lazy path mobs that they return.
+    // These three are not const, because they update the poses of the lazy path mobs that they return.
     [[nodiscard]] SimEntity* find(EntityId id) {
-        SimEntity* const sim_entity = EntityStore::find(id);
-        if (sim_entity != nullptr && sim_entity->suspended) lazy_mobs_.update_pose(*sim_entity);
-        return sim_entity;
+        SimEntity* const entity = EntityStore::find(id);
+        if (entity != nullptr && entity->suspended) lazy_mobs_.update_pose(*entity);
+        return entity;
     }
     [[nodiscard]] SimEntity& entity_of(const LazyPathMobs::LazyMob& lazy_mob);
     [[nodiscard]] std::span<const Entity* const> entities();
 
-    // Call after the kinematic entities have moved. The lazy path mobs move too, and the mobs that can become lazy do.
+    // Call after the kinematic entities have moved. Advances the lazy path mobs, and makes lazy any mob that qualifies.
     void advance_lazy_mobs();
 
     [[nodiscard]] const LazyPathMobs& lazy_mobs() const { return lazy_mobs_; }
@@ -33,9 +33,9 @@ public:
     std::uint64_t add_remove_count = 0;  // grows whenever an entity is added or removed
 
 private:
-    void on_added(SimEntity& sim_entity) override;
-    void on_removing(SimEntity& sim_entity) override;
-    void on_resumed(SimEntity& sim_entity) override;
+    void on_added(SimEntity& entity) override;
+    void on_removing(SimEntity& entity) override;
+    void on_resumed(SimEntity& entity) override;
 
     std::vector<const Entity*> entities_;
     std::vector<SimEntity*> mobs_;

@@ -26,7 +26,7 @@ void transfer_body(const EntityStore& old_store, const SimEntity& old, EntitySto
     store.recreate_body(body);
     DynamicState& state = store.edit_body(body);
     state.lift = old.dynamic->lift;
-    state.grace = reloaded.deck != nullptr ? store.ticks_in(store.character.carry_grace) : 0;
+    state.grace = reloaded.deck != nullptr ? store.carry_grace_ticks() : 0;
     set_body_state(store, body, reloaded.pose, reloaded.deck, {old.own_velocity, old.dynamic->own_spin});
 }
 

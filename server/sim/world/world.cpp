@@ -56,77 +56,76 @@ void World::take_characters_from(const World& predecessor) {
 }
 
 void World::remove_character(EntityId character) {
-    SimEntity* const sim_entity = state_->find_character(character);
-    if (sim_entity == nullptr) return;
-    state_->report_seat(*sim_entity, false);
-    leave_seat(state_->store, *sim_entity);
-    state_->release_item(*sim_entity);
-    state_->forget_name(*sim_entity);
-    state_->notify(EntityRemoved{character, sim_entity->def});
-    state_->store.remove(*sim_entity);
+    SimEntity* const entity = state_->find_character(character);
+    if (entity == nullptr) return;
+    state_->report_seat(*entity, false);
+    leave_seat(state_->store, *entity);
+    state_->release_item(*entity);
+    state_->forget_name(*entity);
+    state_->notify(EntityRemoved{character, entity->def});
+    state_->store.remove(*entity);
 }
 
 void World::steer(EntityId character, const Steer& steer) {
-    const SimEntity* const sim_entity = state_->find_character(character);
-    if (sim_entity == nullptr) return;
-    sim_entity->character_state->set_steer(steer);
-    state_->notify_steer(*sim_entity);
+    const SimEntity* const entity = state_->find_character(character);
+    if (entity == nullptr) return;
+    entity->character_state->set_steer(steer);
+    state_->notify_steer(*entity);
 }
 
 void World::look(EntityId character, Quat camera) {
-    const SimEntity* const sim_entity = state_->find_character(character);
-    if (sim_entity == nullptr) return;
-    sim_entity->character_state->set_camera(camera);
-    state_->notify_camera(*sim_entity);
+    const SimEntity* const entity = state_->find_character(character);
+    if (entity == nullptr) return;
+    entity->character_state->set_camera(camera);
+    state_->notify_camera(*entity);
 }
 
 void World::jump(EntityId character) {
-    if (const SimEntity* sim_entity = state_->find_character(character)) sim_entity->character_state->jumping = true;
+    if (const SimEntity* entity = state_->find_character(character)) entity->character_state->jumping = true;
 }
 
 RideResult World::ride(EntityId character, std::optional<EntityId> vehicle) {
-    SimEntity* const sim_entity = state_->find_character(character);
-    if (sim_entity == nullptr) return RideResult::out_of_reach;
-    const RideResult result = board_vehicle(state_->store, *sim_entity, vehicle);
+    SimEntity* const entity = state_->find_character(character);
+    if (entity == nullptr) return RideResult::out_of_reach;
+    const RideResult result = board_vehicle(state_->store, *entity, vehicle);
     if (result != RideResult::boarded) return result;
-    state_->report_seat(*sim_entity, true);
-    state_->notify_steer(*sim_entity);
-    state_->notify_camera(*sim_entity);
+    state_->report_seat(*entity, true);
+    state_->notify_steer(*entity);
+    state_->notify_camera(*entity);
     return result;
 }
 
 bool World::dismount(EntityId character) {
-    SimEntity* const sim_entity = state_->find_character(character);
-    if (sim_entity == nullptr || !sim_entity->seat) return false;
-    state_->report_seat(*sim_entity, false);
-    exit_vehicle(state_->store, *sim_entity);
+    SimEntity* const entity = state_->find_character(character);
+    if (entity == nullptr || !entity->seat) return false;
+    state_->report_seat(*entity, false);
+    exit_vehicle(state_->store, *entity);
     return true;
 }
 
 GrabResult World::grab(EntityId character, std::optional<EntityId> item) {
-    SimEntity* const sim_entity = state_->find_character(character);
-    if (sim_entity == nullptr) return GrabResult::out_of_reach;
-    const GrabResult result = grab_item(state_->store, state_->query, *sim_entity, item);
+    SimEntity* const entity = state_->find_character(character);
+    if (entity == nullptr) return GrabResult::out_of_reach;
+    const GrabResult result = grab_item(state_->store, state_->query, *entity, item);
     if (result != GrabResult::grabbed) return result;
-    state_->pending_moves.cancel(sim_entity->holding);
-    state_->respawns.mark_disturbed(sim_entity->holding);
-    state_->notify(GrabChange{character, sim_entity->holding, true});
+    state_->script_moves.cancel(entity->holding);
+    state_->respawns.mark_disturbed(entity->holding);
+    state_->notify(GrabChange{character, entity->holding, true});
     return result;
 }
 
 bool World::release(EntityId character) {
-    SimEntity* const sim_entity = state_->find_character(character);
-    if (sim_entity == nullptr || sim_entity->holding == EntityId::none) return false;
-    state_->release_item(*sim_entity);
+    SimEntity* const entity = state_->find_character(character);
+    if (entity == nullptr || entity->holding == EntityId::none) return false;
+    state_->release_item(*entity);
     return true;
 }
 
 bool World::use(EntityId character, bool down) {
-    SimEntity* const sim_entity = state_->find_character(character);
-    if (sim_entity == nullptr || sim_entity->holding == EntityId::none ||
-        std::exchange(sim_entity->using_item, down) == down)
+    SimEntity* const entity = state_->find_character(character);
+    if (entity == nullptr || entity->holding == EntityId::none || std::exchange(entity->using_item, down) == down)
         return false;
-    state_->notify(ItemUse{character, sim_entity->holding, down});
+    state_->notify(ItemUse{character, entity->holding, down});
     return true;
 }
 
@@ -138,11 +137,11 @@ std::optional<EntityId> World::add(EntityDef def, std::string recipe) {
     WorldState& state = *state_;
     if (!state.has_capacity_beside_players()) return std::nullopt;
     const Motion motion{tick(), def.pose, def.velocity, def.spin, def.follow, def.track};
-    const SimEntity& sim_entity =
+    const SimEntity& entity =
         state.add_entity(state.new_id(), std::make_shared<const EntityDef>(std::move(def)), motion);
-    state.recipes.emplace(sim_entity.id, std::move(recipe));
-    state.register_entity(sim_entity, true);
-    return sim_entity.id;
+    state.recipes.emplace(entity.id, std::move(recipe));
+    state.register_entity(entity, true);
+    return entity.id;
 }
 
 bool World::remove(EntityId entity) {
@@ -182,9 +181,9 @@ void World::collect_bounds(std::vector<EntityBounds>& all) const {
     }
     for (const MoveType move_type : {MoveType::fixed, MoveType::part, MoveType::kinematic, MoveType::dynamic,
                                      MoveType::character, MoveType::held}) {
-        for (const SimEntity* sim_entity : store.all(move_type)) {
-            all.push_back({sim_entity, sim_entity->id, sim_entity->revision, sim_entity->bounds, sim_entity->carrier,
-                           !sim_entity->parts.empty()});
+        for (const SimEntity* entity : store.all(move_type)) {
+            all.push_back(
+                {entity, entity->id, entity->revision, entity->bounds, entity->carrier, !entity->parts.empty()});
         }
     }
 }
@@ -211,8 +210,8 @@ const TileLayer* World::find_layer(std::string_view name) const {
 }
 
 MovementState World::movement_state(EntityId character) const {
-    const SimEntity* const sim_entity = state_->find_character(character);
-    return sim_entity != nullptr ? movement_state_of(state_->store, *sim_entity) : MovementState{};
+    const SimEntity* const entity = state_->find_character(character);
+    return entity != nullptr ? movement_state_of(state_->store, *entity) : MovementState{};
 }
 
 std::uint64_t World::hash() const {
@@ -226,17 +225,17 @@ std::uint64_t World::hash() const {
     state.tile_sensors.hash(hasher);
     for (const Spawner& spawner : state.spawners) spawner.hash(hasher);
     state.collisions.hash(hasher);
-    if (state.hooks != nullptr) hasher(state.tile_edits.value(), state.hooks->hash());
+    if (state.hooks != nullptr) hasher(state.tile_edit_hash.value(), state.hooks->hash());
     return hasher.value();
 }
 
 std::uint64_t World::quick_hash() const {
     const WorldState& state = *state_;
     StateHasher hasher;
-    hasher(state.store.tick, state.last_id, state.store.add_remove_count, state.tile_edits.value());
+    hasher(state.store.tick, state.last_id, state.store.add_remove_count, state.tile_edit_hash.value());
     for (const MoveType move_type : {MoveType::character, MoveType::dynamic})
-        for (const SimEntity* sim_entity : state.store.all(move_type))
-            hasher(sim_entity->pose, sim_entity->velocity, sim_entity->carrier);
+        for (const SimEntity* entity : state.store.all(move_type))
+            hasher(entity->pose, entity->velocity, entity->carrier);
     return hasher.value();
 }
 

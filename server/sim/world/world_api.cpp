@@ -9,25 +9,24 @@ namespace helipad::sim {
 namespace {
 
 SimEntity* find_dynamic_body(const EntityStore& store, EntityId id) {
-    SimEntity* const sim_entity = store.find(id);
-    return sim_entity != nullptr && sim_entity->dynamic ? sim_entity : nullptr;
+    SimEntity* const entity = store.find(id);
+    return entity != nullptr && entity->dynamic ? entity : nullptr;
 }
 
-bool can_be_moved(const SimEntity* sim_entity) {
-    return sim_entity != nullptr && sim_entity->def->kind != EntityKind::solid &&
-           (sim_entity->move_type == MoveType::fixed || sim_entity->move_type == MoveType::kinematic ||
-            sim_entity->move_type == MoveType::dynamic);
+bool can_be_moved(const SimEntity* entity) {
+    return entity != nullptr && entity->def->kind != EntityKind::solid &&
+           (entity->move_type == MoveType::fixed || entity->move_type == MoveType::kinematic ||
+            entity->move_type == MoveType::dynamic);
 }
 
 // The same motion on another path, continuing from its current progress.
-Motion motion_on_new_path(const EntityStore& store, const SimEntity& sim_entity,
-                          const std::shared_ptr<const Path>& path) {
-    Motion motion{store.tick, sim_entity.pose, {}, sim_entity.motion->spin, sim_entity.motion->follow};
+Motion motion_on_new_path(const EntityStore& store, const SimEntity& entity, const std::shared_ptr<const Path>& path) {
+    Motion motion{store.tick, entity.pose, {}, entity.motion->spin, entity.motion->follow};
     PathFollow& follow = *motion.follow;
-    follow.progress = sim_entity.progress.value_or(0);
+    follow.progress = entity.progress.value_or(0);
     if (follow.ping_pong) {
-        const double seconds = store.seconds_between(sim_entity.motion->since, store.tick + 1);
-        const double next = sample(*sim_entity.motion, seconds).progress.value_or(0);
+        const double seconds = store.seconds_between(entity.motion->since, store.tick + 1);
+        const double next = sample(*entity.motion, seconds).progress.value_or(0);
         const bool returns = next != follow.progress ? next < follow.progress : follow.progress > 0;
         follow.speed = std::abs(follow.speed) * (returns ? -1 : 1);
     }
@@ -54,110 +53,110 @@ std::optional<EntityId> WorldApi::create(std::shared_ptr<const EntityDef> def, c
                         {clamp_position(pose.position), pose.rotation},
                         pose.rotation * def->velocity,
                         pose.rotation * def->spin};
-    const SimEntity& sim_entity = state_.add_entity(state_.new_id(), std::move(def), motion);
-    state_.register_entity(sim_entity, true);
-    return sim_entity.id;
+    const SimEntity& entity = state_.add_entity(state_.new_id(), std::move(def), motion);
+    state_.register_entity(entity, true);
+    return entity.id;
 }
 
-void WorldApi::remove(EntityId entity) {
+void WorldApi::remove(EntityId id) {
     if (read_only) return;
-    state_.remove_by_id(entity);
+    state_.remove_by_id(id);
 }
 
-void WorldApi::place(EntityId entity, Vec3 position, std::optional<Quat> rotation) {
+void WorldApi::place(EntityId id, Vec3 position, std::optional<Quat> rotation) {
     if (read_only) return;
     state_.flush_tiles();
-    state_.place(entity, position, rotation);
+    state_.place(id, position, rotation);
 }
 
-void WorldApi::move_to(EntityId entity, Vec3 position) {
+void WorldApi::move_to(EntityId id, Vec3 position) {
     if (read_only) return;
-    SimEntity* const sim_entity = state_.store.find(entity);
-    if (!can_be_moved(sim_entity)) return;
-    state_.pending_moves.request(entity).position = clamp_position(position);
-    set_velocity(entity, {});
-    set_spin(entity, {});
-    state_.respawns.mark_disturbed(entity);
+    SimEntity* const entity = state_.store.find(id);
+    if (!can_be_moved(entity)) return;
+    state_.script_moves.request(id).position = clamp_position(position);
+    set_velocity(id, {});
+    set_spin(id, {});
+    state_.respawns.mark_disturbed(id);
 }
 
 void WorldApi::finish_moves() {
-    for (const EntityId id : state_.pending_moves.take_requested()) {
-        const std::optional<PendingMove> move = state_.pending_moves.find(id);
+    for (const EntityId id : state_.script_moves.take_requested()) {
+        const std::optional<PendingMove> move = state_.script_moves.find(id);
         if (!move) continue;
-        const SimEntity& sim_entity = *state_.store.find(id);
-        if (move->position || !sim_entity.motion || !sim_entity.motion->moves())
-            state_.place(id, move->position.value_or(sim_entity.pose.position), move->rotation);
+        const SimEntity& entity = *state_.store.find(id);
+        if (move->position || !entity.motion || !entity.motion->moves())
+            state_.place(id, move->position.value_or(entity.pose.position), move->rotation);
     }
 }
 
-void WorldApi::turn_to(EntityId entity, Quat rotation) {
+void WorldApi::turn_to(EntityId id, Quat rotation) {
     if (read_only) return;
-    SimEntity* const sim_entity = state_.store.find(entity);
-    if (can_be_moved(sim_entity)) {
-        state_.pending_moves.request(entity).rotation = rotation;
-        set_spin(entity, {});
-    } else if (sim_entity != nullptr && sim_entity->character_state && !sim_entity->seat) {
-        state_.store.set_yaw(*sim_entity, yaw_of(rotation));
+    SimEntity* const entity = state_.store.find(id);
+    if (can_be_moved(entity)) {
+        state_.script_moves.request(id).rotation = rotation;
+        set_spin(id, {});
+    } else if (entity != nullptr && entity->character_state && !entity->seat) {
+        state_.store.set_yaw(*entity, yaw_of(rotation));
     }
 }
 
-void WorldApi::follow_path(EntityId entity, const PathFollow& follow) {
+void WorldApi::follow_path(EntityId id, const PathFollow& follow) {
     if (read_only) return;
-    SimEntity* const sim_entity = state_.store.find(entity);
-    if (!can_be_moved(sim_entity) || sim_entity->dynamic) return;
-    state_.pending_moves.cancel(entity);
-    sim_entity->script_driven = false;
-    assign_motion(state_.store, *sim_entity, {state_.store.tick, sim_entity->pose, {}, sim_entity->def->spin, follow});
+    SimEntity* const entity = state_.store.find(id);
+    if (!can_be_moved(entity) || entity->dynamic) return;
+    state_.script_moves.cancel(id);
+    entity->script_driven = false;
+    assign_motion(state_.store, *entity, {state_.store.tick, entity->pose, {}, entity->def->spin, follow});
 }
 
 EntityId WorldApi::pilot_of(EntityId vehicle) const {
-    const SimEntity* const sim_entity = state_.store.find(vehicle);
-    if (sim_entity == nullptr) return EntityId::none;
-    if (!sim_entity->occupants.empty()) return sim_entity->occupants.front();
-    for (const SimEntity* part : sim_entity->children)
+    const SimEntity* const entity = state_.store.find(vehicle);
+    if (entity == nullptr) return EntityId::none;
+    if (!entity->occupants.empty()) return entity->occupants.front();
+    for (const SimEntity* part : entity->children)
         if (!part->occupants.empty() && part->occupants.front() != EntityId::none) return part->occupants.front();
     return EntityId::none;
 }
 
 EntityId WorldApi::holder_of(EntityId item) const {
-    const SimEntity* const sim_entity = state_.store.find(item);
-    return sim_entity != nullptr && sim_entity->move_type == MoveType::held ? sim_entity->carrier : EntityId::none;
+    const SimEntity* const entity = state_.store.find(item);
+    return entity != nullptr && entity->move_type == MoveType::held ? entity->carrier : EntityId::none;
 }
 
 // ---- Crates and helicopters ----
 
 void WorldApi::add_impulse(EntityId body, Vec3 impulse, Vec3 angular_impulse) {
     if (read_only) return;
-    if (SimEntity* sim_entity = find_dynamic_body(state_.store, body))
-        apply_impulse(state_.store, *sim_entity, impulse, angular_impulse);
+    if (SimEntity* entity = find_dynamic_body(state_.store, body))
+        apply_impulse(state_.store, *entity, impulse, angular_impulse);
 }
 
 void WorldApi::set_velocity(EntityId body, Vec3 velocity) {
     if (read_only) return;
-    if (SimEntity* sim_entity = find_dynamic_body(state_.store, body))
-        state_.store.set_velocity(*sim_entity, clamp_length(velocity, max_speed));
+    if (SimEntity* entity = find_dynamic_body(state_.store, body))
+        state_.store.set_velocity(*entity, clamp_length(velocity, max_speed));
 }
 
 void WorldApi::set_spin(EntityId body, Vec3 spin) {
     if (read_only) return;
-    if (SimEntity* sim_entity = find_dynamic_body(state_.store, body))
-        state_.store.set_spin(*sim_entity, clamp_length(spin, max_spin));
+    if (SimEntity* entity = find_dynamic_body(state_.store, body))
+        state_.store.set_spin(*entity, clamp_length(spin, max_spin));
 }
 
 void WorldApi::wake(EntityId body) {
-    if (SimEntity* sim_entity = find_dynamic_body(state_.store, body)) state_.store.edit_body(*sim_entity);
+    if (SimEntity* entity = find_dynamic_body(state_.store, body)) state_.store.edit_body(*entity);
 }
 
 void WorldApi::set_weightless(EntityId body, bool weightless) {
     if (read_only) return;
-    SimEntity* const sim_entity = state_.store.find(body);
-    if (sim_entity != nullptr && std::exchange(sim_entity->weightless, weightless) != weightless)
-        state_.store.recreate_body(*sim_entity);
+    SimEntity* const entity = state_.store.find(body);
+    if (entity != nullptr && std::exchange(entity->weightless, weightless) != weightless)
+        state_.store.recreate_body(*entity);
 }
 
 bool WorldApi::is_weightless(EntityId body) const {
-    const SimEntity* const sim_entity = state_.store.find(body);
-    return sim_entity != nullptr && sim_entity->weightless;
+    const SimEntity* const entity = state_.store.find(body);
+    return entity != nullptr && entity->weightless;
 }
 
 // ---- Characters ----
@@ -180,24 +179,23 @@ void WorldApi::respawn(EntityId character) {
 }
 
 void WorldApi::add_character_velocity(EntityId character, Vec3 velocity) {
-    SimEntity* const sim_entity = state_.find_character(character);
-    if (sim_entity != nullptr && !sim_entity->seat) add_momentum(state_.store, *sim_entity, velocity);
+    SimEntity* const entity = state_.find_character(character);
+    if (entity != nullptr && !entity->seat) add_momentum(state_.store, *entity, velocity);
 }
 
 MovementEffects* WorldApi::effects_of(EntityId character) {
-    SimEntity* const sim_entity = state_.find_character(character);
-    return sim_entity != nullptr ? &sim_entity->effects : nullptr;
+    SimEntity* const entity = state_.find_character(character);
+    return entity != nullptr ? &entity->effects : nullptr;
 }
 
 std::optional<Quat> WorldApi::camera_of(EntityId character) const {
-    const SimEntity* const sim_entity = state_.find_character(character);
-    return sim_entity != nullptr ? sim_entity->character_state->camera : std::nullopt;
+    const SimEntity* const entity = state_.find_character(character);
+    return entity != nullptr ? entity->character_state->camera : std::nullopt;
 }
 
 std::pair<EntityId, bool> WorldApi::held_item_of(EntityId character) const {
-    const SimEntity* const sim_entity = state_.find_character(character);
-    return sim_entity != nullptr ? std::pair(sim_entity->holding, sim_entity->using_item)
-                                 : std::pair(EntityId::none, false);
+    const SimEntity* const entity = state_.find_character(character);
+    return entity != nullptr ? std::pair(entity->holding, entity->using_item) : std::pair(EntityId::none, false);
 }
 
 // ---- Queries ----
@@ -208,22 +206,24 @@ std::vector<EntityId> WorldApi::characters_near(Vec3 centre, double radius) {
 
 std::vector<EntityId> WorldApi::entities_near(Vec3 centre, double radius) {
     std::vector<EntityId> ids;
-    for (const SimEntity* sim_entity : state_.query.entities_near(centre, radius)) ids.push_back(sim_entity->id);
+    for (const SimEntity* entity : state_.query.entities_near(centre, radius)) ids.push_back(entity->id);
     return ids;
 }
 
 std::vector<const Entity*> WorldApi::within_reach_of(EntityId character) {
-    const SimEntity* const sim_entity = state_.find_character(character);
-    if (sim_entity == nullptr) return {};
-    const auto has_script = [](const SimEntity& thing) { return thing.def->script || thing.root->def->script; };
-    const std::vector<SimEntity*> near = state_.query.within_reach_of(*sim_entity, has_script);
+    const SimEntity* const entity = state_.find_character(character);
+    if (entity == nullptr) return {};
+    const auto has_script = [](const SimEntity& candidate) {
+        return candidate.def->script || candidate.root->def->script;
+    };
+    const std::vector<SimEntity*> near = state_.query.within_reach_of(*entity, has_script);
     return {near.begin(), near.end()};
 }
 
-std::vector<EntityId> WorldApi::overlaps_of(EntityId entity) {
+std::vector<EntityId> WorldApi::overlaps_of(EntityId id) {
     state_.flush_tiles();
-    const SimEntity* const sim_entity = state_.store.find(entity);
-    return sim_entity != nullptr ? state_.query.overlaps_of(*sim_entity) : std::vector<EntityId>{};
+    const SimEntity* const entity = state_.store.find(id);
+    return entity != nullptr ? state_.query.overlaps_of(*entity) : std::vector<EntityId>{};
 }
 
 std::vector<RayHit> WorldApi::cast_ray(Vec3 origin, Vec3 direction, double reach, bool all) {
@@ -252,8 +252,8 @@ void WorldApi::replace_path(const std::shared_ptr<const Path>& path) {
         if (spawner.path == old) spawner.path = path;
     for (const Entity* entity : state_.store.entities()) {
         if (!entity->motion || !entity->motion->follow || entity->motion->follow->path != old) continue;
-        SimEntity& sim_entity = *state_.store.find(entity->id);
-        assign_motion(state_.store, sim_entity, motion_on_new_path(state_.store, sim_entity, path));
+        SimEntity& follower = *state_.store.find(entity->id);
+        assign_motion(state_.store, follower, motion_on_new_path(state_.store, follower, path));
     }
 }
 
@@ -272,7 +272,7 @@ bool WorldApi::set_tile(const TileLayer& layer, Cell cell, TileIndex tile) {
     }
     state_.store.tile_colliders.begin_edit(layer, chunk.second);
     state_.def.tile_layers[number].set(cell, tile);
-    state_.tile_edits(number, cell, tile);
+    state_.tile_edit_hash(number, cell, tile);
     state_.stale_chunks.insert(chunk);
     state_.terrain_changes.chunks.insert(chunk);
     return true;

@@ -35,17 +35,17 @@ public:
     // Nothing if the world is full. What is made this way is removed when it falls out of the world.
     std::optional<EntityId> create(std::shared_ptr<const EntityDef> def, const Pose& pose);
     // Anything but a character, with its parts.
-    void remove(EntityId entity);
+    void remove(EntityId id);
     // As World::place.
-    void place(EntityId entity, Vec3 position, std::optional<Quat> rotation);
+    void place(EntityId id, Vec3 position, std::optional<Quat> rotation);
     // A platform or a mob travels there in the next step, and its motion no longer places it. A dynamic body stops, and
     // starts its next step from there.
-    void move_to(EntityId entity, Vec3 position);
+    void move_to(EntityId id, Vec3 position);
     // Likewise for the rotation alone. A character on foot turns at once.
-    void turn_to(EntityId entity, Quat rotation);
+    void turn_to(EntityId id, Quat rotation);
     // Applies the pending moves at once, except rotations of entities that a Motion moves.
     void finish_moves();
-    void follow_path(EntityId entity, const PathFollow& follow);
+    void follow_path(EntityId id, const PathFollow& follow);
     [[nodiscard]] EntityId pilot_of(EntityId vehicle) const;
     [[nodiscard]] EntityId holder_of(EntityId item) const;
 
@@ -82,7 +82,7 @@ public:
     // Nearest first.
     std::vector<const Entity*> within_reach_of(EntityId character);
     // Everything that overlaps the entity or its parts.
-    std::vector<EntityId> overlaps_of(EntityId entity);
+    std::vector<EntityId> overlaps_of(EntityId id);
     // Nearest first. It passes whatever it starts inside.
     std::vector<RayHit> cast_ray(Vec3 origin, Vec3 direction, double reach, bool all);
     // A deterministic cost of the queries since the last call.

@@ -13,8 +13,8 @@ namespace helipad::sim {
 void WorldState::step() {
     if (hooks != nullptr) hooks->before_step();
     flush_tiles();
-    pending_moves.start(store);
-    pending_moves.move_kinematic_entities(store);  // first, so that everything that rides them sees this tick's move
+    script_moves.start(store);
+    script_moves.move_kinematic_entities(store);  // first, so that everything that rides them sees this tick's move
     store.advance_lazy_mobs();
     facing_system.update(store, FacingSystem::Phase::early);
     physics_driver.step(store);
@@ -28,14 +28,14 @@ void WorldState::step() {
     store.tile_colliders.end_edits();
     for (Spawner& spawner : spawners) run_spawner(spawner);
     tile_sensors.update(store, events);
-    notify_touches(std::span(events).subspan(old_events));
+    notify_hits_and_crossings(std::span(events).subspan(old_events));
     ++store.tick;
 }
 
-// Seat changes are not reported here, but when they happen.
-void WorldState::notify_touches(std::span<const WorldEvent> fresh) const {
+// Seat changes are left out, because report_seat() sends them as they happen.
+void WorldState::notify_hits_and_crossings(std::span<const WorldEvent> new_events) const {
     if (hooks == nullptr) return;
-    for (const WorldEvent& event : fresh) {
+    for (const WorldEvent& event : new_events) {
         if (const auto* hit = std::get_if<MobHit>(&event)) notify(*hit);
         if (const auto* crossing = std::get_if<TileCrossing>(&event)) notify(*crossing);
     }
@@ -93,34 +93,34 @@ SimEntity& WorldState::add_entity(EntityId id, std::shared_ptr<const EntityDef> 
     return body;
 }
 
-void WorldState::register_entity(const SimEntity& sim_entity, bool remove_when_lost) {
-    respawns.add(sim_entity, remove_when_lost);
-    tile_sensors.add(sim_entity);
-    collisions.add(sim_entity);
-    if (const auto& facing = sim_entity.def->face_movement; facing && sim_entity.move_type != MoveType::part) {
-        if (const SimEntity* source = facing->source.empty() ? &sim_entity : find(facing->source))
-            facing_system.add(sim_entity, *source);
+void WorldState::register_entity(const SimEntity& entity, bool remove_when_lost) {
+    respawns.add(entity, remove_when_lost);
+    tile_sensors.add(entity);
+    collisions.add(entity);
+    if (const auto& facing = entity.def->face_movement; facing && entity.move_type != MoveType::part) {
+        if (const SimEntity* source = facing->source.empty() ? &entity : find(facing->source))
+            facing_system.add(entity, *source);
     }
-    notify(EntityAdded{sim_entity.id});
+    notify(EntityAdded{entity.id});
 }
 
 void WorldState::run_spawner(Spawner& spawner) {
     while (const std::optional<EntityId> expired = spawner.take_expired(store))
-        if (SimEntity* sim_entity = store.find(*expired)) remove(*sim_entity);
+        if (SimEntity* entity = store.find(*expired)) remove(*entity);
     std::uint64_t due = spawner.take_due(store);
     while (due > 0 && spawn(spawner)) --due;
 }
 
 std::optional<EntityId> WorldState::spawn(Spawner& spawner) {
     if (!has_capacity_beside_players()) return std::nullopt;
-    const SimEntity& sim_entity = add_entity(new_id(), spawner.entity(), spawner.next_motion(store));
-    register_entity(sim_entity);
-    spawner.track(store, sim_entity.id);
-    return sim_entity.id;
+    const SimEntity& entity = add_entity(new_id(), spawner.entity(), spawner.next_motion(store));
+    register_entity(entity);
+    spawner.track(store, entity.id);
+    return entity.id;
 }
 
-void WorldState::remove(SimEntity& sim_entity) {
-    if (sim_entity.move_type == MoveType::held) release_item(*store.find(sim_entity.carrier));
+void WorldState::remove(SimEntity& entity) {
+    if (entity.move_type == MoveType::held) release_item(*store.find(entity.carrier));
     const auto evict_and_notify = [&](const SimEntity& piece) {
         for (const EntityId id : std::vector(piece.occupants)) {
             if (SimEntity* occupant = store.find(id)) {
@@ -130,42 +130,41 @@ void WorldState::remove(SimEntity& sim_entity) {
         }
         if (hooks != nullptr) notify(EntityRemoved{piece.id, piece.def});
     };
-    for (const SimEntity* part : sim_entity.children) evict_and_notify(*part);
-    evict_and_notify(sim_entity);
-    store.release_riders(sim_entity);
-    recipes.erase(sim_entity.id);
-    pending_moves.cancel(sim_entity.id);
-    store.remove(sim_entity);
+    for (const SimEntity* part : entity.children) evict_and_notify(*part);
+    evict_and_notify(entity);
+    store.release_riders(entity);
+    recipes.erase(entity.id);
+    script_moves.cancel(entity.id);
+    store.remove(entity);
 }
 
-bool WorldState::remove_by_id(EntityId entity) {
-    SimEntity* const sim_entity = store.find(entity);
-    if (sim_entity == nullptr || sim_entity->character_state) return false;
-    forget_name(*sim_entity);
-    for (const SimEntity* part : sim_entity->children) forget_name(*part);
-    remove(*sim_entity);
+bool WorldState::remove_by_id(EntityId id) {
+    SimEntity* const entity = store.find(id);
+    if (entity == nullptr || entity->character_state) return false;
+    forget_name(*entity);
+    for (const SimEntity* part : entity->children) forget_name(*part);
+    remove(*entity);
     return true;
 }
 
-void WorldState::forget_name(const SimEntity& sim_entity) {
-    const auto [first, last] = names.equal_range(sim_entity.def->name);
-    const auto found = std::find_if(first, last, [&](const auto& entry) { return entry.second == sim_entity.id; });
+void WorldState::forget_name(const SimEntity& entity) {
+    const auto [first, last] = names.equal_range(entity.def->name);
+    const auto found = std::find_if(first, last, [&](const auto& entry) { return entry.second == entity.id; });
     if (found != last) names.erase(found);
 }
 
-void WorldState::place(EntityId entity, Vec3 position, std::optional<Quat> rotation) {
-    SimEntity* const sim_entity = store.find(entity);
-    if (sim_entity == nullptr || sim_entity->move_type == MoveType::part) return;
-    if (sim_entity->seat) {
-        report_seat(*sim_entity, false);
-        leave_seat(store, *sim_entity);
+void WorldState::place(EntityId id, Vec3 position, std::optional<Quat> rotation) {
+    SimEntity* const entity = store.find(id);
+    if (entity == nullptr || entity->move_type == MoveType::part) return;
+    if (entity->seat) {
+        report_seat(*entity, false);
+        leave_seat(store, *entity);
     }
-    if (sim_entity->move_type == MoveType::held) release_item(*store.find(sim_entity->carrier));
-    pending_moves.cancel(entity);
-    teleport_entity(store, *sim_entity,
-                    {clamp_position(position), rotation ? normalized(*rotation) : sim_entity->pose.rotation},
-                    store.tick);
-    respawns.mark_disturbed(entity);
+    if (entity->move_type == MoveType::held) release_item(*store.find(entity->carrier));
+    script_moves.cancel(id);
+    teleport_entity(store, *entity,
+                    {clamp_position(position), rotation ? normalized(*rotation) : entity->pose.rotation}, store.tick);
+    respawns.mark_disturbed(id);
 }
 
 void WorldState::release_item(SimEntity& character) {
@@ -221,8 +220,8 @@ SimEntity* WorldState::find(std::string_view name) {
 }
 
 SimEntity* WorldState::find_character(EntityId id) {
-    SimEntity* const sim_entity = store.find(id);
-    return sim_entity != nullptr && sim_entity->character_state ? sim_entity : nullptr;
+    SimEntity* const entity = store.find(id);
+    return entity != nullptr && entity->character_state ? entity : nullptr;
 }
 
 Vec3 clamp_position(Vec3 position) {

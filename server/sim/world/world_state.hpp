@@ -35,22 +35,22 @@ struct WorldState {
     // How an entity of the definition moves, if it appears now.
     [[nodiscard]] Motion defined_motion(const EntityDef& entity) const;
     SimEntity& add_entity(EntityId id, std::shared_ptr<const EntityDef> entity, const Motion& motion);
-    void register_entity(const SimEntity& sim_entity, bool remove_when_lost = false);
+    void register_entity(const SimEntity& entity, bool remove_when_lost = false);
     void run_spawner(Spawner& spawner);
     std::optional<EntityId> spawn(Spawner& spawner);
     // Anything but a character.
-    void remove(SimEntity& sim_entity);
+    void remove(SimEntity& entity);
     // Likewise, and forgets its name. False for a character, or if there is none.
-    bool remove_by_id(EntityId entity);
-    void forget_name(const SimEntity& sim_entity);
-    void place(EntityId entity, Vec3 position, std::optional<Quat> rotation);
+    bool remove_by_id(EntityId id);
+    void forget_name(const SimEntity& entity);
+    void place(EntityId id, Vec3 position, std::optional<Quat> rotation);
     void release_item(SimEntity& character);
     // Makes the colliders and the sensors agree with edited tiles.
     void flush_tiles();
 
     void report_seat(const SimEntity& character, bool boarded);
     void notify(const HookEvent& event) const;
-    void notify_touches(std::span<const WorldEvent> fresh) const;
+    void notify_hits_and_crossings(std::span<const WorldEvent> new_events) const;
     void notify_steer(const SimEntity& character) const;
     void notify_camera(const SimEntity& character) const;
 
@@ -84,10 +84,10 @@ struct WorldState {
     CollisionReporter collisions;
     std::map<std::string, std::shared_ptr<const EntityDef>, std::less<>> templates;
     std::map<std::string, std::size_t, std::less<>> path_numbers;
-    ScriptMoves pending_moves;
+    ScriptMoves script_moves;
     TerrainChanges terrain_changes;
     std::set<TerrainChanges::LayerChunk> stale_chunks, added_chunks;
-    StateHasher tile_edits;
+    StateHasher tile_edit_hash;
     std::map<TerrainChanges::LayerChunk, Chunk> unedited_chunks;  // as they were before their first edit
     std::set<std::size_t> replaced_paths;
 };

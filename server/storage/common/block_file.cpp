@@ -50,10 +50,10 @@ std::string BlockReader::read(std::size_t count) {
     constexpr std::size_t piece = std::size_t{1} << 20U;
     std::string bytes;
     while (bytes.size() < count && in_) {
-        const std::size_t had = bytes.size();
-        bytes.resize(had + std::min(piece, count - had));
-        in_.read(bytes.data() + had, static_cast<std::streamsize>(bytes.size() - had));
-        bytes.resize(had + static_cast<std::size_t>(in_.gcount()));
+        const std::size_t old_size = bytes.size();
+        bytes.resize(old_size + std::min(piece, count - old_size));
+        in_.read(bytes.data() + old_size, static_cast<std::streamsize>(bytes.size() - old_size));
+        bytes.resize(old_size + static_cast<std::size_t>(in_.gcount()));
     }
     offset_ += bytes.size();
     return bytes;
@@ -79,7 +79,7 @@ std::optional<std::string> BlockReader::next() {
     return error_.empty() ? std::optional(std::move(payload)) : std::nullopt;
 }
 
-std::string payload_of_save(std::string_view bytes) {
+std::string save_payload(std::string_view bytes) {
     std::istringstream in{std::string(bytes)};
     BlockReader reader(in, save_kind);
     std::optional<std::string> payload = reader.next();

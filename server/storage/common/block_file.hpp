@@ -42,7 +42,7 @@ class BlockReader {
 public:
     BlockReader(std::istream& in, FileKind kind);
 
-    // Nothing at the end, and at a block that is cut short or damaged. May throw LaterFormat.
+    // Nothing at the end, or at a truncated or damaged block. May throw NewerFormatError.
     std::optional<std::string> next();
     // Why it stopped; empty at a clean end.
     [[nodiscard]] const std::string& error() const { return error_; }
@@ -58,6 +58,6 @@ private:
 };
 
 // The one block of a save. Throws InputError.
-std::string payload_of_save(std::string_view bytes);
+std::string save_payload(std::string_view bytes);
 
 }  // namespace helipad::storage

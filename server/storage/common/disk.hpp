@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-// Files, as far as the standard library cannot make them durable. Whatever fails throws std::system_error.
+// Durable file writes and locks, which the standard library lacks. Failures throw std::system_error.
 namespace helipad::storage {
 
 inline constexpr std::string_view temporary_suffix = ".tmp";
@@ -20,7 +20,7 @@ public:
     void write(std::string_view bytes) const;
     [[nodiscard]] std::string read_all() const;
     void sync() const;
-    // For as long as it is open. False if someone else has the lock.
+    // Locks the file until it is closed. False if it is already locked.
     [[nodiscard]] bool try_lock() const;
 
 private:
@@ -32,7 +32,7 @@ void sync_folder(const std::filesystem::path& folder);
 // After a crash at any point, the file is either whole or not there.
 void write_durably(const std::filesystem::path& file, std::string_view bytes);
 
-// A name for a file or a folder, which stays inside the one that it is put in whatever `name` holds.
+// Escapes any text into a file or folder name that cannot lead out of its parent folder.
 std::string escaped_name(std::string_view name);
 
 }  // namespace helipad::storage

@@ -53,7 +53,7 @@ Vec3 read_vector(const pb::Vector& in, double max, std::string_view what) {
 }
 
 Quat read_rotation(const pb::Rotation& in) {
-    constexpr double rounding = 1e-5;  // the physics' are floats
+    constexpr double rounding = 1e-5;  // the physics uses floats
     const Quat q{in.x(), in.y(), in.z(), in.w()};
     const double size = read_number(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w, 0.5, 2, "a rotation's size");
     return std::abs(size - 1) < rounding ? q : normalized(q);

@@ -23,7 +23,7 @@ void write(pb::Rotation& out, Quat rotation);
 void write(pb::Pose& out, const Pose& pose);
 void write(pb::Generator& out, const std::mt19937_64& generator);
 
-inline std::uint32_t number_of(sim::EntityId id) {
+inline std::uint32_t id_number(sim::EntityId id) {
     return static_cast<std::uint32_t>(id);
 }
 

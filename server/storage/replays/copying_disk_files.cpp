@@ -16,7 +16,7 @@ CopyingDiskFiles::CopyingDiskFiles(fs::path world_file) : world_file_(std::move(
 formats::LoadedWorld CopyingDiskFiles::load_world() {
     copy_of(world_file_);  // so that it comes first
     formats::LoadedWorld world = formats::load_world(world_file_, *this);
-    if (fault_) throw InputError("the world cannot be recorded: " + *fault_);
+    if (copy_error_) throw InputError("the world cannot be recorded: " + *copy_error_);
     world.copy = std::make_shared<const FileTree>(take_tree());
     return world;
 }
@@ -39,7 +39,7 @@ std::string CopyingDiskFiles::read_bytes(const fs::path& file, std::size_t max_b
         copied = bytes;
         return bytes;
     } catch (const InputError& error) {
-        fault_ = error.what();
+        copy_error_ = error.what();
         throw;
     }
 }
@@ -66,10 +66,10 @@ fs::path CopyingDiskFiles::trace_links(const fs::path& folder) {
 
 CopyingDiskFiles::Copy& CopyingDiskFiles::copy_of(const fs::path& file) {
     const fs::path folder = trace_links(file.parent_path());
-    const auto [position, is_new] = positions_.emplace(real_path(folder) / file.filename(), copies_.size());
+    const auto [position, is_new] = copy_indices_.emplace(real_path(folder) / file.filename(), copies_.size());
     if (is_new) {
-        const fs::path home = fs::absolute(world_file_).lexically_normal().parent_path();
-        const fs::path name = file.is_absolute() ? file.lexically_normal().lexically_relative(home) : file;
+        const fs::path world_folder = fs::absolute(world_file_).lexically_normal().parent_path();
+        const fs::path name = file.is_absolute() ? file.lexically_normal().lexically_relative(world_folder) : file;
         copies_.push_back({name, folder / file.filename()});
     }
     return copies_[position->second];
@@ -83,7 +83,7 @@ FileTree CopyingDiskFiles::take_tree() {
         while (name.empty() || is_written(name)) name = fmt::format("_{}", ++last_number);
         return name;
     };
-    const auto anonymous = [&](const fs::path& folder) {
+    const auto anonymize = [&](const fs::path& folder) {
         fs::path result;
         for (const fs::path& step : folder.relative_path()) {
             if (!is_written(step) && !placeholders.contains(step)) placeholders.emplace(step, new_placeholder());
@@ -93,10 +93,10 @@ FileTree CopyingDiskFiles::take_tree() {
     };
     FileTree tree;
     for (auto& [name, path, bytes] : copies_)
-        tree.files.push_back({name, anonymous(path.parent_path()) / path.filename(), std::move(bytes).value_or("")});
+        tree.files.push_back({name, anonymize(path.parent_path()) / path.filename(), std::move(bytes).value_or("")});
     for (const auto& [link, target] : links_) {
-        const fs::path place = anonymous(link);
-        tree.links.emplace(place, anonymous(target));
+        const fs::path place = anonymize(link);
+        tree.links.emplace(place, anonymize(target));
     }
     return tree;
 }

@@ -13,10 +13,10 @@
 
 namespace helipad::storage {
 
-// The disk, for a world that will be recorded. It copies all that the loader is given, so that the loader gets the same
-// answers from the copy.
+// Reads from the disk for a world that will be recorded, and copies all that it reads, so that the world loads the same
+// from the copy.
 //
-// The copy does not tell where the files were. Its folders lie to each other as those on the disk do, but are called
+// The copy does not reveal where the files were. Its folders keep their relative layout, but are called
 // "_1", "_2" and so on, unless one of the files names them. Scripts are never called by an absolute path, even in the
 // live run, because a stack trace shows a script its own name and must be the same in a replay.
 class CopyingDiskFiles final : public DiskFiles {
@@ -45,10 +45,10 @@ private:
 
     std::filesystem::path world_file_;
     std::vector<Copy> copies_;
-    std::map<std::filesystem::path, std::size_t> positions_;  // in `copies_`, for any spelling of a file's folder
+    std::map<std::filesystem::path, std::size_t> copy_indices_;  // in `copies_`, for any spelling of a file's folder
     std::map<std::filesystem::path, std::filesystem::path> links_;
     // Why the copy would load differently. It is kept for the end, as an importer may go on without a file.
-    std::optional<std::string> fault_;
+    std::optional<std::string> copy_error_;
 };
 
 }  // namespace helipad::storage

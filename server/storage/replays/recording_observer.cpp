@@ -21,24 +21,24 @@ void RecordingObserver::record_entry(const Fill& fill) {
     if (!is_recording()) return;
     pb::Entry entry;
     fill(entry);
-    recorder_->add(std::move(entry));
+    writer_->add(std::move(entry));
 }
 
-void RecordingObserver::begin(const room::Game& game, RecordingWriter& recorder, pb::Start start) {
+void RecordingObserver::begin(const room::Game& game, RecordingWriter& writer, pb::Start start) {
     game_ = &game;
-    recorder_ = &recorder;
+    writer_ = &writer;
     start.set_build(build_id());
     start.set_first_tick(game.world().tick());
     start.set_hash(game.world().hash());
     pb::Entry entry;
     *entry.mutable_start() = std::move(start);
-    recorder.add(std::move(entry));
-    recorder.flush();
+    writer.add(std::move(entry));
+    writer.flush();
 }
 
 void RecordingObserver::finish() {
-    if (recorder_ == nullptr) return;
-    recorder_->finish("the room closed", is_recording() ? std::optional(game_->world().hash()) : std::nullopt);
+    if (writer_ == nullptr) return;
+    writer_->finish("the room closed", is_recording() ? std::optional(game_->world().hash()) : std::nullopt);
 }
 
 void RecordingObserver::on_join(const std::string& name, const std::string& data) {
@@ -49,7 +49,7 @@ void RecordingObserver::on_join(const std::string& name, const std::string& data
 }
 
 void RecordingObserver::on_leave(sim::EntityId character) {
-    record_entry([&](pb::Entry& entry) { entry.set_leave(number_of(character)); });
+    record_entry([&](pb::Entry& entry) { entry.set_leave(id_number(character)); });
 }
 
 void RecordingObserver::on_message(sim::EntityId character, const v1::ClientMessage& message) {
@@ -58,7 +58,7 @@ void RecordingObserver::on_message(sim::EntityId character, const v1::ClientMess
     record_entry([&](pb::Entry& entry) {
         v1::ClientMessage known = message;
         known.DiscardUnknownFields();
-        entry.mutable_input()->set_character(number_of(character));
+        entry.mutable_input()->set_character(id_number(character));
         entry.mutable_input()->set_message(known.SerializeAsString());
     });
 }
@@ -66,7 +66,7 @@ void RecordingObserver::on_message(sim::EntityId character, const v1::ClientMess
 void RecordingObserver::on_place(sim::EntityId entity, Vec3 position, std::optional<Quat> rotation) {
     record_entry([&](pb::Entry& entry) {
         pb::Place& place = *entry.mutable_place();
-        place.set_entity(number_of(entity));
+        place.set_entity(id_number(entity));
         write(*place.mutable_position(), position);
         if (rotation) write(*place.mutable_rotation(), *rotation);
     });
@@ -77,12 +77,12 @@ void RecordingObserver::on_spawn(const std::string& spawn_json) {
 }
 
 void RecordingObserver::on_remove(sim::EntityId entity) {
-    record_entry([&](pb::Entry& entry) { entry.set_remove(number_of(entity)); });
+    record_entry([&](pb::Entry& entry) { entry.set_remove(id_number(entity)); });
 }
 
 void RecordingObserver::on_reload() {
     timeouts_ = 0;
-    if (!next_world_ && is_recording()) recorder_->fail("the reloaded world has no copy of its files");
+    if (!next_world_ && is_recording()) writer_->fail("the reloaded world has no copy of its files");
     record_entry([&](pb::Entry& entry) { *entry.mutable_reload() = std::move(*next_world_); });
     next_world_.reset();
 }

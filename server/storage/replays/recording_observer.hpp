@@ -7,21 +7,21 @@
 
 #include "server/room/game/game.hpp"
 #include "server/room/game/game_observer.hpp"
-#include "server/storage/replays/recorder.hpp"
+#include "server/storage/replays/recording_writer.hpp"
 
 namespace helipad::storage {
 
 // Observes every change that enters a game, to record it and to know whether there is anything new to save.
 class RecordingObserver : public room::GameObserver {
 public:
-    // Starts recording. It fills in the build, first tick and hash of `start`. The game and the recorder must outlive
+    // Starts recording. It fills in the build, first tick and hash of `start`. The game and the writer must outlive
     // the recording.
-    void begin(const room::Game& game, RecordingWriter& recorder, saved::v1::Start start);
+    void begin(const room::Game& game, RecordingWriter& writer, saved::v1::Start start);
     // The world of the next reload. Without one, a reload ends the recording.
     void set_next_world(std::optional<saved::v1::World> world) { next_world_ = std::move(world); }
     void finish();
 
-    [[nodiscard]] bool is_recording() const { return recorder_ != nullptr && !recorder_->ended(); }
+    [[nodiscard]] bool is_recording() const { return writer_ != nullptr && !writer_->ended(); }
     // Whether anything has happened since the last take_changes().
     [[nodiscard]] bool has_changes() const { return changed_; }
     bool take_changes() { return std::exchange(changed_, false); }
@@ -40,7 +40,7 @@ private:
     void record_entry(const Fill& fill);
 
     const room::Game* game_ = nullptr;
-    RecordingWriter* recorder_ = nullptr;
+    RecordingWriter* writer_ = nullptr;
     std::optional<saved::v1::World> next_world_;
     std::uint64_t timeouts_ = 0;
     bool changed_ = false;

@@ -93,7 +93,7 @@ std::optional<std::string> RecordingQuota::reserve(std::uint64_t bytes, bool new
     const std::size_t files = new_file ? 1 : 0;
     bytes += files * recording_end_bytes;
     if (!measured_ || exceeded_limit(bytes, files)) {
-        if (auto reason = free_space(bytes, files)) return reason;
+        if (auto reason = make_space(bytes, files)) return reason;
     }
     used_bytes_ += bytes;
     used_files_ += files;
@@ -101,7 +101,7 @@ std::optional<std::string> RecordingQuota::reserve(std::uint64_t bytes, bool new
 }
 
 void RecordingQuota::trim() {
-    free_space(0, 0);
+    make_space(0, 0);
 }
 
 bool RecordingQuota::trim_is_due(Time now) {
@@ -109,7 +109,7 @@ bool RecordingQuota::trim_is_due(Time now) {
     return now >= due && next_trim_.compare_exchange_strong(due, now + std::chrono::seconds(10));
 }
 
-std::optional<std::string> RecordingQuota::free_space(std::uint64_t bytes, std::size_t files) {
+std::optional<std::string> RecordingQuota::make_space(std::uint64_t bytes, std::size_t files) {
     if (bytes > options_.max_bytes) return exceeded_limit(bytes, files);
     const std::vector<CountedRecording> recordings = counted_recordings(options_.folder);
     save_bytes_ = bytes_for_saves(options_.data_folder);
@@ -136,12 +136,13 @@ std::optional<std::string> RecordingQuota::free_space(std::uint64_t bytes, std::
 bool RecordingQuota::deleting_cannot_help(std::uint64_t bytes, std::size_t files) const {
     if (used_bytes_ + bytes > options_.max_bytes || used_files_ + files > options_.max_files) return false;
     const std::filesystem::space_info disk = options_.disk_space(options_.folder);
-    return disk.available + used_bytes_ < bytes_kept_free(disk, bytes) + bytes && disk.available >= save_bytes_;
+    return disk.available + used_bytes_ < required_free_bytes(disk, bytes) + bytes && disk.available >= save_bytes_;
 }
 
-std::uint64_t RecordingQuota::bytes_kept_free(const std::filesystem::space_info& disk, std::uint64_t new_bytes) const {
+std::uint64_t RecordingQuota::required_free_bytes(const std::filesystem::space_info& disk,
+                                                  std::uint64_t new_bytes) const {
     const std::uint64_t spare = std::min<std::uint64_t>(spare_disk_bytes, disk.capacity / 4);
-    // What is already written may take half of that, or a recording that ended at the bound would go at once.
+    // Existing data may use half of that, or a recording that ended at the limit would be deleted at once.
     return (new_bytes > 0 ? spare : spare / 2) + save_bytes_;
 }
 
@@ -150,7 +151,7 @@ std::optional<std::string> RecordingQuota::exceeded_limit(std::uint64_t bytes, s
         return fmt::format("all recordings together may take {} bytes", options_.max_bytes);
     if (used_files_ + files > options_.max_files) return fmt::format("there may be {} recordings", options_.max_files);
     const std::filesystem::space_info disk = options_.disk_space(options_.folder);
-    const std::uint64_t kept_free = bytes_kept_free(disk, bytes);
+    const std::uint64_t kept_free = required_free_bytes(disk, bytes);
     // Some mounted object stores report no size at all.
     if (disk.capacity > 0 && disk.available < kept_free + bytes)
         return fmt::format("the disk must keep {} bytes free for saves", kept_free);

@@ -18,7 +18,8 @@ inline constexpr std::uint64_t default_recording_total_bytes = std::uint64_t{4} 
 // Each recording is charged this much more than its size, so that it can always say why it ends.
 inline constexpr std::size_t recording_end_bytes = 128;
 
-// What a recording begins with. The quota counts and deletes a file only while this names it, and nobody has it locked.
+// A recording's first bytes, which hold its file name. The quota counts and deletes a file only while it still has that
+// name, and is not locked.
 std::string recording_header(const std::filesystem::path& file);
 
 struct RecordingQuotaOptions {
@@ -38,7 +39,7 @@ public:
 
     // ---- On the thread that writes recordings. These may throw std::system_error ----
 
-    // Makes room for this many more bytes, and counts them. Gives the reason if there is none.
+    // Frees space for this many more bytes, and counts them. Returns the reason if it cannot.
     std::optional<std::string> reserve(std::uint64_t bytes, bool new_file);
     // Measures the disk again, since others use it too, and deletes recordings until the limits are met.
     void trim();
@@ -51,9 +52,10 @@ public:
     std::atomic<std::uint64_t> created = 0, failed = 0, deleted = 0;  // recordings
 
 private:
-    std::optional<std::string> free_space(std::uint64_t bytes, std::size_t files);
+    std::optional<std::string> make_space(std::uint64_t bytes, std::size_t files);
     [[nodiscard]] bool deleting_cannot_help(std::uint64_t bytes, std::size_t files) const;
-    [[nodiscard]] std::uint64_t bytes_kept_free(const std::filesystem::space_info& disk, std::uint64_t new_bytes) const;
+    [[nodiscard]] std::uint64_t required_free_bytes(const std::filesystem::space_info& disk,
+                                                    std::uint64_t new_bytes) const;
     [[nodiscard]] std::optional<std::string> exceeded_limit(std::uint64_t bytes, std::size_t files) const;
 
     RecordingQuotaOptions options_;

@@ -242,9 +242,9 @@ struct Replay::State {
     int next = 0;
     pb::Start start;
     sim::WorldDef running_def;     // as it was loaded
-    std::optional<pb::Step> step;  // that the game is taking
+    std::optional<pb::Step> step;  // the step that the game is taking
     bool ended = false;
-    ReplayResult result;
+    Result result;
     std::optional<Tick> last_full_match;
 };
 
@@ -266,7 +266,7 @@ bool Replay::apply_next_tick(room::Game& game, const ReloadCallback& reload) {
     return state_->with_file_name([&] { return state_->apply_next_tick(game, reload); });
 }
 
-Replay::ReplayResult Replay::result() const {
+Replay::Result Replay::result() const {
     return state_->result;
 }
 

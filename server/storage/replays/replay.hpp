@@ -31,7 +31,7 @@ public:
     // world, by Room::reload or Game::reload. False at the end of the recording; otherwise step the game once.
     bool apply_next_tick(room::Game& game, const ReloadCallback& reload);
 
-    struct ReplayResult {
+    struct Result {
         Tick first_tick = 0, last_tick = 0;
         std::uint64_t hashes_checked = 0;
         // The runs diverged after `last_match`, and no later than `first_mismatch`.
@@ -40,7 +40,7 @@ public:
         // When a script first ran out of processor time, in either run. That does not repeat exactly.
         std::optional<Tick> script_timeout;
     };
-    [[nodiscard]] ReplayResult result() const;
+    [[nodiscard]] Result result() const;
 
 private:
     struct State;

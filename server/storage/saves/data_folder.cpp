@@ -75,7 +75,7 @@ struct DataFolder::State {
         for (const SaveDirectory::SaveEntry& save : saves) {
             try {
                 SaveLabel label = read_save_label(read_bytes(save.file));
-                // A folder that was copied by hand is that of the room whose name it has.
+                // The folder's name decides the room, since a folder may have been copied by hand.
                 const std::string name = room_folder.filename().string();
                 if (escaped_name(label.room.name) != name) label.room.name = name;
                 return escaped_name(label.room.name) == name ? std::optional(label) : std::nullopt;
@@ -227,7 +227,7 @@ struct DataFolder::State {
     std::map<std::string, RoomSaveState> rooms;
     std::uint64_t last_save_order = 0;
     bool evicted_unsaved_room = false;
-    std::string last_evicted;  // its saves may still be going
+    std::string last_evicted;  // its saves may still be being deleted
     SaveStats stats;
 
     mutable WorkerThread worker;  // last, as its jobs use the rest

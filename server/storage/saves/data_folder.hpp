@@ -50,7 +50,7 @@ public:
 
     // ---- For RoomPersistence ----
 
-    // Offers the room's saves, newest first, until `open` takes one without throwing InputError. False if there are
+    // Calls `open` with the room's saves, newest first, until it does not throw InputError. False if there are
     // none. Throws InputError if there are only bad ones. The room then counts as open until release().
     using SaveOpener = std::function<void(std::string_view bytes, const std::filesystem::path& file)>;
     bool claim(const std::string& room, const SaveOpener& open);

@@ -84,7 +84,8 @@ void read_state(SaveReader& reader, const pb::EntityState& in, sim::SavedEntity&
 class WorldFileEntityReader {
 public:
     WorldFileEntityReader(SaveReader& reader, sim::WorldCheckpoint& world) : reader_(reader), world_(world) {
-        for (const pb::Definition& gone : reader.save.removed()) removed_.emplace(gone.name(), gone.fingerprint());
+        for (const pb::Definition& definition : reader.save.removed())
+            removed_.emplace(definition.name(), definition.fingerprint());
         for (const pb::Entity& entity : reader.save.entities()) {
             if (!entity.has_defined()) continue;
             const std::string& name = entity.defined().name();
@@ -185,7 +186,7 @@ private:
 
     SharedDef definition_from_json(const std::string& spawn_json) {
         try {
-            sim::EntityDef def = make_entity(spawn_json, reader_.def);
+            sim::EntityDef def = entity_from_spawn_json(spawn_json, reader_.def);
             if (def.parent.empty()) return std::make_shared<const sim::EntityDef>(std::move(def));
             reader_.add_note("the operator's entities dropped", "it is a part");
         } catch (const InputError& error) {

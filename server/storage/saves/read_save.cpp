@@ -18,7 +18,7 @@ namespace {
 template <typename Message>
 Message parsed_save(std::string_view bytes) {
     Message message;
-    if (!message.ParseFromString(payload_of_save(bytes))) fail_invalid("its block is no Save message");
+    if (!message.ParseFromString(save_payload(bytes))) fail_invalid("its block is no Save message");
     return message;
 }
 
@@ -164,7 +164,7 @@ SaveLabel read_save_label(std::string_view bytes) {
 }
 
 room::GameOptions game_options(script::LogCallback script_log) {
-    return {.script_log = std::move(script_log), .make_entity = make_entity};
+    return {.script_log = std::move(script_log), .make_entity = entity_from_spawn_json};
 }
 
 }  // namespace helipad::storage

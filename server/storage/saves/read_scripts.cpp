@@ -50,7 +50,7 @@ std::shared_ptr<const sim::ScriptDef> script_of(const SaveReader& reader, const 
     return entity != nullptr ? entity->def->script : nullptr;
 }
 
-// A script keeps its state if it has been edited or renamed. If both, it is another script.
+// A script keeps its state if it was edited or renamed, but not if it was both.
 void read_each_script(SaveReader& reader, const sim::WorldCheckpoint& world, script::ScriptCheckpoint& out) {
     std::unordered_map<const sim::ScriptDef*, std::uint32_t> fingerprints;
     for (const auto& source : reader.def.scripts) fingerprints.emplace(source.get(), crc32_of(source->source));
@@ -60,7 +60,7 @@ void read_each_script(SaveReader& reader, const sim::WorldCheckpoint& world, scr
         if (!seen.insert(script.id).second) fail_invalid("an entity has two scripts");
         script.source = script_of(reader, world, script.id);
         script.edited = fingerprints[script.source.get()] != in.source().fingerprint();
-        if (script.source && (!script.edited || file_name_of(*script.source) == in.source().name())) {
+        if (script.source && (!script.edited || script_file_name(*script.source) == in.source().name())) {
             out.scripts.push_back(std::move(script));
         } else {
             reader.add_change_note("scripts' states dropped, as the entity is gone or has another script",

@@ -41,8 +41,8 @@ void for_each_edit(const Map& before, const Map& after, const Map& live, const T
     }
 }
 
-std::unique_ptr<sim::SavedEntityState> state_for(EntityId id, const sim::SavedEntity& model) {
-    auto state = model.state ? std::make_unique<sim::SavedEntityState>(*model.state) : nullptr;
+std::unique_ptr<sim::SavedEntityState> state_for(EntityId id, const sim::SavedEntity& original) {
+    auto state = original.state ? std::make_unique<sim::SavedEntityState>(*original.state) : nullptr;
     if (state && state->respawn_point) state->respawn_point->entity = id;
     return state;
 }
@@ -56,7 +56,7 @@ struct StartupState {
     [[nodiscard]] const sim::SavedEntityState* state(EntityId id) const {
         return entity(id) != nullptr ? entity(id)->state.get() : nullptr;
     }
-    [[nodiscard]] std::vector<EntityId> first_items(EntityId creator, const std::string& name) const {
+    [[nodiscard]] std::vector<EntityId> startup_items(EntityId creator, const std::string& name) const {
         const script::StartupItems& items = script(creator)->startup_items;
         return items.contains(name) ? items.at(name) : std::vector<EntityId>{};
     }
@@ -90,7 +90,7 @@ public:
                 scripts.push_back(script.id);
 
         merge_defined_entities();
-        for (const EntityId id : scripts) merge_first_items(id);
+        for (const EntityId id : scripts) merge_startup_items(id);
         std::erase_if(live_.world.entities, [&](const sim::SavedEntity& one) { return removed_.contains(one.id); });
         for (const EntityId id : scripts) merge_script(*sim::find_by_id(live_.scripts.scripts, id));
         merge_values(before_.game.scripts.public_state, after_.game.scripts.public_state, live_.scripts.public_state);
@@ -110,21 +110,21 @@ private:
             before_.live_ids[old_ids.at(name)] = id;
             new_ids.contains(name) ? apply_edit(old_ids.at(name), new_ids.at(name), id) : remove(id);
         }
-        // The old start destroyed these.
+        // The old startup code destroyed these.
         for (const auto& [name, id] : new_ids)
             if (!old_ids.contains(name) && !live_ids.contains(name)) add(id);
     }
 
-    void merge_first_items(EntityId creator) {
+    void merge_startup_items(EntityId creator) {
         std::set<std::string> templates;
         for (const StartupState* start : {&before_, &after_})
             for (const auto& [name, items] : start->script(creator)->startup_items) templates.insert(name);
         for (const std::string& name : templates) {
             const std::vector<EntityId> live = sim::find_by_id(live_.scripts.scripts, creator)->startup_items[name];
-            const std::vector<EntityId> old = before_.first_items(creator, name);
-            // Otherwise there is no telling which is which.
+            const std::vector<EntityId> old = before_.startup_items(creator, name);
+            // If the counts differ, the items cannot be matched.
             if (live.size() != old.size()) continue;
-            std::vector<EntityId> merged = merge_items(old, after_.first_items(creator, name), live);
+            std::vector<EntityId> merged = merge_items(old, after_.startup_items(creator, name), live);
             sim::find_by_id(live_.scripts.scripts, creator)->startup_items[name] = std::move(merged);
         }
     }
@@ -168,11 +168,11 @@ private:
     // Its script has yet to start.
     EntityId add(EntityId in_after) {
         const EntityId id = after_.live_ids[in_after] = EntityId{++live_.world.last_id};
-        if (const sim::SavedEntity* model = after_.entity(in_after))
-            live_.world.entities.push_back({id, model->def, model->origin, 0, 0, "", state_for(id, *model)});
-        if (const script::SavedScript* model = after_.script(in_after)) {
+        if (const sim::SavedEntity* original = after_.entity(in_after))
+            live_.world.entities.push_back({id, original->def, original->origin, 0, 0, "", state_for(id, *original)});
+        if (const script::SavedScript* original = after_.script(in_after)) {
             live_.scripts.scripts.push_back(
-                {.id = id, .source = model->source, .created = model->created, .group = model->group});
+                {.id = id, .source = original->source, .created = original->created, .group = original->group});
         }
         return id;
     }

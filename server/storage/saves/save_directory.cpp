@@ -43,7 +43,7 @@ bool is_marked_bad(const std::filesystem::path& file) {
 
 void delete_if_valid(const std::filesystem::path& file) {
     try {
-        std::ignore = payload_of_save(read_bytes(file));
+        std::ignore = save_payload(read_bytes(file));
         std::filesystem::remove(file);
     } catch (const InputError& error) {
         SaveDirectory::mark_bad(file, error.what());

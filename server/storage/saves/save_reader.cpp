@@ -23,11 +23,12 @@ sim::EntityId SaveReader::checked_id(std::uint32_t number) const {
     return sim::EntityId{number};
 }
 
-Tick SaveReader::convert_tick(Tick then) const {
+Tick SaveReader::convert_tick(Tick saved_tick) const {
     constexpr double most = 16.0 * max_saved_tick;
     const auto now = static_cast<double>(save.tick());
-    const double away = read_number(static_cast<double>(then), -most, most, "a tick") - now;
-    return std::llround(std::clamp(now + away * (static_cast<double>(def.tick_rate) / save.tick_rate()), -most, most));
+    const double tick_offset = read_number(static_cast<double>(saved_tick), -most, most, "a tick") - now;
+    return std::llround(
+        std::clamp(now + tick_offset * (static_cast<double>(def.tick_rate) / save.tick_rate()), -most, most));
 }
 
 std::shared_ptr<const Path> SaveReader::find_path(std::string_view name) const {

@@ -22,7 +22,7 @@ public:
     // The number must be an id that had been assigned, or 0 for none.
     [[nodiscard]] sim::EntityId checked_id(std::uint32_t number) const;
     // Converts a saved tick to the current tick rate, keeping its distance in seconds from the save's tick.
-    [[nodiscard]] Tick convert_tick(Tick then) const;
+    [[nodiscard]] Tick convert_tick(Tick saved_tick) const;
     // Null if the world has none of that name.
     [[nodiscard]] std::shared_ptr<const Path> find_path(std::string_view name) const;
 

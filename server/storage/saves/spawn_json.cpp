@@ -12,7 +12,7 @@
 
 namespace helipad::storage {
 
-sim::EntityDef make_entity(std::string_view spawn_json, const sim::WorldDef& world) {
+sim::EntityDef entity_from_spawn_json(std::string_view spawn_json, const sim::WorldDef& world) {
     google::protobuf::Value json;
     if (protocol::parse_json(spawn_json, json) || !json.struct_value().fields().contains("template"))
         return formats::parse_entity(spawn_json, world);

@@ -7,6 +7,6 @@
 namespace helipad::storage {
 
 // What Game::spawn takes: an entity's world-file keys, or a template's name and a pose. Throws InputError.
-sim::EntityDef make_entity(std::string_view spawn_json, const sim::WorldDef& world);
+sim::EntityDef entity_from_spawn_json(std::string_view spawn_json, const sim::WorldDef& world);
 
 }  // namespace helipad::storage

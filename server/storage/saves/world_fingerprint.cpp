@@ -62,12 +62,12 @@ std::uint32_t fingerprint_of(const Path& path) {
 }
 
 void add_script(FingerprintHasher& hasher, const std::shared_ptr<const sim::ScriptDef>& script) {
-    hasher(script ? file_name_of(*script) : std::string());
+    hasher(script ? script_file_name(*script) : std::string());
 }
 
 }  // namespace
 
-std::string file_name_of(const sim::ScriptDef& script) {
+std::string script_file_name(const sim::ScriptDef& script) {
     return std::filesystem::path(script.file).filename().string();
 }
 

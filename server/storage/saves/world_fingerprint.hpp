@@ -32,6 +32,6 @@ struct WorldFingerprint {
 };
 
 // Without its folder, so that a world may be moved.
-std::string file_name_of(const sim::ScriptDef& script);
+std::string script_file_name(const sim::ScriptDef& script);
 
 }  // namespace helipad::storage

@@ -47,20 +47,20 @@ void write_motion(pb::Motion& out, const Motion& motion) {
     out.set_track(motion.track != nullptr);
 }
 
-void write_respawn(pb::Home& out, const sim::RespawnPoint& home) {
-    write(*out.mutable_start(), home.start);
-    out.set_expendable(home.remove_when_lost);
-    if (home.rest_pose) write(*out.mutable_berth(), *home.rest_pose);
-    out.set_deck(number_of(home.deck));
-    out.set_disturbed(home.disturbed);
-    out.set_ticks_away(home.ticks_away);
+void write_respawn(pb::Home& out, const sim::RespawnPoint& respawn) {
+    write(*out.mutable_start(), respawn.start);
+    out.set_expendable(respawn.remove_when_lost);
+    if (respawn.rest_pose) write(*out.mutable_berth(), *respawn.rest_pose);
+    out.set_deck(id_number(respawn.deck));
+    out.set_disturbed(respawn.disturbed);
+    out.set_ticks_away(respawn.ticks_away);
 }
 
 void write_state(pb::EntityState& out, const sim::SavedEntityState& state) {
     write(*out.mutable_pose(), state.pose);
     write(*out.mutable_velocity(), state.velocity);
     write(*out.mutable_spin(), state.spin);
-    out.set_carrier(number_of(state.carrier));
+    out.set_carrier(id_number(state.carrier));
     out.set_weightless(state.weightless);
     if (state.motion) write_motion(*out.mutable_motion(), *state.motion);
     out.set_guided(state.script_driven);
@@ -72,7 +72,7 @@ void write_entities(pb::Save& save, const sim::WorldCheckpoint& world, const Wor
     for (const sim::SavedEntity& entity : world.entities) {
         pb::Entity& out = *save.add_entities();
         const std::string& name = entity.def->name;
-        out.set_id(number_of(entity.id));
+        out.set_id(id_number(entity.id));
         switch (entity.origin) {
             case sim::EntityOrigin::definition:
                 write_definition(*out.mutable_defined(), name, world_fingerprint.entities.at(name));
@@ -141,7 +141,7 @@ void write_values(SavedValues& out, const script::StateValues& values) {
 }
 
 void write_script(pb::Script& out, const script::SavedScript& script) {
-    out.set_entity(number_of(script.id));
+    out.set_entity(id_number(script.id));
     out.set_loaded(script.loaded);
     out.set_started(script.started);
     out.set_created(script.created);
@@ -150,23 +150,23 @@ void write_script(pb::Script& out, const script::SavedScript& script) {
     for (const auto& [name, items] : script.startup_items) {
         pb::FirstItems& first = *out.add_first_items();
         first.set_template_name(name);
-        for (const sim::EntityId item : items) first.add_entities(number_of(item));
+        for (const sim::EntityId item : items) first.add_entities(id_number(item));
     }
     if (script.random) write(*out.mutable_random(), *script.random);
     out.set_draws(script.draws);
-    out.set_owner(number_of(script.owner));
+    out.set_owner(id_number(script.owner));
     write(*out.mutable_steer(), {script.steer.x, script.steer.y, script.additional_axis});
     if (!script.audience) return;
     out.mutable_audience()->set_everyone(script.audience->everyone);
-    for (const sim::EntityId player : script.audience->players) out.mutable_audience()->add_players(number_of(player));
+    for (const sim::EntityId player : script.audience->players) out.mutable_audience()->add_players(id_number(player));
 }
 
 void write_script_player(pb::Visitor& out, const script::SavedPlayer& script_player) {
-    out.set_id(number_of(script_player.id));
+    out.set_id(id_number(script_player.id));
     out.set_name(script_player.name);
     out.set_data(script_player.data);
-    out.set_piloting(number_of(script_player.piloting));
-    out.set_holding(number_of(script_player.holding));
+    out.set_piloting(id_number(script_player.piloting));
+    out.set_holding(id_number(script_player.holding));
     out.set_using_item(script_player.using_item);
 }
 
@@ -174,7 +174,7 @@ void write_scripts(pb::Scripts& out, const script::ScriptCheckpoint& scripts) {
     std::unordered_map<const sim::ScriptDef*, pb::Definition> sources;
     for (const script::SavedScript& script : scripts.scripts) {
         const auto [source, first] = sources.try_emplace(script.source.get());
-        if (first) write_definition(source->second, file_name_of(*script.source), crc32_of(script.source->source));
+        if (first) write_definition(source->second, script_file_name(*script.source), crc32_of(script.source->source));
         pb::Script& saved = *out.add_scripts();
         *saved.mutable_source() = source->second;
         write_script(saved, script);
@@ -187,7 +187,7 @@ void write_scripts(pb::Scripts& out, const script::ScriptCheckpoint& scripts) {
     write_values(*out.mutable_public_state(), scripts.public_state);
     for (const script::QueuedCall& call : scripts.queued_calls) {
         pb::Letter& saved = *out.add_mail();
-        saved.set_target(number_of(call.target));
+        saved.set_target(id_number(call.target));
         saved.set_callback(name_of(call.callback));
         saved.set_arguments(call.arguments);
         saved.set_from_player(call.from_player);
@@ -201,7 +201,7 @@ void write_scripts(pb::Scripts& out, const script::ScriptCheckpoint& scripts) {
 void write_player(pb::Player& out, const sim::LastPosition& seen) {
     out.set_name(seen.name);
     write(*out.mutable_pose(), seen.pose);
-    out.set_ride(number_of(seen.carrier));
+    out.set_ride(id_number(seen.carrier));
     if (seen.pose_on_carrier != Pose{}) write(*out.mutable_aboard(), seen.pose_on_carrier);
     if (seen.seat) out.set_seat(*seen.seat);
 }

@@ -19,9 +19,10 @@ namespace {
 ServerCost measure_median(const BenchLoad& load) {
     const std::array runs{measure(load), measure(load), measure(load)};
     ServerCost median{.players = load.players};
-    for (double ServerCost::* figure : {&ServerCost::cpu, &ServerCost::bots_cpu, &ServerCost::peak_megabytes,
-                                        &ServerCost::kilobits, &ServerCost::in_view, &ServerCost::ticks_a_second,
-                                        &ServerCost::packets_a_second, &ServerCost::ticks_in_time, &ServerCost::shed}) {
+    for (double ServerCost::* figure :
+         {&ServerCost::cpu, &ServerCost::bots_cpu, &ServerCost::peak_megabytes, &ServerCost::kilobits,
+          &ServerCost::in_view, &ServerCost::ticks_per_second, &ServerCost::packets_per_second,
+          &ServerCost::ticks_in_time, &ServerCost::shed}) {
         median.*figure = percentile({runs[0].*figure, runs[1].*figure, runs[2].*figure}, 0.5);
     }
     return median;
@@ -30,8 +31,8 @@ ServerCost measure_median(const BenchLoad& load) {
 ServerCost report(std::string_view name, const BenchLoad& load) {
     const ServerCost cost = measure_median(load);
     fmt::print("  {:<16}{:>8}{:>8.1f}{:>8.1f}{:>8.1f}{:>8.0f}{:>9.1f}{:>10.2f}{:>8.1f}{:>11.0f}{:>11.1f}\n", name,
-               cost.players, cost.cpu, cost.peak_megabytes, cost.kilobits, cost.in_view, cost.ticks_a_second,
-               cost.ticks_in_time, cost.shed, cost.bots_cpu, cost.packets_a_second);
+               cost.players, cost.cpu, cost.peak_megabytes, cost.kilobits, cost.in_view, cost.ticks_per_second,
+               cost.ticks_in_time, cost.shed, cost.bots_cpu, cost.packets_per_second);
     std::fflush(stdout);
     return cost;
 }

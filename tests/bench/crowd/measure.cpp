@@ -90,7 +90,7 @@ ServerCost cost_between(const UsageSample& first, const UsageSample& last, const
     const double snapshots_due = ticks / load.rooms / ticks_a_snapshot * load.players;
     cost.kilobits = (rate("helipad_sent_bytes_total") + ip_and_udp_bytes * rate("helipad_sent_datagrams_total")) * 8 /
                     1000 / load.players;
-    cost.packets_a_second = rate("helipad_received_datagrams_total") / load.players;
+    cost.packets_per_second = rate("helipad_received_datagrams_total") / load.players;
     cost.ticks_in_time = 100 * rate("helipad_tick_seconds_bucket", "le=\"0.0166") / ticks;
     cost.shed = 100 * rate("helipad_shed_snapshots_total") / snapshots_due;
     return cost;
@@ -116,7 +116,7 @@ ServerCost measure(const BenchLoad& load) {
     if (bots->wait() != 0) throw std::runtime_error("the bots failed: " + bots->errors());
     const auto seen = nlohmann::json::parse(bots->output());
     cost.in_view = seen.at("entities_in_view");
-    cost.ticks_a_second = seen.at("ticks_per_second");
+    cost.ticks_per_second = seen.at("ticks_per_second");
     return cost;
 }
 

@@ -22,7 +22,7 @@ Motion on_line(PathFollow follow) {
     return {.follow = follow};
 }
 
-void expect_places(const Motion& motion, std::initializer_list<std::pair<double, double>> seconds_and_x) {
+void expect_positions(const Motion& motion, std::initializer_list<std::pair<double, double>> seconds_and_x) {
     for (const auto& [seconds, x] : seconds_and_x) {
         const double found = sample(motion, seconds).pose.position.x;
         BOOST_TEST(std::abs(found - x) < 1e-9, "after " << seconds << " s at " << found << ", not " << x);
@@ -40,27 +40,27 @@ BOOST_AUTO_TEST_CASE(a_steady_motion_slides_and_spins) {
 }
 
 BOOST_AUTO_TEST_CASE(without_a_loop_a_follower_stops_at_the_ends) {
-    expect_places(on_line({.speed = 2, .progress = 4, .loop = false}), {{-9, 0}, {-1, 2}, {1, 6}, {99, 10}});
-    expect_places(on_line({.speed = -2, .progress = 4, .loop = false}), {{1, 2}, {99, 0}});
+    expect_positions(on_line({.speed = 2, .progress = 4, .loop = false}), {{-9, 0}, {-1, 2}, {1, 6}, {99, 10}});
+    expect_positions(on_line({.speed = -2, .progress = 4, .loop = false}), {{1, 2}, {99, 0}});
 }
 
 BOOST_AUTO_TEST_CASE(a_loop_wraps_both_ways) {
-    expect_places(on_line({.speed = 2}), {{-1, 8}, {0, 0}, {5, 10}, {6, 2}});
-    expect_places(on_line({.speed = -2}), {{-1, 2}, {0, 0}, {1, 8}, {6, 8}});
+    expect_positions(on_line({.speed = 2}), {{-1, 8}, {0, 0}, {5, 10}, {6, 2}});
+    expect_positions(on_line({.speed = -2}), {{-1, 2}, {0, 0}, {1, 8}, {6, 8}});
 }
 
 BOOST_AUTO_TEST_CASE(a_loop_waits_once_a_lap) {
-    expect_places(on_line({.speed = 2, .wait = 3}), {{-1, 10}, {1, 2}, {5.1, 10}, {7.9, 10}, {9, 2}});
-    expect_places(on_line({.speed = -2, .progress = 4, .wait = 3}), {{1, 2}, {2.1, 0}, {4.9, 0}, {6, 8}});
+    expect_positions(on_line({.speed = 2, .wait = 3}), {{-1, 10}, {1, 2}, {5.1, 10}, {7.9, 10}, {9, 2}});
+    expect_positions(on_line({.speed = -2, .progress = 4, .wait = 3}), {{1, 2}, {2.1, 0}, {4.9, 0}, {6, 8}});
 }
 
 BOOST_AUTO_TEST_CASE(ping_pong_waits_at_each_end) {
-    expect_places(on_line({.speed = 2, .ping_pong = true}), {{-1, 2}, {4, 8}, {7, 6}, {11, 2}});
-    expect_places(on_line({.speed = 2, .ping_pong = true, .wait = 1}),
-                  {{-0.5, 0}, {1, 2}, {5.9, 10}, {7, 8}, {11.9, 0}, {13, 2}});
-    expect_places(on_line({.speed = -2, .progress = 4, .ping_pong = true, .wait = 1}),
-                  {{0, 4}, {1, 2}, {2.9, 0}, {4, 2}});
-    expect_places(on_line({.speed = 0, .progress = 4, .ping_pong = true, .wait = 1}), {{0, 4}, {50, 4}});
+    expect_positions(on_line({.speed = 2, .ping_pong = true}), {{-1, 2}, {4, 8}, {7, 6}, {11, 2}});
+    expect_positions(on_line({.speed = 2, .ping_pong = true, .wait = 1}),
+                     {{-0.5, 0}, {1, 2}, {5.9, 10}, {7, 8}, {11.9, 0}, {13, 2}});
+    expect_positions(on_line({.speed = -2, .progress = 4, .ping_pong = true, .wait = 1}),
+                     {{0, 4}, {1, 2}, {2.9, 0}, {4, 2}});
+    expect_positions(on_line({.speed = 0, .progress = 4, .ping_pong = true, .wait = 1}), {{0, 4}, {50, 4}});
 }
 
 BOOST_AUTO_TEST_CASE(only_an_open_path_has_laps) {

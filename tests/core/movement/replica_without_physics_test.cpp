@@ -13,10 +13,10 @@ constexpr double gravity = -9.81;
 
 // A replica that has no solver of rigid bodies, and a player with the default speeds, at 60 ticks a second.
 struct WithoutPhysics {
-    EntityId add_box(EntityDef def, Vec3 size, Vec3 position, const Velocities& twist = {}) {
+    EntityId add_box(EntityDef def, Vec3 size, Vec3 position, const Velocities& velocities = {}) {
         def.shape.size = size;
         const EntityId id{++last_id};
-        replica.add(id, def, Motion{.start = {position}, .velocity = twist.velocity, .spin = twist.spin});
+        replica.add(id, def, Motion{.start = {position}, .velocity = velocities.velocity, .spin = velocities.spin});
         return id;
     }
     void add_ground() { add_box({}, {100, 1, 100}, {0, -0.5, 0}); }

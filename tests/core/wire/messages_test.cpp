@@ -26,9 +26,9 @@ std::string kinds_that(bool (*pass)(MessageKind)) {
 }
 
 // How many pass on one tick, up to 1,000.
-int burst_of(protocol::RateLimiter& buckets, const v1::ClientMessage& message) {
+int burst_of(protocol::RateLimiter& limiter, const v1::ClientMessage& message) {
     int passed = 0;
-    while (passed < 1000 && buckets.take(message, 0)) ++passed;
+    while (passed < 1000 && limiter.take(message, 0)) ++passed;
     return passed;
 }
 
@@ -52,8 +52,8 @@ BOOST_AUTO_TEST_CASE(the_kinds_travel_as_the_protocol_says) {
 BOOST_AUTO_TEST_CASE(an_empty_message_is_no_input_and_is_not_counted) {
     BOOST_TEST(!protocol::is_input(v1::ClientMessage::BODY_NOT_SET));
     BOOST_TEST(!protocol::is_counted_request(v1::ClientMessage::BODY_NOT_SET));
-    protocol::RateLimiter buckets;
-    BOOST_TEST(buckets.take({}, 0));
+    protocol::RateLimiter limiter;
+    BOOST_TEST(limiter.take({}, 0));
 }
 
 BOOST_AUTO_TEST_CASE(each_limit_in_the_schema_governs_the_kind_of_its_name) {
@@ -66,19 +66,19 @@ BOOST_AUTO_TEST_CASE(each_limit_in_the_schema_governs_the_kind_of_its_name) {
         limit.set_burst(index + 1);
         v1::Limits::GetReflection()->MutableMessage(&limits, schema.field(index))->CopyFrom(limit);
     }
-    protocol::RateLimiter buckets(limits, 60);
+    protocol::RateLimiter limiter(limits, 60);
     for (const MessageKind kind : protocol::message_kinds()) {
         BOOST_TEST_INFO_SCOPE(protocol::name_of(kind));
         v1::ClientMessage message;
         set_body(message, kind);
         if (message.has_use()) message.mutable_use()->set_down(true);
         const FieldDescriptor* limit = schema.FindFieldByName(protocol::name_of(kind));
-        BOOST_TEST(burst_of(buckets, message) == (limit != nullptr ? limit->index() + 1 : 1000));
-        BOOST_TEST(buckets.seconds_to_token(kind, 0) == (limit != nullptr ? 0.5 : 0));
+        BOOST_TEST(burst_of(limiter, message) == (limit != nullptr ? limit->index() + 1 : 1000));
+        BOOST_TEST(limiter.seconds_to_token(kind, 0) == (limit != nullptr ? 0.5 : 0));
     }
     v1::ClientMessage let_go;
     let_go.mutable_use();
-    BOOST_TEST(burst_of(buckets, let_go) == 1000);
+    BOOST_TEST(burst_of(limiter, let_go) == 1000);
 }
 
 BOOST_AUTO_TEST_CASE(each_kind_with_an_entity_field_has_that_entity_as_its_target) {

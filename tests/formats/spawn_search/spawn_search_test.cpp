@@ -28,7 +28,7 @@ struct SpawnSearchFixture : WorldFileFixture {
     }
 };
 
-BOOST_FIXTURE_TEST_SUITE(playable, SpawnSearchFixture)
+BOOST_FIXTURE_TEST_SUITE(spawn_search, SpawnSearchFixture)
 
 BOOST_AUTO_TEST_CASE(on_a_wall_the_start_is_not_on_the_roof_or_in_a_pocket) {
     const Vec3 feet = checked_spawn_position(tile_world(

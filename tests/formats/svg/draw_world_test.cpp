@@ -16,7 +16,7 @@ std::string query_svg(const std::string& svg, const char* query) {
     return pugi::xpath_query(query).evaluate_string(document);
 }
 
-BOOST_FIXTURE_TEST_SUITE(drawing, WorldFileFixture)
+BOOST_FIXTURE_TEST_SUITE(svg_drawing, WorldFileFixture)
 
 // The level is 14 m wide, so a metre is 100 pixels, within a margin of 48.
 BOOST_AUTO_TEST_CASE(a_side_scroller_is_drawn_from_the_side_with_its_slopes_and_ledges) {

@@ -51,7 +51,7 @@ std::string repeated(std::string_view text, std::size_t times) {
     return result;
 }
 
-BOOST_AUTO_TEST_SUITE(mistakes)
+BOOST_AUTO_TEST_SUITE(world_file_errors)
 
 BOOST_AUTO_TEST_CASE(a_mistake_in_an_entity_names_its_line_and_the_fix) {
     for (const auto& [line, explanation] : std::vector<ErrorCase>{

@@ -24,7 +24,7 @@ struct FilePair {
         loads.push_back(files.read("cert"));
     }
     void run(Duration time) {
-        for (const Time end = now + time; now < end; now += 200ms) reload.refresh(now, false);
+        for (const Time end = now + time; now < end; now += 200ms) reloader.refresh(now, false);
     }
     // In one step, as Kubernetes and certbot do.
     void link(const std::string& name, const std::string& target) const {
@@ -42,13 +42,13 @@ struct FilePair {
     Time now = Time{} + 1h;
     bool broken = false;
     std::vector<std::string> loads;
-    int complaints = 0;
-    ops::FileReloader reload{{files.write("cert", "v0"), files.write("key", "v0")},
-                             [this] { load(); },
-                             [this](std::string_view /*cause*/) { ++complaints; }};
+    int errors = 0;
+    ops::FileReloader reloader{{files.write("cert", "v0"), files.write("key", "v0")},
+                               [this] { load(); },
+                               [this](std::string_view /*cause*/) { ++errors; }};
 };
 
-BOOST_FIXTURE_TEST_SUITE(file_reload, FilePair)
+BOOST_FIXTURE_TEST_SUITE(file_reloader, FilePair)
 
 BOOST_AUTO_TEST_CASE(files_that_are_renamed_into_place_moments_apart_load_without_a_complaint) {
     for (const char* name : {"cert", "key"}) {
@@ -57,7 +57,7 @@ BOOST_AUTO_TEST_CASE(files_that_are_renamed_into_place_moments_apart_load_withou
     }
     run(1min);
     BOOST_TEST(loads == std::vector<std::string>{"v1"});
-    BOOST_TEST(complaints == 0);
+    BOOST_TEST(errors == 0);
 }
 
 BOOST_AUTO_TEST_CASE(a_swapped_link_is_followed_be_it_the_file_or_its_folder) {
@@ -73,22 +73,22 @@ BOOST_AUTO_TEST_CASE(a_swapped_link_is_followed_be_it_the_file_or_its_folder) {
 BOOST_AUTO_TEST_CASE(a_lasting_fault_is_told_once_and_its_end_is_noticed) {
     std::filesystem::remove(files.path("key"));
     run(1min);
-    BOOST_TEST(complaints == 1);
+    BOOST_TEST(errors == 1);
     broken = true;
     files.write("key", "v0");
     run(1min);
-    BOOST_TEST((complaints == 2 && loads.empty()));
+    BOOST_TEST((errors == 2 && loads.empty()));
     broken = false;
     run(2s);
     BOOST_TEST(loads == std::vector<std::string>{"v0"});
 }
 
 BOOST_AUTO_TEST_CASE(a_request_loads_or_complains_at_once) {
-    reload.refresh(now, true);
+    reloader.refresh(now, true);
     BOOST_TEST(loads.size() == 1U);
     broken = true;
-    reload.refresh(now, true);
-    BOOST_TEST(complaints == 1);
+    reloader.refresh(now, true);
+    BOOST_TEST(errors == 1);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

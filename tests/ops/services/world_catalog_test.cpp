@@ -15,7 +15,7 @@ namespace {
 
 struct CatalogFixture {
     // Long enough for a save to be seen, and then seen to have ended.
-    void look() {
+    void poll_files() {
         for (int round = 0; round < 3; ++round) catalog.refresh(now += std::chrono::seconds(1));
     }
 
@@ -27,7 +27,7 @@ struct CatalogFixture {
     Time now;
 };
 
-BOOST_FIXTURE_TEST_SUITE(worlds_on_offer, CatalogFixture)
+BOOST_FIXTURE_TEST_SUITE(world_catalog, CatalogFixture)
 
 BOOST_AUTO_TEST_CASE(any_world_gets_a_name_that_suits_a_room) {
     BOOST_TEST(ops::world_slug("  Dodge the Creeps! ") == "dodge-the-creeps");
@@ -39,23 +39,23 @@ BOOST_AUTO_TEST_CASE(any_world_gets_a_name_that_suits_a_room) {
         InputError);
 }
 
-BOOST_AUTO_TEST_CASE(only_the_saved_world_is_loaded_again_and_it_keeps_its_name) {
+BOOST_AUTO_TEST_CASE(only_the_edited_world_is_loaded_again_and_it_keeps_its_name) {
     const auto other = catalog.current_version("b");
     std::ignore = files.write("a.toml", "name = 'renamed'\ngravity = -1");
-    look();
+    poll_files();
     BOOST_TEST(catalog.current_version("ring-race")->world.def.gravity == -1);
     BOOST_TEST(catalog.current_version("b") == other);
 }
 
-BOOST_AUTO_TEST_CASE(a_save_that_changes_nothing_reloads_nothing) {
+BOOST_AUTO_TEST_CASE(an_edit_that_changes_nothing_reloads_nothing) {
     const auto before = catalog.current_version("b");
     for (const char* text : {"name = 'b'", "name = ", "name = 'b'"}) {
         std::filesystem::last_write_time(files.write("b.toml", text), {});
-        look();
+        poll_files();
         BOOST_TEST(catalog.current_version("b") == before);
     }
     std::ignore = files.write("b.toml", "name = 'B'");
-    look();
+    poll_files();
     BOOST_TEST(catalog.current_version("b")->files_digest != before->files_digest);
 }
 
@@ -71,10 +71,10 @@ BOOST_AUTO_TEST_CASE(the_digest_is_that_of_the_bytes_that_were_loaded) {
 BOOST_AUTO_TEST_CASE(a_file_that_made_a_load_fail_is_watched_too) {
     const auto before = catalog.current_version("b");
     std::ignore = files.write("b.toml", "script = 'rules.js'");
-    look();
+    poll_files();
     BOOST_TEST(catalog.current_version("b") == before);
     std::ignore = files.write("rules.js", "$.log(1);");
-    look();
+    poll_files();
     BOOST_TEST(catalog.current_version("b") != before);
 }
 

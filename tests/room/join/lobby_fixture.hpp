@@ -32,8 +32,8 @@ struct LobbyFixture : room::Lobby::RoomManager {
             .name = spec.name,
             .on_account = [this, id](const std::string& account,
                                      bool present) { lobby.report_account(id, account, present); }};
-        const char* seats = spec.world == "big" ? "max_players = 5\n" : "max_players = 2\nmax_spectators = 1\n";
-        rooms.try_emplace(id, world_from(seats + ground_toml()), options);
+        const char* slots = spec.world == "big" ? "max_players = 5\n" : "max_players = 2\nmax_spectators = 1\n";
+        rooms.try_emplace(id, world_from(slots + ground_toml()), options);
     }
     void close(room::RoomId id) override { closing.push_back(id); }
     void release_account(room::RoomId id, const std::string& account) override { releases.emplace_back(id, account); }
@@ -67,9 +67,9 @@ struct LobbyFixture : room::Lobby::RoomManager {
     void deliver() {
         for (room::AdmittedConnection& admitted : join_queue.take_admitted(now)) {
             room::Room& room = rooms.at(admitted.reservation.room);
-            const room::JoinResult admission = room.enter(std::move(admitted.pending), admitted.identity, now);
+            const room::JoinResult result = room.enter(std::move(admitted.pending), admitted.identity, now);
             auto& peer = static_cast<JsonClient&>(*admitted.link);
-            if (const auto* id = std::get_if<room::ConnectionId>(&admission)) peer.id = *id;
+            if (const auto* id = std::get_if<room::ConnectionId>(&result)) peer.id = *id;
             lobby.release_reservation(admitted.reservation, room.occupancy(), now);
         }
         for (const auto& [id, account] : std::exchange(releases, {})) rooms.at(id).release_account(account, now);
@@ -98,8 +98,8 @@ struct LobbyFixture : room::Lobby::RoomManager {
 
     static bool welcomed(const JsonClient& peer) { return !peer.all(&v1::ServerMessage::welcome).empty(); }
     room::Room& room_of(const JsonClient& peer) { return rooms.at(lobby.find(peer.welcome().room()).value()); }
-    void leave(JsonClient& peer, room::DisconnectReason departure = room::DisconnectReason::left) {
-        room_of(peer).disconnect(peer.id, departure);
+    void leave(JsonClient& peer, room::DisconnectReason reason = room::DisconnectReason::left) {
+        room_of(peer).disconnect(peer.id, reason);
         peer.closed = true;
         deliver();
     }

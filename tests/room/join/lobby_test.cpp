@@ -186,8 +186,8 @@ BOOST_AUTO_TEST_CASE(a_player_who_comes_back_to_watch_gives_up_the_character) {
 
 BOOST_AUTO_TEST_CASE(a_token_for_one_room_opens_no_other) {
     const JsonClient& bob = join(field("create", ""));
-    for (const std::string& wish : {field("room", bob.welcome().room()), field("create", ""), resume_field(bob)}) {
-        BOOST_TEST(join(R"("token": "ada@main", )" + wish).goodbye() == v1::Goodbye::ACCESS_DENIED);
+    for (const std::string& request : {field("room", bob.welcome().room()), field("create", ""), resume_field(bob)}) {
+        BOOST_TEST(join(R"("token": "ada@main", )" + request).goodbye() == v1::Goodbye::ACCESS_DENIED);
     }
     BOOST_TEST(join(field("token", "ada@gone")).goodbye() == v1::Goodbye::NO_SUCH_ROOM);
     BOOST_TEST(join(field("token", "a\\nda")).goodbye() == v1::Goodbye::ACCESS_DENIED);

@@ -27,18 +27,18 @@ BOOST_AUTO_TEST_CASE(the_interest_grid_finds_what_a_search_of_everything_finds) 
         }
         grid.build();
         for (int search = 0; search < 60; ++search) {
-            const Vec3 eye = anywhere();
-            std::map<std::uint32_t, double> finds;
-            for (const auto& [item, squared] : grid.search(eye))
-                BOOST_TEST_REQUIRE(finds.emplace(item, std::sqrt(squared)).second);
+            const Vec3 viewpoint = anywhere();
+            std::map<std::uint32_t, double> matches;
+            for (const auto& [item, squared] : grid.search(viewpoint))
+                BOOST_TEST_REQUIRE(matches.emplace(item, std::sqrt(squared)).second);
             int wrong = 0;
             for (std::uint32_t item = 0; item < boxes.size(); ++item) {
-                const double gap = distance(boxes[item], eye);
-                wrong += finds.contains(item) ? std::abs(finds[item] - gap) > 1e-3 || gap > radius + 1e-3
-                                              : gap < radius - 1e-3;
+                const double gap = distance(boxes[item], viewpoint);
+                wrong += matches.contains(item) ? std::abs(matches[item] - gap) > 1e-3 || gap > radius + 1e-3
+                                                : gap < radius - 1e-3;
             }
             BOOST_TEST_REQUIRE(wrong == 0);
-            found += finds.size();
+            found += matches.size();
         }
     }
     BOOST_TEST(found > 5000U);

@@ -130,10 +130,10 @@ BOOST_AUTO_TEST_CASE(events_and_acknowledgements_ride_with_the_snapshot) {
 }
 
 BOOST_AUTO_TEST_CASE(bad_packets_are_counted_and_refused_and_the_player_goes_on) {
-    v1::ClientPacket boast;
-    boast.mutable_header()->set_sequence(9);
-    boast.mutable_header()->set_ack(1000);
-    room.receive(id, boast.SerializeAsString(), now);
+    v1::ClientPacket false_ack;
+    false_ack.mutable_header()->set_sequence(9);
+    false_ack.mutable_header()->set_ack(1000);
+    room.receive(id, false_ack.SerializeAsString(), now);
     room.receive(id, "\x0a\x7f", now);
     room.receive(id, packet.SerializeAsString(), now);
     frame(1, R"({"join":{}})");
@@ -168,9 +168,9 @@ BOOST_AUTO_TEST_CASE(damaged_packets_never_stop_the_world) {
 
 BOOST_AUTO_TEST_CASE(a_client_that_acknowledges_nothing_is_let_go) {
     for (std::uint64_t second = 2; second < 15; ++second) {
-        v1::ClientPacket deaf;
-        deaf.mutable_header()->set_sequence(second);
-        room.receive(id, deaf.SerializeAsString(), now);
+        v1::ClientPacket without_acks;
+        without_acks.mutable_header()->set_sequence(second);
+        room.receive(id, without_acks.SerializeAsString(), now);
         run(60);
     }
     BOOST_TEST(last.goodbye().reason() == v1::Goodbye::TOO_SLOW);

@@ -16,22 +16,22 @@ std::string spinner_toml(std::string_view name, std::string_view position) {
     return entity_toml(name, "crate", "[1, 1, 1]", position, "spin = [0, 2, 0]");
 }
 
-// How often in two seconds the guest sees each of these turn, and then how many snapshots it gets.
-std::vector<int> updates_of(VirtualNetwork& network, TestClient& guest, const std::vector<std::string>& names) {
+// How often in two seconds the player sees each of these turn, and then how many snapshots it gets.
+std::vector<int> updates_of(VirtualNetwork& network, TestClient& player, const std::vector<std::string>& names) {
     std::vector<std::set<double>> turns(names.size());
-    guest.after_update = [&] {
+    player.after_update = [&] {
         for (std::size_t index = 0; index < names.size(); ++index) {
-            const auto seen = guest.client->latest(static_cast<std::uint32_t>(network.entity(names[index]).id));
+            const auto seen = player.client->latest(static_cast<std::uint32_t>(network.entity(names[index]).id));
             if (seen) turns[index].insert(seen->pose.rotation.y + 3 * seen->pose.rotation.w);
         }
     };
-    const std::uint64_t before = guest.client->stats().snapshots;
+    const std::uint64_t before = player.client->stats().snapshots;
     network.run(2);
-    guest.after_update = nullptr;
+    player.after_update = nullptr;
     std::vector<int> counts;
     counts.reserve(turns.size() + 1);
     for (const std::set<double>& seen : turns) counts.push_back(static_cast<int>(seen.size()) - 1);
-    counts.push_back(static_cast<int>(guest.client->stats().snapshots - before));
+    counts.push_back(static_cast<int>(player.client->stats().snapshots - before));
     return counts;
 }
 
@@ -45,24 +45,24 @@ BOOST_AUTO_TEST_CASE(an_overloaded_room_sheds_far_detail_first_and_takes_it_back
     VirtualNetwork network(
         world_from("gravity = 0\n" + spinner_toml("near", "[5, 0, 0]") + spinner_toml("far", "[99, 0, 0]")));
     TestClient& ada = network.add("ada");
-    const auto bear = [&](double load, double seconds) {
+    const auto run_under_load = [&](double load, double seconds) {
         network.room.set_load(load);
         network.run(seconds);
         network.room.set_load(0.85);
     };
-    bear(0.8, 1);
+    run_under_load(0.8, 1);
     BOOST_TEST(about(updates_of(network, ada, {"near", "far"}), {40, 40, 40}));
     BOOST_TEST(network.room.counters().shed_snapshots == 0U);
 
-    bear(1.1, 0.3);
+    run_under_load(1.1, 0.3);
     BOOST_TEST(about(updates_of(network, ada, {"near", "far"}), {40, 20, 40}));
     BOOST_TEST(network.room.counters().shed_snapshots >= 40U);
 
-    bear(1.1, 5);
+    run_under_load(1.1, 5);
     BOOST_TEST(about(updates_of(network, ada, {"near", "far"}), {5, 2, 10}));
     BOOST_TEST(ada.client->stats().resumes == 0U);
 
-    bear(0.3, 9);
+    run_under_load(0.3, 9);
     const std::uint64_t shed = network.room.counters().shed_snapshots;
     BOOST_TEST(about(updates_of(network, ada, {"near", "far"}), {40, 40, 40}));
     BOOST_TEST(network.room.counters().shed_snapshots == shed);
@@ -94,20 +94,20 @@ BOOST_AUTO_TEST_CASE(a_large_room_spreads_its_snapshots_over_the_ticks_and_each_
     for (int index = 0; index < 140; ++index)
         toml += spawn_toml(fmt::format("[{}, 0, {}]", index % 14 * 8 - 56, index / 14 * -8));
     VirtualNetwork network(world_from(toml));
-    std::vector<TestClient*> guests;
+    std::vector<TestClient*> players;
     for (int index = 0; index < 140; ++index) {
-        guests.push_back(&network.add(fmt::format("guest-{}", index)));
-        guests.back()->frame_rate = index < 134 ? 10 : 250;
+        players.push_back(&network.add(fmt::format("guest-{}", index)));
+        players.back()->frame_rate = index < 134 ? 10 : 250;
     }
     network.run(1);
     std::set<Tick> phases;
-    for (TestClient* guest : std::span(guests).subspan(134)) {
-        guest->client->steer({0, -1});
-        const std::uint64_t before = guest->client->stats().snapshots;
+    for (TestClient* player : std::span(players).subspan(134)) {
+        player->client->steer({0, -1});
+        const std::uint64_t before = player->client->stats().snapshots;
         network.run(0.25);
-        BOOST_TEST(guest->client->stats().snapshots - before == 5U);
-        phases.insert(guest->client->stats().snapshot_tick % 3);
-        BOOST_TEST(network.run_until([&] { return matches_server(*guest, network.world()); }, 0.5));
+        BOOST_TEST(player->client->stats().snapshots - before == 5U);
+        phases.insert(player->client->stats().snapshot_tick % 3);
+        BOOST_TEST(network.run_until([&] { return matches_server(*player, network.world()); }, 0.5));
     }
     BOOST_TEST((phases == std::set<Tick>{1, 2}));
 }

@@ -47,7 +47,7 @@ BOOST_AUTO_TEST_CASE(a_name_that_waits_for_a_resume_says_for_how_long) {
     BOOST_TEST(refusal.detail() == "the name \"ada\" is taken; a player who has dropped may resume for another 20 s");
 }
 
-BOOST_AUTO_TEST_CASE(a_mistake_before_the_join_can_be_mended) {
+BOOST_AUTO_TEST_CASE(a_mistake_before_the_join_can_be_corrected) {
     JsonClient& peer = connect(R"({"steer":{"y":1}})");
     send_json(peer, R"({"join":{"name":"a\u001b[2J"}})");
     send_json(peer, fmt::format(R"({{"join":{{"name":"{:x<65}"}}}})", ""));
@@ -118,15 +118,15 @@ BOOST_AUTO_TEST_CASE(a_resume_brings_the_seat_and_the_missed_events) {
 }
 
 BOOST_AUTO_TEST_CASE(a_resume_says_how_many_notices_it_cannot_bring) {
-    JsonRoom scene("[limits]\ntile_query = { rate = 1000, burst = 1000 }\n" + ground_toml() + ladder_toml());
-    JsonClient& ada = scene.join("ada");
-    scene.send_json(ada, R"({"tile_query":{"layer":"wall","shape":{"type":"circle","radius":500}}})", 40);
-    const JsonClient& again = scene.connect(resume_of(ada, R"(,"notices_received":2)"));
+    JsonRoom fixture("[limits]\ntile_query = { rate = 1000, burst = 1000 }\n" + ground_toml() + ladder_toml());
+    JsonClient& ada = fixture.join("ada");
+    fixture.send_json(ada, R"({"tile_query":{"layer":"wall","shape":{"type":"circle","radius":500}}})", 40);
+    const JsonClient& again = fixture.connect(resume_of(ada, R"(,"notices_received":2)"));
     const std::uint64_t lost = again.welcome().notices_lost();
     BOOST_TEST(lost > 0U);
     BOOST_TEST(2 + lost + again.all(&Message::tile_answer).size() == 40U);
-    BOOST_TEST(scene.room.counters().lost_notices == lost);
-    BOOST_TEST(scene.connect(resume_of(ada, R"(,"notices_received":39)")).welcome().notices_lost() == 0U);
+    BOOST_TEST(fixture.room.counters().lost_notices == lost);
+    BOOST_TEST(fixture.connect(resume_of(ada, R"(,"notices_received":39)")).welcome().notices_lost() == 0U);
 }
 
 BOOST_AUTO_TEST_CASE(a_pause_of_the_server_counts_against_nobody) {

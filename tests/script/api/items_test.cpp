@@ -114,14 +114,14 @@ BOOST_AUTO_TEST_CASE(a_scripted_platform_carries_players_and_crates) {
     BOOST_TEST(distance(inverse(deck) * fixture.position("cargo"), {-5, 0.75, 0}) < 0.02);
 }
 
-BOOST_AUTO_TEST_CASE(turning_a_mover_leaves_it_its_velocity) {
+BOOST_AUTO_TEST_CASE(turning_a_moving_entity_keeps_its_velocity) {
     ScriptFixture fixture(mob_toml("actor", "[0, 0, 0]", "velocity = [2, 0, 0]\n" + js(R"(story({
         0() { $.setRotation(Quaternion.euler(0, 40, 0)); },
         60() { near($.getPosition(), [2, 0, 0]); near($.getRotation().createEulerAngles().y, 40); } });)")));
     fixture.play();
 }
 
-BOOST_AUTO_TEST_CASE(a_collision_is_told_once_with_what_was_hit) {
+BOOST_AUTO_TEST_CASE(a_collision_is_reported_once_with_what_was_hit) {
     play_as_crate(R"(
         const hits = [];
         $.onCollide((collision) => hits.push(collision));
@@ -225,8 +225,8 @@ BOOST_AUTO_TEST_CASE(sends_and_operations_are_limited_with_named_errors) {
     BOOST_TEST(crowd.printed_text() == "sent; full");
 }
 
-BOOST_AUTO_TEST_CASE(on_receive_hears_only_whom_it_asks_for) {
-    const auto heard_with = [](std::string_view option) {
+BOOST_AUTO_TEST_CASE(on_receive_gets_only_the_senders_it_asks_for) {
+    const auto received_with = [](std::string_view option) {
         ScriptFixture fixture(mob_toml("actor", "[0, 0, 0]",
                                        js(fmt::format(R"(
             $.onReceive((type, arg, sender) => $.log(sender.type){});
@@ -236,9 +236,9 @@ BOOST_AUTO_TEST_CASE(on_receive_hears_only_whom_it_asks_for) {
         fixture.run(2);
         return fixture.printed_text();
     };
-    BOOST_TEST(heard_with("") == "item");
-    BOOST_TEST(heard_with(", { player: true }") == "player; item");
-    BOOST_TEST(heard_with(", { player: true, item: false }") == "player");
+    BOOST_TEST(received_with("") == "item");
+    BOOST_TEST(received_with(", { player: true }") == "player; item");
+    BOOST_TEST(received_with(", { player: true, item: false }") == "player");
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -60,7 +60,7 @@ BOOST_AUTO_TEST_CASE(a_player_who_has_left_is_safe_to_use) {
     BOOST_TEST(fixture.printed_text() == "ada false; the end");
 }
 
-BOOST_AUTO_TEST_CASE(a_vehicle_hears_its_pilot_and_no_passenger) {
+BOOST_AUTO_TEST_CASE(a_vehicle_gets_events_from_its_pilot_and_no_passenger) {
     ScriptFixture fixture(ground_toml() + cart_toml());
     const JsonClient& ada = fixture.join("ada");
     const JsonClient& bob = fixture.join("bob");
@@ -78,7 +78,7 @@ BOOST_AUTO_TEST_CASE(a_vehicle_hears_its_pilot_and_no_passenger) {
     BOOST_TEST(fixture.printed_text() == "steer (0.000, 0.000) ada; axis 0; ride false ada undefined");
 }
 
-BOOST_AUTO_TEST_CASE(after_a_reload_scripts_hear_the_players_leave_and_come_back) {
+BOOST_AUTO_TEST_CASE(after_a_reload_scripts_see_the_players_leave_and_come_back) {
     const std::string world =
         js("helipad.onJoin((player) => $.log('join', player.userId));") + ground_toml() + cart_toml();
     ScriptFixture fixture(world);

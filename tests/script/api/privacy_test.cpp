@@ -20,7 +20,7 @@ std::string for_ada(const std::string& more = "") {
 
 BOOST_AUTO_TEST_SUITE(privacy)
 
-BOOST_AUTO_TEST_CASE(settings_lie_over_data_and_reach_no_client) {
+BOOST_AUTO_TEST_CASE(settings_override_data_and_reach_no_client) {
     const std::string keys = "data = { hint = 'shown', code = 'decoy' }\nsettings = { code = 'sesame' }\n";
     const std::string tell = "$.log(helipad.settings.hint, helipad.settings.code);";
     ScriptFixture fixture(

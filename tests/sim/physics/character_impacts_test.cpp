@@ -6,7 +6,7 @@ namespace helipad::sim {
 
 using namespace scenes;
 
-BOOST_AUTO_TEST_SUITE(impacts)
+BOOST_AUTO_TEST_SUITE(character_impacts)
 
 namespace {
 

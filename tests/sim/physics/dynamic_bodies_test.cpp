@@ -8,7 +8,7 @@ namespace helipad::sim {
 
 using namespace scenes;
 
-BOOST_AUTO_TEST_SUITE(bodies)
+BOOST_AUTO_TEST_SUITE(dynamic_bodies)
 
 BOOST_AUTO_TEST_CASE(a_crate_falls_by_semi_implicit_euler) {
     WorldFixture game(world_of({crate("crate", {9, 100, 0}, {2, 0, 0})}));

@@ -299,7 +299,7 @@ BOOST_AUTO_TEST_CASE(a_spawn_point_deep_in_the_ground_is_not_left_by_its_undersi
     BOOST_TEST(near(WorldFixture(world_of({solid("ground", {200, 200, 200}, {})})).feet(), {0, 100, 0}, 1e-5));
 }
 
-BOOST_AUTO_TEST_CASE(a_walker_whom_a_helicopter_presses_against_a_wall_stays_on_her_side) {
+BOOST_AUTO_TEST_CASE(a_character_whom_a_helicopter_presses_against_a_wall_stays_on_her_side) {
     for (const double thickness : {0.0, 0.3}) {
         for (const double speed : {1.0, 5.0, 40.0}) {
             BOOST_TEST_INFO_SCOPE("a wall of " << thickness << " m at " << speed << " m/s");

@@ -11,7 +11,7 @@ BOOST_AUTO_TEST_SUITE(high_speed)
 namespace {
 
 // Runs `check` with a tick rate, a speed, a crate's size and a share of one tick's travel by which to shift the start.
-void for_each_measure(const auto& check) {
+void for_each_case(const auto& check) {
     for (const int rate : {20, 60, 144}) {
         for (const double speed : {8.0, 15.0, 40.0, 120.0}) {
             for (const double size : {0.1, 0.5, 1.5}) {
@@ -46,7 +46,7 @@ EntityDef platform(Vec3 size, Vec3 position, Vec3 velocity) {
 }  // namespace
 
 BOOST_AUTO_TEST_CASE(a_thin_ram_pushes_a_sleeping_crate_before_it) {
-    for_each_measure([](int rate, double speed, double size, double shift) {
+    for_each_case([](int rate, double speed, double size, double shift) {
         EntityDef ram = platform({0.05, 8, 8}, {-1 - speed - shift, 3, 0}, {speed, 0, 0});
         if (rate == 20)
             ram.shape = mesh_shape(sheet(2, 2, [](double i, double j) { return Vec3{0, 4 * i - 4, 4 * j - 4}; }));
@@ -57,7 +57,7 @@ BOOST_AUTO_TEST_CASE(a_thin_ram_pushes_a_sleeping_crate_before_it) {
 }
 
 BOOST_AUTO_TEST_CASE(a_capsule_that_tumbles_before_a_ram_is_not_run_over) {
-    for_each_measure([](int rate, double speed, double size, double shift) {
+    for_each_case([](int rate, double speed, double size, double shift) {
         EntityDef skittle = crate("skittle", {0, size / 2, 0});
         skittle.shape = {.type = ShapeType::capsule, .radius = size / 3, .height = size};
         WorldFixture game =
@@ -120,7 +120,7 @@ BOOST_AUTO_TEST_CASE(a_ram_gathers_up_a_row_of_crates) {
 
 BOOST_AUTO_TEST_CASE(a_thin_lift_takes_up_a_falling_crate) {
     for (const bool one_way : {false, true}) {
-        for_each_measure([&](int rate, double speed, double size, double shift) {
+        for_each_case([&](int rate, double speed, double size, double shift) {
             EntityDef lift = platform({6, 0.05, 6}, {0, -shift, 0}, {0, speed, 0});
             lift.one_way = one_way;
             WorldFixture game = game_at(rate, {lift, cube("crate", size, {1, 6, 1})});
@@ -131,7 +131,7 @@ BOOST_AUTO_TEST_CASE(a_thin_lift_takes_up_a_falling_crate) {
 }
 
 BOOST_AUTO_TEST_CASE(a_spinning_bar_strikes_a_crate_and_a_character) {
-    for_each_measure([](int rate, double speed, double size, double shift) {
+    for_each_case([](int rate, double speed, double size, double shift) {
         EntityDef bar = platform({12, 4, 0.05}, {0, 1, 0}, {});
         bar.pose.rotation = yaw_rotation(-1 - shift / 4);
         bar.spin = {0, speed / 4, 0};
@@ -144,7 +144,7 @@ BOOST_AUTO_TEST_CASE(a_spinning_bar_strikes_a_crate_and_a_character) {
 }
 
 BOOST_AUTO_TEST_CASE(equal_bodies_that_meet_head_on_stop) {
-    for_each_measure([](int rate, double speed, double size, double shift) {
+    for_each_case([](int rate, double speed, double size, double shift) {
         EntityDef ball = crate("ball", {-3 - shift, 5, 0}, {speed, 0, 0});
         ball.shape = {.type = ShapeType::sphere, .radius = size / 2};
         EntityDef board = crate("board", {3, 5, 0}, {-speed, 0, 0});
@@ -158,7 +158,7 @@ BOOST_AUTO_TEST_CASE(equal_bodies_that_meet_head_on_stop) {
 }
 
 BOOST_AUTO_TEST_CASE(bodies_whose_paths_cross_at_one_moment_collide) {
-    for_each_measure([](int rate, double speed, double size, double shift) {
+    for_each_case([](int rate, double speed, double size, double shift) {
         WorldFixture game = game_at(rate,
                                     {cube("a", size, {-3 - shift, 5, 0}, {speed, 0, 0}),
                                      cube("b", size, {0, 5, -3 - shift - size / 4}, {0, 0, speed})},
@@ -169,7 +169,7 @@ BOOST_AUTO_TEST_CASE(bodies_whose_paths_cross_at_one_moment_collide) {
 }
 
 BOOST_AUTO_TEST_CASE(a_thin_wall_stops_a_crate_that_a_fast_deck_carries) {
-    for_each_measure([](int rate, double speed, double size, double shift) {
+    for_each_case([](int rate, double speed, double size, double shift) {
         WorldFixture game = game_at(rate, {ground(), platform({16, 0.5, 16}, {-speed - shift, 0, 0}, {speed, 0, 0}),
                                            solid("wall", {0.05, 90, 90}, {1, 0, 0}),
                                            cube("crate", size, {-speed - shift, 0.25 + size / 2, 0}, {speed, 0, 0})});
@@ -189,7 +189,7 @@ BOOST_AUTO_TEST_CASE(a_fast_crate_does_not_trip_on_triangular_tiles) {
     for (const std::string_view pattern : {"#", "T", "V", "/", "#T", "T=P"}) {
         std::string row;
         while (row.size() < 700) row += pattern;
-        for_each_measure([&](int rate, double speed, double size, double shift) {
+        for_each_case([&](int rate, double speed, double size, double shift) {
             BOOST_TEST_INFO_SCOPE(pattern);
             speed += 60;
             const TileLayer layer = side_view({row});
@@ -207,7 +207,7 @@ BOOST_AUTO_TEST_CASE(a_fast_crate_does_not_trip_on_triangular_tiles) {
 }
 
 BOOST_AUTO_TEST_CASE(a_fast_ball_lands_on_triangular_tiles_as_on_whole_ones) {
-    for_each_measure([&](int rate, double speed, double size, double shift) {
+    for_each_case([&](int rate, double speed, double size, double shift) {
         EntityDef ball = crate("ball", {3 + shift, size / 2 + 0.3, 0}, {speed, 0, 0});
         ball.shape = {.type = ShapeType::sphere, .radius = size / 2};
         const auto end_on = [&](char tile) {

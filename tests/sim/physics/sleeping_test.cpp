@@ -87,7 +87,7 @@ BOOST_AUTO_TEST_CASE(a_pilot_flies_a_sleeping_helicopter) {
     BOOST_TEST(game.moved_within(600) > 2);
 }
 
-BOOST_AUTO_TEST_CASE(it_returns_home_from_outside_the_world_and_from_a_long_sleep_elsewhere) {
+BOOST_AUTO_TEST_CASE(it_respawns_from_outside_the_world_and_from_a_long_sleep_elsewhere) {
     SleepFixture lost;
     lost.world.place(lost.body, {0, -2000, 0}, {});
     lost.run(1);
@@ -102,7 +102,7 @@ BOOST_AUTO_TEST_CASE(it_returns_home_from_outside_the_world_and_from_a_long_slee
     BOOST_TEST(near(strayed["sleeper"].pose.position, sleep_position, 0.01));
 }
 
-BOOST_AUTO_TEST_CASE(passing_it_by_changes_no_bit_of_the_world) {
+BOOST_AUTO_TEST_CASE(skipping_a_sleeping_body_changes_no_bit_of_the_world) {
     for (unsigned seed = 0; seed < 12; ++seed) {
         WorldFixture sparing(ram_yard(seed));
         WorldFixture thorough(ram_yard(seed));

@@ -4,7 +4,7 @@ namespace helipad::sim {
 
 using namespace scenes;
 
-BOOST_AUTO_TEST_SUITE(tile_play)
+BOOST_AUTO_TEST_SUITE(tile_collisions)
 
 namespace {
 

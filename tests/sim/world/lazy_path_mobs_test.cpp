@@ -7,7 +7,7 @@ namespace helipad::sim {
 
 using namespace scenes;
 
-BOOST_AUTO_TEST_SUITE(rovers)
+BOOST_AUTO_TEST_SUITE(lazy_path_mobs)
 
 namespace {
 
@@ -46,7 +46,7 @@ std::vector<EntityId> hits_of(WorldFixture& game) {
 
 }  // namespace
 
-BOOST_AUTO_TEST_CASE(mobs_placed_on_demand_hit_and_stand_exactly_as_those_moved_on_every_tick) {
+BOOST_AUTO_TEST_CASE(lazy_mobs_hit_and_stand_exactly_as_those_moved_on_every_tick) {
     std::size_t hits = 0;
     for (const unsigned seed : {1U, 2U, 3U}) {
         WorldFixture lazy(swarm(seed, false)), eager(swarm(seed, true));
@@ -76,7 +76,7 @@ BOOST_AUTO_TEST_CASE(an_entity_faces_the_way_of_a_mob_that_nothing_else_asks_for
     BOOST_TEST(near(game["vane"].pose.rotation * forward_axis, -right_axis, 1e-6));
 }
 
-BOOST_AUTO_TEST_CASE(a_survey_holds_every_entity_within_bounds_that_are_rough_but_close) {
+BOOST_AUTO_TEST_CASE(collected_bounds_hold_every_entity_and_are_rough_but_close) {
     World world(swarm(4, false));
     std::vector<EntityBounds> all;
     int rough = 0;
@@ -84,11 +84,11 @@ BOOST_AUTO_TEST_CASE(a_survey_holds_every_entity_within_bounds_that_are_rough_bu
         world.step();
         world.collect_bounds(all);
         BOOST_TEST_REQUIRE(all.size() == 61U);
-        for (const EntityBounds& seen : all) {
-            const Bounds real = world.find(seen.id)->bounds;
-            BOOST_TEST_REQUIRE(distance(seen.bounds, real.min) + distance(seen.bounds, real.max) == 0);
-            BOOST_TEST_REQUIRE(distance(real, seen.bounds.max) < 8);
-            rough += seen.bounds.max != real.max ? 1 : 0;
+        for (const EntityBounds& collected : all) {
+            const Bounds real = world.find(collected.id)->bounds;
+            BOOST_TEST_REQUIRE(distance(collected.bounds, real.min) + distance(collected.bounds, real.max) == 0);
+            BOOST_TEST_REQUIRE(distance(real, collected.bounds.max) < 8);
+            rough += collected.bounds.max != real.max ? 1 : 0;
         }
     }
     BOOST_TEST(rough > 300 * 20);

@@ -73,7 +73,7 @@ BOOST_AUTO_TEST_CASE(all_that_enters_a_restored_game_is_replayed_without_the_fil
     const std::string bytes = finish();
     for (const char* file : {"world.toml", "game.js", "data"}) std::filesystem::remove_all(files.path(file));
     check_replay(bytes);
-    const storage::Replay::ReplayResult result = ReplayRun(bytes).result;
+    const storage::Replay::Result result = ReplayRun(bytes).result;
     BOOST_TEST((result.first_tick == 60 && result.last_tick == 182 && result.hashes_checked == 124U));
 }
 
@@ -196,9 +196,9 @@ BOOST_AUTO_TEST_CASE(the_first_tick_that_differs_is_named) {
                          })
             .result;
     };
-    const storage::Replay::ReplayResult body = nudged("barrel");
+    const storage::Replay::Result body = nudged("barrel");
     BOOST_TEST((body.first_mismatch == 71 && body.last_match == 70));
-    const storage::Replay::ReplayResult mob = nudged("guard");  // only the full hash sees it
+    const storage::Replay::Result mob = nudged("guard");  // only the full hash sees it
     BOOST_TEST((mob.first_mismatch == 120 && mob.last_match == 60));
 }
 
@@ -227,7 +227,7 @@ BOOST_AUTO_TEST_CASE(one_that_is_cut_at_any_byte_replays_up_to_the_cut) {
     std::vector<Tick> reached;
     for (std::size_t size = 0; size < bytes.size(); ++size) {
         const std::string refusal = input_error_of([&] {
-            const storage::Replay::ReplayResult result = ReplayRun(bytes.substr(0, size)).result;
+            const storage::Replay::Result result = ReplayRun(bytes.substr(0, size)).result;
             BOOST_TEST((result.truncated && !result.first_mismatch));
             if (reached.empty() || reached.back() != result.last_tick) reached.push_back(result.last_tick);
         });

@@ -6,7 +6,7 @@
 
 namespace helipad::testing {
 
-BOOST_FIXTURE_TEST_SUITE(a_changed_world, PersistenceFixture)
+BOOST_FIXTURE_TEST_SUITE(changed_world, PersistenceFixture)
 
 BOOST_AUTO_TEST_CASE(entities_are_matched_by_name_and_the_file_wins_where_it_differs) {
     play();

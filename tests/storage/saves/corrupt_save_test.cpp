@@ -13,7 +13,7 @@ using google::protobuf::FieldDescriptor;
 using google::protobuf::Message;
 
 struct SaveFileFixture : PersistenceFixture {
-    SaveFileFixture() { BOOST_TEST_REQUIRE(valid_save.ParseFromString(storage::payload_of_save(bytes))); }
+    SaveFileFixture() { BOOST_TEST_REQUIRE(valid_save.ParseFromString(storage::save_payload(bytes))); }
 
     // What is wrong with it; if nothing, its game must run.
     std::string restore_error(const std::string& file) const {

@@ -27,7 +27,7 @@ std::string names_of(const std::vector<storage::DataFolder::SavedRoom>& rooms) {
 
 }  // namespace
 
-BOOST_FIXTURE_TEST_SUITE(the_data_folder, PersistenceFixture)
+BOOST_FIXTURE_TEST_SUITE(data_folder, PersistenceFixture)
 
 BOOST_AUTO_TEST_CASE(the_timer_saves_only_what_is_new_and_three_generations_stay) {
     start();
@@ -103,7 +103,7 @@ BOOST_AUTO_TEST_CASE(a_later_format_stops_the_start_but_a_damaged_version_does_n
     std::string bytes = files.read(saves().back());
     const storage::FileKind later{storage::save_kind.magic, "save", 2};
     std::string from_the_future = file_header(later);
-    append_block(from_the_future, later, storage::payload_of_save(bytes));
+    append_block(from_the_future, later, storage::save_payload(bytes));
     files.write(saves().back(), from_the_future);
     BOOST_TEST(contains(input_error_of([&] { start(); }), "format version 2"));
     bytes[8] = 2;

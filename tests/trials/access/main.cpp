@@ -85,10 +85,10 @@ public:
     }
 
     WebSocketClient admits(const std::string& what, const Json& join) {
-        WebSocketClient guest = try_join(join);
-        expect(guest.outcome() == "welcome", fmt::format("{} got {}", what, guest.outcome()));
-        score.admitted += guest.outcome() == "welcome" ? 1 : 0;
-        return guest;
+        WebSocketClient client = try_join(join);
+        expect(client.outcome() == "welcome", fmt::format("{} got {}", what, client.outcome()));
+        score.admitted += client.outcome() == "welcome" ? 1 : 0;
+        return client;
     }
 
     void expect_no_change() const { expect(state() == before_, "refused calls changed nothing, but now: " + state()); }
@@ -144,11 +144,11 @@ void try_bad_tokens(TargetServer& target, const Keys& keys, const std::string& a
     }
     target.refuses("a token for another room", {{"token", good}, {"room", "other"}});
     target.refuses("a token for one room, to make another", {{"token", good}, {"create", ""}});
-    for (const Json& wish :
+    for (const Json& request :
          {Json{{"name", "eve"}}, Json{{"spectate", true}}, Json{{"create", ""}}, Json{{"room", "other"}}}) {
-        Json join = wish;
+        Json join = request;
         join["resume"] = std::string(32, '0');
-        target.refuses("a false resume with " + wish.dump(), join, "RESUME_FAILED");
+        target.refuses("a false resume with " + request.dump(), join, "RESUME_FAILED");
     }
 }
 

@@ -63,7 +63,7 @@ struct CrashFixture {
     }
     [[nodiscard]] fs::path save_folder() const { return fs::path(data) / "rooms" / "vaults"; }
     // Oldest first.
-    [[nodiscard]] std::vector<std::string> ending(std::string_view extension) const {
+    [[nodiscard]] std::vector<std::string> files_ending_in(std::string_view extension) const {
         std::vector<std::string> found;
         if (!fs::exists(save_folder())) return found;
         for (const auto& entry : fs::directory_iterator(save_folder()))
@@ -102,7 +102,7 @@ struct RunningGame {
 
 void leave_saves(const CrashFixture& fixture) {
     RunningGame session(fixture.command());
-    require(eventually([&] { return fixture.ending(".save").size() >= 2; }), "the timer saves nothing");
+    require(eventually([&] { return fixture.files_ending_in(".save").size() >= 2; }), "the timer saves nothing");
     require(session.stop(SIGTERM) == 0, "the server did not stop cleanly", session.server.errors());
 }
 
@@ -122,21 +122,21 @@ void kill_while_saving(int wanted, bool quick) {
     int kills = 0;
     int within_a_write = 0;
     for (; within_a_write < wanted && kills < (quick ? wanted : 5 * wanted); ++kills) {
-        const std::string newest = fixture.ending(".save").back();
+        const std::string newest = fixture.files_ending_in(".save").back();
         RunningGame session(fixture.command());
         session.expect("restored from " + newest);
         require(!session.logged("skipped"), "a kill has left a bad save", session.server.errors());
         if (kills % 4 == 0)
-            require(eventually([&] { return fixture.ending(".save").back() != newest; }), "it saves no more");
+            require(eventually([&] { return fixture.files_ending_in(".save").back() != newest; }), "it saves no more");
         await_new_file(fixture.save_folder());
         std::this_thread::sleep_for(std::chrono::microseconds(random() % 3000));
         session.stop(SIGKILL);
-        within_a_write += fixture.ending(".tmp").empty() ? 0 : 1;
+        within_a_write += fixture.files_ending_in(".tmp").empty() ? 0 : 1;
     }
-    const std::string newest = fixture.ending(".save").back();
+    const std::string newest = fixture.files_ending_in(".save").back();
     RunningGame last(fixture.command());
     last.expect("restored from " + newest);
-    require(last.stop(SIGTERM) == 0 && fixture.ending(".tmp").empty(), "a temporary file is left over");
+    require(last.stop(SIGTERM) == 0 && fixture.files_ending_in(".tmp").empty(), "a temporary file is left over");
     require(quick || within_a_write == wanted, "too few kills came within a write");
     fmt::print("kill -9: {} kills, {} of them within a write; the newest save opened each time\n", kills,
                within_a_write);
@@ -151,7 +151,7 @@ std::string content_of(const std::string& file) {
 void damage_the_newest() {
     const CrashFixture fixture;
     leave_saves(fixture);
-    const std::vector<std::string> saves = fixture.ending(".save");
+    const std::vector<std::string> saves = fixture.files_ending_in(".save");
     std::fstream(saves.back(), std::ios::in | std::ios::out | std::ios::binary).seekp(1'000'000).put('y');
     const std::string damaged = content_of(saves.back());
     RunningGame session(fixture.command());
@@ -160,9 +160,10 @@ void damage_the_newest() {
     require(eventually([&] { return !fs::exists(saves[saves.size() - 2]); }), "old saves are never deleted");
     require(session.stop(SIGTERM) == 0 && content_of(saves.back()) == damaged, "the bad file was touched");
 
-    for (const std::string& save : fixture.ending(".save")) fs::resize_file(save, 100);
-    const std::vector<std::string> all_bad = fixture.ending(".save");
-    require(Process(fixture.command()).wait() == 2 && fixture.ending(".save") == all_bad, "it started over bad saves");
+    for (const std::string& save : fixture.files_ending_in(".save")) fs::resize_file(save, 100);
+    const std::vector<std::string> all_bad = fixture.files_ending_in(".save");
+    require(Process(fixture.command()).wait() == 2 && fixture.files_ending_in(".save") == all_bad,
+            "it started over bad saves");
     fmt::print(
         "a corrupt newest save: the one before opened, and the bad file is untouched; with only bad ones, exit 2\n");
 }
@@ -170,7 +171,7 @@ void damage_the_newest() {
 // `command` starts a server whose saves all fail. `make_room` ends that.
 void run_out_of_space(const CrashFixture& fixture, const Words& command, std::string_view error,
                       const std::function<void()>& make_room) {
-    const std::vector<std::string> saves = fixture.ending(".save");
+    const std::vector<std::string> saves = fixture.files_ending_in(".save");
     const std::string newest = content_of(saves.back());
     RunningGame starved(command);
     starved.expect(error);
@@ -181,7 +182,8 @@ void run_out_of_space(const CrashFixture& fixture, const Words& command, std::st
     };
     require(eventually(counted), "the metrics show no failed save");
     require(starved.stop(SIGTERM) == 1, "a failed last save is not exit 1", starved.server.errors());
-    require(fixture.ending(".save") == saves && fixture.ending(".tmp").empty() && content_of(saves.back()) == newest,
+    require(fixture.files_ending_in(".save") == saves && fixture.files_ending_in(".tmp").empty() &&
+                content_of(saves.back()) == newest,
             "a failed save has changed the folder");
     make_room();
     RunningGame(fixture.command()).expect("restored from " + saves.back());

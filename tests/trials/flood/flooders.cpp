@@ -68,7 +68,7 @@ struct StalledHandshake {
 // It speaks packets itself, since the client library keeps to the limits.
 class OverLimitClient {
 public:
-    OverLimitClient(const client::Dialer& dial, OverLimitStats& excess) : transport_(dial()), excess_(excess) {
+    OverLimitClient(const client::Dialer& dial, OverLimitStats& stats) : transport_(dial()), stats_(stats) {
         v1::Request join;
         join.mutable_message()->mutable_join();
         channel_.send(join);
@@ -95,7 +95,7 @@ public:
         v1::ClientPacket packet;
         channel_.write_header(packet, protocol::max_packet_bytes, now);
         transport_->send(packet.SerializeAsString(), now);
-        ++excess_.messages;
+        ++stats_.messages;
     }
 
 private:
@@ -108,14 +108,14 @@ private:
         while (const auto item = channel_.next_message()) {
             v1::ServerMessage message;
             if (!message.ParseFromString(item->message)) continue;
-            excess_.joins += message.has_welcome() ? 1 : 0;
-            excess_.refused += message.refusal().count();
+            stats_.joins += message.has_welcome() ? 1 : 0;
+            stats_.refused += message.refusal().count();
         }
     }
 
     std::unique_ptr<client::Transport> transport_;
     protocol::Channel channel_{protocol::max_server_message_bytes};
-    OverLimitStats& excess_;
+    OverLimitStats& stats_;
 };
 
 }  // namespace
@@ -172,13 +172,13 @@ StallStats stall(std::uint16_t port, int held, const std::stop_token& stop) {
 OverLimitStats exceed_limits(std::uint16_t port, int times_over, const std::stop_token& stop) {
     constexpr int allowed_a_second = 60 + 10 + 10;
     const client::Dialer dial = client::udp_dialer({.server = {"127.0.0.1", port}});
-    OverLimitStats excess;
-    std::unique_ptr<OverLimitClient> hog;
+    OverLimitStats over_limit;
+    std::unique_ptr<OverLimitClient> flooder;
     repeat(allowed_a_second * times_over, stop, [&](std::uint64_t turn) {
-        if (!hog || hog->thrown_out()) hog = std::make_unique<OverLimitClient>(dial, excess);
-        hog->act(turn);
+        if (!flooder || flooder->thrown_out()) flooder = std::make_unique<OverLimitClient>(dial, over_limit);
+        flooder->act(turn);
     });
-    return excess;
+    return over_limit;
 }
 
 }  // namespace helipad::testing

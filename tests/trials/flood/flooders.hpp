@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <stop_token>
 
-// Each troubles a port of 127.0.0.1 until it is asked to stop, and returns what it managed.
+// Each floods a port of 127.0.0.1 until it is asked to stop, and returns what it managed.
 namespace helipad::testing {
 
 struct JunkStats {

@@ -97,14 +97,14 @@ HonestPlayers::SnapshotStats HonestPlayers::stats() const {
 
 ProbeResults probe_repeatedly(std::uint16_t port, const std::stop_token& stop) {
     const client::Dialer dial = client::udp_dialer({.server = {"127.0.0.1", port}});
-    ProbeResults callers;
+    ProbeResults probes;
     while (!stop.stop_requested()) {
         std::this_thread::sleep_for(std::chrono::milliseconds(250));
-        attempt(callers.udp_joins, [&] { return join_by_udp(dial); });
-        attempt(callers.websocket_joins, [&] { return join_by_websocket(port); });
-        attempt(callers.health_checks, [&] { return http(port, "GET /healthz").starts_with("HTTP/1.1 200 "); });
+        attempt(probes.udp_joins, [&] { return join_by_udp(dial); });
+        attempt(probes.websocket_joins, [&] { return join_by_websocket(port); });
+        attempt(probes.health_checks, [&] { return http(port, "GET /healthz").starts_with("HTTP/1.1 200 "); });
     }
-    return callers;
+    return probes;
 }
 
 }  // namespace helipad::testing

@@ -26,14 +26,14 @@ constexpr int honest_players = 32;
 constexpr int junk_a_second = 20'000;
 constexpr int stalled = 1000;
 constexpr int times_over_limits = 100;
-constexpr double most_growth_mb = 64;
-constexpr double most_late_growth_mb = 4;
+constexpr double max_growth_mb = 64;
+constexpr double max_late_growth_mb = 4;
 
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__) || __has_feature(address_sanitizer) || \
     __has_feature(thread_sanitizer)
 constexpr bool memory_is_telling = false;
 #else
-constexpr bool memory_is_telling = true;
+constexpr bool can_measure_memory = true;
 #endif
 
 constexpr std::string_view flat_world = R"(
@@ -96,8 +96,8 @@ struct FloodResults {
     double seconds = 0;
     JunkStats junk;
     StallStats stalls;
-    OverLimitStats excess;
-    ProbeResults callers;
+    OverLimitStats over_limit;
+    ProbeResults probes;
     HonestPlayers::SnapshotStats players;
     double shed_snapshots = 0;
     double saves = 0;
@@ -112,39 +112,39 @@ FloodResults flood(Duration duration) {
     FloodedServer server;
     const std::uint16_t port = server.port();
     HonestPlayers players(port, honest_players);
-    FloodResults found{.mb_before = server.megabytes("VmRSS")};
+    FloodResults results{.mb_before = server.megabytes("VmRSS")};
     const double saves_before = server.metric("helipad_saves_total");
 
     const std::stop_source stop;
     const Time began = Clock::now();
     auto junk = std::async(std::launch::async, send_junk, port, junk_a_second, stop.get_token());
     auto stalls = std::async(std::launch::async, stall, port, stalled, stop.get_token());
-    auto excess = std::async(std::launch::async, exceed_limits, port, times_over_limits, stop.get_token());
-    auto callers = std::async(std::launch::async, probe_repeatedly, port, stop.get_token());
+    auto over_limit = std::async(std::launch::async, exceed_limits, port, times_over_limits, stop.get_token());
+    auto probes = std::async(std::launch::async, probe_repeatedly, port, stop.get_token());
     // Whatever is thrown, they are stopped before they are waited for.
     const std::shared_ptr<void> stopper(nullptr, [source = stop](void* /*nothing*/) mutable { source.request_stop(); });
 
     players.play_for(duration / 2);
-    found.mb_halfway = server.megabytes("VmHWM");
+    results.mb_halfway = server.megabytes("VmHWM");
     players.play_for(duration / 2);
-    found.players = players.stats();
-    found.mb_peak = server.megabytes("VmHWM");
-    eventually([&] { return (found.saves = server.metric("helipad_saves_total") - saves_before) > 0; });
-    found.failed_saves = server.metric("helipad_failed_saves_total");
-    found.shed_snapshots = server.metric("helipad_shed_snapshots_total");
+    results.players = players.stats();
+    results.mb_peak = server.megabytes("VmHWM");
+    eventually([&] { return (results.saves = server.metric("helipad_saves_total") - saves_before) > 0; });
+    results.failed_saves = server.metric("helipad_failed_saves_total");
+    results.shed_snapshots = server.metric("helipad_shed_snapshots_total");
 
     std::stop_source(stop).request_stop();
-    found.seconds = to_seconds(Clock::now() - began);
-    found.junk = junk.get();
-    found.stalls = stalls.get();
-    found.excess = excess.get();
-    found.callers = callers.get();
-    found.exit_status = server.stop();
-    return found;
+    results.seconds = to_seconds(Clock::now() - began);
+    results.junk = junk.get();
+    results.stalls = stalls.get();
+    results.over_limit = over_limit.get();
+    results.probes = probes.get();
+    results.exit_status = server.stop();
+    return results;
 }
 
 // Prints the findings. A quick trial leaves out what a slow machine alone could spoil.
-bool report_results(const FloodResults& found, bool quick) {
+bool report_results(const FloodResults& results, bool quick) {
     bool passed = true;
     const auto outcome = [&](bool holds, const std::string& line) {
         fmt::print("{}  {}\n", holds ? "ok    " : "FAILED", line);
@@ -153,43 +153,45 @@ bool report_results(const FloodResults& found, bool quick) {
     const auto reached = [&](std::uint64_t count, double wanted) {
         return static_cast<double>(count) > (quick ? 0 : 0.95 * wanted);
     };
-    const auto a_second = [&](std::uint64_t count) { return static_cast<double>(count) / found.seconds; };
+    const auto a_second = [&](std::uint64_t count) { return static_cast<double>(count) / results.seconds; };
 
-    outcome(reached(found.junk.datagrams, junk_a_second * found.seconds),
-            fmt::format("{:.0f} junk datagrams a second for {:.0f} s", a_second(found.junk.datagrams), found.seconds));
-    outcome(reached(found.stalls.handshakes, stalled) && reached(found.stalls.requests, stalled),
+    outcome(
+        reached(results.junk.datagrams, junk_a_second * results.seconds),
+        fmt::format("{:.0f} junk datagrams a second for {:.0f} s", a_second(results.junk.datagrams), results.seconds));
+    outcome(reached(results.stalls.handshakes, stalled) && reached(results.stalls.requests, stalled),
             fmt::format("{} stalled handshakes and {} half-sent requests, up to {} of each at once",
-                        found.stalls.handshakes, found.stalls.requests, stalled));
-    outcome(found.excess.refused > 0,
+                        results.stalls.handshakes, results.stalls.requests, stalled));
+    outcome(results.over_limit.refused > 0,
             fmt::format("a client sent {:.0f} messages a second, heard of {} refused, and joined {} times",
-                        a_second(found.excess.messages), found.excess.refused, found.excess.joins));
+                        a_second(results.over_limit.messages), results.over_limit.refused, results.over_limit.joins));
 
-    const HonestPlayers::SnapshotStats& players = found.players;
+    const HonestPlayers::SnapshotStats& players = results.players;
     const auto snapshots = static_cast<double>(players.snapshots);
-    const bool kept = quick ? snapshots + found.shed_snapshots >= 0.99 * players.due_by_ticks && snapshots > 0
+    const bool kept = quick ? snapshots + results.shed_snapshots >= 0.99 * players.due_by_ticks && snapshots > 0
                             : snapshots >= 0.99 * players.due_by_clock && players.worst_share >= 0.99;
     outcome(kept && (quick || players.disconnected == 0),
             fmt::format("{} players kept {:.2f}% of their snapshots by the clock and {:.2f}% by ticks, the worst "
                         "{:.2f}%; {} lost their connection",
                         honest_players, 100 * snapshots / players.due_by_clock, 100 * snapshots / players.due_by_ticks,
                         100 * players.worst_share, players.disconnected));
-    for (const auto& [what, attempts] : {std::pair{"joins over UDP", found.callers.udp_joins},
-                                         std::pair{"joins over WebSocket", found.callers.websocket_joins},
-                                         std::pair{"health checks", found.callers.health_checks}}) {
+    for (const auto& [what, attempts] : {std::pair{"joins over UDP", results.probes.udp_joins},
+                                         std::pair{"joins over WebSocket", results.probes.websocket_joins},
+                                         std::pair{"health checks", results.probes.health_checks}}) {
         outcome(attempts.succeeded > 0 && (quick || attempts.succeeded == attempts.made),
                 fmt::format("{} of {} {} succeeded, the slowest in {:.0f} ms", attempts.succeeded, attempts.made, what,
                             1000 * attempts.slowest_seconds));
     }
-    outcome(found.saves > 0 && found.failed_saves == 0 && found.exit_status == 0,
-            fmt::format("{} saves and {} failed; exit status {}", found.saves, found.failed_saves, found.exit_status));
-    const bool bounded = found.mb_peak - found.mb_before < most_growth_mb &&
-                         (quick || found.mb_peak - found.mb_halfway < most_late_growth_mb);
-    outcome(bounded || !memory_is_telling,
-            fmt::format("memory: {:.1f} MB before, a peak of {:.1f} by halfway and {:.1f} by the end", found.mb_before,
-                        found.mb_halfway, found.mb_peak));
-    outcome(found.junk.amplified == 0 && found.junk.bytes_received > 0,
+    outcome(results.saves > 0 && results.failed_saves == 0 && results.exit_status == 0,
+            fmt::format("{} saves and {} failed; exit status {}", results.saves, results.failed_saves,
+                        results.exit_status));
+    const bool bounded = results.mb_peak - results.mb_before < max_growth_mb &&
+                         (quick || results.mb_peak - results.mb_halfway < max_late_growth_mb);
+    outcome(bounded || !can_measure_memory,
+            fmt::format("memory: {:.1f} MB before, a peak of {:.1f} by halfway and {:.1f} by the end",
+                        results.mb_before, results.mb_halfway, results.mb_peak));
+    outcome(results.junk.amplified == 0 && results.junk.bytes_received > 0,
             fmt::format("unverified addresses sent {} bytes and were sent {}; {} times one had been sent more",
-                        found.junk.bytes_sent, found.junk.bytes_received, found.junk.amplified));
+                        results.junk.bytes_sent, results.junk.bytes_received, results.junk.amplified));
     return passed;
 }
 

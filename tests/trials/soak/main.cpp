@@ -72,9 +72,9 @@ public:
     explicit RandomPlayers(SoakRoom& soak_room) : soak_room_(soak_room) {}
 
     void act() {
-        constexpr std::size_t most_guests = 4;
+        constexpr std::size_t max_players = 4;
         constexpr unsigned names = 20;
-        if (soak_room_.clients.size() < most_guests && one_in(8)) {
+        if (soak_room_.clients.size() < max_players && one_in(8)) {
             soak_room_.join(fmt::format("player {}", random_() % names));
             ++joins;
         }
@@ -99,16 +99,16 @@ private:
     }
 
     void play(const SoakClient& client) {
-        static constexpr std::array deeds{R"({"jump":{}})",   R"({"ride":{}})",    R"({"dismount":{}})",
-                                          R"({"grab":{}})",   R"({"release":{}})", R"({"send_to":{"type":"sow"}})",
-                                          R"({"nonsense":1})"};
+        static constexpr std::array actions{R"({"jump":{}})",   R"({"ride":{}})",    R"({"dismount":{}})",
+                                            R"({"grab":{}})",   R"({"release":{}})", R"({"send_to":{"type":"sow"}})",
+                                            R"({"nonsense":1})"};
         const auto say = [&](std::string_view text) { soak_room_.room.receive(client.id, text, soak_room_.now); };
         const auto axis = [&] { return static_cast<double>(random_() % 201) / 100 - 1; };
         if (one_in(2)) {
             const double x = axis();
             say(fmt::format(R"({{"steer":{{"x":{},"y":{}}}}})", x, axis()));
         }
-        if (one_in(3)) say(deeds.at(random_() % deeds.size()));
+        if (one_in(3)) say(actions.at(random_() % actions.size()));
         if (one_in(100)) say(R"({"send_to":{"type":"order"}})");
         if (one_in(200)) say(R"({"send_to":{"type":"reroute"}})");
     }
@@ -140,10 +140,10 @@ void replay_the_day(const std::filesystem::path& recording, const sim::World& wo
     storage::Replay replay(recording, {});
     const auto game = replay.start();
     while (replay.apply_next_tick(*game, std::bind_front(&room::Game::reload, game.get()))) game->step();
-    const storage::Replay::ReplayResult verdict = replay.result();
-    require(!verdict.first_mismatch, fmt::format("the replay differs at tick {}", verdict.first_mismatch.value_or(0)));
-    require(!verdict.truncated && game->world().hash() == world.hash(), "the replay ends elsewhere");
-    fmt::print("replay: {} hashes match, in a recording of {} KiB\n", verdict.hashes_checked,
+    const storage::Replay::Result result = replay.result();
+    require(!result.first_mismatch, fmt::format("the replay differs at tick {}", result.first_mismatch.value_or(0)));
+    require(!result.truncated && game->world().hash() == world.hash(), "the replay ends elsewhere");
+    fmt::print("replay: {} hashes match, in a recording of {} KiB\n", result.hashes_checked,
                std::filesystem::file_size(recording) >> 10U);
 }
 
@@ -151,30 +151,31 @@ void run_a_day(int seconds, std::size_t most_growth_kib) {
     constexpr int parts = 24;
     const TempFolder files;
     storage::DataFolder data(files.path("data"), {});
-    std::string complaint;
-    storage::RoomPersistence keeper({.data = &data,
-                                     .room = {"soak", "soak"},
-                                     .record_folder = files.path("recordings"),
-                                     .script_log = [&](script::Severity, std::string_view line) { complaint = line; }});
+    std::string last_log_line;
+    storage::RoomPersistence persistence(
+        {.data = &data,
+         .room = {"soak", "soak"},
+         .record_folder = files.path("recordings"),
+         .script_log = [&](script::Severity, std::string_view line) { last_log_line = line; }});
     const formats::LoadedWorld world = storage::CopyingDiskFiles(HELIPAD_SOAK_WORLD).load_world();
-    SoakRoom soak_room(keeper.start(world));
+    SoakRoom soak_room(persistence.start(world));
     RandomPlayers players(soak_room);
     std::vector<std::size_t> least(parts, SIZE_MAX);
     for (int second = 0; second < seconds; ++second) {
         if (second == seconds / parts)
-            soak_room.room.reload(world.def, keeper.prepare_reload(world.def, world), soak_room.now);
+            soak_room.room.reload(world.def, persistence.prepare_reload(world.def, world), soak_room.now);
         players.act();
         soak_room.run_a_second();
-        keeper.update(soak_room.now);
+        persistence.update(soak_room.now);
         std::size_t& part = least[static_cast<std::size_t>(second) * parts / seconds];
         if (second % 5 == 0) part = std::min(part, heap_bytes());
     }
-    keeper.close();
-    require(data.flush() && complaint.empty(), "a save or a script has failed: " + complaint);
+    persistence.close();
+    require(data.flush() && last_log_line.empty(), "a save or a script has failed: " + last_log_line);
     fmt::print("{:.1f} virtual hours: {} ticks, {} joins, {} saves\n", seconds / 3600.0, soak_room.room.world().tick(),
                players.joins, data.stats().saves);
     check_memory_growth(least, most_growth_kib);
-    replay_the_day(keeper.recording_path(), soak_room.room.world());
+    replay_the_day(persistence.recording_path(), soak_room.room.world());
 
     storage::RoomPersistence next({.data = &data, .room = {"soak", "soak"}});
     require(next.start(world)->world().tick() == soak_room.room.world().tick(), "the last save does not open");
@@ -221,9 +222,9 @@ void ride_late(int seconds) {
         riders.push_back({world.find("on the " + name)->id, deck.id});
         soak_room.room.place(riders.back().id, deck.pose * Vec3{3, 0.5, 0}, {});
         const Vec3 at = deck.pose * Vec3{-2, 1, 0};
-        const Vec3 pace = deck.velocity;
+        const Vec3 velocity = deck.velocity;
         const std::string crate = fmt::format(R"({{"kind":"crate","position":[{},{},{}],"velocity":[{},{},{}]}})", at.x,
-                                              at.y, at.z, pace.x, pace.y, pace.z);
+                                              at.y, at.z, velocity.x, velocity.y, velocity.z);
         riders.push_back({soak_room.room.game().spawn(crate).value(), deck.id});
     }
     const auto aboard = [&](const RiderAnchor& rider) {

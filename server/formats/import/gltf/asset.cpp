@@ -11,7 +11,7 @@
 #include "core/base/little_endian.hpp"
 #include "core/base/text_decoding.hpp"
 #include "server/formats/import/gltf/limits.hpp"
-#include "server/formats/import/level/bytes.hpp"
+#include "server/formats/import/level/editor_file.hpp"
 #include "server/formats/import/level/editor_json.hpp"
 
 namespace helipad::formats::gltf {
@@ -66,17 +66,17 @@ std::string GltfAsset::split_glb() {
     constexpr std::size_t chunk_header = 8;
     std::string_view rest = bytes_;
     if (rest.size() >= header && uint32_at(rest, 4) != 2) fail(fmt::format(wrong_version, uint32_at(rest, 4)));
-    if (rest.size() < header || uint32_at(rest, 8) > rest.size()) fail_damaged("the file is cut short");
+    if (rest.size() < header || uint32_at(rest, 8) > rest.size()) fail_invalid("the file is cut short");
     rest = rest.substr(0, std::max<std::size_t>(uint32_at(rest, 8), header)).substr(header);
     std::optional<std::string_view> text;
     while (rest.size() >= chunk_header) {
         const std::size_t size = uint32_at(rest, 0);
-        if (size > rest.size() - chunk_header) fail_damaged("a chunk runs past the end of the file");
+        if (size > rest.size() - chunk_header) fail_invalid("a chunk runs past the end of the file");
         if (!text && rest.substr(4).starts_with("JSON")) text = rest.substr(chunk_header, size);
         if (!binary_chunk_ && rest.substr(4).starts_with("BIN")) binary_chunk_ = rest.substr(chunk_header, size);
         rest.remove_prefix(std::min(rest.size(), chunk_header + (size + 3) / 4 * 4));
     }
-    if (!text) fail_damaged("it has no JSON chunk");
+    if (!text) fail_invalid("it has no JSON chunk");
     return std::string(text->substr(0, text->find_last_not_of('\0') + 1));
 }
 
@@ -91,9 +91,9 @@ void GltfAsset::check_version() const {
 std::size_t GltfAsset::checked_index(std::string_view list, const json& index) const {
     const std::span<const json> items = list_of(root_, list);
     const std::optional<std::size_t> place = as_unsigned(index);
-    if (!place) fail_damaged(fmt::format("an index into \"{}\" is missing, or no whole number", list));
+    if (!place) fail_invalid(fmt::format("an index into \"{}\" is missing, or no whole number", list));
     if (*place >= items.size() || !items[*place].is_object())
-        fail_damaged(fmt::format("{}[{}] is used, but does not exist", list, *place));
+        fail_invalid(fmt::format("{}[{}] is used, but does not exist", list, *place));
     return *place;
 }
 
@@ -103,7 +103,7 @@ const json& GltfAsset::item(std::string_view list, const json& index) const {
 
 std::span<const json> GltfAsset::checked_list(const json& holder, std::string_view key) const {
     const json& value = member(holder, key);
-    if (!value.is_null() && !value.is_array()) fail_damaged(fmt::format("a \"{}\" is no list", key));
+    if (!value.is_null() && !value.is_array()) fail_invalid(fmt::format("a \"{}\" is no list", key));
     return list_of(holder, key);
 }
 
@@ -111,7 +111,7 @@ std::size_t GltfAsset::unsigned_member(const json& holder, std::string_view key,
                                        std::optional<std::size_t> fallback) const {
     const json& value = member(holder, key);
     const std::optional<std::size_t> number = value.is_null() ? fallback : as_unsigned(value);
-    if (!number) fail_damaged(fmt::format("a \"{}\" is missing, or no whole number from 0 to 4000000000", key));
+    if (!number) fail_invalid(fmt::format("a \"{}\" is missing, or no whole number from 0 to 4000000000", key));
     return *number;
 }
 
@@ -119,20 +119,20 @@ std::string_view GltfAsset::view_bytes(const json& view) {
     const std::size_t index = checked_index("buffers", member(view, "buffer"));
     const json& buffer = list_of(root_, "buffers")[index];
     const bool in_chunk = !buffer.contains("uri");
-    if (in_chunk && (index != 0 || !binary_chunk_)) fail_damaged(fmt::format("buffers[{}] has no data", index));
+    if (in_chunk && (index != 0 || !binary_chunk_)) fail_invalid(fmt::format("buffers[{}] has no data", index));
     if (!in_chunk && !buffers_.contains(index)) buffers_[index] = read_buffer(text_of(buffer, "uri"));
     const std::string_view bytes = in_chunk ? *binary_chunk_ : buffers_[index];
     const std::size_t offset = unsigned_member(view, "byteOffset", 0);
     const std::size_t size = unsigned_member(view, "byteLength");
     if (offset + size > bytes.size())
-        fail_damaged(fmt::format("buffers[{}] has {} bytes, but {} are needed", index, bytes.size(), offset + size));
+        fail_invalid(fmt::format("buffers[{}] has {} bytes, but {} are needed", index, bytes.size(), offset + size));
     return bytes.substr(offset, size);
 }
 
 std::string GltfAsset::read_buffer(const std::string& uri) {
     if (uri.starts_with("data:")) {
         std::optional<std::string> bytes = from_base64(std::string_view(uri).substr(uri.find(',') + 1));
-        if (!bytes) fail_damaged("an embedded buffer is not base64");
+        if (!bytes) fail_invalid("an embedded buffer is not base64");
         return std::move(*bytes);
     }
     if (uri.find("://") != std::string::npos)
@@ -153,7 +153,7 @@ void GltfAsset::fail(std::string_view why) const {
     throw InputError(file_, 0, why);
 }
 
-void GltfAsset::fail_damaged(std::string_view fault) const {
+void GltfAsset::fail_invalid(std::string_view fault) const {
     fail(fmt::format("this glTF file is damaged: {}; export it again", fault));
 }
 

@@ -14,9 +14,9 @@
 
 namespace helipad::formats::gltf {
 
-// Null if `holder` is no object, or lacks the key.
+// Null if `holder` is not an object, or lacks the key.
 const nlohmann::json& member(const nlohmann::json& holder, std::string_view key);
-// Empty if it is no text, or no array.
+// Empty if the member is missing or has another type.
 std::string text_of(const nlohmann::json& holder, std::string_view key);
 std::span<const nlohmann::json> list_of(const nlohmann::json& holder, std::string_view key);
 
@@ -42,7 +42,7 @@ public:
 
     [[noreturn]] void fail(std::string_view why) const;
     // For what breaks the specification.
-    [[noreturn]] void fail_damaged(std::string_view fault) const;
+    [[noreturn]] void fail_invalid(std::string_view fault) const;
 
 private:
     std::string split_glb();

@@ -13,7 +13,7 @@
 #include "server/formats/import/gltf/limits.hpp"
 #include "server/formats/import/gltf/meshes.hpp"
 #include "server/formats/import/gltf/nodes.hpp"
-#include "server/formats/import/level/bytes.hpp"
+#include "server/formats/import/level/editor_file.hpp"
 #include "server/formats/import/level/editor_json.hpp"
 #include "server/formats/import/level/keywords.hpp"
 #include "server/sim/physics/convex_hull.hpp"
@@ -79,8 +79,8 @@ public:
     }
 
 private:
-    // For each node that becomes an entity, the nodes whose meshes make it. What moves takes those under it along:
-    // a mesh as its parts, and an empty as its own shape.
+    // For each node that becomes an entity, the nodes whose meshes make it. A moving node takes its descendants with
+    // it: as parts if it has a mesh, and otherwise as its own shape.
     std::map<std::size_t, std::vector<std::size_t>> group_nodes() {
         std::map<std::size_t, std::vector<std::size_t>> bodies;
         for (std::size_t index = 0; index < nodes_.size(); ++index) {
@@ -170,7 +170,7 @@ private:
     }
 
     [[noreturn]] void fail_not_finite(const GltfNode& node) const {
-        asset_.fail_damaged(fmt::format("\"{}\" has a position that is not finite", node.source.place));
+        asset_.fail_invalid(fmt::format("\"{}\" has a position that is not finite", node.source.place));
     }
 
     void skip_shapeless(const GltfNode& node) {

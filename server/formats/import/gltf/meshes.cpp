@@ -72,7 +72,7 @@ std::map<std::size_t, DecodedMesh> read_meshes(GltfAsset& asset, std::span<const
     PrimitiveReader reader(asset);
     for (const auto& [primitive, index] : wanted) {
         const std::optional<Mesh> mesh = reader.read(*primitive);
-        if (!mesh) asset.fail_damaged(fmt::format("meshes[{}] has an index past its vertices", index));
+        if (!mesh) asset.fail_invalid(fmt::format("meshes[{}] has an index past its vertices", index));
         append_transformed(models[index].mesh, *mesh, {});
     }
     return models;

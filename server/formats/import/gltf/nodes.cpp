@@ -57,11 +57,11 @@ private:
             for (const json& index : list_of(node, "children")) is_child[asset_.checked_index("nodes", index)] = true;
         for (std::size_t index = 0; index < is_child.size(); ++index)
             if (!is_child[index]) visit(index, std::nullopt, 1);
-        if (nodes_.empty() && !seen_.empty()) asset_.fail_damaged("its nodes form a cycle");
+        if (nodes_.empty() && !seen_.empty()) asset_.fail_invalid("its nodes form a cycle");
     }
 
     void visit(std::size_t index, std::optional<std::size_t> parent, std::size_t depth) {
-        if (seen_[index]) asset_.fail_damaged(fmt::format("nodes[{}] is in a cycle, or has two parents", index));
+        if (seen_[index]) asset_.fail_invalid(fmt::format("nodes[{}] is in a cycle, or has two parents", index));
         seen_[index] = true;
         if (depth > max_node_depth)
             asset_.fail(fmt::format("its nodes are nested deeper than the limit of {}", max_node_depth));
@@ -94,7 +94,7 @@ private:
         const std::span<const json> given = list_of(node, key);
         const auto is_usable = [](const json& it) { return it.is_number() && std::abs(it.get<double>()) < 1e30; };
         if (given.size() != count || !std::ranges::all_of(given, is_usable))
-            asset_.fail_damaged(fmt::format("the {} of nodes[{}] is not {} finite numbers", key, index, count));
+            asset_.fail_invalid(fmt::format("the {} of nodes[{}] is not {} finite numbers", key, index, count));
         std::ranges::transform(given, result.begin(), [](const json& it) { return it.get<double>(); });
         return result;
     }

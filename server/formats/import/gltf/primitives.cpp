@@ -11,7 +11,7 @@
 
 #include "core/base/little_endian.hpp"
 #include "server/formats/import/gltf/limits.hpp"
-#include "server/formats/import/level/bytes.hpp"
+#include "server/formats/import/level/editor_file.hpp"
 
 namespace helipad::formats::gltf {
 namespace {
@@ -26,7 +26,7 @@ constexpr std::size_t position_size = 3 * sizeof(float);
 
 std::size_t index_size(const GltfAsset& asset, const json& holder) {
     const std::size_t type = asset.unsigned_member(holder, "componentType");
-    if (type != 5121 && type != 5123 && type != 5125) asset.fail_damaged("its indices are not unsigned whole numbers");
+    if (type != 5121 && type != 5123 && type != 5125) asset.fail_invalid("its indices are not unsigned whole numbers");
     return type == 5125 ? 4 : (type - 5119) / 2;
 }
 
@@ -72,7 +72,7 @@ std::array<std::size_t, 3> corners_of(std::size_t triangle, std::size_t mode) {
 
 std::size_t triangle_count(const GltfAsset& asset, const json& primitive) {
     const std::size_t mode = asset.unsigned_member(primitive, "mode", triangle_list);
-    if (mode > triangle_fan) asset.fail_damaged(fmt::format("{} is no mode of a primitive", mode));
+    if (mode > triangle_fan) asset.fail_invalid(fmt::format("{} is no mode of a primitive", mode));
     if (mode < triangle_list || position_index(primitive).is_null()) return 0;
     const json& corners = primitive.contains("indices") ? primitive["indices"] : position_index(primitive);
     const std::size_t count = asset.unsigned_member(asset.item("accessors", corners), "count");
@@ -88,7 +88,7 @@ std::optional<Mesh> PrimitiveReader::read(const json& primitive) {
     const json& accessor = asset_.item("accessors", position_index(primitive));
     if (!accessor.contains("bufferView") && member(primitive, "extensions").contains("KHR_draco_mesh_compression"))
         fail_compressed(asset_, "Draco");
-    if (text_of(accessor, "type") != "VEC3") asset_.fail_damaged("its positions are not VEC3");
+    if (text_of(accessor, "type") != "VEC3") asset_.fail_invalid("its positions are not VEC3");
     if (asset_.unsigned_member(accessor, "componentType") != float_type)
         fail_compressed(asset_, "quantized positions (KHR_mesh_quantization)");
     const std::string positions = read_accessor(accessor, position_size);
@@ -96,7 +96,7 @@ std::optional<Mesh> PrimitiveReader::read(const json& primitive) {
     std::size_t size = 0;
     if (primitive.contains("indices")) {
         const json& index_accessor = asset_.item("accessors", primitive["indices"]);
-        if (text_of(index_accessor, "type") != "SCALAR") asset_.fail_damaged("its indices are not SCALAR");
+        if (text_of(index_accessor, "type") != "SCALAR") asset_.fail_invalid("its indices are not SCALAR");
         size = index_size(asset_, index_accessor);
         indices = read_accessor(index_accessor, size);
     }
@@ -126,7 +126,7 @@ std::optional<Mesh> PrimitiveReader::read(const json& primitive) {
 
 std::string PrimitiveReader::read_accessor(const json& accessor, std::size_t element_size) {
     const std::size_t count = asset_.unsigned_member(accessor, "count");
-    if (count == 0) asset_.fail_damaged("an accessor is empty");
+    if (count == 0) asset_.fail_invalid("an accessor is empty");
     elements_ += count;
     if (elements_ > max_elements)
         asset_.fail(
@@ -141,13 +141,13 @@ std::string PrimitiveReader::read_accessor(const json& accessor, std::size_t ele
 void PrimitiveReader::apply_sparse(const json& sparse, std::string& elements, std::size_t element_size) {
     const std::size_t count = elements.size() / element_size;
     const std::size_t changes = asset_.unsigned_member(sparse, "count");
-    if (changes == 0 || changes > count) asset_.fail_damaged("a sparse accessor has a wrong count");
+    if (changes == 0 || changes > count) asset_.fail_invalid("a sparse accessor has a wrong count");
     const std::size_t size = index_size(asset_, member(sparse, "indices"));
     const std::string indices = read_elements(member(sparse, "indices"), changes, size);
     const std::string values = read_elements(member(sparse, "values"), changes, element_size);
     for (std::size_t i = 0; i < changes; ++i) {
         const std::size_t index = index_at(indices, i, size);
-        if (index >= count) asset_.fail_damaged("a sparse accessor changes an element that it does not have");
+        if (index >= count) asset_.fail_invalid("a sparse accessor changes an element that it does not have");
         elements.replace(index * element_size, element_size, values, i * element_size, element_size);
     }
 }
@@ -162,7 +162,7 @@ std::string PrimitiveReader::read_elements(const json& holder, std::size_t count
     std::size_t stride = asset_.unsigned_member(view, "byteStride", 0);
     if (stride == 0) stride = element_size;
     if (stride < element_size || offset + (count - 1) * stride + element_size > bytes.size())
-        asset_.fail_damaged("an accessor does not fit in its buffer view");
+        asset_.fail_invalid("an accessor does not fit in its buffer view");
     for (std::size_t i = 0; i < count; ++i) bytes.copy(&elements[i * element_size], element_size, offset + i * stride);
     return elements;
 }

@@ -42,7 +42,8 @@ public:
         std::vector<TileMapLayer> layers;
         for (const GodotNode* node : nodes_)
             if (role_of(*node) == NodeRole::tile_map)
-                for (TileMapLayer& layer : read_map(context_, animator_, *node)) layers.push_back(std::move(layer));
+                for (TileMapLayer& layer : read_tile_map(context_, animator_, *node))
+                    layers.push_back(std::move(layer));
         SceneHints hints{.nodes = nodes_, .layers = layers, .is_2d = is_played_in_2d()};
         if (!players_.empty()) {
             hints.player = players_.front();
@@ -51,11 +52,11 @@ public:
         context_.plane = choose_plane(context_, hints);
         set_default_settings(context_, hints);
 
-        for (TileMapLayer& layer : layers) add_map_layer(context_, animator_, std::move(layer));
+        for (TileMapLayer& layer : layers) add_tile_map_layer(context_, animator_, std::move(layer));
         for (const GodotNode* node : nodes_) add(*node);
         add_players();
         if (has_content_in(NodeSpace::two_d)) context_.level.plane = context_.plane;
-        context_.project.depend_on_needed_files();
+        context_.project.report_dependencies();
         return std::move(context_.level);
     }
 

@@ -11,7 +11,7 @@
 
 #include "core/base/input_error.hpp"
 #include "core/base/little_endian.hpp"
-#include "server/formats/import/level/bytes.hpp"
+#include "server/formats/import/level/editor_file.hpp"
 
 namespace helipad::formats {
 namespace {

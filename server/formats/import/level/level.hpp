@@ -6,11 +6,13 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
+#include "core/base/input_error.hpp"
 #include "server/sim/world/world_def.hpp"
 
-// The result of importing an editor's file. It is placed in the world, but not yet checked against the limits of a
+// The result of importing an editor's file. It is in world space, but not yet checked against the limits of a
 // world, and its names need not be unique.
 namespace helipad::formats {
 
@@ -37,6 +39,10 @@ struct SourceLocation {
     std::size_t line = 0;  // 0 where the format has none
     std::string place;     // the node's path from the root, or the groups, layer and object, joined by "/"
 };
+
+[[noreturn]] inline void fail_at(const SourceLocation& source, std::string_view why) {
+    throw InputError(source.file, source.line, (source.place.empty() ? "" : source.place + ": ").append(why));
+}
 
 // Helipad's own keys, as the editor holds them in metadata or properties: a JSON object, or empty for none. A key that
 // the world file does not know for such a thing is the game's own, and ends up in its `data`.

@@ -13,7 +13,7 @@
 #include <zstd_errors.h>
 
 #include "core/base/little_endian.hpp"
-#include "server/formats/import/level/bytes.hpp"
+#include "server/formats/import/level/editor_file.hpp"
 
 namespace helipad::formats::tiled {
 namespace {

@@ -57,9 +57,10 @@ std::filesystem::path ElementReader::path(std::string_view key, const std::files
     std::ranges::replace(written, '\\', '/');
     if (written.find(':') != std::string::npos) return written;
     // The source is the map's folder, then `folder`, and then a name.
-    std::filesystem::path home = source_.file.parent_path();
-    for (auto steps = std::ranges::distance(folder.relative_path()); steps > 0; --steps) home = home.parent_path();
-    return files_->normal_path(files_->resolve(folder, written), home);
+    std::filesystem::path map_folder = source_.file.parent_path();
+    for (auto steps = std::ranges::distance(folder.relative_path()); steps > 0; --steps)
+        map_folder = map_folder.parent_path();
+    return files_->normal_path(files_->resolve(folder, written), map_folder);
 }
 
 double ElementReader::number(std::string_view key, double fallback) const {

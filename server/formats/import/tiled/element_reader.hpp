@@ -31,7 +31,7 @@ public:
     // Null if it is absent.
     [[nodiscard]] const nlohmann::json* find(std::string_view key) const;
     [[nodiscard]] std::string text(std::string_view key, std::string_view fallback = {}) const;
-    // From the map's folder, as is `folder`, which holds this element's file.
+    // The result is relative to the map's folder. So is `folder`, which holds this element's file.
     [[nodiscard]] std::filesystem::path path(std::string_view key, const std::filesystem::path& folder) const;
     [[nodiscard]] double number(std::string_view key, double fallback = 0) const;
     [[nodiscard]] Vec2 vec2(std::string_view x, std::string_view y, Vec2 fallback = {}) const;

@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "server/formats/import/level/bytes.hpp"
+#include "server/formats/import/level/editor_file.hpp"
 #include "server/formats/import/level/editor_json.hpp"
 #include "server/formats/import/level/keywords.hpp"
 #include "server/formats/import/tiled/element_reader.hpp"

@@ -4,16 +4,15 @@
 
 #include <fmt/format.h>
 
-#include "core/base/input_error.hpp"
 #include "server/formats/import/tiled/limits.hpp"
 
 namespace helipad::formats::tiled {
 namespace {
 
-void add_within_limit(std::size_t& spent, std::size_t count, std::size_t limit, std::string_view what,
+void add_within_limit(std::size_t& used, std::size_t count, std::size_t limit, std::string_view what,
                       const SourceLocation& source) {
-    if (count > limit - spent) fail_at(source, fmt::format("the map is past the limit of {} {}", limit, what));
-    spent += count;
+    if (count > limit - used) fail_at(source, fmt::format("the map is past the limit of {} {}", limit, what));
+    used += count;
 }
 
 }  // namespace
@@ -52,10 +51,6 @@ void ImportBudget::count_chunks(std::size_t count, const SourceLocation& source)
 
 void ImportBudget::count_object(const SourceLocation& source) {
     add_within_limit(objects_, 1, max_map_objects, "objects", source);
-}
-
-void fail_at(const SourceLocation& source, std::string_view why) {
-    throw InputError(source.file, source.line, source.place.empty() ? why : fmt::format("{}: {}", source.place, why));
 }
 
 }  // namespace helipad::formats::tiled

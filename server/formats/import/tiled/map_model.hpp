@@ -13,7 +13,7 @@
 
 #include "server/formats/import/level/level.hpp"
 
-// A map as Tiled thinks of it, whichever way it was saved. Lengths are pixels, with y pointing down.
+// Tiled's data model, the same for XML and JSON. Lengths are pixels, with y pointing down.
 namespace helipad::formats::tiled {
 
 // A tile's number in the map, under four bits that flip it.
@@ -114,8 +114,5 @@ struct TiledMap {
     std::vector<std::shared_ptr<const Tileset>> all_tilesets;  // those of templates too
     std::vector<TiledLayer> layers;
 };
-
-// Throws InputError, which names the place.
-[[noreturn]] void fail_at(const SourceLocation& source, std::string_view why);
 
 }  // namespace helipad::formats::tiled

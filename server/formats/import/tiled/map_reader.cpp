@@ -11,7 +11,7 @@
 
 #include <fmt/format.h>
 
-#include "server/formats/import/level/bytes.hpp"
+#include "server/formats/import/level/editor_file.hpp"
 #include "server/formats/import/level/editor_json.hpp"
 #include "server/formats/import/tiled/cell_data.hpp"
 #include "server/formats/import/tiled/element_reader.hpp"

@@ -9,7 +9,7 @@
 #include <fmt/format.h>
 
 #include "core/base/little_endian.hpp"
-#include "server/formats/import/level/bytes.hpp"
+#include "server/formats/import/level/editor_file.hpp"
 #include "server/formats/import/level/editor_json.hpp"
 #include "server/formats/import/level/keywords.hpp"
 
@@ -150,18 +150,18 @@ CollisionFlags CollisionFlags::with_defaults(const CollisionFlags& other) const 
 
 CollisionFlags take_collision_flags(Properties& properties, const std::string& class_name) {
     CollisionFlags flags;
-    const auto trait_named = [&](const std::string& word) -> std::optional<bool>* {
+    const auto flag_named = [&](const std::string& word) -> std::optional<bool>* {
         if (word == "solid" || word == "collides") return &flags.solid;
         if (word == "oneway") return &flags.one_way;
         return word == "climbable" ? &flags.climbable : nullptr;
     };
     const std::string class_word = normalized_word(class_name);
-    if (auto* trait = trait_named(class_word == "ladder" ? "climbable" : class_word)) *trait = true;
+    if (auto* flag = flag_named(class_word == "ladder" ? "climbable" : class_word)) *flag = true;
     for (auto property = properties.begin(); property != properties.end();) {
-        std::optional<bool>* trait = trait_named(normalized_word(property.key()));
-        const std::optional<bool> truth = trait == nullptr ? std::nullopt : as_boolean(*property);
-        if (truth) *trait = truth;
-        property = truth ? properties.erase(property) : std::next(property);
+        std::optional<bool>* flag = flag_named(normalized_word(property.key()));
+        const std::optional<bool> flag_value = flag == nullptr ? std::nullopt : as_boolean(*property);
+        if (flag_value) *flag = flag_value;
+        property = flag_value ? properties.erase(property) : std::next(property);
     }
     return flags;
 }

@@ -3,9 +3,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "core/base/input_error.hpp"
 #include "core/base/text.hpp"
-#include "server/formats/world_file/parsing/error_text.hpp"
 #include "server/formats/world_file/parsing/limits.hpp"
 
 namespace helipad::formats {
@@ -29,10 +27,6 @@ nlohmann::json parse_json_keys(const SourceLocation& source, std::string_view js
     if (!keys.is_object()) fail_at(source, R"(must be a JSON object, such as {"kind": "crate"})");
     if (nests_deeper(keys, max_nesting)) fail_at(source, fmt::format("nests past the limit of {}", max_nesting));
     return keys;
-}
-
-void fail_at(const SourceLocation& source, std::string_view why) {
-    throw InputError(source.file, source.line, with_prefix(source.place, why));
 }
 
 }  // namespace helipad::formats

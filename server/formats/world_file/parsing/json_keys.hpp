@@ -11,6 +11,4 @@ namespace helipad::formats {
 // A JSON object of world-file keys; empty text has none. Throws InputError.
 nlohmann::json parse_json_keys(const SourceLocation& source, std::string_view json);
 
-[[noreturn]] void fail_at(const SourceLocation& source, std::string_view why);
-
 }  // namespace helipad::formats

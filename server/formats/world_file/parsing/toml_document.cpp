@@ -12,8 +12,8 @@
 #include "server/formats/world_file/parsing/error_text.hpp"
 #include "server/formats/world_file/parsing/json_keys.hpp"
 #include "server/formats/world_file/parsing/limits.hpp"
-#include "server/formats/world_file/parsing/toml_library.hpp"
 #include "server/formats/world_file/parsing/toml_precheck.hpp"
+#include "server/formats/world_file/parsing/tomlplusplus.hpp"
 
 namespace helipad::formats {
 namespace {
@@ -52,7 +52,7 @@ std::string_view word_at(std::string_view line, std::size_t column) {
     return line.substr(0, line.find_first_of(separators));
 }
 
-// How to mend a common slip, from the parser's message and where it stopped. Empty for other errors.
+// How to fix a common mistake, from the parser's message and where it stopped. Empty for other errors.
 std::string fix_for(std::string_view cause, std::string_view line, std::size_t column) {
     const std::string_view word = word_at(line, column);
     const auto mentions = [&](std::string_view words) { return cause.find(words) != std::string_view::npos; };

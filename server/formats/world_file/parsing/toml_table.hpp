@@ -42,7 +42,7 @@ inline constexpr std::array<std::string_view, 24> root_keys{
     "character",       "plane",       "path",           "tile_layer",    "spawn_point",  "entity",
     "spawner",         "template",    "script",         "data",          "import",       "settings"};
 
-// A table that holds none but known keys. Each `read` leaves its target alone if the key is absent.
+// A table that may hold only known keys. Each `read` leaves its target alone if the key is absent.
 class TomlTable {
 public:
     TomlTable(TomlValue value, std::span<const std::string_view> known);

@@ -10,8 +10,8 @@
 #include "core/base/little_endian.hpp"
 #include "server/base/disk_files.hpp"
 #include "server/formats/import/gltf/import.hpp"
-#include "server/formats/import/level/bytes.hpp"
-#include "tests/formats/import/level/support.hpp"
+#include "server/formats/import/level/editor_file.hpp"
+#include "tests/formats/import/level/import_helpers.hpp"
 
 namespace helipad::formats {
 namespace {

@@ -39,7 +39,7 @@ std::string parse_error_of(std::string_view text) {
     return {};
 }
 
-BOOST_AUTO_TEST_SUITE(text_format)
+BOOST_AUTO_TEST_SUITE(text_parser)
 
 BOOST_AUTO_TEST_CASE(every_form_of_value_is_read) {
     const std::vector<FileSection> sections = parsed(every_form);

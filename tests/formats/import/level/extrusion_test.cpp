@@ -5,7 +5,7 @@
 #include <numbers>
 #include <random>
 
-#include "tests/formats/import/level/support.hpp"
+#include "tests/formats/import/level/import_helpers.hpp"
 
 namespace helipad::formats {
 namespace {
@@ -43,7 +43,7 @@ std::vector<Vec2> star(int corners, double least_radius, std::mt19937& random) {
 
 }  // namespace
 
-BOOST_AUTO_TEST_SUITE(flat_shapes)
+BOOST_AUTO_TEST_SUITE(extrusion)
 
 BOOST_AUTO_TEST_CASE(pieces_cover_a_polygon_of_either_winding_exactly_once) {
     std::mt19937 random(1);

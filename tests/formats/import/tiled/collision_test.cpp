@@ -24,7 +24,7 @@ Vec2 landing_pixel(const ImportedLevel& level, Vec2 from) {
 
 }  // namespace
 
-BOOST_AUTO_TEST_SUITE(maps_in_play)
+BOOST_AUTO_TEST_SUITE(tile_collision)
 
 // The tile's cell spans pixels 40 to 56 and 0 to 16, and its collider is at its bottom right, or mirrored at its left.
 BOOST_AUTO_TEST_CASE(an_off_centre_collider_is_hit_where_a_tile_query_finds_its_tile) {

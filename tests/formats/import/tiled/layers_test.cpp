@@ -207,11 +207,11 @@ BOOST_AUTO_TEST_CASE(a_ladder_makes_a_wall_unless_the_map_says_otherwise) {
     BOOST_TEST((side.layers[0].layer.plane.kind == PlaneKind::wall));
     BOOST_TEST(side.plane->pixels_per_meter == 16);
     BOOST_TEST(side.settings.find(R"("plane":"map")") != std::string::npos);
-    const ImportedLevel told = from_text(tmx(R"(<properties><property name="plane" value="Floor"/>
+    const ImportedLevel configured = from_text(tmx(R"(<properties><property name="plane" value="Floor"/>
         <property name="pixels_per_meter" type="int" value="8"/><property name="character.walk_speed" type="int" value="2"/>
         </properties>)" + tiles + row_xml(1, "2")));
-    BOOST_TEST((told.plane->kind == PlaneKind::floor && told.plane->pixels_per_meter == 8));
-    BOOST_TEST(told.settings.find(R"("walk_speed":2)") != std::string::npos);
+    BOOST_TEST((configured.plane->kind == PlaneKind::floor && configured.plane->pixels_per_meter == 8));
+    BOOST_TEST(configured.settings.find(R"("walk_speed":2)") != std::string::npos);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

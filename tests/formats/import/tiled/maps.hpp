@@ -8,7 +8,7 @@
 
 #include "server/base/disk_files.hpp"
 #include "server/formats/import/tiled/import.hpp"
-#include "tests/formats/import/level/support.hpp"
+#include "tests/formats/import/level/import_helpers.hpp"
 
 // Pieces of maps with tiles of 16 pixels.
 namespace helipad::formats {

@@ -58,7 +58,7 @@ public:
           def_(def),
           animated_node_(animator.animated_node(node)),
           to_world_(context.to_world(node)),
-          from_initial_(inverted(to_world_ * animated_node_.transform_at(0))) {}
+          from_initial_(inverse_affine(to_world_ * animated_node_.transform_at(0))) {}
 
     Pose run() {
         std::vector<const AnimatedNode*> moving;
@@ -102,7 +102,7 @@ private:
         rule->h_offset = rule->v_offset = 0;
         for (const AnimatedNode* link = &animated_node_; link != &follower; link = link->parent)
             rule->rotates &= link->turns_with_parent;
-        // Following without pitch is no rule of Helipad's.
+        // Helipad's followers cannot turn without pitching.
         if (rule->rotates && (*follower.node)["rotation_mode"].integer(3) == 1 &&
             path->bounds.max.y - path->bounds.min.y > 1e-3)
             return false;
@@ -180,10 +180,10 @@ private:
             return displacement_at(seconds, spin.has_value()) * resting;
         });
         def_.pose.position = track.keys.front().position;
-        const auto strays = [&](const Track::Keyframe& key) {
+        const auto is_displaced = [&](const Track::Keyframe& key) {
             return distance(key.position, def_.pose.position) > 1e-4;
         };
-        if (std::ranges::any_of(track.keys, strays)) def_.track = std::make_shared<const Track>(track);
+        if (std::ranges::any_of(track.keys, is_displaced)) def_.track = std::make_shared<const Track>(track);
         return {def_.pose.position - resting};
     }
 

@@ -108,11 +108,12 @@ void SceneAnimator::attach_to_remote(AnimatedNode& animated_node, const GodotNod
     animated_node.remote = true;
     animated_node.turns_with_parent = remote["update_rotation"].boolean(true);
     const Affine own = saved_transform(*animated_node.node);
-    const Vec3 theirs = animated_node.parent->transform_at(0).scale();
-    const Vec3 scale = remote["update_scale"].boolean(true) ? theirs : own.scale();
-    animated_node.local = animated_node.turns_with_parent
-                              ? affine_of({}, {scale.x / theirs.x, scale.y / theirs.y, scale.z / theirs.z})
-                              : affine_of({{}, own.rotation()}, scale);
+    const Vec3 parent_scale = animated_node.parent->transform_at(0).scale();
+    const Vec3 scale = remote["update_scale"].boolean(true) ? parent_scale : own.scale();
+    animated_node.local =
+        animated_node.turns_with_parent
+            ? affine_of({}, {scale.x / parent_scale.x, scale.y / parent_scale.y, scale.z / parent_scale.z})
+            : affine_of({{}, own.rotation()}, scale);
 }
 
 AnimatedNode& SceneAnimator::make_animated_node(const GodotNode& node, std::size_t depth) {

@@ -112,7 +112,7 @@ Affine boundary_frame(PropertyValue plane, const Affine& frame) {
     constexpr std::array<double, 4> level{0, 1, 0, 0};
     const std::span<const double> n = plane ? plane.exact_numbers(4) : level;
     const Vec3 normal = normalized(Vec3{n[0], n[1], n[2]});
-    const Affine back = inverted(frame);
+    const Affine back = inverse_affine(frame);
     const Vec3 up = normalized(Vec3{dot(back.x, normal), dot(back.y, normal), dot(back.z, normal)});
     const Vec3 z = normalized(cross(std::abs(up.x) < 0.9 ? right_axis : up_axis, up));
     return {cross(up, z), up, z, frame * (normal * n[3]) - up * (boundary_thickness / 2)};

@@ -109,7 +109,7 @@ void add_entity(ImportContext& context, SceneAnimator& animator, const GodotNode
     if (colliders.empty()) return;
     const NodeRole role = role_of(node);
     const bool dynamic = role == NodeRole::rigid_body && !node["freeze"].boolean(false);
-    const GodotNode& mover = dynamic ? node : *moving_node(context, animator, node, colliders);
+    const GodotNode& motion_node = dynamic ? node : *moving_node(context, animator, node, colliders);
     Json keys = metadata_of(context, node);
     const bool separate_entities =
         (role == NodeRole::grid_map || role == NodeRole::tile_map) && !animator.is_moved(node);
@@ -130,10 +130,10 @@ void add_entity(ImportContext& context, SceneAnimator& animator, const GodotNode
         if (dynamic)
             make_crate(context, animator, node, def);
         else if (i == 0 || !separate_entities)
-            moved = set_motion(context, animator, mover, def);
+            moved = set_motion(context, animator, motion_node, def);
         if (def.follow || def.track || (!dynamic && def.spin != Vec3{}) || role == NodeRole::animatable_body)
             def.kind = sim::EntityKind::platform;
-        if (animator.is_moved(mover))
+        if (animator.is_moved(motion_node))
             for (const char* key : {"speed", "ping_pong", "wait"}) keys.erase(key);
         root_index = entities.size();
         frame = inverse(moved) * def.pose;

@@ -11,7 +11,7 @@
 #include "server/formats/import/gltf/limits.hpp"
 #include "server/formats/import/gltf/nodes.hpp"
 #include "server/formats/import/godot/scene/limits.hpp"
-#include "server/formats/import/level/bytes.hpp"
+#include "server/formats/import/level/editor_file.hpp"
 
 namespace helipad::formats::godot {
 namespace {
@@ -42,15 +42,15 @@ void ModelCache::read(const std::filesystem::path& file, CachedModel& model) {
     std::set<std::string> colliding;
     for (const gltf::GltfNode& node : nodes) {
         const Affine parent = node.parent ? world_of(nodes[*node.parent]) : Affine{};
-        model.nodes.try_emplace(node_name_for(node.name), inverted(parent) * world_of(node));
+        model.nodes.try_emplace(node_name_for(node.name), inverse_affine(parent) * world_of(node));
         if (node.suffix != gltf::NameSuffix::none && node.suffix != gltf::NameSuffix::ignored)
             colliding.insert(node.source.place);
     }
-    const std::string dialog = read_import_settings(files, file);
-    if (dialog.find("nodes/root_scale=") != std::string::npos &&
-        dialog.find("nodes/root_scale=1.0\n") == std::string::npos)
+    const std::string import_settings = read_import_settings(files, file);
+    if (import_settings.find("nodes/root_scale=") != std::string::npos &&
+        import_settings.find("nodes/root_scale=1.0\n") == std::string::npos)
         model.error = "has a root scale from Godot's import dialog, which is left out; scale the instance instead";
-    if (dialog.find("\"generate/physics\": true") != std::string::npos)
+    if (import_settings.find("\"generate/physics\": true") != std::string::npos)
         model.error = "has colliders from Godot's import dialog, which are left out; end those meshes' names in -col";
     if (colliding.empty()) return;
     const ImportedLevel level = parse_gltf(std::move(bytes), {.file = file}, files);
@@ -66,7 +66,7 @@ ModelCache::CachedModel& ModelCache::model_of(const GodotNode& instance) {
     const auto [entry, is_new] = models_.try_emplace(file);
     CachedModel& model = entry->second;
     if (!is_new) return model;
-    context_.project.need(file);
+    context_.project.add_dependency(file);
     try {
         if (!is_one_of(lower_case(file.extension().string()), {".glb", ".gltf"}))
             model.error = "is not glTF, so any colliders in it are left out; export it as .glb";

@@ -9,7 +9,7 @@
 namespace helipad::formats::godot {
 namespace {
 
-// "PlayerHUD" and "MusicPlayer" are no players, unless they are characters.
+// "PlayerHUD" and "MusicPlayer" are not players, unless they are characters.
 bool is_player_name(std::string_view name, bool is_character) {
     std::string word = lower_case(name);
     if (word.ends_with("2d") || word.ends_with("3d")) word.resize(word.size() - 2);
@@ -68,8 +68,9 @@ const GodotNode* guess_player(SceneAnimator& animator, std::span<const GodotNode
         if (role_of(*node) == NodeRole::character && !(*node)["metadata/kind"] && !is_one_way(*node) &&
             !is_animated(animator, *node))
             characters.push_back(node);
-    const auto watched = std::ranges::find_if(characters, [](const GodotNode* node) { return has_camera(*node, 4); });
-    if (watched != characters.end()) return *watched;
+    const auto with_camera =
+        std::ranges::find_if(characters, [](const GodotNode* node) { return has_camera(*node, 4); });
+    if (with_camera != characters.end()) return *with_camera;
     if (characters.size() > 1) std::erase_if(characters, [](const GodotNode* node) { return !(*node)["script"]; });
     return characters.size() == 1 ? characters.front() : nullptr;
 }
@@ -79,7 +80,7 @@ std::optional<Bounds> bounds_of_player(ImportContext& context, SceneAnimator& an
     for (const GodotNode* child : player.children)
         if (!is_body(role_of(*body)) && role_of(*child) == NodeRole::character) body = child;
     if (!is_body(role_of(*body))) return std::nullopt;
-    // On this plane a metre is a pixel, with y reversed. What is wrong with the player's shapes matters to no one.
+    // On this plane a metre is a pixel, with y reversed. Problems with the player's shapes are not reported.
     const Plane plane = std::exchange(context.plane, {.kind = PlaneKind::wall, .pixels_per_meter = 1});
     const std::size_t skipped = context.level.skipped.size();
     std::optional<Bounds> bounds;

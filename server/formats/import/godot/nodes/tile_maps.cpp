@@ -135,7 +135,7 @@ void add_scene_tiles(ImportContext& context, GodotNode& map) {
     }
 }
 
-std::vector<TileMapLayer> read_map(ImportContext& context, SceneAnimator& animator, const GodotNode& map) {
+std::vector<TileMapLayer> read_tile_map(ImportContext& context, SceneAnimator& animator, const GodotNode& map) {
     std::vector<TileMapLayer> layers;
     const Affine frame = animator.initial_transform(map);
     if (frame.is_degenerate()) {
@@ -151,7 +151,7 @@ std::vector<TileMapLayer> read_map(ImportContext& context, SceneAnimator& animat
     return layers;
 }
 
-void add_map_layer(ImportContext& context, SceneAnimator& animator, TileMapLayer map) {
+void add_tile_map_layer(ImportContext& context, SceneAnimator& animator, TileMapLayer map) {
     if (map.cells == 0) return;
     const GodotNode& node = *map.node;
     if (!map.off_grid) {

@@ -19,8 +19,8 @@ struct TileMapLayer {
     std::size_t cells = 0, solid_cells = 0;
 };
 
-std::vector<TileMapLayer> read_map(ImportContext& context, SceneAnimator& animator, const GodotNode& map);
+std::vector<TileMapLayer> read_tile_map(ImportContext& context, SceneAnimator& animator, const GodotNode& map);
 // Call it once the plane is known.
-void add_map_layer(ImportContext& context, SceneAnimator& animator, TileMapLayer map);
+void add_tile_map_layer(ImportContext& context, SceneAnimator& animator, TileMapLayer map);
 
 }  // namespace helipad::formats::godot

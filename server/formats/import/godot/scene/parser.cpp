@@ -12,7 +12,7 @@
 
 #include "core/base/input_error.hpp"
 #include "server/formats/import/godot/scene/limits.hpp"
-#include "server/formats/import/level/bytes.hpp"
+#include "server/formats/import/level/editor_file.hpp"
 
 namespace helipad::formats::godot {
 namespace {

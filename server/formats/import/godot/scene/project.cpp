@@ -112,7 +112,7 @@ const ResourceFile& GodotProject::open(const fs::path& path) {
     ResourceFile& file = entry->second;
     if (!is_new) return file;
     file.path = path;
-    need(path);
+    add_dependency(path);
     file.found = files_.status(path).is_regular();
     if (!file.found) return file;
     std::string bytes = has_binary_extension(path) ? "" : files_.read(path, max_text_bytes);
@@ -123,8 +123,8 @@ const ResourceFile& GodotProject::open(const fs::path& path) {
     return file;
 }
 
-void GodotProject::depend_on_needed_files() {
-    for (const fs::path& path : needed_) files_.depend_on(path);
+void GodotProject::report_dependencies() {
+    for (const fs::path& path : dependencies_) files_.depend_on(path);
 }
 
 void GodotProject::read_resources(ResourceFile& file, const std::string& text) {

@@ -31,9 +31,9 @@ public:
     std::optional<GodotObject> resource(PropertyValue reference);
 
     // Notes a file that the scene needs, though it may be missing or never read.
-    void need(const std::filesystem::path& path) { needed_.push_back(path); }
-    // Call it last. The digest of a world's files has those that were not read after those that were.
-    void depend_on_needed_files();
+    void add_dependency(const std::filesystem::path& path) { dependencies_.push_back(path); }
+    // Call it last: in the digest of a world's files, unread files come after those that were read.
+    void report_dependencies();
 
 private:
     void read_settings(const std::filesystem::path& path);
@@ -48,7 +48,7 @@ private:
     ResourceFile settings_;
     const ResourceFile* scene_ = nullptr;
     std::map<std::filesystem::path, ResourceFile> opened_;
-    std::vector<std::filesystem::path> needed_;
+    std::vector<std::filesystem::path> dependencies_;
     std::map<const FileSection*, std::filesystem::path> paths_;
     std::size_t text_bytes_ = 0;
     std::size_t parsed_bytes_ = 0;

@@ -59,7 +59,7 @@ Affine operator*(const Affine& frame, const Affine& local) {
             frame * local.origin};
 }
 
-Affine inverted(const Affine& transform) {
+Affine inverse_affine(const Affine& transform) {
     const double volume = transform.determinant();
     const Vec3 a = cross(transform.y, transform.z) / volume;
     const Vec3 b = cross(transform.z, transform.x) / volume;

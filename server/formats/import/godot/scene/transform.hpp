@@ -23,7 +23,7 @@ struct Affine {
 Vec3 operator*(const Affine& frame, Vec3 point);
 Vec2 operator*(const Affine& frame, Vec2 point);
 Affine operator*(const Affine& frame, const Affine& local);
-Affine inverted(const Affine& transform);
+Affine inverse_affine(const Affine& transform);
 Affine affine_of(const Pose& pose, Vec3 scale = {1, 1, 1});
 // From pixels to the world.
 Affine affine_of(const Plane& plane);

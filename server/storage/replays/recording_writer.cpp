@@ -1,4 +1,4 @@
-#include "server/storage/replays/recorder.hpp"
+#include "server/storage/replays/recording_writer.hpp"
 
 #include <atomic>
 #include <cerrno>
@@ -77,12 +77,12 @@ struct RecordingWriter::FileSink {
     bool append(std::string_view payload, bool last) {
         std::string bytes = header_written ? "" : recording_header(path);
         append_block(bytes, recording_kind, payload);
-        if (const std::optional<std::string> shortage = quota->reserve(bytes.size(), !header_written)) {
+        if (const std::optional<std::string> no_space_reason = quota->reserve(bytes.size(), !header_written)) {
             mark_failed();
-            log_end_reason(*shortage);
+            log_end_reason(*no_space_reason);
             if (!header_written) return false;
             bytes.clear();
-            append_block(bytes, recording_kind, end_block(*shortage, std::nullopt));
+            append_block(bytes, recording_kind, end_block(*no_space_reason, std::nullopt));
             last = true;
         }
         if (!header_written) lock();

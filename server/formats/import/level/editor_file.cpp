@@ -1,4 +1,4 @@
-#include "server/formats/import/level/bytes.hpp"
+#include "server/formats/import/level/editor_file.hpp"
 
 #include <absl/strings/escaping.h>
 

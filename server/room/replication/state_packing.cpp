@@ -1,4 +1,4 @@
-#include "server/room/replication/state_sender.hpp"
+#include "server/room/replication/state_packing.hpp"
 
 #include <algorithm>
 
@@ -15,7 +15,7 @@ struct StateUpdate {
     double priority = 0;
 };
 
-using ChangeList = boost::container::small_vector<StateUpdate, 64>;
+using StateUpdates = boost::container::small_vector<StateUpdate, 64>;
 
 // Ranks entities' updates for one viewer.
 class UpdatePrioritizer {
@@ -59,13 +59,13 @@ private:
     sim::EntityId own_carrier_ = sim::EntityId::none;
 };
 
-ChangeList unacknowledged_changes(ClientView& view, SnapshotCache& cache, SnapshotDetail detail) {
+StateUpdates collect_updates(ClientView& view, SnapshotCache& cache, SnapshotDetail detail) {
     const std::optional<UpdatePrioritizer> prioritizer =
         detail.full() ? std::nullopt : std::optional(UpdatePrioritizer(view, cache));
-    ChangeList updates;
+    StateUpdates updates;
     updates.reserve(view.streamed().size());
     for (StreamedEntity& entity : view.streamed()) {
-        // The two forms have histories of their own, so no earlier state can be a baseline.
+        // Attached and detached states have separate histories, so no earlier state can be a baseline.
         if (const bool detached = cache.hides_carrier_of(entity.slot, view.viewer()); detached != entity.detached)
             entity = {.id = entity.id, .slot = entity.slot, .announced_at = cache.world().tick(), .detached = detached};
         if (prioritizer && prioritizer->can_wait(entity, detail)) continue;
@@ -75,8 +75,8 @@ ChangeList unacknowledged_changes(ClientView& view, SnapshotCache& cache, Snapsh
     return updates;
 }
 
-// For changes in order of id.
-std::vector<StateBatch> encode_batches(const ChangeList& updates, std::size_t batch_bytes) {
+// The updates must be in order of id.
+std::vector<StateBatch> encode_batches(const StateUpdates& updates, std::size_t batch_bytes) {
     std::vector<StateBatch> batches(1);
     batches.back().ids.reserve(updates.size());
     protocol::StateEncoder encoder;
@@ -93,18 +93,18 @@ std::vector<StateBatch> encode_batches(const ChangeList& updates, std::size_t ba
 }
 
 // Keeps the most urgent that fit, and at least the player's own body and one more.
-void trim_to_budget(ChangeList& updates, const ClientView& view, SnapshotCache& cache, std::size_t budget) {
-    constexpr std::size_t fewest = 3;
+void trim_to_budget(StateUpdates& updates, const ClientView& view, SnapshotCache& cache, std::size_t budget) {
+    constexpr std::size_t min_updates = 3;
     const UpdatePrioritizer prioritizer(view, cache);
     for (StateUpdate& update : updates) update.priority = prioritizer.priority_of(*update.streamed);
     std::ranges::stable_sort(updates, std::ranges::greater{}, &StateUpdate::priority);
     std::size_t kept = 0;
     for (std::size_t bytes = 0; kept < updates.size(); ++kept) {
-        // Coded alone, an entry is no shorter than it will be among others, bar a few bits of its id.
+        // An entry encoded alone is at least as long as it will be among others, apart from a few bits of its id.
         protocol::StateEncoder alone;
         alone.add(1, *updates[kept].delta);
         bytes += alone.size();
-        if (bytes > budget && kept >= fewest) break;
+        if (bytes > budget && kept >= min_updates) break;
     }
     updates.resize(kept);
     std::ranges::sort(updates, {}, &StateUpdate::streamed);
@@ -125,7 +125,7 @@ void mark_acknowledged(std::span<const sim::EntityId> ids, Tick tick, std::span<
 
 std::vector<StateBatch> pack_states(ClientView& view, SnapshotCache& cache, SnapshotDetail detail, std::size_t budget,
                                     std::size_t batch_bytes) {
-    ChangeList updates = unacknowledged_changes(view, cache, detail);
+    StateUpdates updates = collect_updates(view, cache, detail);
     std::vector<StateBatch> batches = encode_batches(updates, batch_bytes);
 
     std::size_t total = 0;
@@ -152,7 +152,7 @@ void StatesInFlight::record_ack(std::uint64_t sequence) {
 }
 
 void StatesInFlight::apply_acks(ClientView& view) {
-    constexpr std::ptrdiff_t most_in_flight = 256;
+    constexpr std::ptrdiff_t max_in_flight = 256;
     auto ids = ids_.begin();
     for (InFlightPacket& packet : packets_) {
         if (packet.ack_state == AckState::acked) {
@@ -166,7 +166,7 @@ void StatesInFlight::apply_acks(ClientView& view) {
     for (ids = ids_.begin(); oldest != packets_.end(); ids += oldest++->count) {
         const bool may_arrive =
             oldest->ack_state == AckState::unknown && oldest->sequence + protocol::ack_window >= newest_acknowledged_;
-        if (may_arrive && packets_.end() - oldest <= most_in_flight) break;
+        if (may_arrive && packets_.end() - oldest <= max_in_flight) break;
     }
     packets_.erase(packets_.begin(), oldest);
     ids_.erase(ids_.begin(), ids);

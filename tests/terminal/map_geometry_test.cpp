@@ -40,7 +40,7 @@ struct LevelMapFixture : testing::TestScene {
     }
 };
 
-BOOST_FIXTURE_TEST_SUITE(levels, LevelMapFixture)
+BOOST_FIXTURE_TEST_SUITE(map_geometry, LevelMapFixture)
 
 BOOST_AUTO_TEST_CASE(a_side_view_has_slopes_ledges_and_ladders_whichever_way_its_wall_faces) {
     for (const double yaw : {0.0, std::numbers::pi / 2, 2.5}) {
