@@ -68,8 +68,9 @@ std::string read_editor_keys(const SourceLocation& source, const EditorKeys& key
                              std::span<const std::string_view> known, std::span<const TomlTable> overrides,
                              WorldDraft& draft, const std::function<void(const TomlTable&)>& read) {
     PartitionedKeys partitioned = partition_keys(parse_json_keys(source, keys), known, overrides);
-    // Only `read` knows whether a value fits, since that can depend on other keys or on a file. So it is tried, and
-    // tried again without each key that it refuses, which is at most once for each known key.
+    // docs/guides/importing.md promises that a value which Helipad cannot use goes to `data`. Only `read` knows whether
+    // a value fits, since that can depend on other keys or on a file. So it is tried again without each key that it
+    // refuses, which is at most once for each known key.
     while (true) {
         TomlDocument document(source, partitioned.helipad_keys.empty() ? "" : partitioned.helipad_keys.dump());
         try {

@@ -16,7 +16,7 @@ CopyingDiskFiles::CopyingDiskFiles(fs::path world_file) : world_file_(std::move(
 formats::LoadedWorld CopyingDiskFiles::load_world() {
     copy_of(world_file_);  // so that it comes first
     formats::LoadedWorld world = formats::load_world(world_file_, *this);
-    if (copy_error_) throw InputError("the world cannot be recorded: " + *copy_error_);
+    if (changed_file_) throw InputError(*changed_file_, 0, "it changed while the world was being loaded");
     world.copy = std::make_shared<const FileTree>(take_tree());
     return world;
 }
@@ -31,17 +31,13 @@ std::string CopyingDiskFiles::script_name(const fs::path& file) {
     return copy_of(file).name;
 }
 
+// A file that cannot be read is copied as empty. A loader that can do without it does so in the replay too.
 std::string CopyingDiskFiles::read_bytes(const fs::path& file, std::size_t max_bytes) {
-    try {
-        std::string bytes = DiskFiles::read_bytes(file, max_bytes);
-        std::optional<std::string>& copied = copy_of(file).bytes;
-        if (copied && *copied != bytes) throw InputError(file, 0, "it changed while the world was being loaded");
-        copied = bytes;
-        return bytes;
-    } catch (const InputError& error) {
-        copy_error_ = error.what();
-        throw;
-    }
+    std::string bytes = DiskFiles::read_bytes(file, max_bytes);
+    std::optional<std::string>& copied = copy_of(file).bytes;
+    if (copied && *copied != bytes) changed_file_ = file;
+    copied = bytes;
+    return bytes;
 }
 
 bool CopyingDiskFiles::is_link(const fs::path& path) {

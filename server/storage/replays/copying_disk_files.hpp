@@ -48,7 +48,7 @@ private:
     std::map<std::filesystem::path, std::size_t> copy_indices_;  // in `copies_`, for any spelling of a file's folder
     std::map<std::filesystem::path, std::filesystem::path> links_;
     // Why the copy would load differently. It is kept for the end, as an importer may go on without a file.
-    std::optional<std::string> copy_error_;
+    std::optional<std::filesystem::path> changed_file_;  // one that was read twice, with different results
 };
 
 }  // namespace helipad::storage

@@ -138,6 +138,20 @@ shape = SubResource("1"))");
     check_replay(bytes);
 }
 
+BOOST_AUTO_TEST_CASE(a_model_that_cannot_be_read_is_left_out_of_the_game_and_of_its_replay) {
+    std::filesystem::resize_file(files.write("tree.glb", ""), std::uintmax_t{1} << 32U);
+    files.write("yard.tscn", R"([gd_scene format=3]
+[ext_resource type="PackedScene" path="tree.glb" id="1"]
+[node name="Yard" type="Node3D"]
+[node name="Tree" parent="." instance=ExtResource("1")])");
+    files.write("world.toml", "import = [{ file = 'yard.tscn' }]");
+    BOOST_TEST(contains(load().imports.at(0).skipped.at(0).why, "larger than the limit"));
+    start();
+    join("ada");
+    run(3);
+    check_replay(finish());
+}
+
 BOOST_AUTO_TEST_CASE(it_does_not_tell_where_the_files_were) {
     // A ".." after the link leads elsewhere than it seems to, and the project is found above where the link leads.
     for (const char* folder : {"private/project/levels", "private/project/_1", "personal"})

@@ -21,7 +21,14 @@ std::string declared_encoding(std::string_view bytes) {
     const std::string_view start = bytes.substr(0, 256);
     pugi::xml_document document;  // it keeps what it has read when the text breaks off
     document.load_buffer(start.data(), start.size(), pugi::parse_declaration, pugi::encoding_utf8);
-    return document.child("xml").attribute("encoding").as_string("UTF-8");
+    return document.child("xml").attribute("encoding").value();
+}
+
+// iconv lacks some usual spellings, and its strict Shift_JIS would turn the backslashes of paths into yen signs.
+std::string iconv_name(const std::string& encoding) {
+    const std::string word = normalized_word(encoding);
+    if (word == "shiftjis" || word == "sjis" || word == "windows31j") return "CP932";
+    return word == "latin1" ? "ISO-8859-1" : encoding;
 }
 
 // pugixml itself decodes only Latin-1, and takes every other declared encoding for UTF-8.
@@ -48,9 +55,9 @@ std::string to_utf8(std::string bytes, const std::string& encoding, const std::f
 std::string decode_declared(std::string bytes, const std::filesystem::path& file) {
     const std::string encoding = declared_encoding(bytes);
     const std::string word = normalized_word(encoding);
-    // A byte order mark overrules the declaration. Strict Shift_JIS would turn a path's backslashes into yen signs.
-    if (!word.starts_with("utf") && !bytes.starts_with("\xef\xbb\xbf"))
-        bytes = to_utf8(std::move(bytes), word == "shiftjis" ? "CP932" : encoding, file);
+    // A byte order mark overrules the declaration.
+    if (!word.empty() && !word.starts_with("utf") && !bytes.starts_with("\xef\xbb\xbf"))
+        bytes = to_utf8(std::move(bytes), iconv_name(encoding), file);
     return decode_text(std::move(bytes), file);
 }
 

@@ -56,10 +56,12 @@ std::string_view word_at(std::string_view line, std::size_t column) {
 std::string fix_for(std::string_view cause, std::string_view line, std::size_t column) {
     const std::string_view word = word_at(line, column);
     const auto mentions = [&](std::string_view words) { return cause.find(words) != std::string_view::npos; };
-    if (mentions("cannot redefine")) return "give each key once, and start each of several tables with [[name]]";
+    if (mentions("cannot redefine"))
+        return "this key is given twice; give each key once, and start each of several tables with [[name]]";
     if (mentions("nested value depth")) return fmt::format("brackets nest past the limit of {}", max_nesting);
-    if (mentions("escape sequence")) return "double the backslash, or use 'single quotes'";
-    if (mentions("string: ")) return "look for a missing closing quote, on this line or above";
+    if (mentions("escape sequence") || mentions("backslashes"))
+        return "a backslash starts an escape; double the backslash, or use 'single quotes'";
+    if (mentions("string: ")) return "look for a missing closing quote";
     if (std::ranges::any_of(word, [](unsigned char byte) { return byte > 0x7f; }))
         return "outside quotes, use only plain letters, spaces, minus signs and straight quotes";
     if (mentions("value, saw '#'")) return R"(a # starts a comment; text goes in quotes, as in "#ff8800")";
@@ -78,11 +80,24 @@ std::string fix_for(std::string_view cause, std::string_view line, std::size_t c
     return "text needs quotes: write " + in_quotes(word);
 }
 
-std::string explain_parse_error(const toml::parse_error& error, std::string_view text) {
-    const std::string_view line = line_text(text, error.source().begin.line);
+// For a multi-line string that is never closed, the parser names the end of the file. This gives its first line.
+std::size_t line_of(const toml::parse_error& error, std::string_view text) {
+    const std::string_view cause = error.description();
+    const std::size_t opening = text.rfind(cause.find("literal") == std::string_view::npos ? R"(""")" : "'''");
+    if (!cause.ends_with("string: encountered end-of-file") || !text.ends_with('\n') ||
+        opening == std::string_view::npos)
+        return error.source().begin.line;
+    return 1 + static_cast<std::size_t>(std::ranges::count(text.substr(0, opening), '\n'));
+}
+
+[[noreturn]] void fail_parse(const toml::parse_error& error, std::string_view text, const std::filesystem::path& file) {
+    const std::size_t number = line_of(error, text);
+    const std::string_view line = line_text(text, number);
+    // Where there is advice, the parser's own words mostly mislead.
     const std::string fix = fix_for(error.description(), line, error.source().begin.column);
-    return fmt::format("not valid TOML: {}, in {}{}{}", error.description(), in_quotes(line), fix.empty() ? "" : "; ",
-                       fix);
+    throw InputError(
+        file, number,
+        fmt::format("not valid TOML, in {}: {}", in_quotes(line), fix.empty() ? error.description() : fix));
 }
 
 nlohmann::json json_of(const toml::node& node, const TomlValue& whole, std::size_t depth) {
@@ -156,7 +171,7 @@ TomlDocument::TomlDocument(std::string_view text, std::filesystem::path file) : 
     try {
         root_ = std::make_unique<toml::table>(toml::parse(text));
     } catch (const toml::parse_error& error) {
-        throw InputError(file_, error.source().begin.line, explain_parse_error(error, text));
+        fail_parse(error, text, file_);
     }
 }
 

@@ -31,10 +31,12 @@ BOOST_AUTO_TEST_SUITE(bad_maps)
 BOOST_AUTO_TEST_CASE(a_declared_encoding_is_followed) {
     const auto name_in = [](const std::string& text) { return from_text(text).layers.at(0).layer.name; };
     BOOST_TEST(name_in("\xef\xbb\xbf\n" + declaring("UTF-8", "Höhe")) == "Höhe");
-    BOOST_TEST(name_in(declaring("ISO-8859-1", "H\xf6he")) == "Höhe");
+    BOOST_TEST(name_in(declaring("", "Höhe")) == "Höhe");
+    for (const char* name : {"ISO-8859-1", "latin-1"}) BOOST_TEST(name_in(declaring(name, "H\xf6he")) == "Höhe");
     BOOST_TEST(name_in(declaring("windows-1252", "\x80")) == "€");
     BOOST_TEST(name_in(declaring("windows-1251", "\xef\xee\xeb")) == "пол");
-    BOOST_TEST(name_in(declaring("Shift_JIS", "\x92\x6e\x96\xca\\")) == "地面\\");
+    for (const char* name : {"Shift_JIS", "SJIS", "Windows-31J"})
+        BOOST_TEST(name_in(declaring(name, "\x92\x6e\x96\xca\\")) == "地面\\");
     BOOST_TEST(name_in(utf16(declaring("UTF-16", "H\xf6he"), false)) == "Höhe");
     BOOST_TEST(name_in(utf16(declaring("UTF-16", "H\xf6he"), true)) == "Höhe");
     BOOST_TEST(text_fails_with(declaring("UTF-8", "H\xf6he"), {"map.tmx:3", "0xf6"}));
