@@ -1,4 +1,4 @@
-// Kills the server while it saves, fills its disk and damages its saves. See docs/reference/saves.md.
+// Kills the server while it saves, fills its disk and damages its saves. See docs/development/testing.md.
 
 #include <algorithm>
 #include <chrono>

@@ -1,4 +1,5 @@
-// Floods a server of our own on loopback, and checks that honest players hardly notice. See docs/reference/rooms.md.
+// Floods a server of our own on loopback, and checks that honest players hardly notice. See
+// docs/development/testing.md.
 
 #include <csignal>
 #include <cstdio>

@@ -1,4 +1,5 @@
-// Runs a room for a virtual day with saves and a recording, and then rides at tick 2^32. See docs/reference/replays.md.
+// Runs a room for a virtual day with saves and a recording, and then rides at tick 2^32. See
+// docs/development/testing.md.
 
 #include <algorithm>
 #include <array>
