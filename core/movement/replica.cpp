@@ -4,6 +4,7 @@
 
 #include "core/movement/bodies/dynamic_bodies.hpp"
 #include "core/movement/bodies/physics_driver.hpp"
+#include "core/movement/bodies/vehicle_physics.hpp"
 #include "core/movement/characters/character_movement.hpp"
 #include "core/movement/characters/seats.hpp"
 #include "core/movement/entities/kinematic.hpp"
@@ -43,8 +44,7 @@ void update_remote_pose(EntityStore& store, SimEntity& entity, Tick tick) {
 }  // namespace
 
 struct Replica::State {
-    State(int tick_rate, double gravity, const CharacterDef& character, PhysicsFactory make_physics)
-        : store(tick_rate, gravity, character, 0), physics_driver(make_physics) {}
+    State(int tick_rate, double gravity, const CharacterDef& character) : store(tick_rate, gravity, character, 0) {}
 
     [[nodiscard]] SimEntity* own_character() const { return store.find(character_id); }
     [[nodiscard]] bool has_entities_of(const MovementState& state) const;
@@ -56,7 +56,7 @@ struct Replica::State {
 
     std::map<std::string, TileLayer, std::less<>> layers;
     EntityStore store;
-    PhysicsDriver physics_driver;
+    PhysicsDriver physics_driver{make_vehicle_physics};
     EntityId character_id = EntityId::none;
 };
 
@@ -69,8 +69,8 @@ bool Replica::State::has_entities_of(const MovementState& state) const {
     if (state.stance != Stance::seated) return is_deck(state.carrier);
     const SimEntity* const vehicle = store.find(state.vehicle);
     if (vehicle == nullptr || state.seat >= vehicle->occupants.size()) return false;
-    return !state.body || (physics_driver.has_solver() && vehicle->root->solid() && is_deck(state.body->carrier) &&
-                           state.body->carrier != vehicle->root->id);
+    return !state.body ||
+           (vehicle->root->solid() && is_deck(state.body->carrier) && state.body->carrier != vehicle->root->id);
 }
 
 void Replica::State::remove(SimEntity& entity) {
@@ -112,8 +112,8 @@ void Replica::State::restore_body(SimEntity& body, const VehicleState& state) {
     set_body_state(store, body, pose, store.find(state.carrier), {state.velocity, state.spin});
 }
 
-Replica::Replica(int tick_rate, double gravity, const CharacterDef& character, PhysicsFactory make_physics)
-    : state_(std::make_unique<State>(tick_rate, gravity, character, make_physics)) {}
+Replica::Replica(int tick_rate, double gravity, const CharacterDef& character)
+    : state_(std::make_unique<State>(tick_rate, gravity, character)) {}
 
 Replica::~Replica() = default;
 

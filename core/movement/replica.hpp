@@ -4,7 +4,7 @@
 #include <optional>
 #include <string_view>
 
-#include "core/movement/bodies/physics.hpp"
+#include "core/movement/entities/entity.hpp"
 #include "core/movement/entities/input.hpp"
 #include "core/movement/entities/movement_state.hpp"
 
@@ -14,8 +14,7 @@ namespace helipad::sim {
 // Calls that name an unknown entity do nothing. All values must be finite, and sizes and masses positive.
 class Replica {
 public:
-    // Without `make_physics` it predicts all but a crate or a helicopter that the player sits in.
-    Replica(int tick_rate, double gravity, const CharacterDef& character, PhysicsFactory make_physics = nullptr);
+    Replica(int tick_rate, double gravity, const CharacterDef& character);
     Replica(const Replica&) = delete;
     Replica& operator=(const Replica&) = delete;
     ~Replica();
@@ -34,8 +33,8 @@ public:
     void set_chunk(std::string_view layer, Cell chunk, const Chunk& cells);
 
     // Goes to any tick, earlier or later, and lets go of the steer and the camera: give them again if `state` says
-    // that they are held. False if the state names a carrier, vehicle or seat that is not here, or needs physics
-    // that the replica was not given. The body then stays as it was, and should not be predicted.
+    // that they are held. False if the state names a carrier, vehicle or seat that is not here. The body then
+    // stays as it was, and should not be predicted.
     bool restore(Tick tick, EntityId character, const MovementState& state);
 
     // These do nothing until a restore has succeeded.

@@ -2,7 +2,7 @@
 helipad_library(physics
   SOURCES
     physics/contact_recorder.cpp physics/convex_hull.cpp physics/jolt_physics.cpp physics/jolt_shapes.cpp
-    physics/overlap_limit.cpp physics/substeps.cpp physics/tile_seams.cpp
+    physics/overlap_limit.cpp physics/substeps.cpp
   PUBLIC helipad::movement
   PRIVATE Jolt::Jolt)
 set_target_properties(helipad_physics PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)

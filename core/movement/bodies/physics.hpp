@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <memory>
 #include <optional>
 #include <span>
@@ -92,17 +93,10 @@ public:
     // These two wake nothing.
     virtual void set_pose(BodyId body, const Pose& pose) = 0;
     virtual void set_velocity(BodyId body, Vec3 velocity, Vec3 spin) = 0;
-    virtual void keep_awake(BodyId body) = 0;
-    // Call when a dynamic body has been put where it may overlap many others. It takes effect at the next commit().
-    virtual void check_overlaps(BodyId body) = 0;
 
     // `passing` is sorted. False if the contact buffer overflowed, and some contacts were dropped.
     [[nodiscard]] virtual bool step(double seconds, std::span<const BodyPair> passing) = 0;
 
-    // The entities whose bodies have woken, or been added, since the last call.
-    virtual std::vector<EntityId> take_woken() = 0;
-    // The dynamic bodies that may have come to be in something fixed since the last call, some more than once.
-    virtual std::vector<EntityId> take_embedded() = 0;
     // Whether a dynamic body would be deeper than `depth` in something fixed, if it were moved by `offset`.
     [[nodiscard]] virtual bool overlaps_fixed(BodyId body, Vec3 offset, double depth,
                                               const std::optional<Plane>& plane) const = 0;
@@ -110,17 +104,24 @@ public:
     [[nodiscard]] virtual std::optional<SphereCastHit> cast_sphere(Vec3 from, Vec3 to, double radius) const = 0;
     // The radius of the largest sphere within its thinnest piece.
     [[nodiscard]] virtual double inner_radius(BodyId body) const = 0;
-    [[nodiscard]] virtual bool awake(BodyId body) const = 0;
     [[nodiscard]] virtual BodyState state_of(BodyId body) const = 0;
     [[nodiscard]] virtual std::span<const Touch> touches_of(EntityId body) const = 0;
-    [[nodiscard]] virtual std::span<const ContactReport> contacts_of(EntityId body) const = 0;
-    [[nodiscard]] virtual std::size_t spare_bodies() const = 0;
     [[nodiscard]] virtual std::size_t contact_count() const = 0;
+
+    // The rest is for a whole world. As it stands, no body sleeps, none is reported, and there is always room.
+
+    virtual void keep_awake(BodyId /*body*/) {}
+    [[nodiscard]] virtual bool awake(BodyId /*body*/) const { return true; }
+    // The entities whose bodies have woken, or been added, since the last call.
+    virtual std::vector<EntityId> take_woken() { return {}; }
+    // Call when a dynamic body has been put where it may overlap many others. It takes effect at the next commit().
+    virtual void check_overlaps(BodyId /*body*/) {}
+    // The dynamic bodies that may have come to be in something fixed since the last call, some more than once.
+    virtual std::vector<EntityId> take_embedded() { return {}; }
+    [[nodiscard]] virtual std::span<const ContactReport> contacts_of(EntityId /*body*/) const { return {}; }
+    [[nodiscard]] virtual std::size_t spare_bodies() const { return std::numeric_limits<std::size_t>::max(); }
 };
 
 using PhysicsFactory = std::unique_ptr<Physics> (*)(double gravity, Physics::Capacity capacity);
-
-// Movement never calls this itself. A program that names it must link helipad::physics.
-std::unique_ptr<Physics> make_jolt_physics(double gravity, Physics::Capacity capacity);
 
 }  // namespace helipad::sim

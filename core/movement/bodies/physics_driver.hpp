@@ -16,8 +16,6 @@ public:
     // Moves the dynamic bodies on by one tick.
     void step(EntityStore& store);
 
-    // Without a solver, the store must hold no dynamic bodies.
-    [[nodiscard]] bool has_solver() const { return make_physics_ != nullptr; }
     [[nodiscard]] std::uint64_t overflows() const { return overflows_; }
 
 private:

@@ -3,10 +3,6 @@
 namespace helipad::sim {
 namespace {
 
-Bounds stretched(const Bounds& box, Vec3 by) {
-    return merged(box, {box.min + by, box.max + by});
-}
-
 Bounds swept_box(const SimEntity& piece, double seconds) {
     const Bounds box = piece.children.empty() ? piece.bounds : bounds_of(piece.def->shape, piece.pose);
     const Bounds travelled = stretched(box, piece.velocity * -seconds);

@@ -34,6 +34,11 @@ inline std::optional<SweepHit> sweep(const Capsule& capsule, Vec3 motion, const 
                                      : sweep(capsule, motion, *obstacle.shape, obstacle.pose);
 }
 
+// Around all that a box passes through on its way.
+inline Bounds stretched(const Bounds& box, Vec3 by) {
+    return merged(box, {box.min + by, box.max + by});
+}
+
 // In the order in which they give way when they squeeze something.
 enum class SqueezePriority : std::uint8_t {
     dynamic,  // a crate or a helicopter

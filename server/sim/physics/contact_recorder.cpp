@@ -5,15 +5,13 @@
 
 #include <Jolt/Physics/Collision/CollideShape.h>
 
+#include "core/movement/bodies/contact_rules.hpp"
+#include "core/movement/collision/tile_seams.hpp"
 #include "server/sim/physics/substeps.hpp"
-#include "server/sim/physics/tile_seams.hpp"
 
 namespace helipad::sim {
 namespace {
 
-// A body that goes faster than this along a floor skims it, even if it has sunk in that far.
-constexpr double min_skim_speed = 5;
-constexpr double max_skim_depth = 0.02;
 constexpr double level_normal_y = 0.996;  // Jolt takes the mean of normals that are this alike
 
 // How far a piece of a body extends along a direction, from the world's origin.
@@ -41,9 +39,8 @@ struct ContactRecorder::Candidate {
 };
 
 void ContactRecorder::start_step(double seconds, double gravity, std::span<const Physics::BodyPair> passing) {
-    constexpr double leeway = 0.003;
     seconds_ = seconds;
-    skim_tolerance_ = penetration_slop + leeway + std::abs(gravity) * seconds * seconds;
+    skim_tolerance_ = skim_tolerance(gravity, seconds);
     passing_ = passing;
     earlier_touches_.swap(touches);
     touches.clear();
@@ -91,19 +88,13 @@ bool ContactRecorder::is_glancing(const Candidate& candidate) const {
            (pushed && other.IsStatic() && closing < length(velocity) / 2);
 }
 
-// A one-way piece stops what was above it a step ago, and goes on holding that while it pushes it out.
 bool ContactRecorder::passes_one_way(const Candidate& candidate) {
-    constexpr double least_up = 0.5;
-    constexpr double shallow = 0.03;
     if (!piece_of(candidate).one_way) return false;
-    if (candidate.normal.y < least_up) return true;
-    if (candidate.depth <= shallow) return false;
     const Landing landing{candidate.dynamic->GetID(), candidate.other->GetID(), candidate.piece};
     const double fallen = -dot(candidate.velocity(), candidate.normal) * seconds_;
-    if (candidate.depth > shallow + fallen && !std::ranges::binary_search(earlier_landings_, landing, std::less{})) {
-        return true;
-    }
-    landings_.push_back(landing);
+    const bool was_held = std::ranges::binary_search(earlier_landings_, landing, std::less{});
+    if (!is_stopped_by_one_way(candidate.normal, candidate.depth, fallen, was_held)) return true;
+    if (candidate.depth > shallow_landing) landings_.push_back(landing);
     return false;
 }
 
@@ -127,11 +118,10 @@ bool ContactRecorder::skims(const Candidate& candidate, Vec3 up, double sunk) co
 // The edge of a piece is not in the way of a body that skims it.
 bool ContactRecorder::is_ghost_contact(const Candidate& candidate) const {
     constexpr double alike = 0.99999;
-    constexpr double least_closing = 0.02;  // metres a second
     const Vec3 velocity = candidate.velocity();
     const auto is_edge_under = [&](Vec3 up, double sunk) {
         const bool supports = !sweeping_ && std::max(dot(up, candidate.normal), candidate.normal.y) > alike;
-        return !supports && dot(velocity - up * dot(velocity, up), candidate.normal) <= -least_closing &&
+        return !supports && dot(velocity - up * dot(velocity, up), candidate.normal) <= -min_edge_closing_speed &&
                skims(candidate, up, sunk);
     };
     const auto before =
@@ -149,16 +139,8 @@ bool ContactRecorder::is_ghost_contact(const Candidate& candidate) const {
 
 bool ContactRecorder::is_hidden_by_tiles(const Candidate& candidate) const {
     const TileLayer* const layer = user_data_of(*candidate.other).layer;
-    if (layer == nullptr) return false;
-    const bool whole_cells = piece_of(candidate).whole_cells;
-    if (whole_cells && is_seam(*layer, candidate.point, candidate.normal)) return true;
-    // Only at speed does a hidden edge do more than the solver can put right.
-    constexpr double least_speed = 1;
-    const Vec3 velocity = candidate.velocity();
-    // Nor is it hidden if it has been flattened, though its point may lie below the top.
-    if (length(velocity) < least_speed || (!sweeping_ && candidate.normal == up_axis)) return false;
-    return (!whole_cells && is_covered(*layer, candidate.point, candidate.normal)) ||
-           is_polygon_seam(*layer, candidate.point, candidate.normal, velocity);
+    return layer != nullptr && is_hidden_in_layer(*layer, piece_of(candidate).whole_cells, candidate.point,
+                                                  candidate.normal, candidate.velocity(), sweeping_);
 }
 
 ContactRecorder::Candidate ContactRecorder::candidate_of(const JPH::Body& dynamic, const JPH::Body& other,

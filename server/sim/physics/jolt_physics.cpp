@@ -20,6 +20,7 @@
 #include <Jolt/RegisterTypes.h>
 
 #include "core/math/facet_tree.hpp"
+#include "core/movement/bodies/contact_rules.hpp"
 #include "server/sim/physics/contact_recorder.hpp"
 #include "server/sim/physics/jolt_layers.hpp"
 #include "server/sim/physics/jolt_shapes.hpp"
@@ -29,20 +30,16 @@
 namespace helipad::sim {
 namespace {
 
-constexpr float friction = 0.6F;
-
 bool has_mesh(const BodyPiece& piece) {
     return piece.shape.type == ShapeType::mesh;
 }
 
-// Jolt can hold a body only along the world's own axes.
 JPH::EAllowedDOFs allowed_dofs(const BodyDef& def) {
     using Dofs = JPH::EAllowedDOFs;
-    constexpr double aligned = 1 - 1e-10;
-    if (!def.axis) return Dofs::All;
-    if (std::abs(def.axis->x) > aligned) return Dofs::All & ~Dofs::TranslationX;
-    if (std::abs(def.axis->y) > aligned) return Dofs::All & ~Dofs::TranslationY;
-    return std::abs(def.axis->z) > aligned ? Dofs::All & ~Dofs::TranslationZ : Dofs::All;
+    const std::optional<Vec3> locked = locked_axis(def);
+    if (!locked) return Dofs::All;
+    if (*locked == right_axis) return Dofs::All & ~Dofs::TranslationX;
+    return Dofs::All & ~(*locked == up_axis ? Dofs::TranslationY : Dofs::TranslationZ);
 }
 
 JPH::BodyCreationSettings settings_for(const BodyDef& def, const JPH::Shape* shape) {
@@ -53,7 +50,7 @@ JPH::BodyCreationSettings settings_for(const BodyDef& def, const JPH::Shape* sha
                                        types.at(static_cast<std::size_t>(def.kind)),
                                        static_cast<JPH::ObjectLayer>(def.kind));
     settings.mUserData = static_cast<JPH::uint64>(def.entity);
-    settings.mFriction = friction;
+    settings.mFriction = static_cast<float>(contact_friction);
     settings.mAllowedDOFs = allowed_dofs(def);
     settings.mEnhancedInternalEdgeRemoval = !dynamic && std::ranges::any_of(def.pieces, has_mesh);
     settings.mLinearDamping = settings.mAngularDamping = 0;

@@ -2,8 +2,10 @@
 
 #include "core/movement/bodies/physics.hpp"
 
-// What the server asks of Jolt besides make_jolt_physics().
+// What the server asks of Jolt.
 namespace helipad::sim {
+
+std::unique_ptr<Physics> make_jolt_physics(double gravity, Physics::Capacity capacity);
 
 // Sets up Jolt's process-wide tables, the first time.
 void init_jolt();

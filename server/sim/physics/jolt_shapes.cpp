@@ -17,23 +17,24 @@
 #include <Jolt/Physics/Collision/Shape/StaticCompoundShape.h>
 
 #include "core/math/facet_tree.hpp"
+#include "core/movement/collision/convex.hpp"
 
 namespace helipad::sim {
 namespace {
 
 using JoltShape = JPH::RefConst<JPH::Shape>;
 
-constexpr float edge_rounding = 0.02F;  // which makes shallow contacts cheap to find
+constexpr auto convex_radius = static_cast<float>(edge_rounding);
 
 JoltShape primitive_of(const Shape& shape) {
     const auto radius = static_cast<float>(shape.radius);
     const auto half_height = static_cast<float>(shape.height / 2);
     if (shape.type == ShapeType::box) {
         const JPH::Vec3 half = to_jolt(shape.size / 2);
-        return new JPH::BoxShape(half, std::min(edge_rounding, half.ReduceMin() / 2));
+        return new JPH::BoxShape(half, std::min(convex_radius, half.ReduceMin() / 2));
     }
     if (shape.type == ShapeType::cylinder) {
-        return new JPH::CylinderShape(half_height, radius, std::min({edge_rounding, radius / 2, half_height / 2}));
+        return new JPH::CylinderShape(half_height, radius, std::min({convex_radius, radius / 2, half_height / 2}));
     }
     if (shape.type == ShapeType::capsule && half_height > radius) {
         return new JPH::CapsuleShape(half_height - radius, radius);
@@ -47,7 +48,7 @@ JoltShape hull_of(const Mesh& mesh, bool rounded) {
     constexpr float most_lost_at_a_corner = 0.01F;
     JPH::ConvexHullShapeSettings settings;
     for (const Vec3 vertex : mesh.vertices) settings.mPoints.push_back(to_jolt(vertex));
-    settings.mMaxConvexRadius = rounded ? edge_rounding : 0;
+    settings.mMaxConvexRadius = rounded ? convex_radius : 0;
     settings.mMaxErrorConvexRadius = most_lost_at_a_corner;
     const JPH::ShapeSettings::ShapeResult result = settings.Create();
     return result.IsValid() && result.Get()->GetInnerRadius() > least_inner_radius ? result.Get().GetPtr() : nullptr;

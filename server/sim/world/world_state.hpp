@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "core/movement/bodies/physics_driver.hpp"
+#include "server/sim/physics/jolt_physics.hpp"
 #include "server/sim/rules/collision_reporter.hpp"
 #include "server/sim/rules/facing.hpp"
 #include "server/sim/rules/hooks.hpp"

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "server/sim/physics/convex_hull.hpp"
 #include "tests/sim/levels.hpp"
 #include "tests/sim/world_fixture.hpp"
 
@@ -84,17 +85,17 @@ std::vector<RecordedTick> record(WorldFixture& game, const InputTimeline& inputs
     return history;
 }
 
-// The furthest that one replica, restored to each tick in turn, gets from the world in the 20 ticks after.
-double worst_error(WorldFixture& game, const InputTimeline& inputs, Tick ticks) {
-    Replica replica(game.world.def().tick_rate, game.world.def().gravity, game.world.def().character,
-                    make_jolt_physics);
+// The furthest that one replica, restored to each tick in turn, gets from the world in the 20 ticks after. Sorted.
+std::vector<double> replay_errors(WorldFixture& game, const InputTimeline& inputs, Tick ticks) {
+    Replica replica(game.world.def().tick_rate, game.world.def().gravity, game.world.def().character);
     copy_to_replica(game.world, replica);
     const std::vector<RecordedTick> history = record(game, inputs, ticks);
-    double worst = 0;
+    std::vector<double> errors;
     for (Tick from = 0; from + 20 < ticks; ++from) {
         const RecordedTick& start = history[static_cast<std::size_t>(from)];
         for (const auto& [id, remote_state] : start.bodies) replica.set_remote_state(id, remote_state);
         BOOST_TEST_REQUIRE(replica.restore(from, game.id, start.state));
+        double& worst = errors.emplace_back();
         while (replica.tick() < from + 20) {
             const PlayerInput input = input_at(inputs, replica.tick());
             replica.steer({input.steer});
@@ -107,19 +108,51 @@ double worst_error(WorldFixture& game, const InputTimeline& inputs, Tick ticks) 
                 {worst, distance(guess.position, truth.position), angle_between(guess.rotation, truth.rotation)});
         }
     }
-    BOOST_TEST_MESSAGE("worst error " << worst);
-    return worst;
+    std::ranges::sort(errors);
+    BOOST_TEST_MESSAGE("median error " << errors[errors.size() / 2] << ", worst " << errors.back());
+    return errors;
 }
 
 double worst_on_foot(WorldDef def, const InputTimeline& inputs, Tick ticks = 300) {
     WorldFixture game(std::move(def));
-    return worst_error(game, inputs, ticks);
+    return replay_errors(game, inputs, ticks).back();
 }
 
 double worst_in_flight(WorldDef def, const InputTimeline& inputs, Tick ticks) {
     WorldFixture game(std::move(def));
     BOOST_TEST_REQUIRE((game.world.ride(game.id, {}) == RideResult::boarded));
-    return worst_error(game, inputs, ticks);
+    return replay_errors(game, inputs, ticks).back();
+}
+
+// The error that 99% of replays keep to, while "craft" drops from where it is, takes off, and lands adrift.
+double landing_error(WorldDef def) {
+    const InputTimeline inputs{{0, {{0, -0.5}}},
+                               {120, {{0.2, 1}}},
+                               {165, {{0.2, -0.7}, yaw_rotation(0.3, -0.1)}},
+                               {230, {{0, -0.7}, yaw_rotation(0.3)}}};
+    WorldFixture game(std::move(def));
+    BOOST_TEST_REQUIRE((game.world.ride(game.id, {}) == RideResult::boarded));
+    const std::vector<double> errors = replay_errors(game, inputs, 480);
+    BOOST_TEST(std::abs(game["craft"].own_velocity.y) < 0.5);
+    BOOST_TEST_MESSAGE("99%: " << errors[errors.size() * 99 / 100]);
+    return errors[errors.size() * 99 / 100];
+}
+
+EntityDef shaped(EntityDef def, Shape shape) {
+    def.shape = std::move(shape);
+    return def;
+}
+
+// A box with a narrower top, whose origin is off its centre.
+Shape tapered_hull(Vec3 half) {
+    std::vector<Vec3> points;
+    for (const double x : {-half.x, half.x}) {
+        for (const double z : {-half.z, half.z}) {
+            points.push_back({x, -half.y, z});
+            points.push_back({0.7 * x, half.y, 0.6 * z + 0.3});
+        }
+    }
+    return convex_hull(points).value();
 }
 
 InputTimeline mixed_inputs() {
@@ -172,6 +205,57 @@ BOOST_AUTO_TEST_CASE(taking_off_from_a_deck_and_landing_on_it) {
     for (const EntityDef& ship :
          {deck(), deck({4, 0, 0}), deck({2, 0, 0}, {0, 0.1, 0}), shuttling(deck(), {0, 2, 0}, 1)}) {
         BOOST_TEST(worst_in_flight(world_of({ship, helicopter("craft", {0, 0.75, 0})}, {3, 0, 0}), inputs, 480) < 5e-3);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(landing_a_vehicle_of_any_shape) {
+    const EntityDef craft = helicopter("craft", {0, 1.5, 0});
+    const Shape hull = tapered_hull({1, 0.75, 2.5});
+    for (const Shape& shape : {craft.shape, hull, mesh_shape(*hull.mesh), Shape{.type = ShapeType::sphere, .radius = 1},
+                               Shape{.type = ShapeType::capsule, .radius = 1, .height = 2.5},
+                               Shape{.type = ShapeType::cylinder, .radius = 1.5, .height = 1}}) {
+        BOOST_TEST(landing_error(world_of({ground(), shaped(craft, shape)}, {3, 0, 0})) < 0.05);
+    }
+    const auto skid = [](std::string name, double x) {
+        return part(std::move(name), "craft", {0.2, 0.2, 4}, {x, -1, 0});
+    };
+    BOOST_TEST(landing_error(world_of({ground(), craft, skid("left", -1), skid("right", 1)}, {3, 0, 0})) < 0.05);
+}
+
+BOOST_AUTO_TEST_CASE(landing_on_any_shape) {
+    const EntityDef craft = helicopter("craft", {0, 1.5, 0});
+    const auto pad = [](Shape shape, double depth) {
+        return shaped(solid("pad", {}, {0, -depth, 0}), std::move(shape));
+    };
+    EntityDef lying = pad({.type = ShapeType::capsule, .radius = 30, .height = 90}, 30);
+    lying.pose.rotation = yaw_rotation(0, pi / 2);
+    EntityDef one_way = ground();
+    one_way.one_way = true;
+    EntityDef slippery = deck({1, 0, 0});
+    slippery.carries = false;
+    for (const EntityDef& floor :
+         {pad({.type = ShapeType::sphere, .radius = 40}, 40), lying,
+          pad({.type = ShapeType::cylinder, .radius = 15}, 1), pad(tapered_hull({20, 1, 20}), 1), hills(),
+          profile({{-9, 0}, {-1, 0}, {0.5, 0}, {2, 0}, {9, 0}}), one_way, slippery}) {
+        BOOST_TEST(landing_error(world_of({floor, craft}, {3, 1, 0})) < 0.05);
+    }
+    const TileLayer floor = tiles(PlaneKind::floor, std::vector(24, std::string(24, '#')), {-12, -12});
+    BOOST_TEST(landing_error(world_of({helicopter("craft", {0, 2.5, 0})}, {3, 1, 0}, {floor})) < 0.05);
+}
+
+BOOST_AUTO_TEST_CASE(landing_in_a_side_scroller) {
+    for (const double yaw : {0.0, 0.4}) {
+        for (const char tile : {'#', 'T', '='}) {
+            TileLayer layer = side_view({std::string(48, tile)});
+            layer.plane.yaw = yaw;
+            EntityDef craft = box("craft", EntityKind::helicopter, {3, 1.5, 2}, layer.plane.to_world({240, -24}));
+            craft.pose.rotation = yaw_rotation(yaw);
+            craft.seats = {Vec3{}};
+            craft.helicopter = helicopter("", {}).helicopter;
+            craft.mass = 800;
+            craft.plane = layer.plane;
+            BOOST_TEST(landing_error(side_scroller(layer, layer.plane.to_world({192, 0}), {craft})) < 0.05);
+        }
     }
 }
 

@@ -1,4 +1,4 @@
-#include "server/sim/physics/tile_seams.hpp"
+#include "core/movement/collision/tile_seams.hpp"
 
 #include "core/movement/collision/polygon_blocks.hpp"
 
@@ -41,8 +41,7 @@ bool is_inside_tile(const TileLayer& layer, Vec3 point) {
            });
 }
 
-}  // namespace
-
+// Whether a contact with whole cells is with a face that the next solid cell hides.
 bool is_seam(const TileLayer& layer, Vec3 point, Vec3 normal) {
     constexpr double least_lean = 0.01;
     constexpr double probe = 0.025;  // metres: more than the rounding of edges
@@ -65,11 +64,13 @@ bool is_seam(const TileLayer& layer, Vec3 point, Vec3 normal) {
     return hidden(x_axis, y_axis) || hidden(y_axis, x_axis);
 }
 
+// Whether something solid lies right in front of a point on a surface. What is one-way hides nothing.
 bool is_covered(const TileLayer& layer, Vec3 point, Vec3 normal) {
     constexpr double epsilon = 1e-3;
     return is_inside_tile(layer, point + normal * epsilon);
 }
 
+// As is_seam for any tiles, but only along the way that a body slides there, or else up and down.
 bool is_polygon_seam(const TileLayer& layer, Vec3 point, Vec3 normal, Vec3 velocity) {
     constexpr double least_sliding = 1;
     constexpr double probe = 0.025;
@@ -82,6 +83,18 @@ bool is_polygon_seam(const TileLayer& layer, Vec3 point, Vec3 normal, Vec3 veloc
         covered = true;
     }
     return covered;
+}
+
+}  // namespace
+
+bool is_hidden_in_layer(const TileLayer& layer, bool whole_cells, Vec3 point, Vec3 normal, Vec3 velocity,
+                        bool sweeping) {
+    if (whole_cells && is_seam(layer, point, normal)) return true;
+    // Only at speed does a hidden edge do more than the solver can put right.
+    constexpr double least_speed = 1;
+    // Nor is it hidden if it has been flattened, though its point may lie below the top.
+    if (length(velocity) < least_speed || (!sweeping && normal == up_axis)) return false;
+    return (!whole_cells && is_covered(layer, point, normal)) || is_polygon_seam(layer, point, normal, velocity);
 }
 
 }  // namespace helipad::sim
