@@ -32,13 +32,23 @@ Pose remote_pose_at(const EntityStore& store, const RemoteState& remote, Tick ti
     return deck_at(tick) * (inverse(deck_at(remote.tick)) * pose);
 }
 
-// Puts a remote entity where it is at `tick`, having come from where it was a tick before.
-void update_remote_pose(EntityStore& store, SimEntity& entity, Tick tick) {
-    entity.previous_pose = remote_pose_at(store, *entity.remote_state, tick - 1);
-    const Pose pose = remote_pose_at(store, *entity.remote_state, tick);
+void move_remote(EntityStore& store, SimEntity& entity, const Pose& from, const Pose& to) {
+    entity.previous_pose = from;
     entity.carrier = entity.remote_state->carrier;
     entity.own_velocity = entity.remote_state->own_velocity;
-    store.move(entity, pose, velocities_between(entity.previous_pose, pose, store.dt));
+    store.move(entity, to, velocities_between(from, to, store.dt));
+}
+
+// Puts a remote entity where it is at `tick`, having come from where it was a tick before.
+void update_remote_pose(EntityStore& store, SimEntity& entity, Tick tick) {
+    const RemoteState& remote = *entity.remote_state;
+    move_remote(store, entity, remote_pose_at(store, remote, tick - 1), remote_pose_at(store, remote, tick));
+}
+
+// These are most of a replay's work, so one that lies still is left alone.
+void step_remote(EntityStore& store, SimEntity& entity) {
+    const Pose pose = remote_pose_at(store, *entity.remote_state, store.tick + 1);
+    if (pose != entity.pose || pose != entity.previous_pose) move_remote(store, entity, entity.pose, pose);
 }
 
 }  // namespace
@@ -221,7 +231,7 @@ void Replica::step() {
     EntityStore& store = state_->store;
     if (state_->own_character() == nullptr) return;
     for (SimEntity* entity : store.all(MoveType::kinematic)) move_kinematic_entity(store, *entity);
-    for (SimEntity* entity : store.all(MoveType::remote)) update_remote_pose(store, *entity, store.tick + 1);
+    for (SimEntity* entity : store.all(MoveType::remote)) step_remote(store, *entity);
     state_->physics_driver.step(store);
     move_characters(store);
     ++store.tick;

@@ -1,12 +1,13 @@
 #include "core/movement/bodies/vehicle_physics.hpp"
 
 #include <limits>
-
-#include <boost/unordered/unordered_node_map.hpp>
+#include <utility>
+#include <vector>
 
 #include "core/math/spatial_index.hpp"
 #include "core/movement/bodies/dynamic_bodies.hpp"
 #include "core/movement/bodies/vehicle_contacts.hpp"
+#include "core/movement/collision/obstacles.hpp"
 
 namespace helipad::sim {
 namespace {
@@ -48,12 +49,13 @@ private:
         double reach;  // from its origin
     };
 
+    [[nodiscard]] RigidBody& body_at(BodyId id) const { return *bodies_[static_cast<std::size_t>(id)]; }
     [[nodiscard]] std::vector<NearbyPiece> fixed_pieces_in(const Bounds& region) const;
     [[nodiscard]] std::vector<NearbyPiece> pieces_in_reach(double seconds) const;
 
     double gravity_;
-    boost::unordered_node_map<BodyId, RigidBody> bodies_;
-    std::uint32_t next_id_ = 0;
+    std::vector<std::unique_ptr<RigidBody>> bodies_;  // by id
+    std::vector<BodyId> free_ids_;
 
     std::vector<const RigidBody*> fixed_;
     std::vector<NearbyPiece> fixed_pieces_;
@@ -68,8 +70,14 @@ private:
 };
 
 BodyId VehiclePhysics::add(BodyDef def) {
-    while (BodyId{next_id_} == BodyId::none || bodies_.contains(BodyId{next_id_})) ++next_id_;
-    RigidBody& body = bodies_[BodyId{next_id_}] = {std::move(def)};
+    if (free_ids_.empty()) {
+        free_ids_.push_back(static_cast<BodyId>(bodies_.size()));
+        bodies_.push_back(std::make_unique<RigidBody>());
+    }
+    const BodyId id = free_ids_.back();
+    free_ids_.pop_back();
+    RigidBody& body = body_at(id);
+    body.def = std::move(def);
     if (body.def.kind == BodyKind::fixed) {
         fixed_.push_back(&body);
         index_stale_ = true;
@@ -85,7 +93,7 @@ BodyId VehiclePhysics::add(BodyDef def) {
         for (const BodyPiece& piece : body.def.pieces)
             inner_radius_ = std::min(inner_radius_, inner_radius_of(piece.shape));
     }
-    return BodyId{next_id_};
+    return id;
 }
 
 void VehiclePhysics::commit() {
@@ -102,7 +110,7 @@ void VehiclePhysics::commit() {
 }
 
 void VehiclePhysics::remove(BodyId body) {
-    const RigidBody* const gone = &bodies_.at(body);
+    const RigidBody* const gone = &body_at(body);
     if (gone == vehicle_) {
         contacts_.reset();
         vehicle_ = nullptr;
@@ -112,23 +120,24 @@ void VehiclePhysics::remove(BodyId body) {
     } else {
         std::erase_if(platforms_, [&](const Platform& platform) { return platform.body == gone; });
     }
-    bodies_.erase(body);
+    body_at(body) = {};
+    free_ids_.push_back(body);
 }
 
 void VehiclePhysics::set_pose(BodyId body, const Pose& pose) {
-    BodyDef& def = bodies_.at(body).def;
+    BodyDef& def = body_at(body).def;
     def.pose = pose;
     index_stale_ = index_stale_ || def.kind == BodyKind::fixed;
 }
 
 void VehiclePhysics::set_velocity(BodyId body, Vec3 velocity, Vec3 spin) {
-    RigidBody& found = bodies_.at(body);
+    RigidBody& found = body_at(body);
     found.velocity = velocity;
     found.spin = spin;
 }
 
 BodyState VehiclePhysics::state_of(BodyId body) const {
-    const RigidBody& found = bodies_.at(body);
+    const RigidBody& found = body_at(body);
     return {found.def.pose, found.velocity, found.spin};
 }
 
@@ -146,7 +155,8 @@ std::vector<NearbyPiece> VehiclePhysics::pieces_in_reach(double seconds) const {
         expanded(bounds_of(vehicle_->def), speculative_distance + length(vehicle_->velocity) * seconds);
     std::vector<NearbyPiece> found = fixed_pieces_in(region);
     for (const auto& [body, reach] : platforms_) {
-        if (distance(region, body->centre()) > reach + length(body->velocity) * seconds) continue;
+        const Vec3 origin = body->def.pose.position;
+        if (!overlaps(region, expanded(stretched({origin, origin}, body->velocity * seconds), reach))) continue;
         for (const BodyPiece& piece : body->def.pieces) found.push_back({body, &piece});
     }
     return found;
@@ -192,7 +202,7 @@ bool VehiclePhysics::step(double seconds, std::span<const BodyPair> passing) {
 
 bool VehiclePhysics::overlaps_fixed(BodyId body, Vec3 offset, double depth, const std::optional<Plane>& plane) const {
     constexpr double across = 0.99;
-    RigidBody moved = bodies_.at(body);
+    RigidBody moved = body_at(body);
     moved.def.pose.position += offset;
     const std::vector<NearbyPiece> nearby = fixed_pieces_in(bounds_of(moved.def));
     return std::ranges::any_of(find_pairs(moved, nearby, {}, 0), [&](const ConvexPair& pair) {
