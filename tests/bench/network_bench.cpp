@@ -1,11 +1,15 @@
 // What the network costs and how it feels, on a virtual clock, against the server's true state.
+#include <chrono>
 #include <cmath>
+#include <iterator>
 #include <numbers>
 
 #include <fmt/format.h>
 
 #include "client_sample/terminal/bots/bot_swarm.hpp"
+#include "core/movement/replica.hpp"
 #include "core/wire/state_codec.hpp"
+#include "tests/sim/levels.hpp"
 #include "tests/support/crowd_world.hpp"
 #include "tests/support/prediction_trial.hpp"
 
@@ -84,16 +88,58 @@ void report_crowd() {
 void report_corrections() {
     fmt::print("Own body at 150 ms round trip, 20 ms jitter and 5% loss; 5 seeds of 2 minutes; in mm\n");
     fmt::print("  {:<22}{:>16}{:>10}{:>24}\n", "", "correction 99%", "worst", "drawn against true 99%");
-    for (const PredictionScenario& scenario : prediction_scenarios()) {
+    std::vector<PredictionScenario> scenarios = prediction_scenarios();
+    std::ranges::move(landing_scenarios(), std::back_inserter(scenarios));
+    for (const PredictionScenario& scenario : scenarios) {
         TrialResult all;
         for (std::uint64_t seed = 1; seed <= 5; ++seed) {
             const TrialResult result = prediction_trial(scenario, 120, seed);
             all.corrections.insert(all.corrections.end(), result.corrections.begin(), result.corrections.end());
             all.errors.insert(all.errors.end(), result.errors.begin(), result.errors.end());
+            all.landings += result.landings;
         }
-        fmt::print("  {:<22}{:>16.2f}{:>10.1f}{:>24.2f}\n", scenario.name, 1000 * percentile(all.corrections, 0.99),
-                   1000 * percentile(all.corrections, 1), 1000 * percentile(all.errors, 0.99));
+        fmt::print("  {:<22}{:>16.2f}{:>10.1f}{:>24.2f}{}\n", scenario.name, 1000 * percentile(all.corrections, 0.99),
+                   1000 * percentile(all.corrections, 1), 1000 * percentile(all.errors, 0.99),
+                   scenario.lands ? fmt::format("  ({} landings)", all.landings) : "");
     }
+}
+
+// In microseconds: a helicopter that starts at that height and skids or flies on, far from `crates`, of which half
+// move.
+double replay_time(const sim::EntityDef& floor, double height, std::uint32_t crates = 0) {
+    constexpr int replays = 2000;
+    constexpr int ticks = 15;
+    constexpr sim::EntityId craft{1};
+    sim::Replica replica(60, -9.81, {});
+    replica.add(craft, scenes::helicopter("craft", {}));
+    replica.add(sim::EntityId{2}, floor);
+    for (std::uint32_t i = 0; i < crates; ++i) {
+        const sim::EntityId id{10 + i};
+        const Vec3 position{30 + 2.0 * i, 0.5, 0};
+        replica.add(id, scenes::crate("", position));
+        if (i % 2 == 0) replica.set_remote_state(id, {0, {position}, forward_axis});
+    }
+    const sim::MovementState state{.stance = sim::Stance::seated,
+                                   .vehicle = craft,
+                                   .body = sim::VehicleState{.pose = {{0, height, 0}}, .velocity = {2, -1, 0}}};
+    const auto start = std::chrono::steady_clock::now();
+    for (int replay = 0; replay < replays; ++replay) {
+        replica.restore(0, sim::EntityId{3}, state);
+        for (int tick = 0; tick < ticks; ++tick) replica.step();
+    }
+    return std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count() / replays;
+}
+
+void report_replay_cost() {
+    const auto mesh = [](double cell) {
+        return scenes::surface(
+            "mesh", scenes::sheet(22, 22, [&](double i, double j) { return Vec3{i - 11, 0, j - 11} * cell; }));
+    };
+    fmt::print("Replaying 15 ticks of a helicopter, on the real clock, in microseconds:\n");
+    fmt::print("  in the air {:.0f}, or with 180 crates in view {:.0f}\n", replay_time(scenes::ground(), 50),
+               replay_time(scenes::ground(), 50, 180));
+    fmt::print("  landing on a box {:.0f}, on triangles of 2 m {:.0f}, and of 0.5 m {:.0f}\n",
+               replay_time(scenes::ground(), 0.75), replay_time(mesh(2), 0.75), replay_time(mesh(0.5), 0.75));
 }
 
 void report_response() {
@@ -126,6 +172,7 @@ void report_outages() {
 int main() {
     helipad::testing::report_crowd();
     helipad::testing::report_corrections();
+    helipad::testing::report_replay_cost();
     helipad::testing::report_response();
     helipad::testing::report_outages();
 }

@@ -71,6 +71,17 @@ BOOST_AUTO_TEST_CASE(a_bad_network_hardly_corrects_any_activity) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(a_bad_network_hardly_corrects_take_offs_and_landings) {
+    for (const PredictionScenario& scenario : landing_scenarios()) {
+        BOOST_TEST_INFO_SCOPE(scenario.name);
+        const TrialResult result = prediction_trial(scenario, 60, 1);
+        BOOST_TEST(result.landings >= 5);
+        BOOST_TEST(result.corrections.size() > 500U);
+        BOOST_TEST(percentile(result.corrections, 0.99) < 0.05);
+        BOOST_TEST(result.refusals == 0);
+    }
+}
+
 BOOST_AUTO_TEST_CASE(an_input_moves_the_picture_in_the_next_frame) {
     for (const double frame_rate : {30, 60, 144, 240}) BOOST_TEST(max_response_frames(frame_rate, 20) == 1, frame_rate);
 }

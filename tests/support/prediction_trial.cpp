@@ -21,6 +21,7 @@ public:
         constexpr double changes_a_frame = 0.05;
         constexpr double jumps_a_frame = 0.008;
         ++frame_;
+        if (scenario_.lands) return fly_circuit(world);
         if (between(0, 1) < changes_a_frame) steer_ = next_steer(world);
         if (scenario_.climbs) {
             client_.steer(steer_);
@@ -32,8 +33,32 @@ public:
         if (!scenario_.flies && between(0, 1) < jumps_a_frame) client_.jump();
     }
 
+    [[nodiscard]] int landings() const { return landings_; }
+
 private:
     double between(double low, double high) { return std::uniform_real_distribution(low, high)(random_); }
+
+    // It leans towards a spot on the deck, and so comes down tilted, turning and drifting.
+    void fly_circuit(const sim::World& world) {
+        constexpr int frames_on_ground = 60;
+        constexpr double steepest = 0.15;
+        const sim::Entity& craft = *world.find("craft");
+        const sim::Entity* deck = world.find("deck");
+        const Vec3 spot = deck != nullptr ? deck->pose * Vec3{8, 0.25, 0} : Vec3{};
+        const Vec3 velocity = craft.velocity - (deck != nullptr ? deck->velocity : Vec3{});
+        const double height = craft.bounds.min.y - spot.y;
+        if (climb_rate_ > 0 && height > 2) climb_rate_ = -between(0.5, 3);
+        if (climb_rate_ < 0 && height < 0.02 && ++grounded_frames_ == frames_on_ground) {
+            ++landings_;
+            grounded_frames_ = 0;
+            climb_rate_ = between(1, 3);
+        }
+        if (frame_ % 10 == 0) client_.steer({0, std::clamp(0.3 * (climb_rate_ - velocity.y), -1.0, 1.0)});
+        const Vec3 lean = horizontal((spot - craft.pose.position) * 0.005 - velocity * 0.02);
+        yaw_ += 0.006 * std::sin(frame_ / 97.0);
+        client_.look(rotation_from_vector(cross(up_axis, normalized(lean)) * std::min(length(lean), steepest)) *
+                     yaw_rotation(yaw_));
+    }
 
     Vec2 next_steer(const sim::World& world) {
         const Vec3 here = world.find("ada")->pose.position;
@@ -51,6 +76,9 @@ private:
     int frame_ = 0;
     Vec2 steer_;
     double yaw_ = 0;
+    double climb_rate_ = 2;
+    int grounded_frames_ = 0;
+    int landings_ = 0;
 };
 
 }  // namespace
@@ -80,6 +108,18 @@ std::vector<PredictionScenario> prediction_scenarios() {
         {"on a ladder", ground_toml() + ladder_toml(), false, true},
         {"flying", ground_toml() + helicopter_toml(), true},
     };
+}
+
+std::vector<PredictionScenario> landing_scenarios() {
+    const auto on_deck = [](std::string_view movement) { return deck_toml(movement) + helicopter_toml("[0, 1, 0]"); };
+    std::vector<PredictionScenario> scenarios{
+        {"landing on the ground", ground_toml() + helicopter_toml()},
+        {"landing, sliding deck", on_deck("velocity = [4, 0, 1]")},
+        {"landing, turning deck", on_deck("spin = [0, 0.4, 0]")},
+        {"landing, rising deck", on_deck("velocity = [0, 0.5, 0]")},
+    };
+    for (PredictionScenario& scenario : scenarios) scenario.flies = scenario.lands = true;
+    return scenarios;
 }
 
 TrialResult prediction_trial(const PredictionScenario& scenario, double seconds, std::uint64_t seed) {
@@ -114,6 +154,7 @@ TrialResult prediction_trial(const PredictionScenario& scenario, double seconds,
         if (!truth.contains(tick) || !truth.contains(tick + 1)) continue;
         result.errors.push_back(distance(position, lerp(truth[tick], truth[tick + 1], when - std::floor(when))));
     }
+    result.landings = inputs.landings();
     result.refusals = ada.count(&v1::ServerMessage::has_refusal);
     return result;
 }

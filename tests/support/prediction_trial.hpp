@@ -21,8 +21,11 @@ struct PredictionScenario {
     std::string world;
     bool flies = false;
     bool climbs = false;
+    bool lands = false;
 };
 std::vector<PredictionScenario> prediction_scenarios();
+// The pilot takes off, climbs a few metres, comes down at 0.5 to 3 m/s and stands for a second, over and over.
+std::vector<PredictionScenario> landing_scenarios();
 
 // All in metres.
 struct TrialResult {
@@ -30,6 +33,7 @@ struct TrialResult {
     std::vector<double> errors;       // from where the body was drawn to where the server had it at that tick
     double travelled = 0;
     int refusals = 0;
+    int landings = 0;
 };
 
 // The player changes its steer about three times a second, turns its camera all the time, and jumps.
