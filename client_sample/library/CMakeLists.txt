@@ -9,7 +9,7 @@ helipad_library(client
 helipad_library(prediction
   SOURCES prediction/replica_predictor.cpp prediction/replica_sync.cpp
   PUBLIC helipad::client
-  PRIVATE helipad::movement helipad::physics)
+  PRIVATE helipad::movement)
 
 helipad_library(client_udp
   SOURCES udp_address.cpp udp_transport.cpp

@@ -31,7 +31,7 @@ struct HeldInputs {
 class ReplicaPredictor final : public Predictor {
 public:
     void start(const v1::Welcome& welcome) override {
-        sync_ = std::make_unique<ReplicaSync>(welcome, sim::make_jolt_physics);
+        sync_ = std::make_unique<ReplicaSync>(welcome);
         character_ = sim::EntityId{welcome.entity()};
         max_prediction_ticks_ = max_prediction_seconds * welcome.tick_rate();
         base_tick_ = -1;

@@ -108,9 +108,9 @@ sim::MovementState movement_from(const v1::OwnState& state) {
     return movement;
 }
 
-ReplicaSync::ReplicaSync(const v1::Welcome& welcome, sim::PhysicsFactory make_physics)
+ReplicaSync::ReplicaSync(const v1::Welcome& welcome)
     : replica_(static_cast<int>(welcome.tick_rate()), require_finite(welcome.gravity()),
-               character_from(welcome.character()), make_physics) {}
+               character_from(welcome.character())) {}
 
 void ReplicaSync::update(const ReplicatedWorld& world, Tick tick) {
     update_tiles(world);

@@ -18,7 +18,7 @@ sim::MovementState movement_from(const v1::OwnState& state);
 // Copies the entities and tiles that the predicted body can collide with into a replica.
 class ReplicaSync {
 public:
-    ReplicaSync(const v1::Welcome& welcome, sim::PhysicsFactory make_physics);
+    explicit ReplicaSync(const v1::Welcome& welcome);
 
     void update(const ReplicatedWorld& world, Tick tick);
     sim::Replica& replica() { return replica_; }
