@@ -1,7 +1,9 @@
 #include "server/room/replication/client_view.hpp"
 
 #include <algorithm>
+#include <string>
 #include <tuple>
+#include <utility>
 
 #include "server/room/replication/describe.hpp"
 
@@ -11,6 +13,7 @@ namespace {
 constexpr Tick remembered_seconds = 60;
 constexpr Tick prune_interval_seconds = 2;
 constexpr std::size_t id_bytes = 3;
+constexpr std::size_t name_overhead_bytes = 3;
 
 Bounds bounds_around(Vec3 centre, double radius) {
     return expanded({centre, centre}, radius);
@@ -78,6 +81,28 @@ bool ClientView::update(SnapshotCache& cache, Vec3 viewpoint, std::size_t bytes,
                                           : add_terrain(pending.piece, cache, scenery);
     }
     return !updates.empty() || !scenery.left().empty() || !scenery.forgotten().empty();
+}
+
+bool ClientView::report_progress(SnapshotCache& cache, std::size_t bytes, v1::Scenery& scenery) {
+    // The list comes last, so that it has what was removed while its description was still waiting.
+    if (next_removal_ && !loading_) list_removed(cache, bytes, scenery);
+    if (std::exchange(reported_loading_, loading_) == loading_) return scenery.has_removed();
+    scenery.set_complete(!loading_);
+    return true;
+}
+
+// Later removals are not listed, as they would tell the client what happens out of its view.
+void ClientView::list_removed(SnapshotCache& cache, std::size_t bytes, v1::Scenery& scenery) {
+    std::size_t used = scenery.ByteSizeLong();
+    for (const std::size_t index : cache.level_removals().removed().subspan(*next_removal_)) {
+        loading_ = used >= bytes;
+        if (loading_) return;
+        const std::string& name = cache.world().def().entities[index].name;
+        scenery.mutable_removed()->add_names(name);
+        used += name.size() + name_overhead_bytes;
+        ++*next_removal_;
+    }
+    next_removal_.reset();
 }
 
 std::vector<ClientView::PendingUpdate> ClientView::find_pending_updates(std::span<const sim::EntityId> undescribed,

@@ -32,6 +32,9 @@ public:
     // Finds what is visible from `viewpoint`. Adds to `scenery` what has left the view, and up to about `bytes` of what
     // the client lacks, nearest first. False if there is nothing to send.
     bool update(SnapshotCache& cache, Vec3 viewpoint, std::size_t bytes, v1::Scenery& scenery);
+    // Call after update(), with the same `bytes` and `scenery`. Adds the level's removed entities, and whether the
+    // scenery has become complete or incomplete. False if it has added nothing.
+    bool report_progress(SnapshotCache& cache, std::size_t bytes, v1::Scenery& scenery);
     // True if the last scenery message could not hold all that the client lacks.
     [[nodiscard]] bool loading() const { return loading_; }
 
@@ -69,6 +72,7 @@ private:
     void set_streamed(const VisibleEntity& visible, bool streamed, Tick tick);
     [[nodiscard]] bool has_terrain(std::uint32_t piece, const SnapshotCache& cache) const;
     std::size_t add_terrain(std::uint32_t piece, const SnapshotCache& cache, v1::Scenery& scenery);
+    void list_removed(SnapshotCache& cache, std::size_t bytes, v1::Scenery& scenery);
 
     sim::EntityId viewer_;
     Vec3 viewpoint_;
@@ -82,6 +86,8 @@ private:
     std::uint32_t global_pieces_sent_ = 0;
     std::optional<TerrainCheck> last_terrain_check_;
     bool loading_ = true;
+    bool reported_loading_ = true;
+    std::optional<std::uint32_t> next_removal_ = 0;  // in the level's removals; nothing once all have been listed
 };
 
 }  // namespace helipad::room

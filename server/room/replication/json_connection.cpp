@@ -1,10 +1,13 @@
 #include <algorithm>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/wire/limits.hpp"
 #include "protocol/json.hpp"
 #include "server/room/replication/connection.hpp"
+#include "server/room/replication/describe.hpp"
+#include "server/room/replication/snapshot_differ.hpp"
 
 namespace helipad::room {
 namespace {
@@ -26,7 +29,10 @@ public:
         return messages;
     }
 
-    void send(const v1::ServerMessage& message) override { link().send(protocol::to_json(message)); }
+    void send(const v1::ServerMessage& message) override {
+        if (message.has_welcome()) differ_ = {};  // the client discards its entities
+        link().send(protocol::to_json(message));
+    }
 
     bool flush(SnapshotCache& cache, const SendSchedule& schedule) override {
         // A snapshot that would queue behind others is skipped: a later one will be fresher.
@@ -60,11 +66,16 @@ private:
         const Tick tick = cache.world().tick();
         std::string text = fmt::format(R"({{"snapshot":{{"tick":{},"entities":[)", tick);
         for (const VisibleEntity& entity : client_view.visible()) {
+            const std::size_t size_before = text.size();
             if (text.back() != '[') text += ',';
+            const std::size_t start = text.size();
             cache.append_json(text, entity.slot, last_snapshot_.value_or(tick),
                               cache.hides_carrier_of(entity.slot, client_view.viewer()));
+            if (changes_only && !differ_.update(wire_id(entity.id), std::string_view(text).substr(start)))
+                text.resize(size_before);
         }
         text += ']';
+        if (changes_only) text += fmt::format(R"(,"left":[{}])", fmt::join(differ_.take_left(), ","));
         if (const std::string& changes = cache.public_differ.catch_up(client_view.known_public_state);
             !changes.empty()) {
             text.append(R"(,"public_state":)").append(changes);
@@ -76,6 +87,7 @@ private:
     std::uint32_t snapshots_due_ = 0;
     Time drained_at_;
     std::optional<Tick> last_snapshot_;
+    SnapshotDiffer differ_;
 };
 
 }  // namespace

@@ -89,8 +89,12 @@ void Replicator::update_views() {
         if (connection->view) {
             const bool busy = connection->backlog() > 3 * max_scenery_bytes;
             protocol::StackMessage<v1::ServerMessage> message;
-            if (connection->view->update(cache_, viewpoint, busy ? 0 : share, *message->mutable_scenery()))
-                connection->send(*message);
+            v1::Scenery& scenery = *message->mutable_scenery();
+            const std::size_t bytes = busy ? 0 : share;
+            const bool updated = connection->view->update(cache_, viewpoint, bytes, scenery);
+            // A run without snapshots reads the world itself, and so has nothing to wait for.
+            const bool reported = sends_snapshots_ && connection->view->report_progress(cache_, bytes, scenery);
+            if (updated || reported) connection->send(*message);
         }
         if (connection->flush(cache_, schedule_of(*connection))) ++counters_.snapshots;
     }

@@ -14,6 +14,7 @@
 #include "core/wire/state_codec.hpp"
 #include "core/wire/state_history.hpp"
 #include "server/room/replication/interest_index.hpp"
+#include "server/room/replication/level_removals.hpp"
 #include "server/room/replication/public_state_differ.hpp"
 #include "server/sim/world/world.hpp"
 
@@ -43,6 +44,7 @@ public:
     [[nodiscard]] const sim::World& world() const { return world_; }
 
     [[nodiscard]] InterestIndex& interest() { return interest_; }
+    [[nodiscard]] LevelRemovals& level_removals() { return level_removals_; }
 
     // First the global pieces, which are planes and tile layers, and then the pieces that have bounds.
     [[nodiscard]] const std::vector<TerrainPiece>& terrain() const { return terrain_; }
@@ -114,6 +116,7 @@ private:
     std::map<std::pair<const TileLayer*, Cell>, std::uint32_t> chunk_pieces_;
 
     std::vector<std::uint32_t> found_;
+    LevelRemovals level_removals_{world_};
 };
 
 }  // namespace helipad::room

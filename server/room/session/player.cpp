@@ -52,6 +52,8 @@ Player::Player(RoomContext& context, sim::EntityId character, std::string token,
 void Player::attach(Connection& connection, const v1::Join& join, Time now) {
     connection_ = &connection;
     connection.predicts = join.predict();
+    if (join.has_changes_only()) changes_only_ = join.changes_only();
+    connection.changes_only = changes_only_;
     const bool counted = !join.resume().empty() && join.has_notices_received();
     const std::uint64_t received = counted ? join.notices_received() : notices_when_heard_;
     const std::uint64_t next_notice = std::max(received, notices_.first());

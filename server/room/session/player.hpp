@@ -95,6 +95,7 @@ private:
     std::uint64_t notices_when_heard_ = 0;
     InputQueue inputs_;
     std::uint64_t requests_received_ = 0;
+    bool changes_only_ = false;
 
     Vec3 spectator_viewpoint_;
     std::string resume_token_;
