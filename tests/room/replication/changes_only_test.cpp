@@ -61,43 +61,47 @@ std::string busy_world_toml(int posts) {
     return toml;
 }
 
+void disturb(TwoSpectators& fixture, const JsonClient& ada, std::mt19937& random) {
+    const auto below = [&](unsigned limit) { return static_cast<int>(random() % limit); };
+    const int x = below(80) - 40;
+    const sim::Entity* thing =
+        fixture.room.world().find(below(2) == 0 ? fmt::format("crate{}", below(4)) : fmt::format("post{}", below(10)));
+    fixture.full->unread = fixture.changes->unread = below(5) == 0 ? 100'000 : 0;  // a slow spell
+    switch (below(12)) {
+        case 0:
+            fixture.resume();
+            break;
+        case 1:
+            reload(fixture.room, busy_world_toml(below(10)), fixture.now);
+            break;
+        case 2:
+            if (thing != nullptr) fixture.room.game().remove(thing->id);
+            break;
+        case 3:
+        case 4:
+            if (thing != nullptr) fixture.room.place(thing->id, {static_cast<double>(x), 2, -5}, {});
+            break;
+        case 5:
+        case 6:
+            fixture.send_json(ada, fmt::format(R"({{"steer":{{"x":{}}}}})", below(3) - 1));
+            break;
+        default:
+            for (const JsonClient* peer : {fixture.full, fixture.changes})
+                fixture.send_json(*peer, fmt::format(R"({{"camera":{{"position":[{},0,0]}}}})", x));
+    }
+}
+
 BOOST_AUTO_TEST_SUITE(changes_only)
 
 BOOST_AUTO_TEST_CASE(a_table_of_changes_always_equals_the_full_snapshot) {
     for (unsigned seed = 1; seed <= 4; ++seed) {
         BOOST_TEST_INFO_SCOPE("seed " << seed);
         std::mt19937 random(seed);
-        const auto below = [&](unsigned limit) { return static_cast<int>(random() % limit); };
         TwoSpectators fixture(busy_world_toml(10));
         const JsonClient& ada = fixture.join("ada");
         for (int round = 0; round < 150; ++round) {
-            const int x = below(80) - 40;
-            const sim::Entity* thing = fixture.room.world().find(below(2) == 0 ? fmt::format("crate{}", below(4))
-                                                                               : fmt::format("post{}", below(10)));
-            fixture.full->unread = fixture.changes->unread = below(5) == 0 ? 100'000 : 0;  // a slow spell
-            switch (below(12)) {
-                case 0:
-                    fixture.resume();
-                    break;
-                case 1:
-                    reload(fixture.room, busy_world_toml(below(10)), fixture.now);
-                    break;
-                case 2:
-                    if (thing != nullptr) fixture.room.game().remove(thing->id);
-                    break;
-                case 3:
-                case 4:
-                    if (thing != nullptr) fixture.room.place(thing->id, {static_cast<double>(x), 2, -5}, {});
-                    break;
-                case 5:
-                case 6:
-                    fixture.send_json(ada, fmt::format(R"({{"steer":{{"x":{}}}}})", below(3) - 1));
-                    break;
-                default:
-                    for (const JsonClient* peer : {fixture.full, fixture.changes})
-                        fixture.send_json(*peer, fmt::format(R"({{"camera":{{"position":[{},0,0]}}}})", x));
-            }
-            for (int ticks = below(20); ticks > 0; --ticks) fixture.step_and_compare();
+            disturb(fixture, ada, random);
+            for (auto ticks = random() % 20; ticks > 0; --ticks) fixture.step_and_compare();
         }
         BOOST_TEST(fixture.room.counters().snapshots > 1000U);
         BOOST_TEST((!fixture.full->closed && !fixture.changes->closed));
