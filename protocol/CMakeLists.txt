@@ -3,8 +3,8 @@ protobuf_generate(TARGET helipad_schema IMPORT_DIRS "${PROJECT_SOURCE_DIR}" PROT
 target_include_directories(helipad_schema SYSTEM PUBLIC "${PROJECT_BINARY_DIR}/generated")
 
 helipad_library(protocol
-  SOURCES inputs_file.cpp json.cpp
-  PUBLIC helipad::wire
+  SOURCES inputs_file.cpp json.cpp message_kinds.cpp
+  PUBLIC helipad::schema helipad::wire
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
 
 helipad_library(dtls

@@ -5,10 +5,12 @@ BEGIN {
     layer("core/math", "")
     layer("core/movement", "core/base core/math")
     layer("protocol/helipad.pb.h", "")
-    layer("core/wire", "core/base protocol/helipad.pb.h")
-    layer("protocol", "core/wire")
+    layer("protocol/helipad.wire.h", "")
+    layer("core/wire", "core/base protocol/helipad.wire.h")
+    layer("core/client", "core/movement core/wire")
+    layer("protocol", "core/wire protocol/helipad.pb.h")
 
-    layer("client_sample/library", "core/movement protocol")
+    layer("client_sample/library", "core/client protocol")
     layer("client_sample/terminal", "client_sample/library")
 
     layer("server/base", "core/base")
@@ -80,6 +82,8 @@ here != "" && /^[ \t]*#[ \t]*include[ \t]*["<]/ {
         complain(here " has no sockets and no clock, so it may not include " header)
     else if (header ~ /^(fstream$|thread$|mutex$|openssl\/)/ && here ~ /^core/)
         complain("core has no files, threads or OpenSSL, so it may not include " header)
+    else if (header ~ /^(google|absl)\// && here ~ /^core/)
+        complain("core has no libprotobuf or Abseil, so it may not include " header)
 }
 
 END { exit failed }

@@ -1,75 +1,167 @@
 #include "client_sample/library/client.hpp"
 
-#include <algorithm>
+#include <limits>
+#include <tuple>
 #include <utility>
 
-#include "client_sample/library/session/client_session.hpp"
+#include <boost/unordered/unordered_flat_map.hpp>
+
+#include "core/client/session/client_session.hpp"
 
 namespace helipad::client {
+namespace {
+
+// Without limits this cannot fail, and it is left to the server to refuse a message that is invalid.
+template <typename CoreMessage>
+CoreMessage to_core(const google::protobuf::MessageLite& message) {
+    constexpr wire::ParseLimits no_limits{.max_depth = std::numeric_limits<int>::max(),
+                                          .max_object_bytes = std::numeric_limits<std::size_t>::max(),
+                                          .require_utf8 = false};
+    CoreMessage result;
+    std::ignore = result.ParseFromString(message.SerializeAsString(), no_limits);
+    return result;
+}
+
+// This cannot fail either, because the core accepts only what libprotobuf does.
+template <typename Message, typename CoreMessage>
+Message from_core(const CoreMessage& message) {
+    Message result;
+    std::ignore = result.ParseFromString(message.SerializeAsString());
+    return result;
+}
+
+}  // namespace
+
+// The core, and libprotobuf's copies of what it has received.
+struct Client::State {
+    State(Dialer dialer, ClientOptions options, Time now)
+        : reports_snapshots(options.report_snapshots),
+          session(std::move(dialer),
+                  {.join = to_core<wire::Join>(options.join),
+                   .predictor = std::move(options.predictor),
+                   .send_rate = options.send_rate,
+                   .thin_inputs = options.thin_inputs,
+                   .on_snapshot = [this](Tick tick) { report_snapshot(tick); }},
+                  now) {}
+
+    void collect_messages() {
+        bool state_changed = false;
+        for (const wire::ServerMessage& received : session.take_messages()) {
+            const v1::ServerMessage& message = messages.emplace_back(from_core<v1::ServerMessage>(received));
+            if (message.has_welcome()) {
+                welcome = message.welcome();
+                descriptions.clear();
+            }
+            for (const std::uint32_t id : message.scenery().forgotten()) descriptions.erase(id);
+            if (reports_snapshots) unreported_state.MergeFrom(message.scenery().public_state());
+            state_changed = state_changed || message.has_welcome() || message.scenery().has_public_state();
+        }
+        if (state_changed) public_state = from_core<google::protobuf::Struct>(session.world().public_state());
+    }
+
+    void report_snapshot(Tick tick) {
+        if (!reports_snapshots) return;
+        collect_messages();
+        Scene scene = convert(scene_at(session.world(), {.tick = static_cast<double>(tick)}));
+        v1::Snapshot& snapshot = *messages.emplace_back().mutable_snapshot() = whole_snapshot(scene, last_reported);
+        if (!unreported_state.fields().empty()) *snapshot.mutable_public_state() = std::exchange(unreported_state, {});
+        last_reported = std::move(scene);
+    }
+
+    SceneEntity convert(CoreSceneEntity&& entity) {
+        ConvertedDescription& description = descriptions[entity.id];
+        if (description.original != entity.description) {
+            description = {entity.description,
+                           std::make_shared<const v1::Description>(from_core<v1::Description>(*entity.description))};
+        }
+        return {static_cast<const Placement&>(entity), entity.id, description.copy, std::move(entity.shape)};
+    }
+
+    Scene convert(CoreScene&& scene) {
+        Scene result{.tick = scene.tick};
+        result.entities.reserve(scene.entities.size());
+        for (CoreSceneEntity& entity : scene.entities) result.entities.push_back(convert(std::move(entity)));
+        return result;
+    }
+
+    struct ConvertedDescription {
+        std::shared_ptr<const wire::Description> original;
+        std::shared_ptr<const v1::Description> copy;
+    };
+
+    bool reports_snapshots;
+    ClientSession session;
+    v1::Welcome welcome;
+    google::protobuf::Struct public_state;
+    std::vector<v1::ServerMessage> messages;
+    boost::unordered_flat_map<std::uint32_t, ConvertedDescription> descriptions;  // by entity
+    Scene last_reported;
+    google::protobuf::Struct unreported_state;
+};
 
 Client::Client(Dialer dialer, ClientOptions options, Time now)
-    : session_(std::make_unique<ClientSession>(std::move(dialer), std::move(options), now)) {}
+    : state_(std::make_unique<State>(std::move(dialer), std::move(options), now)) {}
 
 Client::~Client() = default;
 
 void Client::steer(Vec2 direction, std::optional<double> yaw, double additional_axis) {
-    v1::ClientMessage message;
-    v1::Steer& steer = *message.mutable_steer();
+    wire::ClientMessage message;
+    wire::Steer& steer = *message.mutable_steer();
     steer.set_x(static_cast<float>(direction.x));
     steer.set_y(static_cast<float>(direction.y));
     steer.set_additional_axis(static_cast<float>(additional_axis));
     if (yaw) steer.set_yaw(static_cast<float>(*yaw));
-    send(message);
+    state_->session.send(std::move(message));
 }
 
 void Client::look(Quat camera) {
-    v1::ClientMessage message;
+    wire::ClientMessage message;
     for (const double component : {camera.x, camera.y, camera.z, camera.w}) {
         message.mutable_camera()->add_rotation(static_cast<float>(component));
     }
-    send(message);
+    state_->session.send(std::move(message));
 }
 
 void Client::jump() {
-    v1::ClientMessage message;
+    wire::ClientMessage message;
     message.mutable_jump();
-    send(message);
+    state_->session.send(std::move(message));
 }
 
 void Client::ride(std::uint32_t vehicle) {
-    v1::ClientMessage message;
+    wire::ClientMessage message;
     message.mutable_ride()->set_entity(vehicle);
-    send(message);
+    state_->session.send(std::move(message));
 }
 
 void Client::dismount() {
-    v1::ClientMessage message;
+    wire::ClientMessage message;
     message.mutable_dismount();
-    send(message);
+    state_->session.send(std::move(message));
 }
 
 void Client::interact(std::uint32_t entity) {
-    v1::ClientMessage message;
+    wire::ClientMessage message;
     message.mutable_interact()->set_entity(entity);
-    send(message);
+    state_->session.send(std::move(message));
 }
 
 void Client::grab(std::uint32_t entity) {
-    v1::ClientMessage message;
+    wire::ClientMessage message;
     message.mutable_grab()->set_entity(entity);
-    send(message);
+    state_->session.send(std::move(message));
 }
 
 void Client::release() {
-    v1::ClientMessage message;
+    wire::ClientMessage message;
     message.mutable_release();
-    send(message);
+    state_->session.send(std::move(message));
 }
 
 void Client::use(bool down) {
-    v1::ClientMessage message;
+    wire::ClientMessage message;
     message.mutable_use()->set_down(down);
-    send(message);
+    state_->session.send(std::move(message));
 }
 
 void Client::send(const v1::ClientMessage& message) {
@@ -77,65 +169,61 @@ void Client::send(const v1::ClientMessage& message) {
 }
 
 void Client::send_at(Tick tick, const v1::ClientMessage& message) {
-    if (status() == Status::ended) return;
-    v1::ClientMessage queued = message;
-    // The server refuses a second join whatever it holds, and it may hold secrets.
-    if (queued.has_join()) queued.mutable_join()->Clear();
-    session_->sender.enqueue(std::move(queued), tick);
+    state_->session.send(to_core<wire::ClientMessage>(message), tick);
 }
 
 void Client::leave() {
-    session_->leave();
+    state_->session.leave();
 }
 
 void Client::update(Time now) {
-    session_->update(now);
+    state_->session.update(now);
+    state_->collect_messages();
 }
 
 Scene Client::scene() {
-    return session_->timeline.scene();
+    return state_->convert(state_->session.scene());
 }
 
 Scene Client::latest() const {
-    return scene_at(session_->timeline.world(), session_->timeline.newest_time());
+    return state_->convert(state_->session.latest());
 }
 
 std::optional<SceneEntity> Client::latest(std::uint32_t id) const {
-    const ReplicatedWorld& world = session_->timeline.world();
-    const std::optional<Placement> placement = placement_at(world, id, session_->timeline.newest_time());
-    return placement ? std::optional(make_scene_entity(*world.find(id), *placement)) : std::nullopt;
+    std::optional<CoreSceneEntity> entity = state_->session.latest(id);
+    return entity ? std::optional(state_->convert(std::move(*entity))) : std::nullopt;
 }
 
 std::vector<v1::ServerMessage> Client::take_messages() {
-    return std::exchange(session_->messages, {});
+    return std::exchange(state_->messages, {});
 }
 
 Status Client::status() const {
-    return session_->status;
+    return state_->session.status();
 }
 
 const Ending& Client::ending() const {
-    return session_->ending;
+    return state_->session.ending();
 }
 
 const v1::Welcome& Client::welcome() const {
-    return session_->welcome;
+    return state_->welcome;
 }
 
 const Terrain& Client::terrain() const {
-    return session_->timeline.world().terrain();
+    return state_->session.world().terrain();
 }
 
 const google::protobuf::Struct& Client::public_state() const {
-    return session_->timeline.world().public_state();
+    return state_->public_state;
 }
 
 Tick Client::input_tick() const {
-    return std::max(session_->sender.open_tick(), static_cast<Tick>(session_->timeline.input_tick()));
+    return state_->session.input_tick();
 }
 
 ClientStats Client::stats() const {
-    return session_->stats;
+    return state_->session.stats();
 }
 
 }  // namespace helipad::client

@@ -8,23 +8,11 @@
 
 #include "client_sample/library/scene.hpp"
 #include "client_sample/library/transport.hpp"
+#include "core/client/status.hpp"
 
 namespace helipad::client {
 
 class Predictor;
-class ClientSession;
-
-enum class Status : std::uint8_t {
-    joining,
-    playing,
-    resuming,  // the server has stopped answering, and the client is reconnecting
-    ended,     // see Client::ending()
-};
-
-struct Ending {
-    bool failed = false;  // false after leave(), or when the server shut down or closed the room
-    std::string reason;   // human-readable, and safe to print
-};
 
 struct ClientOptions {
     // Holds the name, room, password and token. A resume returns to the room that the welcome named.
@@ -37,20 +25,6 @@ struct ClientOptions {
     bool report_snapshots = false;
     // If false, every input is sent as given, and the server's rate limits may refuse it.
     bool thin_inputs = true;
-};
-
-struct ClientStats {
-    double round_trip = 0;  // seconds
-    double loss = 0;        // the fraction of recently sent packets that were lost
-    std::uint64_t bytes_received = 0;
-    std::uint64_t snapshots = 0;
-    std::uint64_t corrupt_packets = 0;  // dropped: unreadable, or their baseline is missing
-    std::uint64_t false_acks = 0;       // dropped: they acknowledged a packet that was never sent
-    std::uint64_t resumes = 0;
-    std::uint64_t notices_lost = 0;  // events, answers and refusals that were lost in a resume
-    Tick snapshot_tick = 0;          // of the newest snapshot
-    std::uint64_t corrections = 0;   // how often the prediction was checked against the server
-    double last_correction = 0;      // how many metres the last check moved it
 };
 
 // A player's connection. Each frame: give it the input, call update(), and draw scene(). It never blocks and starts
@@ -102,7 +76,8 @@ public:
     [[nodiscard]] ClientStats stats() const;
 
 private:
-    std::unique_ptr<ClientSession> session_;
+    struct State;
+    std::unique_ptr<State> state_;
 };
 
 }  // namespace helipad::client

@@ -1,15 +1,8 @@
 #include "client_sample/library/scene.hpp"
 
-#include <algorithm>
-
 #include "core/wire/entity_state.hpp"
 
 namespace helipad::client {
-
-const SceneEntity* Scene::find(std::uint32_t id) const {
-    const auto found = std::ranges::lower_bound(entities, id, {}, &SceneEntity::id);
-    return found != entities.end() && found->id == id ? &*found : nullptr;
-}
 
 v1::Snapshot whole_snapshot(const Scene& scene, const Scene& before) {
     const auto put = [](google::protobuf::RepeatedField<double>* list, std::initializer_list<double> numbers) {

@@ -10,8 +10,6 @@ namespace helipad::protocol {
 namespace {
 
 constexpr std::size_t max_tracked_packets = 512;
-// Tags, lengths and the offset of a fragment, and the header's own length growing by a byte.
-constexpr std::size_t fragment_overhead = 18;
 
 // Each end sends at least ten packets a second, so an acknowledgement is never delayed for longer than this.
 constexpr double max_ack_delay = 0.11;
@@ -21,48 +19,45 @@ constexpr double heavy_loss = 0.02;
 // This many consecutive losses are an outage, which is left out of the loss estimate.
 constexpr int outage_losses = 8;
 
-bool acknowledges(const v1::Header& header, std::uint64_t sequence) {
-    if (sequence >= header.ack()) return sequence == header.ack();
-    const std::uint64_t bit = header.ack() - 1 - sequence;
-    return bit < ack_window && ((header.missing() >> bit) & 1U) == 0;
-}
-
 }  // namespace
+
+bool Channel::HeaderNumbers::acknowledges(std::uint64_t packet) const {
+    if (packet >= ack) return packet == ack;
+    const std::uint64_t bit = ack - 1 - packet;
+    return bit < ack_window && ((missing >> bit) & 1U) == 0;
+}
 
 Channel::Channel(std::size_t max_incoming_message_bytes, std::uint64_t first_sequence)
     : incoming_(max_incoming_message_bytes), first_sequence_(first_sequence), next_sequence_(first_sequence) {}
 
-Channel::HeaderStatus Channel::check_header(const v1::Header& header) const {
-    if (header.sequence() == 0) return HeaderStatus::malformed;
-    if (header.ack() >= next_sequence_ || (header.ack() != 0 && header.ack() < first_sequence_)) {
+Channel::HeaderStatus Channel::check_numbers(const HeaderNumbers& header) const {
+    if (header.sequence == 0) return HeaderStatus::malformed;
+    if (header.ack >= next_sequence_ || (header.ack != 0 && header.ack < first_sequence_)) {
         return HeaderStatus::false_ack;
     }
-    if (header.sequence() <= newest_received_) {
-        const std::uint64_t behind = newest_received_ - header.sequence();
+    if (header.sequence <= newest_received_) {
+        const std::uint64_t behind = newest_received_ - header.sequence;
         if (behind == 0 || behind > ack_window || ((missing_ >> (behind - 1)) & 1U) == 0) return HeaderStatus::stale;
     }
-    const bool fits =
-        std::ranges::all_of(header.fragments(), [&](const auto& fragment) { return incoming_.fits_window(fragment); });
-    return fits ? HeaderStatus::fresh : HeaderStatus::malformed;
+    return HeaderStatus::fresh;
 }
 
-std::span<const Channel::AckedPacket> Channel::accept_header(const v1::Header& header, Time now) {
-    record_received(header.sequence(), now);
-    for (const v1::Fragment& fragment : header.fragments()) incoming_.add(fragment);
+std::span<const Channel::AckedPacket> Channel::accept_numbers(const HeaderNumbers& header, Time now) {
+    record_received(header.sequence, now);
 
     newly_acked_.clear();
     for (SentPacket& packet : sent_) {
-        if (packet.sequence > header.ack()) break;
-        if (packet.acknowledged || !acknowledges(header, packet.sequence)) continue;
-        if (packet.sequence == header.ack()) {
-            measure_round_trip(std::max(0.0, to_seconds(now - packet.sent_at) - header.ack_delay_ms() / 1000.0));
+        if (packet.sequence > header.ack) break;
+        if (packet.acknowledged || !header.acknowledges(packet.sequence)) continue;
+        if (packet.sequence == header.ack) {
+            measure_round_trip(std::max(0.0, to_seconds(now - packet.sent_at) - header.ack_delay_ms / 1000.0));
         }
         resolve_packet(packet, true);
         newly_acked_.push_back({packet.sequence, packet.sent_at});
     }
     // A packet presumed lost is kept while it can still be acknowledged, or a slower path would never be measured.
     const auto is_done = [&](const SentPacket& packet) {
-        return packet.acknowledged || (packet.presumed_lost && packet.sequence + ack_window < header.ack());
+        return packet.acknowledged || (packet.presumed_lost && packet.sequence + ack_window < header.ack);
     };
     sent_.erase(sent_.begin(), std::ranges::find_if_not(sent_, is_done));
     return {newly_acked_.data(), newly_acked_.size()};
@@ -95,12 +90,12 @@ void Channel::resend_if_small(const SentPacket& packet) {
     for (const ByteRange range : packet.ranges) outgoing_.mark_lost(range);
 }
 
-void Channel::write_sequence_and_acks(v1::Header& header, Time now) {
-    header.set_sequence(next_sequence_);
+Channel::HeaderNumbers Channel::start_packet(Time now) {
+    HeaderNumbers header{.sequence = next_sequence_};
     if (newest_received_ != 0) {
-        header.set_ack(newest_received_);
-        header.set_missing(missing_);
-        header.set_ack_delay_ms(static_cast<std::uint32_t>((now - newest_received_at_) / std::chrono::milliseconds(1)));
+        header.ack = newest_received_;
+        header.missing = missing_;
+        header.ack_delay_ms = static_cast<std::uint32_t>((now - newest_received_at_) / std::chrono::milliseconds(1));
     }
     unacknowledged_ = 0;
 
@@ -109,14 +104,7 @@ void Channel::write_sequence_and_acks(v1::Header& header, Time now) {
         sent_.erase(sent_.begin());
     }
     sent_.push_back({.sequence = next_sequence_++, .sent_at = now});
-}
-
-void Channel::add_fragments(v1::Header& header, std::size_t space) {
-    while (space > fragment_overhead && outgoing_.has_data_to_send()) {
-        const ByteRange range = outgoing_.take(space - fragment_overhead, *header.add_fragments());
-        sent_.back().ranges.push_back(range);
-        space -= fragment_overhead + (range.end - range.begin);
-    }
+    return header;
 }
 
 void Channel::record_received(std::uint64_t sequence, Time now) {

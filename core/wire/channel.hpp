@@ -9,12 +9,12 @@
 
 #include "core/base/time.hpp"
 #include "core/wire/stream.hpp"
-#include "protocol/helipad.pb.h"
 
 namespace helipad::protocol {
 
 // One end of a packet connection. It numbers and acknowledges packets, measures round trip and loss, and carries a
-// reliable stream in each direction.
+// reliable stream in each direction. Its templates take libprotobuf's messages on the server, and those of
+// core/wire/codec.hpp in a client.
 class Channel {
 public:
     explicit Channel(std::size_t max_incoming_message_bytes, std::uint64_t first_sequence = 1);
@@ -26,21 +26,42 @@ public:
         malformed,
     };
     // Changes nothing, so that a packet whose body proves unreadable can still be dropped unacknowledged.
-    [[nodiscard]] HeaderStatus check_header(const v1::Header& header) const;
+    template <typename Header>
+    [[nodiscard]] HeaderStatus check_header(const Header& header) const {
+        const HeaderStatus status = check_numbers(numbers_of(header));
+        if (status != HeaderStatus::fresh) return status;
+        for (const auto& fragment : header.fragments()) {
+            if (!incoming_.fits_window(fragment.offset(), fragment.data().size())) return HeaderStatus::malformed;
+        }
+        return status;
+    }
 
     struct AckedPacket {
         std::uint64_t sequence;
         Time sent_at;
     };
     // Processes a fresh header. Returns our packets that it newly acknowledges, oldest first.
-    std::span<const AckedPacket> accept_header(const v1::Header& header, Time now);
+    template <typename Header>
+    std::span<const AckedPacket> accept_header(const Header& header, Time now) {
+        for (const auto& fragment : header.fragments()) incoming_.add(fragment.offset(), fragment.data());
+        return accept_numbers(numbers_of(header), now);
+    }
 
     // Fills in the next packet's header, and adds as much of the stream as keeps `packet` within `limit` bytes.
     template <typename Packet>
     void write_header(Packet& packet, std::size_t limit, Time now) {
-        write_sequence_and_acks(*packet.mutable_header(), now);
-        const std::size_t used = packet.ByteSizeLong();
-        if (used < limit) add_fragments(*packet.mutable_header(), limit - used);
+        auto& header = *packet.mutable_header();
+        const HeaderNumbers numbers = start_packet(now);
+        header.set_sequence(numbers.sequence);
+        header.set_ack(numbers.ack);
+        header.set_missing(numbers.missing);
+        header.set_ack_delay_ms(numbers.ack_delay_ms);
+        std::size_t used = packet.ByteSizeLong();
+        while (used + fragment_overhead < limit && outgoing_.has_data_to_send()) {
+            const ByteRange range = outgoing_.take(limit - used - fragment_overhead, *header.add_fragments());
+            sent_.back().ranges.push_back(range);
+            used += fragment_overhead + (range.end - range.begin);
+        }
     }
 
     // Treats packets whose acknowledgement is overdue as lost, so that their stream data is sent again.
@@ -48,7 +69,10 @@ public:
     // This end was paused for `pause`, up to `now`. That time does not count towards any round trip.
     void discount_pause(Duration pause, Time now);
 
-    void send(const google::protobuf::MessageLite& message) { outgoing_.push(message.SerializeAsString()); }
+    template <typename Message>
+    void send(const Message& message) {
+        outgoing_.push(message.SerializeAsString());
+    }
     std::optional<IncomingStream::Message> next_message() { return incoming_.next(); }
 
     [[nodiscard]] const OutgoingStream& outgoing() const { return outgoing_; }
@@ -58,6 +82,19 @@ public:
     [[nodiscard]] int unacknowledged() const { return unacknowledged_; }
 
 private:
+    // Tags, lengths and the offset of a fragment, and the header's own length growing by a byte.
+    static constexpr std::size_t fragment_overhead = 18;
+
+    // A header without its fragments.
+    struct HeaderNumbers {
+        std::uint64_t sequence = 0;
+        std::uint64_t ack = 0;
+        std::uint32_t missing = 0;
+        std::uint32_t ack_delay_ms = 0;
+
+        [[nodiscard]] bool acknowledges(std::uint64_t packet) const;
+    };
+
     struct SentPacket {
         std::uint64_t sequence;
         Time sent_at;
@@ -67,8 +104,14 @@ private:
         bool resent = false;
     };
 
-    void write_sequence_and_acks(v1::Header& header, Time now);
-    void add_fragments(v1::Header& header, std::size_t space);
+    template <typename Header>
+    static HeaderNumbers numbers_of(const Header& header) {
+        return {header.sequence(), header.ack(), header.missing(), header.ack_delay_ms()};
+    }
+
+    [[nodiscard]] HeaderStatus check_numbers(const HeaderNumbers& header) const;
+    std::span<const AckedPacket> accept_numbers(const HeaderNumbers& header, Time now);
+    HeaderNumbers start_packet(Time now);
     void record_received(std::uint64_t sequence, Time now);
     void resend_if_small(const SentPacket& packet);
     void resolve_packet(SentPacket& packet, bool delivered);

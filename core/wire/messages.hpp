@@ -1,61 +1,122 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <optional>
-#include <span>
 #include <string_view>
 
 #include <boost/container/small_vector.hpp>
 
 #include "core/wire/token_bucket.hpp"
-#include "protocol/helipad.pb.h"
 
-// What both ends know about the kinds of client message.
+// What both ends know about the kinds of client message. A kind is a ClientMessage's body_case(). The templates take
+// libprotobuf's messages on the server, and those of core/wire/codec.hpp in a client.
 namespace helipad::protocol {
 
-using MessageKind = v1::ClientMessage::BodyCase;
+enum class Delivery : std::uint8_t {
+    input,       // in an InputFrame
+    held_input,  // in an InputFrame, and in force until the next of its kind
+    request,     // in the stream, and counted so that a resume can send it again
+    connection,  // in the stream, and not counted: it concerns only the connection that it came on
+};
 
-// Every kind, in the order in which the schema declares them.
-std::span<const MessageKind> message_kinds();
+enum class Senders : std::uint8_t { players, anyone };
 
-// The field's name in the schema, or "frame" for none.
-std::string_view name_of(MessageKind kind);
+// These two answer from the table in messages.cpp.
+Delivery delivery_of(int kind);
+Senders senders_of(int kind);
 
-// These four answer from the table in messages.cpp.
-// It travels in an InputFrame. The other kinds travel in the stream.
-bool is_input(MessageKind kind);
 // It is an input that stays in force until the next of its kind.
-bool is_held(MessageKind kind);
+template <typename Kind>
+bool is_held(Kind kind) {
+    return delivery_of(kind) == Delivery::held_input;
+}
+
+// It travels in an InputFrame. The other kinds travel in the stream.
+template <typename Kind>
+bool is_input(Kind kind) {
+    return delivery_of(kind) == Delivery::input || is_held(kind);
+}
+
 // It counts in Welcome.requests_received, and is sent again after a resume if it was lost.
-bool is_counted_request(MessageKind kind);
-bool spectator_may_send(MessageKind kind);
+template <typename Kind>
+bool is_counted_request(Kind kind) {
+    return delivery_of(kind) == Delivery::request;
+}
+
+template <typename Kind>
+bool spectator_may_send(Kind kind) {
+    return senders_of(kind) == Senders::anyone;
+}
 
 // The entity that the message names, or 0. Its sender must be able to see it.
-std::uint32_t target_of(const v1::ClientMessage& message);
+template <typename ClientMessage>
+std::uint32_t target_of(const ClientMessage& message) {
+    // All but the one that the message holds are 0.
+    return std::max(
+        {message.ride().entity(), message.grab().entity(), message.interact().entity(), message.send_to().entity()});
+}
 
 // Why a steer or a camera is invalid, or nothing if it is valid.
-std::optional<std::string_view> find_input_error(const v1::ClientMessage& message);
+template <typename ClientMessage>
+std::optional<std::string_view> find_input_error(const ClientMessage& message) {
+    const auto& steer = message.steer();
+    if (!std::isfinite(steer.x()) || !std::isfinite(steer.y()) || !std::isfinite(steer.yaw())) {
+        return "x, y and yaw must be finite";
+    }
+    if (!std::isfinite(steer.additional_axis())) return "additional_axis must be finite";
+    if (!message.has_camera()) return std::nullopt;
+    const auto& rotation = message.camera().rotation();
+    const auto& position = message.camera().position();
+    const bool only_moves = rotation.empty() && !position.empty();
+    if ((rotation.size() != 4 && !only_moves) ||
+        !std::ranges::all_of(rotation, [](float value) { return std::isfinite(value); })) {
+        return "rotation must be four finite numbers, [x, y, z, w]";
+    }
+    if (std::ranges::count(rotation, 0.0F) == 4) return "rotation has zero length";
+    const auto is_near = [](float value) { return std::abs(value) <= 1e7; };
+    if (!position.empty() && (position.size() != 3 || !std::ranges::all_of(position, is_near))) {
+        return "position must be three numbers, none beyond ten million";
+    }
+    return std::nullopt;
+}
 
 // Its x and y, at most 1 long.
-std::array<double, 2> direction_of(const v1::Steer& steer);
+template <typename Steer>
+std::array<double, 2> direction_of(const Steer& steer) {
+    const double excess = std::max(1.0, std::hypot(double{steer.x()}, double{steer.y()}));
+    return {steer.x() / excess, steer.y() / excess};
+}
 
 // One client's rate limits.
 class RateLimiter {
 public:
     // Every limited kind is refused.
-    RateLimiter() : RateLimiter(v1::Limits{}, 1) {}
-    RateLimiter(const v1::Limits& limits, double tick_rate);
+    RateLimiter() { add_buckets({}, 1); }
+    template <typename Limits>
+    RateLimiter(const Limits& limits, double tick_rate) {
+        add_buckets(limits.SerializeAsString(), tick_rate);
+    }
 
     // False if the message is over its limit. One that has no limit always passes.
-    bool take(const v1::ClientMessage& message, std::int64_t tick);
-    [[nodiscard]] double seconds_to_token(MessageKind kind, std::int64_t tick) const;
+    template <typename ClientMessage>
+    bool take(const ClientMessage& message, std::int64_t tick) {
+        // Only presses count: a button would be stuck if letting it go were refused.
+        return (message.has_use() && !message.use().down()) || take_token(message.body_case(), tick);
+    }
+    [[nodiscard]] double seconds_to_token(int kind, std::int64_t tick) const;
 
 private:
     struct Entry {
-        MessageKind kind;
+        int kind;
         TokenBucket bucket;
     };
+
+    void add_buckets(std::string_view serialized_limits, double tick_rate);
+    bool take_token(int kind, std::int64_t tick);
+
     boost::container::small_vector<Entry, 10> entries_;  // of the kinds that have a limit
 };
 

@@ -1,11 +1,10 @@
 #include "core/wire/stream.hpp"
 
 #include <algorithm>
-#include <array>
 #include <iterator>
 #include <limits>
 
-#include <google/protobuf/io/coded_stream.h>
+#include <protozero/varint.hpp>
 
 namespace helipad::protocol {
 namespace {
@@ -71,9 +70,7 @@ void ReceivedRanges::copy_missing_into(RangeSet& out, ByteRange range) const {
 }
 
 void OutgoingStream::push(std::string_view message) {
-    std::array<std::uint8_t, max_varint_bytes> length{};
-    buffer_.append(length.data(),
-                   google::protobuf::io::CodedOutputStream::WriteVarint64ToArray(message.size(), length.data()));
+    protozero::write_varint(std::back_inserter(buffer_), message.size());
     buffer_.append(message);
 }
 
@@ -88,13 +85,11 @@ bool OutgoingStream::has_data_to_send() const {
     return range.begin < range.end;
 }
 
-ByteRange OutgoingStream::take(std::size_t limit, v1::Fragment& fragment) {
+ByteRange OutgoingStream::take_range(std::size_t limit) {
     ByteRange range = next_range_to_send();
     range.end = std::min(range.end, range.begin + limit);
     lost_.remove(range);
     sent_ = std::max(sent_, range.end);
-    fragment.set_offset(range.begin);
-    fragment.set_data(std::string_view(buffer_).substr(range.begin - start_, range.end - range.begin));
     return range;
 }
 
@@ -112,17 +107,16 @@ void OutgoingStream::mark_lost(ByteRange range) {
     delivered_.copy_missing_into(lost_, range);
 }
 
-bool IncomingStream::fits_window(const v1::Fragment& fragment) const {
+bool IncomingStream::fits_window(std::uint64_t offset, std::size_t size) const {
     const std::uint64_t limit = arrived_.contiguous_end() + stream_window_bytes;
-    return fragment.offset() <= limit && fragment.data().size() <= limit - fragment.offset();
+    return offset <= limit && size <= limit - offset;
 }
 
-void IncomingStream::add(const v1::Fragment& fragment) {
-    const ByteRange range{std::max(fragment.offset(), arrived_.contiguous_end()),
-                          fragment.offset() + fragment.data().size()};
+void IncomingStream::add(std::uint64_t offset, std::string_view data) {
+    const ByteRange range{std::max(offset, arrived_.contiguous_end()), offset + data.size()};
     if (range.begin >= range.end) return;
     buffer_.resize(std::max<std::size_t>(buffer_.size(), range.end - start_));
-    buffer_.replace(range.begin - start_, range.end - range.begin, fragment.data(), range.begin - fragment.offset());
+    buffer_.replace(range.begin - start_, range.end - range.begin, data, range.begin - offset);
     arrived_.add(range);
 }
 
@@ -133,15 +127,13 @@ std::optional<IncomingStream::Message> IncomingStream::next() {
     to_skip_ -= skipped;
 
     const std::size_t available = arrived_.contiguous_end() - start_;
-    // NOLINTNEXTLINE(cppcoreguidelines-pro-type-reinterpret-cast): protobuf reads bytes as unsigned.
-    google::protobuf::io::CodedInputStream input(reinterpret_cast<const std::uint8_t*>(buffer_.data()),
-                                                 static_cast<int>(std::min(available, max_varint_bytes)));
-    std::uint64_t length = 0;
-    if (!input.ReadVarint64(&length)) {
-        if (available < max_varint_bytes) return std::nullopt;
-        length = std::numeric_limits<std::uint64_t>::max();
-    }
-    const auto prefix = static_cast<std::size_t>(input.CurrentPosition());
+    const std::string_view front(buffer_.data(), std::min(available, max_varint_bytes));
+    const bool has_length = std::ranges::any_of(front, [](unsigned char byte) { return byte < 0x80; });
+    if (!has_length && available < max_varint_bytes) return std::nullopt;
+    const char* body = buffer_.data();
+    const std::uint64_t length =
+        has_length ? protozero::decode_varint(&body, body + front.size()) : std::numeric_limits<std::uint64_t>::max();
+    const auto prefix = static_cast<std::size_t>(body - buffer_.data());
     if (length > max_message_bytes_) {
         discard(prefix);
         to_skip_ = length;

@@ -7,8 +7,6 @@
 #include <string>
 #include <string_view>
 
-#include "protocol/helipad.pb.h"
-
 // The two halves of an ordered stream of messages whose fragments may be lost, repeated or reordered.
 namespace helipad::protocol {
 
@@ -50,7 +48,13 @@ public:
     void push(std::string_view message);
 
     // Fills `fragment` with up to `limit` of the earliest bytes that need sending. has_data_to_send() must be true.
-    ByteRange take(std::size_t limit, v1::Fragment& fragment);
+    template <typename Fragment>
+    ByteRange take(std::size_t limit, Fragment& fragment) {
+        const ByteRange range = take_range(limit);
+        fragment.set_offset(range.begin);
+        fragment.set_data(std::string_view(buffer_).substr(range.begin - start_, range.end - range.begin));
+        return range;
+    }
     void mark_delivered(ByteRange range);
     void mark_lost(ByteRange range);
 
@@ -66,6 +70,7 @@ public:
 
 private:
     [[nodiscard]] ByteRange next_range_to_send() const;
+    ByteRange take_range(std::size_t limit);
 
     std::string buffer_;
     std::uint64_t start_ = 0;  // the offset of buffer_[0]
@@ -79,8 +84,8 @@ public:
     explicit IncomingStream(std::size_t max_message_bytes) : max_message_bytes_(max_message_bytes) {}
 
     // False for a fragment beyond the window, which no honest sender makes.
-    [[nodiscard]] bool fits_window(const v1::Fragment& fragment) const;
-    void add(const v1::Fragment& fragment);
+    [[nodiscard]] bool fits_window(std::uint64_t offset, std::size_t size) const;
+    void add(std::uint64_t offset, std::string_view data);
 
     struct Message {
         std::string message;

@@ -4,14 +4,8 @@ add_subdirectory(metrics)
 add_subdirectory(services)
 add_subdirectory(admin)
 
-find_program(NODE_PROGRAM node REQUIRED)
-
 set(web "${PROJECT_SOURCE_DIR}/client_sample/web")
 file(GLOB_RECURSE web_sources CONFIGURE_DEPENDS "${web}/library/*" "${web}/page/*" "${web}/tools/*")
-# npm and its programs look for node on the PATH, and the generator of the protocol's types for protoc.
-cmake_path(GET NODE_PROGRAM PARENT_PATH node_folder)
-set(node "${CMAKE_COMMAND}" -E env --modify "PATH=path_list_prepend:${node_folder}"
-  --modify "PATH=path_list_prepend:$<TARGET_FILE_DIR:protobuf::protoc>" "${NODE_PROGRAM}")
 
 add_custom_command(OUTPUT web_files.cpp
   COMMAND ${node} "${web}/tools/prepare.ts"

@@ -4,9 +4,9 @@
 #include <utility>
 
 #include "core/wire/channel.hpp"
-#include "core/wire/messages.hpp"
 #include "protocol/dtls/session.hpp"
 #include "protocol/json.hpp"
+#include "protocol/message_kinds.hpp"
 #include "server/net/http/origin.hpp"
 #include "server/ops/access/token.hpp"
 #include "tests/fuzz/targets.hpp"

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "core/wire/messages.hpp"
+#include "protocol/message_kinds.hpp"
 
 namespace helipad::terminal {
 

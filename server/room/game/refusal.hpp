@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "core/math/motion.hpp"
-#include "core/wire/messages.hpp"
 #include "protocol/helipad.pb.h"
+#include "protocol/message_kinds.hpp"
 
 namespace helipad::room {
 

@@ -5,8 +5,8 @@
 
 #include "core/wire/channel.hpp"
 #include "core/wire/limits.hpp"
-#include "core/wire/messages.hpp"
-#include "core/wire/stack_message.hpp"
+#include "protocol/message_kinds.hpp"
+#include "protocol/stack_message.hpp"
 #include "server/room/replication/bandwidth_budget.hpp"
 #include "server/room/replication/connection.hpp"
 #include "server/room/replication/describe.hpp"

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "core/base/prefetch.hpp"
-#include "core/wire/stack_message.hpp"
+#include "protocol/stack_message.hpp"
 
 namespace helipad::room {
 namespace {

@@ -8,8 +8,8 @@
 
 #include <boost/container/small_vector.hpp>
 
-#include "core/wire/messages.hpp"
 #include "protocol/helipad.pb.h"
+#include "protocol/message_kinds.hpp"
 #include "server/room/game/refusal.hpp"
 
 namespace helipad::room {

@@ -5,6 +5,7 @@
 
 #include "client_sample/library/link_simulator.hpp"
 #include "core/wire/limits.hpp"
+#include "protocol/helipad.pb.h"
 
 namespace helipad::protocol {
 namespace {
@@ -144,10 +145,10 @@ BOOST_AUTO_TEST_CASE(only_what_has_not_arrived_is_sent_again) {
 
 BOOST_AUTO_TEST_CASE(an_oversized_message_is_reported_at_once_and_skipped) {
     IncomingStream stream(4);
-    stream.add(fragment_at(0, "\x06to"));
+    stream.add(0, "\x06to");
     BOOST_TEST(stream.next()->oversized);
     BOOST_TEST(!stream.next());
-    stream.add(fragment_at(3, "olng\x02ok"));
+    stream.add(3, "olng\x02ok");
     BOOST_TEST(stream.next()->message == "ok");
 }
 

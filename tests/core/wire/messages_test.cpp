@@ -4,6 +4,8 @@
 
 #include <boost/test/unit_test.hpp>
 
+#include "protocol/message_kinds.hpp"
+
 namespace helipad {
 namespace {
 
@@ -53,7 +55,7 @@ BOOST_AUTO_TEST_CASE(an_empty_message_is_no_input_and_is_not_counted) {
     BOOST_TEST(!protocol::is_input(v1::ClientMessage::BODY_NOT_SET));
     BOOST_TEST(!protocol::is_counted_request(v1::ClientMessage::BODY_NOT_SET));
     protocol::RateLimiter limiter;
-    BOOST_TEST(limiter.take({}, 0));
+    BOOST_TEST(limiter.take(v1::ClientMessage{}, 0));
 }
 
 BOOST_AUTO_TEST_CASE(each_limit_in_the_schema_governs_the_kind_of_its_name) {

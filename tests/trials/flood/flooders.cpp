@@ -13,6 +13,7 @@
 #include "core/wire/channel.hpp"
 #include "core/wire/limits.hpp"
 #include "protocol/dtls/connector.hpp"
+#include "protocol/helipad.pb.h"
 #include "tests/support/raw_sockets.hpp"
 
 namespace helipad::testing {

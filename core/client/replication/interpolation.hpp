@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "client_sample/library/replication/replicated_world.hpp"
+#include "core/client/replication/replicated_world.hpp"
 
 // Computes where entities were at a tick, from the states that the server has sent.
 namespace helipad::client {
@@ -25,7 +25,7 @@ Placement compose(const Placement& frame, Placement local);
 // Fields that cannot be interpolated are copied from `from`.
 Placement blend(Placement from, const Placement& to, double fraction);
 
-SceneEntity make_scene_entity(const RemoteEntity& entity, const Placement& placement);
-Scene scene_at(const ReplicatedWorld& world, SampleTime time);
+CoreSceneEntity make_scene_entity(const RemoteEntity& entity, const Placement& placement);
+CoreScene scene_at(const ReplicatedWorld& world, SampleTime time);
 
 }  // namespace helipad::client

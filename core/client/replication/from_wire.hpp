@@ -4,8 +4,9 @@
 #include <optional>
 #include <stdexcept>
 #include <string>
+#include <vector>
 
-#include "client_sample/library/scene.hpp"
+#include "core/client/scene.hpp"
 #include "core/wire/entity_state.hpp"
 
 // Converts protocol messages to math types. Each function throws BadMessage for an invalid value.
@@ -19,14 +20,14 @@ double require_finite(double number);
 double require_positive(double number);
 
 template <typename Number>
-Vec3 vec3_from(const google::protobuf::RepeatedField<Number>& list) {
+Vec3 vec3_from(const std::vector<Number>& list) {
     if (list.empty()) return {};
     if (list.size() != 2 && list.size() != 3) throw BadMessage("a vector of the wrong length");
     return {require_finite(list[0]), require_finite(list[1]), list.size() == 3 ? require_finite(list[2]) : 0};
 }
 
 template <typename Number>
-Quat quat_from(const google::protobuf::RepeatedField<Number>& list) {
+Quat quat_from(const std::vector<Number>& list) {
     if (list.empty()) return {};
     if (list.size() != 4) throw BadMessage("a rotation of the wrong length");
     const Quat rotation{require_finite(list[0]), require_finite(list[1]), require_finite(list[2]),
@@ -35,12 +36,12 @@ Quat quat_from(const google::protobuf::RepeatedField<Number>& list) {
     return normalized(rotation);
 }
 
-Plane plane_from(const v1::Plane& plane);
-std::shared_ptr<const Path> path_from(const v1::Path& path, const Terrain& terrain);
-TileLayer layer_from(const v1::TileLayer& layer, const Terrain& terrain);
-Chunk chunk_from(const v1::TileChunk& chunk, const Terrain& terrain);
-Shape shape_from(const v1::Shape& shape);
-Motion motion_from(const v1::Motion& motion, const Terrain& terrain);
+Plane plane_from(const wire::Plane& plane);
+std::shared_ptr<const Path> path_from(const wire::Path& path, const Terrain& terrain);
+TileLayer layer_from(const wire::TileLayer& layer, const Terrain& terrain);
+Chunk chunk_from(const wire::TileChunk& chunk, const Terrain& terrain);
+Shape shape_from(const wire::Shape& shape);
+Motion motion_from(const wire::Motion& motion, const Terrain& terrain);
 Placement placement_from(const protocol::EntityState& state);
 
 }  // namespace helipad::client

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 
-#include "client_sample/library/replication/replicated_world.hpp"
+#include "core/client/replication/replicated_world.hpp"
+#include "core/movement/bodies/physics.hpp"
 
 namespace helipad::client {
 
@@ -14,19 +16,23 @@ struct PredictedBody {
     Pose in_world;
 };
 
-// The interface to prediction, which keeps the physics out of the client. Games only call make_predictor().
+// Predicts the player's own body from its inputs.
 class Predictor {
 public:
     virtual ~Predictor() = default;
 
     // Resets the prediction. This and correct() throw BadMessage.
-    virtual void start(const v1::Welcome& welcome) = 0;
+    virtual void start(const wire::Welcome& welcome) = 0;
     // The inputs of a tick, exactly as they are or will be sent. A later call for that tick replaces them.
-    virtual void set_inputs(const v1::InputFrame& frame) = 0;
+    virtual void set_inputs(const wire::InputFrame& frame) = 0;
     // Gives the authoritative state of the body at `tick`.
-    virtual void correct(Tick tick, const v1::OwnState& state, const ReplicatedWorld& world) = 0;
+    virtual void correct(Tick tick, const wire::OwnState& state, const ReplicatedWorld& world) = 0;
     // Nothing while there is no body to predict, as for a passenger.
     virtual std::optional<PredictedBody> predict(double tick) = 0;
 };
+
+// Runs the server's movement code. `make_physics` moves the body that the player pilots. If it is null, that body is
+// interpolated, and only walking is predicted.
+std::shared_ptr<Predictor> make_replica_predictor(sim::PhysicsFactory make_physics);
 
 }  // namespace helipad::client

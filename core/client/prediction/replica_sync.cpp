@@ -1,15 +1,15 @@
-#include "client_sample/library/prediction/replica_sync.hpp"
+#include "core/client/prediction/replica_sync.hpp"
 
 #include <utility>
 
-#include "client_sample/library/replication/from_wire.hpp"
-#include "client_sample/library/replication/interpolation.hpp"
+#include "core/client/replication/from_wire.hpp"
+#include "core/client/replication/interpolation.hpp"
 #include "core/wire/messages.hpp"
 
 namespace helipad::client {
 namespace {
 
-sim::CharacterDef character_from(const v1::CharacterSettings& settings) {
+sim::CharacterDef character_from(const wire::CharacterSettings& settings) {
     return {.radius = require_positive(settings.radius()),
             .height = require_positive(settings.height()),
             .step_height = require_finite(settings.step_height()),
@@ -24,7 +24,7 @@ sim::CharacterDef character_from(const v1::CharacterSettings& settings) {
 }
 
 sim::EntityDef definition_from(const RemoteEntity& entity, const Terrain& terrain) {
-    const v1::Description& description = *entity.description;
+    const wire::Description& description = *entity.description;
     sim::EntityDef def{.kind = sim::kind_named(description.kind()).value_or(sim::EntityKind::solid),
                        .shape = entity.shape,
                        .pose = entity.motion ? entity.motion->start : Pose{},
@@ -36,13 +36,13 @@ sim::EntityDef definition_from(const RemoteEntity& entity, const Terrain& terrai
         def.plane = plane->second;
     }
     const auto& seats = description.seats();
-    for (int first = 0; first + 2 < seats.size(); first += 3) {
+    for (std::size_t first = 0; first + 2 < seats.size(); first += 3) {
         def.seats.push_back(
             {require_finite(seats[first]), require_finite(seats[first + 1]), require_finite(seats[first + 2])});
     }
     if (description.has_dynamics()) {
-        const v1::Dynamics& dynamics = description.dynamics();
-        const v1::Helicopter& helicopter = dynamics.helicopter();
+        const wire::Dynamics& dynamics = description.dynamics();
+        const wire::Helicopter& helicopter = dynamics.helicopter();
         def.mass = require_positive(dynamics.mass());
         def.damping = require_finite(dynamics.damping());
         def.angular_damping = require_finite(dynamics.angular_damping());
@@ -53,7 +53,7 @@ sim::EntityDef definition_from(const RemoteEntity& entity, const Terrain& terrai
     return def;
 }
 
-bool is_collidable(const v1::Description& description) {
+bool is_collidable(const wire::Description& description) {
     return description.kind() != "character" &&
            (description.kind() != "mob" || description.climbable() || !description.seats().empty());
 }
@@ -69,16 +69,16 @@ bool is_grabbed(const ReplicatedWorld& world, const RemoteEntity& entity, Tick t
 
 }  // namespace
 
-sim::Steer steer_from(const v1::Steer& steer) {
+sim::Steer steer_from(const wire::Steer& steer) {
     const auto [x, y] = protocol::direction_of(steer);
     return {{x, y}, steer.has_yaw() ? std::optional<double>(steer.yaw()) : std::nullopt};
 }
 
-Quat camera_from(const v1::Camera& camera) {
+Quat camera_from(const wire::Camera& camera) {
     return quat_from(camera.rotation());
 }
 
-sim::MovementState movement_from(const v1::OwnState& state) {
+sim::MovementState movement_from(const wire::OwnState& state) {
     if (state.stance() == 0 || state.stance() > static_cast<std::uint32_t>(sim::Stance::seated)) {
         throw BadMessage("an unknown stance");
     }
@@ -108,7 +108,7 @@ sim::MovementState movement_from(const v1::OwnState& state) {
     return movement;
 }
 
-ReplicaSync::ReplicaSync(const v1::Welcome& welcome, sim::PhysicsFactory make_physics)
+ReplicaSync::ReplicaSync(const wire::Welcome& welcome, sim::PhysicsFactory make_physics)
     : replica_(static_cast<int>(welcome.tick_rate()), require_finite(welcome.gravity()),
                character_from(welcome.character()), make_physics) {}
 
@@ -140,7 +140,7 @@ void ReplicaSync::update(const ReplicatedWorld& world, Tick tick) {
 }
 
 void ReplicaSync::add(const RemoteEntity& entity, const Terrain& terrain) {
-    const v1::Description& description = *entity.description;
+    const wire::Description& description = *entity.description;
     if (std::exchange(added_[description.id()], entity.description) == entity.description) return;
     const sim::EntityId id{description.id()};
     if (description.has_parent()) {

@@ -4,8 +4,8 @@
 #include <optional>
 #include <unordered_map>
 
-#include "client_sample/library/prediction/predictor.hpp"
-#include "client_sample/library/replication/interpolation.hpp"
+#include "core/client/prediction/predictor.hpp"
+#include "core/client/replication/interpolation.hpp"
 
 namespace helipad::client {
 
@@ -33,7 +33,7 @@ public:
         double predicted_tick = 0;
         std::optional<PredictedBody> own;
     };
-    Scene compose_scene(const ReplicatedWorld& world, const RenderFrame& frame);
+    CoreScene compose_scene(const ReplicatedWorld& world, const RenderFrame& frame);
 
     void smooth_correction(const PredictedBody& before, const PredictedBody& after);
     void advance(double seconds);

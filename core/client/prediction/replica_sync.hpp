@@ -5,20 +5,20 @@
 #include <map>
 #include <memory>
 
-#include "client_sample/library/replication/replicated_world.hpp"
+#include "core/client/replication/replicated_world.hpp"
 #include "core/movement/replica.hpp"
 
 // Converts protocol messages to movement types. Each function may throw BadMessage.
 namespace helipad::client {
 
-sim::Steer steer_from(const v1::Steer& steer);
-Quat camera_from(const v1::Camera& camera);
-sim::MovementState movement_from(const v1::OwnState& state);
+sim::Steer steer_from(const wire::Steer& steer);
+Quat camera_from(const wire::Camera& camera);
+sim::MovementState movement_from(const wire::OwnState& state);
 
 // Copies the entities and tiles that the predicted body can collide with into a replica.
 class ReplicaSync {
 public:
-    ReplicaSync(const v1::Welcome& welcome, sim::PhysicsFactory make_physics);
+    ReplicaSync(const wire::Welcome& welcome, sim::PhysicsFactory make_physics);
 
     void update(const ReplicatedWorld& world, Tick tick);
     sim::Replica& replica() { return replica_; }
@@ -28,7 +28,7 @@ private:
     void update_tiles(const ReplicatedWorld& world);
 
     sim::Replica replica_;
-    std::map<std::uint32_t, std::shared_ptr<const v1::Description>> added_;
+    std::map<std::uint32_t, std::shared_ptr<const wire::Description>> added_;
     std::uint64_t tile_changes_seen_ = 0;
 };
 

@@ -1,10 +1,10 @@
-#include "client_sample/library/replication/from_wire.hpp"
+#include "core/client/replication/from_wire.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <unordered_map>
 
-#include "protocol/json.hpp"
+#include "core/wire/value_json.hpp"
 
 namespace helipad::client {
 namespace {
@@ -16,17 +16,17 @@ const Piece& find_by_name(const std::map<std::string, Piece>& pieces, const std:
     return found->second;
 }
 
-Vec2 vec2_from(const google::protobuf::RepeatedField<double>& list) {
+Vec2 vec2_from(const std::vector<double>& list) {
     const Vec3 vector = vec3_from(list);
     return {vector.x, vector.y};
 }
 
 template <typename Number>
-Vec3 point_at(const google::protobuf::RepeatedField<Number>& list, int index) {
+Vec3 point_at(const std::vector<Number>& list, int index) {
     return {require_finite(list[3 * index]), require_finite(list[3 * index + 1]), require_finite(list[3 * index + 2])};
 }
 
-PathFollow follow_from(const v1::Follow& follow, const Terrain& terrain) {
+PathFollow follow_from(const wire::Follow& follow, const Terrain& terrain) {
     return {.path = find_by_name(terrain.paths, follow.path()),
             .speed = require_finite(follow.speed()),
             .progress = require_finite(follow.progress()),
@@ -39,7 +39,7 @@ PathFollow follow_from(const v1::Follow& follow, const Terrain& terrain) {
             .v_offset = require_finite(follow.v_offset())};
 }
 
-std::shared_ptr<const Track> track_from(const v1::Track& track) {
+std::shared_ptr<const Track> track_from(const wire::Track& track) {
     if (track.times().empty() || track.positions_size() != 3 * track.times_size()) {
         throw BadMessage("a track without a position for each time");
     }
@@ -52,7 +52,7 @@ std::shared_ptr<const Track> track_from(const v1::Track& track) {
     return std::make_shared<const Track>(std::move(keys), require_finite(track.start()));
 }
 
-TilePolygon polygon_from(const v1::TilePolygon& polygon) {
+TilePolygon polygon_from(const wire::TilePolygon& polygon) {
     if (polygon.points_size() % 2 != 0) throw BadMessage("a tile polygon with half a point");
     TilePolygon result{.one_way = polygon.one_way()};
     for (int i = 0; i < polygon.points_size(); i += 2) {
@@ -61,7 +61,7 @@ TilePolygon polygon_from(const v1::TilePolygon& polygon) {
     return result;
 }
 
-Mesh mesh_from(const v1::Shape& shape) {
+Mesh mesh_from(const wire::Shape& shape) {
     if (shape.vertices_size() % 3 != 0 || shape.triangles_size() % 3 != 0) throw BadMessage("a mesh that is cut short");
     Mesh mesh;
     for (int i = 0; i < shape.vertices_size() / 3; ++i) mesh.vertices.push_back(point_at(shape.vertices(), i));
@@ -85,7 +85,7 @@ double require_positive(double number) {
     return number;
 }
 
-Plane plane_from(const v1::Plane& plane) {
+Plane plane_from(const wire::Plane& plane) {
     return {.name = plane.name(),
             .kind = plane.kind() == "wall" ? PlaneKind::wall : PlaneKind::floor,
             .origin = vec3_from(plane.origin()),
@@ -93,9 +93,9 @@ Plane plane_from(const v1::Plane& plane) {
             .pixels_per_meter = require_positive(plane.pixels_per_meter())};
 }
 
-std::shared_ptr<const Path> path_from(const v1::Path& path, const Terrain& terrain) {
+std::shared_ptr<const Path> path_from(const wire::Path& path, const Terrain& terrain) {
     std::vector<CurvePoint> anchors;
-    for (const v1::PathPoint& point : path.points()) {
+    for (const wire::PathPoint& point : path.points()) {
         anchors.push_back({vec3_from(point.position()), vec3_from(point.in()), vec3_from(point.out())});
     }
     const auto plane = path.plane().empty() ? std::nullopt : std::optional(find_by_name(terrain.planes, path.plane()));
@@ -115,23 +115,23 @@ std::shared_ptr<const Path> path_from(const v1::Path& path, const Terrain& terra
     return baked_path;
 }
 
-TileLayer layer_from(const v1::TileLayer& layer, const Terrain& terrain) {
+TileLayer layer_from(const wire::TileLayer& layer, const Terrain& terrain) {
     const Vec2 tile_size = vec2_from(layer.tile_size());
     TileLayer result{.name = layer.name(),
                      .plane = find_by_name(terrain.planes, layer.plane()),
                      .tile_size = {require_positive(tile_size.x), require_positive(tile_size.y)},
                      .offset = vec2_from(layer.offset()),
                      .depth = require_positive(layer.depth())};
-    for (const v1::Tile& tile : layer.tiles()) {
-        result.tiles.push_back(
-            {tile.name(), tile.solid(), tile.climbable(), tile.has_data() ? protocol::compact_json(tile.data()) : ""});
-        for (const v1::TilePolygon& polygon : tile.polygons())
+    for (const wire::Tile& tile : layer.tiles()) {
+        result.tiles.push_back({tile.name(), tile.solid(), tile.climbable(),
+                                tile.has_data() ? protocol::plain_json(tile.data()).dump() : ""});
+        for (const wire::TilePolygon& polygon : tile.polygons())
             result.tiles.back().polygons.push_back(polygon_from(polygon));
     }
     return result;
 }
 
-Chunk chunk_from(const v1::TileChunk& chunk, const Terrain& terrain) {
+Chunk chunk_from(const wire::TileChunk& chunk, const Terrain& terrain) {
     const std::size_t tiles = find_by_name(terrain.tile_layers, chunk.layer()).tiles.size();
     Chunk cells{};
     std::size_t filled = 0;
@@ -145,7 +145,7 @@ Chunk chunk_from(const v1::TileChunk& chunk, const Terrain& terrain) {
     return cells;
 }
 
-Shape shape_from(const v1::Shape& shape) {
+Shape shape_from(const wire::Shape& shape) {
     if (shape.type() == "sphere") return {.type = ShapeType::sphere, .radius = require_positive(shape.radius())};
     if (shape.type() == "capsule" || shape.type() == "cylinder") {
         return {.type = shape.type() == "capsule" ? ShapeType::capsule : ShapeType::cylinder,
@@ -158,7 +158,7 @@ Shape shape_from(const v1::Shape& shape) {
     return {.size = {require_positive(size.x), require_positive(size.y), require_positive(size.z)}};
 }
 
-Motion motion_from(const v1::Motion& motion, const Terrain& terrain) {
+Motion motion_from(const wire::Motion& motion, const Terrain& terrain) {
     Motion result{.since = static_cast<Tick>(motion.since()),
                   .start = {vec3_from(motion.position()), quat_from(motion.rotation())},
                   .velocity = vec3_from(motion.velocity()),

@@ -1,19 +1,19 @@
-#include "client_sample/library/replication/replicated_world.hpp"
+#include "core/client/replication/replicated_world.hpp"
 
 #include <utility>
 
-#include "client_sample/library/replication/from_wire.hpp"
+#include "core/client/replication/from_wire.hpp"
 #include "core/wire/limits.hpp"
 
 namespace helipad::client {
 
-void ReplicatedWorld::apply(const v1::Scenery& scenery) {
+void ReplicatedWorld::apply(const wire::Scenery& scenery) {
     apply_terrain(scenery);
     for (const auto& [key, value] : scenery.public_state().fields()) {
         (*public_state_.mutable_fields())[key] = value;
         if (value.has_null_value()) public_state_.mutable_fields()->erase(key);
     }
-    for (const v1::Description& description : scenery.entities()) apply_description(description);
+    for (const wire::Description& description : scenery.entities()) apply_description(description);
     for (const std::uint32_t id : scenery.entered()) {
         const auto found = entities_.find(id);
         if (found == entities_.end() || found->second.in_view) throw BadMessage("an entity without a description");
@@ -31,14 +31,14 @@ void ReplicatedWorld::apply(const v1::Scenery& scenery) {
     }
 }
 
-void ReplicatedWorld::apply_terrain(const v1::Scenery& scenery) {
-    for (const v1::Plane& plane : scenery.planes()) terrain_.planes[plane.name()] = plane_from(plane);
-    for (const v1::Path& path : scenery.paths()) terrain_.paths[path.name()] = path_from(path, terrain_);
-    for (const v1::TileLayer& layer : scenery.tile_layers()) {
+void ReplicatedWorld::apply_terrain(const wire::Scenery& scenery) {
+    for (const wire::Plane& plane : scenery.planes()) terrain_.planes[plane.name()] = plane_from(plane);
+    for (const wire::Path& path : scenery.paths()) terrain_.paths[path.name()] = path_from(path, terrain_);
+    for (const wire::TileLayer& layer : scenery.tile_layers()) {
         terrain_.tile_layers[layer.name()] = layer_from(layer, terrain_);
         record_tile_change({layer.name()});
     }
-    for (const v1::TileChunk& chunk : scenery.tile_chunks()) {
+    for (const wire::TileChunk& chunk : scenery.tile_chunks()) {
         const Chunk cells = chunk_from(chunk, terrain_);
         const Cell place{chunk.x(), chunk.y()};
         terrain_.tile_layers.at(chunk.layer()).chunks[place] = cells;
@@ -52,8 +52,8 @@ void ReplicatedWorld::record_tile_change(const TileChange& change) {
     tile_changes_.emplace(number, change);
 }
 
-void ReplicatedWorld::apply_description(const v1::Description& description) {
-    RemoteEntity entity{std::make_shared<const v1::Description>(description), shape_from(description.shape())};
+void ReplicatedWorld::apply_description(const wire::Description& description) {
+    RemoteEntity entity{std::make_shared<const wire::Description>(description), shape_from(description.shape())};
     if (description.has_motion()) entity.motion = motion_from(description.motion(), terrain_);
     if (const RemoteEntity* earlier = find(description.id())) entity.revision = earlier->revision + 1;
     EntitySlot& entry = entities_[description.id()];

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "client_sample/library/transport.hpp"
+#include "core/client/transport.hpp"
 
 namespace helipad::client {
 

@@ -1,4 +1,4 @@
-#include "client_sample/library/session/input_sender.hpp"
+#include "core/client/session/input_sender.hpp"
 
 #include <algorithm>
 
@@ -14,38 +14,38 @@ constexpr std::size_t max_bytes_in_flight = 700;
 constexpr std::size_t frame_overhead = 3;
 constexpr std::size_t max_tracked_packets = 512;
 
-bool is_held(const v1::ClientMessage& message) {
+bool is_held(const wire::ClientMessage& message) {
     return protocol::is_held(message.body_case());
 }
 
 }  // namespace
 
-void InputSender::enqueue(v1::ClientMessage message, Tick tick) {
+void InputSender::enqueue(wire::ClientMessage message, Tick tick) {
     // Nothing drains the queue while there is no connection, and only the newest of a kind would be sent anyway.
     if (thin_inputs_ && tick == 0 && protocol::is_input(message.body_case())) {
         std::erase_if(queued_, [&](const auto& entry) {
             return entry.first == 0 && entry.second.body_case() == message.body_case();
         });
     }
-    const auto later = std::ranges::upper_bound(queued_, tick, {}, &std::pair<Tick, v1::ClientMessage>::first);
+    const auto later = std::ranges::upper_bound(queued_, tick, {}, &std::pair<Tick, wire::ClientMessage>::first);
     queued_.emplace(later, tick, std::move(message));
 }
 
-void InputSender::set_limits(const v1::Welcome& welcome) {
+void InputSender::set_limits(const wire::Welcome& welcome) {
     // The server's buckets outlast a resume, so unchanged ones must not be refilled here.
     const std::string limits = welcome.limits().SerializeAsString() + std::to_string(welcome.tick_rate());
     if (std::exchange(serialized_limits_, limits) != limits)
         rate_limiter_ = protocol::RateLimiter(welcome.limits(), welcome.tick_rate());
 }
 
-void InputSender::start(const v1::Welcome& welcome) {
+void InputSender::start(const wire::Welcome& welcome) {
     open_tick_ = std::max(open_tick_, static_cast<Tick>(welcome.input_tick()) + 1);
     last_tick_by_packet_.clear();
-    std::erase_if(unacked_frames_, [&](const v1::InputFrame& frame) { return frame.tick() <= welcome.input_tick(); });
+    std::erase_if(unacked_frames_, [&](const wire::InputFrame& frame) { return frame.tick() <= welcome.input_tick(); });
 
     const std::uint64_t missed = requests_sent_ - std::min(requests_sent_, welcome.requests_received());
     while (undelivered_requests_.size() > missed) undelivered_requests_.pop_front();
-    std::vector<v1::Request> requests;
+    std::vector<wire::Request> requests;
     for (SentRequest& request : std::exchange(undelivered_requests_, {}))
         *requests.emplace_back().mutable_message() = std::move(request.message);
     unsent_requests_.insert(unsent_requests_.begin(), requests.begin(), requests.end());
@@ -54,11 +54,11 @@ void InputSender::start(const v1::Welcome& welcome) {
 
 void InputSender::pause() {
     close_frame();
-    for (v1::InputFrame& frame : unacked_frames_) {
+    for (wire::InputFrame& frame : unacked_frames_) {
         auto& inputs = *frame.mutable_inputs();
         inputs.erase(std::ranges::remove_if(inputs, is_held).begin(), inputs.end());
     }
-    std::erase_if(unacked_frames_, [](const v1::InputFrame& frame) { return frame.inputs().empty(); });
+    std::erase_if(unacked_frames_, [](const wire::InputFrame& frame) { return frame.inputs().empty(); });
     for (auto& [kind, message] : std::exchange(last_held_, {})) {
         if (!is_pending(kind)) pending_.push_front(std::move(message));
     }
@@ -85,16 +85,16 @@ void InputSender::advance(Tick tick, bool keep_open) {
     if (!keep_open && open_tick_ == tick) close_frame();
 }
 
-void InputSender::route_message(v1::ClientMessage message) {
-    const protocol::MessageKind kind = message.body_case();
+void InputSender::route_message(wire::ClientMessage message) {
+    const wire::ClientMessage::BodyCase kind = message.body_case();
     if (!protocol::is_input(kind)) {
-        v1::Request& request = unsent_requests_.emplace_back();
+        wire::Request& request = unsent_requests_.emplace_back();
         request.set_tick(static_cast<std::uint64_t>(open_tick_));
         *request.mutable_message() = std::move(message);
         return;
     }
     if (thin_inputs_) {
-        std::erase_if(pending_, [&](const v1::ClientMessage& waiting) { return waiting.body_case() == kind; });
+        std::erase_if(pending_, [&](const wire::ClientMessage& waiting) { return waiting.body_case() == kind; });
         // A dismount clears the held inputs before it, so none of those may be delayed until after it.
         if (message.has_dismount()) {
             fill_open_frame();
@@ -108,7 +108,7 @@ void InputSender::send_requests(protocol::Channel& channel) {
     const protocol::OutgoingStream& stream = channel.outgoing();
     while (!undelivered_requests_.empty() && undelivered_requests_.front().stream_end <= stream.first_unacknowledged())
         undelivered_requests_.pop_front();
-    for (const v1::Request& request : std::exchange(unsent_requests_, {})) {
+    for (const wire::Request& request : std::exchange(unsent_requests_, {})) {
         channel.send(request);
         // The server counts only those that it can read.
         const bool counted = protocol::is_counted_request(request.message().body_case());
@@ -137,20 +137,20 @@ void InputSender::fill_open_frame() {
     if (changed) listener_(open_frame_);
 }
 
-bool InputSender::add_to_open_frame(const v1::ClientMessage& input) {
-    const protocol::MessageKind kind = input.body_case();
+bool InputSender::add_to_open_frame(const wire::ClientMessage& input) {
+    const wire::ClientMessage::BodyCase kind = input.body_case();
     auto& inputs = *open_frame_.mutable_inputs();
     if (thin_inputs_) {
-        const auto same = std::ranges::find(inputs, kind, &v1::ClientMessage::body_case);
+        const auto same = std::ranges::find(inputs, kind, &wire::ClientMessage::body_case);
         std::size_t in_flight = 0;
-        for (const v1::InputFrame& frame : unacked_frames_) in_flight += frame.ByteSizeLong() + frame_overhead;
+        for (const wire::InputFrame& frame : unacked_frames_) in_flight += frame.ByteSizeLong() + frame_overhead;
         if (same != inputs.end() && is_held(input)) {
             inputs.erase(same);  // its token passes to the newer one
         } else if ((is_held(input) && in_flight > max_bytes_in_flight) || !rate_limiter_.take(input, open_tick_)) {
             return false;
         }
     }
-    *inputs.Add() = input;
+    inputs.push_back(input);
     if (is_held(input)) last_held_[kind] = input;
     if (input.has_dismount()) clear_held();
     return true;
@@ -162,20 +162,20 @@ void InputSender::close_frame() {
     ++open_tick_;
 }
 
-bool InputSender::is_pending(protocol::MessageKind kind) const {
-    return std::ranges::find(pending_, kind, &v1::ClientMessage::body_case) != pending_.end();
+bool InputSender::is_pending(wire::ClientMessage::BodyCase kind) const {
+    return std::ranges::find(pending_, kind, &wire::ClientMessage::body_case) != pending_.end();
 }
 
-void InputSender::write_frames(v1::ClientPacket& packet, std::size_t limit) const {
+void InputSender::write_frames(wire::ClientPacket& packet, std::size_t limit) const {
     std::size_t bytes = 0;
-    for (const v1::InputFrame& frame : unacked_frames_) {
+    for (const wire::InputFrame& frame : unacked_frames_) {
         bytes += frame.ByteSizeLong() + frame_overhead;
         if (bytes > limit) break;
         *packet.add_frames() = frame;
     }
 }
 
-void InputSender::on_packet_sent(const v1::ClientPacket& packet) {
+void InputSender::on_packet_sent(const wire::ClientPacket& packet) {
     if (packet.frames().empty()) return;
     last_tick_by_packet_[packet.header().sequence()] = packet.frames().rbegin()->tick();
     if (last_tick_by_packet_.size() > max_tracked_packets) last_tick_by_packet_.erase(last_tick_by_packet_.begin());

@@ -1,4 +1,4 @@
-#include "client_sample/library/timeline/timeline.hpp"
+#include "core/client/timeline/timeline.hpp"
 
 #include <algorithm>
 
@@ -14,7 +14,7 @@ constexpr double max_extra_delay_seconds = 0.1;
 
 }  // namespace
 
-void Timeline::start(const v1::Welcome& welcome, Time now, double round_trip) {
+void Timeline::start(const wire::Welcome& welcome, Time now, double round_trip) {
     const double tick_rate = welcome.tick_rate();
     world_ = ReplicatedWorld(static_cast<int>(welcome.tick_rate()));
     composer_ = {};
@@ -30,7 +30,7 @@ void Timeline::start(const v1::Welcome& welcome, Time now, double round_trip) {
 }
 
 void Timeline::apply_snapshot(Tick tick, const std::vector<protocol::DecodedState>& states,
-                              const v1::PackedSnapshot& snapshot, Time now) {
+                              const wire::PackedSnapshot& snapshot, Time now) {
     world_.apply(tick, states);
     if (tick <= newest_tick_ && !snapshot.has_own()) return;
     if (tick > newest_tick_) snapshot_clock_.observe(now, static_cast<double>(tick));
@@ -38,12 +38,12 @@ void Timeline::apply_snapshot(Tick tick, const std::vector<protocol::DecodedStat
     if (snapshot.has_own() && (!unreconciled_ || unreconciled_->first < tick)) unreconciled_ = {tick, snapshot.own()};
 }
 
-void Timeline::set_inputs(const v1::InputFrame& frame) {
+void Timeline::set_inputs(const wire::InputFrame& frame) {
     if (!predictor_) return;
     // The server will refuse what is not finite, so the prediction must not see it either.
-    v1::InputFrame usable;
+    wire::InputFrame usable;
     usable.set_tick(frame.tick());
-    for (const v1::ClientMessage& input : frame.inputs()) {
+    for (const wire::ClientMessage& input : frame.inputs()) {
         if (!protocol::find_input_error(input)) *usable.add_inputs() = input;
     }
     predictor_->set_inputs(usable);
@@ -74,7 +74,7 @@ void Timeline::reconcile(ClientStats& stats) {
     stats.last_correction = distance(before->in_world.position, after->in_world.position);
 }
 
-Scene Timeline::scene() {
+CoreScene Timeline::scene() {
     const SampleTime behind{snapshot_clock_.tick(), snapshot_interval_};
     if (!predictor_) return scene_at(world_, behind);
     return composer_.compose_scene(world_, {behind, input_tick(), predictor_->predict(input_tick())});

@@ -1,4 +1,4 @@
-#include "client_sample/library/timeline/scene_composer.hpp"
+#include "core/client/timeline/scene_composer.hpp"
 
 #include <cmath>
 
@@ -23,9 +23,9 @@ void CorrectionSmoother::decay(double seconds) {
     rotation_offset_ = slerp({}, rotation_offset_, left);
 }
 
-Scene SceneComposer::compose_scene(const ReplicatedWorld& world, const RenderFrame& frame) {
+CoreScene SceneComposer::compose_scene(const ReplicatedWorld& world, const RenderFrame& frame) {
     placed_.clear();
-    Scene scene{.tick = frame.predicted_tick};
+    CoreScene scene{.tick = frame.predicted_tick};
     for (const auto& [id, entity] : world.in_view()) {
         if (const auto placement = place(world, frame, id, 0))
             scene.entities.push_back(make_scene_entity(entity, *placement));

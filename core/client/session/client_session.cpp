@@ -1,11 +1,10 @@
-#include "client_sample/library/session/client_session.hpp"
+#include "core/client/session/client_session.hpp"
 
 #include <algorithm>
 #include <utility>
 
-#include "client_sample/library/replication/from_wire.hpp"
 #include "core/base/text.hpp"
-#include "core/wire/stack_message.hpp"
+#include "core/client/replication/from_wire.hpp"
 
 namespace helipad::client {
 namespace {
@@ -22,15 +21,15 @@ constexpr std::uint32_t max_tick_rate = 240;
 constexpr std::uint64_t max_tick = std::uint64_t{1} << 53U;
 
 // For a goodbye that has no detail.
-std::string_view default_goodbye_text(v1::Goodbye::Reason reason) {
+std::string_view default_goodbye_text(wire::Goodbye::Reason reason) {
     switch (reason) {
-        case v1::Goodbye::NO_SUCH_ROOM:
+        case wire::Goodbye::NO_SUCH_ROOM:
             return "the server has no such room";
-        case v1::Goodbye::ACCESS_DENIED:
+        case wire::Goodbye::ACCESS_DENIED:
             return "the server needs a valid password or token";
-        case v1::Goodbye::REMOVED:
+        case wire::Goodbye::REMOVED:
             return "the server's operator removed this player";
-        case v1::Goodbye::ROOM_CLOSED:
+        case wire::Goodbye::ROOM_CLOSED:
             return "the room was closed";
         default:
             return "the server ended the session";
@@ -39,26 +38,26 @@ std::string_view default_goodbye_text(v1::Goodbye::Reason reason) {
 
 }  // namespace
 
-ClientSession::ClientSession(Dialer dialer, ClientOptions options, Time now)
-    : sender(options.thin_inputs, [this](const v1::InputFrame& frame) { timeline.set_inputs(frame); }),
-      timeline(options.predictor),
+ClientSession::ClientSession(Dialer dialer, SessionOptions options, Time now)
+    : sender_(options.thin_inputs, [this](const wire::InputFrame& frame) { timeline_.set_inputs(frame); }),
+      timeline_(options.predictor),
       options_(std::move(options)),
       reconnector_(std::move(dialer)),
       updated_at_(now),
       last_ack_at_(now) {}
 
 void ClientSession::update(Time now) {
-    if (status == Status::ended) return;
+    if (status_ == Status::ended) return;
     constexpr double max_frame_seconds = 0.1;
     const double elapsed = to_seconds(now - std::exchange(updated_at_, now));
     update_interval_ += (std::min(elapsed, max_frame_seconds) - update_interval_) / 8;
 
     try {
         // If the game itself has stalled, the server may have cleared the held steer.
-        if (elapsed > to_seconds(silence_before_resume)) sender.pause();
+        if (elapsed > to_seconds(silence_before_resume)) sender_.pause();
         receive(now);
         check_connection(now);
-        if (status == Status::joining || status == Status::ended) {
+        if (status_ == Status::joining || status_ == Status::ended) {
             send_due(now);
             return;
         }
@@ -66,140 +65,150 @@ void ClientSession::update(Time now) {
         const bool keeps_open = options_.predictor != nullptr;
         const double send_interval = std::max(update_interval_, 1 / options_.send_rate);
         // With packet loss, allow time for two resends.
-        const double send_attempts = stats.loss > loss_threshold ? 3 : 1;
-        timeline.advance(now, send_attempts * send_interval + (keeps_open ? update_interval_ : 0), stats);
+        const double send_attempts = stats_.loss > loss_threshold ? 3 : 1;
+        timeline_.advance(now, send_attempts * send_interval + (keeps_open ? update_interval_ : 0), stats_);
         // The server may have been paused, and would refuse what the clock alone suggests.
-        const Tick latest = timeline.newest_tick() + protocol::max_input_lead(welcome.tick_rate());
-        if (status == Status::playing)
-            sender.advance(std::min(static_cast<Tick>(timeline.input_tick()), latest), keeps_open);
+        const Tick latest = timeline_.newest_tick() + protocol::max_input_lead(welcome_.tick_rate());
+        if (status_ == Status::playing)
+            sender_.advance(std::min(static_cast<Tick>(timeline_.input_tick()), latest), keeps_open);
         send_due(now);
     } catch (const BadMessage& error) {
         end(true, std::string("the server sent ") + error.what());
     }
 }
 
+void ClientSession::send(wire::ClientMessage message, Tick tick) {
+    if (status_ == Status::ended) return;
+    // The server refuses a second join whatever it holds, and it may hold secrets.
+    if (message.has_join()) *message.mutable_join() = wire::Join();
+    sender_.enqueue(std::move(message), tick);
+}
+
+std::optional<CoreSceneEntity> ClientSession::latest(std::uint32_t id) const {
+    const std::optional<Placement> placement = placement_at(world(), id, timeline_.newest_time());
+    return placement ? std::optional(make_scene_entity(*world().find(id), *placement)) : std::nullopt;
+}
+
+Tick ClientSession::input_tick() const {
+    return std::max(sender_.open_tick(), static_cast<Tick>(timeline_.input_tick()));
+}
+
 void ClientSession::leave() {
     if (leaving_since_) return;
     leaving_since_ = updated_at_;
-    v1::ClientMessage message;
+    wire::ClientMessage message;
     message.mutable_leave();
-    sender.enqueue(std::move(message), 0);
+    sender_.enqueue(std::move(message), 0);
 }
 
 void ClientSession::receive(Time now) {
-    while (status != Status::ended) {
+    while (status_ != Status::ended) {
         const std::optional<std::string> packet = reconnector_.transport().receive(now);
         if (!packet) break;
-        stats.bytes_received += packet->size();
+        stats_.bytes_received += packet->size();
         handle_packet(*packet, now);
         // Acknowledge before the ack window overflows.
         if (std::cmp_greater_equal(connection_.channel.unacknowledged(), protocol::ack_window / 2)) send_packet(now);
     }
-    stats.round_trip = connection_.channel.round_trip();
-    stats.loss = connection_.channel.loss();
+    stats_.round_trip = connection_.channel.round_trip();
+    stats_.loss = connection_.channel.loss();
 }
 
 void ClientSession::handle_packet(std::string_view bytes, Time now) {
     using Verdict = protocol::Channel::HeaderStatus;
-    protocol::StackMessage<v1::ServerPacket> scratch;
-    v1::ServerPacket& packet = *scratch;
+    wire::ServerPacket packet;
     const bool parsed = packet.ParseFromString(bytes) && packet.tick() < max_tick;
     const Verdict verdict = parsed ? connection_.channel.check_header(packet.header()) : Verdict::malformed;
     if (verdict == Verdict::stale) return;
 
     // The server uses acknowledged states as baselines, so a packet that cannot be decoded is not acknowledged.
     const auto tick = static_cast<Tick>(packet.tick());
-    const auto states = timeline.world().decode(tick, packet.snapshot().states());
+    const auto states = timeline_.world().decode(tick, packet.snapshot().states());
     if (verdict != Verdict::fresh || !states) {
-        ++(verdict == Verdict::false_ack ? stats.false_acks : stats.corrupt_packets);
+        ++(verdict == Verdict::false_ack ? stats_.false_acks : stats_.corrupt_packets);
         return;
     }
 
     std::optional<Time> acknowledged_was_sent;
     for (const protocol::Channel::AckedPacket& receipt : connection_.channel.accept_header(packet.header(), now)) {
         last_ack_at_ = now;  // only an ack shows that packets get through both ways
-        sender.on_packet_acked(receipt.sequence);
+        sender_.on_packet_acked(receipt.sequence);
         if (receipt.sequence == packet.header().ack()) acknowledged_was_sent = receipt.sent_at;
     }
     read_stream(now);
-    if (acknowledged_was_sent) timeline.observe_arrival(*acknowledged_was_sent, tick + packet.arrival());
+    if (acknowledged_was_sent) timeline_.observe_arrival(*acknowledged_was_sent, tick + packet.arrival());
     if (packet.has_goodbye()) {
         handle_goodbye(packet.goodbye());
     } else if (connection_.welcomed) {
-        if (last_ack_at_ == now || status == Status::joining) {
-            status = Status::playing;
+        if (last_ack_at_ == now || status_ == Status::joining) {
+            status_ = Status::playing;
             reconnector_.stop_reconnecting();
         }
-        timeline.apply_snapshot(tick, *states, packet.snapshot(), now);
+        timeline_.apply_snapshot(tick, *states, packet.snapshot(), now);
         if (packet.has_snapshot() && !packet.snapshot().partial()) report_snapshot(tick);
     }
 }
 
 void ClientSession::read_stream(Time now) {
     while (const auto item = connection_.channel.next_message()) {
-        v1::ServerMessage message;
+        wire::ServerMessage message;
         if (item->oversized || !message.ParseFromString(item->message))
             throw BadMessage("a message that cannot be read");
         if (message.has_welcome()) handle_welcome(message.welcome(), now);
-        if (message.has_scenery()) timeline.world().apply(message.scenery());
-        if (options_.report_snapshots) unreported_state_.MergeFrom(message.scenery().public_state());
-        if (const v1::Event& event = message.event();
-            event.has_dismounted() && event.dismounted().player() == welcome.entity())
-            sender.clear_held();
+        if (message.has_scenery()) timeline_.world().apply(message.scenery());
+        if (const wire::Event& event = message.event();
+            event.has_dismounted() && event.dismounted().player() == welcome_.entity())
+            sender_.clear_held();
         // Whatever a later server adds to the stream is a notice too.
         if (connection_.welcomed && !message.has_welcome() && !message.has_scenery()) ++notices_received_;
-        messages.push_back(std::move(message));
+        messages_.push_back(std::move(message));
     }
 }
 
-void ClientSession::handle_welcome(const v1::Welcome& message, Time now) {
+void ClientSession::handle_welcome(const wire::Welcome& message, Time now) {
     if (message.tick_rate() > max_tick_rate || message.snapshot_rate() == 0 ||
         message.snapshot_rate() > message.tick_rate() || message.input_tick() >= max_tick) {
         throw BadMessage("a welcome with impossible rates");
     }
-    welcome = message;
-    notices_received_ = welcome.notices_sent();
-    stats.notices_lost += welcome.notices_lost();
-    timeline.start(welcome, now, connection_.channel.round_trip());
-    sender.set_limits(welcome);
+    welcome_ = message;
+    notices_received_ = welcome_.notices_sent();
+    stats_.notices_lost += welcome_.notices_lost();
+    timeline_.start(welcome_, now, connection_.channel.round_trip());
+    sender_.set_limits(welcome_);
     if (std::exchange(connection_.welcomed, true)) return;  // the world was reloaded
-    sender.start(welcome);
-    if (status == Status::resuming) ++stats.resumes;
+    sender_.start(welcome_);
+    if (status_ == Status::resuming) ++stats_.resumes;
 }
 
-void ClientSession::handle_goodbye(const v1::Goodbye& goodbye) {
-    *messages.emplace_back().mutable_goodbye() = goodbye;
-    const v1::Goodbye::Reason reason = goodbye.reason();
-    if (status != Status::joining && (reason == v1::Goodbye::TIMED_OUT || reason == v1::Goodbye::TOO_SLOW)) {
+void ClientSession::handle_goodbye(const wire::Goodbye& goodbye) {
+    *messages_.emplace_back().mutable_goodbye() = goodbye;
+    const wire::Goodbye::Reason reason = goodbye.reason();
+    if (status_ != Status::joining && (reason == wire::Goodbye::TIMED_OUT || reason == wire::Goodbye::TOO_SLOW)) {
         connection_.closed = true;
     } else {
-        const bool orderly =
-            reason == v1::Goodbye::LEFT || reason == v1::Goodbye::SHUTTING_DOWN || reason == v1::Goodbye::ROOM_CLOSED;
+        const bool orderly = reason == wire::Goodbye::LEFT || reason == wire::Goodbye::SHUTTING_DOWN ||
+                             reason == wire::Goodbye::ROOM_CLOSED;
         end(!orderly, goodbye.detail().empty() ? default_goodbye_text(reason) : std::string_view(goodbye.detail()));
     }
 }
 
 void ClientSession::report_snapshot(Tick tick) {
-    if (tick <= stats.snapshot_tick) return;
-    stats.snapshot_tick = tick;
-    ++stats.snapshots;
-    if (!options_.report_snapshots) return;
-    Scene scene = scene_at(timeline.world(), {.tick = static_cast<double>(tick)});
-    v1::Snapshot& snapshot = *messages.emplace_back().mutable_snapshot() = whole_snapshot(scene, last_reported_);
-    if (!unreported_state_.fields().empty()) *snapshot.mutable_public_state() = std::exchange(unreported_state_, {});
-    last_reported_ = std::move(scene);
+    if (tick <= stats_.snapshot_tick) return;
+    stats_.snapshot_tick = tick;
+    ++stats_.snapshots;
+    if (options_.on_snapshot) options_.on_snapshot(tick);
 }
 
 void ClientSession::check_connection(Time now) {
-    if (status == Status::ended) return;
+    if (status_ == Status::ended) return;
     const Transport::State state = reconnector_.transport().state();
     const bool broken = state == Transport::State::lost || state == Transport::State::rejected || connection_.closed;
     if (leaving_since_ && (broken || !connection_.opened_at ||
-                           now - *leaving_since_ > leave_timeout + from_seconds(timeline.round_trip()))) {
+                           now - *leaving_since_ > leave_timeout + from_seconds(timeline_.round_trip()))) {
         end(false, "left");
         return;
     }
-    if (status == Status::joining) {
+    if (status_ == Status::joining) {
         if (state == Transport::State::open && !connection_.opened_at) open_connection(now);
         if (broken) end(true, reconnector_.transport().problem());
         if (connection_.opened_at && now - *connection_.opened_at > welcome_timeout) {
@@ -210,10 +219,10 @@ void ClientSession::check_connection(Time now) {
 
     // A new connection is given time for its join to be answered.
     const Time expecting_since =
-        std::max(last_ack_at_, connection_.opened_at.value_or(last_ack_at_) + from_seconds(timeline.round_trip()));
-    const Duration three_ticks = from_seconds(3.0 / welcome.tick_rate());
+        std::max(last_ack_at_, connection_.opened_at.value_or(last_ack_at_) + from_seconds(timeline_.round_trip()));
+    const Duration three_ticks = from_seconds(3.0 / welcome_.tick_rate());
     if (!broken && now - expecting_since <= std::max<Duration>(silence_before_resume, three_ticks)) return;
-    if (std::exchange(status, Status::resuming) == Status::playing) sender.pause();
+    if (std::exchange(status_, Status::resuming) == Status::playing) sender_.pause();
     if (reconnector_.reconnect(now)) open_connection(now);
     if (const auto& rejection = reconnector_.rejection()) end(true, *rejection);
     if (now - last_ack_at_ > protocol::resume_retry_limit)
@@ -222,7 +231,7 @@ void ClientSession::check_connection(Time now) {
 
 void ClientSession::open_connection(Time now) {
     // The resume token needs no check here: a dialer reconnects only to the server that issued it.
-    const v1::Join& given = options_.join;
+    const wire::Join& given = options_.join;
     if (!given.password().empty() || !given.token().empty() || !given.resume().empty()) {
         if (const auto reason = reconnector_.transport().why_no_secrets()) {
             reconnector_.close();
@@ -230,45 +239,44 @@ void ClientSession::open_connection(Time now) {
         }
     }
     connection_ = {.opened_at = now};
-    v1::Request request;
-    v1::Join& join = *request.mutable_message()->mutable_join() = options_.join;
+    wire::Request request;
+    wire::Join& join = *request.mutable_message()->mutable_join() = options_.join;
     if (join.protocol() == 0) join.set_protocol(protocol::version);
     if (options_.predictor) join.set_predict(true);
-    if (status == Status::resuming) {
+    if (status_ == Status::resuming) {
         join.clear_create();
-        join.set_room(welcome.room());
-        join.set_resume(welcome.resume_token());
+        join.set_room(welcome_.room());
+        join.set_resume(welcome_.resume_token());
         join.set_notices_received(notices_received_);
     }
     connection_.channel.send(request);
 }
 
 void ClientSession::send_due(Time now) {
-    if (status == Status::ended || !connection_.opened_at) return;
+    if (status_ == Status::ended || !connection_.opened_at) return;
     protocol::Channel& channel = connection_.channel;
-    if (connection_.welcomed) sender.send_requests(channel);
+    if (connection_.welcomed) sender_.send_requests(channel);
     channel.detect_losses(now);
 
     // The slack keeps a caller that runs at the send rate from missing every other turn.
     constexpr double slack = 0.75;
-    const bool has_data = sender.has_frames() || channel.outgoing().has_data_to_send() || channel.unacknowledged() > 0;
+    const bool has_data = sender_.has_frames() || channel.outgoing().has_data_to_send() || channel.unacknowledged() > 0;
     const Duration wait = has_data ? from_seconds(slack / options_.send_rate) : Duration(keep_alive_interval);
     if (now - sent_at_ >= wait) send_packet(now);
 }
 
 void ClientSession::send_packet(Time now) {
     if (reconnector_.transport().state() != Transport::State::open) return;
-    protocol::StackMessage<v1::ClientPacket> scratch;
-    v1::ClientPacket& packet = *scratch;
-    if (connection_.welcomed) sender.write_frames(packet, protocol::max_packet_bytes - header_allowance);
+    wire::ClientPacket packet;
+    if (connection_.welcomed) sender_.write_frames(packet, protocol::max_packet_bytes - header_allowance);
     connection_.channel.write_header(packet, protocol::max_packet_bytes, now);
-    sender.on_packet_sent(packet);
+    sender_.on_packet_sent(packet);
     reconnector_.transport().send(packet.SerializeAsString(), now);
     sent_at_ = now;
 }
 
 void ClientSession::end(bool failed, std::string_view reason) {
-    if (std::exchange(status, Status::ended) != Status::ended) ending = {failed, printable(reason)};
+    if (std::exchange(status_, Status::ended) != Status::ended) ending_ = {failed, printable(reason)};
 }
 
 }  // namespace helipad::client

@@ -12,7 +12,7 @@
 #include "core/math/motion.hpp"
 #include "core/wire/channel.hpp"
 #include "core/wire/messages.hpp"
-#include "protocol/helipad.pb.h"
+#include "protocol/helipad.wire.h"
 
 namespace helipad::client {
 
@@ -20,18 +20,18 @@ namespace helipad::client {
 // they are known to have arrived.
 class InputSender {
 public:
-    using FrameListener = std::function<void(const v1::InputFrame&)>;
+    using FrameListener = std::function<void(const wire::InputFrame&)>;
 
     // The listener is called with a frame whenever it changes, before it is sent.
     InputSender(bool thin, FrameListener listener) : thin_inputs_(thin), listener_(std::move(listener)) {}
 
     // Queues a message for a tick. Tick 0 means the first tick that is still open.
-    void enqueue(v1::ClientMessage message, Tick tick);
+    void enqueue(wire::ClientMessage message, Tick tick);
 
     // On every welcome.
-    void set_limits(const v1::Welcome& welcome);
+    void set_limits(const wire::Welcome& welcome);
     // On each connection's first welcome: what the server lacks is sent again.
-    void start(const v1::Welcome& welcome);
+    void start(const wire::Welcome& welcome);
     // Call when the server goes silent. Queued steers and cameras become stale, so only the newest are sent afterwards.
     void pause();
     // Call when the server has cleared the held steer and camera, so that equal values are sent again.
@@ -45,37 +45,37 @@ public:
     void send_requests(protocol::Channel& channel);
     [[nodiscard]] bool has_frames() const { return !unacked_frames_.empty(); }
     // Adds the oldest frames that fit.
-    void write_frames(v1::ClientPacket& packet, std::size_t limit) const;
-    void on_packet_sent(const v1::ClientPacket& packet);
+    void write_frames(wire::ClientPacket& packet, std::size_t limit) const;
+    void on_packet_sent(const wire::ClientPacket& packet);
     void on_packet_acked(std::uint64_t sequence);
 
 private:
     struct SentRequest {
-        v1::ClientMessage message;
+        wire::ClientMessage message;
         std::uint64_t stream_end;
     };
 
-    void route_message(v1::ClientMessage message);
+    void route_message(wire::ClientMessage message);
     void fill_open_frame();
-    bool add_to_open_frame(const v1::ClientMessage& input);
+    bool add_to_open_frame(const wire::ClientMessage& input);
     void close_frame();
-    [[nodiscard]] bool is_pending(protocol::MessageKind kind) const;
+    [[nodiscard]] bool is_pending(wire::ClientMessage::BodyCase kind) const;
 
     bool thin_inputs_;
     FrameListener listener_;
     protocol::RateLimiter rate_limiter_;
     std::string serialized_limits_;  // what the rate limiter was built from
 
-    std::deque<std::pair<Tick, v1::ClientMessage>> queued_;
-    std::deque<v1::ClientMessage> pending_;  // inputs that wait for the rate limit, or for space in a frame
-    std::map<protocol::MessageKind, v1::ClientMessage> last_held_;
+    std::deque<std::pair<Tick, wire::ClientMessage>> queued_;
+    std::deque<wire::ClientMessage> pending_;  // inputs that wait for the rate limit, or for space in a frame
+    std::map<wire::ClientMessage::BodyCase, wire::ClientMessage> last_held_;
 
     Tick open_tick_ = 0;
-    v1::InputFrame open_frame_;
-    std::deque<v1::InputFrame> unacked_frames_;                   // closed, and not acknowledged
+    wire::InputFrame open_frame_;
+    std::deque<wire::InputFrame> unacked_frames_;                 // closed, and not acknowledged
     std::map<std::uint64_t, std::uint64_t> last_tick_by_packet_;  // by packet, the tick of its last frame
 
-    std::vector<v1::Request> unsent_requests_;
+    std::vector<wire::Request> unsent_requests_;
     std::deque<SentRequest> undelivered_requests_;  // for sending again after a resume
     std::uint64_t requests_sent_ = 0;
 };

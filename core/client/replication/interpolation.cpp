@@ -1,8 +1,8 @@
-#include "client_sample/library/replication/interpolation.hpp"
+#include "core/client/replication/interpolation.hpp"
 
 #include <algorithm>
 
-#include "client_sample/library/replication/from_wire.hpp"
+#include "core/client/replication/from_wire.hpp"
 
 namespace helipad::client {
 namespace {
@@ -92,12 +92,12 @@ Placement blend(Placement from, const Placement& to, double fraction) {
     return from;
 }
 
-SceneEntity make_scene_entity(const RemoteEntity& entity, const Placement& placement) {
+CoreSceneEntity make_scene_entity(const RemoteEntity& entity, const Placement& placement) {
     return {placement, entity.description->id(), entity.description, entity.shape};
 }
 
-Scene scene_at(const ReplicatedWorld& world, SampleTime time) {
-    Scene scene{.tick = time.tick};
+CoreScene scene_at(const ReplicatedWorld& world, SampleTime time) {
+    CoreScene scene{.tick = time.tick};
     for (const auto& [id, entity] : world.in_view()) {
         if (const auto placement = placement_at(world, id, time))
             scene.entities.push_back(make_scene_entity(entity, *placement));

@@ -3,10 +3,9 @@
 #include <map>
 #include <vector>
 
-#include "client_sample/library/prediction.hpp"
-#include "client_sample/library/prediction/predictor.hpp"
-#include "client_sample/library/prediction/replica_sync.hpp"
-#include "client_sample/library/replication/interpolation.hpp"
+#include "core/client/prediction/predictor.hpp"
+#include "core/client/prediction/replica_sync.hpp"
+#include "core/client/replication/interpolation.hpp"
 
 namespace helipad::client {
 namespace {
@@ -16,11 +15,11 @@ constexpr Tick max_prediction_seconds = 2;
 
 // The newest steer and camera.
 struct HeldInputs {
-    std::optional<v1::Steer> steer;
-    std::optional<v1::Camera> camera;
+    std::optional<wire::Steer> steer;
+    std::optional<wire::Camera> camera;
 
-    void apply(const v1::InputFrame& frame) {
-        for (const v1::ClientMessage& input : frame.inputs()) {
+    void apply(const wire::InputFrame& frame) {
+        for (const wire::ClientMessage& input : frame.inputs()) {
             if (input.has_steer()) steer = input.steer();
             if (input.has_camera()) camera = input.camera();
         }
@@ -30,17 +29,19 @@ struct HeldInputs {
 // Replays the inputs that the server has not yet applied, on top of the last authoritative state.
 class ReplicaPredictor final : public Predictor {
 public:
-    void start(const v1::Welcome& welcome) override {
-        sync_ = std::make_unique<ReplicaSync>(welcome, sim::make_jolt_physics);
+    explicit ReplicaPredictor(sim::PhysicsFactory make_physics) : make_physics_(make_physics) {}
+
+    void start(const wire::Welcome& welcome) override {
+        sync_ = std::make_unique<ReplicaSync>(welcome, make_physics_);
         character_ = sim::EntityId{welcome.entity()};
         max_prediction_ticks_ = max_prediction_seconds * welcome.tick_rate();
         base_tick_ = -1;
         steps_.clear();
     }
 
-    void set_inputs(const v1::InputFrame& frame) override {
+    void set_inputs(const wire::InputFrame& frame) override {
         const auto tick = static_cast<Tick>(frame.tick());
-        v1::InputFrame& stored = frames_[tick];
+        wire::InputFrame& stored = frames_[tick];
         if (stored.SerializeAsString() == frame.SerializeAsString()) return;
         stored = frame;
         const auto valid_steps = static_cast<std::size_t>(std::max<Tick>(0, tick - base_tick_) + 1);
@@ -50,7 +51,7 @@ public:
         }
     }
 
-    void correct(Tick tick, const v1::OwnState& state, const ReplicatedWorld& world) override {
+    void correct(Tick tick, const wire::OwnState& state, const ReplicatedWorld& world) override {
         if (tick <= base_tick_) return;
         base_tick_ = tick;
         for (; !frames_.empty() && frames_.begin()->first < tick; frames_.erase(frames_.begin())) {
@@ -115,7 +116,7 @@ private:
         if (const auto frame = frames_.find(tick); frame != frames_.end()) {
             held.apply(frame->second);
             // Boarding and leaving depend on the other players, so they wait for the server.
-            for (const v1::ClientMessage& input : frame->second.inputs()) {
+            for (const wire::ClientMessage& input : frame->second.inputs()) {
                 if (input.has_steer()) replica().steer(steer_from(input.steer()));
                 if (input.has_camera()) replica().look(camera_from(input.camera()));
                 if (input.has_jump()) replica().jump();
@@ -140,21 +141,22 @@ private:
         return {static_cast<std::uint32_t>(entity.id), local, in_world};
     }
 
+    sim::PhysicsFactory make_physics_;
     std::unique_ptr<ReplicaSync> sync_;
     sim::EntityId character_ = sim::EntityId::none;
     Tick max_prediction_ticks_ = 0;
 
-    Tick base_tick_ = -1;                    // of the last authoritative state
-    HeldInputs held_;                        // at that tick
-    std::map<Tick, v1::InputFrame> frames_;  // from then on
-    std::vector<PredictedStep> steps_;       // one for each tick from then on
-    bool replica_is_current_ = false;        // the replica is at the last step
+    Tick base_tick_ = -1;                      // of the last authoritative state
+    HeldInputs held_;                          // at that tick
+    std::map<Tick, wire::InputFrame> frames_;  // from then on
+    std::vector<PredictedStep> steps_;         // one for each tick from then on
+    bool replica_is_current_ = false;          // the replica is at the last step
 };
 
 }  // namespace
 
-std::shared_ptr<Predictor> make_predictor() {
-    return std::make_shared<ReplicaPredictor>();
+std::shared_ptr<Predictor> make_replica_predictor(sim::PhysicsFactory make_physics) {
+    return std::make_shared<ReplicaPredictor>(make_physics);
 }
 
 }  // namespace helipad::client

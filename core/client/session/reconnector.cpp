@@ -1,4 +1,4 @@
-#include "client_sample/library/session/reconnector.hpp"
+#include "core/client/session/reconnector.hpp"
 
 namespace helipad::client {
 

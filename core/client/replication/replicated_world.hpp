@@ -14,7 +14,7 @@
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <boost/unordered/unordered_node_map.hpp>
 
-#include "client_sample/library/scene.hpp"
+#include "core/client/scene.hpp"
 #include "core/wire/state_codec.hpp"
 #include "core/wire/state_history.hpp"
 
@@ -22,7 +22,7 @@ namespace helipad::client {
 
 // An entity as the server has described it.
 struct RemoteEntity {
-    std::shared_ptr<const v1::Description> description;
+    std::shared_ptr<const wire::Description> description;
     Shape shape;
     std::optional<Motion> motion;
     std::uint32_t revision = 0;
@@ -35,7 +35,7 @@ public:
     explicit ReplicatedWorld(int tick_rate) : tick_rate_(tick_rate) {}
 
     // Throws BadMessage.
-    void apply(const v1::Scenery& scenery);
+    void apply(const wire::Scenery& scenery);
     // Nothing if the states are corrupt, or refer to a baseline that is missing.
     [[nodiscard]] std::optional<std::vector<protocol::DecodedState>> decode(Tick tick, std::string_view states) const;
     void apply(Tick tick, const std::vector<protocol::DecodedState>& states);
@@ -52,7 +52,7 @@ public:
     [[nodiscard]] const RemoteEntity* find(std::uint32_t id) const;
     [[nodiscard]] const protocol::StateHistory* history(std::uint32_t id) const;
 
-    [[nodiscard]] const google::protobuf::Struct& public_state() const { return public_state_; }
+    [[nodiscard]] const wire::Struct& public_state() const { return public_state_; }
 
     // A layer, or one of its chunks.
     struct TileChange {
@@ -70,16 +70,16 @@ private:
     };
 
     void set_in_view(std::uint32_t id, EntitySlot& entry, bool in_view);
-    void apply_terrain(const v1::Scenery& scenery);
+    void apply_terrain(const wire::Scenery& scenery);
     void record_tile_change(const TileChange& change);
-    void apply_description(const v1::Description& description);
+    void apply_description(const wire::Description& description);
     void drop_states(std::uint32_t id, Tick before);
 
     int tick_rate_ = 1;
     Terrain terrain_;
     std::map<std::uint64_t, TileChange> tile_changes_;
     std::map<TileChange, std::uint64_t> tile_change_numbers_;
-    google::protobuf::Struct public_state_;
+    wire::Struct public_state_;
     boost::unordered_node_map<std::uint32_t, EntitySlot> entities_;
     boost::container::flat_set<std::uint32_t> in_view_;
     // Kept apart from the descriptions, because a state may arrive before its description.

@@ -5,9 +5,9 @@
 #include <utility>
 #include <vector>
 
-#include "client_sample/library/client.hpp"
-#include "client_sample/library/timeline/scene_composer.hpp"
-#include "client_sample/library/timeline/tick_clock.hpp"
+#include "core/client/status.hpp"
+#include "core/client/timeline/scene_composer.hpp"
+#include "core/client/timeline/tick_clock.hpp"
 
 namespace helipad::client {
 
@@ -16,16 +16,16 @@ class Timeline {
 public:
     explicit Timeline(std::shared_ptr<Predictor> predictor) : predictor_(std::move(predictor)) {}
 
-    void start(const v1::Welcome& welcome, Time now, double round_trip);
+    void start(const wire::Welcome& welcome, Time now, double round_trip);
     // A packet that left at `sent_at` was in time for `tick`.
     void observe_arrival(Time sent_at, Tick tick) { input_clock_.observe(sent_at, static_cast<double>(tick)); }
     void apply_snapshot(Tick tick, const std::vector<protocol::DecodedState>& states,
-                        const v1::PackedSnapshot& snapshot, Time now);
-    void set_inputs(const v1::InputFrame& frame);
+                        const wire::PackedSnapshot& snapshot, Time now);
+    void set_inputs(const wire::InputFrame& frame);
 
     // Advances the clocks and reconciles the prediction. An input frame may wait `send_delay_seconds` to be sent.
     void advance(Time now, double send_delay_seconds, ClientStats& stats);
-    Scene scene();
+    CoreScene scene();
 
     // Far enough ahead of the server for inputs to reach it in time.
     [[nodiscard]] double input_tick() const { return input_clock_.tick(); }
@@ -46,7 +46,7 @@ private:
     double snapshot_interval_ = 1;  // ticks
     double round_trip_ = 0;
     Tick newest_tick_ = 0;
-    std::optional<std::pair<Tick, v1::OwnState>> unreconciled_;
+    std::optional<std::pair<Tick, wire::OwnState>> unreconciled_;
     Time advanced_at_;
 };
 

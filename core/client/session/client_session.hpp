@@ -1,0 +1,101 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "core/client/session/input_sender.hpp"
+#include "core/client/session/reconnector.hpp"
+#include "core/client/status.hpp"
+#include "core/client/timeline/timeline.hpp"
+#include "core/wire/channel.hpp"
+#include "core/wire/limits.hpp"
+
+namespace helipad::client {
+
+struct SessionOptions {
+    // Holds the name, room, password and token. A resume returns to the room that the welcome named.
+    wire::Join join;
+    // From make_replica_predictor(). Without one, the player's own body is interpolated like other entities.
+    std::shared_ptr<Predictor> predictor;
+    double send_rate = 60;    // the most packets a second
+    bool thin_inputs = true;  // to the server's rate limits
+    // Called within update(), when the snapshot of a tick is whole and world() holds it.
+    std::function<void(Tick)> on_snapshot;
+};
+
+// The client core: the client's side of the protocol, from the join through any resumes to the end. Packets come and go
+// through the host's transports, and the time is an argument. Each frame: send() the input, update(), and draw scene().
+class ClientSession {
+public:
+    ClientSession(Dialer dialer, SessionOptions options, Time now);
+    ClientSession(const ClientSession&) = delete;
+    ClientSession& operator=(const ClientSession&) = delete;
+
+    // Queues any message but a join, for input_tick() or later. Tick 0 means as soon as possible.
+    void send(wire::ClientMessage message, Tick tick = 0);
+    void leave();
+    void update(Time now);
+
+    // The world at the last update(), predicted and interpolated.
+    [[nodiscard]] CoreScene scene() { return timeline_.scene(); }
+    // The newest state that the server has reported.
+    [[nodiscard]] CoreScene latest() const { return scene_at(world(), timeline_.newest_time()); }
+    [[nodiscard]] std::optional<CoreSceneEntity> latest(std::uint32_t id) const;
+    [[nodiscard]] const ReplicatedWorld& world() const { return timeline_.world(); }
+    // Everything but snapshots that has arrived since the last call, in order.
+    std::vector<wire::ServerMessage> take_messages() { return std::exchange(messages_, {}); }
+
+    [[nodiscard]] Status status() const { return status_; }
+    [[nodiscard]] const Ending& ending() const { return ending_; }
+    [[nodiscard]] const wire::Welcome& welcome() const { return welcome_; }
+    [[nodiscard]] const ClientStats& stats() const { return stats_; }
+    // The tick at which an input given now takes effect.
+    [[nodiscard]] Tick input_tick() const;
+
+private:
+    // Reset for each new transport.
+    struct ConnectionState {
+        protocol::Channel channel{protocol::max_server_message_bytes};
+        std::optional<Time> opened_at;
+        bool welcomed = false;
+        bool closed = false;  // by a goodbye that allows a resume
+    };
+
+    void receive(Time now);
+    void handle_packet(std::string_view bytes, Time now);
+    void read_stream(Time now);
+    void handle_welcome(const wire::Welcome& message, Time now);
+    void handle_goodbye(const wire::Goodbye& goodbye);
+    void report_snapshot(Tick tick);
+
+    void check_connection(Time now);
+    void open_connection(Time now);
+    void send_due(Time now);
+    void send_packet(Time now);
+    void end(bool failed, std::string_view reason);
+
+    InputSender sender_;
+    Timeline timeline_;
+    Status status_ = Status::joining;
+    Ending ending_;
+    wire::Welcome welcome_;
+    ClientStats stats_;
+    std::vector<wire::ServerMessage> messages_;
+
+    SessionOptions options_;
+    Reconnector reconnector_;
+    ConnectionState connection_;
+    std::uint64_t notices_received_ = 0;
+
+    Time updated_at_, last_ack_at_, sent_at_;
+    double update_interval_ = 0;  // seconds, smoothed
+    std::optional<Time> leaving_since_;
+};
+
+}  // namespace helipad::client
