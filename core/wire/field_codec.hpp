@@ -15,6 +15,7 @@ enum class Encoding : std::uint8_t { varint, zigzag, fixed, text, bytes, message
 
 using WireType = protozero::pbf_wire_type;
 
+// NOLINTBEGIN(modernize-avoid-c-style-cast): the check takes a substituted enumerator for a cast.
 template <Encoding encoding>
 inline constexpr bool is_number = encoding < Encoding::text;
 
@@ -23,6 +24,7 @@ inline constexpr WireType wire_type = !is_number<encoding>          ? WireType::
                                       : encoding != Encoding::fixed ? WireType::varint
                                       : sizeof(Value) == 4          ? WireType::fixed32
                                                                     : WireType::fixed64;
+// NOLINTEND(modernize-avoid-c-style-cast)
 
 template <typename Number>
 using BitsOf = std::conditional_t<sizeof(Number) == 4, std::uint32_t, std::uint64_t>;
