@@ -1,7 +1,7 @@
 # `./dev sanitize` and `./dev fuzz`. Expects $root and an active toolchain.
 
-# Protobuf is not instrumented, and its containers would be reported.
-export ASAN_OPTIONS="${ASAN_OPTIONS:-detect_container_overflow=0}"
+# Protobuf's headers are instrumented and its library is not, so its containers and arenas would be reported.
+export ASAN_OPTIONS="${ASAN_OPTIONS:-detect_container_overflow=0:allow_user_poisoning=0}"
 export UBSAN_OPTIONS="${UBSAN_OPTIONS:-print_stacktrace=1}"
 export TSAN_OPTIONS="${TSAN_OPTIONS:-halt_on_error=1}"
 
