@@ -1,3 +1,4 @@
+#include "server/storage/replays/recorded_world.hpp"
 #include "tests/storage/persistence_fixture.hpp"
 
 // The files in version1 were written by the first release with saves. Every later one must open them as they are.
@@ -61,6 +62,15 @@ BOOST_AUTO_TEST_CASE(its_recording_of_a_file_that_is_now_refused_replays) {
     ReplayRun replayed(version1("guessed.recording"));
     BOOST_TEST((replayed.result.last_tick > 0 && !replayed.result.truncated));
     BOOST_TEST((replayed.game->world().find("café") != nullptr));
+}
+
+BOOST_AUTO_TEST_CASE(its_recorded_godot_project_may_be_utf16_without_a_mark) {
+    std::string project;
+    for (const char letter : std::string_view("[physics]\n3d/default_gravity=3.5\n")) project += {letter, '\0'};
+    const FileTree tree{
+        .files = {{"yard.tscn", "/game/yard.tscn", "[gd_scene format=3]\n[node name=\"Yard\" type=\"Node3D\"]"},
+                  {"project.godot", "/game/project.godot", project}}};
+    BOOST_TEST(storage::load_recorded_world(storage::recorded_world(tree, 0)).gravity == -3.5);
 }
 
 BOOST_AUTO_TEST_SUITE_END()
