@@ -103,6 +103,10 @@ bool is_level(const std::filesystem::path& file) {
     return is_godot(file) || is_tiled(file) || is_gltf(file);
 }
 
+bool is_level_text(const std::filesystem::path& file) {
+    return has_extension(file, {".tx", ".tj", ".godot", ".import"});
+}
+
 ImportedLevel import_level(const ImportRequest& request, FileSource& files) {
     files.depend_on(request.file);
     const auto importer = is_gltf(request.file) ? import_gltf : (is_godot(request.file) ? import_godot : import_tiled);

@@ -39,6 +39,8 @@ bool is_gltf(const std::filesystem::path& file);
 bool is_tiled(const std::filesystem::path& file);
 // Whether an importer reads such a file. Some are known only so that it can say what to do with them.
 bool is_level(const std::filesystem::path& file);
+// A text file that a level refers to, and that is no level itself.
+bool is_level_text(const std::filesystem::path& file);
 ImportedLevel import_level(const ImportRequest& request, FileSource& files);
 
 // Both also add the plane that the importer chose.

@@ -11,19 +11,13 @@
 namespace helipad::storage {
 namespace {
 
-// The text files that a level refers to and that are no levels themselves.
-bool is_level_text(const std::filesystem::path& file) {
-    const std::filesystem::path extension = file.extension();
-    return extension == ".tx" || extension == ".tj" || extension == ".godot" || extension == ".import";
-}
-
 // Recordings with absolute paths were made when the loader took two kinds of file that it now refuses: UTF-16 without
 // a byte order mark, and a world file that is named like a Tiled map.
 void upgrade(FileTree& tree) {
     FileTree::File& world = tree.files.front();
     if (!world.path.starts_with('/')) return;
     for (FileTree::File& file : tree.files) {
-        const bool is_text = &file == &world || formats::is_level(file.path) || is_level_text(file.path);
+        const bool is_text = &file == &world || formats::is_level(file.path) || formats::is_level_text(file.path);
         if (!is_text || file.bytes.size() < 2 || (file.bytes[0] == 0) == (file.bytes[1] == 0)) continue;
         file.bytes.insert(0, file.bytes[0] == 0 ? "\xfe\xff" : "\xff\xfe");
     }
