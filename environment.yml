@@ -1,4 +1,4 @@
-# The whole toolchain, compiler included. `./dev` installs it; see docs/development/building.md.
+# What builds and tests Helipad, compiler included. `./dev` installs it; see docs/development/building.md.
 name: helipad
 channels:
   - conda-forge
@@ -13,6 +13,8 @@ dependencies:
   - ninja
   - ccache
   - nodejs=24
+  # For the client core that the page runs.
+  - emscripten=4.0.9
   # Libraries
   - libboost-devel=1.91
   - libprotobuf=7.35
@@ -30,11 +32,6 @@ dependencies:
   - libiconv
   - jwt-cpp=0.7
   - prometheus-cpp=1.3
-  # Tests and lint
+  # Tests
   - rapidcheck=2023.4.13
-  # From 22 on, clang-tidy skips library headers, which halves its time. It needs its own compiler's headers.
-  - clang-tools=22.1.0
-  - clang-22=22.1.0
   - compiler-rt=21.1.8
-  - buf
-  - shellcheck

@@ -40,58 +40,73 @@ find_micromamba() {
     mv "$micromamba.part" "$micromamba"
 }
 
-# Changes with the packages that are asked for, and not with comments.
+# environment_fingerprint FILE [PACKAGE...]: changes with the packages that are asked for, and not with comments.
 environment_fingerprint() {
-    { grep -v '^ *#' "$root/environment.yml" && echo "$platform $glibc_version"; } | cksum | cut -d ' ' -f 1
+    { grep -v '^ *#' "$1" && shift && echo "$platform $*"; } | cksum | cut -d ' ' -f 1
 }
 
 # A receipt marks a folder as ours to replace, and holds the fingerprint once the install is complete.
-toolchain_needs_install() {
-    if [ -f "$receipt" ]; then
-        [ "$(cat "$receipt")" != "$fingerprint" ]
+receipt=.helipad-receipt
+
+# needs_install FOLDER FINGERPRINT
+needs_install() {
+    if [ -f "$1/$receipt" ]; then
+        [ "$(cat "$1/$receipt")" != "$2" ]
     else
-        [ -z "$(ls -A "$toolchain" 2>/dev/null)" ]
+        [ -z "$(ls -A "$1" 2>/dev/null)" ]
     fi
 }
 
-install_toolchain() (
-    mkdir -p "$toolchain" || fail "cannot create $toolchain; set HELIPAD_TOOLCHAIN to another folder"
-    exec 9<"$toolchain"
+# install_environment FOLDER FILE [PACKAGE...]: does nothing if the folder is up to date, or is not ours.
+install_environment() (
+    folder=$1
+    shift
+    fingerprint=$(environment_fingerprint "$@")
+    needs_install "$folder" "$fingerprint" || return 0
+    mkdir -p "$folder" || fail "cannot create $folder; set XDG_CACHE_HOME or HELIPAD_TOOLCHAIN to another folder"
+    exec 9<"$folder"
     if have flock && ! flock -n 9; then
-        say "Waiting for another install into $toolchain"
+        say "Waiting for another install into $folder"
         flock 9
     fi
-    toolchain_needs_install || return 0
+    needs_install "$folder" "$fingerprint" || return 0
 
     find_micromamba
-    say "Installing the toolchain into $toolchain (once; about 3 GB)"
-    : >"$receipt"
-    rm -rf "${toolchain:?}"/*
-    mkdir "$toolchain/conda-meta"
-    : >"$toolchain/conda-meta/history"
-    "$micromamba" install --yes --prefix "$toolchain" --file "$root/environment.yml" \
-        "sysroot_$platform=$glibc_version" >&2 || fail "the toolchain was not installed; run the command again to retry"
-    echo "$fingerprint" >"$receipt"
+    say "Installing the packages of ${1#"$root"/} into $folder (once)"
+    : >"$folder/$receipt"
+    rm -rf "${folder:?}"/*
+    mkdir "$folder/conda-meta"
+    : >"$folder/conda-meta/history"
+    "$micromamba" install --yes --prefix "$folder" --file "$@" >&2 ||
+        fail "the packages were not installed; run the command again to retry"
+    echo "$fingerprint" >"$folder/$receipt"
 )
 
 use_toolchain() {
     detect_platform
-    fingerprint=$(environment_fingerprint)
-    toolchain=$(realpath -ms "${HELIPAD_TOOLCHAIN:-$(cache_folder)/toolchain-$fingerprint}")
+    set -- "$root/environment.yml" "sysroot_$platform=$glibc_version"
+    toolchain=$(realpath -ms "${HELIPAD_TOOLCHAIN:-$(cache_folder)/toolchain-$(environment_fingerprint "$@")}")
     case $toolchain in *[[:space:]:,\;]*)
         refuse "the compiler cannot live in '$toolchain'; set HELIPAD_TOOLCHAIN to a path without spaces or any of :,;"
         ;;
     esac
-    receipt=$toolchain/.helipad-receipt
-    if toolchain_needs_install; then install_toolchain; fi
+    install_environment "$toolchain" "$@"
     [ -x "$toolchain/bin/clang++" ] ||
         refuse "$toolchain holds something other than the toolchain; set HELIPAD_TOOLCHAIN to a new or empty folder"
     export CONDA_PREFIX="$toolchain" PATH="$toolchain/bin:$PATH"
 }
 
+# use_tools NAME: puts the programs of tools/NAME.yml before the toolchain's.
+use_tools() {
+    use_toolchain
+    tools=$(cache_folder)/$1-$(environment_fingerprint "$root/tools/$1.yml")
+    install_environment "$tools" "$root/tools/$1.yml"
+    PATH=$tools/bin:$PATH
+}
+
 # configure PRESET FOLDER: starts afresh when the toolchain has changed or the checkout has moved.
 configure() {
-    origin="$root $toolchain $(cat "$receipt" 2>/dev/null || true)"
+    origin="$root $toolchain $(cat "$toolchain/$receipt" 2>/dev/null || true)"
     if [ -f "$2/.origin" ] && [ "$(cat "$2/.origin")" != "$origin" ]; then rm -rf "$2"; fi
     if [ ! -f "$2/build.ninja" ]; then
         say "Configuring"
