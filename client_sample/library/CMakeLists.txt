@@ -1,5 +1,5 @@
 helipad_library(client
-  SOURCES client.cpp link_simulator.cpp scene.cpp
+  SOURCES client.cpp scene.cpp
   PUBLIC helipad::client_core helipad::protocol)
 
 helipad_library(prediction

@@ -34,6 +34,14 @@ std::string printable(std::string_view text) {
     return result;
 }
 
+bool is_utf8(std::string_view text) {
+    namespace utf = boost::locale::utf;
+    for (std::string_view::iterator next = text.begin(); next != text.end();) {
+        if (!utf::is_valid_codepoint(utf::utf_traits<char>::decode(next, text.end()))) return false;
+    }
+    return true;
+}
+
 std::string_view utf8_prefix(std::string_view text, std::size_t max_bytes) {
     if (text.size() <= max_bytes) return text;
     while (max_bytes > 0 && boost::locale::utf::utf_traits<char>::is_trail(text[max_bytes])) --max_bytes;

@@ -11,6 +11,8 @@ namespace helipad {
 // that are not UTF-8 are spelled out as escapes.
 std::string printable(std::string_view text);
 
+[[nodiscard]] bool is_utf8(std::string_view text);
+
 // At most `max_bytes` from the start of UTF-8 text. It never ends within a character.
 std::string_view utf8_prefix(std::string_view text, std::size_t max_bytes);
 

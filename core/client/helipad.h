@@ -10,7 +10,7 @@
  *   4. Draw what helipad_get_scene() returns.
  *
  * Units are metres, seconds and radians. Axes are right-handed, with +Y up and -Z forward. Text is UTF-8, and ends with
- * a zero byte.
+ * a zero byte. A text that you pass in may have 16 KiB, and JSON may be nested 16 deep.
  *
  * The library copies what you pass in. It owns all that it returns, and each function says how long that stays valid.
  * Nothing stays valid after helipad_destroy(). A returned text is never null.
@@ -50,7 +50,7 @@ typedef enum HelipadResult {
     HELIPAD_ERROR_ARGUMENT = 2,  /* A pointer is null, a number is not finite, or a text is not UTF-8 or not JSON. */
     HELIPAD_ERROR_VERSION = 3,   /* The library was built from another version of this header. */
     HELIPAD_ERROR_NOT_FOUND = 4, /* There is no such entity in view, or no such event or socket. */
-    HELIPAD_ERROR_LIMIT = 5,     /* There are too many clients, or too much is waiting to be sent or read. */
+    HELIPAD_ERROR_LIMIT = 5,     /* There are too many clients, a text is too long, or too much is waiting. */
     HELIPAD_ERROR_INTERNAL = 6   /* Memory has run out, or the library has a fault. The client has ended. */
 } HelipadResult;
 
@@ -168,7 +168,7 @@ HELIPAD_API HelipadResult helipad_use(HelipadClient client, bool down);
 /* ---- Requests ----
  *
  * Every call is sent, in order with the inputs. One that is over its rate limit gets a HELIPAD_EVENT_REFUSAL. Up to
- * 4 MiB of requests may wait for a server that does not answer. */
+ * 4,096 requests may wait for a server that does not answer. */
 
 /* Sends a message to an entity's script, or with 0 to the world's script. `value` is JSON, and may be null. */
 HELIPAD_API HelipadResult helipad_send_to(HelipadClient client, uint32_t entity, const char* type, const char* value);

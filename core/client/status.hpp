@@ -15,8 +15,9 @@ enum class Status : std::uint8_t {
 };
 
 struct Ending {
-    bool failed = false;  // false after leave(), or when the server shut down or closed the room
-    std::string reason;   // human-readable, and safe to print
+    bool failed = false;               // false after leave(), or when the server shut down or closed the room
+    std::string reason;                // human-readable, and safe to print
+    std::uint32_t goodbye_reason = 0;  // the protocol's Goodbye.Reason, or 0 if the server gave none
 };
 
 struct ClientStats {

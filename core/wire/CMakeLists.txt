@@ -8,7 +8,7 @@ add_custom_command(OUTPUT "${generated}/protocol/helipad.wire.h" "${generated}/p
   VERBATIM)
 
 # The schema's messages without libprotobuf.
-helipad_library(codec SOURCES field_codec.cpp "${generated}/protocol/helipad.wire.cpp" PRIVATE Boost::headers)
+helipad_library(codec SOURCES field_codec.cpp "${generated}/protocol/helipad.wire.cpp" PRIVATE helipad::base)
 target_include_directories(helipad_codec SYSTEM PUBLIC "${generated}")
 
 helipad_library(wire

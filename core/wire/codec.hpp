@@ -13,6 +13,7 @@
 
 // The base of the classes in protocol/helipad.wire.h, which the build generates from the schema. They are plain values
 // that need no libprotobuf. They use its names for their members, so that one template can serve both kinds of message.
+// Each also has for_each_field(visit), which calls visit(name, value) for every field but an absent optional one.
 namespace helipad::wire {
 
 class FieldReader;
@@ -34,6 +35,7 @@ public:
     [[nodiscard]] std::string SerializeAsString() const;
     // It costs as much as serializing.
     [[nodiscard]] std::size_t ByteSizeLong() const { return SerializeAsString().size(); }
+    [[nodiscard]] const std::string& unknown_fields() const { return unknown_fields_; }
 
 private:
     friend Derived;

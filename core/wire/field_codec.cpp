@@ -2,9 +2,8 @@
 
 #include <iterator>
 
-#include <boost/locale/utf.hpp>
-
 #include "core/base/little_endian.hpp"
+#include "core/base/text.hpp"
 
 namespace helipad::wire {
 namespace {
@@ -99,11 +98,8 @@ std::uint64_t FieldReader::take_number(WireType type) {
 }
 
 std::string_view FieldReader::take_text() {
-    namespace utf = boost::locale::utf;
     const std::string_view text = take_sized();
-    for (std::string_view::iterator at = text.begin(); limits_.require_utf8 && at != text.end();) {
-        require(utf::is_valid_codepoint(utf::utf_traits<char>::decode(at, text.end())));
-    }
+    require(!limits_.require_utf8 || is_utf8(text));
     return text;
 }
 

@@ -80,7 +80,7 @@ function selection(field: DescField): string {
 // The expression for whether a single field is present, unless that depends on its value.
 function presence(field: DescField): string | undefined {
   if (field.oneof) return `${field.oneof.name}_case_ == ${caseOf(field)}`;
-  if (field.message) return `${field.name}_.has_value()`;
+  if (field.fieldKind === "message") return `${field.name}_.has_value()`;
   return field.proto.proto3Optional ? `has_${field.name}_` : undefined;
 }
 
@@ -136,7 +136,16 @@ const partsOf = (message: DescMessage) => [...message.oneofs.map(oneofPart), ...
 function enumDefinition(type: DescEnum): string {
   const prefix = type.parent ? `${typeName(type)}_` : "";
   const values = type.values.map((value) => `${prefix}${value.name} = ${value.number}`);
-  return `enum ${typeName(type)} : int { ${values.join(", ")} };`;
+  const names = type.values.map((value) => `case ${value.number}: return "${value.name}";`);
+  return lines([
+    `enum ${typeName(type)} : int { ${values.join(", ")} };`,
+    `constexpr std::string_view name_of(${typeName(type)} value) { switch (value) { ${names.join(" ")} } return ""; }`,
+  ]);
+}
+
+function visiting(field: DescField): string {
+  const [call, present] = [`visit("${field.name}", ${field.name}());`, presence(field)];
+  return present ? `if (${present}) ${call}` : call;
 }
 
 function classDefinition(message: DescMessage): string {
@@ -153,6 +162,9 @@ function classDefinition(message: DescMessage): string {
     ...enums,
     ...parts.flatMap((part) => part.declarations ?? []),
     ...parts.flatMap((part) => part.methods.map(([result, signature]) => `inline ${result} ${signature};`)),
+    "template <typename Visit> void for_each_field([[maybe_unused]] Visit& visit) const {",
+    ...message.fields.map(visiting),
+    "}",
     "void write_fields(FieldWriter& out) const;",
     "bool read_field(FieldReader& in);",
     "private:",

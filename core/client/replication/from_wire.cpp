@@ -93,11 +93,15 @@ Plane plane_from(const wire::Plane& plane) {
             .pixels_per_meter = require_positive(plane.pixels_per_meter())};
 }
 
-std::shared_ptr<const Path> path_from(const wire::Path& path, const Terrain& terrain) {
+std::vector<CurvePoint> anchors_from(const wire::Path& path) {
     std::vector<CurvePoint> anchors;
     for (const wire::PathPoint& point : path.points()) {
         anchors.push_back({vec3_from(point.position()), vec3_from(point.in()), vec3_from(point.out())});
     }
+    return anchors;
+}
+
+std::shared_ptr<const Path> path_from(const wire::Path& path, const Terrain& terrain) {
     const auto plane = path.plane().empty() ? std::nullopt : std::optional(find_by_name(terrain.planes, path.plane()));
 
     // Baking takes time and memory, so the clients on one thread, such as bots, share identical paths.
@@ -110,7 +114,7 @@ std::shared_ptr<const Path> path_from(const wire::Path& path, const Terrain& ter
     std::weak_ptr<const Path>& cached = baked[path.SerializeAsString()];
     if (auto shared = cached.lock(); shared && shared->plane == plane) return shared;
     auto baked_path =
-        std::make_shared<const Path>(path.name(), plane, std::move(anchors), require_positive(path.bake_interval()));
+        std::make_shared<const Path>(path.name(), plane, anchors_from(path), require_positive(path.bake_interval()));
     cached = baked_path;
     return baked_path;
 }

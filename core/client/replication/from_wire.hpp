@@ -37,6 +37,7 @@ Quat quat_from(const std::vector<Number>& list) {
 }
 
 Plane plane_from(const wire::Plane& plane);
+std::vector<CurvePoint> anchors_from(const wire::Path& path);
 std::shared_ptr<const Path> path_from(const wire::Path& path, const Terrain& terrain);
 TileLayer layer_from(const wire::TileLayer& layer, const Terrain& terrain);
 Chunk chunk_from(const wire::TileChunk& chunk, const Terrain& terrain);

@@ -54,6 +54,9 @@ public:
 
     [[nodiscard]] const wire::Struct& public_state() const { return public_state_; }
 
+    // About how many bytes it all takes.
+    [[nodiscard]] std::uint64_t space_used() const;
+
     // A layer, or one of its chunks.
     struct TileChange {
         std::string layer;

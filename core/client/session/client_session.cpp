@@ -5,6 +5,8 @@
 
 #include "core/base/text.hpp"
 #include "core/client/replication/from_wire.hpp"
+#include "core/client/session/stall.hpp"
+#include "core/wire/space_used.hpp"
 
 namespace helipad::client {
 namespace {
@@ -49,6 +51,7 @@ ClientSession::ClientSession(Dialer dialer, SessionOptions options, Time now)
 void ClientSession::update(Time now) {
     if (status_ == Status::ended) return;
     constexpr double max_frame_seconds = 0.1;
+    connection_.stalled += stall_within(now - updated_at_);
     const double elapsed = to_seconds(now - std::exchange(updated_at_, now));
     update_interval_ += (std::min(elapsed, max_frame_seconds) - update_interval_) / 8;
 
@@ -84,6 +87,11 @@ void ClientSession::send(wire::ClientMessage message, Tick tick) {
     sender_.enqueue(std::move(message), tick);
 }
 
+std::vector<wire::ServerMessage> ClientSession::take_messages() {
+    message_bytes_ = 0;
+    return std::exchange(messages_, {});
+}
+
 std::optional<CoreSceneEntity> ClientSession::latest(std::uint32_t id) const {
     const std::optional<Placement> placement = placement_at(world(), id, timeline_.newest_time());
     return placement ? std::optional(make_scene_entity(*world().find(id), *placement)) : std::nullopt;
@@ -94,7 +102,7 @@ Tick ClientSession::input_tick() const {
 }
 
 void ClientSession::leave() {
-    if (leaving_since_) return;
+    if (leaving_since_ || status_ == Status::ended) return;
     leaving_since_ = updated_at_;
     wire::ClientMessage message;
     message.mutable_leave();
@@ -132,6 +140,7 @@ void ClientSession::handle_packet(std::string_view bytes, Time now) {
     std::optional<Time> acknowledged_was_sent;
     for (const protocol::Channel::AckedPacket& receipt : connection_.channel.accept_header(packet.header(), now)) {
         last_ack_at_ = now;  // only an ack shows that packets get through both ways
+        connection_.stalled = {};
         sender_.on_packet_acked(receipt.sequence);
         if (receipt.sequence == packet.header().ack()) acknowledged_was_sent = receipt.sent_at;
     }
@@ -144,6 +153,7 @@ void ClientSession::handle_packet(std::string_view bytes, Time now) {
             status_ = Status::playing;
             reconnector_.stop_reconnecting();
         }
+        memory_limit_.admit(*states, world());
         timeline_.apply_snapshot(tick, *states, packet.snapshot(), now);
         if (packet.has_snapshot() && !packet.snapshot().partial()) report_snapshot(tick);
     }
@@ -154,8 +164,10 @@ void ClientSession::read_stream(Time now) {
         wire::ServerMessage message;
         if (item->oversized || !message.ParseFromString(item->message))
             throw BadMessage("a message that cannot be read");
+        message_bytes_ += wire::space_used(message);
+        if (message_bytes_ > options_.max_bytes / 4) throw BadMessage("more messages than the game has read");
         if (message.has_welcome()) handle_welcome(message.welcome(), now);
-        if (message.has_scenery()) timeline_.world().apply(message.scenery());
+        if (message.has_scenery()) handle_scenery(message.scenery());
         if (const wire::Event& event = message.event();
             event.has_dismounted() && event.dismounted().player() == welcome_.entity())
             sender_.clear_held();
@@ -165,12 +177,19 @@ void ClientSession::read_stream(Time now) {
     }
 }
 
+void ClientSession::handle_scenery(const wire::Scenery& scenery) {
+    memory_limit_.admit(scenery, world());
+    timeline_.world().apply(scenery);
+    if (scenery.has_complete()) scenery_complete_ = scenery.complete();
+}
+
 void ClientSession::handle_welcome(const wire::Welcome& message, Time now) {
     if (message.tick_rate() > max_tick_rate || message.snapshot_rate() == 0 ||
         message.snapshot_rate() > message.tick_rate() || message.input_tick() >= max_tick) {
         throw BadMessage("a welcome with impossible rates");
     }
     welcome_ = message;
+    scenery_complete_ = false;
     notices_received_ = welcome_.notices_sent();
     stats_.notices_lost += welcome_.notices_lost();
     timeline_.start(welcome_, now, connection_.channel.round_trip());
@@ -188,7 +207,8 @@ void ClientSession::handle_goodbye(const wire::Goodbye& goodbye) {
     } else {
         const bool orderly = reason == wire::Goodbye::LEFT || reason == wire::Goodbye::SHUTTING_DOWN ||
                              reason == wire::Goodbye::ROOM_CLOSED;
-        end(!orderly, goodbye.detail().empty() ? default_goodbye_text(reason) : std::string_view(goodbye.detail()));
+        end(!orderly, goodbye.detail().empty() ? default_goodbye_text(reason) : std::string_view(goodbye.detail()),
+            reason);
     }
 }
 
@@ -205,13 +225,13 @@ void ClientSession::check_connection(Time now) {
     const bool broken = state == Transport::State::lost || state == Transport::State::rejected || connection_.closed;
     if (leaving_since_ && (broken || !connection_.opened_at ||
                            now - *leaving_since_ > leave_timeout + from_seconds(timeline_.round_trip()))) {
-        end(false, "left");
+        end(false, "left", wire::Goodbye::LEFT);
         return;
     }
     if (status_ == Status::joining) {
         if (state == Transport::State::open && !connection_.opened_at) open_connection(now);
         if (broken) end(true, reconnector_.transport().problem());
-        if (connection_.opened_at && now - *connection_.opened_at > welcome_timeout) {
+        if (connection_.opened_at && now - *connection_.opened_at - connection_.stalled > welcome_timeout) {
             end(true, "the server did not answer the join");
         }
         return;
@@ -221,7 +241,8 @@ void ClientSession::check_connection(Time now) {
     const Time expecting_since =
         std::max(last_ack_at_, connection_.opened_at.value_or(last_ack_at_) + from_seconds(timeline_.round_trip()));
     const Duration three_ticks = from_seconds(3.0 / welcome_.tick_rate());
-    if (!broken && now - expecting_since <= std::max<Duration>(silence_before_resume, three_ticks)) return;
+    const Duration silence = now - expecting_since - connection_.stalled;
+    if (!broken && silence <= std::max<Duration>(silence_before_resume, three_ticks)) return;
     if (std::exchange(status_, Status::resuming) == Status::playing) sender_.pause();
     if (reconnector_.reconnect(now)) open_connection(now);
     if (const auto& rejection = reconnector_.rejection()) end(true, *rejection);
@@ -275,8 +296,9 @@ void ClientSession::send_packet(Time now) {
     sent_at_ = now;
 }
 
-void ClientSession::end(bool failed, std::string_view reason) {
-    if (std::exchange(status_, Status::ended) != Status::ended) ending_ = {failed, printable(reason)};
+void ClientSession::end(bool failed, std::string_view reason, wire::Goodbye::Reason goodbye) {
+    if (std::exchange(status_, Status::ended) != Status::ended)
+        ending_ = {failed, printable(reason), static_cast<std::uint32_t>(goodbye)};
 }
 
 }  // namespace helipad::client

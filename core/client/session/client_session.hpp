@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/client/replication/memory_limit.hpp"
 #include "core/client/session/input_sender.hpp"
 #include "core/client/session/reconnector.hpp"
 #include "core/client/status.hpp"
@@ -25,6 +26,9 @@ struct SessionOptions {
     std::shared_ptr<Predictor> predictor;
     double send_rate = 60;    // the most packets a second
     bool thin_inputs = true;  // to the server's rate limits
+    // The session ends if the world would take more memory than this, or the messages that have not been taken more
+    // than a quarter of it. The default holds a world with as many triangles as a server loads.
+    std::size_t max_bytes = std::size_t{1} << 30U;
     // Called within update(), when the snapshot of a tick is whole and world() holds it.
     std::function<void(Tick)> on_snapshot;
 };
@@ -40,6 +44,8 @@ public:
     // Queues any message but a join, for input_tick() or later. Tick 0 means as soon as possible.
     void send(wire::ClientMessage message, Tick tick = 0);
     void leave();
+    // Ends at once, without telling the server.
+    void fail(std::string_view reason) { end(true, reason); }
     void update(Time now);
 
     // The world at the last update(), predicted and interpolated.
@@ -49,12 +55,20 @@ public:
     [[nodiscard]] std::optional<CoreSceneEntity> latest(std::uint32_t id) const;
     [[nodiscard]] const ReplicatedWorld& world() const { return timeline_.world(); }
     // Everything but snapshots that has arrived since the last call, in order.
-    std::vector<wire::ServerMessage> take_messages() { return std::exchange(messages_, {}); }
+    std::vector<wire::ServerMessage> take_messages();
 
     [[nodiscard]] Status status() const { return status_; }
     [[nodiscard]] const Ending& ending() const { return ending_; }
     [[nodiscard]] const wire::Welcome& welcome() const { return welcome_; }
     [[nodiscard]] const ClientStats& stats() const { return stats_; }
+    // The client has all the scenery around it.
+    [[nodiscard]] bool scenery_complete() const { return scenery_complete_; }
+    // For Join.notices_received, when a new session takes over from this one.
+    [[nodiscard]] std::uint64_t notices_received() const { return notices_received_; }
+    // The id of the character or vehicle that is being predicted, or 0.
+    [[nodiscard]] std::uint32_t predicted_body() { return timeline_.predicted_body(); }
+    // How many messages wait to be sent, or to be acknowledged.
+    [[nodiscard]] std::size_t backlog() const { return sender_.backlog(); }
     // The tick at which an input given now takes effect.
     [[nodiscard]] Tick input_tick() const;
 
@@ -63,6 +77,7 @@ private:
     struct ConnectionState {
         protocol::Channel channel{protocol::max_server_message_bytes};
         std::optional<Time> opened_at;
+        Duration stalled{};  // since it opened, or last brought an acknowledgement
         bool welcomed = false;
         bool closed = false;  // by a goodbye that allows a resume
     };
@@ -70,6 +85,7 @@ private:
     void receive(Time now);
     void handle_packet(std::string_view bytes, Time now);
     void read_stream(Time now);
+    void handle_scenery(const wire::Scenery& scenery);
     void handle_welcome(const wire::Welcome& message, Time now);
     void handle_goodbye(const wire::Goodbye& goodbye);
     void report_snapshot(Tick tick);
@@ -78,7 +94,7 @@ private:
     void open_connection(Time now);
     void send_due(Time now);
     void send_packet(Time now);
-    void end(bool failed, std::string_view reason);
+    void end(bool failed, std::string_view reason, wire::Goodbye::Reason goodbye = wire::Goodbye::REASON_UNSPECIFIED);
 
     InputSender sender_;
     Timeline timeline_;
@@ -87,11 +103,14 @@ private:
     wire::Welcome welcome_;
     ClientStats stats_;
     std::vector<wire::ServerMessage> messages_;
+    std::size_t message_bytes_ = 0;
+    bool scenery_complete_ = false;
 
     SessionOptions options_;
+    MemoryLimit memory_limit_{options_.max_bytes};
     Reconnector reconnector_;
     ConnectionState connection_;
-    std::uint64_t notices_received_ = 0;
+    std::uint64_t notices_received_ = options_.join.notices_received();
 
     Time updated_at_, last_ack_at_, sent_at_;
     double update_interval_ = 0;  // seconds, smoothed

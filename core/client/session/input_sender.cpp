@@ -13,16 +13,24 @@ constexpr std::size_t max_frame_bytes = 900;
 constexpr std::size_t max_bytes_in_flight = 700;
 constexpr std::size_t frame_overhead = 3;
 constexpr std::size_t max_tracked_packets = 512;
+constexpr std::size_t max_queued_actions = 256;
 
 bool is_held(const wire::ClientMessage& message) {
     return protocol::is_held(message.body_case());
+}
+
+// A request that stands for a key, and so is thinned like an input.
+bool is_action(const wire::ClientMessage& message) {
+    return message.has_interact() || message.has_grab() || message.has_release() || message.has_use();
 }
 
 }  // namespace
 
 void InputSender::enqueue(wire::ClientMessage message, Tick tick) {
     // Nothing drains the queue while there is no connection, and only the newest of a kind would be sent anyway.
-    if (thin_inputs_ && tick == 0 && protocol::is_input(message.body_case())) {
+    const bool replaces =
+        protocol::is_input(message.body_case()) || (is_action(message) && queued_.size() >= max_queued_actions);
+    if (thin_inputs_ && tick == 0 && replaces) {
         std::erase_if(queued_, [&](const auto& entry) {
             return entry.first == 0 && entry.second.body_case() == message.body_case();
         });
@@ -41,6 +49,7 @@ void InputSender::set_limits(const wire::Welcome& welcome) {
 void InputSender::start(const wire::Welcome& welcome) {
     open_tick_ = std::max(open_tick_, static_cast<Tick>(welcome.input_tick()) + 1);
     last_tick_by_packet_.clear();
+    use_is_down_.reset();
     std::erase_if(unacked_frames_, [&](const wire::InputFrame& frame) { return frame.tick() <= welcome.input_tick(); });
 
     const std::uint64_t missed = requests_sent_ - std::min(requests_sent_, welcome.requests_received());
@@ -78,6 +87,7 @@ void InputSender::advance(Tick tick, bool keep_open) {
         fill_open_frame();
     }
     open(tick);
+    for (wire::ClientMessage& action : std::exchange(pending_actions_, {})) route_request(std::move(action));
     for (; !queued_.empty() && queued_.front().first <= open_tick_; queued_.pop_front()) {
         route_message(std::move(queued_.front().second));
     }
@@ -87,12 +97,7 @@ void InputSender::advance(Tick tick, bool keep_open) {
 
 void InputSender::route_message(wire::ClientMessage message) {
     const wire::ClientMessage::BodyCase kind = message.body_case();
-    if (!protocol::is_input(kind)) {
-        wire::Request& request = unsent_requests_.emplace_back();
-        request.set_tick(static_cast<std::uint64_t>(open_tick_));
-        *request.mutable_message() = std::move(message);
-        return;
-    }
+    if (!protocol::is_input(kind)) return route_request(std::move(message));
     if (thin_inputs_) {
         std::erase_if(pending_, [&](const wire::ClientMessage& waiting) { return waiting.body_case() == kind; });
         // A dismount clears the held inputs before it, so none of those may be delayed until after it.
@@ -102,6 +107,28 @@ void InputSender::route_message(wire::ClientMessage message) {
         }
     }
     pending_.push_back(std::move(message));
+}
+
+void InputSender::route_request(wire::ClientMessage message) {
+    if (thin_inputs_ && is_action(message)) {
+        std::erase_if(pending_actions_, [&](const wire::ClientMessage& waiting) {
+            return waiting.body_case() == message.body_case() ||
+                   (message.has_release() && (waiting.has_grab() || waiting.has_use()));
+        });
+        if (message.has_use() && message.use().down() == use_is_down_) return;
+        if (!may_send_action(message)) return pending_actions_.push_back(std::move(message));
+        if (message.has_use()) use_is_down_ = message.use().down();
+        if (message.has_grab() || message.has_release()) use_is_down_.reset();
+    }
+    wire::Request& request = unsent_requests_.emplace_back();
+    request.set_tick(static_cast<std::uint64_t>(open_tick_));
+    *request.mutable_message() = std::move(message);
+}
+
+bool InputSender::may_send_action(const wire::ClientMessage& action) {
+    const bool lacks_item =
+        action.use().down() && std::ranges::any_of(pending_actions_, &wire::ClientMessage::has_grab);
+    return !lacks_item && rate_limiter_.take(action, open_tick_);
 }
 
 void InputSender::send_requests(protocol::Channel& channel) {

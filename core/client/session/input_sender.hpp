@@ -5,6 +5,7 @@
 #include <deque>
 #include <functional>
 #include <map>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -41,6 +42,10 @@ public:
     void advance(Tick tick, bool keep_open);
     [[nodiscard]] Tick open_tick() const { return open_tick_; }
 
+    [[nodiscard]] std::size_t backlog() const {
+        return queued_.size() + unsent_requests_.size() + undelivered_requests_.size();
+    }
+
     // Writes the new requests to the stream, and forgets those that it has delivered.
     void send_requests(protocol::Channel& channel);
     [[nodiscard]] bool has_frames() const { return !unacked_frames_.empty(); }
@@ -56,6 +61,8 @@ private:
     };
 
     void route_message(wire::ClientMessage message);
+    void route_request(wire::ClientMessage message);
+    bool may_send_action(const wire::ClientMessage& action);
     void fill_open_frame();
     bool add_to_open_frame(const wire::ClientMessage& input);
     void close_frame();
@@ -75,6 +82,8 @@ private:
     std::deque<wire::InputFrame> unacked_frames_;                 // closed, and not acknowledged
     std::map<std::uint64_t, std::uint64_t> last_tick_by_packet_;  // by packet, the tick of its last frame
 
+    std::vector<wire::ClientMessage> pending_actions_;  // they wait for the rate limit, one of each kind
+    std::optional<bool> use_is_down_;  // as last sent for the item in hand; the server refuses a repeat
     std::vector<wire::Request> unsent_requests_;
     std::deque<SentRequest> undelivered_requests_;  // for sending again after a resume
     std::uint64_t requests_sent_ = 0;

@@ -74,6 +74,11 @@ void Timeline::reconcile(ClientStats& stats) {
     stats.last_correction = distance(before->in_world.position, after->in_world.position);
 }
 
+std::uint32_t Timeline::predicted_body() {
+    const std::optional<PredictedBody> body = predictor_ ? predictor_->predict(input_tick()) : std::nullopt;
+    return body ? body->id : 0;
+}
+
 CoreScene Timeline::scene() {
     const SampleTime behind{snapshot_clock_.tick(), snapshot_interval_};
     if (!predictor_) return scene_at(world_, behind);

@@ -26,6 +26,8 @@ public:
     // Advances the clocks and reconciles the prediction. An input frame may wait `send_delay_seconds` to be sent.
     void advance(Time now, double send_delay_seconds, ClientStats& stats);
     CoreScene scene();
+    // The id of the body that is being predicted, or 0.
+    std::uint32_t predicted_body();
 
     // Far enough ahead of the server for inputs to reach it in time.
     [[nodiscard]] double input_tick() const { return input_clock_.tick(); }

@@ -1,4 +1,4 @@
-#include "client_sample/library/link_simulator.hpp"
+#include "core/client/link_simulator.hpp"
 
 #include <algorithm>
 #include <utility>
