@@ -1,30 +1,32 @@
 // What comes over the network, to the server and to the client library.
-#include <deque>
 #include <tuple>
-#include <utility>
 
 #include "core/wire/channel.hpp"
+#include "core/wire/limits.hpp"
 #include "protocol/dtls/session.hpp"
 #include "protocol/json.hpp"
 #include "protocol/message_kinds.hpp"
 #include "server/net/http/origin.hpp"
 #include "server/ops/access/token.hpp"
+#include "tests/fuzz/client_targets.hpp"
 #include "tests/fuzz/targets.hpp"
-#include "tests/support/virtual_network.hpp"
+#include "tests/support/prediction_trial.hpp"
 #include "tests/support/world_toml.hpp"
 
 namespace helipad::testing {
 namespace {
 
 const sim::WorldDef& wire_world() {
-    static const sim::WorldDef def =
-        world_from("max_spectators = 1\n" + ground_toml() + helicopter_toml() +
-                   "[[plane]]\nname = 'map'\n[[tile_layer]]\nname = 't'\nplane = 'map'\nrows = ['.#']\n"
-                   "legend = { '#' = { name = 'slope', solid = true, polygon = [[0, 16], [16, 0], [16, 16]] } }\n"
-                   "[[path]]\nname = 'p'\npoints = [{ position = [0, 9, 0] }, { position = [2, 9, 0] }]\n"
-                   "[[entity]]\nname = 'rock'\nposition = [0, 0, -3]\n"
-                   "shape = { type = 'convex', points = [[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1]] }\n" +
-                   entity_toml("lift", "platform", "[1, 1, 1]", "[0, 0, 0]", "follow = { path = 'p', speed = 2 }"));
+    static const sim::WorldDef def = world_from(
+        "max_spectators = 1\n" + ground_toml() + helicopter_toml() +
+        "[[plane]]\nname = 'map'\n[[tile_layer]]\nname = 't'\nplane = 'map'\nrows = ['.#']\n"
+        "legend = { '#' = { name = 'slope', solid = true, polygon = [[0, 16], [16, 0], [16, 16]] } }\n"
+        "[[path]]\nname = 'p'\npoints = [{ position = [0, 9, 0] }, { position = [2, 9, 0] }]\n"
+        "[[entity]]\nname = 'rock'\nposition = [0, 0, -3]\n"
+        "shape = { type = 'convex', points = [[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1]] }\n" +
+        entity_toml("lift", "platform", "[1, 1, 1]", "[0, 0, 0]", "follow = { path = 'p', speed = 2 }") +
+        entity_toml("deck", "platform", "[3, 0.2, 3]", "[0, 0, -1]", "velocity = [0.1, 0, 0]\nspin = [0, 0.1, 0]") +
+        entity_toml("box", "crate", "[1, 1, 1]", "[1, 0.7, -2]"));
     return def;
 }
 
@@ -76,46 +78,45 @@ bool serve_frames(std::string_view input) {
     return !room.players().empty();
 }
 
-class PlaybackTransport final : public client::Transport {
-public:
-    explicit PlaybackTransport(std::deque<std::string_view>& packets) : packets_(packets) {}
-
-    // One for each that is sent, so that acknowledgements can be true.
-    std::optional<std::string> receive(Time /*now*/) override {
-        if (packets_.empty() || !std::exchange(asked_, false)) return std::nullopt;
-        std::string packet(packets_.front());
-        packets_.pop_front();
-        return packet;
+// What a server sends to a player who walks, and to one who flies.
+std::vector<std::vector<std::string>> recorded_packets() {
+    std::vector<std::vector<std::string>> recordings;
+    for (const bool flies : {false, true}) {
+        VirtualNetwork network(wire_world());
+        TestClient& guest = network.add("ada", {}, with_prediction());
+        std::vector<std::string>& packets = recordings.emplace_back();
+        guest.route.tamper = [&](const std::string& packet) { packets.push_back(packet); };
+        guest.frame_rate = 20;  // as in the playback, where more acknowledgements would be false
+        if (flies) guest.client->ride(2);
+        guest.client->steer({0, 1});
+        network.run(0.3);
     }
-    void send(std::string_view /*packet*/, Time /*now*/) override { asked_ = true; }
-    [[nodiscard]] State state() const override { return State::open; }
-    [[nodiscard]] std::string problem() const override { return {}; }
-
-private:
-    std::deque<std::string_view>& packets_;
-    bool asked_ = false;
-};
-
-std::vector<std::string> server_seeds() {
-    VirtualNetwork network(wire_world());
-    TestClient& guest = network.add("ada");
-    std::vector<std::string> packets;
-    guest.route.tamper = [&](const std::string& packet) { packets.push_back(packet); };
-    guest.client->steer({0, 1});
-    network.run(0.3);
-    return {join_parts(packets)};
+    return recordings;
 }
 
-bool read_server_packets(std::string_view input) {
-    const std::vector<std::string_view> pieces = split_parts(input);
-    std::deque packets(pieces.begin(), pieces.end());
-    Time now;
-    client::Client client([&] { return std::make_unique<PlaybackTransport>(packets); }, {}, now);
-    for (std::size_t frame = 0; frame < 2 * pieces.size() + 2; ++frame) {
-        client.update(now += std::chrono::milliseconds(50));
-        std::ignore = client.scene();
+std::vector<std::string> server_packet_seeds() {
+    std::vector<std::string> seeds;
+    for (const std::vector<std::string>& packets : recorded_packets()) seeds.push_back(join_parts(packets));
+    return seeds;
+}
+
+std::vector<std::string> server_message_seeds() {
+    std::vector<std::string> seeds;
+    for (const std::vector<std::string>& packets : recorded_packets()) {
+        protocol::IncomingStream stream(protocol::max_server_message_bytes);
+        std::vector<std::string> parts;
+        for (const std::string& bytes : packets) {
+            v1::ServerPacket packet;
+            std::ignore = packet.ParseFromString(bytes);
+            for (const v1::Fragment& fragment : packet.header().fragments())
+                stream.add(fragment.offset(), fragment.data());
+            while (const auto item = stream.next()) parts.push_back(message_part + item->message);
+            packet.clear_header();
+            if (packet.has_snapshot()) parts.push_back(packet_part + packet.SerializeAsString());
+        }
+        seeds.push_back(join_parts(parts));
     }
-    return client.welcome().entity() != 0;
+    return seeds;
 }
 
 const ops::TokenKeys& fuzz_key() {
@@ -141,7 +142,8 @@ std::vector<std::string> unauthenticated_seeds() {
 
 std::vector<FuzzTarget> wire_targets() {
     return {{"from_client", client_seeds, serve_frames},
-            {"from_server", server_seeds, read_server_packets},
+            {"from_server", server_packet_seeds, play_server_packets},
+            {"server_messages", server_message_seeds, play_server_messages},
             {"greeting", unauthenticated_seeds, read_unauthenticated_input}};
 }
 

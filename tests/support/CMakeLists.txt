@@ -1,7 +1,7 @@
 # A room and its clients on a virtual clock, for tests and benchmarks.
 helipad_library(test_network
-  SOURCES crowd_world.cpp prediction_trial.cpp virtual_network.cpp
-  PUBLIC helipad::formats helipad::prediction helipad::room helipad::storage fmt::fmt)
+  SOURCES c_host.cpp crowd_world.cpp prediction_trial.cpp virtual_network.cpp
+  PUBLIC helipad::c helipad::formats helipad::prediction helipad::room helipad::storage fmt::fmt)
 
 # An independent DTLS client, and a maker of certificates.
 find_program(OPENSSL_PROGRAM openssl REQUIRED)

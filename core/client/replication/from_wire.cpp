@@ -2,12 +2,16 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <unordered_map>
 
 #include "core/wire/value_json.hpp"
 
 namespace helipad::client {
 namespace {
+
+// Far beyond any world, and small enough that products and quotients of such numbers stay finite.
+constexpr double max_magnitude = 1e15;
 
 template <typename Piece>
 const Piece& find_by_name(const std::map<std::string, Piece>& pieces, const std::string& name) {
@@ -75,13 +79,19 @@ Mesh mesh_from(const wire::Shape& shape) {
 
 }  // namespace
 
+Tick tick_from(std::uint64_t tick) {
+    if (tick >= max_tick) throw BadMessage("a tick that is too large");
+    return static_cast<Tick>(tick);
+}
+
 double require_finite(double number) {
     if (!std::isfinite(number)) throw BadMessage("a number that is not finite");
+    if (std::abs(number) > max_magnitude) throw BadMessage("a number that is too large");
     return number;
 }
 
 double require_positive(double number) {
-    if (require_finite(number) <= 0) throw BadMessage("a size that is not positive");
+    if (require_finite(number) < 1 / max_magnitude) throw BadMessage("a size that is not positive");
     return number;
 }
 
@@ -137,6 +147,9 @@ TileLayer layer_from(const wire::TileLayer& layer, const Terrain& terrain) {
 
 Chunk chunk_from(const wire::TileChunk& chunk, const Terrain& terrain) {
     const std::size_t tiles = find_by_name(terrain.tile_layers, chunk.layer()).tiles.size();
+    constexpr std::int32_t last_chunk = std::numeric_limits<std::int32_t>::max() / chunk_side - 1;
+    if (std::min(chunk.x(), chunk.y()) < -last_chunk || std::max(chunk.x(), chunk.y()) > last_chunk)
+        throw BadMessage("a tile chunk whose cells cannot be numbered");
     Chunk cells{};
     std::size_t filled = 0;
     for (int run = 0; run + 1 < chunk.runs_size(); run += 2) {
@@ -163,7 +176,7 @@ Shape shape_from(const wire::Shape& shape) {
 }
 
 Motion motion_from(const wire::Motion& motion, const Terrain& terrain) {
-    Motion result{.since = static_cast<Tick>(motion.since()),
+    Motion result{.since = tick_from(motion.since()),
                   .start = {vec3_from(motion.position()), quat_from(motion.rotation())},
                   .velocity = vec3_from(motion.velocity()),
                   .spin = vec3_from(motion.spin())};

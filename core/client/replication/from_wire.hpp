@@ -16,6 +16,10 @@ struct BadMessage : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 
+// Beyond this, a double cannot hold every tick.
+inline constexpr std::uint64_t max_tick = std::uint64_t{1} << 53U;
+
+Tick tick_from(std::uint64_t tick);
 double require_finite(double number);
 double require_positive(double number);
 

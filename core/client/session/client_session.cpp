@@ -20,7 +20,6 @@ constexpr auto keep_alive_interval = 100ms;
 constexpr std::size_t header_allowance = 160;  // includes a stream fragment
 constexpr double loss_threshold = 0.002;
 constexpr std::uint32_t max_tick_rate = 240;
-constexpr std::uint64_t max_tick = std::uint64_t{1} << 53U;
 
 // For a goodbye that has no detail.
 std::string_view default_goodbye_text(wire::Goodbye::Reason reason) {
@@ -185,7 +184,7 @@ void ClientSession::handle_scenery(const wire::Scenery& scenery) {
 
 void ClientSession::handle_welcome(const wire::Welcome& message, Time now) {
     if (message.tick_rate() > max_tick_rate || message.snapshot_rate() == 0 ||
-        message.snapshot_rate() > message.tick_rate() || message.input_tick() >= max_tick) {
+        message.snapshot_rate() > message.tick_rate() || std::max(message.tick(), message.input_tick()) >= max_tick) {
         throw BadMessage("a welcome with impossible rates");
     }
     welcome_ = message;

@@ -10,9 +10,12 @@
 #include <boost/test/unit_test.hpp>
 #include <google/protobuf/io/coded_stream.h>
 #include <google/protobuf/io/zero_copy_stream_impl_lite.h>
+#include <google/protobuf/util/json_util.h>
 
+#include "core/wire/message_json.hpp"
 #include "protocol/helipad.pb.h"
 #include "protocol/helipad.wire.h"
+#include "protocol/json.hpp"
 
 namespace helipad {
 namespace {
@@ -201,6 +204,38 @@ BOOST_AUTO_TEST_CASE(it_accepts_and_refuses_the_same_damaged_bytes_as_libprotobu
             }
         }
     }
+}
+
+BOOST_AUTO_TEST_CASE(its_json_has_the_keys_and_the_meaning_of_the_servers) {
+    const auto keys_of = [](const std::string& text) {
+        std::vector<std::string> keys;
+        const nlohmann::json flat = nlohmann::json::parse(text).flatten();
+        for (const auto& item : flat.items()) keys.push_back(item.key());
+        return keys;
+    };
+    const auto read_back = [](const std::string& text) {
+        v1::ServerMessage message;
+        return protocol::parse_json(text, message) ? std::nullopt : std::optional(canonical_bytes(message));
+    };
+    RandomMessages random;
+    int compared = 0;
+    for (int round = 0; round < 2000; ++round) {
+        const std::string bytes = random.bytes_of({v1::ServerMessage::descriptor()});
+        v1::ServerMessage theirs;
+        wire::ServerMessage ours;
+        BOOST_TEST_REQUIRE((theirs.ParseFromString(bytes) && ours.ParseFromString(bytes)));
+        const std::string text = wire::to_json(ours);
+        BOOST_TEST_REQUIRE(read_back(text).has_value(), text);
+        // Only JSON clients get snapshots. A message with NaN, -0 or an empty Value has no exact JSON.
+        std::string expected;
+        if (theirs.has_snapshot() || !pb::util::MessageToJsonString(theirs, &expected).ok() ||
+            read_back(expected) != bytes)
+            continue;
+        ++compared;
+        BOOST_TEST((read_back(text) == bytes), text << " for " << expected);
+        BOOST_TEST(keys_of(text) == keys_of(protocol::to_json(theirs)));
+    }
+    BOOST_TEST(compared > 1000);
 }
 
 BOOST_AUTO_TEST_CASE(accessors_name_the_same_fields_in_both_codecs) {
