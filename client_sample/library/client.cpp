@@ -41,7 +41,8 @@ struct Client::State {
                    .predictor = std::move(options.predictor),
                    .send_rate = options.send_rate,
                    .thin_inputs = options.thin_inputs,
-                   .on_snapshot = [this](Tick tick) { report_snapshot(tick); }},
+                   .on_snapshot = [this](Tick tick) { report_snapshot(tick); },
+                   .scenery = std::move(options.scenery)},
                   now) {}
 
     void collect_messages() {
@@ -212,6 +213,14 @@ const v1::Welcome& Client::welcome() const {
 
 const Terrain& Client::terrain() const {
     return state_->session.world().terrain();
+}
+
+bool Client::scenery_complete() const {
+    return state_->session.scenery_complete();
+}
+
+std::string Client::kept_scenery() const {
+    return state_->session.kept_scenery();
 }
 
 const google::protobuf::Struct& Client::public_state() const {

@@ -25,6 +25,8 @@ struct ClientOptions {
     bool report_snapshots = false;
     // If false, every input is sent as given, and the server's rate limits may refuse it.
     bool thin_inputs = true;
+    // From kept_scenery() or `helipad-server check --scenery`. It is ignored if it is damaged or of another world.
+    std::string scenery;
 };
 
 // A player's connection. Each frame: give it the input, call update(), and draw scene(). It never blocks and starts
@@ -69,6 +71,10 @@ public:
     // Empty until the status first becomes `playing`. Character ids change when the server reloads its world.
     [[nodiscard]] const v1::Welcome& welcome() const;
     [[nodiscard]] const Terrain& terrain() const;
+    // The client has all the scenery around it, so a loading screen can go.
+    [[nodiscard]] bool scenery_complete() const;
+    // The fixed scenery that the client has, for a later ClientOptions::scenery. Empty if it has none.
+    [[nodiscard]] std::string kept_scenery() const;
     // What the world's scripts show to everyone, such as a score.
     [[nodiscard]] const google::protobuf::Struct& public_state() const;
     // The tick at which an input given now takes effect.

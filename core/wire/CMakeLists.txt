@@ -12,5 +12,5 @@ helipad_library(codec SOURCES field_codec.cpp "${generated}/protocol/helipad.wir
 target_include_directories(helipad_codec SYSTEM PUBLIC "${generated}")
 
 helipad_library(wire
-  SOURCES channel.cpp entity_state.cpp messages.cpp state_codec.cpp state_history.cpp stream.cpp
+  SOURCES channel.cpp entity_state.cpp messages.cpp scenery_file.cpp state_codec.cpp state_history.cpp stream.cpp
   PUBLIC helipad::base helipad::codec)

@@ -14,6 +14,7 @@
 #include "server/cli/file_options.hpp"
 #include "server/formats/summary.hpp"
 #include "server/formats/svg/draw_world.hpp"
+#include "server/room/replication/fixed_scenery.hpp"
 
 namespace helipad::cli {
 namespace {
@@ -23,6 +24,7 @@ struct CheckArguments {
     bool json = false;
     std::optional<std::string> svg;
     std::optional<std::string> view;
+    std::optional<std::string> scenery;
 };
 
 std::optional<formats::DrawingView> view_named(const std::optional<std::string>& name) {
@@ -33,14 +35,14 @@ std::optional<formats::DrawingView> view_named(const std::optional<std::string>&
     throw InputError(fmt::format("--view must be above or side, not \"{}\"", *name));
 }
 
-void write_drawing(const std::string& file, const formats::LoadedWorld& world,
-                   std::optional<formats::DrawingView> view) {
+void write_output(const std::string& file, std::string_view content, const formats::LoadedWorld& world,
+                  std::string_view option, std::string_view example) {
     for (const std::filesystem::path& source : world.files)
         if (std::error_code ignored; std::filesystem::equivalent(source, file, ignored))
-            throw InputError(file, 0, "the world is made from this file; give --svg another, such as level.svg");
-    const std::string drawing = formats::draw_world(world.def, view);
+            throw InputError(
+                file, 0, fmt::format("the world is made from this file; give {} another, such as {}", option, example));
     std::ofstream stream(file, std::ios::binary);
-    if (!(stream << drawing).flush())
+    if (!(stream << content).flush())
         throw InputError(file, 0, "cannot be written: " + std::generic_category().message(errno));
 }
 
@@ -62,10 +64,17 @@ void add_check(CLI::App& app) {
     command.add_option("--view", arguments->view, "above or side; without it, side for a side-scroller")
         ->type_name("VIEW")
         ->needs(svg);
+    add_file(command, "--scenery", arguments->scenery,
+             "Write the fixed scenery into this file, to ship with a game; as JSON if its name ends in .json");
     command.callback([arguments] {
         const std::optional<formats::DrawingView> view = view_named(arguments->view);
         const formats::LoadedWorld world = load_and_warn(arguments->world);
-        if (arguments->svg) write_drawing(*arguments->svg, world, view);
+        if (arguments->svg)
+            write_output(*arguments->svg, formats::draw_world(world.def, view), world, "--svg", "level.svg");
+        if (const std::optional<std::string>& file = arguments->scenery) {
+            const auto form = CLI::detail::to_lower(*file).ends_with(".json") ? room::scenery_json : room::scenery_file;
+            write_output(*file, form(world.def), world, "--scenery", "level.scenery");
+        }
         const auto summary = arguments->json ? formats::summary_json : formats::summary_text;
         std::cout << summary(world.def, world.imports) << '\n';
     });

@@ -74,10 +74,12 @@ void Room::place(sim::EntityId entity, Vec3 position, std::optional<Quat> rotati
     state_->context.game->place(entity, position, rotation);
 }
 
-void Room::reload(sim::WorldDef def, const GameCheckpoint& checkpoint, Time now) {
+void Room::reload(sim::WorldDef def, const GameCheckpoint& checkpoint, Time now,
+                  std::shared_ptr<const FixedScenery> fixed_scenery) {
     State& state = *state_;
     state.roster.send_events(now);
     state.context.game->reload(std::move(def), checkpoint);
+    state.options.fixed_scenery = std::move(fixed_scenery);
     state.context.on_world_changed(state.options);
     state.replicator.emplace(*state.context.game, state.context.counters, state.options.snapshots);
     state.roster.change_world(now);

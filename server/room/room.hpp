@@ -57,8 +57,9 @@ public:
     // An operator command; see sim::World::place.
     void place(sim::EntityId entity, Vec3 position, std::optional<Quat> rotation);
 
-    // See Game::reload. The players stay connected.
-    void reload(sim::WorldDef def, const GameCheckpoint& checkpoint, Time now);
+    // See Game::reload. The players stay connected. `fixed_scenery` is as in RoomOptions.
+    void reload(sim::WorldDef def, const GameCheckpoint& checkpoint, Time now,
+                std::shared_ptr<const FixedScenery> fixed_scenery = nullptr);
 
     // Applies what is due, steps the world once, and sends what is due.
     void tick(Time now);

@@ -3,7 +3,9 @@
 #include <tuple>
 
 #include <boost/test/unit_test.hpp>
+#include <nlohmann/json.hpp>
 
+#include "core/wire/scenery_file.hpp"
 #include "tests/cli/programs.hpp"
 #include "tests/support/raw_sockets.hpp"
 
@@ -31,6 +33,19 @@ BOOST_AUTO_TEST_CASE(help_and_version_succeed) {
     for (const char* name : {"WORLD", "BIND", "PORT", "CERT", "KEY", "LOG_LEVEL"}) {
         BOOST_TEST(contains(help, std::string("HELIPAD_") + name));
     }
+}
+
+BOOST_AUTO_TEST_CASE(check_writes_the_same_scenery_in_both_forms_and_spares_the_world_file) {
+    const TempFolder files;
+    output_of({"check", "--scenery", files.write("level.scenery", "")});
+    output_of({"check", "--scenery", files.write("level.json", "")});
+    const protocol::SceneryFile binary = protocol::read_scenery_file(files.read("level.scenery")).value();
+    const auto json = nlohmann::json::parse(files.read("level.json"));
+    BOOST_TEST(json.at("hash").get<std::string>() == binary.hash);
+    BOOST_TEST(json.at("pieces").get<std::size_t>() == binary.pieces.size());
+    BOOST_TEST(!json.at("scenery").at("entities").empty());
+    const std::string world = files.write("world.toml", "name = 'empty'");
+    expect_failure(2, "give --scenery another", {"check", "--world", world, "--scenery", world});
 }
 
 BOOST_AUTO_TEST_CASE(a_bad_argument_exits_2_and_is_named) {

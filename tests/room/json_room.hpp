@@ -65,7 +65,9 @@ struct JsonClient final : room::Link {
 struct JsonRoom {
     explicit JsonRoom(const std::string& toml = ground_toml() + helicopter_toml(),
                       const room::RoomOptions& options = room_options())
-        : room(world_from(toml), options) {}
+        : JsonRoom(world_from(toml), options) {}
+    JsonRoom(const sim::WorldDef& def, const room::RoomOptions& options)
+        : room(def, with_fixed_scenery(options, def)) {}
 
     JsonClient& connect(std::string_view first_message) {
         JsonClient& peer = clients.emplace_back();

@@ -17,9 +17,15 @@ room::RoomOptions room_options(Tick first_tick) {
             .first_tick = first_tick};
 }
 
+room::RoomOptions with_fixed_scenery(room::RoomOptions options, const sim::WorldDef& def) {
+    options.fixed_scenery = std::make_shared<const room::FixedScenery>(def);
+    return options;
+}
+
 void reload(room::Room& room, std::string_view toml, Time now) {
     const sim::WorldDef def = world_from(toml);
-    room.reload(def, storage::checkpoint_for_reload(room.game(), room.world().def(), def).checkpoint, now);
+    room.reload(def, storage::checkpoint_for_reload(room.game(), room.world().def(), def).checkpoint, now,
+                std::make_shared<const room::FixedScenery>(def));
 }
 
 int TestClient::count(const std::function<bool(const v1::ServerMessage&)>& test) const {
@@ -81,7 +87,8 @@ private:
     bool open_ = false;
 };
 
-VirtualNetwork::VirtualNetwork(sim::WorldDef def, Tick first_tick) : room(std::move(def), room_options(first_tick)) {}
+VirtualNetwork::VirtualNetwork(const sim::WorldDef& def, Tick first_tick)
+    : room(def, with_fixed_scenery(room_options(first_tick), def)) {}
 
 VirtualNetwork::~VirtualNetwork() = default;
 

@@ -17,6 +17,8 @@ namespace helipad::testing {
 sim::WorldDef world_from(std::string_view toml);
 // With tokens that can be told apart.
 room::RoomOptions room_options(Tick first_tick = 0);
+// As a server would give them to a room of this world.
+room::RoomOptions with_fixed_scenery(room::RoomOptions options, const sim::WorldDef& def);
 // As --watch would, for a room whose scripts have replaced no path.
 void reload(room::Room& room, std::string_view toml, Time now);
 
@@ -51,7 +53,7 @@ struct TestClient {
 // A room and its clients on a virtual clock, with no sockets between them.
 class VirtualNetwork {
 public:
-    explicit VirtualNetwork(sim::WorldDef def, Tick first_tick = 0);
+    explicit VirtualNetwork(const sim::WorldDef& def, Tick first_tick = 0);
     ~VirtualNetwork();
 
     // A connection opens after the three round trips of a DTLS handshake.

@@ -163,6 +163,7 @@ void ClientSession::read_stream(Time now) {
         wire::ServerMessage message;
         if (item->oversized || !message.ParseFromString(item->message))
             throw BadMessage("a message that cannot be read");
+        if (message.has_scenery()) kept_scenery_.expand(*message.mutable_scenery());
         message_bytes_ += wire::space_used(message);
         if (message_bytes_ > options_.max_bytes / 4) throw BadMessage("more messages than the game has read");
         if (message.has_welcome()) handle_welcome(message.welcome(), now);
@@ -179,6 +180,7 @@ void ClientSession::read_stream(Time now) {
 void ClientSession::handle_scenery(const wire::Scenery& scenery) {
     memory_limit_.admit(scenery, world());
     timeline_.world().apply(scenery);
+    kept_scenery_.keep(scenery);
     if (scenery.has_complete()) scenery_complete_ = scenery.complete();
 }
 
@@ -189,6 +191,7 @@ void ClientSession::handle_welcome(const wire::Welcome& message, Time now) {
     }
     welcome_ = message;
     scenery_complete_ = false;
+    kept_scenery_.handle_welcome(welcome_);
     notices_received_ = welcome_.notices_sent();
     stats_.notices_lost += welcome_.notices_lost();
     timeline_.start(welcome_, now, connection_.channel.round_trip());
@@ -269,6 +272,7 @@ void ClientSession::open_connection(Time now) {
         join.set_resume(welcome_.resume_token());
         join.set_notices_received(notices_received_);
     }
+    kept_scenery_.list_in(join);
     connection_.channel.send(request);
 }
 

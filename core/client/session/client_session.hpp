@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/client/replication/kept_scenery.hpp"
 #include "core/client/replication/memory_limit.hpp"
 #include "core/client/session/input_sender.hpp"
 #include "core/client/session/reconnector.hpp"
@@ -31,6 +32,8 @@ struct SessionOptions {
     std::size_t max_bytes = std::size_t{1} << 30U;
     // Called within update(), when the snapshot of a tick is whole and world() holds it.
     std::function<void(Tick)> on_snapshot;
+    // From kept_scenery() or `helipad-server check --scenery`. It is ignored if it is damaged or of another world.
+    std::string scenery;
 };
 
 // The client core: the client's side of the protocol, from the join through any resumes to the end. Packets come and go
@@ -63,6 +66,8 @@ public:
     [[nodiscard]] const ClientStats& stats() const { return stats_; }
     // The client has all the scenery around it.
     [[nodiscard]] bool scenery_complete() const { return scenery_complete_; }
+    // The fixed scenery that the client has, for a later SessionOptions::scenery. Empty if it has none.
+    [[nodiscard]] std::string kept_scenery() const { return kept_scenery_.bytes(); }
     // For Join.notices_received, when a new session takes over from this one.
     [[nodiscard]] std::uint64_t notices_received() const { return notices_received_; }
     // The id of the character or vehicle that is being predicted, or 0.
@@ -108,6 +113,7 @@ private:
 
     SessionOptions options_;
     MemoryLimit memory_limit_{options_.max_bytes};
+    KeptScenery kept_scenery_{std::exchange(options_.scenery, {}), options_.max_bytes / 4};
     Reconnector reconnector_;
     ConnectionState connection_;
     std::uint64_t notices_received_ = options_.join.notices_received();

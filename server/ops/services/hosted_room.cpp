@@ -24,7 +24,8 @@ storage::PersistenceOptions persistence_options(storage::PersistenceOptions opti
     return options;
 }
 
-room::RoomOptions with_logs(room::RoomOptions options, const Log& log) {
+room::RoomOptions room_options(room::RoomOptions options, const WorldVersion& version, const Log& log) {
+    options.fixed_scenery = version.fixed_scenery;
     options.log = [log](std::string_view line) { log.write(LogLevel::info, line); };
     options.script_log = script_log(log);
     return options;
@@ -49,7 +50,7 @@ HostedRoom::HostedRoom(const RoomServices& services, const room::RoomSpec& spec,
       version_(services.catalog.current_version(spec.world)),
       newest_(version_),
       persistence_(persistence_options(services.persistence, spec, *version_, options, log_)),
-      room_(persistence_.start(version_->world), with_logs(std::move(options), log_)),
+      room_(persistence_.start(version_->world), room_options(std::move(options), *version_, log_)),
       metrics_(services.metrics, spec.world, room_) {}
 
 void HostedRoom::after_tick(Time now, Duration took) {
@@ -101,7 +102,7 @@ void HostedRoom::reload(Time now) {
     try {
         const room::GameCheckpoint checkpoint =
             persistence_.prepare_reload(version_->world.def, newest_->world, newest_->files_digest);
-        room_.reload(newest_->world.def, checkpoint, now);
+        room_.reload(newest_->world.def, checkpoint, now, newest_->fixed_scenery);
         version_ = newest_;
         metrics_.on_reload();
     } catch (const std::exception& error) {

@@ -109,6 +109,7 @@ void WorldCatalog::reload(Entry& entry) {
 std::shared_ptr<const WorldVersion> WorldCatalog::checked(WorldVersion version) const {
     for (const std::string& warning : version.world.warnings) log_.warn("{}", warning);
     check_scripts(version.world.def);
+    version.fixed_scenery = std::make_shared<const room::FixedScenery>(version.world.def);
     // Parsing takes several times the world's size, and the rooms' threads have heaps of their own.
     ::malloc_trim(0);
     return std::make_shared<const WorldVersion>(std::move(version));

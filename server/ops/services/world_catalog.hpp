@@ -13,6 +13,7 @@
 #include "server/base/log.hpp"
 #include "server/formats/world_loader.hpp"
 #include "server/ops/services/file_watcher.hpp"
+#include "server/room/replication/fixed_scenery.hpp"
 
 namespace helipad::ops {
 
@@ -26,6 +27,7 @@ std::string world_slug(std::string_view world_name);
 struct WorldVersion {
     formats::LoadedWorld world;
     std::uint32_t files_digest = 0;  // of the bytes that it was loaded from
+    std::shared_ptr<const room::FixedScenery> fixed_scenery;
 };
 
 struct WorldCatalogOptions {

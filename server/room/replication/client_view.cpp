@@ -19,8 +19,15 @@ Bounds bounds_around(Vec3 centre, double radius) {
     return expanded({centre, centre}, radius);
 }
 
+// A reference also counts for a little of its piece, so that no message gives the client too much to build at once.
+std::size_t reference_bytes(const KeptPieces& kept, std::uint32_t piece) {
+    constexpr std::size_t max_expansion = 64;
+    return 2 * id_bytes + kept.scenery().size_of(piece) / max_expansion;
+}
+
 template <typename Piece>
-std::size_t append(google::protobuf::RepeatedPtrField<Piece>* list, Piece piece) {
+std::size_t append(google::protobuf::RepeatedPtrField<Piece>* list, Piece piece, std::optional<std::uint32_t> number) {
+    if (number) piece.set_piece(*number);
     const std::size_t bytes = piece.ByteSizeLong();
     list->Add(std::move(piece));
     return bytes;
@@ -159,14 +166,25 @@ std::size_t ClientView::announce(VisibleEntity& visible, SnapshotCache& cache, v
         if (entity.motion && entity.motion->follow) {
             bytes += add_terrain(cache.piece_of(*entity.motion->follow->path), cache, scenery);
         }
-        v1::Description& description = *scenery.add_entities();
-        describe(entity, description);
-        bytes += description.ByteSizeLong();
+        bytes += add_description(entity, scenery);
     }
     if (remembered != remembered_.end()) remembered_.erase(remembered);
     visible.revision = revision;
     set_streamed(visible, is_streamed(entity), cache.world().tick());
     return bytes;
+}
+
+std::size_t ClientView::add_description(const sim::Entity& entity, v1::Scenery& scenery) const {
+    const std::optional<std::uint32_t> piece = fixed_piece(entity);
+    if (piece && kept_->contains(*piece)) {
+        for (const std::uint32_t number : {*piece, wire_id(entity.id), wire_id(entity.parent)})
+            scenery.mutable_kept()->add_entities(number);
+        return reference_bytes(*kept_, *piece);
+    }
+    v1::Description& description = *scenery.add_entities();
+    describe(entity, description);
+    if (piece) description.set_piece(*piece);
+    return description.ByteSizeLong();
 }
 
 void ClientView::set_streamed(const VisibleEntity& visible, bool streamed, Tick tick) {
@@ -189,16 +207,21 @@ std::size_t ClientView::add_terrain(std::uint32_t piece, const SnapshotCache& ca
         terrain_sent_[piece] = cache.terrain()[piece].revision;
     }
     const auto& content = cache.terrain()[piece].content;
-    if (const auto* plane = std::get_if<const Plane*>(&content)) {
-        return append(scenery.mutable_planes(), describe(**plane));
-    }
-    if (const auto* layer = std::get_if<const TileLayer*>(&content)) {
-        return append(scenery.mutable_tile_layers(), describe(**layer));
-    }
+    if (const auto* plane = std::get_if<const Plane*>(&content))
+        return (*scenery.add_planes() = describe(**plane)).ByteSizeLong();
+    const auto add = [&](auto* list, const auto& source, const auto& make_message) {
+        const std::optional<std::uint32_t> number = fixed_piece(source);
+        if (!number || !kept_->contains(*number)) return append(list, make_message(), number);
+        scenery.mutable_kept()->add_terrain(*number);
+        return reference_bytes(*kept_, *number);
+    };
+    if (const auto* layer = std::get_if<const TileLayer*>(&content))
+        return add(scenery.mutable_tile_layers(), **layer, [&] { return describe(**layer); });
     if (const auto* path = std::get_if<std::shared_ptr<const Path>>(&content))
-        return append(scenery.mutable_paths(), describe(**path));
+        return add(scenery.mutable_paths(), **path, [&] { return describe(**path); });
     const auto& tiles = std::get<TerrainPiece::ChunkRef>(content);
-    return append(scenery.mutable_tile_chunks(), describe_chunk(*tiles.layer, tiles.chunk));
+    v1::TileChunk chunk = describe_chunk(*tiles.layer, tiles.chunk);
+    return add(scenery.mutable_tile_chunks(), chunk, [&] { return std::move(chunk); });
 }
 
 }  // namespace helipad::room

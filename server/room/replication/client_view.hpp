@@ -9,6 +9,7 @@
 #include <boost/unordered/unordered_flat_map.hpp>
 
 #include "protocol/helipad.pb.h"
+#include "server/room/replication/kept_pieces.hpp"
 #include "server/room/replication/snapshot_cache.hpp"
 
 namespace helipad::room {
@@ -26,8 +27,8 @@ struct StreamedEntity {
 // What one client can see, and how much of that it has been sent.
 class ClientView {
 public:
-    // For a spectator, `viewer` is EntityId::none.
-    explicit ClientView(sim::EntityId viewer) : viewer_(viewer) {}
+    // For a spectator, `viewer` is EntityId::none. `kept` is null unless the client keeps the fixed scenery.
+    explicit ClientView(sim::EntityId viewer, const KeptPieces* kept = nullptr) : viewer_(viewer), kept_(kept) {}
 
     // Finds what is visible from `viewpoint`. Adds to `scenery` what has left the view, and up to about `bytes` of what
     // the client lacks, nearest first. False if there is nothing to send.
@@ -69,12 +70,18 @@ private:
     std::vector<PendingUpdate> find_pending_updates(std::span<const sim::EntityId> undescribed, SnapshotCache& cache);
     void find_pending_terrain(SnapshotCache& cache, std::vector<PendingUpdate>& updates);
     std::size_t announce(VisibleEntity& visible, SnapshotCache& cache, v1::Scenery& scenery);
+    std::size_t add_description(const sim::Entity& entity, v1::Scenery& scenery) const;
+    template <typename Source>
+    [[nodiscard]] std::optional<std::uint32_t> fixed_piece(const Source& source) const {
+        return kept_ != nullptr ? kept_->scenery().find(source) : std::nullopt;
+    }
     void set_streamed(const VisibleEntity& visible, bool streamed, Tick tick);
     [[nodiscard]] bool has_terrain(std::uint32_t piece, const SnapshotCache& cache) const;
     std::size_t add_terrain(std::uint32_t piece, const SnapshotCache& cache, v1::Scenery& scenery);
     void list_removed(SnapshotCache& cache, std::size_t bytes, v1::Scenery& scenery);
 
     sim::EntityId viewer_;
+    const KeptPieces* kept_;
     Vec3 viewpoint_;
     std::vector<VisibleEntity> visible_;
     std::vector<StreamedEntity> streamed_;

@@ -62,10 +62,16 @@ public:
 private:
     [[nodiscard]] bool congested() const { return backlog() > std::size_t{64} * 1024; }
 
+    // Its description, which the client keeps, already says where it is.
+    [[nodiscard]] bool is_placed_by_scenery(const sim::Entity& entity) const {
+        return entity.motion && !entity.motion->moves() && !entity.motion->has_route() && kept->scenery().find(entity);
+    }
+
     void send_snapshot(ClientView& client_view, SnapshotCache& cache) {
         const Tick tick = cache.world().tick();
         std::string text = fmt::format(R"({{"snapshot":{{"tick":{},"entities":[)", tick);
         for (const VisibleEntity& entity : client_view.visible()) {
+            if (changes_only && kept && is_placed_by_scenery(*cache.interest().at(entity.slot).entity)) continue;
             const std::size_t size_before = text.size();
             if (text.back() != '[') text += ',';
             const std::size_t start = text.size();

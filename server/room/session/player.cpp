@@ -34,6 +34,8 @@ void RoomContext::on_world_changed(const RoomOptions& options) {
     const sim::WorldDef& def = world.def();
     welcome = describe_world(def);
     welcome.set_room(options.name);
+    fixed_scenery = options.fixed_scenery;
+    if (fixed_scenery) welcome.set_scenery_hash(fixed_scenery->hash());
     if (options.spectators_only) welcome.set_spectators(true);
     send_to_bucket = {def.limits.room_send_to.rate, def.limits.room_send_to.burst, static_cast<double>(def.tick_rate)};
 }
@@ -54,6 +56,7 @@ void Player::attach(Connection& connection, const v1::Join& join, Time now) {
     connection.predicts = join.predict();
     if (join.has_changes_only()) changes_only_ = join.changes_only();
     connection.changes_only = changes_only_;
+    if (join.has_kept_scenery()) connection.kept = std::make_unique<KeptPieces>(join.kept_scenery());
     const bool counted = !join.resume().empty() && join.has_notices_received();
     const std::uint64_t received = counted ? join.notices_received() : notices_when_heard_;
     const std::uint64_t next_notice = std::max(received, notices_.first());
@@ -73,7 +76,9 @@ void Player::change_world(Time now) {
 }
 
 void Player::send_welcome(Connection& connection, std::uint64_t next_notice, std::uint64_t lost_notices) {
-    connection.view.emplace(character_);
+    if (!context_.fixed_scenery) connection.kept.reset();
+    if (connection.kept) connection.kept->set_scenery(context_.fixed_scenery);
+    connection.view.emplace(character_, connection.kept.get());
     v1::ServerMessage message;
     v1::Welcome& body = *message.mutable_welcome() = context_.welcome;
     body.set_entity(wire_id(character_));

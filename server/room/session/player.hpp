@@ -25,6 +25,7 @@ struct RoomContext {
     std::unique_ptr<Game> game;
     const sim::World& world;
     v1::Welcome welcome;  // the part that is the same for all
+    std::shared_ptr<const FixedScenery> fixed_scenery;
     protocol::TokenBucket send_to_bucket;
     RoomCounters counters;
 };

@@ -2,12 +2,15 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <string>
 #include <string_view>
 
 #include "server/room/game/game.hpp"
 
 namespace helipad::room {
+
+class FixedScenery;
 
 // How many may watch a replay.
 inline constexpr int max_replay_spectators = 256;
@@ -33,6 +36,8 @@ struct RoomOptions {
     std::function<std::uint64_t()> random;
     // For the room's game.
     script::CheckMemory check_memory;
+    // Of the definition that the game was made from. Without it, clients cannot keep any scenery.
+    std::shared_ptr<const FixedScenery> fixed_scenery;
 };
 
 }  // namespace helipad::room

@@ -136,7 +136,7 @@ void World::place(EntityId entity, Vec3 position, std::optional<Quat> rotation) 
 std::optional<EntityId> World::add(EntityDef def, std::string recipe) {
     WorldState& state = *state_;
     if (!state.has_capacity_beside_players()) return std::nullopt;
-    const Motion motion{tick(), def.pose, def.velocity, def.spin, def.follow, def.track};
+    const Motion motion = motion_of(def, tick());
     const SimEntity& entity =
         state.add_entity(state.new_id(), std::make_shared<const EntityDef>(std::move(def)), motion);
     state.recipes.emplace(entity.id, std::move(recipe));

@@ -19,6 +19,11 @@ inline constexpr std::size_t max_entities = 100'000;
 // The most scripts running at one time.
 inline constexpr std::size_t max_scripts = 4096;
 
+// As its definition has it, from that tick on.
+inline Motion motion_of(const EntityDef& entity, Tick since) {
+    return {since, entity.pose, entity.velocity, entity.spin, entity.follow, entity.track};
+}
+
 struct SpawnPoint {
     Vec3 position;
     double yaw = 0;

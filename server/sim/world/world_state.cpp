@@ -75,12 +75,7 @@ void WorldState::add_defined_entities() {
 }
 
 Motion WorldState::defined_motion(const EntityDef& entity) const {
-    return {keeps_phase(entity) ? epoch : store.tick,
-            entity.pose,
-            entity.velocity,
-            entity.spin,
-            entity.follow,
-            entity.track};
+    return motion_of(entity, keeps_phase(entity) ? epoch : store.tick);
 }
 
 SimEntity& WorldState::add_entity(EntityId id, std::shared_ptr<const EntityDef> entity, const Motion& motion) {

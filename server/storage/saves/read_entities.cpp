@@ -111,7 +111,9 @@ private:
 
     void add(const sim::EntityDef& def) {
         if (def.parent.empty() && !def.name.empty()) present_.insert(def.name);
-        sim::SavedEntity entity{.def = std::make_shared<const sim::EntityDef>(def)};
+        // Shared, because the fixed scenery knows its entities by the addresses of their definitions.
+        const auto& defined = reader_.def.entities;
+        sim::SavedEntity entity{.def = defined.share(static_cast<std::size_t>(&def - defined.begin()))};
         const auto found = saved_.find(def.name);
         if (found == saved_.end()) {
             reader_.add_change_note("entities that are new, or back because the file has changed them", def.name);
