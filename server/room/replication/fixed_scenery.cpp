@@ -35,6 +35,8 @@ std::vector<std::size_t> fixed_entities(const sim::WorldDef& def) {
         const sim::EntityDef& root = entity.parent.empty() ? entity : *by_name.at(entity.parent);
         // Only its own script or its parent's can hide an entity, so nothing that is hidden gets into a file.
         if (entity.script || root.script || sim::is_dynamic(entity.kind) || entity.face_movement) continue;
+        // Thousands of these may pass by a client, and few of them are near it at its next join.
+        if (entity.kind == sim::EntityKind::mob && entity.follow) continue;
         const Vec3 position = root.pose.position;
         found.emplace_back(std::floor(position.z / cell_size), std::floor(position.x / cell_size), index);
     }
