@@ -68,19 +68,19 @@ struct Client::State {
         last_reported = std::move(scene);
     }
 
-    SceneEntity convert(CoreSceneEntity&& entity) {
+    SceneEntity convert(const CoreSceneEntity& entity) {
         ConvertedDescription& description = descriptions[entity.id];
         if (description.original != entity.description) {
             description = {entity.description,
                            std::make_shared<const v1::Description>(from_core<v1::Description>(*entity.description))};
         }
-        return {static_cast<const Placement&>(entity), entity.id, description.copy, std::move(entity.shape)};
+        return {static_cast<const Placement&>(entity), entity.id, description.copy, entity.shape};
     }
 
-    Scene convert(CoreScene&& scene) {
-        Scene result{.tick = scene.tick};
+    Scene convert(const CoreScene& scene) {
+        Scene result{.tick = scene.tick, .view_tick = scene.view_tick};
         result.entities.reserve(scene.entities.size());
-        for (CoreSceneEntity& entity : scene.entities) result.entities.push_back(convert(std::move(entity)));
+        for (const CoreSceneEntity& entity : scene.entities) result.entities.push_back(convert(entity));
         return result;
     }
 
@@ -190,8 +190,8 @@ Scene Client::latest() const {
 }
 
 std::optional<SceneEntity> Client::latest(std::uint32_t id) const {
-    std::optional<CoreSceneEntity> entity = state_->session.latest(id);
-    return entity ? std::optional(state_->convert(std::move(*entity))) : std::nullopt;
+    const std::optional<CoreSceneEntity> entity = state_->session.latest(id);
+    return entity ? std::optional(state_->convert(*entity)) : std::nullopt;
 }
 
 std::vector<v1::ServerMessage> Client::take_messages() {

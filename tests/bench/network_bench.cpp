@@ -1,17 +1,24 @@
 // What the network costs and how it feels, on a virtual clock, against the server's true state.
 #include <chrono>
 #include <cmath>
+#include <cstdlib>
 #include <iterator>
 #include <numbers>
+#include <numeric>
+#include <stdexcept>
+#include <string_view>
 
 #include <fmt/format.h>
 
 #include "client_sample/terminal/bots/bot_swarm.hpp"
+#include "core/client/session/client_session.hpp"
 #include "core/movement/replica.hpp"
 #include "core/wire/state_codec.hpp"
 #include "tests/sim/levels.hpp"
 #include "tests/support/crowd_world.hpp"
+#include "tests/support/drawing_trial.hpp"
 #include "tests/support/prediction_trial.hpp"
+#include "tests/support/world_toml.hpp"
 
 namespace helipad::testing {
 namespace {
@@ -100,8 +107,126 @@ void report_corrections() {
         }
         fmt::print("  {:<22}{:>16.2f}{:>10.1f}{:>24.2f}{}\n", scenario.name, 1000 * percentile(all.corrections, 0.99),
                    1000 * percentile(all.corrections, 1), 1000 * percentile(all.errors, 0.99),
-                   scenario.lands ? fmt::format("  ({} landings)", all.landings) : "");
+                   all.landings > 0 ? fmt::format("  ({} landings)", all.landings) : "");
     }
+}
+
+void report_drawing() {
+    const auto trials = [](const DrawingScenario& scenario) {
+        DrawingResult all;
+        for (std::uint64_t seed = 1; seed <= 5; ++seed) {
+            const DrawingResult result = drawing_trial(scenario, 30, seed);
+            for (const auto samples : {&DrawingResult::deck_errors, &DrawingResult::sinking,
+                                       &DrawingResult::world_errors, &DrawingResult::jolts})
+                std::ranges::copy(result.*samples, std::back_inserter(all.*samples));
+        }
+        return all;
+    };
+    fmt::print("A body within 2 m above a moving deck, on that network; 5 seeds of 30 s; in cm\n");
+    fmt::print("  {:<26}{:>22}{:>8}{:>16}{:>14}\n", "", "against the deck 99%", "worst", "worst sinking", "worst jolt");
+    std::vector<DrawingScenario> scenarios = over_deck_scenarios();
+    scenarios.push_back(abutting_decks_scenario());
+    for (const DrawingScenario& scenario : scenarios) {
+        const DrawingResult all = trials(scenario);
+        fmt::print("  {:<26}{:>22.1f}{:>8.1f}{:>16.1f}{:>14.1f}\n", scenario.name,
+                   100 * percentile(all.deck_errors, 0.99), 100 * percentile(all.deck_errors, 1),
+                   100 * percentile(all.sinking, 1), 100 * percentile(all.jolts, 1));
+    }
+    fmt::print("A body over fixed ground while something passes, against that ground; worst, in cm\n");
+    for (const DrawingScenario& scenario : over_ground_scenarios())
+        fmt::print("  {:<26}{:>8.1f}\n", scenario.name, 100 * percentile(trials(scenario).world_errors, 1));
+}
+
+double microseconds_of(const auto& work) {
+    const auto start = Clock::now();
+    work();
+    return 1e6 * to_seconds(Clock::now() - start);
+}
+
+// The player turns all the time, and so walks or flies in circles. A pilot keeps to `height`.
+void steer_in_circles(client::ClientSession& session, const sim::World& world, std::optional<double> height) {
+    const sim::Entity& self = *world.find("ada");
+    const Quat camera = yaw_rotation(static_cast<double>(world.tick()) / 200, height > 0 ? -0.1 : 0);
+    wire::ClientMessage steer;
+    wire::ClientMessage look;
+    const double climb = 0.1 * (height.value_or(0) - self.pose.position.y) - 0.2 * self.velocity.y;
+    steer.mutable_steer()->set_y(static_cast<float>(height ? std::clamp(climb, -1.0, 1.0) : 1));
+    for (const double part : {camera.x, camera.y, camera.z, camera.w})
+        look.mutable_camera()->add_rotation(static_cast<float>(part));
+    session.send(std::move(steer));
+    session.send(std::move(look));
+}
+
+// Times update() and scene() at 60 frames a second, and the server's work on the same world meanwhile.
+void report_frame(std::string_view name, sim::WorldDef def, std::size_t bots, std::optional<double> height = {}) {
+    constexpr int warm_up_frames = 8 * 60;
+    constexpr int frames = 20 * 60;
+    VirtualNetwork network(std::move(def));
+    NetworkPath route{.conditions = bad_network()};
+    client::SessionOptions options{.predictor = client::make_replica_predictor()};
+    options.join.set_name("ada");
+    client::ClientSession session(network.dialer(route), options, network.now());
+    wire::ClientMessage ride;
+    ride.mutable_ride();
+    if (height) session.send(ride);
+    NetworkPath bot_route;
+    std::optional<terminal::BotSwarm> swarm;
+
+    std::vector<double> times;
+    double server_time = 0;
+    std::size_t entities = 0;
+    const Time start = network.now();
+    for (int frame = -warm_up_frames; frame < frames; ++frame) {
+        if (frame == -warm_up_frames / 2 && bots > 0) swarm.emplace(network.dialer(bot_route), bots, "bot");
+        if (frame == 0) {
+            times.clear();
+            server_time = 0;
+            entities = 0;
+        }
+        while (network.now() < start + from_seconds((frame + warm_up_frames) / 60.0)) {
+            server_time += microseconds_of([&] { network.step(); });
+            if (swarm) swarm->update(network.now());
+        }
+        if (frame > -warm_up_frames / 2) steer_in_circles(session, network.world(), height);
+        times.push_back(microseconds_of([&] {
+            session.update(network.now());
+            entities += session.scene().entities.size();
+        }));
+        session.take_messages();
+    }
+    if (height.has_value() == (session.predicted_body() == session.welcome().entity()))
+        throw std::runtime_error("the wrong body was predicted");
+    fmt::print("  {:<30}{:>10}{:>8.0f}{:>8.0f}{:>16.0f}\n", name, entities / frames,
+               std::accumulate(times.begin(), times.end(), 0.0) / frames, percentile(times, 0.99), server_time / frames);
+}
+
+void report_frames() {
+    const sim::EntityDef craft = scenes::helicopter("craft", {3, 0.75, 0});
+    std::vector level{scenes::ground()};
+    for (int i = 0; i < 3000; ++i) {
+        const auto [row, column] = std::div(i, 55);
+        level.push_back(scenes::solid(fmt::format("block-{}", i), {1, 0.2, 1}, {2.0 * column - 55, 0.1, 2.0 * row - 55}));
+    }
+    sim::EntityDef barge = scenes::circling(scenes::deck(), 40, 4);
+    barge.shape.size = {60, 0.5, 60};
+    std::vector cargo{barge};
+    for (int i = 0; i < 178; ++i) {
+        const auto [row, column] = std::div(i, 14);
+        cargo.push_back(scenes::crate(fmt::format("crate-{}", i), {4.0 * column - 26, 0.5, 4.0 * row - 26}));
+    }
+    const sim::EntityDef fine_mesh = scenes::surface(
+        "mesh", scenes::sheet(22, 22, [](double i, double j) { return Vec3{i - 8, 0, j - 11} * 0.5; }));
+    // The player starts in the middle, where most is in view.
+    sim::WorldDef crowd = world_from(crowd_toml(1, 1) + helicopter_toml());
+    crowd.spawn_points.front().position = {0, 0.5, 0};
+
+    fmt::print("A frame of the client core on that network, on the real clock, in microseconds\n");
+    fmt::print("  {:<30}{:>10}{:>8}{:>8}{:>16}\n", "", "in view", "mean", "99%", "server's tick");
+    report_frame("walking in the crowd", crowd, 127);
+    report_frame("flying in the crowd", crowd, 127, 8);
+    report_frame("among crates on a deck", scenes::world_of(cargo), 0);
+    report_frame("among fixed entities", scenes::world_of(level), 0);
+    report_frame("landed on 0.5 m triangles", scenes::world_of({fine_mesh, craft}), 0, -1);
 }
 
 // In microseconds: a helicopter that starts at that height and skids or flies on, far from `crates`, of which half
@@ -169,10 +294,17 @@ void report_outages() {
 }  // namespace
 }  // namespace helipad::testing
 
-int main() {
-    helipad::testing::report_crowd();
-    helipad::testing::report_corrections();
-    helipad::testing::report_replay_cost();
-    helipad::testing::report_response();
-    helipad::testing::report_outages();
+// An argument names the one report to make.
+int main(int argc, char** argv) {
+    using namespace helipad::testing;
+    const std::pair<std::string_view, void (*)()> reports[] = {
+        {"crowd", report_crowd},        {"corrections", report_corrections}, {"drawing", report_drawing},
+        {"frames", report_frames},      {"replay", report_replay_cost},      {"response", report_response},
+        {"outages", report_outages}};
+    if (argc > 1 && std::ranges::none_of(reports, [&](const auto& entry) { return entry.first == argv[1]; })) {
+        fmt::print(stderr, "no report is named {}\n", argv[1]);
+        return 2;
+    }
+    for (const auto& [name, report] : reports)
+        if (argc < 2 || name == argv[1]) report();
 }

@@ -1,3 +1,3 @@
 helipad_tests(client
-  SOURCES connection_test.cpp memory_limit_test.cpp prediction_test.cpp replication_test.cpp
+  SOURCES connection_test.cpp drawing_test.cpp memory_limit_test.cpp prediction_test.cpp replication_test.cpp
   PRIVATE helipad::test_network)

@@ -34,6 +34,13 @@ double worst_correction(sim::WorldDef def) {
     return worst;
 }
 
+TrialResult trial_named(const std::string& name) {
+    const std::vector<PredictionScenario> scenarios = prediction_scenarios();
+    const auto found = std::ranges::find(scenarios, name, &PredictionScenario::name);
+    BOOST_TEST_REQUIRE((found != scenarios.end()));
+    return prediction_trial(*found, 60, 1);
+}
+
 BOOST_AUTO_TEST_SUITE(prediction)
 
 BOOST_AUTO_TEST_CASE(a_side_scroller_is_predicted_from_what_the_wire_says) {
@@ -68,6 +75,77 @@ BOOST_AUTO_TEST_CASE(a_bad_network_hardly_corrects_any_activity) {
         BOOST_TEST(percentile(result.errors, 0.99) < 1e-3);
         BOOST_TEST(percentile(result.errors, 1) < 0.02);
         BOOST_TEST(result.refusals == 0);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(the_trials_do_what_their_names_say) {
+    const TrialResult jumping = trial_named("on and off a deck");
+    BOOST_TEST(jumping.jumps_onto_deck >= 5);
+    BOOST_TEST(jumping.jumps_off_deck >= 5);
+
+    const TrialResult side = trial_named("in a side-scroller");
+    const Vec3 extent = side.range.max - side.range.min;
+    BOOST_TEST(extent.x > 16);
+    BOOST_TEST(extent.y > 2);
+    BOOST_TEST(extent.z < 1e-9);
+    BOOST_TEST(side.ticks_climbing > 0);
+
+    const TrialResult scripted = trial_named("at scripted speeds");
+    BOOST_TEST(scripted.top_speed == 5 * 1.7, boost::test_tools::tolerance(0.01));
+    BOOST_TEST(scripted.highest_jump == std::pow(5 * 1.3, 2) / (2 * 6.1), boost::test_tools::tolerance(0.01));
+
+    const TrialResult frozen = trial_named("frozen on a deck");
+    BOOST_TEST(frozen.top_speed == 0);
+    BOOST_TEST(frozen.highest_jump == 0);
+}
+
+BOOST_AUTO_TEST_CASE(a_player_who_is_frozen_in_mid_stride_is_corrected_once_and_then_drawn_where_she_stands) {
+    const PredictionScenario scenario{
+        .world = ground_toml(),
+        .script = "$.onUpdate(() => { if (helipad.tick === 300) helipad.players()[0].setMoveSpeedRate(0); });"};
+    VirtualNetwork network(scenario.world_def());
+    TestClient& ada = network.add("ada", bad_network(), with_prediction());
+    ada.client->steer({1, 0});
+    network.run(4);
+    int surprises = 0;
+    std::uint64_t checks = 0;
+    ada.after_update = [&] {
+        const client::ClientStats stats = ada.client->stats();
+        if (std::exchange(checks, stats.corrections) != stats.corrections && stats.last_correction > 1e-3) ++surprises;
+    };
+    network.run(3);
+    BOOST_TEST(surprises == 1);
+    BOOST_TEST(distance(drawn_position(ada, ada.id()), network.entity("ada").pose.position) < 1e-3);
+}
+
+// The prediction holds only what is near, so these meet things that were far away at the last state from the server.
+BOOST_AUTO_TEST_CASE(a_very_fast_runner_is_predicted_to_stop_at_a_distant_wall) {
+    sim::WorldDef def = scenes::world_of({scenes::ground(), scenes::solid("east", {1, 9, 400}, {40, 0, 0}),
+                                          scenes::solid("west", {1, 9, 400}, {-40, 0, 0})});
+    def.character.walk_speed = 100;
+    VirtualNetwork network(def);
+    TestClient& ada = network.add("ada", {.delay = std::chrono::milliseconds(75)}, with_prediction());
+    network.run(3);
+    double furthest = 0;
+    ada.after_update = [&] { furthest = std::max(furthest, std::abs(drawn_position(ada, ada.id()).x)); };
+    for (const double direction : {1, -1, 1}) {
+        ada.client->steer({direction, 0});
+        network.run(1.3);
+    }
+    BOOST_TEST(furthest == 39.2, boost::test_tools::tolerance(1e-3));
+}
+
+BOOST_AUTO_TEST_CASE(a_push_from_a_very_fast_platform_is_predicted) {
+    const sim::EntityDef ram = scenes::box("ram", sim::EntityKind::platform, {2, 3, 8}, {-200, 1.5, 0});
+    for (const sim::EntityDef& pusher : {scenes::shuttling(ram, {220, 0, 0}, 50), scenes::tracked(ram, {220, 0, 0}, 4.4)}) {
+        VirtualNetwork network(scenes::world_of({scenes::ground(), pusher}));
+        TestClient& ada = network.add("ada", {.delay = std::chrono::milliseconds(75)}, with_prediction());
+        network.run(3);
+        double worst = 0;
+        ada.after_update = [&] { worst = std::max(worst, ada.client->stats().last_correction); };
+        network.run(2);
+        BOOST_TEST(network.entity("ada").pose.position.x > 20);
+        BOOST_TEST(worst < 1e-3);
     }
 }
 

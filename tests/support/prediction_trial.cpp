@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <optional>
 #include <random>
 
 #include "client_sample/library/prediction.hpp"
@@ -12,25 +13,38 @@
 namespace helipad::testing {
 namespace {
 
+using Activity = PredictionScenario::Activity;
+
+struct FrameInput {
+    std::optional<Vec2> steer;
+    std::optional<Quat> look;
+    bool jump = false;
+    bool ride = false;
+};
+
+// Every input of prediction_trial() passes through here.
+void give_input(client::Client& client, const FrameInput& input) {
+    if (input.steer) client.steer(*input.steer);
+    if (input.look) client.look(*input.look);
+    if (input.jump) client.jump();
+    if (input.ride) client.ride();
+}
+
 class RandomInputs {
 public:
-    RandomInputs(const PredictionScenario& scenario, client::Client& client, std::uint64_t seed)
-        : scenario_(scenario), client_(client), random_(seed) {}
+    RandomInputs(Activity activity, std::uint64_t seed) : activity_(activity), random_(seed) {}
 
-    void send_inputs(const sim::World& world) {
+    FrameInput next(const sim::World& world) {
         constexpr double changes_a_frame = 0.05;
         constexpr double jumps_a_frame = 0.008;
         ++frame_;
-        if (scenario_.lands) return fly_circuit(world);
+        if (activity_ == Activity::land) return fly_circuit(world);
         if (between(0, 1) < changes_a_frame) steer_ = next_steer(world);
-        if (scenario_.climbs) {
-            client_.steer(steer_);
-            return;
-        }
+        if (activity_ == Activity::climb) return {steer_};
         yaw_ += 0.012 * std::sin(frame_ / 97.0);
-        client_.steer(steer_);
-        client_.look(yaw_rotation(yaw_, scenario_.flies ? 0.3 * std::sin(frame_ / 130.0) : 0));
-        if (!scenario_.flies && between(0, 1) < jumps_a_frame) client_.jump();
+        if (activity_ == Activity::fly) return {steer_, yaw_rotation(yaw_, 0.3 * std::sin(frame_ / 130.0))};
+        const bool jumps = activity_ == Activity::jump_on_and_off ? is_at_edge(world) : between(0, 1) < jumps_a_frame;
+        return {steer_, yaw_rotation(yaw_), jumps};
     }
 
     [[nodiscard]] int landings() const { return landings_; }
@@ -39,7 +53,7 @@ private:
     double between(double low, double high) { return std::uniform_real_distribution(low, high)(random_); }
 
     // It leans towards a spot on the deck, and so comes down tilted, turning and drifting.
-    void fly_circuit(const sim::World& world) {
+    FrameInput fly_circuit(const sim::World& world) {
         constexpr int frames_on_ground = 60;
         constexpr double steepest = 0.15;
         const sim::Entity& craft = *world.find("craft");
@@ -53,25 +67,45 @@ private:
             grounded_frames_ = 0;
             climb_rate_ = between(1, 3);
         }
-        if (frame_ % 10 == 0) client_.steer({0, std::clamp(0.3 * (climb_rate_ - velocity.y), -1.0, 1.0)});
+        FrameInput input;
+        if (frame_ % 10 == 0) input.steer = Vec2{0, std::clamp(0.3 * (climb_rate_ - velocity.y), -1.0, 1.0)};
         const Vec3 lean = horizontal((spot - craft.pose.position) * 0.005 - velocity * 0.02);
         yaw_ += 0.006 * std::sin(frame_ / 97.0);
-        client_.look(rotation_from_vector(cross(up_axis, normalized(lean)) * std::min(length(lean), steepest)) *
-                     yaw_rotation(yaw_));
+        input.look = rotation_from_vector(cross(up_axis, normalized(lean)) * std::min(length(lean), steepest)) *
+                     yaw_rotation(yaw_);
+        return input;
+    }
+
+    // The deck is a disc. The player makes for its middle from outside, and then for the ground beyond it.
+    bool is_at_edge(const sim::World& world) {
+        const sim::Entity& ada = *world.find("ada");
+        const sim::Entity& deck = *world.find("deck");
+        const double outside = length(horizontal(ada.pose.position - deck.pose.position)) - deck.def->shape.radius;
+        if (ada.stance != sim::Stance::grounded) return false;
+        const bool aboard = ada.carrier == deck.id;
+        if (aboard || outside > 3) leaving_ = aboard;
+        return aboard ? outside > -2.5 : !leaving_ && outside < 3;
     }
 
     Vec2 next_steer(const sim::World& world) {
         const Vec3 here = world.find("ada")->pose.position;
-        if (scenario_.flies) return {0, here.y < 20 ? between(0, 1) : between(-1, 1)};
-        if (scenario_.climbs) return {0, here.y < 3 ? 1 : (here.y > 8 ? -1 : between(-1, 1))};
+        if (activity_ == Activity::fly) return {0, here.y < 20 ? between(0, 1) : between(-1, 1)};
+        if (activity_ == Activity::climb) return {0, here.y < 3 ? 1 : (here.y > 8 ? -1 : between(-1, 1))};
+        if (activity_ == Activity::side_scroll) return next_side_steer(here.x);
         const sim::Entity* deck = world.find("deck");
-        if (deck == nullptr || distance(here, deck->pose.position) < 12) return {between(-1, 1), between(-1, 1)};
+        const bool roams = deck == nullptr || (activity_ == Activity::walk && distance(here, deck->pose.position) < 12);
+        if (roams) return {between(-1, 1), between(-1, 1)};
         const Vec3 inwards = inverse(yaw_rotation(yaw_)) * normalized(deck->pose.position - here);
-        return {inwards.x, -inwards.z};
+        return Vec2{inwards.x, -inwards.z} * (leaving_ ? -1 : 1);
     }
 
-    const PredictionScenario& scenario_;
-    client::Client& client_;
+    // It runs from end to end, and goes up any ladder more often than down.
+    Vec2 next_side_steer(double x) {
+        if (x < 3 || x > 19) leaving_ = x > 19;
+        return {between(-0.2, 1) * (leaving_ ? -1 : 1), between(-0.8, 1)};
+    }
+
+    Activity activity_;
     std::mt19937_64 random_;
     int frame_ = 0;
     Vec2 steer_;
@@ -79,7 +113,79 @@ private:
     double climb_rate_ = 2;
     int grounded_frames_ = 0;
     int landings_ = 0;
+    bool leaving_ = false;
 };
+
+// Notes what a body does, tick by tick.
+class MovementLog {
+public:
+    MovementLog(const sim::Entity& body, TrialResult& result) : body_(body), result_(result), last_footing_(body) {
+        result.range = {body.pose.position, body.pose.position};
+    }
+
+    void add_tick() {
+        const Vec3 position = body_.pose.position;
+        result_.range = merged(result_.range, {position, position});
+        if (body_.stance == sim::Stance::climbing) ++result_.ticks_climbing;
+        if (body_.stance == sim::Stance::airborne) {
+            rise_ = std::max(rise_, position.y - last_footing_.pose.position.y);
+            return;
+        }
+        result_.top_speed = std::max(result_.top_speed, length(horizontal(body_.own_velocity)));
+        result_.highest_jump = std::max(result_.highest_jump, rise_);
+        if (std::exchange(rise_, 0) > 1 && body_.carrier != last_footing_.carrier)
+            ++(body_.carrier != sim::EntityId::none ? result_.jumps_onto_deck : result_.jumps_off_deck);
+        last_footing_ = body_;
+    }
+
+private:
+    const sim::Entity& body_;
+    TrialResult& result_;
+    sim::Entity last_footing_;
+    double rise_ = 0;
+};
+
+// A corridor 22 m long with slopes, one-way ledges, a ladder and a one-way lift.
+std::string side_scroller_toml() {
+    return R"([character]
+plane = "side"
+[[plane]]
+name = "side"
+kind = "wall"
+origin = [0, 7, 0]
+pixels_per_meter = 16
+[[tile_layer]]
+name = "level"
+plane = "side"
+depth = 3
+rows = ['#....................#', '#....................#', '#....................#', '#....................#',
+        '#....................#', '#...........=HH=.....#', '#...===./#\..HH......#', '######################']
+legend."#" = { solid = true }
+legend."=" = { one_way = true }
+legend."H" = { climbable = true }
+legend."/" = { polygon = [[0, 16], [16, 0], [16, 16]] }
+legend.'\' = { polygon = [[0, 0], [16, 16], [0, 16]] }
+[[path]]
+name = "shaft"
+points = [{ position = [18, 0.1, 0] }, { position = [18, 2.5, 0] }]
+)" + entity_toml("lift", "platform", "[2, 0.2, 3]", "[0, 0, 0]",
+                 "one_way = true\nfollow = { path = 'shaft', speed = 1.5, ping_pong = true }") +
+           spawn_toml("[2, 0, 0]");
+}
+
+// A disc, too high to step onto, that turns as it goes to and fro over the ground.
+std::string carousel_toml() {
+    return ground_toml() + R"([[path]]
+name = "route"
+points = [{ position = [8, 0.3, 0] }, { position = [28, 0.3, 6] }]
+[[entity]]
+name = "deck"
+kind = "platform"
+shape = { type = "cylinder", radius = 5, height = 0.6 }
+spin = [0, 0.3, 0]
+follow = { path = "route", speed = 2, ping_pong = true }
+)";
+}
 
 }  // namespace
 
@@ -97,6 +203,14 @@ double percentile(std::vector<double> samples, double share) {
     return samples.at(static_cast<std::size_t>(std::ceil(share * static_cast<double>(samples.size()))) - 1);
 }
 
+sim::WorldDef PredictionScenario::world_def() const {
+    sim::WorldDef def = world_from(world);
+    if (script.empty()) return def;
+    def.script = std::make_shared<const sim::ScriptDef>(sim::ScriptDef{"world.js", script});
+    def.scripts.push_back(def.script);
+    return def;
+}
+
 std::vector<PredictionScenario> prediction_scenarios() {
     const std::string shuttle =
         "[[path]]\nname = 'route'\npoints = [{ position = [0, 0, 0] }, { position = [20, 6, 5] }]\n";
@@ -105,8 +219,14 @@ std::vector<PredictionScenario> prediction_scenarios() {
         {"on a sliding deck", deck_toml("velocity = [4, 0, 1]")},
         {"on a turning deck", deck_toml("spin = [0, 0.4, 0]")},
         {"on a reversing deck", shuttle + deck_toml("follow = { path = 'route', speed = 3, ping_pong = true }")},
-        {"on a ladder", ground_toml() + ladder_toml(), false, true},
-        {"flying", ground_toml() + helicopter_toml(), true},
+        {"on a ladder", ground_toml() + ladder_toml(), Activity::climb},
+        {"on and off a deck", carousel_toml(), Activity::jump_on_and_off},
+        {"in a side-scroller", side_scroller_toml(), Activity::side_scroll},
+        {"at scripted speeds", ground_toml(), Activity::walk,
+         "helipad.onJoin((p) => { p.setMoveSpeedRate(1.7); p.setJumpSpeedRate(1.3); p.setGravity(-6.1); });"},
+        {"frozen on a deck", deck_toml("velocity = [4, 0, 1]"), Activity::walk,
+         "helipad.onJoin((p) => { p.setMoveSpeedRate(0); p.setJumpSpeedRate(0); });"},
+        {"flying", ground_toml() + helicopter_toml(), Activity::fly},
     };
 }
 
@@ -118,27 +238,29 @@ std::vector<PredictionScenario> landing_scenarios() {
         {"landing, turning deck", on_deck("spin = [0, 0.4, 0]")},
         {"landing, rising deck", on_deck("velocity = [0, 0.5, 0]")},
     };
-    for (PredictionScenario& scenario : scenarios) scenario.flies = scenario.lands = true;
+    for (PredictionScenario& scenario : scenarios) scenario.activity = Activity::land;
     return scenarios;
 }
 
 TrialResult prediction_trial(const PredictionScenario& scenario, double seconds, std::uint64_t seed) {
-    VirtualNetwork network(world_from(scenario.world));
+    VirtualNetwork network(scenario.world_def());
     TestClient& ada = network.add("ada", bad_network(seed), with_prediction());
-    if (scenario.flies) ada.client->ride();
+    give_input(*ada.client, {.ride = scenario.flies()});
     network.run(3);
 
-    const sim::Entity& body = network.entity(scenario.flies ? "craft" : "ada");
+    const sim::Entity& body = network.entity(scenario.flies() ? "craft" : "ada");
     std::map<Tick, Vec3> truth;
     std::vector<std::pair<double, Vec3>> drawn;
     TrialResult result;
-    RandomInputs inputs(scenario, *ada.client, seed);
+    RandomInputs inputs(scenario.activity, seed);
+    MovementLog movement(body, result);
     std::uint64_t corrections = ada.client->stats().corrections;
     network.after_tick = [&] {
         if (!truth.empty()) result.travelled += distance(truth.rbegin()->second, body.pose.position);
         truth[network.world().tick()] = body.pose.position;
+        movement.add_tick();
     };
-    ada.before_update = [&] { inputs.send_inputs(network.world()); };
+    ada.before_update = [&] { give_input(*ada.client, inputs.next(network.world())); };
     ada.after_update = [&] {
         const client::Scene scene = ada.client->scene();
         drawn.emplace_back(scene.tick, scene.find(static_cast<std::uint32_t>(body.id))->pose.position);

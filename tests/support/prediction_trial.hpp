@@ -17,11 +17,15 @@ client::ClientOptions with_prediction();
 double percentile(std::vector<double> samples, double share);
 
 struct PredictionScenario {
+    enum class Activity : std::uint8_t { walk, climb, jump_on_and_off, side_scroll, fly, land };
+
     std::string name;
     std::string world;
-    bool flies = false;
-    bool climbs = false;
-    bool lands = false;
+    Activity activity = Activity::walk;
+    std::string script;  // the world's own, if it has one
+
+    [[nodiscard]] bool flies() const { return activity == Activity::fly || activity == Activity::land; }
+    [[nodiscard]] sim::WorldDef world_def() const;
 };
 std::vector<PredictionScenario> prediction_scenarios();
 // The pilot takes off, climbs a few metres, comes down at 0.5 to 3 m/s and stands for a second, over and over.
@@ -34,6 +38,14 @@ struct TrialResult {
     double travelled = 0;
     int refusals = 0;
     int landings = 0;
+
+    // What the body truly did.
+    Bounds range;           // around its positions
+    double top_speed = 0;   // level, in metres a second, on its own feet
+    double highest_jump = 0;
+    int jumps_onto_deck = 0;
+    int jumps_off_deck = 0;
+    int ticks_climbing = 0;
 };
 
 // The player changes its steer about three times a second, turns its camera all the time, and jumps.

@@ -97,7 +97,7 @@ CoreSceneEntity make_scene_entity(const RemoteEntity& entity, const Placement& p
 }
 
 CoreScene scene_at(const ReplicatedWorld& world, SampleTime time) {
-    CoreScene scene{.tick = time.tick};
+    CoreScene scene{.tick = time.tick, .view_tick = time.tick};
     for (const auto& [id, entity] : world.in_view()) {
         if (const auto placement = placement_at(world, id, time))
             scene.entities.push_back(make_scene_entity(entity, *placement));

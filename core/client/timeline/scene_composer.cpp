@@ -25,7 +25,7 @@ void CorrectionSmoother::decay(double seconds) {
 
 CoreScene SceneComposer::compose_scene(const ReplicatedWorld& world, const RenderFrame& frame) {
     placed_.clear();
-    CoreScene scene{.tick = frame.predicted_tick};
+    CoreScene scene{.tick = frame.predicted_tick, .view_tick = frame.interpolation_time.tick};
     for (const auto& [id, entity] : world.in_view()) {
         if (const auto placement = place(world, frame, id, 0))
             scene.entities.push_back(make_scene_entity(entity, *placement));
