@@ -3,9 +3,9 @@ helipad_library(client_core
     link_simulator.cpp
     prediction/replica_predictor.cpp prediction/replica_sync.cpp
     replication/from_wire.cpp replication/interpolation.cpp replication/memory_limit.cpp
-    replication/replicated_world.cpp
+    replication/replicated_world.cpp replication/view_index.cpp
     session/client_session.cpp session/input_sender.cpp session/reconnector.cpp
-    timeline/scene_composer.cpp timeline/timeline.cpp
+    timeline/anchor_blend.cpp timeline/deck_finder.cpp timeline/scene_composer.cpp timeline/timeline.cpp
   PUBLIC Boost::headers helipad::movement helipad::wire
   PRIVATE nlohmann_json::nlohmann_json)
 

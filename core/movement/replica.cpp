@@ -13,16 +13,13 @@
 namespace helipad::sim {
 namespace {
 
-// How long after its last snapshot a body is taken to keep its velocity.
-constexpr double max_extrapolation_seconds = 0.5;
-
 Pose normalized_pose(const Pose& pose) {
     return {pose.position, normalized(pose.rotation)};
 }
 
 Pose remote_pose_at(const EntityStore& store, const RemoteState& remote, Tick tick) {
     const double seconds =
-        std::clamp(store.seconds_between(remote.tick, tick), -max_extrapolation_seconds, max_extrapolation_seconds);
+        std::clamp(store.seconds_between(remote.tick, tick), -max_remote_extrapolation, max_remote_extrapolation);
     const Pose pose{remote.pose.position + remote.own_velocity * seconds, remote.pose.rotation};
     const SimEntity* const deck = store.find(remote.carrier);
     if (deck == nullptr || !deck->motion || deck->move_type != MoveType::kinematic) return pose;

@@ -10,6 +10,9 @@
 
 namespace helipad::sim {
 
+// For how many seconds after its last snapshot a body is taken to keep its velocity.
+inline constexpr double max_remote_extrapolation = 0.5;
+
 // A client's partial copy of the world, which moves one player's body with the server's own code.
 // Calls that name an unknown entity do nothing. All values must be finite, and sizes and masses positive.
 class Replica {

@@ -4,7 +4,7 @@
 #include <memory>
 #include <optional>
 
-#include "core/client/replication/replicated_world.hpp"
+#include "core/client/replication/view_index.hpp"
 #include "core/math/pose.hpp"
 
 namespace helipad::client {
@@ -21,12 +21,13 @@ class Predictor {
 public:
     virtual ~Predictor() = default;
 
-    // Resets the prediction. This and correct() throw BadMessage.
-    virtual void start(const wire::Welcome& welcome) = 0;
+    // Resets the prediction. Until the next start(), any call may read the world, and update the view from it. This and
+    // correct() throw BadMessage.
+    virtual void start(const wire::Welcome& welcome, const ReplicatedWorld& world, ViewIndex& view) = 0;
     // The inputs of a tick, exactly as they are or will be sent. A later call for that tick replaces them.
     virtual void set_inputs(const wire::InputFrame& frame) = 0;
     // Gives the authoritative state of the body at `tick`.
-    virtual void correct(Tick tick, const wire::OwnState& state, const ReplicatedWorld& world) = 0;
+    virtual void correct(Tick tick, const wire::OwnState& state) = 0;
     // Nothing while there is no body to predict, as for a passenger.
     virtual std::optional<PredictedBody> predict(double tick) = 0;
 };

@@ -5,6 +5,7 @@
 
 #include "core/client/prediction/predictor.hpp"
 #include "core/client/prediction/replica_sync.hpp"
+#include "core/client/replication/from_wire.hpp"
 #include "core/client/replication/interpolation.hpp"
 
 namespace helipad::client {
@@ -12,6 +13,11 @@ namespace {
 
 // Prediction stops this far ahead of the last authoritative state.
 constexpr Tick max_prediction_seconds = 2;
+// The replica holds what the body is likely to meet in this time, and is filled again if the body gets beyond that.
+constexpr double nearby_seconds = 0.5;
+constexpr double nearby_margin = 4;  // metres
+// Nothing further than this from a body affects its step.
+constexpr double step_margin = 1;
 
 // The newest steer and camera.
 struct HeldInputs {
@@ -29,8 +35,9 @@ struct HeldInputs {
 // Replays the inputs that the server has not yet applied, on top of the last authoritative state.
 class ReplicaPredictor final : public Predictor {
 public:
-    void start(const wire::Welcome& welcome) override {
-        sync_ = std::make_unique<ReplicaSync>(welcome);
+    void start(const wire::Welcome& welcome, const ReplicatedWorld& world, ViewIndex& view) override {
+        world_ = &world;
+        sync_ = std::make_unique<ReplicaSync>(welcome, world, view);
         character_ = sim::EntityId{welcome.entity()};
         max_prediction_ticks_ = max_prediction_seconds * welcome.tick_rate();
         base_tick_ = -1;
@@ -49,19 +56,21 @@ public:
         }
     }
 
-    void correct(Tick tick, const wire::OwnState& state, const ReplicatedWorld& world) override {
+    void correct(Tick tick, const wire::OwnState& state) override {
         if (tick <= base_tick_) return;
         base_tick_ = tick;
         for (; !frames_.empty() && frames_.begin()->first < tick; frames_.erase(frames_.begin())) {
             held_.apply(frames_.begin()->second);
         }
-        sync_->update(world, tick);
         steps_.clear();
 
         const sim::MovementState movement = movement_from(state);
+        const Vec3 position = movement.body ? movement.body->pose.position : movement.position;
+        // The last prediction tells best how large and how fast the body is.
+        gather_nearby(tick, movement, expanded({position, position}, body_reach_));
         if (!restore(tick, movement, held_)) return;
         const sim::Entity* vehicle = replica().vehicle();
-        const RemoteEntity* remote = vehicle != nullptr ? world.find(static_cast<std::uint32_t>(vehicle->id)) : nullptr;
+        const RemoteEntity* remote = vehicle != nullptr ? world_->find(static_cast<std::uint32_t>(vehicle->id)) : nullptr;
         const bool pilots = remote != nullptr && vehicle->def->kind == sim::EntityKind::helicopter &&
                             !remote->description->scripted() && movement.vehicle == vehicle->id && movement.seat == 0;
         if (vehicle == nullptr || pilots) steps_.push_back({movement, held_, body()});
@@ -82,6 +91,7 @@ private:
     struct BodySample {
         std::uint32_t id;
         Placement local, in_world;
+        Bounds bounds;
     };
     struct PredictedStep {
         sim::MovementState state;
@@ -107,9 +117,39 @@ private:
         return replica_is_current_;
     }
 
+    // Fills the replica for steps from `tick` on, which start within `bounds`.
+    void gather_nearby(Tick tick, const sim::MovementState& state, const Bounds& bounds) {
+        const Bounds region = expanded(bounds, nearby_margin + body_speed_ * nearby_seconds);
+        const Tick until = tick + 1 + static_cast<Tick>(nearby_seconds * world_->tick_rate());
+        replica_is_current_ = false;
+        sync_->update(base_tick_, state, region, until);
+        nearby_region_ = region;
+        nearby_until_ = until;
+    }
+
     bool step() {
         const Tick tick = base_tick_ + static_cast<Tick>(steps_.size()) - 1;
-        HeldInputs held = steps_.back().held;
+        const PredictedStep& last = steps_.back();
+        HeldInputs held = last.held;
+        if (!run_tick(tick, held)) return false;
+        const Bounds swept = expanded(merged(last.body.bounds, own_body().bounds), step_margin);
+        body_speed_ = length(own_body().velocity);
+        body_reach_ = distance(own_body().bounds.min, own_body().bounds.max) / 2;
+        if (tick >= nearby_until_ || !encloses(nearby_region_, swept)) {
+            try {
+                gather_nearby(tick, last.state, swept);
+            } catch (const BadMessage&) {
+                return false;  // correct() reports it, once the body is there
+            }
+            held = last.held;
+            if (!run_tick(tick, held)) return false;
+        }
+        steps_.push_back({replica().movement_state(), std::move(held), body()});
+        return true;
+    }
+
+    // Steps the replica on from the last step, which is at `tick`.
+    bool run_tick(Tick tick, HeldInputs& held) {
         if (!replica_is_current_ && !restore(tick, steps_.back().state, held)) return false;
         if (const auto frame = frames_.find(tick); frame != frames_.end()) {
             held.apply(frame->second);
@@ -121,12 +161,15 @@ private:
             }
         }
         replica().step();
-        steps_.push_back({replica().movement_state(), std::move(held), body()});
         return true;
     }
 
+    const sim::Entity& own_body() {
+        return replica().vehicle() != nullptr ? *replica().vehicle() : *replica().character();
+    }
+
     BodySample body() {
-        const sim::Entity& entity = replica().vehicle() != nullptr ? *replica().vehicle() : *replica().character();
+        const sim::Entity& entity = own_body();
         const Placement in_world{
             .pose = entity.pose, .velocity = entity.velocity, .stance = static_cast<Stance>(entity.stance)};
         Placement local = in_world;
@@ -136,9 +179,10 @@ private:
             local.velocity = frame.rotation * entity.own_velocity;
             local.carrier = static_cast<std::uint32_t>(carrier->id);
         }
-        return {static_cast<std::uint32_t>(entity.id), local, in_world};
+        return {static_cast<std::uint32_t>(entity.id), local, in_world, entity.bounds};
     }
 
+    const ReplicatedWorld* world_ = nullptr;
     std::unique_ptr<ReplicaSync> sync_;
     sim::EntityId character_ = sim::EntityId::none;
     Tick max_prediction_ticks_ = 0;
@@ -148,6 +192,10 @@ private:
     std::map<Tick, wire::InputFrame> frames_;  // from then on
     std::vector<PredictedStep> steps_;         // one for each tick from then on
     bool replica_is_current_ = false;          // the replica is at the last step
+
+    Bounds nearby_region_;   // the replica holds all that is in here,
+    Tick nearby_until_ = 0;  // up to this tick
+    double body_reach_ = 0, body_speed_ = 0;
 };
 
 }  // namespace

@@ -1,9 +1,9 @@
 #include "core/client/prediction/replica_sync.hpp"
 
+#include <limits>
 #include <utility>
 
 #include "core/client/replication/from_wire.hpp"
-#include "core/client/replication/interpolation.hpp"
 #include "core/wire/messages.hpp"
 
 namespace helipad::client {
@@ -25,7 +25,7 @@ sim::CharacterDef character_from(const wire::CharacterSettings& settings) {
 
 sim::EntityDef definition_from(const RemoteEntity& entity, const Terrain& terrain) {
     const wire::Description& description = *entity.description;
-    sim::EntityDef def{.kind = sim::kind_named(description.kind()).value_or(sim::EntityKind::solid),
+    sim::EntityDef def{.kind = entity.kind,
                        .shape = entity.shape,
                        .pose = entity.motion ? entity.motion->start : Pose{},
                        .carries = !description.carries_nobody(),
@@ -53,18 +53,26 @@ sim::EntityDef definition_from(const RemoteEntity& entity, const Terrain& terrai
     return def;
 }
 
-bool is_collidable(const wire::Description& description) {
-    return description.kind() != "character" &&
-           (description.kind() != "mob" || description.climbable() || !description.seats().empty());
+// The furthest that its rule can take an entity's origin between two ticks.
+double max_travel(const Motion& motion, double from, double to, double tick_rate) {
+    constexpr double anywhere = std::numeric_limits<double>::infinity();
+    constexpr double curve_allowance = 1.2;  // a cubic follower is a little faster between some baked points
+    const double seconds = (to - from) / tick_rate;
+    if (!motion.follow) return motion.track ? anywhere : length(motion.velocity) * seconds;
+    const PathFollow& follow = *motion.follow;
+    const double metres_per_unit = follow.path->plane ? 1 / follow.path->plane->pixels_per_meter : 1;
+    const double along =
+        std::abs(follow.speed) * seconds * curve_allowance + 2 * (std::abs(follow.h_offset) + std::abs(follow.v_offset));
+    // At the end of an open path it starts over.
+    const bool jumps = follow.loop && !follow.ping_pong && !follow.path->curve.closed();
+    return along * metres_per_unit + (jumps ? distance(follow.path->bounds.min, follow.path->bounds.max) : 0);
 }
 
-// A grabbed entity collides with nothing.
-bool is_grabbed(const ReplicatedWorld& world, const RemoteEntity& entity, Tick tick) {
-    const RemoteEntity* root = entity.description->has_parent() ? world.find(entity.description->parent()) : &entity;
-    if (root == nullptr || !root->description->grabbable()) return false;
-    const auto placement = placement_at(world, root->description->id(), {.tick = static_cast<double>(tick)});
-    const RemoteEntity* carrier = placement ? world.find(placement->carrier) : nullptr;
-    return carrier != nullptr && carrier->description->kind() == "character";
+// Its velocity, less what its carrier gives it.
+Vec3 own_velocity(Sampler& sampler, const Placement& placement) {
+    const auto carrier = placement.carrier != 0 ? sampler.frame_at(placement.carrier) : std::nullopt;
+    if (!carrier) return placement.velocity;
+    return placement.velocity - compose(*carrier, {.pose = inverse(carrier->pose) * placement.pose}).velocity;
 }
 
 }  // namespace
@@ -108,60 +116,93 @@ sim::MovementState movement_from(const wire::OwnState& state) {
     return movement;
 }
 
-ReplicaSync::ReplicaSync(const wire::Welcome& welcome)
-    : replica_(static_cast<int>(welcome.tick_rate()), require_finite(welcome.gravity()),
+ReplicaSync::ReplicaSync(const wire::Welcome& welcome, const ReplicatedWorld& world, ViewIndex& view)
+    : world_(world),
+      view_(view),
+      replica_(static_cast<int>(welcome.tick_rate()), require_finite(welcome.gravity()),
                character_from(welcome.character())) {}
 
-void ReplicaSync::update(const ReplicatedWorld& world, Tick tick) {
-    update_tiles(world);
-    std::erase_if(added_, [&](const auto& entry) {
-        const bool gone = world.find(entry.first) == nullptr;
-        if (gone) replica_.remove(sim::EntityId{entry.first});
+void ReplicaSync::update(Tick tick, const sim::MovementState& state, const Bounds& region, Tick until) {
+    update_tiles();
+    view_.update(world_);
+    Sampler sampler(world_, {.tick = static_cast<double>(tick)});
+    choose_entities(sampler, region, until);
+    choose(static_cast<std::uint32_t>(state.vehicle));
+    choose(static_cast<std::uint32_t>(state.body ? state.body->carrier : state.carrier));
+
+    std::erase_if(added_, [&](const auto& added) {
+        const ViewIndex::Entry* entry = view_.find(added.first);
+        const bool gone = entry == nullptr || chosen_[entry->root] == 0;
+        if (gone) replica_.remove(sim::EntityId{added.first});
         return gone;
     });
-    for (const auto& [id, entity] : world.in_view()) {
-        if (!is_collidable(*entity.description)) continue;
-        const auto placement = placement_at(world, id, {.tick = static_cast<double>(tick)});
-        if (!placement) continue;
-        if (is_grabbed(world, entity, tick)) {
-            if (added_.erase(id) != 0) replica_.remove(sim::EntityId{id});
+    for (const ViewIndex::Entry& entry : view_.all()) {
+        if (chosen_[entry.root] == 0 || !view_.root_of(entry).touchable) continue;
+        const RemoteEntity& root = *view_.root_of(entry).entity;
+        const auto placement = root.description->streamed() ? sampler.frame_at(root.description->id()) : std::nullopt;
+        if (root.description->streamed() && !placement) continue;
+        add(root);
+        if (entry.entity != &root) {
+            if (is_touchable(*entry.entity)) add(*entry.entity);
+        } else if (placement) {
+            replica_.set_remote_state(sim::EntityId{entry.id}, {tick, placement->pose, own_velocity(sampler, *placement),
+                                                                sim::EntityId{placement->carrier}});
+        }
+    }
+}
+
+void ReplicaSync::choose_entities(Sampler& sampler, const Bounds& region, Tick until) {
+    const double tick_rate = world_.tick_rate();
+    const auto last_tick = static_cast<double>(until);
+    const auto travel_by_rule = [&](const RemoteEntity* entity) {
+        return entity != nullptr && entity->motion ? max_travel(*entity->motion, sampler.tick(), last_tick, tick_rate) : 0;
+    };
+    chosen_.assign(view_.all().size(), 0);
+    for (const ViewIndex::Entry& entry : view_.all()) {
+        if (entry.fixed && overlaps(entry.bounds, region)) chosen_[entry.root] = 1;
+        if (entry.fixed || !entry.touchable) continue;
+        const RemoteEntity& entity = *entry.entity;
+        if (!entity.description->streamed()) {
+            if (!entity.motion) continue;
+            const Vec3 origin = pose_by_rule(*entity.motion, sampler.tick(), tick_rate).position;
+            if (distance(region, origin) <= entry.reach + travel_by_rule(&entity)) chosen_[entry.root] = 1;
             continue;
         }
-        if (entity.description->has_parent()) add(*world.find(entity.description->parent()), world.terrain());
-        add(entity, world.terrain());
-        if (!entity.description->streamed()) continue;
-
-        const auto carrier = placement_at(world, placement->carrier, {.tick = static_cast<double>(tick)});
-        const Vec3 carried =
-            carrier ? compose(*carrier, {.pose = inverse(carrier->pose) * placement->pose}).velocity : Vec3{};
-        replica_.set_remote_state(sim::EntityId{id}, {tick, placement->pose, placement->velocity - carried,
-                                                      sim::EntityId{placement->carrier}});
+        const std::optional<Placement> placement = sampler.at(entry.id);
+        if (!placement || is_grabbed(world_, *placement)) continue;
+        const double travel = length(placement->velocity) * (last_tick - sampler.tick()) / tick_rate +
+                              travel_by_rule(world_.find(placement->carrier));
+        if (distance(region, placement->pose.position) > entry.reach + travel) continue;
+        chosen_[entry.root] = 1;
+        choose(placement->carrier);
     }
 }
 
-void ReplicaSync::add(const RemoteEntity& entity, const Terrain& terrain) {
+void ReplicaSync::choose(std::uint32_t id) {
+    if (const ViewIndex::Entry* entry = view_.find(id)) chosen_[entry->root] = 1;
+}
+
+void ReplicaSync::add(const RemoteEntity& entity) {
     const wire::Description& description = *entity.description;
-    if (std::exchange(added_[description.id()], entity.description) == entity.description) return;
+    std::shared_ptr<const wire::Description>& added = added_[description.id()];
+    if (added == entity.description) return;
     const sim::EntityId id{description.id()};
     if (description.has_parent()) {
-        replica_.add_part(id, definition_from(entity, terrain), sim::EntityId{description.parent()});
+        replica_.add_part(id, definition_from(entity, world_.terrain()), sim::EntityId{description.parent()});
     } else {
-        replica_.add(id, definition_from(entity, terrain), entity.motion);
+        replica_.add(id, definition_from(entity, world_.terrain()), entity.motion);
     }
+    added = entity.description;
 }
 
-void ReplicaSync::update_tiles(const ReplicatedWorld& world) {
-    const auto& changes = world.tile_changes();
-    for (auto change = changes.upper_bound(tile_changes_seen_); change != changes.end(); ++change) {
-        tile_changes_seen_ = change->first;
-        const auto& [name, chunk] = change->second;
-        const TileLayer& layer = world.terrain().tile_layers.at(name);
+void ReplicaSync::update_tiles() {
+    world_.visit_tile_changes(tile_changes_seen_, [&](const TileLayer& layer, const std::optional<Cell>& chunk) {
         if (!chunk) {
             replica_.set_layer(layer);
         } else if (const auto cells = layer.chunks.find(*chunk); cells != layer.chunks.end()) {
-            replica_.set_chunk(name, *chunk, cells->second);
+            replica_.set_chunk(layer.name, *chunk, cells->second);
         }
-    }
+    });
 }
 
 }  // namespace helipad::client

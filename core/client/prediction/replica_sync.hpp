@@ -4,8 +4,10 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <vector>
 
-#include "core/client/replication/replicated_world.hpp"
+#include "core/client/replication/interpolation.hpp"
+#include "core/client/replication/view_index.hpp"
 #include "core/movement/replica.hpp"
 
 // Converts protocol messages to movement types. Each function may throw BadMessage.
@@ -15,18 +17,25 @@ sim::Steer steer_from(const wire::Steer& steer);
 Quat camera_from(const wire::Camera& camera);
 sim::MovementState movement_from(const wire::OwnState& state);
 
-// Copies the entities and tiles that the predicted body can collide with into a replica.
+// Copies the tiles, and the entities that the predicted body can get to, into a replica. A replay then costs what is
+// near, however much is in view.
 class ReplicaSync {
 public:
-    explicit ReplicaSync(const wire::Welcome& welcome);
+    ReplicaSync(const wire::Welcome& welcome, const ReplicatedWorld& world, ViewIndex& view);
 
-    void update(const ReplicatedWorld& world, Tick tick);
+    // Gives the replica, as they were at `tick`, what `state` names and all that can be in the region by `until`.
+    void update(Tick tick, const sim::MovementState& state, const Bounds& region, Tick until);
     sim::Replica& replica() { return replica_; }
 
 private:
-    void add(const RemoteEntity& entity, const Terrain& terrain);
-    void update_tiles(const ReplicatedWorld& world);
+    void choose_entities(Sampler& sampler, const Bounds& region, Tick until);
+    void choose(std::uint32_t id);
+    void add(const RemoteEntity& entity);
+    void update_tiles();
 
+    const ReplicatedWorld& world_;
+    ViewIndex& view_;
+    std::vector<std::uint8_t> chosen_;  // for each root in the view, whether the replica needs it and its parts
     sim::Replica replica_;
     std::map<std::uint32_t, std::shared_ptr<const wire::Description>> added_;
     std::uint64_t tile_changes_seen_ = 0;

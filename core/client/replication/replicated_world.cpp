@@ -25,7 +25,7 @@ void ReplicatedWorld::apply(const wire::Scenery& scenery) {
         drop_states(id, tick);
     }
     for (const std::uint32_t id : scenery.forgotten()) {
-        in_view_.erase(id);
+        view_revision_ += in_view_.erase(id);
         entities_.erase(id);
         drop_states(id, tick);
     }
@@ -54,6 +54,8 @@ void ReplicatedWorld::record_tile_change(const TileChange& change) {
 
 void ReplicatedWorld::apply_description(const wire::Description& description) {
     RemoteEntity entity{std::make_shared<const wire::Description>(description), shape_from(description.shape())};
+    entity.kind = sim::kind_named(description.kind()).value_or(sim::EntityKind::solid);
+    entity.local_bounds = bounds_of(entity.shape, {});
     if (description.has_motion()) entity.motion = motion_from(description.motion(), terrain_);
     if (const RemoteEntity* earlier = find(description.id())) entity.revision = earlier->revision + 1;
     EntitySlot& entry = entities_[description.id()];
@@ -62,6 +64,7 @@ void ReplicatedWorld::apply_description(const wire::Description& description) {
 }
 
 void ReplicatedWorld::set_in_view(std::uint32_t id, EntitySlot& entry, bool in_view) {
+    ++view_revision_;
     entry.in_view = in_view;
     if (in_view) {
         in_view_.insert(id);
@@ -106,6 +109,11 @@ const RemoteEntity* ReplicatedWorld::find(std::uint32_t id) const {
 const protocol::StateHistory* ReplicatedWorld::history(std::uint32_t id) const {
     const auto found = states_.find(id);
     return found != states_.end() ? &found->second : nullptr;
+}
+
+bool is_grabbed(const ReplicatedWorld& world, const Placement& placement) {
+    const RemoteEntity* carrier = placement.carrier != 0 ? world.find(placement.carrier) : nullptr;
+    return carrier != nullptr && carrier->kind == sim::EntityKind::character;
 }
 
 }  // namespace helipad::client

@@ -15,6 +15,7 @@
 #include <boost/unordered/unordered_node_map.hpp>
 
 #include "core/client/scene.hpp"
+#include "core/movement/entities/entity_def.hpp"
 #include "core/wire/state_codec.hpp"
 #include "core/wire/state_history.hpp"
 
@@ -26,6 +27,8 @@ struct RemoteEntity {
     Shape shape;
     std::optional<Motion> motion;
     std::uint32_t revision = 0;
+    sim::EntityKind kind = sim::EntityKind::solid;
+    Bounds local_bounds;  // of the shape
 };
 
 // The client's copy of the world, built from what the server has sent on one connection.
@@ -48,6 +51,8 @@ public:
                    return std::pair<std::uint32_t, const RemoteEntity&>(id, entities_.at(id).entity);
                });
     }
+    // It grows whenever an entity enters the view, leaves it or is described again.
+    [[nodiscard]] std::uint64_t view_revision() const { return view_revision_; }
     // Null unless it is in view.
     [[nodiscard]] const RemoteEntity* find(std::uint32_t id) const;
     [[nodiscard]] const protocol::StateHistory* history(std::uint32_t id) const;
@@ -57,16 +62,22 @@ public:
     // About how many bytes it all takes.
     [[nodiscard]] std::uint64_t space_used() const;
 
+    // Visits each layer that has been replaced, and each chunk that has changed, since the change that is numbered
+    // `seen`, and brings that number up to date. It starts at 0.
+    void visit_tile_changes(std::uint64_t& seen, const auto& visit) const {
+        for (auto change = tile_changes_.upper_bound(seen); change != tile_changes_.end(); ++change) {
+            seen = change->first;
+            visit(terrain_.tile_layers.at(change->second.layer), change->second.chunk);
+        }
+    }
+
+private:
     // A layer, or one of its chunks.
     struct TileChange {
         std::string layer;
         std::optional<Cell> chunk;
         friend auto operator<=>(const TileChange&, const TileChange&) = default;
     };
-    // The last change to each, numbered from 1 in the order that they arrived.
-    [[nodiscard]] const std::map<std::uint64_t, TileChange>& tile_changes() const { return tile_changes_; }
-
-private:
     struct EntitySlot {
         bool in_view = false;
         RemoteEntity entity;
@@ -80,14 +91,18 @@ private:
 
     int tick_rate_ = 1;
     Terrain terrain_;
-    std::map<std::uint64_t, TileChange> tile_changes_;
+    std::map<std::uint64_t, TileChange> tile_changes_;  // the last to each, numbered from 1 as they arrived
     std::map<TileChange, std::uint64_t> tile_change_numbers_;
     wire::Struct public_state_;
     boost::unordered_node_map<std::uint32_t, EntitySlot> entities_;
     boost::container::flat_set<std::uint32_t> in_view_;
+    std::uint64_t view_revision_ = 0;
     // Kept apart from the descriptions, because a state may arrive before its description.
     boost::unordered_flat_map<std::uint32_t, protocol::StateHistory> states_;
     Tick next_sweep_ = 0;
 };
+
+// Whether a character holds it. It then collides with nothing.
+bool is_grabbed(const ReplicatedWorld& world, const Placement& placement);
 
 }  // namespace helipad::client

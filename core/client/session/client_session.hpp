@@ -48,8 +48,8 @@ public:
     void fail(std::string_view reason) { end(true, reason); }
     void update(Time now);
 
-    // The world at the last update(), predicted and interpolated.
-    [[nodiscard]] CoreScene scene() { return timeline_.scene(); }
+    // The world at the last update(), predicted and interpolated. It is valid until the next scene() or update().
+    [[nodiscard]] const CoreScene& scene() { return timeline_.scene(); }
     // The newest state that the server has reported.
     [[nodiscard]] CoreScene latest() const { return scene_at(world(), timeline_.newest_time()); }
     [[nodiscard]] std::optional<CoreSceneEntity> latest(std::uint32_t id) const;

@@ -2,10 +2,13 @@
 
 #include <cstdint>
 #include <optional>
-#include <unordered_map>
+#include <vector>
 
 #include "core/client/prediction/predictor.hpp"
 #include "core/client/replication/interpolation.hpp"
+#include "core/client/replication/view_index.hpp"
+#include "core/client/timeline/anchor_blend.hpp"
+#include "core/client/timeline/deck_finder.hpp"
 
 namespace helipad::client {
 
@@ -25,7 +28,7 @@ private:
 };
 
 // Builds one scene from two times: the player's body and kinematic entities are at the predicted tick, and the rest is
-// interpolated in the past.
+// interpolated in the past. A body on or above a deck of the other time is moved with that deck.
 class SceneComposer {
 public:
     struct RenderFrame {
@@ -33,28 +36,56 @@ public:
         double predicted_tick = 0;
         std::optional<PredictedBody> own;
     };
-    CoreScene compose_scene(const ReplicatedWorld& world, const RenderFrame& frame);
+    // The result is valid until the next call.
+    const CoreScene& compose_scene(const ReplicatedWorld& world, const ViewIndex& view, const RenderFrame& frame);
 
     void smooth_correction(const PredictedBody& before, const PredictedBody& after);
     void advance(double seconds);
 
 private:
-    // A streamed entity is interpolated in the past, but the carrier that it is drawn on may be predicted.
-    struct RiderAnchor {
-        std::uint32_t anchor = 0;
-        double seconds_airborne = 0;
-        CorrectionSmoother smoother;
+    // What is kept from frame to frame for an entity that is not fixed.
+    struct MovingEntity {
+        std::uint32_t id = 0;
+        const ViewIndex::Entry* entry = nullptr;
+        std::optional<std::size_t> scene_position;
+        bool is_own = false;
+        bool is_placed = false;  // in this frame
+        bool jumps = false;      // it has just appeared or been teleported, so it needs no fade
+        // A streamed or predicted body at its own time, before its anchors move it.
+        std::optional<Placement> sampled;
+        std::optional<Placement> drawn;
+        AnchorBlend anchors;
     };
 
-    std::optional<Placement> place(const ReplicatedWorld& world, const RenderFrame& frame, std::uint32_t id, int depth);
-    std::optional<Placement> place_own(const ReplicatedWorld& world, const RenderFrame& frame, const PredictedBody& own,
-                                       int depth);
-    std::optional<Placement> place_streamed(const ReplicatedWorld& world, const RenderFrame& frame, std::uint32_t id,
-                                            int depth);
+    struct FrameContext {
+        const ReplicatedWorld& world;
+        const ViewIndex& view;
+        const RenderFrame& frame;
+        Sampler past;
+        Sampler present;  // extrapolates to the predicted tick
 
+        Sampler& sampler_for(const MovingEntity& body) { return body.is_own ? present : past; }
+    };
+
+    void follow_view(const ViewIndex& view);
+    MovingEntity* find(std::uint32_t id);
+    static void sample_body(FrameContext& context, MovingEntity& body);
+    void choose_decks(FrameContext& context, bool for_own);
+    static void set_anchor(FrameContext& context, MovingEntity& body, std::uint32_t deck);
+
+    std::optional<Placement> place(FrameContext& context, std::uint32_t id, int depth);
+    void place(FrameContext& context, MovingEntity& moving, int depth);
+    Placement place_own(FrameContext& context, MovingEntity& body, int depth);
+    std::optional<Placement> place_in_own_vehicle(FrameContext& context, const MovingEntity& body, int depth);
+    void update_shifts(FrameContext& context, MovingEntity& body, int depth);
+    void rebuild_scene(FrameContext& context);
+
+    CoreScene scene_;
+    std::uint64_t view_revision_ = 0;
+    std::vector<MovingEntity> moving_, earlier_moving_;  // in order of id
     CorrectionSmoother own_smoother_;
-    std::unordered_map<std::uint32_t, RiderAnchor> riders_;
-    std::unordered_map<std::uint32_t, std::optional<Placement>> placed_;  // in this frame
+    DeckFinder deck_finder_;
+    double seconds_since_choice_ = 0;
 };
 
 }  // namespace helipad::client

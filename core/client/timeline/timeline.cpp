@@ -17,6 +17,7 @@ constexpr double max_extra_delay_seconds = 0.1;
 void Timeline::start(const wire::Welcome& welcome, Time now, double round_trip) {
     const double tick_rate = welcome.tick_rate();
     world_ = ReplicatedWorld(static_cast<int>(welcome.tick_rate()));
+    view_ = {};
     composer_ = {};
     snapshot_interval_ = tick_rate / welcome.snapshot_rate();
     input_clock_ = TickClock(tick_rate, input_quantile, now);
@@ -26,7 +27,7 @@ void Timeline::start(const wire::Welcome& welcome, Time now, double round_trip) 
     snapshot_clock_.set_initial_estimate(now, static_cast<double>(welcome.tick()));
     advanced_at_ = now;
     unreconciled_.reset();
-    if (predictor_) predictor_->start(welcome);
+    if (predictor_) predictor_->start(welcome, world_, view_);
 }
 
 void Timeline::apply_snapshot(Tick tick, const std::vector<protocol::DecodedState>& states,
@@ -64,7 +65,7 @@ void Timeline::advance(Time now, double send_delay_seconds, ClientStats& stats) 
 void Timeline::reconcile(ClientStats& stats) {
     if (!unreconciled_) return;
     const std::optional<PredictedBody> before = predictor_->predict(input_tick());
-    predictor_->correct(unreconciled_->first, unreconciled_->second, world_);
+    predictor_->correct(unreconciled_->first, unreconciled_->second);
     unreconciled_.reset();
     const std::optional<PredictedBody> after = predictor_->predict(input_tick());
     if (!before || !after) return;
@@ -79,10 +80,11 @@ std::uint32_t Timeline::predicted_body() {
     return body ? body->id : 0;
 }
 
-CoreScene Timeline::scene() {
+const CoreScene& Timeline::scene() {
+    view_.update(world_);
     const SampleTime behind{snapshot_clock_.tick(), snapshot_interval_};
-    if (!predictor_) return scene_at(world_, behind);
-    return composer_.compose_scene(world_, {behind, input_tick(), predictor_->predict(input_tick())});
+    if (!predictor_) return composer_.compose_scene(world_, view_, {behind, behind.tick});
+    return composer_.compose_scene(world_, view_, {behind, input_tick(), predictor_->predict(input_tick())});
 }
 
 }  // namespace helipad::client

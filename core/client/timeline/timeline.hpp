@@ -25,7 +25,8 @@ public:
 
     // Advances the clocks and reconciles the prediction. An input frame may wait `send_delay_seconds` to be sent.
     void advance(Time now, double send_delay_seconds, ClientStats& stats);
-    CoreScene scene();
+    // It is valid until the next call, or the next start().
+    const CoreScene& scene();
     // The id of the body that is being predicted, or 0.
     std::uint32_t predicted_body();
 
@@ -43,6 +44,7 @@ private:
 
     std::shared_ptr<Predictor> predictor_;
     ReplicatedWorld world_;
+    ViewIndex view_;
     SceneComposer composer_;
     TickClock input_clock_, snapshot_clock_;
     double snapshot_interval_ = 1;  // ticks

@@ -31,23 +31,6 @@ std::pair<Vec3, Vec3> nearest_feature(const Facet& facet, Vec3 point) {
     return feature;
 }
 
-// The share of `travel` after which they touch. Each step goes as far as the plane between them allows.
-std::optional<std::pair<double, Separation>> cast_convex(const ConvexPair& pair, Vec3 travel) {
-    constexpr int most_steps = 8;
-    Convex own = pair.own;
-    double fraction = 0;
-    for (int i = 0; i < most_steps; ++i) {
-        own.pose.position = pair.own.pose.position + travel * fraction;
-        const auto separation = separation_of(own, pair.theirs, length(travel) * (1 - fraction));
-        if (!separation) break;
-        const double closing = -dot(travel, separation->normal);
-        if (closing * (1 - fraction) <= std::max(separation->distance, 0.0)) break;
-        if (separation->distance < penetration_slop) return std::pair{fraction, *separation};
-        fraction += separation->distance / closing;
-    }
-    return std::nullopt;
-}
-
 }  // namespace
 
 Bounds bounds_of(const BodyDef& def) {
@@ -184,7 +167,7 @@ std::optional<VehicleContacts::Impact> VehicleContacts::first_impact(std::span<c
         if (length(travel) <= fast * inner_radius) continue;
         for (const ConvexPair& pair : find_pairs(vehicle_, {&other, 1}, travel, 0)) {
             if (++casts > max_convex_pairs) return first;
-            const auto cast = cast_convex(pair, travel);
+            const auto cast = cast_convex(pair.own, pair.theirs, travel, penetration_slop);
             if (!cast) continue;
             const auto& [fraction, separation] = *cast;
             const bool glancing = -dot(travel, separation.normal) < inner_radius / 2;

@@ -238,4 +238,21 @@ std::optional<Separation> separation_of(const Convex& first, const Convex& secon
     return Separation{apart - margins, normal, nearest->second + normal * cores.second_margin};
 }
 
+// Each step goes as far as the plane between them allows.
+std::optional<ConvexCastHit> cast_convex(const Convex& first, const Convex& second, Vec3 travel, double tolerance) {
+    constexpr int most_steps = 8;
+    Convex moved = first;
+    double fraction = 0;
+    for (int i = 0; i < most_steps; ++i) {
+        moved.pose.position = first.pose.position + travel * fraction;
+        const auto separation = separation_of(moved, second, length(travel) * (1 - fraction));
+        if (!separation) break;
+        const double closing = -dot(travel, separation->normal);
+        if (closing * (1 - fraction) <= std::max(separation->distance, 0.0)) break;
+        if (separation->distance < tolerance) return ConvexCastHit{fraction, *separation};
+        fraction += separation->distance / closing;
+    }
+    return std::nullopt;
+}
+
 }  // namespace helipad::sim

@@ -28,4 +28,12 @@ Vec3 support_point(const Convex& convex, Vec3 direction);
 // Nothing if they are further apart than `max_distance`, or if they overlap and have no volume between them.
 std::optional<Separation> separation_of(const Convex& first, const Convex& second, double max_distance);
 
+struct ConvexCastHit {
+    double fraction = 0;  // of the travel
+    Separation separation;
+};
+
+// Where the first, going by `travel`, comes within `tolerance` of the second. Nothing unless it is closing in on that.
+std::optional<ConvexCastHit> cast_convex(const Convex& first, const Convex& second, Vec3 travel, double tolerance);
+
 }  // namespace helipad::sim
