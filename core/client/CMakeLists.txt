@@ -5,7 +5,8 @@ helipad_library(client_core
     replication/from_wire.cpp replication/interpolation.cpp replication/memory_limit.cpp
     replication/replicated_world.cpp replication/view_index.cpp
     session/client_session.cpp session/input_sender.cpp session/reconnector.cpp
-    timeline/anchor_blend.cpp timeline/deck_finder.cpp timeline/scene_composer.cpp timeline/timeline.cpp
+    timeline/anchor_blend.cpp timeline/deck_finder.cpp timeline/mob_follower.cpp timeline/scene_composer.cpp
+    timeline/timeline.cpp
   PUBLIC Boost::headers helipad::movement helipad::wire
   PRIVATE nlohmann_json::nlohmann_json)
 

@@ -43,7 +43,7 @@ template <typename Description>
 struct BasicScene {
     double tick = 0;  // at which the player's own body, and whatever moves by a rule, are shown
     std::vector<BasicSceneEntity<Description>> entities;  // in order of id
-    double view_tick = 0;  // at which the other bodies are shown
+    double view_tick = 0;                                 // at which the other bodies are shown
 
     [[nodiscard]] const BasicSceneEntity<Description>* find(std::uint32_t id) const {
         const auto found = std::ranges::lower_bound(entities, id, {}, &BasicSceneEntity<Description>::id);

@@ -2,6 +2,8 @@
 #include <chrono>
 #include <cmath>
 #include <cstdlib>
+#include <ctime>
+#include <deque>
 #include <iterator>
 #include <numbers>
 #include <numeric>
@@ -137,67 +139,132 @@ void report_drawing() {
         fmt::print("  {:<26}{:>8.1f}\n", scenario.name, 100 * percentile(trials(scenario).world_errors, 1));
 }
 
+// In processor time, which leaves out the turns of other programs.
 double microseconds_of(const auto& work) {
-    const auto start = Clock::now();
+    const std::clock_t start = std::clock();
     work();
-    return 1e6 * to_seconds(Clock::now() - start);
+    return 1e6 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
 }
 
 // The player turns all the time, and so walks or flies in circles. A pilot keeps to `height`.
-void steer_in_circles(client::ClientSession& session, const sim::World& world, std::optional<double> height) {
+std::vector<wire::ClientMessage> circling_inputs(const sim::World& world, std::optional<double> height) {
     const sim::Entity& self = *world.find("ada");
     const Quat camera = yaw_rotation(static_cast<double>(world.tick()) / 200, height > 0 ? -0.1 : 0);
-    wire::ClientMessage steer;
-    wire::ClientMessage look;
+    std::vector<wire::ClientMessage> inputs(2);
     const double climb = 0.1 * (height.value_or(0) - self.pose.position.y) - 0.2 * self.velocity.y;
-    steer.mutable_steer()->set_y(static_cast<float>(height ? std::clamp(climb, -1.0, 1.0) : 1));
+    inputs[0].mutable_steer()->set_y(static_cast<float>(height ? std::clamp(climb, -1.0, 1.0) : 1));
     for (const double part : {camera.x, camera.y, camera.z, camera.w})
-        look.mutable_camera()->add_rotation(static_cast<float>(part));
-    session.send(std::move(steer));
-    session.send(std::move(look));
+        inputs[1].mutable_camera()->add_rotation(static_cast<float>(part));
+    return inputs;
 }
 
-// Times update() and scene() at 60 frames a second, and the server's work on the same world meanwhile.
-void report_frame(std::string_view name, sim::WorldDef def, std::size_t bots, std::optional<double> height = {}) {
-    constexpr int warm_up_frames = 8 * 60;
-    constexpr int frames = 20 * 60;
-    VirtualNetwork network(std::move(def));
-    NetworkPath route{.conditions = bad_network()};
-    client::SessionOptions options{.predictor = client::make_replica_predictor()};
-    options.join.set_name("ada");
-    client::ClientSession session(network.dialer(route), options, network.now());
-    wire::ClientMessage ride;
-    ride.mutable_ride();
-    if (height) session.send(ride);
-    NetworkPath bot_route;
-    std::optional<terminal::BotSwarm> swarm;
+// All that a client was given in one frame.
+struct RecordedFrame {
+    Time now;
+    std::vector<wire::ClientMessage> inputs;
+    client::Transport::State state = client::Transport::State::connecting;
+    std::deque<std::string> packets;
+};
 
+// Hands out the packets of the current frame. What it sends goes to `outlet`, if there is one.
+class FrameTransport final : public client::Transport {
+public:
+    FrameTransport(RecordedFrame& frame, Transport* outlet) : frame_(frame), outlet_(outlet) {}
+
+    std::optional<std::string> receive(Time /*now*/) override {
+        if (frame_.packets.empty()) return std::nullopt;
+        std::string packet = std::move(frame_.packets.front());
+        frame_.packets.pop_front();
+        return packet;
+    }
+    void send(std::string_view packet, Time now) override {
+        if (outlet_ != nullptr) outlet_->send(packet, now);
+    }
+    [[nodiscard]] State state() const override { return frame_.state; }
+    [[nodiscard]] std::string problem() const override { return {}; }
+
+private:
+    RecordedFrame& frame_;
+    Transport* outlet_;
+};
+
+// A predicting client, whose update() and scene() are timed after a warm-up.
+class TimedClient {
+public:
+    static constexpr int warm_up_frames = 8 * 60;
+
+    TimedClient(Time start, client::Transport* outlet)
+        : session([this, outlet] { return std::make_unique<FrameTransport>(frame_, outlet); }, options(), start) {}
+
+    void play(const RecordedFrame& frame) {
+        frame_ = frame;
+        std::size_t in_view = 0;
+        const double time = microseconds_of([&] {
+            for (wire::ClientMessage& input : frame_.inputs) session.send(std::move(input));
+            session.update(frame.now);
+            in_view = session.scene().entities.size();
+            session.take_messages();
+        });
+        if (++frames_ <= warm_up_frames) return;
+        times.push_back(time);
+        entities += in_view;
+    }
+
+    [[nodiscard]] double mean_time() const {
+        return std::accumulate(times.begin(), times.end(), 0.0) / static_cast<double>(times.size());
+    }
+
+private:
+    static client::SessionOptions options() {
+        client::SessionOptions options{.predictor = client::make_replica_predictor()};
+        options.join.set_name("ada");
+        return options;
+    }
+
+    RecordedFrame frame_;
+    int frames_ = 0;
+
+public:
+    client::ClientSession session;
     std::vector<double> times;
-    double server_time = 0;
-    std::size_t entities = 0;
+    std::size_t entities = 0;  // summed over the frames
+};
+
+// Times a client at 60 frames a second, first between the server's ticks and then alone, from a recording.
+void report_frame(std::string_view name, sim::WorldDef def, std::size_t bots, std::optional<double> height = {}) {
+    constexpr int frames = 20 * 60;
+    constexpr int boarding_frames = TimedClient::warm_up_frames / 2;
+    VirtualNetwork network(std::move(def));
     const Time start = network.now();
-    for (int frame = -warm_up_frames; frame < frames; ++frame) {
-        if (frame == -warm_up_frames / 2 && bots > 0) swarm.emplace(network.dialer(bot_route), bots, "bot");
-        if (frame == 0) {
-            times.clear();
-            server_time = 0;
-            entities = 0;
-        }
-        while (network.now() < start + from_seconds((frame + warm_up_frames) / 60.0)) {
+    NetworkPath route{.conditions = bad_network()};
+    NetworkPath bot_route;
+    const std::unique_ptr<client::Transport> link = network.dialer(route)();
+    TimedClient live(start, link.get());
+    std::optional<terminal::BotSwarm> swarm;
+    std::vector<RecordedFrame> recording;
+    double server_time = 0;
+    for (int index = 0; index < TimedClient::warm_up_frames + frames; ++index) {
+        if (index == boarding_frames && bots > 0) swarm.emplace(network.dialer(bot_route), bots, "bot");
+        if (index == TimedClient::warm_up_frames) server_time = 0;
+        while (network.now() < start + from_seconds(index / 60.0)) {
             server_time += microseconds_of([&] { network.step(); });
             if (swarm) swarm->update(network.now());
         }
-        if (frame > -warm_up_frames / 2) steer_in_circles(session, network.world(), height);
-        times.push_back(microseconds_of([&] {
-            session.update(network.now());
-            entities += session.scene().entities.size();
-        }));
-        session.take_messages();
+        RecordedFrame& frame = recording.emplace_back(RecordedFrame{network.now()});
+        if (index == 0 && height) frame.inputs.emplace_back().mutable_ride();
+        if (index > boarding_frames) frame.inputs = circling_inputs(network.world(), height);
+        while (const auto packet = link->receive(frame.now)) frame.packets.push_back(*packet);
+        frame.state = link->state();
+        live.play(frame);
     }
-    if (height.has_value() == (session.predicted_body() == session.welcome().entity()))
-        throw std::runtime_error("the wrong body was predicted");
-    fmt::print("  {:<30}{:>10}{:>8.0f}{:>8.0f}{:>16.0f}\n", name, entities / frames,
-               std::accumulate(times.begin(), times.end(), 0.0) / frames, percentile(times, 0.99), server_time / frames);
+    TimedClient alone(start, nullptr);
+    for (const RecordedFrame& frame : recording) alone.play(frame);
+
+    const auto body = static_cast<std::uint32_t>(network.entity(height ? "craft" : "ada").id);
+    if (alone.session.predicted_body() != body || alone.entities != live.entities)
+        throw std::runtime_error("the client did not play as it should");
+    fmt::print("  {:<28}{:>8}{:>12.0f}{:>8.0f}{:>20.0f}{:>16.0f}\n", name, alone.entities / frames, alone.mean_time(),
+               percentile(alone.times, 0.99), live.mean_time(), server_time / frames);
 }
 
 void report_frames() {
@@ -205,23 +272,25 @@ void report_frames() {
     std::vector level{scenes::ground()};
     for (int i = 0; i < 3000; ++i) {
         const auto [row, column] = std::div(i, 55);
-        level.push_back(scenes::solid(fmt::format("block-{}", i), {1, 0.2, 1}, {2.0 * column - 55, 0.1, 2.0 * row - 55}));
+        level.push_back(
+            scenes::solid(fmt::format("block-{}", i), {1, 0.2, 1}, {2.0 * column - 55, 0.1, 2.0 * row - 55}));
     }
-    sim::EntityDef barge = scenes::circling(scenes::deck(), 40, 4);
-    barge.shape.size = {60, 0.5, 60};
+    sim::EntityDef barge = scenes::circling(scenes::deck(), 80, 4);
+    barge.shape.size = {90, 0.5, 90};
     std::vector cargo{barge};
     for (int i = 0; i < 178; ++i) {
         const auto [row, column] = std::div(i, 14);
         cargo.push_back(scenes::crate(fmt::format("crate-{}", i), {4.0 * column - 26, 0.5, 4.0 * row - 26}));
     }
-    const sim::EntityDef fine_mesh = scenes::surface(
-        "mesh", scenes::sheet(22, 22, [](double i, double j) { return Vec3{i - 8, 0, j - 11} * 0.5; }));
+    const sim::EntityDef fine_mesh =
+        scenes::surface("mesh", scenes::sheet(22, 22, [](double i, double j) { return Vec3{i - 8, 0, j - 11} * 0.5; }));
     // The player starts in the middle, where most is in view.
     sim::WorldDef crowd = world_from(crowd_toml(1, 1) + helicopter_toml());
     crowd.spawn_points.front().position = {0, 0.5, 0};
 
-    fmt::print("A frame of the client core on that network, on the real clock, in microseconds\n");
-    fmt::print("  {:<30}{:>10}{:>8}{:>8}{:>16}\n", "", "in view", "mean", "99%", "server's tick");
+    fmt::print("A frame of the client core on that network, in microseconds of processor time\n");
+    fmt::print("  {:<28}{:>8}{:>12}{:>8}{:>20}{:>16}\n", "", "in view", "mean alone", "99%", "mean between ticks",
+               "server's tick");
     report_frame("walking in the crowd", crowd, 127);
     report_frame("flying in the crowd", crowd, 127, 8);
     report_frame("among crates on a deck", scenes::world_of(cargo), 0);
@@ -298,8 +367,8 @@ void report_outages() {
 int main(int argc, char** argv) {
     using namespace helipad::testing;
     const std::pair<std::string_view, void (*)()> reports[] = {
-        {"crowd", report_crowd},        {"corrections", report_corrections}, {"drawing", report_drawing},
-        {"frames", report_frames},      {"replay", report_replay_cost},      {"response", report_response},
+        {"crowd", report_crowd},    {"corrections", report_corrections}, {"drawing", report_drawing},
+        {"frames", report_frames},  {"replay", report_replay_cost},      {"response", report_response},
         {"outages", report_outages}};
     if (argc > 1 && std::ranges::none_of(reports, [&](const auto& entry) { return entry.first == argv[1]; })) {
         fmt::print(stderr, "no report is named {}\n", argv[1]);

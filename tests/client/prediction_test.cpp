@@ -137,7 +137,8 @@ BOOST_AUTO_TEST_CASE(a_very_fast_runner_is_predicted_to_stop_at_a_distant_wall) 
 
 BOOST_AUTO_TEST_CASE(a_push_from_a_very_fast_platform_is_predicted) {
     const sim::EntityDef ram = scenes::box("ram", sim::EntityKind::platform, {2, 3, 8}, {-200, 1.5, 0});
-    for (const sim::EntityDef& pusher : {scenes::shuttling(ram, {220, 0, 0}, 50), scenes::tracked(ram, {220, 0, 0}, 4.4)}) {
+    for (const sim::EntityDef& pusher :
+         {scenes::shuttling(ram, {220, 0, 0}, 50), scenes::tracked(ram, {220, 0, 0}, 4.4)}) {
         VirtualNetwork network(scenes::world_of({scenes::ground(), pusher}));
         TestClient& ada = network.add("ada", {.delay = std::chrono::milliseconds(75)}, with_prediction());
         network.run(3);

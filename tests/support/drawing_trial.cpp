@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <map>
 #include <optional>
 #include <utility>
@@ -132,6 +133,7 @@ struct Positions {
     Vec3 in_world;
     std::vector<Vec3> on_decks;
     double below_origin = 0;  // how far down it reaches
+    double half_width = 0;
 };
 
 struct DrawnFrame {
@@ -152,31 +154,37 @@ DrawingResult judge(const std::vector<DrawnFrame>& frames, const std::map<Tick, 
     constexpr int settling_frames = 30;
     DrawingResult result;
     std::vector<int> frames_over(deck_sizes.size());
-    std::vector<Vec3> offsets;
+    std::vector<int> frames_wholly_over(deck_sizes.size());
+    std::vector<std::vector<Vec3>> errors;  // for each frame: in the world, and against each deck
     for (const auto& [tick, drawn] : frames) {
         const auto before = truth.find(static_cast<Tick>(tick));
         if (before == truth.end() || std::next(before) == truth.end()) continue;
         const Positions& from = before->second;
         const Positions& to = std::next(before)->second;
         const double fraction = tick - std::floor(tick);
-        offsets.push_back(drawn.in_world - lerp(from.in_world, to.in_world, fraction));
-        result.world_errors.push_back(length(offsets.back()));
+        errors.push_back({drawn.in_world - lerp(from.in_world, to.in_world, fraction)});
+        result.world_errors.push_back(length(errors.back().front()));
         for (std::size_t deck = 0; deck < deck_sizes.size(); ++deck) {
             const Vec3 half = deck_sizes[deck] / 2;
             const Vec3 real = lerp(from.on_decks[deck], to.on_decks[deck], fraction);
-            const Vec3 error = drawn.on_decks[deck] - real;
+            const Vec3 error = errors.back().emplace_back(drawn.on_decks[deck] - real);
             const double gap = real.y - from.below_origin - half.y;
-            const bool over = std::abs(real.x) <= half.x && std::abs(real.z) <= half.z && real.y > 0 && gap <= 2;
+            const double inside = std::min(half.x - std::abs(real.x), half.z - std::abs(real.z));
+            const bool over = inside >= 0 && real.y > 0 && gap <= 2;
+            frames_wholly_over[deck] = over && inside >= from.half_width ? frames_wholly_over[deck] + 1 : 0;
             frames_over[deck] = over ? frames_over[deck] + 1 : 0;
             if (!over) continue;
             if (frames_over[deck] == 1) ++result.approaches;
-            if (frames_over[deck] > settling_frames) result.settled_deck_errors.push_back(length(error));
+            if (frames_wholly_over[deck] > settling_frames) result.settled_deck_errors.push_back(length(error));
             result.deck_errors.push_back(length(error));
             result.sinking.push_back(std::max(0.0, -error.y - std::max(gap, 0.0)));
         }
     }
-    for (std::size_t i = 2; i < offsets.size(); ++i)
-        result.jolts.push_back(distance(offsets[i] - offsets[i - 1], offsets[i - 1] - offsets[i - 2]));
+    for (std::size_t i = 2; i < errors.size(); ++i) {
+        double& jolt = result.jolts.emplace_back(std::numeric_limits<double>::max());
+        for (std::size_t against = 0; against < errors[i].size(); ++against)
+            jolt = std::min(jolt, length(errors[i][against] - errors[i - 1][against] * 2 + errors[i - 2][against]));
+    }
     return result;
 }
 
@@ -248,8 +256,8 @@ std::vector<DrawingScenario> over_ground_scenarios() {
         {"resting on a bridge", harbour_of({ferry(-0.5), bridge, resting})},
         {"hovering over a bridge", harbour_of({ferry(-0.3), bridge, hovering(0)})},
         {"on a bridge of tiles", harbour_of({ferry(-1.2), resting}, {0, 0, 100}, {tiles})},
-        {"stacked on a bridge", harbour_of({ferry(-0.3), bridge, scenes::crate("lower", {0, 0.5, 0}),
-                                            scenes::crate("crate", {0, 1.5, 0})})},
+        {"stacked on a bridge",
+         harbour_of({ferry(-0.3), bridge, scenes::crate("lower", {0, 0.5, 0}), scenes::crate("crate", {0, 1.5, 0})})},
         {"overhanging the quay", harbour_of({ferry(-0.03), quay, scenes::crate("crate", {0, 0.5, 8.25})})},
         {"hovering over the quay", harbour_of({ferry(), quay, hovering(9)})},
         {"a player on a bridge", harbour_of({ferry(-0.5), bridge}, {}), "bob"},
@@ -272,6 +280,7 @@ DrawingResult drawing_trial(const DrawingScenario& scenario, double seconds, std
         Positions& positions = truth[network.world().tick()] =
             positions_in(scenario, [&](const std::string& name) { return network.entity(name).pose; });
         positions.below_origin = body.pose.position.y - body.bounds.min.y;
+        positions.half_width = (body.bounds.max.z - body.bounds.min.z) / 2;
     };
     ada.before_update = [&] { players.send_inputs(); };
     ada.after_update = [&] {

@@ -32,13 +32,14 @@ struct DrawingResult {
     // While the body's centre is over a deck and its bottom is within 2 m of it: from its drawn position in the frame
     // of the drawn deck, to its true position in the frame of the true deck.
     std::vector<double> deck_errors;
-    // Those of them for which it has been over that deck for half a second.
+    // Those of them for which all of it has been over that deck for half a second.
     std::vector<double> settled_deck_errors;
     // How deep it is drawn in the deck in those frames, beyond what it truly is.
     std::vector<double> sinking;
     // From its drawn position to its true position, in the world.
     std::vector<double> world_errors;
-    // How much the step of that offset differs from the step in the frame before. A pop shows here in full.
+    // How much the step of the error differs from its step in the frame before, in the world or against a deck,
+    // whichever is less. A pop shows here in full, and a body that goes with a deck which reverses does not.
     std::vector<double> jolts;
     int approaches = 0;  // how often it came within 2 m above a deck
 };

@@ -168,8 +168,9 @@ legend.'\' = { polygon = [[0, 0], [16, 16], [0, 16]] }
 [[path]]
 name = "shaft"
 points = [{ position = [18, 0.1, 0] }, { position = [18, 2.5, 0] }]
-)" + entity_toml("lift", "platform", "[2, 0.2, 3]", "[0, 0, 0]",
-                 "one_way = true\nfollow = { path = 'shaft', speed = 1.5, ping_pong = true }") +
+)" +
+           entity_toml("lift", "platform", "[2, 0.2, 3]", "[0, 0, 0]",
+                       "one_way = true\nfollow = { path = 'shaft', speed = 1.5, ping_pong = true }") +
            spawn_toml("[2, 0, 0]");
 }
 

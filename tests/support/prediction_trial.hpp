@@ -40,8 +40,8 @@ struct TrialResult {
     int landings = 0;
 
     // What the body truly did.
-    Bounds range;           // around its positions
-    double top_speed = 0;   // level, in metres a second, on its own feet
+    Bounds range;          // around its positions
+    double top_speed = 0;  // level, in metres a second, on its own feet
     double highest_jump = 0;
     int jumps_onto_deck = 0;
     int jumps_off_deck = 0;

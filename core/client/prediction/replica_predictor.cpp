@@ -70,7 +70,8 @@ public:
         gather_nearby(tick, movement, expanded({position, position}, body_reach_));
         if (!restore(tick, movement, held_)) return;
         const sim::Entity* vehicle = replica().vehicle();
-        const RemoteEntity* remote = vehicle != nullptr ? world_->find(static_cast<std::uint32_t>(vehicle->id)) : nullptr;
+        const RemoteEntity* remote =
+            vehicle != nullptr ? world_->find(static_cast<std::uint32_t>(vehicle->id)) : nullptr;
         const bool pilots = remote != nullptr && vehicle->def->kind == sim::EntityKind::helicopter &&
                             !remote->description->scripted() && movement.vehicle == vehicle->id && movement.seat == 0;
         if (vehicle == nullptr || pilots) steps_.push_back({movement, held_, body()});

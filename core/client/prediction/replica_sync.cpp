@@ -61,8 +61,8 @@ double max_travel(const Motion& motion, double from, double to, double tick_rate
     if (!motion.follow) return motion.track ? anywhere : length(motion.velocity) * seconds;
     const PathFollow& follow = *motion.follow;
     const double metres_per_unit = follow.path->plane ? 1 / follow.path->plane->pixels_per_meter : 1;
-    const double along =
-        std::abs(follow.speed) * seconds * curve_allowance + 2 * (std::abs(follow.h_offset) + std::abs(follow.v_offset));
+    const double along = std::abs(follow.speed) * seconds * curve_allowance +
+                         2 * (std::abs(follow.h_offset) + std::abs(follow.v_offset));
     // At the end of an open path it starts over.
     const bool jumps = follow.loop && !follow.ping_pong && !follow.path->curve.closed();
     return along * metres_per_unit + (jumps ? distance(follow.path->bounds.min, follow.path->bounds.max) : 0);
@@ -145,8 +145,9 @@ void ReplicaSync::update(Tick tick, const sim::MovementState& state, const Bound
         if (entry.entity != &root) {
             if (is_touchable(*entry.entity)) add(*entry.entity);
         } else if (placement) {
-            replica_.set_remote_state(sim::EntityId{entry.id}, {tick, placement->pose, own_velocity(sampler, *placement),
-                                                                sim::EntityId{placement->carrier}});
+            replica_.set_remote_state(
+                sim::EntityId{entry.id},
+                {tick, placement->pose, own_velocity(sampler, *placement), sim::EntityId{placement->carrier}});
         }
     }
 }
@@ -155,15 +156,15 @@ void ReplicaSync::choose_entities(Sampler& sampler, const Bounds& region, Tick u
     const double tick_rate = world_.tick_rate();
     const auto last_tick = static_cast<double>(until);
     const auto travel_by_rule = [&](const RemoteEntity* entity) {
-        return entity != nullptr && entity->motion ? max_travel(*entity->motion, sampler.tick(), last_tick, tick_rate) : 0;
+        return entity != nullptr && entity->motion ? max_travel(*entity->motion, sampler.tick(), last_tick, tick_rate)
+                                                   : 0;
     };
     chosen_.assign(view_.all().size(), 0);
     for (const ViewIndex::Entry& entry : view_.all()) {
         if (entry.fixed && overlaps(entry.bounds, region)) chosen_[entry.root] = 1;
         if (entry.fixed || !entry.touchable) continue;
         const RemoteEntity& entity = *entry.entity;
-        if (!entity.description->streamed()) {
-            if (!entity.motion) continue;
+        if (entry.by_rule) {
             const Vec3 origin = pose_by_rule(*entity.motion, sampler.tick(), tick_rate).position;
             if (distance(region, origin) <= entry.reach + travel_by_rule(&entity)) chosen_[entry.root] = 1;
             continue;

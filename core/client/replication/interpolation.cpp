@@ -105,16 +105,17 @@ Pose pose_by_rule(const Motion& motion, double tick, double tick_rate) {
 
 Placement placement_by_rule(const RemoteEntity& entity, double tick, double tick_rate,
                             const std::optional<Placement>& before, double ticks_ago) {
-    constexpr double fewest_ticks = 0.05;
-    constexpr double most_ticks = 2.5;
+    constexpr double shortest_step = 0.001;  // seconds
+    constexpr double longest_step = 0.06;
     const Motion& motion = *entity.motion;
     if (!motion.follow && !motion.moves()) return {.pose = motion.start, .teleports = entity.revision};
     const double seconds = seconds_into(motion, tick, tick_rate);
     const MotionSample where = sample(motion, seconds);
     const std::uint32_t teleports = entity.revision + static_cast<std::uint32_t>(where.lap);
-    const bool follows_on = motion.follow && before && before->teleports == teleports && ticks_ago >= fewest_ticks &&
-                            ticks_ago <= most_ticks;
-    const Velocities rate = follows_on ? sim::velocities_between(before->pose, where.pose, ticks_ago / tick_rate)
+    const double step = ticks_ago / tick_rate;
+    const bool follows_on =
+        motion.follow && before && before->teleports == teleports && step >= shortest_step && step <= longest_step;
+    const Velocities rate = follows_on ? sim::velocities_between(before->pose, where.pose, step)
                                        : velocities_at(motion, seconds, 1 / tick_rate);
     return {.pose = where.pose,
             .velocity = rate.velocity,

@@ -48,7 +48,9 @@ void ViewIndex::update(const ReplicatedWorld& world) {
         }
         entry.solid = is_solid(entity);
         entry.touchable = is_touchable(entity);
-        if (!entity.description->streamed() && entity.motion && !entity.motion->moves()) {
+        entry.streamed = entity.description->streamed();
+        entry.by_rule = !entry.streamed && entity.motion;
+        if (entry.by_rule && !entity.motion->moves()) {
             fix_at(entry, pose_by_rule(*entity.motion, 0, world.tick_rate()));
         } else {
             entry.reach = reach_of(entity.local_bounds);

@@ -17,6 +17,8 @@ public:
         std::uint32_t id = 0;
         std::uint32_t root = 0;  // the position of its parent in the list, or else its own
         bool fixed = false;
+        bool streamed = false;   // its pose comes from its states
+        bool by_rule = false;    // or from its motion; for a part it is neither
         bool solid = false;      // bodies can rest on it
         bool touchable = false;  // of a root: a player can touch it, or one of its parts
         double reach = 0;        // of a root that moves: how far it and its parts extend from its origin

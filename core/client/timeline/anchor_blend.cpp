@@ -46,7 +46,8 @@ Pose AnchorBlend::apply(const Pose& pose) const {
     for (const Anchor& anchor : anchors_) {
         const double share = anchor.weight / std::max(total, 1.0);
         result.position += (anchor.shift * pose.position - pose.position) * share;
-        result.rotation = (share == 1 ? anchor.shift.rotation : slerp({}, anchor.shift.rotation, share)) * result.rotation;
+        result.rotation =
+            (share == 1 ? anchor.shift.rotation : slerp({}, anchor.shift.rotation, share)) * result.rotation;
     }
     return result;
 }

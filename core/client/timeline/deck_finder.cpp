@@ -63,10 +63,10 @@ void DeckFinder::prepare(const ReplicatedWorld& world, const ViewIndex& view, Sa
 std::optional<DeckFinder::Course> DeckFinder::course_of(const ViewIndex::Entry& root, Sampler& sampler) const {
     Course course;
     const double tick_rate = world_->tick_rate();
-    if (!root.entity->description->streamed()) {
-        if (!root.entity->motion) return std::nullopt;
+    if (root.by_rule) {
         for (std::size_t moment = 0; moment < course.size(); ++moment)
-            course[moment] = pose_by_rule(*root.entity->motion, sampler.tick() + look_ahead[moment] * tick_rate, tick_rate);
+            course[moment] =
+                pose_by_rule(*root.entity->motion, sampler.tick() + look_ahead[moment] * tick_rate, tick_rate);
         return course;
     }
     const std::optional<Placement> now = sampler.at(root.id);
@@ -91,11 +91,15 @@ std::uint32_t DeckFinder::deck_under(const Body& body) {
     std::erase_if(near_movers_, [&](std::uint32_t mover) { return movers_[mover].entry->root == body.entry->root; });
     if (std::ranges::none_of(near_movers_, [&](std::uint32_t mover) { return movers_[mover].is_deck; })) return 0;
 
+    // Of two that are level, it keeps the deck that it has.
+    std::ranges::partition(near_movers_,
+                           [&](std::uint32_t mover) { return view_->root_of(*movers_[mover].entry).id == body.deck; });
     casts_left_ = max_casts_per_body;
     for (std::size_t moment = 0; moment < look_ahead.size(); ++moment) {
         // A probe that went down with the body could end up beneath the deck, so it looks further down instead.
         const Vec3 travel = Vec3{velocity.x, std::max(velocity.y, 0.0), velocity.z} * look_ahead[moment];
-        const Probe probe{{&entity.shape, {pose.position + travel, pose.rotation}}, {box.min + travel, box.max + travel}};
+        const Probe probe{{&entity.shape, {pose.position + travel, pose.rotation}},
+                          {box.min + travel, box.max + travel}};
         const double capture = capture_height + descent(velocity, look_ahead[moment]);
         const Hit hit = first_mover(probe, body.deck != 0 ? std::max(capture, release_height) : capture, moment);
         if (hit.mover == nullptr || !hit.mover->is_deck) continue;
@@ -111,7 +115,8 @@ std::uint32_t DeckFinder::deck_under(const Body& body) {
 }
 
 // How far the body can come down before it stands on the shape, if that is within `limit`.
-std::optional<double> DeckFinder::distance_down(const Probe& probe, double limit, const Shape& shape, const Pose& pose) {
+std::optional<double> DeckFinder::distance_down(const Probe& probe, double limit, const Shape& shape,
+                                                const Pose& pose) {
     constexpr double least_upwards = 0.3;
     double travel = limit + probe_lift;
     pieces_ = {{&shape, pose}};
@@ -129,14 +134,16 @@ std::optional<double> DeckFinder::distance_down(const Probe& probe, double limit
 }
 
 DeckFinder::Hit DeckFinder::first_mover(const Probe& probe, double limit, std::size_t moment) {
-    Hit first{.distance = limit};
+    Hit first;
     for (const std::uint32_t position : near_movers_) {
         const Mover& mover = movers_[position];
         const RemoteEntity& entity = *mover.entry->entity;
-        const Bounds region = sim::stretched(probe.bounds, up_axis * -(first.distance + probe_lift));
+        const Bounds region = sim::stretched(probe.bounds, up_axis * -(limit + probe_lift));
         if (!overlaps(region, loose_bounds(entity, mover.course[moment]))) continue;
-        if (const auto found = distance_down(probe, first.distance, entity.shape, mover.course[moment]))
-            first = {&mover, *found};
+        const std::optional<double> found = distance_down(probe, limit, entity.shape, mover.course[moment]);
+        if (!found) continue;
+        first = {&mover, *found};
+        limit = *found - 2 * tolerance;
     }
     return first;
 }

@@ -13,10 +13,6 @@ namespace {
 constexpr double smoothing_half_life = 0.06;  // seconds
 constexpr double max_smoothed_distance = 4;   // metres
 
-bool is_streamed(const RemoteEntity* entity) {
-    return entity != nullptr && entity->description->streamed() && !entity->description->has_parent();
-}
-
 // For an entity that has been sampled from its states.
 const protocol::EntityState& newest_state(const ReplicatedWorld& world, std::uint32_t id) {
     return world.history(id)->entries().back().state;
@@ -47,6 +43,7 @@ const CoreScene& SceneComposer::compose_scene(const ReplicatedWorld& world, cons
     bool must_choose = seconds_since_choice_ >= DeckFinder::interval_seconds;
     for (MovingEntity& moving : moving_) {
         moving.is_placed = false;
+        if (!moving.entry->streamed && !moving.sampled) continue;
         sample_body(context, moving);
         must_choose = must_choose || moving.jumps;
     }
@@ -88,6 +85,7 @@ void SceneComposer::advance(double seconds) {
 void SceneComposer::follow_view(const ViewIndex& view) {
     std::swap(moving_, earlier_moving_);
     moving_.clear();
+    moving_.reserve(view.moving().size());
     auto earlier = earlier_moving_.begin();
     for (const std::uint32_t position : view.moving()) {
         const ViewIndex::Entry& entry = view.all()[position];
@@ -104,14 +102,14 @@ SceneComposer::MovingEntity* SceneComposer::find(std::uint32_t id) {
 
 void SceneComposer::sample_body(FrameContext& context, MovingEntity& body) {
     const std::optional<PredictedBody>& own = context.frame.own;
-    const bool was_own = std::exchange(body.is_own, own && own->id == body.id);
+    const bool was_own = std::exchange(body.is_own, own && own->id == body.id && body.entry->streamed);
     std::optional<Placement> sampled;
     if (body.is_own) {
         sampled = own->placement;
         sampled->pose = own->in_world;
         if (context.world.history(body.id) != nullptr)
             sampled->teleports = newest_state(context.world, body.id).status.teleports;
-    } else if (is_streamed(body.entry->entity)) {
+    } else if (body.entry->streamed) {
         sampled = context.past.at(body.id);
     }
     body.jumps = sampled && (!body.sampled || body.sampled->teleports != sampled->teleports || was_own != body.is_own);
@@ -119,8 +117,8 @@ void SceneComposer::sample_body(FrameContext& context, MovingEntity& body) {
     if (body.jumps || (!sampled && body.anchors.target() != 0)) body.anchors = {};
     if (!sampled || sampled->carrier == 0) return;
     // A carrier that moves by a rule is drawn at the same time as the player's own body.
-    const bool shares_time = body.is_own && !is_streamed(context.world.find(sampled->carrier));
-    set_anchor(context, body, shares_time ? 0 : sampled->carrier);
+    const ViewIndex::Entry* const own_carrier = body.is_own ? context.view.find(sampled->carrier) : nullptr;
+    set_anchor(context, body, own_carrier != nullptr && !own_carrier->streamed ? 0 : sampled->carrier);
 }
 
 void SceneComposer::set_anchor(FrameContext& context, MovingEntity& body, std::uint32_t deck) {
@@ -135,7 +133,7 @@ void SceneComposer::choose_decks(FrameContext& context, bool for_own) {
     };
     const auto is_deck = [&](const ViewIndex::Entry& root) {
         // A crate or a helicopter that happens to pass beneath the player must not move the camera.
-        if (for_own) return is_platform(root.entity) && is_streamed(root.entity);
+        if (for_own) return root.streamed && is_platform(root.entity);
         MovingEntity& moving = *find(root.id);
         return !moving.sampled || moving.is_own || !moving.anchors.anchors().empty();
     };
@@ -145,14 +143,16 @@ void SceneComposer::choose_decks(FrameContext& context, bool for_own) {
             continue;
         // The newest state shows a little of what an interpolated body will do.
         const auto next = for_own ? protocol::EntityStatus{} : newest_state(context.world, body.id).status;
-        if (next.seat == 0 && next.teleports == body.sampled->teleports && is_platform(context.world.find(next.carrier))) {
+        if (next.seat == 0 && next.teleports == body.sampled->teleports &&
+            is_platform(context.world.find(next.carrier))) {
             set_anchor(context, body, next.carrier);
             continue;
         }
         if (!std::exchange(is_prepared, true))
             deck_finder_.prepare(context.world, context.view, context.sampler_for(body), is_deck);
         const bool takes_off = static_cast<Stance>(next.stance) == Stance::airborne;
-        set_anchor(context, body, deck_finder_.deck_under({body.entry, *body.sampled, body.anchors.target(), takes_off}));
+        set_anchor(context, body,
+                   deck_finder_.deck_under({body.entry, *body.sampled, body.anchors.target(), takes_off}));
     }
 }
 
@@ -167,9 +167,8 @@ std::optional<Placement> SceneComposer::place(FrameContext& context, std::uint32
 void SceneComposer::place(FrameContext& context, MovingEntity& moving, int depth) {
     if (std::exchange(moving.is_placed, true)) return;
     const RemoteEntity& entity = *moving.entry->entity;
-    const double tick = context.frame.predicted_tick;
-    if (!moving.sampled && entity.motion && !entity.description->streamed() && !entity.description->has_parent()) {
-        moving.drawn = placement_by_rule(entity, tick, context.world.tick_rate(), moving.drawn, tick - scene_.tick);
+    if (moving.entry->by_rule) {
+        moving.drawn = place_by_rule(context, moving);
         return;
     }
     // If its anchors lead back to it, they find it here.
@@ -191,6 +190,15 @@ void SceneComposer::place(FrameContext& context, MovingEntity& moving, int depth
     }
 }
 
+Placement SceneComposer::place_by_rule(const FrameContext& context, MovingEntity& moving) const {
+    const RemoteEntity& entity = *moving.entry->entity;
+    const double tick = context.frame.predicted_tick;
+    if (!moving.entry->touchable && entity.motion->follow) {
+        if (const auto placement = moving.follower.at(entity, tick, context.world.tick_rate())) return *placement;
+    }
+    return placement_by_rule(entity, tick, context.world.tick_rate(), moving.drawn, tick - scene_.tick);
+}
+
 Placement SceneComposer::place_own(FrameContext& context, MovingEntity& body, int depth) {
     const PredictedBody& own = *context.frame.own;
     const auto carrier = place(context, own.placement.carrier, depth + 1);
@@ -208,7 +216,8 @@ Placement SceneComposer::place_own(FrameContext& context, MovingEntity& body, in
 }
 
 // A pilot is in the seat as soon as the helicopter is predicted, without waiting for the interpolation delay.
-std::optional<Placement> SceneComposer::place_in_own_vehicle(FrameContext& context, const MovingEntity& body, int depth) {
+std::optional<Placement> SceneComposer::place_in_own_vehicle(FrameContext& context, const MovingEntity& body,
+                                                             int depth) {
     if (!context.frame.own || body.entry->entity->kind != sim::EntityKind::character) return std::nullopt;
     const protocol::EntityState& newest = newest_state(context.world, body.id);
     if (newest.status.seat == 0 || newest.status.carrier != context.frame.own->id) return std::nullopt;

@@ -9,6 +9,7 @@
 #include "core/client/replication/view_index.hpp"
 #include "core/client/timeline/anchor_blend.hpp"
 #include "core/client/timeline/deck_finder.hpp"
+#include "core/client/timeline/mob_follower.hpp"
 
 namespace helipad::client {
 
@@ -51,10 +52,11 @@ private:
         bool is_own = false;
         bool is_placed = false;  // in this frame
         bool jumps = false;      // it has just appeared or been teleported, so it needs no fade
+        std::optional<Placement> drawn;
         // A streamed or predicted body at its own time, before its anchors move it.
         std::optional<Placement> sampled;
-        std::optional<Placement> drawn;
         AnchorBlend anchors;
+        MobFollower follower;
     };
 
     struct FrameContext {
@@ -75,6 +77,7 @@ private:
 
     std::optional<Placement> place(FrameContext& context, std::uint32_t id, int depth);
     void place(FrameContext& context, MovingEntity& moving, int depth);
+    Placement place_by_rule(const FrameContext& context, MovingEntity& moving) const;
     Placement place_own(FrameContext& context, MovingEntity& body, int depth);
     std::optional<Placement> place_in_own_vehicle(FrameContext& context, const MovingEntity& body, int depth);
     void update_shifts(FrameContext& context, MovingEntity& body, int depth);

@@ -221,6 +221,25 @@ private:
     boost::container::static_vector<Face, max_faces> faces_;
 };
 
+// Most facets that a box lies on are wholly beyond one face of its core, with their nearest corner right over that
+// face. Nothing for any other facet.
+std::optional<Separation> separation_from_face(const Convex& box, const Convex& triangle) {
+    const double margin = margin_of(box);
+    const Vec3 half = box.shape->size / 2 - Vec3{margin, margin, margin};
+    const Pose to_box = inverse(box.pose) * triangle.pose;
+    std::array<Vec3, 3> corners = triangle.facet->corners;
+    for (Vec3& corner : corners) corner = to_box * corner;
+    for (const Vec3 axis : {up_axis, right_axis, -forward_axis}) {
+        const Vec3 outwards = dot(corners[0], axis) < 0 ? -axis : axis;
+        const Vec3 nearest = furthest_of(corners, -outwards);
+        const double apart = dot(nearest, outwards) - dot(half, axis);
+        const Vec3 across = nearest - axis * dot(nearest, axis);
+        if (apart >= distance_tolerance && encloses({-half, half}, {across, across}))
+            return Separation{apart - margin, box.pose.rotation * -outwards, box.pose * nearest};
+    }
+    return std::nullopt;
+}
+
 }  // namespace
 
 Vec3 support_point(const Convex& convex, Vec3 direction) {
@@ -228,6 +247,10 @@ Vec3 support_point(const Convex& convex, Vec3 direction) {
 }
 
 std::optional<Separation> separation_of(const Convex& first, const Convex& second, double max_distance) {
+    if (second.facet != nullptr && first.shape->type == ShapeType::box) {
+        if (const auto quick = separation_from_face(first, second))
+            return quick->distance <= max_distance ? quick : std::nullopt;
+    }
     const MinkowskiDifference cores{first, second, margin_of(first), margin_of(second)};
     const double margins = cores.first_margin + cores.second_margin;
     const std::optional<Difference> nearest = nearest_difference(cores, max_distance + margins);

@@ -112,6 +112,11 @@ Outline clipped(Outline outline, const Outline& window, Vec3 axis) {
     for (const Vec3 end : window) {
         if (outline.empty()) break;
         const Vec3 inwards = cross(axis, end - start);
+        const auto is_inside = [&](Vec3 corner) { return dot(corner - end, inwards) >= 0; };
+        if (std::ranges::all_of(outline, is_inside)) {
+            start = end;
+            continue;
+        }
         Outline kept;
         Vec3 from = outline.back();
         for (const Vec3 to : outline) {

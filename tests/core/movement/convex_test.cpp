@@ -48,6 +48,23 @@ BOOST_AUTO_TEST_CASE(a_ball_is_as_far_from_each_shape_as_a_character_would_find)
     }
 }
 
+BOOST_AUTO_TEST_CASE(a_box_is_as_far_from_a_facet_whichever_comes_first) {
+    const Shape& box = shapes.front();
+    int apart = 0;
+    for (int i = 0; i < 2000; ++i) {
+        const Shape sheet = mesh_shape({{vector() / 3, vector() / 3, vector() / 3}, {{0, 1, 2}}});
+        const Convex facet{&sheet, pose(), sheet.facets->all().data()};
+        const Convex solid{&box, pose()};
+        const auto found = separation_of(solid, facet, 10);
+        const auto reversed = separation_of(facet, solid, 10);
+        if (!reversed || reversed->distance < 0) continue;
+        ++apart;
+        BOOST_TEST_REQUIRE(std::abs(found.value().distance - reversed->distance) < 1e-5);
+        BOOST_TEST_REQUIRE(distance(found->normal, -reversed->normal) < 0.01);
+    }
+    BOOST_TEST(apart > 500);
+}
+
 BOOST_AUTO_TEST_CASE(any_shape_is_as_deep_in_a_wide_floor_as_its_lowest_point) {
     const Shape floor{.size = {4000, 10, 4000}};
     for (const Shape& shape : shapes) {
