@@ -3,11 +3,21 @@ include(cmake/Toolchain.cmake)
 project(Helipad VERSION 0.1.0 LANGUAGES CXX)
 
 option(HELIPAD_TESTS "Build the tests and benchmarks" ON)
+option(HELIPAD_CORE_ONLY "Build only the library of helipad.h, which needs no compiled dependency" OFF)
+
+if(HELIPAD_CORE_ONLY)
+  include(cmake/CoreDependencies.cmake)
+  include(cmake/Targets.cmake)
+  add_subdirectory(core)
+  include(cmake/WasmModule.cmake)
+  return()
+endif()
 
 include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
 
 add_subdirectory(core)
+include(cmake/PageModule.cmake)
 add_subdirectory(protocol)
 add_subdirectory(server)
 add_subdirectory(client_sample)

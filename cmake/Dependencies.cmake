@@ -27,10 +27,3 @@ set_target_properties(QuickJS::QuickJS PROPERTIES
   IMPORTED_LOCATION "${QUICKJS_LIBRARY}"
   INTERFACE_INCLUDE_DIRECTORIES "${QUICKJS_INCLUDE_DIR}"
   INTERFACE_LINK_LIBRARIES Threads::Threads)
-
-# ${node} runs the scripts in client_sample/web/tools.
-find_program(NODE_PROGRAM node REQUIRED)
-# npm and its programs look for node on the PATH, and the generator of the protocol's types for protoc.
-cmake_path(GET NODE_PROGRAM PARENT_PATH node_folder)
-set(node "${CMAKE_COMMAND}" -E env --modify "PATH=path_list_prepend:${node_folder}"
-  --modify "PATH=path_list_prepend:$<TARGET_FILE_DIR:protobuf::protoc>" "${NODE_PROGRAM}")

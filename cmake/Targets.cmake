@@ -26,12 +26,14 @@ function(helipad_headers name)
 endfunction()
 
 function(helipad_use_headers target headers)
-  if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
+  if(TARGET ${headers} AND NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
     target_precompile_headers(${target} REUSE_FROM ${headers})
   endif()
 endfunction()
 
-helipad_headers(helipad_common_headers)
+if(NOT HELIPAD_CORE_ONLY)
+  helipad_headers(helipad_common_headers)
+endif()
 
 # A library named helipad::NAME, whose headers are included by their path from the project's root.
 function(helipad_library name)

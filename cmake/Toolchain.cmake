@@ -10,10 +10,18 @@ if(NOT EXISTS "${HELIPAD_TOOLCHAIN}/include/Jolt/Jolt.h")
     "  micromamba create -f environment.yml && micromamba activate helipad\n")
 endif()
 
-set(CMAKE_CXX_COMPILER "${HELIPAD_TOOLCHAIN}/bin/clang++" CACHE FILEPATH "The C++ compiler")
 set(CMAKE_CXX_COMPILER_LAUNCHER "${HELIPAD_TOOLCHAIN}/bin/ccache;sloppiness=pch_defines,time_macros"
   CACHE STRING "The compiler cache")
-set(CMAKE_LINKER_TYPE LLD CACHE STRING "The linker")
+if(NOT CMAKE_TOOLCHAIN_FILE)
+  set(CMAKE_CXX_COMPILER "${HELIPAD_TOOLCHAIN}/bin/clang++" CACHE FILEPATH "The C++ compiler")
+  set(CMAKE_LINKER_TYPE LLD CACHE STRING "The linker")
+endif()
 
 # The environment comes first, or FindZLIB and its like take the host's headers.
 list(PREPEND CMAKE_PREFIX_PATH "${HELIPAD_TOOLCHAIN}")
+
+# Runs a program with the toolchain active. npm looks for node on the PATH, and the generators of code for protoc.
+set(in_toolchain "${CMAKE_COMMAND}" -E env "CONDA_PREFIX=${HELIPAD_TOOLCHAIN}"
+  --modify "PATH=path_list_prepend:${HELIPAD_TOOLCHAIN}/bin")
+set(NODE_PROGRAM "${HELIPAD_TOOLCHAIN}/bin/node")
+set(node ${in_toolchain} "${NODE_PROGRAM}")

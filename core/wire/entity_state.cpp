@@ -31,7 +31,7 @@ void EntityState::set_velocity(const std::array<double, 3>& metres_per_second) {
 }
 
 void EntityState::set_rotation(const std::array<double, 4>& quaternion) {
-    const auto* largest = std::ranges::max_element(quaternion, {}, [](double value) { return std::abs(value); });
+    const auto largest = std::ranges::max_element(quaternion, {}, [](double value) { return std::abs(value); });
     status.omitted_component = static_cast<std::uint8_t>(largest - quaternion.begin());
     const double scale = std::copysign(rotation_scale, *largest);
     for (std::size_t index = 0; index < 3; ++index) {

@@ -11,7 +11,7 @@ add_custom_command(OUTPUT web_files.cpp
   COMMAND ${node} "${web}/tools/prepare.ts"
   COMMAND ${node} "${web}/tools/embed.ts" "${CMAKE_CURRENT_BINARY_DIR}"
   DEPENDS ${web_sources} "${web}/package-lock.json" "${web}/tsconfig.json" "${web}/vite.config.ts"
-    "${PROJECT_SOURCE_DIR}/protocol/helipad.proto"
+    "${PROJECT_SOURCE_DIR}/protocol/helipad.proto" helipad_page_module "${page_module}"
   COMMENT "Building the browser client"
   VERBATIM)
 # Megabytes of data, which no unity batch should have to read again.

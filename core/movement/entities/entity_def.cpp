@@ -15,7 +15,7 @@ std::string_view name_of(EntityKind kind) {
 }
 
 std::optional<EntityKind> kind_named(std::string_view name) {
-    const auto* const found = std::ranges::find(kind_names, name);
+    const auto found = std::ranges::find(kind_names, name);
     if (found == kind_names.end()) return std::nullopt;
     return static_cast<EntityKind>(found - kind_names.begin());
 }
