@@ -3,12 +3,29 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 # Fused multiply-add would make the simulation's bits depend on the optimiser.
-add_compile_options(-ffp-contract=off -Wall -Wextra -Wshadow -Werror=switch -Wno-missing-field-initializers)
-# Or the compiler cache could not keep precompiled headers.
-add_compile_options("SHELL:-Xclang -fno-pch-timestamp")
+add_compile_options(-ffp-contract=off)
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+  add_compile_options(-Wall -Wextra -Wshadow -Werror=switch -Wno-missing-field-initializers)
+else()
+  # The other project builds only what it links, and its choice of warnings is for its own code.
+  set_directory_properties(PROPERTIES EXCLUDE_FROM_ALL ON)
+  add_compile_options(-w)
+  set(CMAKE_UNITY_BUILD ON)
+  set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+endif()
+
+# For others, helipad::c is a shared library that hides all its C++, so that a project in C alone can link it.
+if(HELIPAD_ZIG OR NOT PROJECT_IS_TOP_LEVEL)
+  set(c_library_type SHARED)
+  set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+  set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+else()
+  set(c_library_type STATIC)
+endif()
 
 # Reading library headers is most of the work of compiling, so it is done once. The lint does without, and so still
 # notices a missing include.
@@ -31,22 +48,32 @@ function(helipad_use_headers target headers)
   endif()
 endfunction()
 
-if(NOT HELIPAD_CORE_ONLY)
+if(PROJECT_IS_TOP_LEVEL AND NOT HELIPAD_CORE_ONLY)
+  # Or the compiler cache could not keep precompiled headers.
+  add_compile_options("SHELL:-Xclang -fno-pch-timestamp")
   helipad_headers(helipad_common_headers)
+  add_custom_target(programs)
 endif()
 
 # A library named helipad::NAME, whose headers are included by their path from the project's root.
 function(helipad_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PUBLIC;PRIVATE")
-  add_library(helipad_${name} STATIC ${arg_SOURCES})
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "TYPE" "SOURCES;PUBLIC;PRIVATE")
+  if(NOT arg_TYPE)
+    set(arg_TYPE STATIC)
+  endif()
+  if(HELIPAD_CORE_ONLY)
+    # Under its own name, because another project may have other versions of these libraries.
+    foreach(libraries IN ITEMS arg_PUBLIC arg_PRIVATE)
+      list(TRANSFORM ${libraries} REPLACE "^(Boost|fmt|nlohmann_json)::.*" helipad_core_dependencies)
+    endforeach()
+  endif()
+  add_library(helipad_${name} ${arg_TYPE} ${arg_SOURCES})
   add_library(helipad::${name} ALIAS helipad_${name})
   target_include_directories(helipad_${name} PUBLIC "${PROJECT_SOURCE_DIR}")
   target_compile_features(helipad_${name} PUBLIC cxx_std_20)
   target_link_libraries(helipad_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
   helipad_use_headers(helipad_${name} helipad_common_headers)
 endfunction()
-
-add_custom_target(programs)
 
 # A program that ships: part of the target `programs`, built into bin/ and installed.
 function(helipad_program name)

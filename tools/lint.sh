@@ -28,6 +28,7 @@ with_files() {
 }
 
 cpp_files='\.[ch]pp$'
+c_files='\.[ch]$'
 schema_files='\.proto$'
 web_sources='^((client_sample|tests)/web/.*\.ts|server/worlds/.*\.js)$'
 web_files='^(client_sample/web|tests/web|server/worlds)/.*\.(ts|js|css|html)$'
@@ -36,7 +37,7 @@ shell_files='\.sh$|^dev$|^\.ci/run$'
 
 format() {
     select_files "$@"
-    with_files "$cpp_files" clang-format -i
+    with_files "$c_files|$cpp_files" clang-format -i
     with_files "$schema_files" -n 1 buf format --write
     [ -n "$(selected "$web_files")" ] || return 0
     node client_sample/web/tools/prepare.ts
@@ -46,7 +47,7 @@ format() {
 lint() {
     select_files "$@"
     failed=
-    for check in formatting includes shell schema web cpp; do
+    for check in formatting includes shell schema web c cpp; do
         say "Checking $check"
         "check_$check" || failed="$failed $check"
     done
@@ -55,7 +56,7 @@ lint() {
 }
 
 check_formatting() {
-    with_files "$cpp_files" clang-format --dry-run --Werror &&
+    with_files "$c_files|$cpp_files" clang-format --dry-run --Werror &&
         with_files "$schema_files" -n 1 buf format --diff --exit-code && return
     echo "Run ./dev format to mend this." >&2
     return 1
@@ -79,6 +80,12 @@ check_web() {
         with_files "$web_files" "$web_programs/prettier" --log-level warn --check &&
         "$web_programs/tsc" --project client_sample/web &&
         with_files "$web_sources" "$web_programs/eslint" --config client_sample/web/eslint.config.js --max-warnings 0
+}
+
+# C needs no build. Each header is read by itself too, which holds helipad.h to C99.
+check_c() {
+    selected "$c_files" | grep -v '^tools/' | xargs -r -d '\n' -I '{}' clang-tidy --quiet --checks='-modernize-*' '{}' -- \
+        -x c -std=c99 -Wall -Wextra -Wpedantic -Wno-missing-field-initializers -I core/client
 }
 
 # clang-tidy spends most of its time in library headers, so it reads each target as one unity source.

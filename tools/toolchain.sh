@@ -104,13 +104,16 @@ use_tools() {
     PATH=$tools/bin:$PATH
 }
 
-# configure PRESET FOLDER: starts afresh when the toolchain has changed or the checkout has moved.
-configure() {
-    origin="$root $toolchain $(cat "$toolchain/$receipt" 2>/dev/null || true)"
-    if [ -f "$2/.origin" ] && [ "$(cat "$2/.origin")" != "$origin" ]; then rm -rf "$2"; fi
-    if [ ! -f "$2/build.ninja" ]; then
+# configure PRESET FOLDER [OPTION...]: starts afresh when the toolchain or an option has changed, or the checkout has moved.
+configure() (
+    preset=$1 folder=$2
+    shift 2
+    origin="$root $toolchain $(cat "$toolchain/$receipt" 2>/dev/null || true)${*:+ $*}"
+    if [ -f "$folder/.origin" ] && [ "$(cat "$folder/.origin")" != "$origin" ]; then rm -rf "$folder"; fi
+    if [ ! -f "$folder/build.ninja" ]; then
         say "Configuring"
-        cmake -S "$root" --preset "$1" --log-level=WARNING >&2 || fail "CMake could not configure $2"
+        cmake -S "$root" -B "$folder" --preset "$preset" --log-level=WARNING "$@" >&2 ||
+            fail "CMake could not configure $folder"
     fi
-    printf '%s\n' "$origin" >"$2/.origin"
-}
+    printf '%s\n' "$origin" >"$folder/.origin"
+)

@@ -1,6 +1,6 @@
 #!/bin/sh
-# Builds the client core as WebAssembly if it is stale, and puts it where the browser client looks for it. Expects an
-# active toolchain. Every build folder and npm's scripts share the one result.
+# Builds the client core as WebAssembly if it is stale, and puts it and its licences where the browser client looks for
+# them. Expects an active toolchain. Every build folder and npm's scripts share the one result.
 set -eu
 root=$(dirname "$(dirname "$(readlink -f "$0")")")
 . "$root/tools/common.sh"
@@ -19,3 +19,4 @@ node "$web/tools/prepare.ts"
 configure wasm "$build"
 cmake --build "$build" -- --quiet >&2
 cmake -E copy_if_different "$build/helipad.wasm" "$web/node_modules/.generated/helipad.wasm"
+cmake --install "$build" --prefix "$web/node_modules/.generated" >/dev/null

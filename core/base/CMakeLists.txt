@@ -1,4 +1,6 @@
-helipad_library(base
-  SOURCES input_error.cpp spelling.cpp text.cpp text_decoding.cpp
-  PUBLIC Boost::headers
-  PRIVATE fmt::fmt)
+helipad_library(base SOURCES text.cpp PUBLIC Boost::headers PRIVATE fmt::fmt)
+
+# For reading users' files, which the client core never does.
+if(NOT HELIPAD_CORE_ONLY)
+  target_sources(helipad_base PRIVATE input_error.cpp spelling.cpp text_decoding.cpp)
+endif()

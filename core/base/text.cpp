@@ -1,9 +1,6 @@
 #include "core/base/text.hpp"
 
-#include <iterator>
-
 #include <boost/locale/utf.hpp>
-#include <fmt/format.h>
 
 namespace helipad {
 namespace {
@@ -11,6 +8,12 @@ namespace {
 bool is_display_control(char32_t code) {
     return code < 0x20 || (code >= 0x7f && code <= 0x9f) || (code >= 0x2028 && code <= 0x202e) ||
            (code >= 0x2066 && code <= 0x2069);
+}
+
+// Not with fmt, which would add a tenth to the WebAssembly module.
+void append_escape(std::string& text, std::string_view prefix, char32_t code, int digits) {
+    text += prefix;
+    while (digits-- > 0) text += "0123456789abcdef"[(code >> (4 * digits)) & 0xf];
 }
 
 }  // namespace
@@ -22,10 +25,10 @@ std::string printable(std::string_view text) {
         std::string_view::iterator next = text.begin();
         const utf::code_point code = utf::utf_traits<char>::decode(next, text.end());
         if (code == utf::illegal || code == utf::incomplete) {
-            fmt::format_to(std::back_inserter(result), "\\x{:02x}", static_cast<unsigned char>(text.front()));
+            append_escape(result, "\\x", static_cast<unsigned char>(text.front()), 2);
             next = text.begin() + 1;
         } else if (is_display_control(code)) {
-            fmt::format_to(std::back_inserter(result), "\\u{:04x}", code);
+            append_escape(result, "\\u", code, 4);
         } else {
             result.append(text.begin(), next);
         }

@@ -10,8 +10,23 @@ helipad_library(client_core
   PRIVATE nlohmann_json::nlohmann_json)
 
 # helipad.h.
-helipad_library(c
+helipad_library(c TYPE ${c_library_type}
   SOURCES c/arguments.cpp c/errors.cpp c/events.cpp c/flat_scene.cpp c/handles.cpp c/helipad.cpp c/host_sockets.cpp
   PRIVATE helipad::client_core fmt::fmt nlohmann_json::nlohmann_json)
-target_include_directories(helipad_c INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}")
 target_compile_definitions(helipad_c PRIVATE HELIPAD_VERSION="${PROJECT_VERSION}")
+
+# Its users get <helipad.h>, and none of the headers beside it.
+set(public_headers "${CMAKE_CURRENT_BINARY_DIR}/include")
+configure_file(helipad.h "${public_headers}/helipad.h" COPYONLY)
+target_include_directories(helipad_c INTERFACE "${public_headers}")
+
+if(c_library_type STREQUAL SHARED)
+  set_target_properties(helipad_c PROPERTIES
+    OUTPUT_NAME helipad INTERFACE_INCLUDE_DIRECTORIES "${public_headers}" INTERFACE_COMPILE_FEATURES "")
+  target_compile_definitions(helipad_c PRIVATE HELIPAD_BUILDING_LIBRARY)
+  if(LINUX)
+    # The C++ library's templates would be exported in spite of the hidden visibility.
+    file(CONFIGURE OUTPUT exports.map CONTENT "{ global: helipad_*; local: *; };\n")
+    target_link_options(helipad_c PRIVATE "LINKER:--version-script,${CMAKE_CURRENT_BINARY_DIR}/exports.map")
+  endif()
+endif()

@@ -1,2 +1,0 @@
-add_subdirectory(library)
-add_subdirectory(terminal)

@@ -1,0 +1,25 @@
+# The C package. `cmake --install` writes what all platforms share, and tools/sdk.sh adds their libraries.
+
+set(libraries "${PROJECT_BINARY_DIR}/lib")
+set_target_properties(helipad_c PROPERTIES
+  ARCHIVE_OUTPUT_DIRECTORY "${libraries}" LIBRARY_OUTPUT_DIRECTORY "${libraries}" RUNTIME_OUTPUT_DIRECTORY "${libraries}")
+if(WIN32)
+  # MSVC's names, which MinGW finds too.
+  set_target_properties(helipad_c PROPERTIES PREFIX "" IMPORT_PREFIX "" IMPORT_SUFFIX .lib)
+endif()
+
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file(helipad-config-version.cmake COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
+install(FILES cmake/helipad-config.cmake "${PROJECT_BINARY_DIR}/helipad-config-version.cmake"
+  DESTINATION lib/cmake/helipad)
+install(FILES core/client/helipad.h DESTINATION include)
+file(GLOB example CONFIGURE_DEPENDS client_sample/c/*.[ch])
+install(FILES ${example} client_sample/c/CMakeLists.txt DESTINATION example)
+install(FILES LICENSE DESTINATION .)
+
+include(cmake/CoreLicences.cmake)
+cmake_path(SET zig_environment NORMALIZE "${HELIPAD_ZIG}/../..")
+execute_process(COMMAND "${HELIPAD_ZIG}" version OUTPUT_VARIABLE zig_version OUTPUT_STRIP_TRAILING_WHITESPACE)
+helipad_install_package_licences("${zig_environment}" zig)
+helipad_install_runtime_licences(zig-${zig_version} "${zig_environment}/lib/zig"
+  libc/mingw/COPYING libcxx/LICENSE.TXT libcxxabi/LICENSE.TXT libunwind/LICENSE.TXT)

@@ -1,0 +1,92 @@
+# `./dev sdk`. Expects $root, $build and `compile`. A package NAME is the function package_NAME and a word below.
+
+all_packages='c npm server'
+all_platforms='linux windows macos'
+sdk=$build/sdk
+
+# The targets that zig builds for a platform.
+zig_targets() {
+    case $1 in
+    linux) echo "x86_64-linux-gnu.$glibc_version" ;;
+    windows) echo x86_64-windows-gnu ;;
+    macos) echo aarch64-macos.13.0 x86_64-macos.13.0 ;;
+    esac
+}
+
+# sdk [NAME...]: without the name of a package it builds them all, and the same goes for platforms.
+sdk() {
+    packages='' platforms=''
+    for name; do
+        if is_one_of "$name" "$all_packages"; then
+            packages="$packages $name"
+        elif is_one_of "$name" "$all_platforms"; then
+            platforms="$platforms $name"
+        else
+            refuse "'$name' is neither a package ($all_packages) nor a platform ($all_platforms)"
+        fi
+    done
+    platforms=${platforms:-$all_platforms}
+
+    use_toolchain
+    for package in ${packages:-$all_packages}; do
+        staging=$build/sdk-staging/$package
+        rm -rf "$staging"
+        mkdir -p "$staging" "$sdk"
+        "package_$package"
+    done
+    say "The packages are in $sdk"
+    ls "$sdk"
+}
+
+is_one_of() {
+    for word in $2; do [ "$word" != "$1" ] || return 0; done
+    return 1
+}
+
+# Sets $zig. It compiles the C and C++ libraries of each target once, and keeps them in its cache.
+use_zig() {
+    use_tools sdk
+    zig=$tools/bin/zig
+    ZIG_GLOBAL_CACHE_DIR=${ZIG_GLOBAL_CACHE_DIR:-$(cache_folder)/zig}
+    export ZIG_GLOBAL_CACHE_DIR ZIG_LOCAL_CACHE_DIR="$ZIG_GLOBAL_CACHE_DIR"
+}
+
+# copy_c_library PLATFORM FOLDER: builds it if it is stale. Sets $zig_build to one of its build folders.
+copy_c_library() {
+    use_zig
+    library_platform=$1 library_folder=$2
+    set --
+    for target in $(zig_targets "$library_platform"); do
+        zig_build=$build/zig/$target
+        configure zig "$zig_build" -DHELIPAD_ZIG="$zig" -DHELIPAD_ZIG_TARGET="$target"
+        say "Building the C library for $target"
+        cmake --build "$zig_build" >&2
+        set -- "$@" "$zig_build"/lib/*
+    done
+    mkdir -p "$library_folder"
+    if [ "$library_platform" = macos ]; then
+        llvm-lipo -create "$@" -output "$library_folder/libhelipad.dylib"
+    else
+        cp "$@" "$library_folder"
+    fi
+}
+
+package_c() {
+    for name in $platforms; do copy_c_library "$name" "$staging/helipad-c/lib/$name"; done
+    cmake --install "$zig_build" --prefix "$staging/helipad-c" >/dev/null
+    cmake -E chdir "$staging" cmake -E tar cf "$sdk/helipad-c.zip" --format=zip helipad-c
+}
+
+package_npm() {
+    say "Packing the npm package"
+    npm pack "$root/client_sample/web" --pack-destination "$sdk" --loglevel=error >&2
+}
+
+# For this machine's processor, whatever the platforms.
+package_server() {
+    compile --target programs
+    version=$(sed -n 's/^CMAKE_PROJECT_VERSION:STATIC=//p' "$build/CMakeCache.txt")
+    name=helipad-server-$version-linux-$(uname -m)
+    cmake --install "$build" --prefix "$staging/$name" >/dev/null
+    tar --create --gzip --owner=0 --group=0 --file "$sdk/$name.tar.gz" --directory "$staging" "$name"
+}
