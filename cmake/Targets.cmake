@@ -9,6 +9,8 @@ add_compile_options(-ffp-contract=off)
 
 if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+  # Generated files need not wait for libraries, which the lint would then have to compile.
+  set(CMAKE_ADD_CUSTOM_COMMAND_DEPENDS_EXPLICIT_ONLY ON)
   add_compile_options(-Wall -Wextra -Wshadow -Werror=switch -Wno-missing-field-initializers)
 else()
   # The other project builds only what it links, and its choice of warnings is for its own code.

@@ -28,6 +28,8 @@ sdk() {
     platforms=${platforms:-$all_platforms}
 
     use_toolchain
+    # First, because it empties a stale build folder.
+    configure release "$build"
     for package in ${packages:-$all_packages}; do
         staging=$build/sdk-staging/$package
         rm -rf "$staging"
@@ -79,6 +81,7 @@ package_c() {
 
 package_npm() {
     say "Packing the npm package"
+    rm -f "$sdk"/helipad-client-*.tgz
     npm pack "$root/client_sample/web" --pack-destination "$sdk" --loglevel=error >&2
 }
 
@@ -88,5 +91,6 @@ package_server() {
     version=$(sed -n 's/^CMAKE_PROJECT_VERSION:STATIC=//p' "$build/CMakeCache.txt")
     name=helipad-server-$version-linux-$(uname -m)
     cmake --install "$build" --prefix "$staging/$name" >/dev/null
+    rm -f "$sdk"/helipad-server-*.tar.gz
     tar --create --gzip --owner=0 --group=0 --file "$sdk/$name.tar.gz" --directory "$staging" "$name"
 }

@@ -19,6 +19,7 @@ set(CMAKE_AR "${llvm}-ar" CACHE FILEPATH "")
 set(CMAKE_RANLIB "${llvm}-ranlib" CACHE FILEPATH "")
 set(CMAKE_LINK_DEPENDS_USE_LINKER OFF)
 # zig adds debugging information unless it is told not to.
+set(CMAKE_C_FLAGS_INIT -g0)
 set(CMAKE_CXX_FLAGS_INIT "-g0 -ffunction-sections -fdata-sections")
 set(CMAKE_SHARED_LINKER_FLAGS_INIT -s)
 

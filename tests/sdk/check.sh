@@ -91,12 +91,21 @@ check_linux() {
     build_project "$package/example" linux -DCMAKE_PREFIX_PATH="$package" \
         -DCMAKE_C_FLAGS='-Wall -Wextra -Wpedantic -Werror'
     fly linux/fly
+    cc "$root/tests/sdk/errors.c" -I "$package/include" -L "$package/lib/linux" -lhelipad -o errors
+    LD_LIBRARY_PATH=$package/lib/linux ./errors
 }
 
 check_windows() {
-    cross_build "$(zig_targets windows)"
+    target=$(zig_targets windows)
+    cross_build "$target"
+    (
+        use_zig
+        "$zig" cc -target "$target" -O2 "$root/tests/sdk/errors.c" -I "$package/include" \
+            "$package/lib/windows/helipad.lib" -o "$target/errors.exe"
+    )
     export WINEPREFIX="$scratch/wine" WINEDEBUG=-all
-    fly wine "$(zig_targets windows)/fly.exe"
+    wine "$target/errors.exe"
+    fly wine "$target/fly.exe"
     wineserver --wait
 }
 
