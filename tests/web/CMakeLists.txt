@@ -6,12 +6,12 @@ function(helipad_web_tests name)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "HELIPAD_SERVER=$<TARGET_FILE:helipad-server>" TIMEOUT 900)
 endfunction()
 
-helipad_web_tests(web_library state_codec paths session timeline levels rooms)
-helipad_web_tests(web_server http replication package scripts)
+helipad_web_tests(web_library bindings client session timeline levels rooms)
+helipad_web_tests(web_server http replication prediction package scripts)
 helipad_web_tests(manual manual)
 
 # Each is run by itself, so that its exit status can say that there is no browser.
-foreach(name IN ITEMS browser browser_games browser_side)
+foreach(name IN ITEMS browser browser_games browser_loading browser_side)
   add_test(NAME web_${name} COMMAND "${NODE_PROGRAM}" --test-reporter=spec ${name}.test.ts
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
   set_tests_properties(web_${name} PROPERTIES

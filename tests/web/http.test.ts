@@ -46,13 +46,19 @@ async function assetsOf(port: string): Promise<string[]> {
   const page = (await ask(port, "/")).body.toString();
   const links = [...page.matchAll(/(?:src|href)="([^"]*)"/g)].map((match) => match[1] ?? "");
   for (const link of links) assert.match(link, /^\.\/assets\//);
-  return [...new Set(links)].map((link) => link.slice(1));
+  const assets = new Set(links.map((link) => link.slice(1)));
+  // A script names the files that it downloads, and each name ends with a hash.
+  for (const path of assets) {
+    const script = path.endsWith(".js") ? (await ask(port, path)).body.toString() : "";
+    for (const [name] of script.matchAll(/[\w-]+-[\w-]{8}\.(?:js|wasm)\b/g)) assets.add(`/assets/${name}`);
+  }
+  return [...assets];
 }
 
 test("the whole page is under 400 kB compressed, and the same when unpacked", async (t) => {
   const { port } = await serve(t);
   const assets = await assetsOf(port);
-  assert.ok(assets.some((path) => path.endsWith(".js")));
+  for (const ending of [".js", ".wasm"]) assert.ok(assets.some((path) => path.endsWith(ending)));
   let total = 0;
   for (const path of ["/", ...assets]) {
     const [plain, packed] = [await ask(port, path), await ask(port, path, { "accept-encoding": "br, gzip" })];
@@ -72,8 +78,8 @@ test("the page allows nothing inline and nothing from elsewhere", async (t) => {
   assert.equal(headers["content-type"], "text/html; charset=utf-8");
   assert.equal(
     headers["content-security-policy"],
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; " +
-      "base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+    "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; img-src 'self' data:; " +
+      "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
   );
 });
 

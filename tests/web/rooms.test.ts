@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { wire } from "../../client_sample/web/library/index.ts";
-import { urlWithRoom, inviteUrl, playUrl, optionsFromUrl } from "../../client_sample/web/page/lobby.ts";
+import { urlWithRoom, inviteUrl, linkFromUrl, playUrl, optionsFromUrl } from "../../client_sample/web/page/lobby.ts";
 import { FakeServer } from "./support/fake_server.ts";
 
 test("a resume goes back to the room that was made, with the secrets", () => {
@@ -38,4 +38,11 @@ test("the page's address gives the room and the token, and passes on only the ro
   assert.equal(urlWithRoom(page, { room: "K7" }), "https://example.com/games/heli/?name=ada&room=K7");
   assert.equal(inviteUrl(page, "a&b"), "https://example.com/games/heli/?room=a%26b");
   assert.equal(inviteUrl("https://example.com//heli/", "K7"), "https://example.com//heli/?room=K7");
+});
+
+test("the page's lag is a round trip in milliseconds", () => {
+  assert.deepEqual(linkFromUrl("http://example.com/?lag=150"), { delay: 0.075 });
+  assert.deepEqual(linkFromUrl("http://example.com/"), { delay: 0 });
+  for (const lag of ["slow", "-1", "2001"])
+    assert.throws(() => linkFromUrl(`http://example.com/?lag=${lag}`), /\?lag must/);
 });

@@ -2,14 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { math, wire } from "../../client_sample/web/library/index.ts";
 import { assertNear } from "./support/checks.ts";
-import { FakeServer, tickRate } from "./support/fake_server.ts";
-
-function joined(roundTrip = 0): FakeServer {
-  const server = new FakeServer(roundTrip, { name: "ada" });
-  server.run(1);
-  assert.equal(server.client.status, "playing");
-  return server;
-}
+import { box, FakeServer, joined, tickRate } from "./support/fake_server.ts";
 
 const kinds = (server: FakeServer) => server.inputs.map(({ body }) => body.case);
 
@@ -167,7 +160,7 @@ test("a packet with corrupt states is reported as missing", () => {
 
 test("a second welcome clears the world, and the held steer is sent again", () => {
   const server = joined();
-  server.sendMessage({ case: "scenery", value: { entities: [{ id: 5, motion: {} }] } });
+  server.sendMessage({ case: "scenery", value: { entities: [box(5)] } });
   server.client.steer(0, 1);
   server.run(0.2);
   assert.ok(server.client.scene().has(5));

@@ -1,9 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { assertNear } from "./support/checks.ts";
-import { FakeServer, packStates, tickRate, updatesPerSecond } from "./support/fake_server.ts";
+import { box, character, FakeServer, packStates, tickRate, updatesPerSecond } from "./support/fake_server.ts";
 
-const character = (id: number) => ({ id, kind: "character", streamed: true });
 const stepAt = (speed: number) => speed / updatesPerSecond;
 
 /** The drawn x of an entity on each frame. */
@@ -19,14 +18,17 @@ const stepsOf = (xs: number[]) => xs.slice(1).map((x, index) => x - (xs[index] ?
 function corridor(roundTrip: number): FakeServer {
   const server = new FakeServer(roundTrip);
   server.run(0.5);
-  const wall = { id: 2, kind: "solid", shape: { type: "box", size: [2, 10, 10] }, motion: { position: [7, 0, 0] } };
-  server.sendMessage({ case: "scenery", value: { entities: [character(1), wall] } });
+  server.sendMessage({
+    case: "scenery",
+    value: { entities: [character(1), box(2, [7, 0, 0], [2, 10, 10]), box(3, [0, -0.5, 0], [99, 1, 99])] },
+  });
   let x = 0;
   server.onTick = (tick) => {
     const steer = server.inputs.findLast((input) => input.tick < tick && input.body.case === "steer")?.body;
     const before = x;
     x = Math.min(x + (steer?.case === "steer" ? (steer.value.x * 5) / tickRate : 0), 5.7);
-    return packStates({ id: 1, x, speed: (x - before) * tickRate });
+    const own = { stance: 1, steering: steer !== undefined, position: [x, 0, 0] };
+    return { states: packStates({ id: 1, x, speed: (x - before) * tickRate }), own };
   };
   drawnPositions(server, 1, 2);
   return server;
@@ -67,7 +69,9 @@ test("another player moves evenly between snapshots, but a teleport is one jump"
   server.run(0.5);
   server.sendMessage({ case: "scenery", value: { entities: [character(3)] } });
   let teleports = 0;
-  server.onTick = (tick) => packStates({ id: 3, x: (4 * tick) / tickRate + 50 * teleports, speed: 4, teleports });
+  server.onTick = (tick) => ({
+    states: packStates({ id: 3, x: (4 * tick) / tickRate + 50 * teleports, speed: 4, teleports }),
+  });
   drawnPositions(server, 3, 3);
   for (const step of stepsOf(drawnPositions(server, 3, 1))) assertNear(step, stepAt(4), stepAt(0.3));
   teleports++;
@@ -77,9 +81,9 @@ test("another player moves evenly between snapshots, but a teleport is one jump"
 test("riders keep their places on a deck that moves at 100 m/s and turns", () => {
   const server = new FakeServer(0.1);
   server.run(0.5);
-  const deck = { id: 2, kind: "platform", motion: { velocity: [100, 0, 0], spin: [0, 2, 0] } };
+  const deck = { ...box(2), kind: "platform", motion: { velocity: [100, 0, 0], spin: [0, 2, 0] } };
   server.sendMessage({ case: "scenery", value: { entities: [character(1), deck, character(3)] } });
-  server.onTick = () => packStates({ id: 1, x: 2, carrier: 2 }, { id: 3, x: -1, carrier: 2 });
+  server.onTick = () => ({ states: packStates({ id: 1, x: 2, carrier: 2 }, { id: 3, x: -1, carrier: 2 }) });
   server.run(1);
   server.run(1, () => {
     const scene = server.client.scene();

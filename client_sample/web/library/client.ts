@@ -1,94 +1,102 @@
-import { create, fromJson, type JsonValue, type MessageInitShape } from "@bufbuild/protobuf";
-import { ValueSchema } from "@bufbuild/protobuf/wkt";
-import type { Entity } from "./entity.ts";
+import type { JsonValue } from "@bufbuild/protobuf";
+import { CoreClient, type TileQuery } from "./core/core_client.ts";
+import { finalStateOf, type CoreState } from "./core/final_state.ts";
+import { Sockets } from "./core/sockets.ts";
+import { decodeMessage } from "./decode.ts";
+import { DescribedWorld, type PublicState } from "./described_world.ts";
+import { isUnchanged, makeEntity, type Entity } from "./entity.ts";
+import * as c from "./generated/helipad_h.ts";
+import type { Terrain } from "./geometry/terrain.ts";
+import { Listeners, type Listener } from "./listeners.ts";
 import type { Quat, Vec3 } from "./math.ts";
-import type { PublicState } from "./replication/replicated_world.ts";
-import { ClientSession, type Ending, type Stats, type Status } from "./session/client_session.ts";
+import type { ClientOptions, Ticket } from "./options.ts";
 import type { Dial } from "./socket.ts";
-import { Terrain } from "./geometry/terrain.ts";
 import * as wire from "./wire.ts";
 
-export type { Ending, Stats, Status };
+export type Status = "joining" | "playing" | "resuming" | "ended";
 
-/** What a new Client needs to resume this one's session. The token is a secret. */
-export interface Ticket {
-  token: string;
-  notices: number;
+export interface Ending {
+  /** REASON_UNSPECIFIED if the server said no goodbye. */
+  reason: wire.Goodbye_Reason;
+  detail: string;
 }
 
-export interface ClientOptions {
-  /** Without it, the server picks a name. */
-  name?: string;
-  /** Custom data for the game, shown to every client. */
-  data?: JsonValue;
-  /** Watches without a character. */
-  spectate?: boolean;
-  /** A room's name, or an unlisted one's code. Without it, the client joins any room with space. */
-  room?: string;
-  /** Makes an unlisted room of this world, or with "" of the first on offer. Its code is `welcome.room`. */
-  create?: string;
-  password?: string;
-  /** A JWT, for a server that has a key. */
-  token?: string;
-  resume?: Ticket;
+export interface Stats {
+  /** In seconds. */
+  roundTrip: number;
+  /** The fraction of recently sent packets that were lost. */
+  loss: number;
+  /** How many metres the last check against the server moved the predicted body. */
+  lastCorrection: number;
+  /** The number of those checks. */
+  corrections: number;
+  bytesReceived: number;
+  snapshots: number;
+  /** The tick of the newest snapshot. */
+  snapshotTick: number;
+  corruptPackets: number;
+  resumes: number;
+  /** Events, answers and refusals that a resume could not bring back. */
+  noticesLost: number;
 }
 
-type Body = NonNullable<MessageInitShape<typeof wire.ClientMessageSchema>["body"]>;
+const statuses: Partial<Record<number, Status>> = {
+  [c.HELIPAD_STATE_JOINING]: "joining",
+  [c.HELIPAD_STATE_PLAYING]: "playing",
+  [c.HELIPAD_STATE_RESUMING]: "resuming",
+};
 
-const noTerrain = new Terrain();
-const noState: PublicState = new Map();
-const toProtoValue = (json: JsonValue | undefined) => (json === undefined ? undefined : fromJson(ValueSchema, json));
-
-// Rounds as the wire does. A number that the server would refuse must not reach the prediction.
-function toFloat32(...values: number[]): number[] {
-  const rounded = values.map(Math.fround);
-  if (!rounded.every(Number.isFinite)) throw new RangeError(`expected finite numbers, but got ${values.join(", ")}`);
-  return rounded;
-}
+// A scene() this soon after an update belongs to the same frame.
+const sameFrameSeconds = 0.001;
 
 /** One player or spectator. Call its inputs as often as you like: it sends the newest when the limits allow. */
 export class Client {
+  /** Resolves at the first welcome. It stays pending if the join fails. */
+  readonly welcomed: Promise<void>;
   /** Resolves, and never rejects, when the client has ended for any reason. */
   readonly ended: Promise<Ending>;
-  readonly #session: ClientSession;
+  /** It is freed when the client ends. */
+  #core: CoreClient | undefined;
+  #state: CoreState;
+  readonly #sockets: Sockets;
   readonly #clock: () => number;
-  readonly #listeners = new Set<(message: wire.ServerMessage["body"]) => void>();
+  readonly #listeners = new Listeners();
+  #status: Status = "joining";
+  #welcome: wire.Welcome | undefined;
+  #world = new DescribedWorld();
+  #scene: ReadonlyMap<number, Entity> = new Map();
+  #advancedAt = -Infinity;
+  #advancing = false;
+  #resolveWelcomed: () => void = () => undefined;
   #resolveEnded: (ending: Ending) => void = () => undefined;
 
   /** `connect` and `start` call this. Do so yourself to supply the sockets and a clock in seconds. */
   constructor(dial: Dial, options: ClientOptions, clock: () => number) {
-    const { name, data, spectate, room, password, token, resume } = options;
-    const noticesReceived = resume && BigInt(resume.notices);
-    const join = create(wire.JoinSchema, {
-      name,
-      data: toProtoValue(data),
-      spectate,
-      room,
-      create: resume ? undefined : options.create,
-      password,
-      token,
-      resume: resume?.token,
-      noticesReceived,
-    });
+    this.welcomed = new Promise((resolve) => (this.#resolveWelcomed = resolve));
     this.ended = new Promise((resolve) => (this.#resolveEnded = resolve));
     this.#clock = clock;
-    this.#session = new ClientSession(dial, join, clock, () => this.update());
+    this.#state = this.#core = new CoreClient(options);
+    this.#sockets = new Sockets(this.#core, dial, () => this.update());
+    try {
+      this.#advance();
+    } catch (error) {
+      this.#core.destroy();
+      throw error;
+    }
   }
 
   /** Sends what is due, notices silence, and calls the listeners. */
   update(): void {
-    const session = this.#session;
-    session.update(this.#clock());
-    for (const { body } of session.messages.splice(0)) for (const listener of this.#listeners) listener(body);
-    if (session.ending) this.#resolveEnded(session.ending);
+    this.#advance();
+    if (!this.#advancing) this.#listeners.deliver();
   }
 
   /**
-   * Calls the listener for each welcome, scenery, event, tile answer and refusal. Returns a function that removes it.
+   * Calls the listener for each welcome, scenery, event, tile answer and refusal. The first listener also gets those
+   * that came before it. Returns a function that removes it.
    */
-  listen(listener: (message: wire.ServerMessage["body"]) => void): () => void {
-    this.#listeners.add(listener);
-    return () => void this.#listeners.delete(listener);
+  listen(listener: Listener): () => void {
+    return this.#listeners.add(listener);
   }
 
   /**
@@ -96,99 +104,164 @@ export class Client {
    * `additionalAxis` is for a vehicle's script.
    */
   steer(x: number, y: number, yaw?: number, additionalAxis = 0): void {
-    const value = toFloat32(x, y, additionalAxis, ...(yaw === undefined ? [] : [yaw]));
-    this.#enqueue({ case: "steer", value: { x: value[0], y: value[1], additionalAxis: value[2], yaw: value[3] } });
+    this.#core?.steer(x, y, yaw, additionalAxis);
   }
 
   /** The attitude that a pilot wants. A spectator gives its position too. */
-  look({ x, y, z, w }: Quat, from?: Vec3): void {
-    const position = from && toFloat32(from.x, from.y, from.z);
-    this.#enqueue({ case: "camera", value: { rotation: toFloat32(x, y, z, w), position } });
+  look(rotation: Quat, from?: Vec3): void {
+    this.#core?.look(rotation, from);
   }
 
   jump(): void {
-    this.#enqueue({ case: "jump", value: {} });
+    this.#core?.jump();
   }
 
   /** Without an id, the nearest vehicle in reach. */
   ride(entity = 0): void {
-    this.#enqueue({ case: "ride", value: { entity } });
+    this.#core?.ride(entity);
   }
 
   dismount(): void {
-    this.#enqueue({ case: "dismount", value: {} });
+    this.#core?.dismount();
   }
 
   /** Without an id, it takes the nearest entity in reach whose script has an `onInteract`. */
   interact(entity = 0): void {
-    this.#enqueue({ case: "interact", value: { entity } });
+    this.#core?.interact(entity);
   }
 
   /** Without an id, the nearest grabbable entity in reach. */
   grab(entity = 0): void {
-    this.#enqueue({ case: "grab", value: { entity } });
+    this.#core?.grab(entity);
   }
 
   release(): void {
-    this.#enqueue({ case: "release", value: {} });
+    this.#core?.release();
   }
 
   /** Presses or releases the button of the held item. */
   use(down: boolean): void {
-    this.#enqueue({ case: "use", value: { down } });
+    this.#core?.use(down);
   }
 
-  queryTiles(query: MessageInitShape<typeof wire.TileQuerySchema>): void {
-    this.#enqueue({ case: "tileQuery", value: query });
+  queryTiles(query: TileQuery): void {
+    this.#core?.queryTiles(query);
   }
 
   sendTo(entity: number, type: string, arg?: JsonValue): void {
-    this.#enqueue({ case: "sendTo", value: { entity, type, arg: toProtoValue(arg) } });
+    this.#core?.sendTo(entity, type, arg);
   }
 
   /** Removes the character. */
   leave(): Promise<Ending> {
-    this.#session.leave(this.#clock());
+    this.#core?.leave();
     this.update();
     return this.ended;
   }
 
-  /** Everything in view, by id, as it should be drawn at this moment. */
+  /** Everything in view, by id, as it should be drawn at this moment. An unchanged entity is the same object. */
   scene(): ReadonlyMap<number, Entity> {
-    return this.#session.timeline?.scene(this.#clock()) ?? new Map();
+    if (this.#clock() - this.#advancedAt > sameFrameSeconds) this.#advance();
+    const scene = new Map<number, Entity>();
+    for (const state of this.#state.scene()) {
+      const before = this.#scene.get(state.id);
+      const entity = before && isUnchanged(before, state) ? before : this.#described(state);
+      if (entity) scene.set(state.id, entity);
+    }
+    return (this.#scene = scene);
   }
 
   /** An entity as the newest snapshot has it; without an id, the player's character. */
   latest(id = this.welcome?.entity ?? 0): Entity | undefined {
-    return this.#session.timeline?.latest(id);
+    const state = this.#state.latest(id);
+    return state && this.#described(state);
+  }
+
+  /** The fixed scenery that the client holds. Store it, and give it to a later client as its `scenery` option. */
+  exportScenery(): Uint8Array<ArrayBuffer> {
+    return this.#state.scenery();
+  }
+
+  /** The client has all the scenery around it, so a loading screen can go. */
+  get sceneryComplete(): boolean {
+    return this.#state.status().sceneryComplete;
   }
 
   get status(): Status {
-    return this.#session.status;
+    return this.#status;
   }
 
   get welcome(): wire.Welcome | undefined {
-    return this.#session.welcome;
+    return this.#welcome;
   }
 
   get terrain(): Terrain {
-    return this.#session.timeline?.world.terrain ?? noTerrain;
+    return this.#world.terrain;
   }
 
   get publicState(): PublicState {
-    return this.#session.timeline?.world.publicState ?? noState;
+    return this.#world.publicState;
   }
 
   get stats(): Readonly<Stats> {
-    return this.#session.stats;
+    return this.#state.stats();
   }
 
   get ticket(): Ticket | undefined {
-    const { welcome, notices, ending } = this.#session;
-    return welcome && !ending ? { token: welcome.resumeToken, notices } : undefined;
+    if (!this.#welcome || !this.#core) return undefined;
+    return { token: this.#welcome.resumeToken, notices: this.#core.status().noticesReceived };
   }
 
-  #enqueue(body: Body): void {
-    if (this.status !== "ended") this.#session.sender.enqueue(create(wire.ClientMessageSchema, { body }));
+  #described(state: c.HelipadEntity): Entity | undefined {
+    const description = this.#world.descriptions.get(state.id);
+    return description && makeEntity(description, state);
+  }
+
+  /** Brings the core up to the present. It calls no listener. */
+  #advance(): void {
+    // A socket that answers from within its `send` is read by the next update.
+    if (!this.#core || this.#advancing) return;
+    this.#advancedAt = this.#clock();
+    const { state, commands, events } = this.#core.update(this.#advancedAt);
+    this.#status = statuses[state] ?? "ended";
+    let ending = this.#read(events);
+    if (!ending && this.#status === "ended") {
+      const status = this.#core.status();
+      ending = { reason: status.goodbyeReason, detail: status.ending };
+    }
+    this.#advancing = true;
+    try {
+      for (const command of commands) this.#sockets.run(command);
+    } finally {
+      this.#advancing = false;
+      if (ending) this.#end(this.#core, ending);
+    }
+  }
+
+  /** Returns an ending if a message cannot be read. */
+  #read(events: Uint8Array[]): Ending | undefined {
+    try {
+      for (const bytes of events) {
+        const message = decodeMessage(bytes);
+        if (message.case === "scenery") this.#world.apply(message.value);
+        if (message.case === "welcome") {
+          [this.#welcome, this.#world] = [message.value, new DescribedWorld()];
+          this.#resolveWelcomed();
+        }
+        if (message.case !== "goodbye") this.#listeners.push(message, bytes.length);
+      }
+      return undefined;
+    } catch (error) {
+      const detail = `the server sent something that cannot be read (${String(error)})`;
+      return { reason: wire.Goodbye_Reason.REASON_UNSPECIFIED, detail };
+    }
+  }
+
+  #end(core: CoreClient, ending: Ending): void {
+    this.#state = finalStateOf(core, this.#world.descriptions.keys());
+    [this.#core, this.#status] = [undefined, "ended"];
+    core.destroy();
+    this.#resolveEnded(ending);
+    this.#sockets.closeAll();
   }
 }

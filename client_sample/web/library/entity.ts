@@ -1,24 +1,9 @@
 import type { JsonValue } from "@bufbuild/protobuf";
-import {
-  add,
-  compose,
-  cross,
-  lerp,
-  quatOf,
-  rotate,
-  scale,
-  slerp,
-  sub,
-  vecOf,
-  zero,
-  type Pose,
-  type Vec3,
-} from "./math.ts";
-import type { EntityState } from "./replication/state_codec.ts";
+import * as c from "./generated/helipad_h.ts";
+import type { Pose, Vec3 } from "./math.ts";
 import type * as wire from "./wire.ts";
 
-const stances = [undefined, "grounded", "airborne", "climbing", "seated"] as const;
-export type Stance = NonNullable<(typeof stances)[number]>;
+export type Stance = "grounded" | "airborne" | "climbing" | "seated";
 
 /** Where an entity is, and how it moves. */
 export interface Placement extends Pose {
@@ -44,37 +29,40 @@ export interface Entity extends Placement {
   description: wire.Description;
 }
 
-/** In the frame of its carrier. */
-export function placementOf(state: EntityState): Placement {
-  const parts = state.rotation.map((part) => part / 1024);
-  const largest = Math.sqrt(Math.max(0, 1 - Math.hypot(...parts) ** 2));
+const stances: Partial<Record<number, Stance>> = {
+  [c.HELIPAD_STANCE_GROUNDED]: "grounded",
+  [c.HELIPAD_STANCE_AIRBORNE]: "airborne",
+  [c.HELIPAD_STANCE_CLIMBING]: "climbing",
+  [c.HELIPAD_STANCE_SEATED]: "seated",
+};
+
+export function makeEntity(description: wire.Description, state: c.HelipadEntity): Entity {
   return {
-    position: scale(vecOf(state.position), 1 / 256),
-    rotation: quatOf(parts.toSpliced(state.omitted, 0, largest)),
-    velocity: scale(vecOf(state.velocity), 1 / 32),
-    spin: zero,
+    id: state.id,
+    name: description.name,
+    kind: description.kind,
+    data: description.data,
+    description,
+    position: state.position,
+    rotation: state.rotation,
+    velocity: state.velocity,
+    spin: state.spin,
     carrier: state.carrier,
-    seat: state.seat === 0 ? undefined : state.seat - 1,
+    seat: state.seat < 0 ? undefined : state.seat,
     stance: stances[state.stance],
+    progress: Number.isNaN(state.progress) ? undefined : state.progress,
     teleports: state.teleports,
   };
 }
 
-/** The velocity of a point that is fixed to `frame`. */
-export const velocityAt = (frame: Placement, point: Vec3): Vec3 =>
-  add(frame.velocity, cross(frame.spin, sub(point, frame.position)));
+const equal = (a: Vec3, b: Vec3) => a.x === b.x && a.y === b.y && a.z === b.z;
 
-/** Converts `local`, which is relative to `frame`, to world space. */
-export function composePlacement(frame: Placement, local: Placement): Placement {
-  const { position, rotation } = compose(frame, local);
-  const velocity = add(velocityAt(frame, position), rotate(frame.rotation, local.velocity));
-  return { ...local, position, rotation, velocity, spin: frame.spin };
-}
-
-/** Fields that cannot be interpolated are copied from `from`. */
-export const blend = (from: Placement, to: Placement, fraction: number): Placement => ({
-  ...from,
-  position: lerp(from.position, to.position, fraction),
-  rotation: slerp(from.rotation, to.rotation, fraction),
-  velocity: lerp(from.velocity, to.velocity, fraction),
-});
+/** Whether an entity of the previous scene is still right. */
+export const isUnchanged = (entity: Entity, state: c.HelipadEntity): boolean =>
+  state.changes === 0 &&
+  equal(entity.velocity, state.velocity) &&
+  equal(entity.spin, state.spin) &&
+  entity.carrier === state.carrier &&
+  (entity.seat ?? -1) === state.seat &&
+  entity.stance === stances[state.stance] &&
+  Object.is(entity.progress ?? NaN, state.progress);

@@ -20,7 +20,7 @@ import {
   type Vec3,
 } from "../library/math.ts";
 import type { Plane } from "../library/geometry/plane.ts";
-import { castSphere, sizeOf, collidersNear } from "../library/geometry/colliders.ts";
+import { castSphere, sizeOf, collidersNear } from "./geometry/colliders.ts";
 import type { Axes } from "./input/controls.ts";
 import { easeFactor, SideCamera } from "./side_camera.ts";
 import type { PlayerContext } from "./player_context.ts";
@@ -183,9 +183,6 @@ function maxBoomLength(client: Client, entities: Entity[], from: Vec3, direction
   const colliders = collidersNear(large, client.terrain, along(from, direction, checked / 2), checked / 2 + clearance);
   return Math.max(
     minBoom,
-    colliders.reduce(
-      (free, collider) => (collider.passable ? free : castSphere(collider, from, direction, clearance, free)),
-      limit,
-    ),
+    colliders.reduce((free, collider) => castSphere(collider, from, direction, clearance, free), limit),
   );
 }

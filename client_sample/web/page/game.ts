@@ -1,4 +1,4 @@
-import type { wire } from "../library/index.ts";
+import type { Message } from "../library/index.ts";
 import { CameraRig } from "./camera_rig.ts";
 import { JoinManager } from "./join_manager.ts";
 import { DebugView } from "./debug/debug_view.ts";
@@ -131,7 +131,7 @@ export class Game implements InputHandler {
     this.#renderer.render(seconds);
   }
 
-  #onMessage(message: wire.ServerMessage["body"]): void {
+  #onMessage(message: Message): void {
     if (message.case === "tileAnswer") this.#debug.onTileAnswer(message.value);
     // A resume or a reloaded world keeps the token, and so the view.
     if (message.case === "welcome" && message.value.resumeToken !== this.#token) {

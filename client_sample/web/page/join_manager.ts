@@ -1,7 +1,7 @@
 import { start, wire, type Client, type ClientOptions, type Ending } from "../library/index.ts";
 import { askForPassword, hideDialog, showDialog } from "./hud/dialog.ts";
 import { RoomPanel } from "./hud/room_panel.ts";
-import { urlWithRoom, fetchLobby, playUrl, optionsFromUrl } from "./lobby.ts";
+import { urlWithRoom, fetchLobby, linkFromUrl, playUrl, optionsFromUrl } from "./lobby.ts";
 
 const Reason = wire.Goodbye_Reason;
 const storageKey = `helipad ${location.pathname}`;
@@ -65,7 +65,7 @@ export class JoinManager {
     // The token leaves the address, which may be copied for a friend.
     history.replaceState(null, "", urlWithRoom(location.href, options));
     saveOptions(options);
-    const client = start(playUrl(location.href), options);
+    const client = start(playUrl(location.href), { ...options, link: linkFromUrl(location.href) });
     let refusal: string | undefined;
     client.listen((message) => {
       if (message.case === "welcome") void this.#onWelcome(message.value);

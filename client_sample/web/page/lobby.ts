@@ -1,5 +1,5 @@
 // What the server offers, and what the page's address asks for.
-import type { ClientOptions } from "../library/index.ts";
+import type { ClientOptions, LinkConditions } from "../library/index.ts";
 
 /** The answer to GET /v1/rooms. */
 export interface Lobby {
@@ -39,6 +39,14 @@ export function optionsFromUrl(page: string): ClientOptions {
     create: room === undefined ? (query.get("create") ?? undefined) : undefined,
     token: new URLSearchParams(hash.slice(1)).get("token") || undefined,
   };
+}
+
+/** `?lag=150` adds 150 ms to the round trip. */
+export function linkFromUrl(page: string): LinkConditions {
+  const maxLag = 2000;
+  const lag = Number(new URL(page).searchParams.get("lag"));
+  if (!(lag >= 0 && lag <= maxLag)) throw new RangeError(`?lag must be a number of milliseconds from 0 to ${maxLag}`);
+  return { delay: lag / 2 / 1000 };
 }
 
 /** The page's address with this room, or with none, and without a token. */

@@ -1,7 +1,7 @@
-import type { Client, Entity } from "../library/index.ts";
+import type { Client, Entity, wire } from "../library/index.ts";
 import { along, distance, length, toLocal, up, vec, type Vec3 } from "../library/math.ts";
-import { sidePlaneOf, type Plane } from "../library/geometry/plane.ts";
-import { sizeOf } from "../library/geometry/colliders.ts";
+import { Plane } from "../library/geometry/plane.ts";
+import { sizeOf } from "./geometry/colliders.ts";
 
 /** A pilot flies a built-in helicopter, and a driver has the first seat of anything else. */
 export type PlayerRole = "onFoot" | "pilot" | "driver" | "passenger" | "spectator";
@@ -23,6 +23,15 @@ export interface PlayerContext {
   toInteractWith?: Entity;
   /** The vehicles that have a pilot. */
   piloted: ReadonlySet<number>;
+}
+
+const walls = new WeakMap<wire.Plane, Plane>();
+
+/** The plane that a side-scroller's characters keep to; it is cached for as long as the welcome is kept. */
+function sidePlaneOf(character: wire.CharacterSettings | undefined): Plane | undefined {
+  const described = character?.plane;
+  if (described && !walls.has(described)) walls.set(described, new Plane(described));
+  return described && walls.get(described);
 }
 
 // To the shape's box.

@@ -14,7 +14,7 @@ import {
   type Vec3,
 } from "../library/math.ts";
 import type { Plane } from "../library/geometry/plane.ts";
-import { sizeOf } from "../library/geometry/colliders.ts";
+import { sizeOf } from "./geometry/colliders.ts";
 
 /** Degrees from top to bottom. It is narrow, so that the level looks nearly flat and hides nothing. */
 export const sideFieldOfView = 24;

@@ -11,6 +11,7 @@ const contentTypes = new Map([
   [".js", "text/javascript; charset=utf-8"],
   [".css", "text/css; charset=utf-8"],
   [".svg", "image/svg+xml"],
+  [".wasm", "application/wasm"],
 ]);
 
 // In short pieces, which compilers read quickly.

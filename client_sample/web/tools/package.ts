@@ -1,11 +1,21 @@
 // Compiles the library into dist/, for `npm pack`.
 import { execFileSync } from "node:child_process";
-import { copyFileSync, rmSync } from "node:fs";
+import { copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 
 process.chdir(`${import.meta.dirname}/..`);
+const generated = "node_modules/.generated";
 rmSync("dist", { recursive: true, force: true });
 execFileSync("node_modules/.bin/tsc", ["--project", "tsconfig.package.json"], { stdio: "inherit" });
-// The generated code takes the place of the module that points to it.
-for (const ending of ["js", "d.ts"])
-  copyFileSync(`node_modules/.generated/helipad_pb.${ending}`, `dist/wire.${ending}`);
+// The generated code takes the place of the modules that point to it.
+for (const file of ["helipad_pb.js", "helipad_pb.d.ts", "helipad_h.js", "helipad_h.d.ts"])
+  copyFileSync(`${generated}/${file}`, `dist/generated/${file}`);
+// Inside the JavaScript, the module needs no bundler's help, and `start` need not wait for it.
+writeFileSync(
+  "dist/generated/helipad_wasm.js",
+  `import { base64Decode } from "@bufbuild/protobuf/wire";
+export function compiledCore() {
+  return new WebAssembly.Module(base64Decode("${readFileSync(`${generated}/helipad.wasm`, "base64")}"));
+}
+`,
+);
 copyFileSync("../../LICENSE", "dist/LICENSE");

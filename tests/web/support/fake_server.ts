@@ -1,15 +1,27 @@
 // A scripted server and a real client, on a virtual clock.
+import assert from "node:assert/strict";
 import { Client, wire, type ClientOptions, type SocketEvents } from "../../../client_sample/web/library/index.ts";
 import {
+  BinaryReader,
   BinaryWriter,
   create,
   fromBinary,
   toBinary,
   type MessageInitShape,
 } from "../../../client_sample/web/tools/test_kit.ts";
-import { IncomingStream } from "../../../client_sample/web/library/session/stream.ts";
+import { decodeMessage } from "../../../client_sample/web/library/decode.ts";
 
 type Body = NonNullable<MessageInitShape<typeof wire.ServerMessageSchema>["body"]>;
+
+type PacketContent = Pick<
+  Exclude<MessageInitShape<typeof wire.ServerPacketSchema>, wire.ServerPacket>,
+  "snapshot" | "goodbye"
+>;
+
+const encode = (body: Body) => toBinary(wire.ServerMessageSchema, create(wire.ServerMessageSchema, { body }));
+
+/** The message as a listener would get it. */
+export const asReceived = (body: Body) => decodeMessage(encode(body));
 
 export const tickRate = 60;
 export const updatesPerSecond = 240;
@@ -34,12 +46,24 @@ interface ReceivedMessage {
 
 interface FakeConnection {
   events: SocketEvents;
-  incoming: IncomingStream;
+  /** The client's stream, and how much of it has been read. */
+  incoming: number[];
+  read: number;
   sequence: number;
   offset: number;
   ack: bigint;
   ackTick: number;
-  joined: boolean;
+}
+
+function nextRequest(connection: FakeConnection): Uint8Array | undefined {
+  const reader = new BinaryReader(Uint8Array.from(connection.incoming.slice(connection.read)));
+  try {
+    const bytes = reader.bytes();
+    connection.read += reader.pos;
+    return bytes;
+  } catch {
+    return undefined; // the rest of it has yet to come
+  }
 }
 
 export class FakeServer {
@@ -51,8 +75,10 @@ export class FakeServer {
   /** While false, all packets vanish and no connection opens. */
   reachable = true;
   noticesSent = 0;
-  /** Called before each step. It may return states, which go out if a snapshot is due. */
-  onTick: (tick: number) => Uint8Array | undefined = () => undefined;
+  /** How many the client has opened and not closed. */
+  openSockets = 0;
+  /** Called before each step. It may return a snapshot, which goes out if one is due. */
+  onTick: (tick: number) => PacketContent["snapshot"] = () => undefined;
   #updates = 0;
   #connection: FakeConnection | undefined;
   #inFlight: { due: number; deliver: () => void }[] = [];
@@ -76,9 +102,8 @@ export class FakeServer {
     for (let left = Math.round(seconds * updatesPerSecond); left > 0; left--) {
       const before = this.tick;
       this.#updates++;
-      const states = this.tick > before ? this.onTick(this.tick) : undefined;
-      if (this.tick > before && this.tick % 3 === 0 && this.#connection?.joined)
-        this.sendPacket({ snapshot: { states } });
+      const snapshot = this.tick > before ? this.onTick(this.tick) : undefined;
+      if (this.tick > before && this.tick % 3 === 0) this.sendPacket({ snapshot: snapshot ?? {} });
       each?.();
       this.client.update();
       while ((this.#inFlight[0]?.due ?? Infinity) <= this.#updates) this.#inFlight.shift()?.deliver();
@@ -90,9 +115,7 @@ export class FakeServer {
     const connection = this.#connection;
     if (!connection) return;
     if (body.case !== "welcome" && body.case !== "scenery") this.noticesSent++;
-    const bytes = new BinaryWriter()
-      .bytes(toBinary(wire.ServerMessageSchema, create(wire.ServerMessageSchema, { body })))
-      .finish();
+    const bytes = new BinaryWriter().bytes(encode(body)).finish();
     const fragments = [];
     for (let at = 0; at < bytes.length; at += 3)
       fragments.push({ offset: BigInt(connection.offset + at), data: bytes.subarray(at, at + 3) });
@@ -109,10 +132,7 @@ export class FakeServer {
     this.sendMessage({ case: "welcome", value: { ...welcome, ...counts, entity, tick: BigInt(this.tick) } });
   }
 
-  sendPacket(
-    content: { snapshot?: { states?: Uint8Array }; goodbye?: { reason: wire.Goodbye_Reason; detail: string } },
-    fragments: { offset: bigint; data: Uint8Array }[] = [],
-  ): void {
+  sendPacket(content: PacketContent, fragments: { offset: bigint; data: Uint8Array }[] = []): void {
     const connection = this.#connection;
     if (!connection) return;
     const header = { sequence: BigInt(++connection.sequence), ack: connection.ack, fragments };
@@ -137,21 +157,19 @@ export class FakeServer {
   #accept(events: SocketEvents) {
     const connection: FakeConnection = {
       events,
-      incoming: new IncomingStream(),
+      incoming: [],
+      read: 0,
       sequence: 0,
       offset: 0,
       ack: 0n,
       ackTick: 0,
-      joined: false,
     };
-    this.#deliverLater(() => {
-      this.#connection = connection;
-      events.opened();
-    });
+    this.#deliverLater(() => events.opened());
+    this.openSockets++;
     return {
       send: (bytes: Uint8Array) =>
         this.#deliverLater(() => this.#read(connection, fromBinary(wire.ClientPacketSchema, bytes))),
-      close: () => undefined,
+      close: () => void this.openSockets--,
     };
   }
 
@@ -159,21 +177,45 @@ export class FakeServer {
     if (!header) throw new Error("a packet has no header");
     this.headers.push(header);
     [connection.ack, connection.ackTick] = [header.sequence, this.tick];
-    for (const { tick, inputs } of frames) {
+    // A frame is repeated until it is acknowledged.
+    for (const { tick, inputs } of frames.filter((frame) => frame.tick > (this.inputs.at(-1)?.tick ?? 0))) {
       for (const { body } of inputs) this.inputs.push({ tick: Number(tick), arrivedAt: this.tick, body });
     }
-    for (const { offset, data } of header.fragments) connection.incoming.add(Number(offset), data);
-    for (let bytes; (bytes = connection.incoming.next());) {
+    for (const { offset, data } of header.fragments) connection.incoming.splice(Number(offset), data.length, ...data);
+    for (let bytes; (bytes = nextRequest(connection));) {
       const { tick, message } = fromBinary(wire.RequestSchema, bytes);
       const body = message?.body;
       if (body?.case === "join") {
         this.joins.push(body.value);
-        connection.joined = true;
+        this.#connection = connection;
         this.sendWelcome();
       } else if (body) this.requests.push({ tick: Number(tick), arrivedAt: this.tick, body });
     }
   }
 }
+
+/** A client that has been playing for a second. */
+export function joined(roundTrip = 0): FakeServer {
+  const server = new FakeServer(roundTrip, { name: "ada" });
+  server.run(1);
+  assert.equal(server.client.status, "playing");
+  return server;
+}
+
+/** The description of a fixed box. */
+export const box = (id: number, position = [0, 0, 0], size = [1, 1, 1]) => ({
+  id,
+  kind: "solid",
+  shape: { type: "box", size },
+  motion: { position },
+});
+
+export const character = (id: number) => ({
+  id,
+  kind: "character",
+  streamed: true,
+  shape: { type: "capsule", radius: 0.3, height: 1.8 },
+});
 
 export interface CharacterOnAxis {
   id: number;

@@ -1,13 +1,18 @@
-import { Curve, type Anchor } from "./curve.ts";
-import { up, vec, vecOf, type Vec3 } from "../math.ts";
+import { vecOf, type Vec3 } from "../math.ts";
 import type { Plane } from "./plane.ts";
 import type * as wire from "../wire.ts";
+
+/** A point of a path, with its Bézier handles relative to it. */
+export interface Anchor {
+  position: Vec3;
+  in: Vec3;
+  out: Vec3;
+}
 
 /** A curve in the world: in pixels on a plane, or else in metres. */
 export class Path {
   readonly plane: Plane | undefined;
   readonly anchors: readonly Anchor[];
-  readonly curve: Curve;
 
   constructor(path: wire.Path, plane: Plane | undefined) {
     this.plane = plane;
@@ -16,7 +21,6 @@ export class Path {
       in: vecOf(point.in),
       out: vecOf(point.out),
     }));
-    this.curve = new Curve(this.anchors, path.bakeInterval, plane ? vec(0, 0, 1) : up);
   }
 
   toWorld(point: Vec3): Vec3 {

@@ -4,7 +4,7 @@ import { TileLayer } from "./tile_layer.ts";
 import type * as wire from "../wire.ts";
 
 /** Throws if the server names a piece that it has not sent. */
-export function findDescribed<Key extends string | number, Piece>(pieces: ReadonlyMap<Key, Piece>, name: Key): Piece {
+function findDescribed<Piece>(pieces: ReadonlyMap<string, Piece>, name: string): Piece {
   const piece = pieces.get(name);
   if (!piece) throw new Error(`scenery refers to '${name}', which has not been described`);
   return piece;

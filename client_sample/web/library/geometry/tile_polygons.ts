@@ -25,16 +25,3 @@ export function polygonsOf({ polygons }: wire.Tile, cell: Vec3, pixelsPerMeter: 
 
 export const edgesOf = (corners: readonly Vec3[]): [Vec3, Vec3][] =>
   corners.map((from, index) => [from, corners[(index + 1) % corners.length] ?? from]);
-
-/** In the polygon's plane, whatever the point's z. Negative inside. */
-export function distanceToPolygon({ corners }: TilePolygon, { x, y }: Vec3): number {
-  let [least, inside, from] = [Infinity, corners.length > 2, corners.at(-1) ?? vec()];
-  for (const to of corners) {
-    const [ex, ey, px, py] = [to.x - from.x, to.y - from.y, x - from.x, y - from.y];
-    const share = Math.min(Math.max((px * ex + py * ey) / (ex * ex + ey * ey || 1), 0), 1);
-    least = Math.min(least, (px - share * ex) ** 2 + (py - share * ey) ** 2);
-    inside &&= ex * py - ey * px >= 0;
-    from = to;
-  }
-  return inside ? -Math.sqrt(least) : Math.sqrt(least);
-}

@@ -2,8 +2,8 @@ import { Group } from "three";
 import type { Client, Entity, wire } from "../../library/index.ts";
 import { add, distance, length, turnBetween, vec, type Vec3 } from "../../library/math.ts";
 import type { Path } from "../../library/geometry/path.ts";
-import { castSphere, distanceTo, colliderOf } from "../../library/geometry/colliders.ts";
-import { element } from "../dom.ts";
+import { castSphere, distanceTo, colliderOf } from "../geometry/colliders.ts";
+import { element, formatFixed } from "../dom.ts";
 import type { PlayerContext } from "../player_context.ts";
 import type { SceneRenderer } from "../view/scene_renderer.ts";
 import { TileOverlaps } from "./tile_overlaps.ts";
@@ -70,6 +70,7 @@ export class DebugView {
     this.#inspector.update(client, scene, {
       "in view": `${scene.size}, within ${client.welcome?.interestRadius ?? 0} m`,
       "draw calls": this.#renderer.drawCalls,
+      correction: `${formatFixed(client.stats.lastCorrection * 1000, 1)} mm`,
       cells: this.#tileOverlaps.summary,
     });
   }

@@ -1,6 +1,6 @@
 import type { Client, Entity } from "../../library/index.ts";
 import { distance, yawOf } from "../../library/math.ts";
-import { sizeOf } from "../../library/geometry/colliders.ts";
+import { sizeOf } from "../geometry/colliders.ts";
 import { element, formatFixed, setText } from "../dom.ts";
 
 type Rows = Record<string, string | number | undefined>;

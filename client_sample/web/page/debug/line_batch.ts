@@ -3,7 +3,7 @@ import { LineMaterial } from "three/addons/lines/LineMaterial.js";
 import { LineSegments2 } from "three/addons/lines/LineSegments2.js";
 import { LineSegmentsGeometry } from "three/addons/lines/LineSegmentsGeometry.js";
 import { toWorld, vec, type Pose, type Vec3 } from "../../library/math.ts";
-import type { SceneCollider } from "../../library/geometry/colliders.ts";
+import type { SceneCollider } from "../geometry/colliders.ts";
 import { edgesOf } from "../../library/geometry/tile_polygons.ts";
 
 /** The legend in style.css has the same colours. */

@@ -1,23 +1,58 @@
-import { add, along, clamp, cross, isZero, length, normalized, sub, unturned, up, vec } from "../../library/math.ts";
-import type { Path } from "../../library/geometry/path.ts";
+import type { Anchor, Path } from "../../library/geometry/path.ts";
+import {
+  add,
+  along,
+  clamp,
+  cross,
+  distance,
+  isZero,
+  length,
+  lerp,
+  normalized,
+  sub,
+  unturned,
+  up,
+  vec,
+  type Vec3,
+} from "../../library/math.ts";
 import { debugColors, type LineBatch } from "./line_batch.ts";
 
 const metresBetweenArrows = 5;
 
+/** The Bézier curve between two anchors. Its straight pieces are about half a metre long. */
+function pointsBetween(path: Path, from: Anchor, to: Anchor): Vec3[] {
+  const [a, b] = [path.toWorld(from.position), path.toWorld(add(from.position, from.out))];
+  const [c, d] = [path.toWorld(add(to.position, to.in)), path.toWorld(to.position)];
+  if (isZero(from.out) && isZero(to.in)) return [a, d];
+  const pieces = clamp(Math.ceil(2 * (distance(a, b) + distance(b, c) + distance(c, d))), 8, 64);
+  return Array.from({ length: pieces + 1 }, (_, index) => {
+    const t = index / pieces;
+    const middle = lerp(b, c, t);
+    return lerp(lerp(lerp(a, b, t), middle, t), lerp(middle, lerp(c, d, t), t), t);
+  });
+}
+
+function drawArrow(lines: LineBatch, { plane }: Path, tip: Vec3, back: Vec3): void {
+  const level = cross(back, plane?.isWall ? sub(plane.toWorld(vec(0, 0, 1)), plane.pose.position) : up);
+  const side = length(level) < 1e-3 ? vec(1) : normalized(level);
+  for (const sign of [-1, 1]) lines.line(debugColors.path, tip, along(along(tip, back, 0.7), side, sign * 0.4));
+}
+
+const pairsOf = <Item>(items: readonly Item[]) =>
+  items.slice(1).map((item, index): [Item, Item] => [items[index] ?? item, item]);
+
 /** The curve, arrows along it, its anchors and their handles. */
 export function drawPath(lines: LineBatch, path: Path): void {
-  const { curve, plane } = path;
-  const metres = curve.length / (plane?.pixelsPerMeter ?? 1);
-  const pointAt = (fraction: number) => path.toWorld(curve.sample(fraction * curve.length, false).position);
-  lines.curve(debugColors.path, clamp(Math.ceil(metres * 2), 16, 400), pointAt);
-
-  const arrows = clamp(Math.round(metres / metresBetweenArrows), 1, 60);
-  for (let arrow = 0.5; arrow < arrows; arrow++) {
-    const tip = pointAt(arrow / arrows);
-    const back = normalized(sub(pointAt((arrow - 0.02) / arrows), tip));
-    const level = cross(back, plane?.isWall ? sub(plane.toWorld(vec(0, 0, 1)), plane.pose.position) : up);
-    const side = length(level) < 1e-3 ? vec(1) : normalized(level);
-    for (const sign of [-1, 1]) lines.line(debugColors.path, tip, along(along(tip, back, 0.7), side, sign * 0.4));
+  const pieces = pairsOf(path.anchors).flatMap(([from, to]) => pairsOf(pointsBetween(path, from, to)));
+  const metres = pieces.reduce((sum, [from, to]) => sum + distance(from, to), 0);
+  const spacing = metres / clamp(Math.round(metres / metresBetweenArrows), 1, 60);
+  let toArrow = spacing / 2;
+  for (const [from, to] of pieces) {
+    lines.line(debugColors.path, from, to);
+    const size = distance(from, to);
+    for (; toArrow < size; toArrow += spacing)
+      drawArrow(lines, path, lerp(from, to, toArrow / size), normalized(sub(from, to)));
+    toArrow -= size;
   }
 
   for (const anchor of path.anchors) {

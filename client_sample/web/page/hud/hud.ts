@@ -53,7 +53,9 @@ export class Hud {
     if (client === this.#traffic.client) {
       if (seconds < 1) return;
       const kilobits = ((bytes - this.#traffic.bytes) * 8) / 1000 / seconds;
-      setText(element("link"), `${formatFixed(roundTrip * 1000, 0)} ms · ${formatFixed(kilobits, 0)} kbit/s`);
+      const figures = `${formatFixed(roundTrip * 1000, 0)} ms · ${formatFixed(kilobits, 0)} kbit/s`;
+      const isLoading = client.status === "playing" && !client.sceneryComplete;
+      setText(element("link"), isLoading ? "Loading the level…" : figures);
     }
     this.#traffic = { client, since: now, bytes };
   }

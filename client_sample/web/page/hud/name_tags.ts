@@ -1,6 +1,6 @@
 import type { Entity } from "../../library/index.ts";
 import { along, distance, up } from "../../library/math.ts";
-import { sizeOf } from "../../library/geometry/colliders.ts";
+import { sizeOf } from "../geometry/colliders.ts";
 import { element, makeElement, setText } from "../dom.ts";
 import type { PlayerContext } from "../player_context.ts";
 import type { SceneRenderer } from "../view/scene_renderer.ts";

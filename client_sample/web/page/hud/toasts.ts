@@ -1,6 +1,4 @@
-import { toJson } from "@bufbuild/protobuf";
-import { ValueSchema } from "@bufbuild/protobuf/wkt";
-import type { wire } from "../../library/index.ts";
+import type { Message, wire } from "../../library/index.ts";
 import { element, makeElement } from "../dom.ts";
 import type { PlayerContext } from "../player_context.ts";
 import { formatValue } from "./scoreboard.ts";
@@ -22,13 +20,12 @@ function toast(text: string, className = "", topic = text): void {
 
 // A string is shown alone, and any other value after the message's type.
 function showScriptMessage({ type, arg }: wire.ScriptMessage): void {
-  const value = arg && toJson(ValueSchema, arg);
-  const text = formatValue(value);
-  toast(text === "" ? type : typeof value === "string" ? text : `${type}: ${text}`, "script", type);
+  const text = formatValue(arg);
+  toast(text === "" ? type : typeof arg === "string" ? text : `${type}: ${text}`, "script", type);
 }
 
 /** Shows refusals, and the events that concern the player. */
-export function showToastsFor(message: wire.ServerMessage["body"], { me, scene }: PlayerContext): void {
+export function showToastsFor(message: Message, { me, scene }: PlayerContext): void {
   if (message.case === "refusal") {
     const { message: kind, count, detail } = message.value;
     toast(`Refused ${kind}${count > 1 ? ` × ${count}` : ""}: ${detail}`, "refusal");

@@ -1,6 +1,19 @@
-import { velocityAt, type Entity } from "../../library/entity.ts";
-import { along, attitude, length, rotate, sub, toLocal, toWorld, up, vec, type Vec3 } from "../../library/math.ts";
-import { sizeOf } from "../../library/geometry/colliders.ts";
+import type { Entity } from "../../library/index.ts";
+import {
+  add,
+  along,
+  attitude,
+  cross,
+  length,
+  rotate,
+  sub,
+  toLocal,
+  toWorld,
+  up,
+  vec,
+  type Vec3,
+} from "../../library/math.ts";
+import { sizeOf } from "../geometry/colliders.ts";
 import type { PrimitiveRenderer } from "./primitive_renderer.ts";
 import { colorOf, dark, white } from "./palette.ts";
 
@@ -48,6 +61,10 @@ function fitInCabin(primitives: PrimitiveRenderer, character: Entity, cabin: Ent
   const position = toWorld(cabin, vec(seat.x, headroom * 0.36 - seatedHeight * fitted, seat.z));
   primitives.setFrame({ position, rotation: cabin.rotation }, fitted);
 }
+
+/** The velocity of a point that is fixed to the carrier. */
+const velocityAt = (carrier: Entity, point: Vec3): Vec3 =>
+  add(carrier.velocity, cross(carrier.spin, sub(point, carrier.position)));
 
 export function drawCharacter(
   primitives: PrimitiveRenderer,

@@ -1,7 +1,8 @@
 // A chunk's tiles as faces, in the frame of its first cell: x across, y against the rows, and z out of the plane.
 import { add, along, lerp, normalized, sub, vec, type Vec3 } from "../../library/math.ts";
 import { chunkSide, type Chunk, type TileLayer } from "../../library/geometry/tile_layer.ts";
-import { edgesOf, distanceToPolygon, type TilePolygon } from "../../library/geometry/tile_polygons.ts";
+import { edgesOf, type TilePolygon } from "../../library/geometry/tile_polygons.ts";
+import { distanceToPolygon } from "../geometry/polygons.ts";
 import type { wire } from "../../library/index.ts";
 import { FaceList } from "./level_batch.ts";
 import { dimmed, grass, ladderColor, ledgeColor, mixColors, tileColor } from "./palette.ts";

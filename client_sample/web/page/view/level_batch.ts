@@ -9,7 +9,7 @@ import {
   type Object3D,
 } from "three";
 import type { Pose, Vec3 } from "../../library/math.ts";
-import { normalOf, type Triangle } from "../../library/geometry/mesh.ts";
+import { normalOf, type Triangle } from "../geometry/mesh.ts";
 import { levelSurface, type Pattern } from "./surface_material.ts";
 
 const [matrix, position, rotation, unscaled, tint] = [

@@ -1,6 +1,6 @@
 import type { wire } from "../../library/index.ts";
 import type { Pose } from "../../library/math.ts";
-import { Mesh } from "../../library/geometry/mesh.ts";
+import { Mesh } from "../geometry/mesh.ts";
 import { FaceList, type LevelBatch, type LevelPiece } from "./level_batch.ts";
 import type { Pattern } from "./surface_material.ts";
 

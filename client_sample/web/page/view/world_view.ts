@@ -2,7 +2,7 @@ import type { Object3D } from "three";
 import type { Entity, Terrain } from "../../library/index.ts";
 import { add, attitude, inverse, multiply, rotate, up, vec, yawOf, type Vec3 } from "../../library/math.ts";
 import type { Plane } from "../../library/geometry/plane.ts";
-import { sizeOf } from "../../library/geometry/colliders.ts";
+import { sizeOf } from "../geometry/colliders.ts";
 import type { PlayerContext } from "../player_context.ts";
 import { fogEnd, uniforms } from "./atmosphere.ts";
 import { PrimitiveRenderer } from "./primitive_renderer.ts";

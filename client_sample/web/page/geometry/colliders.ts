@@ -1,40 +1,19 @@
-// Distances to shapes: enough to keep a predicted character out of a wall, without a physics engine.
-import type { Entity } from "../entity.ts";
-import {
-  along,
-  clamp,
-  distance,
-  length,
-  normalized,
-  sub,
-  toLocal,
-  toWorld,
-  vec,
-  vecOf,
-  zero,
-  type Pose,
-  type Vec3,
-} from "../math.ts";
-import { distanceToTriangle, Mesh, nearestOn, type Triangle } from "./mesh.ts";
-import type { Terrain } from "./terrain.ts";
-import type { TileLayer } from "./tile_layer.ts";
-import { distanceToPolygon, type TilePolygon } from "./tile_polygons.ts";
-import type * as wire from "../wire.ts";
+// Distances to shapes: enough to keep the camera out of a wall, and to pick an entity with the mouse.
+import type { TileLayer } from "../../library/geometry/tile_layer.ts";
+import type { TilePolygon } from "../../library/geometry/tile_polygons.ts";
+import type { Entity, Terrain, wire } from "../../library/index.ts";
+import { along, clamp, distance, length, toLocal, vec, vecOf, zero, type Pose, type Vec3 } from "../../library/math.ts";
+import { Mesh } from "./mesh.ts";
+import { distanceToPolygon } from "./polygons.ts";
 
 export interface SceneCollider extends Pose {
-  /** A shape's, or "triangle" or "prism". */
+  /** A shape's, or "prism". */
   type: string;
   /** Of its bounding box. */
   size: Vec3;
-  velocity: Vec3;
   mesh?: Mesh;
-  triangle?: Triangle;
   /** A prism's, which reaches along z. */
   polygon?: TilePolygon;
-  oneWay?: boolean;
-  climbable?: boolean;
-  /** It stops nothing, and is only there to be climbed. */
-  passable?: boolean;
 }
 
 const meshSizes = new WeakMap<wire.Shape, Vec3>();
@@ -58,19 +37,18 @@ export function sizeOf(shape: wire.Shape | undefined): Vec3 {
   return shape.type === "capsule" || shape.type === "cylinder" ? vec(width, shape.height, width) : vecOf(shape.size);
 }
 
-export function colliderOf({ kind, position, rotation, velocity, description }: Entity): SceneCollider {
-  const { shape, oneWay, climbable } = description;
+export function colliderOf({ kind, position, rotation, description }: Entity): SceneCollider {
+  const { shape } = description;
   const size = sizeOf(shape);
   const centre = kind === "character" ? along(position, vec(0, size.y), 0.5) : position;
   const mesh = shape?.triangles.length ? Mesh.of(shape) : undefined;
-  return { type: shape?.type ?? "box", size, position: centre, rotation, velocity, mesh, oneWay, climbable };
+  return { type: shape?.type ?? "box", size, position: centre, rotation, mesh };
 }
 
 /** Negative inside. A mesh has no inside. */
 export function distanceTo(collider: SceneCollider, point: Vec3): number {
   const local = toLocal(collider, point);
-  const { type, size, mesh, triangle, polygon } = collider;
-  if (triangle) return distanceToTriangle(triangle, local);
+  const { type, size, mesh, polygon } = collider;
   if (mesh) {
     const beyond = type === "convex" ? mesh.distanceBeyondFaces(local) : Infinity;
     return beyond <= 0 ? beyond : mesh.distanceTo(local);
@@ -86,15 +64,6 @@ export function distanceTo(collider: SceneCollider, point: Vec3): number {
   const behind = type === "cylinder" ? -Infinity : Math.abs(z) - size.z / 2;
   const outside = length(vec(Math.max(beside, 0), Math.max(above, 0), Math.max(behind, 0)));
   return outside + Math.min(Math.max(beside, above, behind), 0);
-}
-
-/** The outward normal of a collider, at a point near its surface. */
-export function normalAt(collider: SceneCollider, point: Vec3): Vec3 {
-  if (collider.triangle)
-    return normalized(sub(point, toWorld(collider, nearestOn(collider.triangle, toLocal(collider, point)))));
-  const slope = (axis: Vec3) =>
-    distanceTo(collider, along(point, axis, 1e-3)) - distanceTo(collider, along(point, axis, -1e-3));
-  return normalized(vec(slope(vec(1)), slope(vec(0, 1)), slope(vec(0, 0, 1))));
 }
 
 /** How far a ball can go along a unit direction before it touches a collider, up to `limit`. */
@@ -118,28 +87,14 @@ export function castSphere(
 const mayOverlap = ({ position, size }: Pick<SceneCollider, "position" | "size">, point: Vec3, reach: number) =>
   distance(position, point) < length(size) / 2 + reach;
 
-/** The convex pieces of some colliders that come within `reach` of a point. */
-export function convexPiecesNear(colliders: readonly SceneCollider[], point: Vec3, reach: number): SceneCollider[] {
-  return colliders.flatMap((collider) => {
-    if (!mayOverlap(collider, point, reach)) return [];
-    if (collider.type !== "mesh" || !collider.mesh) return distanceTo(collider, point) < reach ? [collider] : [];
-    return collider.mesh
-      .near(toLocal(collider, point), reach)
-      .map((triangle) => ({ ...collider, type: "triangle", triangle }));
-  });
-}
-
 function collidersOfTile(layer: TileLayer, tile: wire.Tile, x: number, y: number): SceneCollider[] {
-  const { solid, climbable } = tile;
-  if (!solid || tile.polygons.length === 0)
-    return [{ type: "box", velocity: zero, climbable, passable: !solid, ...layer.block(x, y) }];
+  if (tile.polygons.length === 0) return [{ type: "box", ...layer.block(x, y) }];
   const { x: width, y: height } = layer.cellSize;
   const size = vec(width + 2 * layer.overhang, height + 2 * layer.overhang, layer.depth);
-  const prism = { type: "prism", velocity: zero, climbable, size, ...layer.frame(x, y) };
-  return layer.polygonsOf(tile).map((polygon) => ({ ...prism, polygon, oneWay: polygon.oneWay }));
+  return layer.polygonsOf(tile).map((polygon) => ({ type: "prism", size, polygon, ...layer.frame(x, y) }));
 }
 
-/** What a character would bump into, or could climb, within `reach` of a point. */
+/** The solid things within `reach` of a point. Ladders, mobs and characters are not solid. */
 export function collidersNear(
   entities: Iterable<Entity>,
   terrain: Terrain,
@@ -149,17 +104,14 @@ export function collidersNear(
   const colliders: SceneCollider[] = [];
   for (const entity of entities) {
     const { kind, position, description } = entity;
-    if (
-      kind !== "mob" &&
-      kind !== "character" &&
-      mayOverlap({ position, size: sizeOf(description.shape) }, point, reach)
-    )
-      colliders.push({ ...colliderOf(entity), passable: description.climbable });
+    const isSolid = kind !== "mob" && kind !== "character" && !description.climbable;
+    if (isSolid && mayOverlap({ position, size: sizeOf(description.shape) }, point, reach))
+      colliders.push(colliderOf(entity));
   }
   for (const layer of terrain.layers.values()) {
-    if (!layer.tiles.some((tile) => tile.solid || tile.climbable)) continue;
+    if (!layer.tiles.some((tile) => tile.solid)) continue;
     for (const { x, y, tile } of layer.near(point, reach + Math.min(layer.overhang, reach))) {
-      if (tile.solid || tile.climbable) colliders.push(...collidersOfTile(layer, tile, x, y));
+      if (tile.solid) colliders.push(...collidersOfTile(layer, tile, x, y));
     }
   }
   return colliders.filter((collider) => distanceTo(collider, point) < reach);

@@ -1,5 +1,5 @@
 // The triangles of a mesh or a hull, with a tree of boxes to find the near ones.
-import { along, clamp, cross, distance, dot, normalized, sub, vec, zero, type Vec3 } from "../math.ts";
+import { along, clamp, cross, distance, dot, normalized, sub, vec, zero, type Vec3 } from "../../library/math.ts";
 
 /** Counter-clockwise from outside. */
 export type Triangle = readonly [Vec3, Vec3, Vec3];
@@ -17,7 +17,7 @@ interface Bounds {
 
 interface BvhNode extends Bounds {
   triangles: Triangle[];
-  /** Made when a search first comes this way, so that a level costs only where someone walks. */
+  /** Made when a search first comes this way, so that a level costs only where the camera goes. */
   children?: [BvhNode, BvhNode];
 }
 
@@ -30,7 +30,7 @@ function nearestOnEdge(from: Vec3, to: Vec3, point: Vec3): Vec3 {
   return along(from, edge, clamp(dot(sub(point, from), edge) / (dot(edge, edge) || 1), 0, 1));
 }
 
-export function nearestOn([a, b, c]: Triangle, point: Vec3): Vec3 {
+function nearestOn([a, b, c]: Triangle, point: Vec3): Vec3 {
   const [ab, ac, ap] = [sub(b, a), sub(c, a), sub(point, a)];
   const [bb, bc, cc, pb, pc] = [dot(ab, ab), dot(ab, ac), dot(ac, ac), dot(ap, ab), dot(ap, ac)];
   // How far it lies along each of the two edges. Both are NaN if the triangle has no area.
@@ -40,9 +40,6 @@ export function nearestOn([a, b, c]: Triangle, point: Vec3): Vec3 {
   const nearer = (one: Vec3, other: Vec3) => (distance(one, point) <= distance(other, point) ? one : other);
   return nearer(nearer(nearestOnEdge(a, b, point), nearestOnEdge(b, c, point)), nearestOnEdge(c, a, point));
 }
-
-export const distanceToTriangle = (triangle: Triangle, point: Vec3): number =>
-  distance(point, nearestOn(triangle, point));
 
 function distanceToBounds({ min, max }: Bounds, { x, y, z }: Vec3): number {
   const [dx, dy, dz] = [x - clamp(x, min.x, max.x), y - clamp(y, min.y, max.y), z - clamp(z, min.z, max.z)];
@@ -68,6 +65,16 @@ function splitNode({ min, max, triangles }: BvhNode): [BvhNode, BvhNode] {
   const sorted = triangles.toSorted((first, second) => place(first) - place(second));
   const middle = sorted.length >> 1;
   return [makeNode(sorted.slice(0, middle)), makeNode(sorted.slice(middle))];
+}
+
+/** To the nearest of a node's triangles, or `limit` if none is nearer than that. */
+function distanceWithin(node: BvhNode, point: Vec3, limit: number): number {
+  if (distanceToBounds(node, point) >= limit) return limit;
+  if (node.triangles.length <= leafSize)
+    return Math.min(limit, ...node.triangles.map((triangle) => distance(point, nearestOn(triangle, point))));
+  const [first, second] = (node.children ??= splitNode(node));
+  const inOrder = distanceToBounds(first, point) <= distanceToBounds(second, point);
+  return distanceWithin(inOrder ? second : first, point, distanceWithin(inOrder ? first : second, point, limit));
 }
 
 const cache = new WeakMap<MeshData, Mesh>();
@@ -101,14 +108,7 @@ export class Mesh {
 
   /** To the nearest triangle. */
   distanceTo(point: Vec3): number {
-    let gap = Infinity;
-    this.#search(
-      this.#root,
-      point,
-      { reach: gap },
-      (triangle) => (gap = Math.min(gap, distanceToTriangle(triangle, point))),
-    );
-    return gap;
+    return distanceWithin(this.#root, point, Infinity);
   }
 
   /** For a hull: how far a point is beyond the face that it is farthest beyond, so negative inside. */
@@ -120,27 +120,5 @@ export class Mesh {
       (largest, { normal, offset }) => Math.max(largest, dot(normal, point) - offset),
       -Infinity,
     );
-  }
-
-  near(point: Vec3, reach: number): Triangle[] {
-    const found: Triangle[] = [];
-    this.#search(this.#root, point, { reach }, (triangle) => {
-      if (distanceToTriangle(triangle, point) < reach) found.push(triangle);
-      return reach;
-    });
-    return found;
-  }
-
-  /** `visit` returns the reach from then on. */
-  #search(node: BvhNode, point: Vec3, state: { reach: number }, visit: (triangle: Triangle) => number): void {
-    if (distanceToBounds(node, point) >= state.reach) return;
-    if (node.triangles.length <= leafSize) {
-      for (const triangle of node.triangles) state.reach = visit(triangle);
-      return;
-    }
-    const [first, second] = (node.children ??= splitNode(node));
-    const inOrder = distanceToBounds(first, point) <= distanceToBounds(second, point);
-    this.#search(inOrder ? first : second, point, state, visit);
-    this.#search(inOrder ? second : first, point, state, visit);
   }
 }

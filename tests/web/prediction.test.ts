@@ -1,0 +1,93 @@
+// The WebAssembly core against a real server, behind a round trip of 150 ms.
+import assert from "node:assert/strict";
+import { test, type TestContext } from "node:test";
+import { Client, math } from "../../client_sample/web/library/index.ts";
+import { dialWebSocket } from "../../client_sample/web/library/socket.ts";
+import { assertNear, until } from "./support/checks.ts";
+import { serve } from "./support/real_server.ts";
+
+const ground =
+  '[[entity]]\nname = "ground"\nshape = { type = "box", size = [4000, 1, 4000] }\nposition = [0, -0.5, 0]\n';
+
+async function play(t: TestContext, settings: Parameters<typeof serve>[1]) {
+  const server = await serve(t, settings);
+  const realTime = () => performance.now() / 1000;
+  let now = realTime();
+  const client = new Client(dialWebSocket(server.play), { link: { delay: 0.075 } }, () => now);
+  const corrections: number[] = [];
+  const timer = setInterval(() => {
+    const checks = client.stats.corrections;
+    now = Math.max(now, realTime());
+    client.update();
+    if (client.stats.corrections > checks) corrections.push(client.stats.lastCorrection);
+  }, 5);
+  t.after(() => client.leave().then(() => clearInterval(timer)));
+
+  const waitForChecks = async (count: number) => {
+    const wanted = corrections.length + count;
+    await until("the prediction has been checked", () => corrections.length >= wanted);
+  };
+  await waitForChecks(20);
+  assert.ok(client.stats.roundTrip > 0.14);
+  return {
+    client,
+    corrections,
+    waitForChecks,
+    drawn: (id = client.welcome?.entity ?? 0) => client.scene().get(id) ?? assert.fail(`${id} is not in view`),
+    /** Draws this frame and moves to the next. No packet can arrive meanwhile. */
+    nextFrame: () => {
+      client.update();
+      now += 1 / 60;
+    },
+  };
+}
+
+test("a helicopter answers in the next frame", async (t) => {
+  const world = `${ground}[[entity]]\nname = "swift"\nkind = "helicopter"\nposition = [2, 1, 0]\n`;
+  const { client, drawn, nextFrame, waitForChecks } = await play(t, { world });
+  client.ride();
+  const { carrier } =
+    (await until("she is the pilot", () => client.latest()?.seat === 0 && client.latest())) || assert.fail();
+  await waitForChecks(20);
+
+  const before = drawn(carrier);
+  client.steer(0, 1);
+  client.look(math.attitude(1));
+  nextFrame();
+  const after = drawn(carrier);
+  assert.ok(after.position.y > before.position.y, "it has not risen");
+  assert.ok(math.yawOf(after.rotation) > math.yawOf(before.rotation), "it has not turned");
+  assert.deepEqual(client.latest(carrier)?.velocity, math.zero);
+});
+
+test("a player whom a script has frozen is drawn where she stands", async (t) => {
+  const scripts = { "rules.js": "helipad.onJoin((player) => player.setMoveSpeedRate(0));" };
+  const { client, drawn, waitForChecks } = await play(t, { world: `script = "rules.js"\n${ground}`, scripts });
+  client.steer(1, 0);
+  for (let times = 0; times < 20; times++) {
+    await waitForChecks(1);
+    assertNear(math.distance(drawn().position, client.latest()?.position ?? assert.fail()), 0, 0.005);
+  }
+});
+
+test("a jump onto a moving deck is hardly corrected", async (t) => {
+  const deck = 'name = "deck"\nkind = "platform"\nshape = { type = "box", size = [40, 0.6, 4000] }\n';
+  const world = `${ground}[[entity]]\n${deck}position = [21, 0.3, 0]\nvelocity = [0, 0, 6]\n`;
+  const { client, corrections, drawn, waitForChecks } = await play(t, { world });
+  const worst: number[] = [];
+  for (let jumps = 0; jumps < 5; jumps++) {
+    const first = corrections.length;
+    client.steer(1, 0);
+    client.jump();
+    await until("the server has her on the deck", () => client.latest()?.carrier);
+    await waitForChecks(2);
+    worst.push(Math.max(...corrections.slice(first)));
+    client.steer(-1, 0);
+    await until("she is back on the ground", () => drawn().position.y < 0.01 && drawn().carrier === 0);
+    client.steer(0, 0);
+    await waitForChecks(8);
+  }
+  t.diagnostic(`the largest correction of each jump, in metres: ${worst.join(", ")}`);
+  // On a busy machine an input may come late, which is rightly corrected.
+  assert.ok(worst.filter((metres) => metres < 0.001).length >= 3);
+});
