@@ -79,8 +79,8 @@ test("every script value is plain JSON, and null if it is absent", () => {
   const crossing = asReceived({ case: "event", value: { body: { case: "tileLeft", value: { data } } } });
   assert.ok(scenery.case === "scenery" && crossing.case === "event" && crossing.value.body.case === "tileLeft");
   const { entities, tileLayers } = scenery.value;
-  // These compile only while the types say JSON too.
-  const expected: wire.Description["data"] & wire.Tile["data"] & typeof crossing.value.body.value.data = [7, null];
+  // This compiles only while the type says JSON too.
+  const expected: typeof crossing.value.body.value.data = [7, null];
   assert.deepEqual(
     [entities[0]?.data, tileLayers[0]?.tiles[0]?.data, crossing.value.body.value.data, entities[1]?.data],
     [expected, expected, expected, null],

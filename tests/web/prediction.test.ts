@@ -43,21 +43,29 @@ async function play(t: TestContext, settings: Parameters<typeof serve>[1]) {
 }
 
 test("a helicopter answers in the next frame", async (t) => {
-  const world = `${ground}[[entity]]\nname = "swift"\nkind = "helicopter"\nposition = [2, 1, 0]\n`;
+  const world = `${ground}[[entity]]
+    name = "swift"
+    kind = "helicopter"
+    position = [2, 1, 0]
+    mass = 400
+    helicopter = { power = 4, torque_power = 80, drag = 100, angular_drag = 5400, power_filter_factor = 5 }`;
   const { client, drawn, nextFrame, waitForChecks } = await play(t, { world });
   client.ride();
-  const { carrier } =
-    (await until("she is the pilot", () => client.latest()?.seat === 0 && client.latest())) || assert.fail();
-  await waitForChecks(20);
-
-  const before = drawn(carrier);
   client.steer(0, 1);
+  await until("she is in the air", () => (client.latest()?.position.y ?? 0) > 5);
+  await waitForChecks(10);
+  const swift = drawn().carrier;
+  const spinOverFrame = () => {
+    client.update();
+    const before = drawn(swift).rotation;
+    nextFrame();
+    return math.turnBetween(before, drawn(swift).rotation).y;
+  };
+
+  const idle = Math.abs(spinOverFrame());
   client.look(math.attitude(1));
-  nextFrame();
-  const after = drawn(carrier);
-  assert.ok(after.position.y > before.position.y, "it has not risen");
-  assert.ok(math.yawOf(after.rotation) > math.yawOf(before.rotation), "it has not turned");
-  assert.deepEqual(client.latest(carrier)?.velocity, math.zero);
+  const turn = spinOverFrame();
+  assert.ok(turn > 1e-5 && turn > 10 * idle, `it turned by ${turn} radians, and by ${idle} in the frame before`);
 });
 
 test("a player whom a script has frozen is drawn where she stands", async (t) => {

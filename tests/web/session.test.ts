@@ -158,7 +158,7 @@ test("a packet with corrupt states is reported as missing", () => {
   assert.deepEqual(server.headers.map(({ missing }) => missing).filter(Boolean), [0b01, 0b10]);
 });
 
-test("a second welcome clears the world, and the held steer is sent again", () => {
+test("a second welcome clears the world, and the held steer stays valid on the server", () => {
   const server = joined();
   server.sendMessage({ case: "scenery", value: { entities: [box(5)] } });
   server.client.steer(0, 1);
@@ -168,5 +168,5 @@ test("a second welcome clears the world, and the held steer is sent again", () =
   server.run(0.2);
   assert.equal(server.client.scene().size, 0);
   assert.equal(server.client.welcome?.entity, 9);
-  assert.deepEqual(kinds(server), ["steer", "steer"]);
+  assert.deepEqual(kinds(server), ["steer"]);
 });

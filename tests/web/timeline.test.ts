@@ -61,7 +61,8 @@ test("a jump starts at once, and follows its parabola", () => {
   drawnPositions(server, 1, 0.2);
   const me = server.client.scene().get(1);
   assert.equal(me?.stance, "airborne");
-  assertNear(me.position.y, 5 * 0.19 - 5 * 0.19 ** 2, 0.04);
+  // It counts from the start of the tick in which the key was pressed.
+  assertNear(me.position.y, 5 * 0.21 - 5 * 0.21 ** 2, 0.04);
 });
 
 test("another player moves evenly between snapshots, but a teleport is one jump", () => {

@@ -224,11 +224,7 @@ export class Client {
     this.#advancedAt = this.#clock();
     const { state, commands, events } = this.#core.update(this.#advancedAt);
     this.#status = statuses[state] ?? "ended";
-    let ending = this.#read(events);
-    if (!ending && this.#status === "ended") {
-      const status = this.#core.status();
-      ending = { reason: status.goodbyeReason, detail: status.ending };
-    }
+    const ending = this.#read(events) ?? (this.#status === "ended" ? this.#core.status().ending : undefined);
     this.#advancing = true;
     try {
       for (const command of commands) this.#sockets.run(command);

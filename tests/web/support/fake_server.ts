@@ -53,6 +53,8 @@ interface FakeConnection {
   offset: number;
   ack: bigint;
   ackTick: number;
+  /** A WebSocket loses no packet, unless it loses all that follow. */
+  broken?: boolean;
 }
 
 function nextRequest(connection: FakeConnection): Uint8Array | undefined {
@@ -142,7 +144,7 @@ export class FakeServer {
       tick: BigInt(this.tick),
       arrival: connection.ackTick - this.tick,
     });
-    this.#deliverLater(() => connection.events.received(toBinary(wire.ServerPacketSchema, packet)));
+    this.#deliverLater(connection, () => connection.events.received(toBinary(wire.ServerPacketSchema, packet)));
   }
 
   disconnect(): void {
@@ -150,8 +152,9 @@ export class FakeServer {
     this.#connection = undefined;
   }
 
-  #deliverLater(deliver: () => void): void {
-    if (this.reachable) this.#inFlight.push({ due: this.#updates + this.#delay, deliver });
+  #deliverLater(connection: FakeConnection, deliver: () => void): void {
+    connection.broken ||= !this.reachable;
+    if (!connection.broken) this.#inFlight.push({ due: this.#updates + this.#delay, deliver });
   }
 
   #accept(events: SocketEvents) {
@@ -164,12 +167,12 @@ export class FakeServer {
       ack: 0n,
       ackTick: 0,
     };
-    this.#deliverLater(() => events.opened());
+    this.#deliverLater(connection, () => events.opened());
     this.openSockets++;
     return {
       send: (bytes: Uint8Array) =>
-        this.#deliverLater(() => this.#read(connection, fromBinary(wire.ClientPacketSchema, bytes))),
-      close: () => void this.openSockets--,
+        this.#deliverLater(connection, () => this.#read(connection, fromBinary(wire.ClientPacketSchema, bytes))),
+      close: () => this.openSockets--,
     };
   }
 

@@ -189,7 +189,8 @@ export class CoreClient {
   status() {
     const status = this.#get(c.HelipadStatus, (f, out) => f.helipad_get_status(this.#id, out));
     const { noticesReceived, sceneryComplete, goodbyeReason } = status;
-    return { noticesReceived, sceneryComplete, goodbyeReason, ending: this.#core.readText(status.ending) };
+    const ending = { reason: goodbyeReason as wire.Goodbye_Reason, detail: this.#core.readText(status.ending) };
+    return { noticesReceived, sceneryComplete, ending };
   }
 
   stats(): c.HelipadStats {
