@@ -11,7 +11,7 @@ import { serve } from "./support/real_server.ts";
 const browser = await launch();
 after(() => browser.close());
 
-/** Its page shows who it has joined as, or why it could not. */
+/** Its page shows that it has joined, or why it could not. */
 async function viteProject(t: TestContext): Promise<vite.InlineConfig> {
   const server = await serve(t, { options: ["--allow-origin", "*"] });
   const root = projectWithPackage(t);
@@ -21,8 +21,8 @@ async function viteProject(t: TestContext): Promise<vite.InlineConfig> {
     `${root}/main.js`,
     `import { connect } from "helipad-client";
     const show = (text) => (document.body.textContent = text);
-    connect("${server.play}", { name: "guest" }).then(
-      (client) => setInterval(() => show("joined as " + client.scene().get(client.welcome.entity)?.name), 50),
+    connect("${server.play}").then(
+      (client) => setInterval(() => show("joined as " + client.scene().get(client.welcome.entity)?.kind), 50),
       (error) => show(error.message),
     );`,
   );
@@ -44,9 +44,9 @@ async function shows(t: TestContext, server: vite.ViteDevServer | vite.PreviewSe
 
 test("the packed library works under Vite's dev server and in its build, with no configuration", async (t) => {
   const project = await viteProject(t);
-  await shows(t, await (await vite.createServer(project)).listen(), "joined as guest");
+  await shows(t, await (await vite.createServer(project)).listen(), "joined as character");
   await vite.build(project);
-  await shows(t, await vite.preview(project), "joined as guest");
+  await shows(t, await vite.preview(project), "joined as character");
 
   const headers = { "Content-Security-Policy": "script-src 'self'" };
   const strict = await vite.preview({ ...project, preview: { ...project.preview, headers } });
