@@ -1,6 +1,6 @@
 // Compiles the library into dist/, for `npm pack`.
 import { execFileSync } from "node:child_process";
-import { copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 
 process.chdir(`${import.meta.dirname}/..`);
 const generated = "node_modules/.generated";
@@ -19,3 +19,4 @@ export function compiledCore() {
 `,
 );
 copyFileSync("../../LICENSE", "dist/LICENSE");
+cpSync(`${generated}/licenses`, "dist/licenses", { recursive: true });
