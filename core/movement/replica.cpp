@@ -51,7 +51,9 @@ void step_remote(EntityStore& store, SimEntity& entity) {
 }  // namespace
 
 struct Replica::State {
-    State(int tick_rate, double gravity, const CharacterDef& character) : store(tick_rate, gravity, character, 0) {}
+    State(int tick_rate, double gravity, const CharacterDef& character) : store(tick_rate, gravity, character, 0) {
+        store.tile_colliders.limit_memory();
+    }
 
     [[nodiscard]] SimEntity* own_character() const { return store.find(character_id); }
     [[nodiscard]] bool has_entities_of(const MovementState& state) const;

@@ -337,11 +337,17 @@ void report_replay_cost() {
 }
 
 void report_response() {
-    fmt::print("Frames from a key to movement on screen, worst of 100 presses:");
-    for (const double frame_rate : {30, 60, 144, 240}) {
-        fmt::print(" {} at {} Hz;", max_response_frames(frame_rate, 100), frame_rate);
+    for (const bool flies : {false, true}) {
+        fmt::print("Frames from a key to movement on screen {}, worst of 100 presses:",
+                   flies ? "in flight" : "on foot");
+        for (const double frame_rate : {30, 60, 144, 240}) {
+            int worst = 0;
+            for (std::uint64_t seed = 1; seed <= 100; ++seed)
+                worst = std::max(worst, response_frames(flies, frame_rate, seed));
+            fmt::print(" {} at {} Hz;", worst, frame_rate);
+        }
+        fmt::print("\n");
     }
-    fmt::print("\n");
 }
 
 void report_outages() {

@@ -80,14 +80,14 @@ DrawingScenario crate_across_decks(std::string name, double gap) {
 
 class Players {
 public:
-    Players(VirtualNetwork& network, Play play, std::uint64_t seed)
+    Players(VirtualNetwork& network, Play play, std::uint64_t seed, ClientTrace* trace)
         : network_(network),
           play_(play),
-          ada_(network.add("ada", bad_network(seed), with_prediction())),
+          ada_(network.add("ada", bad_network(seed), with_prediction(), trace)),
           bob_(network.add("bob")) {
-        if (play == Play::bob_lands || play == Play::bob_lands_with_ada) bob_.client->ride();
+        if (play == Play::bob_lands || play == Play::bob_lands_with_ada) bob_.ride();
         network.run(1);
-        if (play == Play::ada_flies || play == Play::bob_lands_with_ada) ada_.client->ride();
+        if (play == Play::ada_flies || play == Play::bob_lands_with_ada) ada_.ride();
         network.run(2);
     }
 
@@ -96,10 +96,10 @@ public:
     void send_inputs() {
         if (play_ == Play::bob_lands || play_ == Play::bob_lands_with_ada) land_and_take_off();
         if (play_ == Play::bob_jumps_across) jump_across();
-        if (play_ == Play::ada_jumps && ++frames_ % 100 == 0) ada_.client->jump();
+        if (play_ == Play::ada_jumps && ++frames_ % 100 == 0) ada_.jump();
         if (play_ == Play::ada_flies) {
-            ada_.client->steer({0, network_.entity("craft").pose.position.y < 10 ? 0.4 : 0});
-            ada_.client->look(yaw_rotation(0, -0.1));
+            ada_.steer({0, network_.entity("craft").pose.position.y < 10 ? 0.4 : 0});
+            ada_.look(yaw_rotation(0, -0.1));
         }
     }
 
@@ -108,7 +108,7 @@ private:
         const sim::Entity& craft = network_.entity("craft");
         if (craft.bounds.min.y > 6) direction_ = -1;
         if (craft.bounds.min.y < 0.02 && ++frames_ % 30 == 0) direction_ = 1;
-        bob_.client->steer({0, std::clamp(0.3 * (3 * direction_ - craft.velocity.y), -1.0, 1.0)});
+        bob_.steer({0, std::clamp(0.3 * (3 * direction_ - craft.velocity.y), -1.0, 1.0)});
     }
 
     // The water is from z = -1 to 1.
@@ -116,8 +116,8 @@ private:
         const sim::Entity& bob = network_.entity("bob");
         const double ahead = bob.pose.position.z * direction_;
         if (ahead > 6) direction_ = -direction_;
-        if (ahead > -2.3 && ahead < -1 && bob.stance == sim::Stance::grounded) bob_.client->jump();
-        bob_.client->steer({0, -direction_});
+        if (ahead > -2.3 && ahead < -1 && bob.stance == sim::Stance::grounded) bob_.jump();
+        bob_.steer({0, -direction_});
     }
 
     VirtualNetwork& network_;
@@ -269,9 +269,9 @@ DrawingScenario abutting_decks_scenario() {
     return crate_across_decks("across abutting decks", 0);
 }
 
-DrawingResult drawing_trial(const DrawingScenario& scenario, double seconds, std::uint64_t seed) {
+DrawingResult drawing_trial(const DrawingScenario& scenario, double seconds, std::uint64_t seed, ClientTrace* trace) {
     VirtualNetwork network(scenario.world);
-    Players players(network, scenario.play, seed);
+    Players players(network, scenario.play, seed, trace);
     TestClient& ada = players.viewer();
     std::map<Tick, Positions> truth;
     std::vector<DrawnFrame> frames;

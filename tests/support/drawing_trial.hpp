@@ -44,6 +44,7 @@ struct DrawingResult {
     int approaches = 0;  // how often it came within 2 m above a deck
 };
 
-DrawingResult drawing_trial(const DrawingScenario& scenario, double seconds, std::uint64_t seed);
+DrawingResult drawing_trial(const DrawingScenario& scenario, double seconds, std::uint64_t seed,
+                            ClientTrace* trace = nullptr);
 
 }  // namespace helipad::testing

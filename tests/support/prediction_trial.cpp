@@ -22,8 +22,7 @@ struct FrameInput {
     bool ride = false;
 };
 
-// Every input of prediction_trial() passes through here.
-void give_input(client::Client& client, const FrameInput& input) {
+void give_input(const TestClient& client, const FrameInput& input) {
     if (input.steer) client.steer(*input.steer);
     if (input.look) client.look(*input.look);
     if (input.jump) client.jump();
@@ -243,10 +242,11 @@ std::vector<PredictionScenario> landing_scenarios() {
     return scenarios;
 }
 
-TrialResult prediction_trial(const PredictionScenario& scenario, double seconds, std::uint64_t seed) {
+TrialResult prediction_trial(const PredictionScenario& scenario, double seconds, std::uint64_t seed,
+                             ClientTrace* trace) {
     VirtualNetwork network(scenario.world_def());
-    TestClient& ada = network.add("ada", bad_network(seed), with_prediction());
-    give_input(*ada.client, {.ride = scenario.flies()});
+    TestClient& ada = network.add("ada", bad_network(seed), with_prediction(), trace);
+    give_input(ada, {.ride = scenario.flies()});
     network.run(3);
 
     const sim::Entity& body = network.entity(scenario.flies() ? "craft" : "ada");
@@ -261,7 +261,7 @@ TrialResult prediction_trial(const PredictionScenario& scenario, double seconds,
         truth[network.world().tick()] = body.pose.position;
         movement.add_tick();
     };
-    ada.before_update = [&] { give_input(*ada.client, inputs.next(network.world())); };
+    ada.before_update = [&] { give_input(ada, inputs.next(network.world())); };
     ada.after_update = [&] {
         const client::Scene scene = ada.client->scene();
         drawn.emplace_back(scene.tick, scene.find(static_cast<std::uint32_t>(body.id))->pose.position);
@@ -282,25 +282,22 @@ TrialResult prediction_trial(const PredictionScenario& scenario, double seconds,
     return result;
 }
 
-int max_response_frames(double frame_rate, int presses) {
-    VirtualNetwork network(world_from(ground_toml()));
-    TestClient& ada = network.add("ada", bad_network(), with_prediction());
+int response_frames(bool flies, double frame_rate, std::uint64_t seed, ClientTrace* trace) {
+    // Without gravity a helicopter hangs quite still, so that its first movement is the key's doing.
+    VirtualNetwork network(world_from(flies ? "gravity = 0\n" + helicopter_toml("[2, 2, 0]") : ground_toml()));
+    TestClient& ada = network.add("ada", bad_network(seed), with_prediction(), trace);
     ada.frame_rate = frame_rate;
-    network.run(3);
-    const auto drawn_x = [&] { return ada.client->scene().find(ada.id())->pose.position.x; };
+    if (flies) ada.ride();
+    network.run(3 + 0.003 * static_cast<double>(seed % 100));
+
+    const auto drawn = [&] { return ada.client->scene().find(ada.id())->pose.position; };
+    const Vec3 before = drawn();
+    const Vec3 way = flies ? up_axis : forward_axis;
     int frames = 0;
-    int slowest = 0;
     ada.after_update = [&] { ++frames; };
-    while (presses-- > 0) {
-        const double before = drawn_x();
-        frames = 0;
-        ada.client->steer({1, 0});
-        network.run_until([&] { return frames > 0 && drawn_x() > before + 1e-5; }, 1);
-        slowest = std::max(slowest, frames);
-        ada.client->steer({});
-        network.run(1.003);
-    }
-    return slowest;
+    ada.steer({0, 1});
+    network.run_until([&] { return frames > 0 && dot(drawn() - before, way) > 1e-9; }, 1);
+    return frames;
 }
 
 OutageResult outage_trial(bool address_changes, std::uint64_t seed) {

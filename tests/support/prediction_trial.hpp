@@ -49,10 +49,11 @@ struct TrialResult {
 };
 
 // The player changes its steer about three times a second, turns its camera all the time, and jumps.
-TrialResult prediction_trial(const PredictionScenario& scenario, double seconds, std::uint64_t seed);
+TrialResult prediction_trial(const PredictionScenario& scenario, double seconds, std::uint64_t seed,
+                             ClientTrace* trace = nullptr);
 
-// The most frames that any of so many key presses took to show on screen.
-int max_response_frames(double frame_rate, int presses);
+// How many frames one key press takes to show on screen, on foot or in flight.
+int response_frames(bool flies, double frame_rate, std::uint64_t seed, ClientTrace* trace = nullptr);
 
 struct OutageResult {
     double seconds_to_converge = 0;

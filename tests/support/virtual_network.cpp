@@ -28,6 +28,26 @@ void reload(room::Room& room, std::string_view toml, Time now) {
                 std::make_shared<const room::FixedScenery>(def));
 }
 
+void TestClient::steer(Vec2 direction) const {
+    if (trace != nullptr) trace->add_input("steer", {direction.x, direction.y});
+    client->steer(direction);
+}
+
+void TestClient::look(Quat camera) const {
+    if (trace != nullptr) trace->add_input("look", {camera.x, camera.y, camera.z, camera.w});
+    client->look(camera);
+}
+
+void TestClient::jump() const {
+    if (trace != nullptr) trace->add_input("jump");
+    client->jump();
+}
+
+void TestClient::ride() const {
+    if (trace != nullptr) trace->add_input("ride");
+    client->ride();
+}
+
 int TestClient::count(const std::function<bool(const v1::ServerMessage&)>& test) const {
     return static_cast<int>(std::ranges::count_if(messages, test));
 }
@@ -101,12 +121,15 @@ client::Dialer VirtualNetwork::dialer(NetworkPath& route) {
 }
 
 TestClient& VirtualNetwork::add(const std::string& name, client::LinkConditions conditions,
-                                client::ClientOptions options) {
+                                client::ClientOptions options, ClientTrace* trace) {
     TestClient& test_client = clients_.emplace_back();
     test_client.route.conditions = conditions;
     test_client.next_frame = now_;
     options.join.set_name(name);
-    test_client.client = std::make_unique<client::Client>(dialer(test_client.route), std::move(options), now_);
+    test_client.trace = trace;
+    const client::Dialer plain = dialer(test_client.route);
+    test_client.client = std::make_unique<client::Client>(trace != nullptr ? trace->start(plain, now_) : plain,
+                                                          std::move(options), now_);
     return test_client;
 }
 
@@ -152,6 +175,7 @@ void VirtualNetwork::update(TestClient& test_client) {
     test_client.client->update(start_ + from_seconds(to_seconds(now_ - start_) * test_client.clock_speed));
     for (v1::ServerMessage& message : test_client.client->take_messages())
         test_client.messages.push_back(std::move(message));
+    if (test_client.trace != nullptr) test_client.trace->add_frame(now_, test_client.client->scene());
     if (test_client.after_update) test_client.after_update();
 }
 

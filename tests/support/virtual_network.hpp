@@ -11,6 +11,7 @@
 #include "client_sample/library/client.hpp"
 #include "client_sample/library/link_simulator.hpp"
 #include "server/room/room.hpp"
+#include "tests/support/client_trace.hpp"
 
 namespace helipad::testing {
 
@@ -45,6 +46,13 @@ struct TestClient {
     std::function<void()> before_update, after_update;
     std::vector<v1::ServerMessage> messages;  // all so far
     Time next_frame;
+    ClientTrace* trace = nullptr;
+
+    // As the client's own, and they go into the trace too.
+    void steer(Vec2 direction) const;
+    void look(Quat camera) const;
+    void jump() const;
+    void ride() const;
 
     [[nodiscard]] std::uint32_t id() const { return client->welcome().entity(); }
     [[nodiscard]] int count(const std::function<bool(const v1::ServerMessage&)>& test) const;
@@ -58,8 +66,8 @@ public:
 
     // A connection opens after the three round trips of a DTLS handshake.
     client::Dialer dialer(NetworkPath& route);
-    TestClient& add(const std::string& name, client::LinkConditions conditions = {},
-                    client::ClientOptions options = {});
+    TestClient& add(const std::string& name, client::LinkConditions conditions = {}, client::ClientOptions options = {},
+                    ClientTrace* trace = nullptr);
 
     void run(double seconds);
     // False if it is still untrue after that long.

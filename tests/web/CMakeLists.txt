@@ -10,6 +10,12 @@ helipad_web_tests(web_library bindings client session timeline levels rooms)
 helipad_web_tests(web_server http replication prediction package scripts)
 helipad_web_tests(manual manual)
 
+add_executable(native_traces native_traces.cpp)
+target_link_libraries(native_traces PRIVATE helipad::test_network)
+helipad_use_headers(native_traces helipad_common_headers)
+helipad_web_tests(web_native native)
+set_property(TEST web_native APPEND PROPERTY ENVIRONMENT "HELIPAD_NATIVE_TRACES=$<TARGET_FILE:native_traces>")
+
 # Each is run by itself, so that its exit status can say that there is no browser.
 foreach(name IN ITEMS browser browser_games browser_loading browser_side)
   add_test(NAME web_${name} COMMAND "${NODE_PROGRAM}" --test-reporter=spec ${name}.test.ts
@@ -17,3 +23,8 @@ foreach(name IN ITEMS browser browser_games browser_loading browser_side)
   set_tests_properties(web_${name} PROPERTIES
     ENVIRONMENT "HELIPAD_SERVER=$<TARGET_FILE:helipad-server>" SKIP_RETURN_CODE 77 RUN_SERIAL ON TIMEOUT 900)
 endforeach()
+
+file(GENERATE OUTPUT "${PROJECT_BINARY_DIR}/bench/web_bench" FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE
+  CONTENT "#!/bin/sh
+HELIPAD_SERVER='$<TARGET_FILE:helipad-server>' exec '${NODE_PROGRAM}' '${CMAKE_CURRENT_SOURCE_DIR}/frame_bench.ts'
+")

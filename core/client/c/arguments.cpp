@@ -85,6 +85,7 @@ std::string_view bytes_argument(HelipadBytes bytes, std::string_view name) {
 
 SessionOptions session_options_from(const HelipadOptions& options) {
     SessionOptions session{.predictor = options.no_prediction ? nullptr : make_replica_predictor()};
+    session.scenery = bytes_argument(options.scenery, "scenery");
     wire::Join& join = session.join;
     join.set_name(text_argument(options.name, "name"));
     if (options.data != nullptr) *join.mutable_data() = json_argument(options.data, "data");

@@ -289,7 +289,10 @@ HelipadResult helipad_get_public_state(HelipadClient client, const char** json) 
 }
 
 HelipadResult helipad_get_scenery(HelipadClient client, HelipadBytes* scenery) {
-    return call_for(client, scenery, [&](const Instance& instance) { *scenery = bytes_of(instance.scenery); });
+    return call_for(client, scenery, [&](Instance& instance) {
+        instance.scenery = instance.session.kept_scenery();
+        *scenery = bytes_of(instance.scenery);
+    });
 }
 
 HelipadResult helipad_get_status(HelipadClient client, HelipadStatus* status) {

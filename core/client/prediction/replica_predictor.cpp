@@ -13,6 +13,7 @@ namespace {
 
 // Prediction stops this far ahead of the last authoritative state.
 constexpr Tick max_prediction_seconds = 2;
+constexpr std::size_t max_kept_frames = 1024;
 // The replica holds what the body is likely to meet in this time, and is filled again if the body gets beyond that.
 constexpr double nearby_seconds = 0.5;
 constexpr double nearby_margin = 4;  // metres
@@ -49,6 +50,8 @@ public:
         wire::InputFrame& stored = frames_[tick];
         if (stored.SerializeAsString() == frame.SerializeAsString()) return;
         stored = frame;
+        // A spectator gets no corrections, which would otherwise do this.
+        if (frames_.size() > max_kept_frames) drop_frames_before(frames_.begin()->first + 1);
         const auto valid_steps = static_cast<std::size_t>(std::max<Tick>(0, tick - base_tick_) + 1);
         if (steps_.size() > valid_steps) {
             steps_.resize(valid_steps);
@@ -59,9 +62,7 @@ public:
     void correct(Tick tick, const wire::OwnState& state) override {
         if (tick <= base_tick_) return;
         base_tick_ = tick;
-        for (; !frames_.empty() && frames_.begin()->first < tick; frames_.erase(frames_.begin())) {
-            held_.apply(frames_.begin()->second);
-        }
+        drop_frames_before(tick);
         steps_.clear();
 
         const sim::MovementState movement = movement_from(state);
@@ -107,6 +108,11 @@ private:
         Placement local = blend(from.local, to.local, fraction);
         local.stance = to.local.stance;
         return {to.id, local, in_world.pose};
+    }
+
+    void drop_frames_before(Tick tick) {
+        for (; !frames_.empty() && frames_.begin()->first < tick; frames_.erase(frames_.begin()))
+            held_.apply(frames_.begin()->second);
     }
 
     sim::Replica& replica() { return sync_->replica(); }

@@ -21,6 +21,8 @@ public:
     // How long an answer is good for.
     static constexpr double interval_seconds = 0.05;
 
+    DeckFinder() { tiles_.limit_memory(); }
+
     struct Body {
         const ViewIndex::Entry* entry = nullptr;
         Placement placement;

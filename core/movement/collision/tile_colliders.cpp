@@ -8,6 +8,23 @@ Chunk cells_of(const TileLayer& layer, Cell chunk) {
     return found != layer.chunks.end() ? found->second : Chunk{};
 }
 
+// Each polygon of each cell may be a block, and each corner of each kind of tile is part of a prism.
+std::uint64_t most_bytes_for(const TileLayer& layer, Chunk cells) {
+    constexpr std::uint64_t block_bytes = 2 * sizeof(TileBlock);
+    constexpr std::uint64_t corner_bytes = 1024;
+    std::ranges::sort(cells);
+    std::uint64_t bytes = 0;
+    TileIndex last = 0;
+    for (const TileIndex index : cells) {
+        if (index == 0 || index > layer.tiles.size()) continue;
+        const std::vector<TilePolygon>& polygons = layer.tiles[index - 1U].polygons;
+        bytes += block_bytes * (1 + polygons.size());
+        if (std::exchange(last, index) == index) continue;
+        for (const TilePolygon& polygon : polygons) bytes += corner_bytes * polygon.corners.size();
+    }
+    return bytes;
+}
+
 std::unique_ptr<TileColliders::ChunkCollider::Blocks> make_blocks(const TileLayer& layer, Cell chunk,
                                                                   const Chunk& cells) {
     auto made = std::make_unique<TileColliders::ChunkCollider::Blocks>();
@@ -22,7 +39,12 @@ std::unique_ptr<TileColliders::ChunkCollider::Blocks> make_blocks(const TileLaye
 
 const TileColliders::ChunkCollider::Blocks& TileColliders::ChunkCollider::blocks() {
     used = true;
-    if (!cached_blocks) cached_blocks = make_blocks(*layer, chunk, cells_of(*layer, chunk));
+    if (cached_blocks) return *cached_blocks;
+    const Chunk cells = cells_of(*layer, chunk);
+    const std::uint64_t bytes = most_bytes_for(*layer, cells);
+    const bool fits = bytes <= budget->limit - budget->used;
+    cached_blocks = fits ? make_blocks(*layer, chunk, cells) : std::make_unique<Blocks>();
+    if (fits) budget->used += cached_blocks->bytes = bytes;
     return *cached_blocks;
 }
 
@@ -42,7 +64,7 @@ BodyId TileColliders::update(const TileLayer& layer, Cell chunk) {
     const auto entry = colliders_.try_emplace({layer.name, chunk}).first;
     const BodyId body = entry->second.body;
     if (const std::optional<Bounds> bounds = bounds_of_blocks(layer, chunk)) {
-        entry->second = {&layer, chunk, *bounds};
+        entry->second = {.layer = &layer, .chunk = chunk, .bounds = *bounds, .budget = budget_.get()};
     } else {
         colliders_.erase(entry);
     }
@@ -60,8 +82,11 @@ std::vector<BodyId> TileColliders::remove(const TileLayer& layer) {
 }
 
 void TileColliders::evict_unused() {
-    for (auto& [key, collider] : colliders_)
+    budget_->used = 0;
+    for (auto& [key, collider] : colliders_) {
         if (!std::exchange(collider.used, false)) collider.cached_blocks.reset();
+        if (collider.cached_blocks) budget_->used += collider.cached_blocks->bytes;
+    }
 }
 
 std::span<TileColliders::ChunkCollider* const> TileColliders::all() {

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <limits>
 #include <map>
 #include <memory>
 #include <span>
@@ -17,11 +18,18 @@ namespace helipad::sim {
 // when nothing has for a while, so a map costs what is played on, however large it is.
 class TileColliders {
 public:
+    // About how many bytes the blocks take, and may take.
+    struct Budget {
+        std::uint64_t used = 0;
+        std::uint64_t limit = std::numeric_limits<std::uint64_t>::max();
+    };
+
     struct ChunkCollider {
         struct Blocks {
             std::vector<TileBlock> all;
             ObstacleIndex index;
             bool any_solid = false;
+            std::uint64_t bytes = 0;
         };
         const Blocks& blocks();
 
@@ -31,9 +39,14 @@ public:
         BodyId body = BodyId::none;
         std::unique_ptr<Blocks> cached_blocks;
         bool used = false;  // since the last evict_unused()
+        Budget* budget = nullptr;
     };
 
     enum class AsOf : std::uint8_t { last_tick, definition };
+
+    // For a client, whose tiles come from a server that it need not trust. A chunk that would take the blocks past
+    // 256 MiB has none, and so is passed through.
+    void limit_memory() { budget_->limit = std::uint64_t{256} << 20U; }
 
     // These two return the rigid bodies that are out of date.
     [[nodiscard]] BodyId update(const TileLayer& layer, Cell chunk);
@@ -69,6 +82,7 @@ private:
     SpatialIndex index_{cell_size};
     std::vector<std::uint32_t> hits_;
     bool stale_ = false;
+    std::unique_ptr<Budget> budget_ = std::make_unique<Budget>();
 };
 
 }  // namespace helipad::sim

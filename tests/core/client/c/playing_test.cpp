@@ -235,6 +235,22 @@ BOOST_AUTO_TEST_CASE(a_new_client_takes_over_from_the_status_of_an_old_one) {
     BOOST_TEST(first.all(HELIPAD_EVENT_GOODBYE).at(0).other == static_cast<std::uint32_t>(v1::Goodbye::REPLACED));
 }
 
+BOOST_AUTO_TEST_CASE(kept_scenery_spares_the_next_client_the_download) {
+    std::string level = ground_toml();
+    for (int block = 0; block < 300; ++block)
+        level +=
+            entity_toml(fmt::format("block-{}", block), "solid", "[1, 1, 1]", fmt::format("[{}, 9, 0]", block * 0.3));
+    VirtualNetwork network(world_from(level));
+    CGame first(network, {});
+    first.run(1);
+    HelipadBytes scenery;
+    require_ok(helipad_get_scenery(first.host.handle, &scenery));
+    CGame second(network, {.scenery = scenery});
+    second.run(1);
+    BOOST_TEST((second.host.status().scenery_complete && second.find("block-299") != nullptr));
+    BOOST_TEST(second.host.stats().bytes_received < first.host.stats().bytes_received / 4);
+}
+
 BOOST_AUTO_TEST_CASE(a_simulated_link_delays_the_packets) {
     VirtualNetwork network(world_from(ground_toml()));
     CGame game(network, {.link = {.delay = 0.1}});
