@@ -17,7 +17,7 @@ Vec3 drawn_on_deck(const TestClient& viewer, std::uint32_t id) {
 }
 
 // The largest correction while the player runs to and fro, jumping, and steering down for every third jump.
-double worst_correction(sim::WorldDef def) {
+double worst_correction(const sim::WorldDef& def) {
     VirtualNetwork network(def);
     TestClient& ada = network.add("ada", {.delay = std::chrono::milliseconds(75)}, with_prediction());
     network.run(3);
