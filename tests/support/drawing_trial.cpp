@@ -149,6 +149,16 @@ Positions positions_in(const DrawingScenario& scenario, const PoseOf& pose_of) {
     return positions;
 }
 
+std::vector<double> jolts_in(const std::vector<std::vector<Vec3>>& errors) {
+    std::vector<double> jolts;
+    for (std::size_t i = 2; i < errors.size(); ++i) {
+        double& jolt = jolts.emplace_back(std::numeric_limits<double>::max());
+        for (std::size_t against = 0; against < errors[i].size(); ++against)
+            jolt = std::min(jolt, length(errors[i][against] - errors[i - 1][against] * 2 + errors[i - 2][against]));
+    }
+    return jolts;
+}
+
 DrawingResult judge(const std::vector<DrawnFrame>& frames, const std::map<Tick, Positions>& truth,
                     const std::vector<Vec3>& deck_sizes) {
     constexpr int settling_frames = 30;
@@ -180,11 +190,7 @@ DrawingResult judge(const std::vector<DrawnFrame>& frames, const std::map<Tick, 
             result.sinking.push_back(std::max(0.0, -error.y - std::max(gap, 0.0)));
         }
     }
-    for (std::size_t i = 2; i < errors.size(); ++i) {
-        double& jolt = result.jolts.emplace_back(std::numeric_limits<double>::max());
-        for (std::size_t against = 0; against < errors[i].size(); ++against)
-            jolt = std::min(jolt, length(errors[i][against] - errors[i - 1][against] * 2 + errors[i - 2][against]));
-    }
+    result.jolts = jolts_in(errors);
     return result;
 }
 
