@@ -1,8 +1,10 @@
 #include <functional>
+#include <tuple>
 
 #include <boost/test/unit_test.hpp>
 
 #include "core/client/session/client_session.hpp"
+#include "core/movement/collision/tile_colliders.hpp"
 #include "core/wire/state_codec.hpp"
 #include "tests/support/scripted_server.hpp"
 
@@ -88,12 +90,26 @@ BOOST_AUTO_TEST_CASE(replaced_paths_count_while_followers_keep_them) {
 }
 
 BOOST_AUTO_TEST_CASE(states_of_undescribed_entities_count) {
-    BOOST_TEST(ending_after([](std::uint32_t round, auto&, wire::ServerPacket& packet) {
-                   protocol::StateEncoder writer;
-                   for (std::uint32_t id = round * 50; id < round * 50 + 50; ++id)
-                       writer.add(id, protocol::encode_state({}, {}, 60));
-                   packet.mutable_snapshot()->set_states(writer.take());
-               }) == too_large);
+    const auto new_ids = [](std::uint32_t round, auto&, wire::ServerPacket& packet) {
+        protocol::StateEncoder encoder;
+        for (std::uint32_t id = round * 50; id < round * 50 + 50; ++id)
+            encoder.add(id, protocol::encode_state({}, {}, 60));
+        packet.mutable_snapshot()->set_states(encoder.take());
+    };
+    BOOST_TEST(ending_after(new_ids) == too_large);
+}
+
+BOOST_AUTO_TEST_CASE(tile_colliders_stop_growing_at_their_limit) {
+    TileLayer layer{.name = "walls", .tiles = {{.solid = true}, {.solid = true}}};
+    layer.tiles[1].polygons.assign(5000, {.corners = {{0, 0}, {9, 0}, {0, 9}}});
+    layer.chunks[{0, 0}].fill(1);
+    layer.chunks[{1, 0}].fill(2);
+    sim::TileColliders colliders;
+    colliders.limit_memory();
+    for (const auto& [place, cells] : layer.chunks) std::ignore = colliders.update(layer, place);
+    std::vector<sim::Obstacle> found;
+    colliders.find(expanded({}, 1000), found);
+    BOOST_TEST(found.size() == 1U);
 }
 
 BOOST_AUTO_TEST_CASE(what_is_replaced_or_forgotten_does_not_count) {

@@ -24,7 +24,7 @@ foreach(name IN ITEMS browser browser_games browser_loading browser_side)
     ENVIRONMENT "HELIPAD_SERVER=$<TARGET_FILE:helipad-server>" SKIP_RETURN_CODE 77 RUN_SERIAL ON TIMEOUT 900)
 endforeach()
 
-file(GENERATE OUTPUT "${PROJECT_BINARY_DIR}/bench/web_bench" FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE
+file(GENERATE OUTPUT "${PROJECT_BINARY_DIR}/bench/web_bench"
   CONTENT "#!/bin/sh
 HELIPAD_SERVER='$<TARGET_FILE:helipad-server>' exec '${NODE_PROGRAM}' '${CMAKE_CURRENT_SOURCE_DIR}/frame_bench.ts'
-")
+" FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
