@@ -1,5 +1,6 @@
 #include "core/movement/replica.hpp"
 
+#include <array>
 #include <map>
 
 #include "core/movement/bodies/dynamic_bodies.hpp"
@@ -17,16 +18,35 @@ Pose normalized_pose(const Pose& pose) {
     return {pose.position, normalized(pose.rotation)};
 }
 
-Pose remote_pose_at(const EntityStore& store, const RemoteState& remote, Tick tick) {
+// Where decks are at a few ticks, which every one of their riders asks. No deck may change while it is in use.
+class DeckPoses {
+public:
+    Pose at(const EntityStore& store, const SimEntity& deck, Tick tick) {
+        for (const Sample& kept : samples_)
+            if (kept.deck == &deck && kept.tick == tick) return kept.pose;
+        const Pose pose = sample(*deck.motion, store.seconds_between(deck.motion->since, tick)).pose;
+        samples_[next_++ % samples_.size()] = {&deck, tick, pose};
+        return pose;
+    }
+
+private:
+    struct Sample {
+        const SimEntity* deck = nullptr;
+        Tick tick = 0;
+        Pose pose;
+    };
+
+    std::array<Sample, 6> samples_;
+    std::size_t next_ = 0;
+};
+
+Pose remote_pose_at(const EntityStore& store, DeckPoses& decks, const RemoteState& remote, Tick tick) {
     const double seconds =
         std::clamp(store.seconds_between(remote.tick, tick), -max_remote_extrapolation, max_remote_extrapolation);
     const Pose pose{remote.pose.position + remote.own_velocity * seconds, remote.pose.rotation};
     const SimEntity* const deck = store.find(remote.carrier);
     if (deck == nullptr || !deck->motion || deck->move_type != MoveType::kinematic) return pose;
-    const auto deck_at = [&](Tick when) {
-        return sample(*deck->motion, store.seconds_between(deck->motion->since, when)).pose;
-    };
-    return deck_at(tick) * (inverse(deck_at(remote.tick)) * pose);
+    return decks.at(store, *deck, tick) * (inverse(decks.at(store, *deck, remote.tick)) * pose);
 }
 
 void move_remote(EntityStore& store, SimEntity& entity, const Pose& from, const Pose& to) {
@@ -37,14 +57,15 @@ void move_remote(EntityStore& store, SimEntity& entity, const Pose& from, const 
 }
 
 // Puts a remote entity where it is at `tick`, having come from where it was a tick before.
-void update_remote_pose(EntityStore& store, SimEntity& entity, Tick tick) {
+void update_remote_pose(EntityStore& store, DeckPoses& decks, SimEntity& entity, Tick tick) {
     const RemoteState& remote = *entity.remote_state;
-    move_remote(store, entity, remote_pose_at(store, remote, tick - 1), remote_pose_at(store, remote, tick));
+    move_remote(store, entity, remote_pose_at(store, decks, remote, tick - 1),
+                remote_pose_at(store, decks, remote, tick));
 }
 
 // These are most of a replay's work, so one that lies still is left alone.
-void step_remote(EntityStore& store, SimEntity& entity) {
-    const Pose pose = remote_pose_at(store, *entity.remote_state, store.tick + 1);
+void step_remote(EntityStore& store, DeckPoses& decks, SimEntity& entity) {
+    const Pose pose = remote_pose_at(store, decks, *entity.remote_state, store.tick + 1);
     if (pose != entity.pose || pose != entity.previous_pose) move_remote(store, entity, entity.pose, pose);
 }
 
@@ -90,13 +111,15 @@ void Replica::State::remove(SimEntity& entity) {
 void Replica::State::make_remote(SimEntity& entity, const RemoteState& remote_state) {
     entity.remote_state = std::make_unique<RemoteState>(remote_state);
     if (entity.move_type != MoveType::remote) store.set_move_type(entity, MoveType::remote);
-    update_remote_pose(store, entity, store.tick);
+    DeckPoses decks;
+    update_remote_pose(store, decks, entity, store.tick);
 }
 
 void Replica::State::set_tick(Tick tick) {
     store.tick = tick;
     for (SimEntity* entity : store.all(MoveType::kinematic)) pose_from_motion(store, *entity, tick);
-    for (SimEntity* entity : store.all(MoveType::remote)) update_remote_pose(store, *entity, tick);
+    DeckPoses decks;
+    for (SimEntity* entity : store.all(MoveType::remote)) update_remote_pose(store, decks, *entity, tick);
 }
 
 void Replica::State::restore_on_foot(SimEntity& character, const MovementState& state) {
@@ -230,7 +253,8 @@ void Replica::step() {
     EntityStore& store = state_->store;
     if (state_->own_character() == nullptr) return;
     for (SimEntity* entity : store.all(MoveType::kinematic)) move_kinematic_entity(store, *entity);
-    for (SimEntity* entity : store.all(MoveType::remote)) step_remote(store, *entity);
+    DeckPoses decks;
+    for (SimEntity* entity : store.all(MoveType::remote)) step_remote(store, decks, *entity);
     state_->physics_driver.step(store);
     move_characters(store);
     ++store.tick;

@@ -33,6 +33,17 @@ void FieldWriter::put_sized(std::string_view bytes) {
     bytes_ += bytes;
 }
 
+std::size_t FieldWriter::start_sized(std::uint32_t number) {
+    put_varint(protozero::tag_and_type(number, WireType::length_delimited));
+    return bytes_.size();
+}
+
+void FieldWriter::insert_size(std::size_t start) {
+    std::string size;
+    protozero::write_varint(std::back_inserter(size), bytes_.size() - start);
+    bytes_.insert(start, size);
+}
+
 FieldReader::FieldReader(std::string_view bytes, ParseLimits& limits, int depth)
     : rest_(bytes), limits_(limits), depth_(depth) {
     require(depth <= limits.max_depth);

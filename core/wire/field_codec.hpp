@@ -31,11 +31,19 @@ using BitsOf = std::conditional_t<sizeof(Number) == 4, std::uint32_t, std::uint6
 
 class FieldWriter {
 public:
+    template <typename Value>
+    void write_message(const Value& message) {
+        message.write_fields(*this);
+        bytes_ += message.unknown_fields();
+    }
+
     template <Encoding encoding, typename Value>
     void write(std::uint32_t number, const Value& value) {
         put_varint(protozero::tag_and_type(number, wire_type<encoding, Value>));
         if constexpr (encoding == Encoding::message) {
-            put_sized(value.SerializeAsString());
+            const std::size_t start = bytes_.size();
+            write_message(value);
+            insert_size(start);
         } else if constexpr (is_number<encoding>) {
             put_number(wire_type<encoding, Value>, bits_of<encoding>(value));
         } else {
@@ -55,9 +63,10 @@ public:
     template <Encoding encoding, typename Value>
     void write_list(std::uint32_t number, const std::vector<Value>& list) {
         if constexpr (is_number<encoding>) {
-            FieldWriter packed;
-            for (const Value value : list) packed.put_number(wire_type<encoding, Value>, bits_of<encoding>(value));
-            write_unless_zero<Encoding::bytes>(number, packed.bytes_);
+            if (list.empty()) return;
+            const std::size_t start = start_sized(number);
+            for (const Value value : list) put_number(wire_type<encoding, Value>, bits_of<encoding>(value));
+            insert_size(start);
         } else {
             for (const Value& value : list) write<encoding>(number, value);
         }
@@ -66,10 +75,10 @@ public:
     template <Encoding key_encoding, Encoding encoding, typename Key, typename Value>
     void write_map(std::uint32_t number, const std::map<Key, Value>& map) {
         for (const auto& [key, value] : map) {
-            FieldWriter entry;
-            entry.write<key_encoding>(1, key);
-            entry.write<encoding>(2, value);
-            write<Encoding::bytes>(number, entry.bytes_);
+            const std::size_t start = start_sized(number);
+            write<key_encoding>(1, key);
+            write<encoding>(2, value);
+            insert_size(start);
         }
     }
 
@@ -90,6 +99,10 @@ private:
     void put_varint(std::uint64_t value);
     void put_number(WireType type, std::uint64_t bits);
     void put_sized(std::string_view bytes);
+    // Writes the tag of a field whose size is not known yet. Returns where its content starts.
+    std::size_t start_sized(std::uint32_t number);
+    // Puts the size of all from `start` on in front of it.
+    void insert_size(std::size_t start);
 
     std::string bytes_;
 };
@@ -213,8 +226,8 @@ bool Message<Derived>::ParseFromString(std::string_view bytes, ParseLimits limit
 template <typename Derived>
 std::string Message<Derived>::SerializeAsString() const {
     FieldWriter writer;
-    static_cast<const Derived&>(*this).write_fields(writer);
-    return writer.take() + unknown_fields_;
+    writer.write_message(static_cast<const Derived&>(*this));
+    return writer.take();
 }
 
 }  // namespace helipad::wire

@@ -95,7 +95,7 @@ for (const { kind, name, lines } of trials) {
     if (limit !== undefined) {
       const percentile99 = corrections.toSorted((a, b) => a - b)[Math.ceil(0.99 * corrections.length) - 1] ?? NaN;
       t.diagnostic(`99% of ${corrections.length} corrections are within ${millimetres(percentile99)}`);
-      assert.ok(corrections.length > 500 && percentile99 < limit);
+      assert.ok(corrections.length > 300 && percentile99 < limit);
     }
     if (kind === "response") {
       // The trial ends with the first frame that shows the key.

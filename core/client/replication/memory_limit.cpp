@@ -9,7 +9,7 @@ namespace helipad::client {
 namespace {
 
 // Estimates of what the client builds from each, with the entries in its indexes.
-constexpr std::uint64_t entity_bytes = 512;
+constexpr std::uint64_t entity_bytes = 2048;
 constexpr std::uint64_t triangle_bytes = 256;
 constexpr std::uint64_t anchor_bytes = 192;
 constexpr std::uint64_t baked_point_bytes = 40;
