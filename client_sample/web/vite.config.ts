@@ -15,7 +15,7 @@ const unusedShaders = [
     "linedashed",
   ],
   ...["equirect", "cube(?!_uv)", "backgroundCube", "background", "distance", "lights_(?:physical|toon|lambert)"],
-  ...["envmap_physical", "transmission", "iridescence", "clearcoat", "(?:gradient|roughness|metalness)map"],
+  ...["transmission", "iridescence", "clearcoat", "(?:gradient|roughness|metalness)map"],
 ];
 const tableEntry = new RegExp(`^\\t((?:${unusedShaders.join("|")})_\\w+): [\\w$]+`, "gm");
 

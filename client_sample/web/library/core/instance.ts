@@ -8,11 +8,7 @@ interface Exports extends c.Functions {
   free(pointer: number): void;
 }
 
-// The module asks for environment variables as it starts, and gets none.
-const imports = {
-  env: { emscripten_notify_memory_growth: () => undefined },
-  wasi_snapshot_preview1: { environ_sizes_get: () => 0, environ_get: () => 0 },
-};
+const imports = { env: { emscripten_notify_memory_growth: () => undefined } };
 
 const [encoder, decoder] = [new TextEncoder(), new TextDecoder()];
 
