@@ -103,3 +103,20 @@ test("a player walks on through a reload of the world", async (t) => {
   await until("it walks on", () => (client.latest()?.position.x ?? 0) > position.x + 2);
   assert.deepEqual([client.stats.resumes, client.stats.corruptPackets], [0, 0]);
 });
+
+test("the scenery that one client exports spares the next one the download", async (t) => {
+  const pillar = (index: number) => `[[entity]]\nname = "pillar ${index}"\nposition = [${index / 10}, 0, 9]\n`;
+  const server = await serve(t, { world: Array.from({ length: 500 }, (_, index) => pillar(index)).join("") });
+  const visit = async (scenery?: Uint8Array) => {
+    const client = await connect(server.play, { scenery });
+    await until("the scenery is complete", () => client.sceneryComplete);
+    await client.leave();
+    const pillars = [...client.scene().values()].filter(({ kind }) => kind === "solid");
+    return { pillars, bytes: client.stats.bytesReceived, scenery: client.exportScenery() };
+  };
+  const first = await visit();
+  const [second, damaged] = [await visit(first.scenery), await visit(first.scenery.subarray(9))];
+  assert.equal(first.pillars.length, 500);
+  assert.deepEqual([second.pillars, damaged.pillars], [first.pillars, first.pillars]);
+  assert.ok(second.bytes < first.bytes / 3, `${second.bytes} bytes, after ${first.bytes}`);
+});

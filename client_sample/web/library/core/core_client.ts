@@ -189,7 +189,9 @@ export class CoreClient {
   status() {
     const status = this.#get(c.HelipadStatus, (f, out) => f.helipad_get_status(this.#id, out));
     const { noticesReceived, sceneryComplete, goodbyeReason } = status;
-    const ending = { reason: goodbyeReason as wire.Goodbye_Reason, detail: this.#core.readText(status.ending) };
+    // eslint-disable-next-line @typescript-eslint/no-unsafe-enum-assignment -- helipad.h has the protocol's numbers
+    const reason: wire.Goodbye_Reason = goodbyeReason;
+    const ending = { reason, detail: this.#core.readText(status.ending) };
     return { noticesReceived, sceneryComplete, ending };
   }
 
