@@ -41,7 +41,8 @@ struct Client::State {
                    .predictor = std::move(options.predictor),
                    .send_rate = options.send_rate,
                    .thin_inputs = options.thin_inputs,
-                   .on_snapshot = [this](Tick tick) { report_snapshot(tick); }},
+                   .on_snapshot = [this](Tick tick) { report_snapshot(tick); },
+                   .scenery = std::move(options.scenery)},
                   now) {}
 
     void collect_messages() {
@@ -68,19 +69,19 @@ struct Client::State {
         last_reported = std::move(scene);
     }
 
-    SceneEntity convert(CoreSceneEntity&& entity) {
+    SceneEntity convert(const CoreSceneEntity& entity) {
         ConvertedDescription& description = descriptions[entity.id];
         if (description.original != entity.description) {
             description = {entity.description,
                            std::make_shared<const v1::Description>(from_core<v1::Description>(*entity.description))};
         }
-        return {static_cast<const Placement&>(entity), entity.id, description.copy, std::move(entity.shape)};
+        return {static_cast<const Placement&>(entity), entity.id, description.copy, entity.shape};
     }
 
-    Scene convert(CoreScene&& scene) {
-        Scene result{.tick = scene.tick};
+    Scene convert(const CoreScene& scene) {
+        Scene result{.tick = scene.tick, .view_tick = scene.view_tick};
         result.entities.reserve(scene.entities.size());
-        for (CoreSceneEntity& entity : scene.entities) result.entities.push_back(convert(std::move(entity)));
+        for (const CoreSceneEntity& entity : scene.entities) result.entities.push_back(convert(entity));
         return result;
     }
 
@@ -190,8 +191,8 @@ Scene Client::latest() const {
 }
 
 std::optional<SceneEntity> Client::latest(std::uint32_t id) const {
-    std::optional<CoreSceneEntity> entity = state_->session.latest(id);
-    return entity ? std::optional(state_->convert(std::move(*entity))) : std::nullopt;
+    const std::optional<CoreSceneEntity> entity = state_->session.latest(id);
+    return entity ? std::optional(state_->convert(*entity)) : std::nullopt;
 }
 
 std::vector<v1::ServerMessage> Client::take_messages() {
@@ -212,6 +213,14 @@ const v1::Welcome& Client::welcome() const {
 
 const Terrain& Client::terrain() const {
     return state_->session.world().terrain();
+}
+
+bool Client::scenery_complete() const {
+    return state_->session.scenery_complete();
+}
+
+std::string Client::kept_scenery() const {
+    return state_->session.kept_scenery();
 }
 
 const google::protobuf::Struct& Client::public_state() const {

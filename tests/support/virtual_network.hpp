@@ -11,12 +11,15 @@
 #include "client_sample/library/client.hpp"
 #include "client_sample/library/link_simulator.hpp"
 #include "server/room/room.hpp"
+#include "tests/support/client_trace.hpp"
 
 namespace helipad::testing {
 
 sim::WorldDef world_from(std::string_view toml);
 // With tokens that can be told apart.
 room::RoomOptions room_options(Tick first_tick = 0);
+// As a server would give them to a room of this world.
+room::RoomOptions with_fixed_scenery(room::RoomOptions options, const sim::WorldDef& def);
 // As --watch would, for a room whose scripts have replaced no path.
 void reload(room::Room& room, std::string_view toml, Time now);
 
@@ -43,6 +46,13 @@ struct TestClient {
     std::function<void()> before_update, after_update;
     std::vector<v1::ServerMessage> messages;  // all so far
     Time next_frame;
+    ClientTrace* trace = nullptr;
+
+    // As the client's own, and they go into the trace too.
+    void steer(Vec2 direction) const;
+    void look(Quat camera) const;
+    void jump() const;
+    void ride() const;
 
     [[nodiscard]] std::uint32_t id() const { return client->welcome().entity(); }
     [[nodiscard]] int count(const std::function<bool(const v1::ServerMessage&)>& test) const;
@@ -51,13 +61,13 @@ struct TestClient {
 // A room and its clients on a virtual clock, with no sockets between them.
 class VirtualNetwork {
 public:
-    explicit VirtualNetwork(sim::WorldDef def, Tick first_tick = 0);
+    explicit VirtualNetwork(const sim::WorldDef& def, Tick first_tick = 0);
     ~VirtualNetwork();
 
     // A connection opens after the three round trips of a DTLS handshake.
     client::Dialer dialer(NetworkPath& route);
-    TestClient& add(const std::string& name, client::LinkConditions conditions = {},
-                    client::ClientOptions options = {});
+    TestClient& add(const std::string& name, client::LinkConditions conditions = {}, client::ClientOptions options = {},
+                    ClientTrace* trace = nullptr);
 
     void run(double seconds);
     // False if it is still untrue after that long.
