@@ -1,0 +1,41 @@
+// Leaves out parts of three.js that the page never uses, but that a bundler cannot know to be unused.
+import type { Plugin } from "vite";
+
+// They are all in one table. A material that needs one of these fails to compile, and the error names this file.
+const unusedShaders = [
+  ...[
+    "meshphysical",
+    "meshtoon",
+    "meshlambert",
+    "meshmatcap",
+    "meshnormal",
+    "points",
+    "sprite",
+    "shadow",
+    "linedashed",
+  ],
+  ...["equirect", "cube(?!_uv)", "backgroundCube", "background", "distance", "lights_(?:physical|toon|lambert)"],
+  ...["transmission", "iridescence", "clearcoat", "(?:gradient|roughness|metalness)map"],
+];
+const tableEntry = new RegExp(`^\\t((?:${unusedShaders.join("|")})_\\w+): [\\w$]+`, "gm");
+
+// The renderer refers to these, for virtual reality, environment maps, physical materials and HDR output.
+const unusedFeatures = {
+  "new WebXRManager( _this, _gl )": `Object.assign(new EventDispatcher(), {
+    enabled: false, isPresenting: false, dispose() {}, setAnimationLoop() {}, getEnvironmentBlendMode() {} })`,
+  "new PMREMGenerator( renderer )": "null",
+  "= getDFGLUT()": "= null",
+  "new WebGLOutput( _outputBufferType, canvas.width, canvas.height, antialias, depth, stencil )": "null",
+};
+
+export const trimThree: Plugin = {
+  name: "trim-three",
+  transform: {
+    filter: { id: /three\.module\.js$/ },
+    handler: (source) =>
+      Object.entries(unusedFeatures).reduce(
+        (code, [use, replacement]) => code.replaceAll(use, replacement),
+        source.replace(tableEntry, '$1: "#error tools/trim_three.ts leaves this shader out"'),
+      ),
+  },
+};
