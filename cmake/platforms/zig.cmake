@@ -22,6 +22,7 @@ set(CMAKE_LINK_DEPENDS_USE_LINKER OFF)
 set(CMAKE_C_FLAGS_INIT -g0)
 set(CMAKE_CXX_FLAGS_INIT "-g0 -ffunction-sections -fdata-sections")
 set(CMAKE_SHARED_LINKER_FLAGS_INIT -s)
+set(CMAKE_EXE_LINKER_FLAGS_INIT -s)
 
 # CMake's probes must not link, because zig would spend minutes on a C++ library for their options.
 set(CMAKE_C_COMPILER_ID_FLAGS_ALWAYS -c)

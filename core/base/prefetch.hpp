@@ -25,9 +25,13 @@ void prefetch_items(const List& list) {
     prefetch_bytes(std::ranges::data(list), std::ranges::size(list) * sizeof(std::ranges::range_value_t<List>));
 }
 
+struct NoPrefetch {
+    void operator()(const auto& /*item*/) const {}
+};
+
 // For a loop over `list`. `early` gets each item four iterations ahead, to prefetch it. `late` gets it two ahead, to
 // prefetch what it points to.
-template <std::ranges::contiguous_range List, typename Early, typename Late = decltype([](const auto&) {})>
+template <std::ranges::contiguous_range List, typename Early, typename Late = NoPrefetch>
 auto with_prefetch(List&& list, Early early, Late late = {}) {
     const auto items = std::ranges::data(list);
     const std::size_t size = std::ranges::size(list);

@@ -100,7 +100,7 @@ check_windows() {
     cross_build "$target"
     (
         use_zig
-        "$zig" cc -target "$target" -O2 "$root/tests/sdk/errors.c" -I "$package/include" \
+        "$zig" cc -target "$target" -O2 -s "$root/tests/sdk/errors.c" -I "$package/include" \
             "$package/lib/windows/helipad.lib" -o "$target/errors.exe"
     )
     export WINEPREFIX="$scratch/wine" WINEDEBUG=-all
