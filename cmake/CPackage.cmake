@@ -6,6 +6,10 @@ set_target_properties(helipad_c PROPERTIES
 if(WIN32)
   # MSVC's names, which MinGW finds too.
   set_target_properties(helipad_c PROPERTIES PREFIX "" IMPORT_PREFIX "" IMPORT_SUFFIX .lib)
+elseif(APPLE)
+  add_library(helipad_hidden_new OBJECT core/client/c/hidden_new.cpp)
+  target_compile_options(helipad_hidden_new PRIVATE -fvisibility-global-new-delete=force-hidden)
+  target_sources(helipad_c PRIVATE $<TARGET_OBJECTS:helipad_hidden_new>)
 endif()
 
 include(CMakePackageConfigHelpers)

@@ -129,7 +129,7 @@ typedef struct HelipadCommand {
     HelipadBytes packet;
 } HelipadCommand;
 
-/* The socket can send. The library will send the password and the tokens on it, so check who the server is first. */
+/* The socket can send. The library will send the password and the tokens on it, so check the server's identity first. */
 HELIPAD_API HelipadResult helipad_socket_opened(HelipadClient client, uint32_t socket);
 
 /* Up to 16 MiB may wait for the next update. */
@@ -149,8 +149,8 @@ HELIPAD_API HelipadResult helipad_socket_rejected(HelipadClient client, uint32_t
  * one in reach. */
 
 /* +x is right and +y is forward, or up for a pilot. The length is clamped to 1. On foot, the direction is relative to
- * the heading `*yaw`, or to the camera if that is null. `axis` is from -1 to 1, and is for a vehicle's script. The
- * steer holds until the next one. */
+ * the heading `*yaw`, or to the camera if that is null. `axis` is from -1 to 1, and is for a vehicle's script. The steer
+ * holds until the next one. */
 HELIPAD_API HelipadResult helipad_steer(HelipadClient client, double x, double y, const double* yaw, double axis);
 
 /* The camera, which a helicopter turns to match. Only a spectator needs `position`, and it may be null. */

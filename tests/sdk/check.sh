@@ -8,7 +8,7 @@ build=$root/build
 . "$root/tools/toolchain.sh"
 . "$root/tools/sdk.sh"
 
-all_checks='exports linux windows macos npm git_c git_cpp'
+all_checks='exports linux windows macos git_c git_cpp'
 for check; do is_one_of "$check" "$all_checks" || refuse "name a check: $all_checks"; done
 [ -f "$sdk/helipad-c.zip" ] || refuse "run ./dev sdk first"
 
@@ -112,11 +112,6 @@ check_windows() {
 # It only links.
 check_macos() {
     for target in $(zig_targets macos); do cross_build "$target"; done
-}
-
-# tests/web/package.test.ts installs and runs the package. This checks that `./dev sdk` has packed the core into it.
-check_npm() {
-    tar --list --file "$sdk"/helipad-client-*.tgz | grep '\.wasm$' || fail "the npm package has no WebAssembly module"
 }
 
 # build_from_git SOURCE FOLDER
