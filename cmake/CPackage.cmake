@@ -7,6 +7,8 @@ if(WIN32)
   # MSVC's names, which MinGW finds too.
   set_target_properties(helipad_c PROPERTIES PREFIX "" IMPORT_PREFIX "" IMPORT_SUFFIX .lib)
 elseif(APPLE)
+  # zig's linker takes no list of exports here, so nothing else may be visible.
+  target_compile_definitions(helipad_core_dependencies INTERFACE BOOST_DISABLE_EXPLICIT_SYMBOL_VISIBILITY)
   add_library(helipad_hidden_new OBJECT core/client/c/hidden_new.cpp)
   target_compile_options(helipad_hidden_new PRIVATE -fvisibility-global-new-delete=force-hidden)
   target_sources(helipad_c PRIVATE $<TARGET_OBJECTS:helipad_hidden_new>)
