@@ -6,7 +6,7 @@ BEGIN {
     layer("core/movement", "core/base core/math")
     layer("protocol/helipad.pb.h", "")
     layer("protocol/helipad.wire.h", "")
-    layer("core/wire", "core/base protocol/helipad.wire.h")
+    layer("core/wire", "core/base core/math protocol/helipad.wire.h")
     layer("core/client", "core/movement core/wire")
     layer("protocol", "core/wire protocol/helipad.pb.h")
 

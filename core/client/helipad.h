@@ -137,7 +137,8 @@ HELIPAD_API HelipadResult helipad_socket_opened(HelipadClient client, uint32_t s
 HELIPAD_API HelipadResult helipad_socket_received(HelipadClient client, uint32_t socket, const uint8_t* packet,
                                                   uint32_t size);
 
-/* The socket could not connect, or was closed. A client that has joined tries a new one. `reason` may be null. */
+/* The socket could not connect, or was closed. A client that has joined tries a new one. `reason` may be null,
+ * and may be in any encoding, as a system's error texts are. */
 HELIPAD_API HelipadResult helipad_socket_closed(HelipadClient client, uint32_t socket, const char* reason);
 
 /* You do not trust the server that answered. The client ends with this reason, which may be null. */
@@ -151,7 +152,7 @@ HELIPAD_API HelipadResult helipad_socket_rejected(HelipadClient client, uint32_t
 
 /* +x is right and +y is forward, or up for a pilot. The length is clamped to 1. On foot, the direction is relative to
  * the heading `*yaw`, or to the camera if that is null. `axis` is from -1 to 1, and is for a vehicle's script. The
- * steer holds until the next one. */
+ * steer holds until the next one, or until the player dismounts. */
 HELIPAD_API HelipadResult helipad_steer(HelipadClient client, double x, double y, const double* yaw, double axis);
 
 /* The camera, which a helicopter turns to match. Only a spectator needs `position`, and it may be null. */
@@ -192,7 +193,8 @@ typedef struct HelipadTileQuery {
 /* Asks which cells the shape overlaps. The answer is a HELIPAD_EVENT_TILE_ANSWER. */
 HELIPAD_API HelipadResult helipad_query_tiles(HelipadClient client, const HelipadTileQuery* query);
 
-/* Removes the character. Keep updating until the client has ended, which takes at most a second and a round trip. */
+/* Removes the character. Keep updating until the client has ended, which takes at most a second and a round trip. If
+ * the server cannot be reached, it removes the character after 30 s. */
 HELIPAD_API HelipadResult helipad_leave(HelipadClient client);
 
 /* ---- Updating ---- */
@@ -335,7 +337,7 @@ HELIPAD_API HelipadResult helipad_get_scenery(HelipadClient client, HelipadBytes
 
 /* ---- The session ---- */
 
-/* It is valid until the next helipad_update(). The welcome's JSON has the rest of the world's settings. */
+/* Its texts are valid until the next call for this client. The welcome's JSON has the rest of the world's settings. */
 typedef struct HelipadStatus {
     HelipadState state;
     uint32_t entity; /* Your character, or 0 for a spectator and before the welcome. A reload changes it. */

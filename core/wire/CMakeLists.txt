@@ -13,4 +13,4 @@ target_include_directories(helipad_codec SYSTEM PUBLIC "${generated}")
 
 helipad_library(wire
   SOURCES channel.cpp entity_state.cpp messages.cpp scenery_file.cpp state_codec.cpp state_history.cpp stream.cpp
-  PUBLIC helipad::base helipad::codec)
+  PUBLIC helipad::base helipad::codec helipad::math)

@@ -9,6 +9,7 @@
 
 #include <boost/container/small_vector.hpp>
 
+#include "core/math/pose.hpp"
 #include "core/wire/token_bucket.hpp"
 
 // What both ends know about the kinds of client message. A kind is a ClientMessage's body_case(). The templates take
@@ -88,6 +89,13 @@ template <typename Steer>
 std::array<double, 2> direction_of(const Steer& steer) {
     const double excess = std::max(1.0, std::hypot(double{steer.x()}, double{steer.y()}));
     return {steer.x() / excess, steer.y() / excess};
+}
+
+// For a camera that has no input error.
+template <typename Camera>
+Quat rotation_of(const Camera& camera) {
+    const auto& q = camera.rotation();
+    return q.empty() ? Quat{} : normalized(Quat{q[0], q[1], q[2], q[3]});
 }
 
 // One client's rate limits.

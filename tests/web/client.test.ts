@@ -142,6 +142,7 @@ test("a client that has ended has closed its socket, and still answers", async (
   server.run(1, () => client.steer(1, 0));
   assert.equal((await client.leave()).reason, wire.Goodbye_Reason.SHUTTING_DOWN);
   assert.deepEqual(answers(), before);
+  assert.equal(client.scene().get(1), client.scene().get(1));
   assert.deepEqual([client.latest()?.position.x, client.sceneryComplete, server.openSockets], [3, true, 0]);
   assert.ok(client.stats.snapshots > 30);
 });
@@ -176,6 +177,7 @@ test("a bad argument is an error that names it, and the client goes on", async (
   const server = joined();
   const { client } = server;
   assert.throws(() => client.ride(-1), /an id must be/);
+  assert.throws(() => client.latest(1.5), /an id must be/);
   assert.throws(() => client.sendTo(0, "a\0b"), /U\+0000/);
   assert.throws(() => client.sendTo(0, "score", { points: NaN }), /JSON has no number NaN/);
   assert.throws(() => client.sendTo(0, "essay", "x".repeat(20_000)), /longer than 16 KiB/);
@@ -188,6 +190,35 @@ test("a bad argument is an error that names it, and the client goes on", async (
     server.requests.map(({ body }) => body.case === "sendTo" && body.value.type),
     ["fine"],
   );
+});
+
+test("null is the same as leaving a value out", () => {
+  const nothing = null as unknown as undefined;
+  const options = { name: nothing, room: nothing, create: nothing, token: nothing, scenery: nothing, link: nothing };
+  const [server, plain] = [new FakeServer(0, options), new FakeServer(0)];
+  server.client.steer(1, 0, nothing);
+  server.client.look({ x: 0, y: 1, z: 0, w: 0 }, nothing);
+  plain.client.steer(1, 0);
+  plain.client.look({ x: 0, y: 1, z: 0, w: 0 });
+  for (const each of [server, plain]) each.run(1);
+  assert.equal(server.inputs.length, 2);
+  assert.deepEqual([server.joins, server.inputs], [plain.joins, plain.inputs]);
+});
+
+test("a text that was cut in the middle of an emoji is sent", () => {
+  const server = joined();
+  server.client.sendTo(0, "chat", "a🚁".slice(0, 2));
+  server.run(0.1);
+  const body = server.requests[0]?.body;
+  assert.deepEqual(body?.case === "sendTo" && body.value.arg?.kind, { case: "stringValue", value: "a\uFFFD" });
+});
+
+test("a leave reaches the server though the game has stalled just before it", () => {
+  const server = joined();
+  server.stall(3);
+  void server.client.leave();
+  server.run(0.1);
+  assert.equal(server.requests.at(-1)?.body.case, "leave");
 });
 
 test("a packet that the core refuses for its size ends the connection, and throws nothing", async () => {

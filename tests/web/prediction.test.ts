@@ -68,6 +68,14 @@ test("a helicopter answers in the next frame", async (t) => {
   assert.ok(turn > 1e-5 && turn > 10 * idle, `it turned by ${turn} radians, and by ${idle} in the frame before`);
 });
 
+test("a camera's rotation may have any length, as it may for the server", async (t) => {
+  const { client, drawn, waitForChecks } = await play(t, { world: ground });
+  client.look({ x: 0, y: 1e20, z: 0, w: 0 });
+  client.steer(0, 1);
+  await waitForChecks(10);
+  assertNear(drawn().velocity.z, 5, 0.01);
+});
+
 test("a player whom a script has frozen is drawn where she stands", async (t) => {
   const scripts = { "rules.js": "helipad.onJoin((player) => player.setMoveSpeedRate(0));" };
   const { client, drawn, waitForChecks } = await play(t, { world: `script = "rules.js"\n${ground}`, scripts });

@@ -254,10 +254,10 @@ export class Client {
   }
 
   #end(core: CoreClient, ending: Ending): void {
-    this.#state = finalStateOf(core, this.#world.descriptions.keys());
     [this.#core, this.#status] = [undefined, "ended"];
-    core.destroy();
     this.#resolveEnded(ending);
     this.#sockets.closeAll();
+    this.#state = finalStateOf(core, this.#world.descriptions.keys());
+    core.destroy();
   }
 }

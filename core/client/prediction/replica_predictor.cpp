@@ -7,6 +7,7 @@
 #include "core/client/prediction/replica_sync.hpp"
 #include "core/client/replication/from_wire.hpp"
 #include "core/client/replication/interpolation.hpp"
+#include "core/wire/messages.hpp"
 
 namespace helipad::client {
 namespace {
@@ -120,7 +121,7 @@ private:
     bool restore(Tick tick, const sim::MovementState& state, const HeldInputs& held) {
         replica_is_current_ = replica().restore(tick, character_, state);
         if (state.steering && held.steer) replica().steer(steer_from(*held.steer));
-        if (state.looking && held.camera) replica().look(camera_from(*held.camera));
+        if (state.looking && held.camera) replica().look(protocol::rotation_of(*held.camera));
         return replica_is_current_;
     }
 
@@ -163,7 +164,7 @@ private:
             // Boarding and leaving depend on the other players, so they wait for the server.
             for (const wire::ClientMessage& input : frame->second.inputs()) {
                 if (input.has_steer()) replica().steer(steer_from(input.steer()));
-                if (input.has_camera()) replica().look(camera_from(input.camera()));
+                if (input.has_camera()) replica().look(protocol::rotation_of(input.camera()));
                 if (input.has_jump()) replica().jump();
             }
         }

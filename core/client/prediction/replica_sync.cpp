@@ -82,10 +82,6 @@ sim::Steer steer_from(const wire::Steer& steer) {
     return {{x, y}, steer.has_yaw() ? std::optional<double>(steer.yaw()) : std::nullopt};
 }
 
-Quat camera_from(const wire::Camera& camera) {
-    return quat_from(camera.rotation());
-}
-
 sim::MovementState movement_from(const wire::OwnState& state) {
     if (state.stance() == 0 || state.stance() > static_cast<std::uint32_t>(sim::Stance::seated)) {
         throw BadMessage("an unknown stance");

@@ -14,7 +14,6 @@
 namespace helipad::client {
 
 sim::Steer steer_from(const wire::Steer& steer);
-Quat camera_from(const wire::Camera& camera);
 sim::MovementState movement_from(const wire::OwnState& state);
 
 // Copies the tiles, and the entities that the predicted body can get to, into a replica. A replay then costs what is

@@ -66,6 +66,8 @@ std::optional<Placement> Sampler::from_history(std::uint32_t id, int depth) {
     const double seconds = (end - start) / tick_rate;
     if (from.carrier == to.carrier) return to_world_frame(interpolate(from, to, fraction, seconds), depth);
 
+    // Two chains are followed from here. They count as longer, or carriers in a cycle would double the work 16 times.
+    depth += max_carrier_depth / 4;
     const auto first = Sampler(world_, {fraction > 0 ? start : time_.tick, time_.interval}).to_world_frame(from, depth);
     const auto second = Sampler(world_, {end, time_.interval}).to_world_frame(to, depth);
     if (first && second) return interpolate(*first, *second, fraction, seconds);

@@ -75,8 +75,14 @@ void ClientSession::update(Time now) {
             sender_.advance(std::min(static_cast<Tick>(timeline_.input_tick()), latest), keeps_open);
         send_due(now);
     } catch (const BadMessage& error) {
-        end(true, std::string("the server sent ") + error.what());
+        fail(std::string("the server sent ") + error.what());
     }
+}
+
+void ClientSession::fail(std::string_view reason) {
+    // The prediction may be what has failed, and would fail again in each later scene.
+    timeline_.stop_predicting();
+    end(true, reason);
 }
 
 void ClientSession::send(wire::ClientMessage message, Tick tick) {
@@ -101,8 +107,7 @@ Tick ClientSession::input_tick() const {
 }
 
 void ClientSession::leave() {
-    if (leaving_since_ || status_ == Status::ended) return;
-    leaving_since_ = updated_at_;
+    if (status_ == Status::ended || std::exchange(is_leaving_, true)) return;
     wire::ClientMessage message;
     message.mutable_leave();
     sender_.enqueue(std::move(message), 0);
@@ -225,6 +230,8 @@ void ClientSession::check_connection(Time now) {
     if (status_ == Status::ended) return;
     const Transport::State state = reconnector_.transport().state();
     const bool broken = state == Transport::State::lost || state == Transport::State::rejected || connection_.closed;
+    // The wait starts here, because the game may have stalled since the last update.
+    if (is_leaving_ && !leaving_since_) leaving_since_ = now;
     if (leaving_since_ && (broken || !connection_.opened_at ||
                            now - *leaving_since_ > leave_timeout + from_seconds(timeline_.round_trip()))) {
         end(false, "left", wire::Goodbye::LEFT);

@@ -48,7 +48,7 @@ public:
     void send(wire::ClientMessage message, Tick tick = 0);
     void leave();
     // Ends at once, without telling the server.
-    void fail(std::string_view reason) { end(true, reason); }
+    void fail(std::string_view reason);
     void update(Time now);
 
     // The world at the last update(), predicted and interpolated. It is valid until the next scene() or update().
@@ -120,6 +120,7 @@ private:
 
     Time updated_at_, last_ack_at_, sent_at_;
     double update_interval_ = 0;  // seconds, smoothed
+    bool is_leaving_ = false;
     std::optional<Time> leaving_since_;
 };
 

@@ -22,6 +22,7 @@ public:
     void apply_snapshot(Tick tick, const std::vector<protocol::DecodedState>& states,
                         const wire::PackedSnapshot& snapshot, Time now);
     void set_inputs(const wire::InputFrame& frame);
+    void stop_predicting() { predictor_.reset(); }
 
     // Advances the clocks and reconciles the prediction. An input frame may wait `send_delay_seconds` to be sent.
     void advance(Time now, double send_delay_seconds, ClientStats& stats);

@@ -7,6 +7,7 @@
 
 #include "core/base/input_error.hpp"
 #include "core/base/text.hpp"
+#include "core/wire/messages.hpp"
 #include "protocol/json.hpp"
 #include "server/room/game/game_checkpoint.hpp"
 #include "server/room/game/game_observer.hpp"
@@ -25,11 +26,6 @@ sim::Steer steer_of(const v1::Steer& message) {
 // An id of 0 means the nearest entity.
 std::optional<sim::EntityId> optional_entity_id(std::uint32_t id) {
     return id != 0 ? std::optional(sim::EntityId{id}) : std::nullopt;
-}
-
-Quat rotation_of(const v1::Camera& camera) {
-    const auto& q = camera.rotation();
-    return q.empty() ? Quat{} : normalized(Quat{q[0], q[1], q[2], q[3]});
 }
 
 bool is_character(const sim::World& world, sim::EntityId id) {
@@ -135,7 +131,7 @@ std::optional<Refusal> Game::apply(sim::EntityId character, const v1::ClientMess
             world_.steer(character, steer_of(message.steer()));
             break;
         case v1::ClientMessage::kCamera:
-            world_.look(character, rotation_of(message.camera()));
+            world_.look(character, protocol::rotation_of(message.camera()));
             break;
         case v1::ClientMessage::kJump:
             world_.jump(character);

@@ -112,6 +112,11 @@ export class FakeServer {
     }
   }
 
+  /** Time passes while the game does nothing, as it does behind a dialog. */
+  stall(seconds: number): void {
+    this.#updates += seconds * updatesPerSecond;
+  }
+
   /** In pieces of three bytes, so that every message has to be put together. */
   sendMessage(body: Body): void {
     const connection = this.#connection;

@@ -29,11 +29,11 @@ function checkedId(id: number): number {
   return id;
 }
 
-// JSON.stringify alone would silently turn NaN into null.
+// JSON.stringify alone would silently turn NaN into null, and keep half of an emoji, which UTF-8 cannot hold.
 function jsonText(value: JsonValue | undefined): string | undefined {
   return JSON.stringify(value, (_, item: unknown) => {
     if (typeof item === "number" && !Number.isFinite(item)) throw new RangeError(`JSON has no number ${item}`);
-    return item;
+    return typeof item === "string" ? item.toWellFormed() : item;
   });
 }
 
@@ -42,7 +42,8 @@ export class CoreClient {
   readonly #core = CoreInstance.shared;
   readonly #id: number;
 
-  constructor({ resume, link, scenery = new Uint8Array(), ...options }: ClientOptions) {
+  constructor({ resume, link, ...options }: ClientOptions) {
+    const scenery = options.scenery ?? new Uint8Array();
     if (!ArrayBuffer.isView(scenery)) throw new TypeError("scenery must be a Uint8Array");
     const core = this.#core;
     const putOptions = () =>
@@ -82,8 +83,9 @@ export class CoreClient {
     this.#call((f) => f.helipad_socket_closed(this.#id, socket, this.#core.putText(reason.replaceAll("\0", ""))));
   }
 
-  steer(x: number, y: number, yaw: number | undefined, axis: number): void {
-    this.#call((f) => f.helipad_steer(this.#id, x, y, yaw === undefined ? 0 : this.#core.putDoubles([yaw]), axis));
+  steer(x: number, y: number, yaw: number | null | undefined, axis: number): void {
+    const putYaw = () => (yaw === undefined || yaw === null ? 0 : this.#core.putDoubles([yaw]));
+    this.#call((f) => f.helipad_steer(this.#id, x, y, putYaw(), axis));
   }
 
   look(rotation: Quat, position: Vec3 | undefined): void {
@@ -175,7 +177,7 @@ export class CoreClient {
 
   latest(id: number): c.HelipadEntity | undefined {
     const entity = this.#get(c.HelipadEntity, (f, out) => {
-      const result = f.helipad_get_latest(this.#id, id, out);
+      const result = f.helipad_get_latest(this.#id, checkedId(id), out);
       return result === c.HELIPAD_ERROR_NOT_FOUND ? c.HELIPAD_OK : result;
     });
     // A call that fails zeroes its output.

@@ -5,10 +5,15 @@ export type CoreState = Pick<CoreClient, "scene" | "latest" | "scenery" | "statu
 
 /** Copies the core's last answers, so that it can be freed. `ids` are those of the described entities. */
 export function finalStateOf(core: CoreState, ids: Iterable<number>): CoreState {
-  const [scene, scenery, status, stats] = [core.scene(), core.scenery(), core.status(), core.stats()];
+  const [last, scenery, status, stats] = [core.scene(), core.scenery(), core.status(), core.stats()];
+  let scene = last;
   const latest = new Map(Array.from(ids, (id) => [id, core.latest(id)]));
   return {
-    scene: () => scene,
+    scene: () => {
+      const answer = scene;
+      scene = last.map((entity) => ({ ...entity, changes: 0 }));
+      return answer;
+    },
     latest: (id) => latest.get(id),
     scenery: () => scenery.slice(),
     status: () => status,

@@ -58,7 +58,7 @@ export class CoreInstance {
     throw new (isRange ? RangeError : Error)(this.readText(this.functions.helipad_last_error() >>> 0));
   }
 
-  /** The memory lasts until the end of the `call`. So does that of each `put`, which gives null for undefined. */
+  /** The memory lasts until the end of the `call`. So does that of each `put`, which gives null for no value. */
   allocate(size: number): number {
     const pointer = this.functions.malloc(Math.max(size, 1)) >>> 0;
     if (pointer === 0) throw new RangeError("Helipad's WebAssembly module is out of memory");
@@ -66,8 +66,8 @@ export class CoreInstance {
     return pointer;
   }
 
-  put<Value>(struct: c.Struct<Value>, value: Value | undefined): number {
-    if (value === undefined) return 0;
+  put<Value>(struct: c.Struct<Value>, value: Value | null | undefined): number {
+    if (value === undefined || value === null) return 0;
     const pointer = this.allocate(struct.size);
     struct.write(this.view, pointer, value);
     return pointer;
@@ -85,8 +85,8 @@ export class CoreInstance {
     return pointer;
   }
 
-  putText(text: string | undefined): number {
-    if (text === undefined) return 0;
+  putText(text: string | null | undefined): number {
+    if (text === undefined || text === null) return 0;
     const bytes = encoder.encode(`${text}\0`);
     if (bytes.indexOf(0) < bytes.length - 1) throw new RangeError("a text may not contain the character U+0000");
     return this.putBytes(bytes);
