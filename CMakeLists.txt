@@ -11,6 +11,7 @@ else()
   include(cmake/ClientDependencies.cmake)
 endif()
 include(cmake/Targets.cmake)
+include(cmake/QuickJS.cmake)
 
 add_subdirectory(core)
 

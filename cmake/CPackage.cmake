@@ -24,6 +24,11 @@ install(FILES ${example} client_sample/c/CMakeLists.txt DESTINATION example)
 install(FILES LICENSE DESTINATION .)
 
 include(cmake/CoreLicences.cmake)
+# Its licence is the comment that it starts with.
+file(READ "${HELIPAD_QUICKJS_SOURCE}/quickjs.c" start LIMIT 4000)
+string(REGEX REPLACE "\\*/.*" "*/\n" licence "${start}")
+file(WRITE "${PROJECT_BINARY_DIR}/quickjs-ng/LICENSE" "${licence}")
+install(DIRECTORY "${PROJECT_BINARY_DIR}/quickjs-ng" DESTINATION licenses)
 cmake_path(SET zig_environment NORMALIZE "${HELIPAD_ZIG}/../..")
 execute_process(COMMAND "${HELIPAD_ZIG}" version OUTPUT_VARIABLE zig_version OUTPUT_STRIP_TRAILING_WHITESPACE)
 helipad_install_package_licences("${zig_environment}" zig)

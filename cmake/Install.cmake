@@ -8,6 +8,7 @@ list(TRANSFORM programs REPLACE ".+" "$<TARGET_FILE:\\0>")
 
 install(FILES LICENSE THIRD_PARTY_NOTICES.md DESTINATION share/doc/helipad)
 install(FILES server/script/helipad.d.ts DESTINATION share/helipad)
+install(DIRECTORY server/worlds/controllers DESTINATION share/helipad)
 # Of what is compiled into the page's WebAssembly module.
 install(DIRECTORY client_sample/web/node_modules/.generated/licenses DESTINATION share/doc/helipad)
 install(CODE "

@@ -3,6 +3,7 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_C_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 
 # Fused multiply-add would make the simulation's bits depend on the optimiser.
 add_compile_options(-ffp-contract=off)
@@ -75,6 +76,16 @@ function(helipad_library name)
   target_compile_features(helipad_${name} PUBLIC cxx_std_20)
   target_link_libraries(helipad_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
   helipad_use_headers(helipad_${name} helipad_common_headers)
+endfunction()
+
+# A source of the WebAssembly module alone. Other builds never compile it, and only tell the lint how to read it.
+function(helipad_wasm_source target source)
+  if(EMSCRIPTEN)
+    target_sources(${target} PRIVATE ${source})
+  elseif(PROJECT_IS_TOP_LEVEL)
+    add_library(${target}_wasm OBJECT EXCLUDE_FROM_ALL ${source})
+    target_link_libraries(${target}_wasm PRIVATE ${target})
+  endif()
 endfunction()
 
 # A program that ships: part of the target `programs`, built into bin/ and installed.

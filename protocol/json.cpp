@@ -102,6 +102,8 @@ void append_json(std::string& out, const v1::Entity& entity, Precision precision
     if (entity.has_seat()) fmt::format_to(sink, R"(,"seat":{})", entity.seat());
     if (entity.has_stance()) fmt::format_to(sink, R"(,"stance":{})", quoted_json(entity.stance()));
     if (entity.teleported()) out += R"(,"teleported":true)";
+    if (entity.has_height()) append_number(out.append(R"(,"height":)"), entity.height(), precision);
+    if (entity.has_controller()) out.append(R"(,"controller":)").append(plain_json_object(entity.controller()).dump());
     out += '}';
 }
 

@@ -3,6 +3,8 @@
 all_packages='c npm server'
 all_platforms='linux windows macos'
 sdk=$build/sdk
+quickjs_version=0.17.0
+quickjs_sha256=92212ea9a257a387a35abca50505d59ad9edddba4580e064929d396511b89dcf
 
 # The targets that zig builds for a platform.
 zig_targets() {
@@ -53,14 +55,28 @@ use_zig() {
     export ZIG_GLOBAL_CACHE_DIR ZIG_LOCAL_CACHE_DIR="$ZIG_GLOBAL_CACHE_DIR"
 }
 
+# Sets $quickjs to the source of quickjs-ng: the folder that HELIPAD_QUICKJS_SOURCE names, or else a download.
+find_quickjs() {
+    quickjs=$(realpath -m "${HELIPAD_QUICKJS_SOURCE:-$(cache_folder)/quickjs-$quickjs_version}")
+    [ ! -f "$quickjs/quickjs.c" ] || return 0
+    [ -z "${HELIPAD_QUICKJS_SOURCE:-}" ] || refuse "HELIPAD_QUICKJS_SOURCE is '$quickjs', which has no quickjs.c"
+    download "https://api.github.com/repos/quickjs-ng/quickjs/tarball/v$quickjs_version" "$quickjs_sha256" \
+        "$quickjs.tar.gz" "Set HELIPAD_QUICKJS_SOURCE to a folder with the source of quickjs-ng $quickjs_version"
+    mkdir -p "$quickjs.part"
+    tar --extract --strip-components=1 --file "$quickjs.tar.gz" --directory "$quickjs.part"
+    mv -T "$quickjs.part" "$quickjs"
+}
+
 # copy_c_library PLATFORM FOLDER: builds it if it is stale. Sets $zig_build to one of its build folders.
 copy_c_library() {
     use_zig
+    find_quickjs
     library_platform=$1 library_folder=$2
     set --
     for target in $(zig_targets "$library_platform"); do
         zig_build=$build/zig/$target
-        configure zig "$zig_build" -DHELIPAD_ZIG="$zig" -DHELIPAD_ZIG_TARGET="$target"
+        configure zig "$zig_build" -DHELIPAD_ZIG="$zig" -DHELIPAD_ZIG_TARGET="$target" \
+            -DHELIPAD_QUICKJS_SOURCE="$quickjs"
         say "Building the C library for $target"
         cmake --build "$zig_build" >&2
         set -- "$@" "$zig_build"/lib/*

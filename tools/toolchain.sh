@@ -19,25 +19,29 @@ detect_platform() {
     esac
 }
 
+# download URL SHA256 FILE ADVICE
+download() {
+    have curl || fail "curl is needed to download $1"
+    say "Downloading $1"
+    mkdir -p "$(dirname "$3")"
+    curl --fail --location --retry 3 --progress-bar --output "$3.part" "$1" || fail "could not download $1. $4"
+    if [ "$(sha256sum <"$3.part")" != "$2  -" ]; then
+        rm "$3.part"
+        fail "the SHA-256 of $1 should be $2. $4"
+    fi
+    mv "$3.part" "$3"
+}
+
 # Sets $micromamba to the user's own, or else to a download.
 find_micromamba() {
     micromamba=$(command -v micromamba) && return
     micromamba=$(cache_folder)/micromamba-$micromamba_version/micromamba
     [ ! -x "$micromamba" ] || return 0
 
-    have curl || fail "curl is needed to download micromamba"
     releases=https://github.com/mamba-org/micromamba-releases/releases/download
-    url=${HELIPAD_MICROMAMBA_URL:-$releases/$micromamba_version/micromamba-$platform}
-    say "Downloading micromamba from $url"
-    mkdir -p "$(dirname "$micromamba")"
-    curl --fail --location --retry 3 --progress-bar --output "$micromamba.part" "$url" ||
-        fail "could not download micromamba. Put it on PATH, or set HELIPAD_MICROMAMBA_URL to a mirror"
-    if [ "$(sha256sum <"$micromamba.part")" != "$micromamba_sha256  -" ]; then
-        rm "$micromamba.part"
-        fail "$url is not micromamba $micromamba_version for $platform: its SHA-256 should be $micromamba_sha256"
-    fi
-    chmod +x "$micromamba.part"
-    mv "$micromamba.part" "$micromamba"
+    download "${HELIPAD_MICROMAMBA_URL:-$releases/$micromamba_version/micromamba-$platform}" "$micromamba_sha256" \
+        "$micromamba" "Put micromamba on PATH, or set HELIPAD_MICROMAMBA_URL to a mirror of $micromamba_version"
+    chmod +x "$micromamba"
 }
 
 # environment_fingerprint FILE [PACKAGE...]: changes with the packages that are asked for, and not with comments.

@@ -4,7 +4,8 @@ helipad_library(client
 
 helipad_library(prediction
   SOURCES prediction.cpp
-  PUBLIC helipad::client)
+  PUBLIC helipad::client
+  PRIVATE helipad::controller_engine)
 
 helipad_library(client_udp
   SOURCES udp_address.cpp udp_transport.cpp

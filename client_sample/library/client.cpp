@@ -123,6 +123,14 @@ void Client::look(Quat camera) {
     state_->session.send(std::move(message));
 }
 
+bool Client::hold(std::string_view button, bool down) {
+    return state_->session.hold(button, down);
+}
+
+std::optional<ControllerView> Client::controller_of(std::uint32_t id) {
+    return state_->session.controller_of(id);
+}
+
 void Client::jump() {
     wire::ClientMessage message;
     message.mutable_jump();

@@ -4,10 +4,12 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "client_sample/library/scene.hpp"
 #include "client_sample/library/transport.hpp"
+#include "core/client/replication/controller_states.hpp"
 #include "core/client/status.hpp"
 
 namespace helipad::client {
@@ -42,6 +44,8 @@ public:
     void steer(Vec2 direction, std::optional<double> yaw = {}, double additional_axis = 0);
     void look(Quat camera);
 
+    // Presses or releases one of welcome().buttons(). False if the world has no such button.
+    bool hold(std::string_view button, bool down);
     void jump();
     void ride(std::uint32_t vehicle = 0);
     void dismount();
@@ -63,6 +67,8 @@ public:
     // The newest state that the server has reported, neither interpolated nor predicted.
     [[nodiscard]] Scene latest() const;
     [[nodiscard]] std::optional<SceneEntity> latest(std::uint32_t id) const;
+    // The height and the state of a body that has a controller, as they are in scene().
+    [[nodiscard]] std::optional<ControllerView> controller_of(std::uint32_t id);
     // Everything that has arrived since the last call, in order.
     std::vector<v1::ServerMessage> take_messages();
 

@@ -16,6 +16,10 @@ export default [
     rules: { eqeqeq: "error", "prefer-const": "error" },
   },
   {
+    files: ["server/worlds/controllers/*.js"],
+    languageOptions: { sourceType: "module", globals: { data: "readonly", $: "off", helipad: "off" } },
+  },
+  {
     files: ["**/*.ts"],
     languageOptions: { parserOptions: { project: "tsconfig.json", tsconfigRootDir: import.meta.dirname } },
     rules: {

@@ -1,19 +1,24 @@
 helipad_library(client_core
   SOURCES
     link_simulator.cpp
-    prediction/replica_predictor.cpp prediction/replica_sync.cpp
-    replication/from_wire.cpp replication/interpolation.cpp replication/kept_scenery.cpp
-    replication/memory_limit.cpp replication/replicated_world.cpp replication/view_index.cpp
-    session/client_session.cpp session/input_sender.cpp session/reconnector.cpp
+    prediction/controller_cache.cpp prediction/replica_predictor.cpp prediction/replica_sync.cpp
+    replication/controller_states.cpp replication/from_wire.cpp replication/interpolation.cpp
+    replication/kept_scenery.cpp replication/memory_limit.cpp replication/replicated_world.cpp
+    replication/view_index.cpp
+    session/client_session.cpp session/held_buttons.cpp session/input_sender.cpp session/reconnector.cpp
     timeline/anchor_blend.cpp timeline/deck_finder.cpp timeline/mob_follower.cpp timeline/scene_composer.cpp
     timeline/timeline.cpp
   PUBLIC Boost::headers helipad::movement helipad::wire
-  PRIVATE nlohmann_json::nlohmann_json)
+  PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
+helipad_wasm_source(helipad_client_core json/hosted_value_text.cpp)
+if(NOT EMSCRIPTEN)
+  target_sources(helipad_client_core PRIVATE json/value_text.cpp)
+endif()
 
 # helipad.h.
 helipad_library(c TYPE ${c_library_type}
   SOURCES c/arguments.cpp c/errors.cpp c/events.cpp c/flat_scene.cpp c/handles.cpp c/helipad.cpp c/host_sockets.cpp
-  PRIVATE helipad::client_core fmt::fmt nlohmann_json::nlohmann_json)
+  PRIVATE helipad::client_core helipad::controller_engine fmt::fmt nlohmann_json::nlohmann_json)
 target_compile_definitions(helipad_c PRIVATE HELIPAD_VERSION="${PROJECT_VERSION}")
 
 # Its users get <helipad.h>, and none of the headers beside it.

@@ -49,7 +49,7 @@ typedef enum HelipadResult {
     HELIPAD_ERROR_HANDLE = 1,    /* The client is null, was destroyed, or is in use on another thread. */
     HELIPAD_ERROR_ARGUMENT = 2,  /* A pointer is null, a number is not finite, or a text is not UTF-8 or not JSON. */
     HELIPAD_ERROR_VERSION = 3,   /* The library was built from another version of this header. */
-    HELIPAD_ERROR_NOT_FOUND = 4, /* There is no such entity in view, or no such event or socket. */
+    HELIPAD_ERROR_NOT_FOUND = 4, /* There is no such entity in view, or no such event, socket or button. */
     HELIPAD_ERROR_LIMIT = 5,     /* There are too many clients, a text is too long, or too much is waiting. */
     HELIPAD_ERROR_INTERNAL = 6   /* Memory has run out, or the library has a fault. The client has ended. */
 } HelipadResult;
@@ -158,6 +158,10 @@ HELIPAD_API HelipadResult helipad_steer(HelipadClient client, double x, double y
 /* The camera, which a helicopter turns to match. Only a spectator needs `position`, and it may be null. */
 HELIPAD_API HelipadResult helipad_look(HelipadClient client, const HelipadQuat* rotation, const HelipadVec3* position);
 
+/* Presses or releases a button. The welcome lists the world's buttons, and after it any other is not found. */
+HELIPAD_API HelipadResult helipad_hold(HelipadClient client, const char* button, bool down);
+
+/* One press of the button "jump". */
 HELIPAD_API HelipadResult helipad_jump(HelipadClient client);
 HELIPAD_API HelipadResult helipad_ride(HelipadClient client, uint32_t vehicle);
 HELIPAD_API HelipadResult helipad_dismount(HelipadClient client);
@@ -327,6 +331,23 @@ typedef struct HelipadDescription {
  * same function. The JSON is the protocol's Description. */
 HELIPAD_API HelipadResult helipad_get_description(HelipadClient client, uint32_t id, HelipadDescription* description);
 HELIPAD_API HelipadResult helipad_get_description_json(HelipadClient client, uint32_t id, const char** json);
+
+typedef struct HelipadControllerField {
+    const char* name;
+    double value; /* A boolean is 0 or 1. */
+    bool boolean;
+} HelipadControllerField;
+
+/* It is valid until the next helipad_get_controller(). */
+typedef struct HelipadController {
+    double height;                        /* A character's. */
+    const HelipadControllerField* fields; /* All of them for the predicted body, and the shared ones for any other. */
+    uint32_t field_count;
+} HelipadController;
+
+/* The state of a body's controller as it is in the scene, for choosing an animation. A body without one is not found.
+ */
+HELIPAD_API HelipadResult helipad_get_controller(HelipadClient client, uint32_t id, HelipadController* controller);
 
 /* What the world's scripts show to everyone, as a JSON object. It is valid until the next call of this function. */
 HELIPAD_API HelipadResult helipad_get_public_state(HelipadClient client, const char** json);

@@ -123,11 +123,15 @@ void Replica::State::set_tick(Tick tick) {
 }
 
 void Replica::State::restore_on_foot(SimEntity& character, const MovementState& state) {
-    *character.character_state = {
-        .yaw = state.yaw, .momentum = state.momentum, .grace = state.grace, .ladder_wait = state.ladder_wait};
+    *character.character_state = {.buttons = {.held = state.buttons},
+                                  .yaw = state.yaw,
+                                  .momentum = state.momentum,
+                                  .grace = state.grace,
+                                  .ladder_wait = state.ladder_wait};
     character.stance = state.stance == Stance::none ? Stance::airborne : state.stance;
     character.carrier = state.carrier;
     character.effects = state.effects;
+    if (character.controller && state.controller) *character.controller = *state.controller;
     character.previous_pose = {state.position, yaw_rotation(state.yaw)};
     const SimEntity* const deck = store.find(state.carrier);
     character.own_velocity = state.momentum;
@@ -136,6 +140,7 @@ void Replica::State::restore_on_foot(SimEntity& character, const MovementState& 
 }
 
 void Replica::State::restore_body(SimEntity& body, const VehicleState& state) {
+    body.weightless = state.weightless;
     store.set_move_type(body, MoveType::dynamic);  // with a new rigid body, which remembers no contacts
     const Pose pose = normalized_pose(state.pose);
     body.previous_pose = pose;
@@ -144,8 +149,11 @@ void Replica::State::restore_body(SimEntity& body, const VehicleState& state) {
     set_body_state(store, body, pose, store.find(state.carrier), {state.velocity, state.spin});
 }
 
-Replica::Replica(int tick_rate, double gravity, const CharacterDef& character)
-    : state_(std::make_unique<State>(tick_rate, gravity, character)) {}
+Replica::Replica(int tick_rate, double gravity, const CharacterDef& character, ControllerLoader loader,
+                 std::vector<std::string> buttons)
+    : state_(std::make_unique<State>(tick_rate, gravity, character)) {
+    state_->store.controllers.configure(std::move(loader), std::move(buttons));
+}
 
 Replica::~Replica() = default;
 
@@ -231,7 +239,8 @@ bool Replica::restore(Tick tick, EntityId character, const MovementState& state)
     }
     SimEntity& vehicle = *store.find(state.vehicle);
     if (state.body) state_->restore_body(*vehicle.root, *state.body);
-    *own.character_state = {};
+    if (vehicle.root->controller && state.controller) *vehicle.root->controller = *state.controller;
+    *own.character_state = {.buttons = {.held = state.buttons}};
     take_seat(store, own, vehicle, state.seat);
     return true;
 }
@@ -246,6 +255,14 @@ void Replica::look(Quat camera) {
 
 void Replica::jump() {
     if (const SimEntity* own = state_->own_character()) own->character_state->jumping = true;
+}
+
+void Replica::hold_buttons(ButtonBits held) {
+    if (const SimEntity* own = state_->own_character()) own->character_state->set_buttons(held);
+}
+
+std::optional<Bounds> Replica::take_ray_bounds() {
+    return state_->store.controllers.take_ray_bounds();
 }
 
 // The part of the world's tick that can move a player.

@@ -2,8 +2,11 @@
 
 #include <memory>
 #include <optional>
+#include <string>
 #include <string_view>
+#include <vector>
 
+#include "core/movement/controllers/controller.hpp"
 #include "core/movement/entities/entity.hpp"
 #include "core/movement/entities/input.hpp"
 #include "core/movement/entities/movement_state.hpp"
@@ -17,7 +20,8 @@ inline constexpr double max_remote_extrapolation = 0.5;
 // Calls that name an unknown entity do nothing. All values must be finite, and sizes and masses positive.
 class Replica {
 public:
-    Replica(int tick_rate, double gravity, const CharacterDef& character);
+    Replica(int tick_rate, double gravity, const CharacterDef& character, ControllerLoader loader = {},
+            std::vector<std::string> buttons = {});
     Replica(const Replica&) = delete;
     Replica& operator=(const Replica&) = delete;
     ~Replica();
@@ -44,7 +48,11 @@ public:
     void steer(const Steer& steer);
     void look(Quat camera);
     void jump();
+    void hold_buttons(ButtonBits held);
     void step();
+
+    // Around all that controllers' rays have passed through since the last call.
+    std::optional<Bounds> take_ray_bounds();
 
     [[nodiscard]] Tick tick() const;
     [[nodiscard]] MovementState movement_state() const;

@@ -30,6 +30,12 @@ inline constexpr std::int64_t least_allowed_lead = 10;
 constexpr std::int64_t max_input_lead(std::int64_t tick_rate) {
     return std::max(tick_rate, least_allowed_lead);
 }
+// By how many ticks a client draws streamed entities behind the snapshots. Two intervals hide one lost snapshot.
+constexpr double interpolation_delay(double tick_rate, double snapshot_rate) {
+    constexpr double max_extra_seconds = 0.1;
+    const double interval = tick_rate / snapshot_rate;
+    return interval + std::min(interval, max_extra_seconds * tick_rate);
+}
 inline constexpr std::chrono::seconds max_input_lag{2};
 inline constexpr std::chrono::seconds steer_timeout{3};
 inline constexpr std::chrono::seconds connection_timeout{10};

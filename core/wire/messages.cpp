@@ -28,6 +28,8 @@ MessageRules rules_of(Kind kind) {
             return {Delivery::held_input, Senders::players, &wire::Limits::steer};
         case wire::ClientMessage::kCamera:
             return {Delivery::held_input, Senders::anyone, &wire::Limits::camera};
+        case wire::ClientMessage::kButtons:
+            return {Delivery::held_input, Senders::players, &wire::Limits::steer};
         case wire::ClientMessage::kJump:
             return {Delivery::input, Senders::players, &wire::Limits::jump};
         case wire::ClientMessage::kRide:

@@ -60,7 +60,14 @@ std::uint32_t target_of(const ClientMessage& message) {
         {message.ride().entity(), message.grab().entity(), message.interact().entity(), message.send_to().entity()});
 }
 
-// Why a steer or a camera is invalid, or nothing if it is valid.
+// The camera that the message sets, by itself or with its buttons, or null.
+template <typename ClientMessage>
+auto camera_in(const ClientMessage& message) -> decltype(&message.camera()) {
+    if (message.has_camera()) return &message.camera();
+    return message.buttons().has_camera() ? &message.buttons().camera() : nullptr;
+}
+
+// Why a steer, a camera or buttons are invalid, or nothing if they are valid.
 template <typename ClientMessage>
 std::optional<std::string_view> find_input_error(const ClientMessage& message) {
     const auto& steer = message.steer();
@@ -68,9 +75,11 @@ std::optional<std::string_view> find_input_error(const ClientMessage& message) {
         return "x, y and yaw must be finite";
     }
     if (!std::isfinite(steer.additional_axis())) return "additional_axis must be finite";
-    if (!message.has_camera()) return std::nullopt;
-    const auto& rotation = message.camera().rotation();
-    const auto& position = message.camera().position();
+    if (!std::isfinite(message.buttons().view_tick())) return "view_tick must be finite";
+    const auto* const camera = camera_in(message);
+    if (camera == nullptr) return std::nullopt;
+    const auto& rotation = camera->rotation();
+    const auto& position = camera->position();
     const bool only_moves = rotation.empty() && !position.empty();
     if ((rotation.size() != 4 && !only_moves) ||
         !std::ranges::all_of(rotation, [](float value) { return std::isfinite(value); })) {
@@ -125,7 +134,7 @@ private:
     void add_buckets(std::string_view serialized_limits, double tick_rate);
     bool take_token(int kind, std::int64_t tick);
 
-    boost::container::small_vector<Entry, 10> entries_;  // of the kinds that have a limit
+    boost::container::small_vector<Entry, 11> entries_;  // of the kinds that have a limit
 };
 
 }  // namespace helipad::protocol

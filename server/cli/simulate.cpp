@@ -24,6 +24,7 @@ public:
         messages_.append(messages_.empty() ? "" : ",").append(prefix_).append(frame.substr(1));
     }
     [[nodiscard]] std::size_t backlog() const override { return 0; }
+    [[nodiscard]] std::optional<double> round_trip() const override { return std::nullopt; }
     void close(std::string_view /*reason*/) override { connection.reset(); }
 
     std::optional<room::ConnectionId> connection;

@@ -8,6 +8,7 @@
 #include "server/formats/level_defaults.hpp"
 #include "server/formats/world_file/editor_keys.hpp"
 #include "server/formats/world_file/imports.hpp"
+#include "server/formats/world_file/read_controllers.hpp"
 #include "server/formats/world_file/read_entity.hpp"
 
 namespace helipad::formats {
@@ -15,9 +16,10 @@ namespace {
 
 constexpr std::size_t max_imported_warnings = 100;
 
-constexpr std::array<std::string_view, 14> level_setting_keys{
-    "name",           "tick_rate",   "snapshot_rate", "gravity", "seed",      "interest_radius", "max_players",
-    "max_spectators", "kill_height", "world_radius",  "limits",  "character", "script",          "settings"};
+constexpr std::array<std::string_view, 15> level_setting_keys{
+    "name",        "tick_rate",      "snapshot_rate", "gravity",      "seed",   "interest_radius",
+    "max_players", "max_spectators", "kill_height",   "world_radius", "limits", "character",
+    "script",      "settings",       "max_rewind"};
 
 // Comes first, since a later format may have keys that this one does not know.
 void check_format(const TomlValue& root) {
@@ -70,6 +72,7 @@ LoadedWorld build_world(TomlDocument& document, const TomlTable& root, std::vect
             .fail("is above the origin, where players start; lower it, or add a [[spawn_point]]");
     read_spawners(root, draft);
     read_templates(root, draft);
+    load_controllers(draft.world);
 
     LoadedWorld loaded{
         .def = std::move(draft.world), .warnings = document.warnings(), .files = draft.files->dependencies()};

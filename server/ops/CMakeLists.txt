@@ -5,7 +5,8 @@ add_subdirectory(services)
 add_subdirectory(admin)
 
 set(web "${PROJECT_SOURCE_DIR}/client_sample/web")
-file(GLOB_RECURSE web_sources CONFIGURE_DEPENDS "${web}/library/*" "${web}/page/*" "${web}/tools/*")
+file(GLOB_RECURSE web_sources CONFIGURE_DEPENDS "${web}/library/*" "${web}/page/*" "${web}/tools/*"
+  "${PROJECT_SOURCE_DIR}/core/controller/prelude/*")
 
 add_custom_command(OUTPUT web_files.cpp
   COMMAND ${node} "${web}/tools/prepare.ts"

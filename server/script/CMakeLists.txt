@@ -1,6 +1,6 @@
 set(prelude "")
-foreach(part language maths api presentation)
-  set(part_file "${CMAKE_CURRENT_SOURCE_DIR}/api/prelude/${part}.js")
+foreach(part api/prelude/language ../../core/controller/prelude/maths api/prelude/api api/prelude/presentation)
+  cmake_path(SET part_file NORMALIZE "${CMAKE_CURRENT_SOURCE_DIR}/${part}.js")
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${part_file}")
   file(READ "${part_file}" source)
   string(APPEND prelude "R\"prelude(${source})prelude\",")
@@ -11,8 +11,8 @@ helipad_library(script
   SOURCES
     checkpoint.cpp explain_error.cpp lost_write_detector.cpp script_host.cpp script_instance.cpp script_log.cpp
     script_system.cpp start_check.cpp state_store.cpp undo_log.cpp visibility.cpp
-    api/handle_members.cpp api/helipad_members.cpp api/item_members.cpp api/level_members.cpp api/members.cpp
-    api/query_members.cpp
+    api/controller_members.cpp api/handle_members.cpp api/helipad_members.cpp api/item_members.cpp
+    api/level_members.cpp api/members.cpp api/query_members.cpp
     runtime/budget.cpp runtime/runtime.cpp runtime/sendable.cpp runtime/value_bridge.cpp
     "${CMAKE_CURRENT_BINARY_DIR}/prelude.cpp"
   PUBLIC helipad::sim

@@ -23,6 +23,7 @@ enum class Callback : std::uint8_t {
     leave,
     mob_hit,
     tile,
+    button,
     none,  // the script's top level
 };
 

@@ -1,4 +1,5 @@
-// The globals of a Helipad script; docs/reference/scripts.md is the manual.
+// The globals of a Helipad script, and the arguments of a controller. docs/reference/scripts.md and
+// docs/reference/controllers.md are the manuals.
 // For completion in your editor, start a script with
 //   /// <reference path="helipad.d.ts" />
 // and leave the DOM out of "lib".
@@ -138,7 +139,11 @@ declare class ItemHandle {
   addImpulsiveForce(impulse: Vector3): void;
   addImpulsiveForceAt(impulse: Vector3, position: Vector3): void;
   addImpulsiveTorque(impulse: Vector3): void;
+  /** The live state of the item's controller, or null if it has none. */
+  readonly controller: ControllerState | null;
 }
+
+type Stance = "grounded" | "airborne" | "climbing" | "seated";
 
 declare class PlayerHandle {
   private constructor();
@@ -160,6 +165,11 @@ declare class PlayerHandle {
   /** Sets the player's own gravity along Y, in m/s². Normal gravity is -9.81. */
   setGravity(gravity: number): void;
   resetPlayerEffects(): void;
+  /** The live state of the character's controller, or null if it has none. */
+  readonly controller: ControllerState | null;
+  readonly stance: Stance | null;
+  /** The character's height, which a controller may change. */
+  readonly height: number | null;
 
   /** The player's name. Use it as the key for lasting data, because `id` changes on each join. */
   readonly userId: string | null;
@@ -323,6 +333,7 @@ interface Inspection {
   /** The platform or vehicle that the entity rides, or the player who holds it. */
   carrier: Handle | null;
   seat: number | null;
+  stance: Stance | null;
   camera: Quaternion | null;
 }
 
@@ -391,6 +402,8 @@ interface Spawner {
   clear(): void;
 }
 
+type SeenWorld = Pick<ClusterScript, "raycast" | "raycastAll" | "getPlayersNear">;
+
 declare const helipad: {
   /** The script's `data` and `settings` from the world file, merged. Clients receive only an entity's `data`. */
   readonly settings: any;
@@ -419,6 +432,10 @@ declare const helipad: {
   onJoin(callback: (player: PlayerHandle) => void): void;
   /** Runs after a player has left. The callback can still read the player's id and name. */
   onLeave(callback: (player: PlayerHandle) => void): void;
+  /** Runs when a player presses or releases a button. */
+  onButton(callback: (player: PlayerHandle, name: string, down: boolean) => void): void;
+  /** Answers as `$` does, but with each body where the player saw it, and without that player. */
+  asSeenBy(player: PlayerHandle): SeenWorld;
   /** Runs when a mob starts to touch a player. The world's script receives every hit, and a mob's script its own. */
   onMobHit(callback: (player: PlayerHandle, mob: ItemHandle) => void): void;
   /** Runs on entering or leaving a filled cell. The world's script receives every event, and an entity's its own. */
@@ -429,6 +446,88 @@ declare const helipad: {
   tiles(name: string): Tiles;
   spawner(name: string): Spawner;
 };
+
+// ---- Controllers. Put `/** @type {CharacterController} */` or VehicleController before `export default`. ----
+
+/** In a controller, the `data` of its entity or of [character]. */
+declare const data: any;
+
+/** Each field is a number or a boolean. */
+type ControllerState = Record<string, any>;
+
+interface ControllerInput {
+  /** The steer. +x is right and +y is forward. */
+  readonly move: Vector2;
+  /** The steer in the world's level axes. It is at most 1 long. */
+  readonly direction: Vector3;
+  /** The steer's `additional_axis`, from -1 to 1. */
+  readonly axis: number;
+  /** The camera, or the body's rotation if the player has sent none. */
+  readonly look: Quaternion;
+  readonly held: Readonly<Record<string, boolean>>;
+  /** True in the first step after a press. */
+  readonly pressed: Readonly<Record<string, boolean>>;
+  readonly released: Readonly<Record<string, boolean>>;
+}
+
+interface ControllerHit extends Hit {
+  distance: number;
+  /** Of the surface, in the same frame as the body's velocity. */
+  velocity: Vector3;
+}
+
+interface ControlledBody {
+  readonly position: Vector3;
+  readonly rotation: Quaternion;
+  /** Along Y, so usually negative. */
+  readonly gravity: number;
+  /** It passes through the body itself, characters and mobs. */
+  raycast(from: Vector3, direction: Vector3, distance?: number): ControllerHit | null;
+}
+
+interface CharacterBody extends ControlledBody {
+  /** Relative to the deck that the character stands on. */
+  velocity: Vector3;
+  /** It grows only where there is room. */
+  height: number;
+  /** A level direction. Unless a step sets it, the character turns the way that it is steered. */
+  facing: Vector3;
+  readonly grounded: boolean;
+  readonly onLadder: boolean;
+  /** The normal of what it stands on. */
+  readonly floor: Vector3 | null;
+  /** The normal of the wall that it touches. */
+  readonly wall: Vector3 | null;
+}
+
+interface VehicleBody extends ControlledBody {
+  readonly velocity: Vector3;
+  /** In radians per second. */
+  readonly angularVelocity: Vector3;
+  readonly mass: number;
+  readonly centerOfMass: Vector3;
+  /** The principal moments, in kg·m². */
+  readonly inertia: Vector3;
+  /** From the principal axes to the body's. */
+  readonly inertiaRotation: Quaternion;
+  readonly piloted: boolean;
+  velocityAt(point: Vector3): Vector3;
+  addForce(force: Vector3): void;
+  addForceAt(force: Vector3, point: Vector3): void;
+  addTorque(torque: Vector3): void;
+}
+
+interface Controller<Body> {
+  /** At most 31. Every controller also has "jump". */
+  buttons?: string[];
+  /** At most 32 fields, with their first values. */
+  state?: Record<string, number | boolean>;
+  /** The fields that other clients see. By default they see the booleans. */
+  shared?: string[];
+  step(body: Body, input: ControllerInput, state: ControllerState, dt: number): void;
+}
+type CharacterController = Controller<CharacterBody>;
+type VehicleController = Controller<VehicleBody>;
 
 // ---- Placeholders for scripts that were written for cluster, a platform for shared virtual worlds ----
 

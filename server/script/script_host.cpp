@@ -18,6 +18,10 @@ ScriptHost::ScriptHost(sim::World& scripted, LogCallback log, const ScriptCheckp
     for (const sim::Entity* entity : world.entities())
         if (entity->def->script) add_script(entity->id, entity->def);
     api.set_hooks(this);
+    // The history must be there before the first shot, and other worlds should not pay for it.
+    if (std::ranges::any_of(world.def().scripts,
+                            [](const auto& script) { return script->source.find("asSeenBy") != std::string::npos; }))
+        api.keep_history();
     const std::vector<EntityId> first = new_scripts_;
     if (saved != nullptr) restore(*saved);
     for (const EntityId id : first) find(id)->load();
@@ -229,6 +233,11 @@ void ScriptHost::handle(const sim::PilotLook& looked) {
     if (script == nullptr || script->def()->forward_camera.empty()) return;
     post_message(script->id(), script->def()->forward_camera, Packer().rotation(looked.camera).bytes(),
                  {looked.player, true});
+}
+
+void ScriptHost::handle(const sim::ButtonChange& change) {
+    post_to_all(Callback::button,
+                Packer().player(change.player).text(world.def().buttons.at(change.button)).boolean(change.down));
 }
 
 void ScriptHost::handle(const sim::GrabChange& change) {

@@ -96,6 +96,7 @@ private:
     void handle(const sim::SeatChange& change);
     void handle(const sim::PilotSteer& steered);
     void handle(const sim::PilotLook& looked);
+    void handle(const sim::ButtonChange& change);
     void handle(const sim::GrabChange& change);
     void handle(const sim::ItemUse& used);
     void handle(const sim::CollisionEvent& collision);

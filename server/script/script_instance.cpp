@@ -68,6 +68,7 @@ const char* name_of(Callback callback) {
                                "onLeave",
                                "onMobHit",
                                "onTile",
+                               "onButton",
                                "the top level"};
     return names.at(static_cast<std::size_t>(callback));
 }

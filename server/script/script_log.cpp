@@ -13,17 +13,17 @@ constexpr std::size_t max_line_bytes = 2000;
 constexpr std::size_t max_topics = 256;
 constexpr std::uint64_t max_disabled_reports = 100;
 
-bool is_power_of_ten(std::uint64_t count) {
-    while (count % 10 == 0) count /= 10;
-    return count == 1;
-}
-
 std::string shortened(std::string_view text) {
     if (text.size() <= max_line_bytes) return std::string(text);
     return fmt::format("{}... ({} bytes in all)", text.substr(0, max_line_bytes), text.size());
 }
 
 }  // namespace
+
+bool is_power_of_ten(std::uint64_t count) {
+    while (count % 10 == 0) count /= 10;
+    return count == 1;
+}
 
 ScriptLog::FileRecord& ScriptLog::record_of(LogSource source) {
     if (const auto found = records_.find(source.file); found != records_.end()) return found->second;

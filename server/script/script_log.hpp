@@ -18,6 +18,9 @@ struct LogSource {
     std::string_view name;  // the entity's, or the world's
 };
 
+// What keeps happening is logged at these counts.
+bool is_power_of_ten(std::uint64_t count);
+
 // Keeps scripts from flooding the log. It counts by file, as a spawner may run one on thousands of entities.
 class ScriptLog {
 public:

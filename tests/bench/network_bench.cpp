@@ -99,6 +99,7 @@ void report_corrections() {
     fmt::print("  {:<22}{:>16}{:>10}{:>24}\n", "", "correction 99%", "worst", "drawn against true 99%");
     std::vector<PredictionScenario> scenarios = prediction_scenarios();
     std::ranges::move(landing_scenarios(), std::back_inserter(scenarios));
+    std::ranges::move(controller_scenarios(), std::back_inserter(scenarios));
     for (const PredictionScenario& scenario : scenarios) {
         TrialResult all;
         for (std::uint64_t seed = 1; seed <= 5; ++seed) {
@@ -337,13 +338,13 @@ void report_replay_cost() {
 }
 
 void report_response() {
-    for (const bool flies : {false, true}) {
-        fmt::print("Frames from a key to movement on screen {}, worst of 100 presses:",
-                   flies ? "in flight" : "on foot");
+    fmt::print("Frames from a key to movement on screen, worst of 100 presses\n");
+    for (const PredictionScenario& scenario : response_scenarios()) {
+        fmt::print("  {:<12}", scenario.name);
         for (const double frame_rate : {30, 60, 144, 240}) {
             int worst = 0;
             for (std::uint64_t seed = 1; seed <= 100; ++seed)
-                worst = std::max(worst, response_frames(flies, frame_rate, seed));
+                worst = std::max(worst, response_frames(scenario, frame_rate, seed));
             fmt::print(" {} at {} Hz;", worst, frame_rate);
         }
         fmt::print("\n");

@@ -162,12 +162,11 @@ BOOST_AUTO_TEST_CASE(a_bad_network_hardly_corrects_take_offs_and_landings) {
 }
 
 BOOST_AUTO_TEST_CASE(an_input_moves_the_picture_in_the_next_frame) {
-    for (const double frame_rate : {30, 60, 144, 240}) {
-        for (std::uint64_t seed = 1; seed <= 10; ++seed) {
-            BOOST_TEST(response_frames(false, frame_rate, seed) == 1,
-                       "on foot at " << frame_rate << " Hz, seed " << seed);
-            BOOST_TEST(response_frames(true, frame_rate, seed) == 1,
-                       "in flight at " << frame_rate << " Hz, seed " << seed);
+    for (const PredictionScenario& scenario : response_scenarios()) {
+        for (const double frame_rate : {30, 60, 144, 240}) {
+            for (std::uint64_t seed = 1; seed <= 10; ++seed)
+                BOOST_TEST(response_frames(scenario, frame_rate, seed) == 1,
+                           scenario.name << " at " << frame_rate << " Hz, seed " << seed);
         }
     }
 }

@@ -21,6 +21,7 @@ struct JsonClient final : room::Link {
         if (stalled) unread += frame.size();
     }
     [[nodiscard]] std::size_t backlog() const override { return unread; }
+    [[nodiscard]] std::optional<double> round_trip() const override { return measured_round_trip; }
     void close(std::string_view /*reason*/) override { closed = true; }
 
     // The messages of one kind, as in all(&v1::ServerMessage::event).
@@ -58,6 +59,7 @@ struct JsonClient final : room::Link {
     bool silent = false;   // it answers no pings
     bool stalled = false;  // it reads nothing
     std::size_t unread = 0;
+    std::optional<double> measured_round_trip = 0;
     bool closed = false;
 };
 

@@ -44,11 +44,11 @@ cross_build() (
         --toolchain "$root/cmake/platforms/zig.cmake" -DHELIPAD_ZIG="$zig" -DHELIPAD_ZIG_TARGET="$1"
 )
 
-# Sets $port. Each flight gets a server of its own, whose helicopter is on its pad.
+# start_server [OPTION...]: sets $port. Each flight gets a server of its own, whose helicopter is on its pad.
 start_server() {
     [ -z "$server_id" ] || kill "$server_id"
     log=$(mktemp -p "$scratch")
-    "$HELIPAD_SERVER" serve --port 0 >"$log" 2>&1 &
+    "$HELIPAD_SERVER" serve --port 0 "$@" >"$log" 2>&1 &
     server_id=$!
     for _ in $(seq 100); do
         port=$(sed -n 's/.*listening on 127.0.0.1:\([0-9]*\).*/\1/p' "$log")
@@ -58,12 +58,15 @@ start_server() {
     fail "the server did not start: $(cat "$log")"
 }
 
-# fly COMMAND...: runs the C example, whose own prediction would not prove that the server has flown.
+# fly COMMAND...: runs the C example, whose own prediction would not prove that the server has flown. It finishes only
+# if it predicts, so the second flight shows that QuickJS works.
 fly() {
-    start_server
-    output=$(timeout 120 "$@" 127.0.0.1 "$port") || fail "the flight failed: $output"
-    echo "$output"
-    echo "$output" | grep -qE '^the server has the helicopter at [23][0-9]\.' || fail "the server saw no climb"
+    for world in '' "$root/tests/sdk/controller.toml"; do
+        start_server ${world:+--world "$world"}
+        output=$(timeout 120 "$@" 127.0.0.1 "$port") || fail "the flight failed: $output"
+        echo "$output"
+        echo "$output" | grep -qE '^the server has the [a-z]+ at [23][0-9]\.' || fail "the server saw no climb"
+    done
 }
 
 # expect_exports PLATFORM: reads the names that its library exports.

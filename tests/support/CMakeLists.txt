@@ -1,6 +1,8 @@
 # A room and its clients on a virtual clock, for tests and benchmarks.
 helipad_library(test_network
-  SOURCES c_host.cpp client_trace.cpp crowd_world.cpp drawing_trial.cpp prediction_trial.cpp virtual_network.cpp
+  SOURCES
+    c_host.cpp client_trace.cpp controller_trials.cpp crowd_world.cpp drawing_trial.cpp prediction_trial.cpp
+    virtual_network.cpp
   PUBLIC helipad::c helipad::formats helipad::prediction helipad::room helipad::storage absl::strings fmt::fmt)
 
 # An independent DTLS client, and a maker of certificates.

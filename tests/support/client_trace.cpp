@@ -45,6 +45,10 @@ void ClientTrace::add_input(std::string_view name, std::initializer_list<double>
     out_ << fmt::format("[\"{}\",[{}]]\n", name, fmt::join(numbers, ","));
 }
 
+void ClientTrace::add_button(std::string_view name, bool down) {
+    out_ << fmt::format("[\"{}\",\"{}\"]\n", down ? "press" : "release", name);
+}
+
 void ClientTrace::add_frame(Time now, const client::Scene& scene) {
     std::vector<double> numbers{to_seconds(now.time_since_epoch())};
     for (const client::SceneEntity& entity : scene.entities)

@@ -17,6 +17,7 @@ public:
     // Starts a new client's lines. The result must make that client's only connection.
     client::Dialer start(client::Dialer dialer, Time now);
     void add_input(std::string_view name, std::initializer_list<double> numbers = {});
+    void add_button(std::string_view name, bool down);
     // Call after each update.
     void add_frame(Time now, const client::Scene& scene);
 

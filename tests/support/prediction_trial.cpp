@@ -20,6 +20,7 @@ struct FrameInput {
     std::optional<Quat> look;
     bool jump = false;
     bool ride = false;
+    std::vector<std::pair<std::string, bool>> buttons;
 };
 
 void give_input(const TestClient& client, const FrameInput& input) {
@@ -27,6 +28,7 @@ void give_input(const TestClient& client, const FrameInput& input) {
     if (input.look) client.look(*input.look);
     if (input.jump) client.jump();
     if (input.ride) client.ride();
+    for (const auto& [button, down] : input.buttons) client.hold(button, down);
 }
 
 class RandomInputs {
@@ -34,21 +36,30 @@ public:
     RandomInputs(Activity activity, std::uint64_t seed) : activity_(activity), random_(seed) {}
 
     FrameInput next(const sim::World& world) {
+        constexpr double changes_a_frame = 0.04;
+        FrameInput input = next_move(world);
+        if (world.def().controller_files.empty()) return input;
+        for (const std::string& button : world.def().buttons)
+            if (between(0, 1) < changes_a_frame) input.buttons.emplace_back(button, between(0, 1) < 0.35);
+        return input;
+    }
+
+    [[nodiscard]] int landings() const { return landings_; }
+
+private:
+    FrameInput next_move(const sim::World& world) {
         constexpr double changes_a_frame = 0.05;
         constexpr double jumps_a_frame = 0.008;
         ++frame_;
         if (activity_ == Activity::land) return fly_circuit(world);
         if (between(0, 1) < changes_a_frame) steer_ = next_steer(world);
-        if (activity_ == Activity::climb) return {steer_};
+        if (activity_ == Activity::climb || activity_ == Activity::drive) return {steer_};
         yaw_ += 0.012 * std::sin(frame_ / 97.0);
         if (activity_ == Activity::fly) return {steer_, yaw_rotation(yaw_, 0.3 * std::sin(frame_ / 130.0))};
         const bool jumps = activity_ == Activity::jump_on_and_off ? is_at_edge(world) : between(0, 1) < jumps_a_frame;
         return {steer_, yaw_rotation(yaw_), jumps};
     }
 
-    [[nodiscard]] int landings() const { return landings_; }
-
-private:
     double between(double low, double high) { return std::uniform_real_distribution(low, high)(random_); }
 
     // It leans towards a spot on the deck, and so comes down tilted, turning and drifting.
@@ -90,6 +101,7 @@ private:
         const Vec3 here = world.find("ada")->pose.position;
         if (activity_ == Activity::fly) return {0, here.y < 20 ? between(0, 1) : between(-1, 1)};
         if (activity_ == Activity::climb) return {0, here.y < 3 ? 1 : (here.y > 8 ? -1 : between(-1, 1))};
+        if (activity_ == Activity::drive) return {between(-1, 1), between(-0.5, 1)};
         if (activity_ == Activity::side_scroll) return next_side_steer(here.x);
         const sim::Entity* deck = world.find("deck");
         const bool roams = deck == nullptr || (activity_ == Activity::walk && distance(here, deck->pose.position) < 12);
@@ -145,9 +157,8 @@ private:
 };
 
 // A corridor 22 m long with slopes, one-way ledges, a ladder and a one-way lift.
-std::string side_scroller_toml() {
-    return R"([character]
-plane = "side"
+std::string side_scroller_toml(const std::string& character = "[character]\n") {
+    return character + R"(plane = "side"
 [[plane]]
 name = "side"
 kind = "wall"
@@ -185,6 +196,26 @@ shape = { type = "cylinder", radius = 5, height = 0.6 }
 spin = [0, 0.3, 0]
 follow = { path = "route", speed = 2, ping_pong = true }
 )";
+}
+
+// 12 m across, so that the player meets walls and a low beam.
+std::string yard_toml() {
+    return ground_toml() + entity_toml("north", "solid", "[14, 90, 1]", "[0, 45, -6.5]") +
+           entity_toml("south", "solid", "[14, 90, 1]", "[0, 45, 6.5]") +
+           entity_toml("west", "solid", "[1, 90, 14]", "[-6.5, 45, 0]") +
+           entity_toml("east", "solid", "[1, 90, 14]", "[6.5, 45, 0]") +
+           entity_toml("beam", "solid", "[3, 0.5, 12]", "[3, 1.6, 0]");
+}
+
+// Low ramps all around, which a car jumps off.
+std::string ramps_toml() {
+    std::string toml = ground_toml();
+    for (int index = 0; index < 100; ++index) {
+        toml += entity_toml(fmt::format("ramp-{}", index), "solid", "[8, 0.4, 8]",
+                            fmt::format("[{}, -0.1, {}]", index % 10 * 20 - 90, index / 10 * 20 - 90),
+                            "rotation = [0.03, 0, 0, 1]");
+    }
+    return toml;
 }
 
 }  // namespace
@@ -242,14 +273,32 @@ std::vector<PredictionScenario> landing_scenarios() {
     return scenarios;
 }
 
+std::vector<PredictionScenario> controller_scenarios() {
+    const std::string platformer = shipped_character_toml("platformer");
+    const std::string shooter = shipped_character_toml("shooter");
+    const std::string ship = deck_toml("velocity = [4, 0, 1]\nspin = [0, 0.1, 0]");
+    return {
+        {"platformer, in a yard", platformer + yard_toml()},
+        {"platformer, on a deck", platformer + ship},
+        {"platformer, side view", side_scroller_toml(platformer), Activity::side_scroll},
+        {"shooter, in a yard", shooter + yard_toml()},
+        {"shooter, on a deck", shooter + ship},
+        {"car, over ramps", ramps_toml() + car_toml(), Activity::drive},
+        {"boat", boat_toml(), Activity::drive},
+        {"helicopter, flying", ground_toml() + controlled_helicopter_toml(), Activity::fly},
+        {"helicopter, landing", deck_toml("velocity = [4, 0, 1]") + controlled_helicopter_toml("[0, 1, 0]"),
+         Activity::land},
+    };
+}
+
 TrialResult prediction_trial(const PredictionScenario& scenario, double seconds, std::uint64_t seed,
                              ClientTrace* trace) {
     VirtualNetwork network(scenario.world_def());
     TestClient& ada = network.add("ada", bad_network(seed), with_prediction(), trace);
-    give_input(ada, {.ride = scenario.flies()});
+    give_input(ada, {.ride = scenario.rides()});
     network.run(3);
 
-    const sim::Entity& body = network.entity(scenario.flies() ? "craft" : "ada");
+    const sim::Entity& body = network.entity(scenario.rides() ? "craft" : "ada");
     std::map<Tick, Vec3> truth;
     std::vector<std::pair<double, Vec3>> drawn;
     TrialResult result;
@@ -282,22 +331,40 @@ TrialResult prediction_trial(const PredictionScenario& scenario, double seconds,
     return result;
 }
 
-int response_frames(bool flies, double frame_rate, std::uint64_t seed, ClientTrace* trace) {
-    // Without gravity a helicopter hangs quite still, so that its first movement is the key's doing.
-    VirtualNetwork network(world_from(flies ? "gravity = 0\n" + helicopter_toml("[2, 2, 0]") : ground_toml()));
-    TestClient& ada = network.add("ada", bad_network(seed), with_prediction(), trace);
-    ada.frame_rate = frame_rate;
-    if (flies) ada.ride();
-    network.run(3 + 0.003 * static_cast<double>(seed % 100));
+std::vector<PredictionScenario> response_scenarios() {
+    // Without gravity a helicopter stays in the air, where nothing holds it back.
+    return {
+        {"on foot", ground_toml()},
+        {"in flight", "gravity = 0\n" + helicopter_toml("[2, 2, 0]"), Activity::fly},
+        {"platformer", shipped_character_toml("platformer") + ground_toml()},
+        {"shooter", shipped_character_toml("shooter") + ground_toml()},
+        {"car", ground_toml() + car_toml(), Activity::drive},
+        {"boat", boat_toml(), Activity::drive},
+        {"helicopter", "gravity = 0\n" + controlled_helicopter_toml("[2, 2, 0]"), Activity::fly},
+    };
+}
 
-    const auto drawn = [&] { return ada.client->scene().find(ada.id())->pose.position; };
-    const Vec3 before = drawn();
-    const Vec3 way = flies ? up_axis : forward_axis;
-    int frames = 0;
-    ada.after_update = [&] { ++frames; };
-    ada.steer({0, 1});
-    network.run_until([&] { return frames > 0 && dot(drawn() - before, way) > 1e-9; }, 1);
-    return frames;
+int response_frames(const PredictionScenario& scenario, double frame_rate, std::uint64_t seed, ClientTrace* trace) {
+    const sim::WorldDef def = scenario.world_def();
+    // Where the player is drawn in each frame, until that differs from `idle`.
+    const auto run = [&](const std::vector<Vec3>* idle) {
+        VirtualNetwork network(def);
+        TestClient& ada = network.add("ada", bad_network(seed), with_prediction(), idle != nullptr ? trace : nullptr);
+        ada.frame_rate = frame_rate;
+        if (scenario.rides()) ada.ride();
+        network.run(3 + 0.003 * static_cast<double>(seed % 100));
+        std::vector<Vec3> drawn;
+        ada.after_update = [&] { drawn.push_back(ada.client->scene().find(ada.id())->pose.position); };
+        if (idle != nullptr) ada.steer({0, 1});
+        network.run_until(
+            [&] {
+                return idle != nullptr && !drawn.empty() && distance(drawn.back(), idle->at(drawn.size() - 1)) > 1e-9;
+            },
+            0.5);
+        return drawn;
+    };
+    const std::vector<Vec3> idle = run(nullptr);
+    return static_cast<int>(run(&idle).size());
 }
 
 OutageResult outage_trial(bool address_changes, std::uint64_t seed) {

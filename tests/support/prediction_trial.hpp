@@ -17,19 +17,21 @@ client::ClientOptions with_prediction();
 double percentile(std::vector<double> samples, double share);
 
 struct PredictionScenario {
-    enum class Activity : std::uint8_t { walk, climb, jump_on_and_off, side_scroll, fly, land };
+    enum class Activity : std::uint8_t { walk, climb, jump_on_and_off, side_scroll, fly, land, drive };
 
     std::string name;
     std::string world;
     Activity activity = Activity::walk;
     std::string script;  // the world's own, if it has one
 
-    [[nodiscard]] bool flies() const { return activity == Activity::fly || activity == Activity::land; }
+    [[nodiscard]] bool rides() const { return activity >= Activity::fly; }
     [[nodiscard]] sim::WorldDef world_def() const;
 };
 std::vector<PredictionScenario> prediction_scenarios();
 // The pilot takes off, climbs a few metres, comes down at 0.5 to 3 m/s and stands for a second, over and over.
 std::vector<PredictionScenario> landing_scenarios();
+// Each shipped controller, in several places.
+std::vector<PredictionScenario> controller_scenarios();
 
 // All in metres.
 struct TrialResult {
@@ -48,12 +50,16 @@ struct TrialResult {
     int ticks_climbing = 0;
 };
 
-// The player changes its steer about three times a second, turns its camera all the time, and jumps.
+// The player changes its steer about three times a second, turns its camera all the time, and jumps. In a
+// world with controllers it also presses their buttons.
 TrialResult prediction_trial(const PredictionScenario& scenario, double seconds, std::uint64_t seed,
                              ClientTrace* trace = nullptr);
 
-// How many frames one key press takes to show on screen, on foot or in flight.
-int response_frames(bool flies, double frame_rate, std::uint64_t seed, ClientTrace* trace = nullptr);
+// On foot, in flight, and with each shipped controller.
+std::vector<PredictionScenario> response_scenarios();
+// After how many frames the screen first differs from that of the same run without the key press.
+int response_frames(const PredictionScenario& scenario, double frame_rate, std::uint64_t seed,
+                    ClientTrace* trace = nullptr);
 
 struct OutageResult {
     double seconds_to_converge = 0;

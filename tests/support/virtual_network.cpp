@@ -48,6 +48,11 @@ void TestClient::ride() const {
     client->ride();
 }
 
+void TestClient::hold(const std::string& button, bool down) const {
+    if (trace != nullptr) trace->add_button(button, down);
+    client->hold(button, down);
+}
+
 int TestClient::count(const std::function<bool(const v1::ServerMessage&)>& test) const {
     return static_cast<int>(std::ranges::count_if(messages, test));
 }

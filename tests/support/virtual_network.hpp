@@ -53,6 +53,7 @@ struct TestClient {
     void look(Quat camera) const;
     void jump() const;
     void ride() const;
+    void hold(const std::string& button, bool down) const;
 
     [[nodiscard]] std::uint32_t id() const { return client->welcome().entity(); }
     [[nodiscard]] int count(const std::function<bool(const v1::ServerMessage&)>& test) const;

@@ -94,6 +94,26 @@ BOOST_AUTO_TEST_CASE(from_far_away_one_can_ride_the_lift) {
     BOOST_TEST(position_of("ada").y > 5);
 }
 
+BOOST_AUTO_TEST_CASE(a_vehicles_buttons_get_keys_that_tap_and_hold_them) {
+    network.room.place(network.entity("ada").id, {-4, 1, -1.8}, {});
+    wait(1);
+    type("e");
+    BOOST_TEST_REQUIRE(wait_for("driving motor boat", 2));
+    BOOST_TEST(std::ranges::count_if(game.hud_text().keys, [](const KeyHint& hint) {
+                   return hint.keys == "Q" && hint.meaning == "boost";
+               }) == 1);
+    const auto boosts_after = [&](std::string_view keys, double seconds) {
+        type(keys);
+        wait(seconds);
+        return network.entity("motor boat").controller->state.front() == 1;
+    };
+    BOOST_TEST(!boosts_after("W", 0.5));
+    BOOST_TEST(boosts_after("q", 0.25));
+    BOOST_TEST(!boosts_after("", 0.5));
+    BOOST_TEST(boosts_after("Q", 1));
+    BOOST_TEST(!boosts_after("q", 0.5));
+}
+
 BOOST_AUTO_TEST_CASE(from_far_away_one_can_climb_the_wall) {
     type("S");
     wait(2.2);

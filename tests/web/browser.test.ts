@@ -174,6 +174,7 @@ test("a pilot whose page is hidden in a climb coasts, and does not dive", async 
   await waitForText(page, "#prompt", "Fly");
   await page.keyboard.press("e");
   await page.keyboard.down("w");
+  await truth.waitFor("swift", "climbs", ({ velocity }) => velocity[1] > 2);
   await until("the page shows a climb", async () => Number(await page.locator("#speed").textContent()) > 3.5);
   await page.evaluate(() => {
     window.requestAnimationFrame = () => 0;

@@ -11,9 +11,12 @@ import { serve } from "./support/real_server.ts";
 const browser = await launch();
 after(() => browser.close());
 
-/** Its page shows that it has joined, or why it could not. */
+/** Its page shows a field that only the prediction has, or why it could not join. */
 async function viteProject(t: TestContext): Promise<vite.InlineConfig> {
-  const server = await serve(t, { options: ["--allow-origin", "*"] });
+  const server = await serve(t, {
+    world: '[character]\ncontroller = "helipad:shooter"',
+    options: ["--allow-origin", "*"],
+  });
   const root = projectWithPackage(t);
   writeFileSync(`${root}/package.json`, '{"type": "module"}');
   writeFileSync(`${root}/index.html`, '<link rel="icon" href="data:,"><script type="module" src="main.js"></script>');
@@ -22,7 +25,7 @@ async function viteProject(t: TestContext): Promise<vite.InlineConfig> {
     `import { connect } from "helipad-client";
     const show = (text) => (document.body.textContent = text);
     connect("${server.play}").then(
-      (client) => setInterval(() => show("joined as " + client.scene().get(client.welcome.entity)?.kind), 50),
+      (client) => setInterval(() => show("predicts with stamina " + client.controller()?.state.stamina), 50),
       (error) => show(error.message),
     );`,
   );
@@ -44,9 +47,9 @@ async function shows(t: TestContext, server: vite.ViteDevServer | vite.PreviewSe
 
 test("the packed library works under Vite's dev server and in its build, with no configuration", async (t) => {
   const project = await viteProject(t);
-  await shows(t, await (await vite.createServer(project)).listen(), "joined as character");
+  await shows(t, await (await vite.createServer(project)).listen(), "predicts with stamina 1");
   await vite.build(project);
-  await shows(t, await vite.preview(project), "joined as character");
+  await shows(t, await vite.preview(project), "predicts with stamina 1");
 
   const headers = { "Content-Security-Policy": "script-src 'self'" };
   const strict = await vite.preview({ ...project, preview: { ...project.preview, headers } });

@@ -180,11 +180,13 @@ test("a bad argument is an error that names it, and the client goes on", async (
   assert.throws(() => client.latest(1.5), /an id must be/);
   assert.throws(() => client.sendTo(0, "a\0b"), /U\+0000/);
   assert.throws(() => client.sendTo(0, "score", { points: NaN }), /JSON has no number NaN/);
+  const nested = (depth: number) => JSON.parse("[".repeat(depth) + "]".repeat(depth)) as [];
+  assert.throws(() => client.sendTo(0, "deep", nested(17)), /nested more than 16 deep/);
   assert.throws(() => client.sendTo(0, "essay", "x".repeat(20_000)), /longer than 16 KiB/);
   assert.throws(() => client.queryTiles({ shape: { points: [1] } }), /pairs/);
   assert.throws(() => new FakeServer(0, { link: { loss: 2 } }), /link\.loss/);
   await assert.rejects(connect("not an address"), /URL/);
-  client.sendTo(0, "fine");
+  client.sendTo(0, "fine", nested(16));
   server.run(0.1);
   assert.deepEqual(
     server.requests.map(({ body }) => body.case === "sendTo" && body.value.type),

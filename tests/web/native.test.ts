@@ -5,17 +5,19 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { test } from "node:test";
 import { CoreClient } from "../../client_sample/web/library/core/core_client.ts";
+import { loadEngine } from "../../client_sample/web/library/core/engine_imports.ts";
 import { HELIPAD_COMMAND_SEND } from "../../client_sample/web/library/generated/helipad_h.ts";
 
 type Line =
   | ["trial", kind: string, name: string]
   | ["opened"]
   | ["received" | "sent", base64: string]
+  | ["press" | "release", button: string]
   | ["start" | "steer" | "look" | "jump" | "ride" | "frame", number[]];
 
 const socket = 1;
 const warmUpSeconds = 3;
-const correctionLimits: Partial<Record<string, number>> = { movement: 0.001, landing: 0.05 };
+const correctionLimits: Partial<Record<string, number>> = { movement: 0.001, landing: 0.05, controller: 0.02 };
 
 function readTrials() {
   const seconds = process.env.HELIPAD_TRIAL_SECONDS ?? "40";
@@ -57,6 +59,7 @@ class Replay {
     else if (line[0] === "sent") this.#sentNatively.push(line[1]);
     else if (line[0] === "steer") core.steer(x, y, undefined, 0);
     else if (line[0] === "look") core.look({ x, y, z, w }, undefined);
+    else if (line[0] === "press" || line[0] === "release") core.hold(line[1], line[0] === "press");
     else if (line[0] === "jump") core.jump();
     else if (line[0] === "ride") core.ride(0);
     else if (line[0] === "frame") this.#frame(x, line[1].slice(1));
@@ -81,6 +84,7 @@ class Replay {
   }
 }
 
+await loadEngine();
 const trials = readTrials();
 assert.ok(trials.length > 20);
 

@@ -3,8 +3,8 @@
 #include <string>
 
 #include "protocol/json.hpp"
+#include "tests/support/controller_trials.hpp"
 #include "tests/support/drawing_trial.hpp"
-#include "tests/support/prediction_trial.hpp"
 
 int main(int argc, char** argv) {
     using namespace helipad::testing;
@@ -13,15 +13,23 @@ int main(int argc, char** argv) {
     const auto announce = [](std::string_view kind, std::string_view name) {
         std::cout << "[\"trial\",\"" << kind << "\"," << helipad::protocol::quoted_json(name) << "]\n";
     };
-    for (const bool flies : {false, true}) {
-        announce("response", flies ? "in flight" : "on foot");
-        response_frames(flies, 60, 1, &trace);
+    for (const PredictionScenario& scenario : response_scenarios()) {
+        announce("response", scenario.name);
+        response_frames(scenario, 60, 1, &trace);
     }
-    for (const bool lands : {false, true}) {
-        for (const PredictionScenario& scenario : lands ? landing_scenarios() : prediction_scenarios()) {
-            announce(lands ? "landing" : "movement", scenario.name);
+    for (const auto& [kind, scenarios] :
+         {std::pair{"movement", prediction_scenarios()}, std::pair{"landing", landing_scenarios()},
+          std::pair{"controller", controller_scenarios()}}) {
+        for (const PredictionScenario& scenario : scenarios) {
+            announce(kind, scenario.name);
             prediction_trial(scenario, seconds, 1, &trace);
         }
+    }
+    announce("hops", "short ones");
+    short_hops(100, 1, &trace);
+    for (const ShootingRange& range : shooting_ranges()) {
+        announce("shots", range.name);
+        count_hits(range, 100, 0, 1, &trace);
     }
     for (const DrawingScenario& scenario : over_deck_scenarios()) {
         announce("drawing", scenario.name);

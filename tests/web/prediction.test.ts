@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { test, type TestContext } from "node:test";
 import { Client, math } from "../../client_sample/web/library/index.ts";
 import { dialWebSocket } from "../../client_sample/web/library/socket.ts";
+import { loadEngine } from "../../client_sample/web/library/core/engine_imports.ts";
 import { assertNear, until } from "./support/checks.ts";
 import { serve } from "./support/real_server.ts";
 
@@ -107,3 +108,42 @@ test("a jump onto a moving deck is hardly corrected", async (t) => {
   // On a busy machine an input may come late, which is rightly corrected.
   assert.ok(worst.filter((metres) => metres < 0.001).length >= 3);
 });
+
+const withController = (name: string) => `[character]\ncontroller = "${name}"\n${ground}`;
+
+test("a controller's button shows in the next frame, and its state can be read", async (t) => {
+  const { client, corrections, nextFrame, waitForChecks } = await play(t, { world: withController("helipad:shooter") });
+  assert.deepEqual(client.welcome?.buttons, ["jump", "sprint", "crouch", "fire"]);
+  assert.throws(() => client.hold("fly", true), { name: "RangeError", message: /no button fly/ });
+  client.hold("crouch", true);
+  nextFrame();
+  client.update();
+  const state = { stamina: 1, exhausted: false, sprinting: false, crouching: true };
+  assert.deepEqual(client.controller(), { height: 1.1, state });
+  assert.equal(client.controller(1), undefined);
+
+  client.steer(0, 1);
+  await waitForChecks(20);
+  assertNear(client.latest()?.velocity.z, -2.5, 0.05);
+  assert.ok((corrections.at(-1) ?? NaN) < 0.001);
+});
+
+for (const [mistake, code] of [
+  ["loops for ever", "for (;;);"],
+  ["calls itself for ever", "(function deeper() { deeper(); })();"],
+  ["takes all the memory", "for (const all = []; ; ) all.push(text.toUpperCase());"],
+] as const) {
+  test(`a controller that ${mistake} gives way to the built-in movement, which is still predicted`, async (t) => {
+    const move = `const text = "${"x".repeat(60_000)}";
+      export default { step(body, input) { if (input.move.y > 0) { ${code} } } };`;
+    await loadEngine();
+    const { client, drawn, waitForChecks } = await play(t, {
+      world: withController("move.js"),
+      scripts: { "move.js": move },
+    });
+    client.steer(0, 1);
+    await waitForChecks(10);
+    assertNear(drawn().velocity.z, -5, 0.01);
+    assert.ok(drawn().position.z < (client.latest()?.position.z ?? NaN) - 0.5);
+  });
+}

@@ -133,6 +133,33 @@ BOOST_AUTO_TEST_CASE(a_pilot_lands_on_the_ship_and_sails_with_it) {
     BOOST_TEST((named("ada").carrier == named("ship").id));
 }
 
+BOOST_AUTO_TEST_CASE(a_driver_crosses_the_quay_and_gets_out) {
+    BOOST_TEST_REQUIRE((walk_to(3, 15) && walk_to(-16, 14)));
+    BOOST_TEST_REQUIRE((world.ride(ada, std::nullopt) == RideResult::boarded));
+    world.steer(ada, {{0, 1}});
+    BOOST_TEST_REQUIRE(step_until(3, [&] { return position_of("car").x > -10; }));
+    BOOST_TEST_REQUIRE(world.dismount(ada));
+    wait(3);
+    BOOST_TEST((named("ada").stance == Stance::grounded && named("ada").teleports <= 1));
+    BOOST_TEST(length(named("car").velocity) < 0.01);
+}
+
+BOOST_AUTO_TEST_CASE(the_boat_leaves_from_the_jetty_which_a_jump_leads_back_up_from) {
+    BOOST_TEST_REQUIRE((walk_to(-4, 15) && walk_to(-4, -1.8)));
+    BOOST_TEST_REQUIRE((world.ride(ada, std::nullopt) == RideResult::boarded));
+    wait(1);
+    BOOST_TEST_REQUIRE(world.dismount(ada));
+    wait(1);
+    BOOST_TEST((named("ada").stance == Stance::grounded && position_of("ada").z < 0));
+    BOOST_TEST_REQUIRE((world.ride(ada, std::nullopt) == RideResult::boarded));
+    world.steer(ada, {{-0.15, 1}});
+    BOOST_TEST(step_until(6, [&] { return position_of("motor boat").x > 15; }));
+    world.place(ada, {-4, 1, -0.6}, {});
+    wait(1);
+    world.jump(ada);
+    BOOST_TEST(walk_to(-4, 2));
+}
+
 BOOST_AUTO_TEST_CASE(left_alone_for_five_minutes_nothing_falls_or_drifts) {
     wait(300);
     for (const Entity* entity : world.entities()) {

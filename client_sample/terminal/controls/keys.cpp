@@ -1,5 +1,6 @@
 #include "client_sample/terminal/controls/keys.hpp"
 
+#include <cctype>
 #include <map>
 
 namespace helipad::terminal {
@@ -33,6 +34,11 @@ std::optional<KeyPress> parse_key(std::string_view input) {
         {"\x1b", {quit}},
     };
     // clang-format on
+    if (input.size() == 1) {
+        const auto lower = static_cast<char>(std::tolower(static_cast<unsigned char>(input.front())));
+        if (const std::size_t button = button_keys.find(lower); button != std::string_view::npos)
+            return KeyPress{.action = lower == input.front() ? tap_button : toggle_button, .button = button};
+    }
     const auto found = keys.find(input);
     return found == keys.end() ? std::nullopt : std::optional(found->second);
 }

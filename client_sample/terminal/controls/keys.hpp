@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -23,6 +24,8 @@ enum class KeyAction : std::uint8_t {
     interact,
     grab,
     use,
+    tap_button,
+    toggle_button,
     zoom_in,
     zoom_out,
     quit
@@ -30,9 +33,13 @@ enum class KeyAction : std::uint8_t {
 
 struct KeyPress {
     KeyAction action = KeyAction::stop;
-    Vec3 direction;  // of a step, keep_going or look; north is -Z, and up on the map
+    Vec3 direction;          // of a step, keep_going or look; north is -Z, and up on the map
+    std::size_t button = 0;  // an index into button_keys
     friend bool operator==(const KeyPress&, const KeyPress&) = default;
 };
+
+// For a controller's buttons after "jump", in order. Shift holds one down, until its key is pressed again.
+inline constexpr std::string_view button_keys = "qczvbtyhop";
 
 // From the bytes that the terminal sent.
 std::optional<KeyPress> parse_key(std::string_view input);

@@ -1,11 +1,13 @@
 #include "client_sample/terminal/play/hud_text.hpp"
 
 #include <array>
+#include <cctype>
 #include <numbers>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "client_sample/terminal/controls/keys.hpp"
 #include "client_sample/terminal/play/scoreboard.hpp"
 #include "core/base/text.hpp"
 
@@ -134,7 +136,7 @@ std::string prompt_text(const PlayerContext& context, const Autopilot* autopilot
     return on_foot_prompt(context, ride_reach);
 }
 
-std::vector<KeyHint> key_hints(const PlayerContext& context) {
+std::vector<KeyHint> key_hints(const PlayerContext& context, const std::vector<std::string>& buttons) {
     std::vector<KeyHint> hints{{"E", "get out"}};
     if (context.driving()) {
         hints = {{"WASD", "steer"}, {"Shift", "hold"}, {"R/F", "extra axis"}, {"J/K", "turn"},
@@ -146,6 +148,9 @@ std::vector<KeyHint> key_hints(const PlayerContext& context) {
     } else if (!context.seated()) {
         hints = {{"WASD", "walk"}, {"Shift", "keep going"}, {"X", "stop"}, {"Space", "jump"}, {"E", "board"}};
     }
+    for (std::size_t index = 0; index < buttons.size(); ++index)
+        hints.push_back(
+            {std::string(1, static_cast<char>(std::toupper(button_keys[index]))), printable(buttons[index])});
     hints.insert(hints.end(), {{"+/-", "zoom"}, {"Esc", "quit"}});
     return hints;
 }

@@ -22,7 +22,7 @@ struct KeyHint {
 };
 
 // The keys that work now.
-std::vector<KeyHint> key_hints(const PlayerContext& context);
+std::vector<KeyHint> key_hints(const PlayerContext& context, const std::vector<std::string>& buttons);
 
 struct Toast {
     std::string text;

@@ -1,5 +1,8 @@
 #include "client_sample/terminal/play/play_mode.hpp"
 
+#include <algorithm>
+#include <ranges>
+
 #include <fmt/format.h>
 
 #include "client_sample/terminal/play/scoreboard.hpp"
@@ -10,7 +13,6 @@ namespace {
 
 constexpr std::size_t max_toasts = 3;
 constexpr std::chrono::seconds toast_time{5};
-constexpr std::chrono::milliseconds use_time{150};  // longer than the gap between a keyboard's repeats
 
 // In a side view, a pilot's north and south keys mean up and down.
 KeyPress key_for_side_view(KeyPress key, const Plane& wall) {
@@ -37,7 +39,13 @@ std::optional<Plane> PlayMode::side_plane() const {
 void PlayMode::press(KeyPress key, Time now) {
     const std::optional<PlayerContext> player = context();
     if (!player) return;
-    if (key.action == KeyAction::zoom_in || key.action == KeyAction::zoom_out) {
+    if (key.action == KeyAction::stop || key.action == KeyAction::board) button_controls_.release_all();
+    if (key.action == KeyAction::jump && player->piloting() && player->body.description->has_controller())
+        client_.jump();
+    if (key.action == KeyAction::tap_button || key.action == KeyAction::toggle_button) {
+        if (const std::vector<std::string> buttons = own_buttons(*player); key.button < buttons.size())
+            button_controls_.press(buttons[key.button], key.action, now);
+    } else if (key.action == KeyAction::zoom_in || key.action == KeyAction::zoom_out) {
         zoom_.change(key.action == KeyAction::zoom_out ? 1 : -1);
     } else if (key.action == KeyAction::board && player->seated()) {
         // Otherwise the held collective would make the character walk.
@@ -62,12 +70,26 @@ void PlayMode::press(KeyPress key, Time now) {
     }
 }
 
+std::vector<std::string> PlayMode::own_buttons(const PlayerContext& player) const {
+    if (player.seated() && !player.piloting()) return {};
+    const v1::Controller& controller =
+        player.seated() ? player.body.description->controller() : client_.welcome().character().controller();
+    auto named = controller.buttons() | std::views::drop(1) | std::views::take(button_keys.size());
+    return {named.begin(), named.end()};
+}
+
+void PlayMode::hold_buttons(const PlayerContext& player, Time now) {
+    const std::vector<std::string> own = own_buttons(player);
+    for (const std::string& button : client_.welcome().buttons())
+        client_.hold(button, std::ranges::count(own, button) != 0 && button_controls_.is_down(button, now));
+}
+
 void PlayMode::press_item_key(KeyAction action, const PlayerContext& player, Time now) {
     if (action == KeyAction::interact) {
         client_.interact();
     } else if (action == KeyAction::use) {
         if (!using_until_) client_.use(true);
-        using_until_ = now + use_time;
+        using_until_ = now + button_tap_time;
     } else if (items_in_reach(player, 0).held != nullptr) {
         client_.release();
     } else {
@@ -100,8 +122,9 @@ void PlayMode::steer(const PlayerContext& player, Time now) {
             ? WalkControls::Input{walk_controls_.update_side_view(stance, now), yaw_of(player.self.pose.rotation)}
             : walk_controls_.update(stance, now);
     client_.steer(steering.steer, player.side_view ? std::nullopt : std::optional(steering.yaw));
-    // What is held points along the camera.
-    if (items_in_reach(player, 0).held != nullptr) client_.look(yaw_rotation(steering.yaw));
+    // What is held points along the camera, and a controller may aim by it.
+    if (items_in_reach(player, 0).held != nullptr || client_.welcome().character().has_controller())
+        client_.look(yaw_rotation(steering.yaw));
 }
 
 void PlayMode::read_messages(Time now) {
@@ -132,6 +155,7 @@ void PlayMode::update(Time now) {
     scene_ = client_.scene();
     if (const std::optional<PlayerContext> player = context()) {
         steer(*player, now);
+        hold_buttons(*player, now);
         zoom_.update(*player);
     }
     if (using_until_ && now >= *using_until_) {
@@ -172,7 +196,7 @@ HudText PlayMode::hud_text() const {
         hud.instruments = instruments_text(*player);
         hud.activity = activity_text(*player, autopilot);
         hud.prompt = prompt_text(*player, autopilot, client_.welcome().character().ride_reach());
-        hud.keys = key_hints(*player);
+        hud.keys = key_hints(*player, own_buttons(*player));
     }
     if (const std::string& room = client_.welcome().room(); !room.empty() && room != client_.welcome().world()) {
         hud.title += ", room " + printable(room);

@@ -7,6 +7,7 @@
 
 #include "client_sample/library/client.hpp"
 #include "client_sample/terminal/controls/autopilot.hpp"
+#include "client_sample/terminal/controls/button_controls.hpp"
 #include "client_sample/terminal/controls/vehicle_controls.hpp"
 #include "client_sample/terminal/controls/walk_controls.hpp"
 #include "client_sample/terminal/map/map.hpp"
@@ -42,6 +43,9 @@ private:
 
     [[nodiscard]] std::optional<PlayerContext> context() const;
     [[nodiscard]] std::optional<Plane> side_plane() const;
+    // Of the controller that the player's inputs go to, in the order of button_keys.
+    [[nodiscard]] std::vector<std::string> own_buttons(const PlayerContext& player) const;
+    void hold_buttons(const PlayerContext& player, Time now);
     void press_item_key(KeyAction action, const PlayerContext& player, Time now);
     void steer(const PlayerContext& player, Time now);
     void read_messages(Time now);
@@ -51,6 +55,7 @@ private:
     client::Scene scene_;
     Time updated_at_;
     WalkControls walk_controls_;
+    ButtonControls button_controls_;
     std::optional<Autopilot> autopilot_;
     std::optional<VehicleControls> vehicle_controls_;
     std::optional<Time> using_until_;

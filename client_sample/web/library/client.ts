@@ -1,10 +1,11 @@
 import type { JsonValue } from "@bufbuild/protobuf";
 import { CoreClient, type TileQuery } from "./core/core_client.ts";
+import { loadEngine } from "./core/engine_imports.ts";
 import { finalStateOf, type CoreState } from "./core/final_state.ts";
 import { Sockets } from "./core/sockets.ts";
 import { decodeMessage } from "./decode.ts";
 import { DescribedWorld, type PublicState } from "./described_world.ts";
-import { isUnchanged, makeEntity, type Entity } from "./entity.ts";
+import { isUnchanged, makeEntity, type ControllerState, type Entity } from "./entity.ts";
 import * as c from "./generated/helipad_h.ts";
 import type { Terrain } from "./geometry/terrain.ts";
 import { Listeners, type Listener } from "./listeners.ts";
@@ -112,6 +113,12 @@ export class Client {
     this.#core?.look(rotation, from);
   }
 
+  /** Presses or releases one of `welcome.buttons`. After the welcome, any other name is a RangeError. */
+  hold(button: string, down: boolean): void {
+    this.#core?.hold(button, down);
+  }
+
+  /** One press of the button "jump". */
   jump(): void {
     this.#core?.jump();
   }
@@ -175,6 +182,11 @@ export class Client {
   latest(id = this.welcome?.entity ?? 0): Entity | undefined {
     const state = this.#state.latest(id);
     return state && this.#described(state);
+  }
+
+  /** A body's controller as it is in the scene; without an id, that of the player's character. */
+  controller(id = this.welcome?.entity ?? 0): ControllerState | undefined {
+    return this.#core?.controller(id);
   }
 
   /** The fixed scenery that the client holds. Store it, and give it to a later client as its `scenery` option. */
@@ -243,6 +255,7 @@ export class Client {
         if (message.case === "welcome") {
           [this.#welcome, this.#world] = [message.value, new DescribedWorld()];
           this.#resolveWelcomed();
+          if (message.value.controllerFiles.length > 0 && message.value.entity !== 0) void loadEngine();
         }
         if (message.case !== "goodbye") this.#listeners.push(message, bytes.length);
       }

@@ -29,6 +29,14 @@ export interface Entity extends Placement {
   description: wire.Description;
 }
 
+/** What a body's controller shows, for choosing an animation. */
+export interface ControllerState {
+  /** A character's. */
+  height: number;
+  /** All the fields for the predicted body, and the shared ones for any other. */
+  state: Record<string, number | boolean>;
+}
+
 const stances: Partial<Record<number, Stance>> = {
   [c.HELIPAD_STANCE_GROUNDED]: "grounded",
   [c.HELIPAD_STANCE_AIRBORNE]: "airborne",

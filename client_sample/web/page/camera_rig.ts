@@ -7,6 +7,7 @@ import {
   clamp,
   distance,
   forward,
+  inverse,
   length,
   rotate,
   scale,
@@ -22,6 +23,7 @@ import {
 import type { Plane } from "../library/geometry/plane.ts";
 import { castSphere, sizeOf, collidersNear } from "./geometry/colliders.ts";
 import type { Axes } from "./input/controls.ts";
+import { isHelicopter } from "./models.ts";
 import { easeFactor, SideCamera } from "./side_camera.ts";
 import type { PlayerContext } from "./player_context.ts";
 
@@ -30,6 +32,7 @@ const restingTilt = 0.24;
 const maxPitch = 1.25;
 const maxFlightPitch = 0.65;
 const turningSpeed = 2; // radians a second, by key or stick
+const chaseSpeed = 5; // from which the camera follows a vehicle's heading most closely
 const spectatorSpeed = 22;
 const clearance = 0.3;
 const topDownView = { tilt: 45, zoom: 2 }; // for a floor of tiles
@@ -94,6 +97,7 @@ export class CameraRig {
     const subject = context.vehicle ?? context.me;
     if (subject) {
       this.#turnWithDeck(context);
+      if (context.role === "driver" && !context.vehicle?.description.scripted) this.#chase(subject, seconds);
       this.#orbit(client, context, subject, seconds);
     } else if (context.role === "spectator") {
       const heading = along(rotate(this.pose.rotation, vec(axes.right, 0, -axes.forward)), up, axes.rise);
@@ -134,6 +138,13 @@ export class CameraRig {
     const deck = role === "pilot" || role === "driver" ? undefined : scene.get(me?.carrier ?? 0);
     if (deck && deck.id === this.#deck?.id) this.turn(shortest(yawOf(deck.rotation) - yawOf(this.#deck.rotation)), 0);
     this.#deck = deck;
+  }
+
+  /** It swings behind a vehicle that is under way. A helicopter turns to the camera instead. */
+  #chase(vehicle: Entity, seconds: number): void {
+    const pace = clamp(rotate(inverse(vehicle.rotation), vehicle.velocity).z / -chaseSpeed, 0, 1);
+    if (!isHelicopter(vehicle))
+      this.turn(shortest(yawOf(vehicle.rotation) - this.yaw) * easeFactor(seconds * pace, 0.35), 0);
   }
 
   #orbit(client: Client, { scene, vehicle }: PlayerContext, subject: Entity, seconds: number): void {

@@ -3,7 +3,7 @@ import { CameraRig } from "./camera_rig.ts";
 import { JoinManager } from "./join_manager.ts";
 import { DebugView } from "./debug/debug_view.ts";
 import { element } from "./dom.ts";
-import { sendInputs, sendIdleInputs } from "./send_inputs.ts";
+import { sendButtons, sendInputs, sendIdleInputs } from "./send_inputs.ts";
 import { Hud } from "./hud/hud.ts";
 import { NameTags } from "./hud/name_tags.ts";
 import { promptButtons } from "./hud/prompts.ts";
@@ -48,8 +48,7 @@ export class Game implements InputHandler {
     this.#renderer = new SceneRenderer(canvas, context);
     this.#world = new WorldView(this.#renderer.scene);
     this.#debug = new DebugView(this.#renderer);
-    this.#sources = [keyboard(this), touch(canvas, this), heldButtons(this), this.#gamepad];
-    mouse(canvas, this);
+    this.#sources = [keyboard(this), touch(canvas, this), mouse(canvas, this), heldButtons(this), this.#gamepad];
     this.#bindButtons();
     addEventListener("blur", () => this.#releaseInputs());
     document.addEventListener("visibilitychange", () => this.#releaseInputs());
@@ -72,12 +71,13 @@ export class Game implements InputHandler {
 
   onAction(action: InputAction): void {
     const { client } = this.#joinManager;
-    const { role, vehicle, toBoard, held } = this.#context;
+    const { role, vehicle, toBoard, held, buttons } = this.#context;
     if (action === "debug") this.#debug.toggle();
     else if (client.status !== "playing") return;
     else if (action === "spectate" && client.welcome?.spectators)
       void this.#joinManager.rejoin({ spectate: role !== "spectator" });
-    else if (action === "jump" && role === "onFoot") client.jump();
+    // A controller gets its jump as a held button.
+    else if (action === "jump" && role === "onFoot" && buttons.length === 0) client.jump();
     else if (action === "board" && vehicle) client.dismount();
     else if (action === "board" && role === "onFoot") client.ride(toBoard?.id);
     else if (action === "interact" && role !== "spectator") client.interact();
@@ -99,6 +99,7 @@ export class Game implements InputHandler {
     const axes = this.#axes();
     if (document.hidden) sendIdleInputs(client, this.#context, this.#rig);
     else if (client.welcome) sendInputs(client, this.#context, axes, this.#rig);
+    sendButtons(client, this.#context, new Set(this.#sources.flatMap((source) => [...source.held()])));
     const using = axes.use > 0 && this.#context.held !== undefined;
     if (using !== this.#using && this.#context.held) client.use(using);
     this.#using = using;

@@ -23,6 +23,10 @@ export interface PlayerContext {
   toInteractWith?: Entity;
   /** The vehicles that have a pilot. */
   piloted: ReadonlySet<number>;
+  /** Those of the controller that the player's inputs go to, if there is one. */
+  buttons: readonly string[];
+  /** A character's, which its controller may change. */
+  heightOf(character: Entity): number;
 }
 
 const walls = new WeakMap<wire.Plane, Plane>();
@@ -58,12 +62,20 @@ function itemsInReach(scene: PlayerContext["scene"], me: Entity, reach: number) 
   };
 }
 
-export const playerContext = (client: Client): PlayerContext => ({
-  ...contextWithoutPlane(client),
-  wall: sidePlaneOf(client.welcome?.character),
-});
+export function playerContext(client: Client): PlayerContext {
+  const context = surroundingsOf(client);
+  const settings = client.welcome?.character;
+  const ofVehicle = context.me?.seat === 0 ? context.vehicle?.description.controller : undefined;
+  return {
+    ...context,
+    wall: sidePlaneOf(settings),
+    buttons: (context.role === "onFoot" ? settings?.controller : ofVehicle)?.buttons ?? [],
+    heightOf: ({ id, description }) =>
+      (settings?.controller && client.controller(id)?.height) ?? sizeOf(description.shape).y,
+  };
+}
 
-function contextWithoutPlane(client: Client): PlayerContext {
+function surroundingsOf(client: Client): Omit<PlayerContext, "wall" | "buttons" | "heightOf"> {
   const scene = client.scene();
   const occupants = new Map<number, number>();
   const piloted = new Set<number>();

@@ -15,6 +15,7 @@ import {
 } from "../library/math.ts";
 import type { Plane } from "../library/geometry/plane.ts";
 import type { CameraRig } from "./camera_rig.ts";
+import { bindingsFor } from "./input/bindings.ts";
 import type { Axes } from "./input/controls.ts";
 import type { PlayerContext } from "./player_context.ts";
 
@@ -67,12 +68,13 @@ function flyInSideView(client: Client, vehicle: Entity, axes: Axes, { pose }: Pl
 /** Turns the controls into the steer and the camera that the player's role calls for. The client thins them. */
 export function sendInputs(
   client: Client,
-  { role, vehicle, held, wall }: PlayerContext,
+  { role, vehicle, held, wall, buttons }: PlayerContext,
   axes: Axes,
   rig: CameraRig,
 ): void {
-  // What is held points along the camera.
-  if (role === "driver" || (held && role !== "pilot")) client.look(attitude(rig.yaw, rig.pitch));
+  // What is held points along the camera, and a controller may aim by it.
+  if (role === "driver" || (held && role !== "pilot") || (role === "onFoot" && buttons.length > 0 && !wall))
+    client.look(attitude(rig.yaw, rig.pitch));
   if (role === "spectator") client.look(rig.pose.rotation, rig.sideFocus ?? rig.position);
   else if (role === "pilot" && vehicle && wall) flyInSideView(client, vehicle, axes, wall);
   else if (role === "onFoot" && wall) client.steer(axes.right, axes.forward);
@@ -81,6 +83,16 @@ export function sendInputs(
   else if (role === "onFoot" && (axes.right !== 0 || axes.forward !== 0))
     client.steer(axes.right, axes.forward, rig.yaw);
   else client.steer(0, 0);
+}
+
+/** `codes` are those of the keys that are down. Call this after the camera is sent, which a press takes as its aim. */
+export function sendButtons(client: Client, { buttons }: PlayerContext, codes: ReadonlySet<string>): void {
+  const down = bindingsFor(buttons).filter((binding) => binding.codes.some((code) => codes.has(code)));
+  for (const name of client.welcome?.buttons ?? [])
+    client.hold(
+      name,
+      down.some(({ button }) => button === name),
+    );
 }
 
 /** A hidden page gets no frames, so a correction that it held would never end. */

@@ -7,8 +7,9 @@ const generated = "node_modules/.generated";
 rmSync("dist", { recursive: true, force: true });
 execFileSync("node_modules/.bin/tsc", ["--project", "tsconfig.package.json"], { stdio: "inherit" });
 // The generated code takes the place of the modules that point to it.
-for (const file of ["helipad_pb.js", "helipad_pb.d.ts", "helipad_h.js", "helipad_h.d.ts"])
-  copyFileSync(`${generated}/${file}`, `dist/generated/${file}`);
+for (const name of ["controller_prelude", "helipad_h", "helipad_pb"]) {
+  for (const file of [`${name}.js`, `${name}.d.ts`]) copyFileSync(`${generated}/${file}`, `dist/generated/${file}`);
+}
 // Inside the JavaScript, the module needs no bundler's help, and `start` need not wait for it.
 writeFileSync(
   "dist/generated/helipad_wasm.js",

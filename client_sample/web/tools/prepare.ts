@@ -1,5 +1,5 @@
-// Installs the locked packages, and generates the protocol's types and helipad.h's bindings, each only if it has
-// changed. It writes nowhere but node_modules, which every build directory shares.
+// Installs the locked packages, and generates the protocol's types, helipad.h's bindings and the controllers' prelude,
+// each only if it has changed. It writes nowhere but node_modules, which every build directory shares.
 import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { bindingsOf } from "./c_bindings.ts";
@@ -31,3 +31,8 @@ whenChanged("../../protocol/helipad.proto", `${generated}/helipad.proto`, () => 
 const { code, types } = bindingsOf(readFileSync("../../core/client/helipad.h", "utf8"));
 writeIfChanged(`${generated}/helipad_h.js`, code);
 writeIfChanged(`${generated}/helipad_h.d.ts`, types);
+
+const readPrelude = (file: string) => readFileSync(`../../core/controller/prelude/${file}`, "utf8");
+const prelude = readPrelude("order.txt").trim().split(/\s+/).map(readPrelude);
+writeIfChanged(`${generated}/controller_prelude.js`, `export const prelude = ${JSON.stringify(prelude)};\n`);
+writeIfChanged(`${generated}/controller_prelude.d.ts`, "export const prelude: string[];\n");

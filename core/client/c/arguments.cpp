@@ -2,11 +2,12 @@
 
 #include <cmath>
 #include <span>
-
-#include <nlohmann/json.hpp>
+#include <stdexcept>
 
 #include "core/base/text.hpp"
 #include "core/client/c/errors.hpp"
+#include "core/client/json/value_text.hpp"
+#include "core/controller/default_engine.hpp"
 
 namespace helipad::client::c {
 namespace {
@@ -15,44 +16,14 @@ namespace {
     throw CallError(code, std::string(name).append(" ").append(problem));
 }
 
-// Null is the empty text.
-std::string_view text_argument(const char* text, std::string_view name) {
-    if (text == nullptr) return {};
-    std::size_t size = 0;
-    while (size <= protocol::max_client_message_bytes && text[size] != '\0') ++size;
-    if (size > protocol::max_client_message_bytes) refuse(name, "is longer than 16 KiB", HELIPAD_ERROR_LIMIT);
-    if (!is_utf8({text, size})) refuse(name, "is not UTF-8");
-    return {text, size};
-}
-
-void fill_value(wire::Value& value, const nlohmann::json& json, std::string_view name, int depth_left) {
-    if (json.is_structured() && depth_left == 0) refuse(name, "is nested more than 16 deep", HELIPAD_ERROR_LIMIT);
-    if (json.is_object()) {
-        auto& fields = *value.mutable_struct_value()->mutable_fields();
-        for (const auto& [key, item] : json.get_ref<const nlohmann::json::object_t&>())
-            fill_value(fields[key], item, name, depth_left - 1);
-    } else if (json.is_array()) {
-        wire::ListValue& list = *value.mutable_list_value();
-        for (const nlohmann::json& item : json) fill_value(*list.add_values(), item, name, depth_left - 1);
-    } else if (json.is_string()) {
-        value.set_string_value(json.get_ref<const std::string&>());
-    } else if (json.is_number()) {
-        value.set_number_value(json.get<double>());
-    } else if (json.is_boolean()) {
-        value.set_bool_value(json.get<bool>());
-    } else {
-        value.set_null_value(wire::NULL_VALUE);
-    }
-}
-
 wire::Value json_argument(const char* text, std::string_view name) {
-    wire::Value value;
     try {
-        fill_value(value, nlohmann::json::parse(text_argument(text, name)), name, protocol::max_value_depth);
-    } catch (const nlohmann::json::exception& error) {
-        refuse(name, "is not JSON: " + printable(json_error_cause(error)));
+        std::optional<wire::Value> value = value_from_json(text_argument(text, name), protocol::max_value_depth);
+        if (!value) refuse(name, "is nested more than 16 deep", HELIPAD_ERROR_LIMIT);
+        return std::move(*value);
+    } catch (const std::invalid_argument& error) {
+        refuse(name, std::string("is not JSON: ") + error.what());
     }
-    return value;
 }
 
 double ranged_argument(double number, double max, std::string_view name) {
@@ -77,6 +48,15 @@ double finite_argument(double number, std::string_view name) {
     return number;
 }
 
+std::string_view text_argument(const char* text, std::string_view name) {
+    if (text == nullptr) return {};
+    std::size_t size = 0;
+    while (size <= protocol::max_client_message_bytes && text[size] != '\0') ++size;
+    if (size > protocol::max_client_message_bytes) refuse(name, "is longer than 16 KiB", HELIPAD_ERROR_LIMIT);
+    if (!is_utf8({text, size})) refuse(name, "is not UTF-8");
+    return {text, size};
+}
+
 std::string_view bytes_argument(HelipadBytes bytes, std::string_view name) {
     if (bytes.size == 0) return {};
     require_not_null(bytes.data, name);
@@ -84,7 +64,8 @@ std::string_view bytes_argument(HelipadBytes bytes, std::string_view name) {
 }
 
 SessionOptions session_options_from(const HelipadOptions& options) {
-    SessionOptions session{.predictor = options.no_prediction ? nullptr : make_replica_predictor()};
+    SessionOptions session{.predictor =
+                               options.no_prediction ? nullptr : make_replica_predictor(controller::load_with_quickjs)};
     session.scenery = bytes_argument(options.scenery, "scenery");
     wire::Join& join = session.join;
     join.set_name(text_argument(options.name, "name"));

@@ -14,6 +14,8 @@ namespace helipad::client::c {
 
 void require_not_null(const void* pointer, std::string_view name);
 double finite_argument(double number, std::string_view name);
+// Null is the empty text.
+std::string_view text_argument(const char* text, std::string_view name);
 std::string_view bytes_argument(HelipadBytes bytes, std::string_view name);
 
 SessionOptions session_options_from(const HelipadOptions& options);

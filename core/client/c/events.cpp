@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "core/client/c/errors.hpp"
-#include "core/wire/message_json.hpp"
+#include "core/client/json/value_text.hpp"
 
 namespace helipad::client::c {
 namespace {
@@ -87,7 +87,7 @@ void EventList::assign(std::vector<wire::ServerMessage> messages) {
     for (const wire::ServerMessage& message : messages_) {
         const EventFields fields = fields_of(message);
         std::string& value = values_[events_.size()];
-        if (fields.value != nullptr) value = wire::to_json(*fields.value);
+        if (fields.value != nullptr) value = json_of(*fields.value);
         events_.push_back({fields.type, fields.entity, fields.other, fields.name, value.c_str(), fields.detail});
     }
 }

@@ -171,6 +171,14 @@ HelipadResult helipad_look(HelipadClient client, const HelipadQuat* rotation, co
     return send_message(client, [&](wire::ClientMessage& message) { message = camera_message(rotation, position); });
 }
 
+HelipadResult helipad_hold(HelipadClient client, const char* button, bool down) {
+    return call(client, [&](Instance& instance) {
+        require_not_null(button, "button");
+        if (!instance.session.hold(text_argument(button, "button"), down))
+            throw CallError(HELIPAD_ERROR_NOT_FOUND, std::string("the world has no button ") + button);
+    });
+}
+
 HelipadResult helipad_jump(HelipadClient client) {
     return send_message(client, [](wire::ClientMessage& message) { message.mutable_jump(); });
 }
@@ -277,6 +285,20 @@ HelipadResult helipad_get_description_json(HelipadClient client, uint32_t id, co
         if (!found) return report_not_in_view();
         instance.description_json = wire::to_json(*found);
         *json = instance.description_json.c_str();
+        return HELIPAD_OK;
+    });
+}
+
+HelipadResult helipad_get_controller(HelipadClient client, uint32_t id, HelipadController* controller) {
+    return call_for(client, controller, [&](Instance& instance) {
+        std::optional<ControllerView> view = instance.session.controller_of(id);
+        if (!view) return report(HELIPAD_ERROR_NOT_FOUND, "no entity with that id and a controller is in view");
+        instance.controller = std::move(*view);
+        std::vector<HelipadControllerField>& fields = instance.controller_fields;
+        fields.clear();
+        for (const auto& [name, value, boolean] : instance.controller.fields)
+            fields.push_back({name.c_str(), value, boolean});
+        *controller = {instance.controller.height, fields.data(), static_cast<std::uint32_t>(fields.size())};
         return HELIPAD_OK;
     });
 }

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "core/client/c/events.hpp"
 #include "core/client/c/flat_scene.hpp"
@@ -26,6 +27,8 @@ struct Instance {
     EventList events;
     FlatScene scene;
     std::shared_ptr<const wire::Description> description;
+    ControllerView controller;
+    std::vector<HelipadControllerField> controller_fields;
     std::string description_data, description_json, event_json, event_protobuf, public_state, scenery;
 };
 

@@ -6,14 +6,17 @@
 
 #include "core/client/replication/view_index.hpp"
 #include "core/math/pose.hpp"
+#include "core/movement/controllers/controller.hpp"
+#include "core/movement/controllers/controller_status.hpp"
 
 namespace helipad::client {
 
-// The player's own body: the character on foot, or the helicopter that it flies.
+// The player's own body: the character on foot, or the vehicle that it pilots.
 struct PredictedBody {
     std::uint32_t id = 0;
     Placement placement;  // in its carrier's frame, if it has one
     Pose in_world;
+    std::optional<sim::ControllerStatus> controller;
 };
 
 // Predicts the player's own body from its inputs.
@@ -32,7 +35,7 @@ public:
     virtual std::optional<PredictedBody> predict(double tick) = 0;
 };
 
-// Runs the server's movement code.
-std::shared_ptr<Predictor> make_replica_predictor();
+// Runs the server's movement code. Without a loader, a body that has a controller is not predicted.
+std::shared_ptr<Predictor> make_replica_predictor(sim::ControllerLoader loader = {});
 
 }  // namespace helipad::client

@@ -29,17 +29,28 @@ struct HeldInputs {
     void apply(const wire::InputFrame& frame) {
         for (const wire::ClientMessage& input : frame.inputs()) {
             if (input.has_steer()) steer = input.steer();
-            if (input.has_camera()) camera = input.camera();
+            if (const wire::Camera* given = protocol::camera_in(input)) camera = *given;
         }
     }
 };
 
+bool flies_as_built_in(const RemoteEntity& vehicle) {
+    return vehicle.kind == sim::EntityKind::helicopter && !vehicle.description->scripted();
+}
+
+bool is_stopped(const sim::MovementState& state) {
+    return state.controller && state.controller->fallback_ticks == sim::ControllerStatus::for_good;
+}
+
 // Replays the inputs that the server has not yet applied, on top of the last authoritative state.
 class ReplicaPredictor final : public Predictor {
 public:
+    explicit ReplicaPredictor(sim::ControllerLoader loader) : loader_(std::move(loader)) {}
+
     void start(const wire::Welcome& welcome, const ReplicatedWorld& world, ViewIndex& view) override {
         world_ = &world;
-        sync_ = std::make_unique<ReplicaSync>(welcome, world, view);
+        sync_ = std::make_unique<ReplicaSync>(welcome, world, view, loader_);
+        character_controller_ = welcome.character().controller();
         character_ = sim::EntityId{welcome.entity()};
         max_prediction_ticks_ = max_prediction_seconds * welcome.tick_rate();
         base_tick_ = -1;
@@ -66,17 +77,21 @@ public:
         drop_frames_before(tick);
         steps_.clear();
 
-        const sim::MovementState movement = movement_from(state);
+        sim::MovementState movement = movement_from(state);
+        const RemoteEntity* const seat = world_->find(state.vehicle());
+        if (state.has_controller())
+            movement.controller = status_from(
+                state.controller(), seat != nullptr ? seat->description->controller() : character_controller_);
         const Vec3 position = movement.body ? movement.body->pose.position : movement.position;
         // The last prediction tells best how large and how fast the body is.
         gather_nearby(tick, movement, expanded({position, position}, body_reach_));
         if (!restore(tick, movement, held_)) return;
+        if (state.has_controller() != (own_body().controller != nullptr)) return;
         const sim::Entity* vehicle = replica().vehicle();
-        const RemoteEntity* remote =
-            vehicle != nullptr ? world_->find(static_cast<std::uint32_t>(vehicle->id)) : nullptr;
-        const bool pilots = remote != nullptr && vehicle->def->kind == sim::EntityKind::helicopter &&
-                            !remote->description->scripted() && movement.vehicle == vehicle->id && movement.seat == 0;
-        if (vehicle == nullptr || pilots) steps_.push_back({movement, held_, body()});
+        const bool pilots = seat != nullptr && vehicle != nullptr && movement.vehicle == vehicle->id &&
+                            movement.seat == 0 && movement.body;
+        if (vehicle == nullptr || (pilots && (state.has_controller() || flies_as_built_in(*seat))))
+            steps_.push_back({movement, held_, body()});
     }
 
     std::optional<PredictedBody> predict(double tick) override {
@@ -87,7 +102,9 @@ public:
         while (steps_.size() < index + 2) {
             if (!step()) return std::nullopt;
         }
-        return interpolate(steps_[index].body, steps_[index + 1].body, ahead - std::floor(ahead));
+        PredictedBody body = interpolate(steps_[index].body, steps_[index + 1].body, ahead - std::floor(ahead));
+        body.controller = steps_[index + 1].state.controller;
+        return body;
     }
 
 private:
@@ -140,9 +157,10 @@ private:
         const PredictedStep& last = steps_.back();
         HeldInputs held = last.held;
         if (!run_tick(tick, held)) return false;
-        const Bounds swept = expanded(merged(last.body.bounds, own_body().bounds), step_margin);
+        const Bounds reach = merged(own_body().bounds, replica().take_ray_bounds().value_or(own_body().bounds));
+        const Bounds swept = expanded(merged(last.body.bounds, reach), step_margin);
         body_speed_ = length(own_body().velocity);
-        body_reach_ = distance(own_body().bounds.min, own_body().bounds.max) / 2;
+        body_reach_ = distance(reach.min, reach.max) / 2;
         if (tick >= nearby_until_ || !encloses(nearby_region_, swept)) {
             try {
                 gather_nearby(tick, last.state, swept);
@@ -152,7 +170,13 @@ private:
             held = last.held;
             if (!run_tick(tick, held)) return false;
         }
-        steps_.push_back({replica().movement_state(), std::move(held), body()});
+        const sim::MovementState state = replica().movement_state();
+        // The server runs a controller that this client cannot, so any prediction would be wrong.
+        if (is_stopped(state) && !is_stopped(last.state)) {
+            replica_is_current_ = false;
+            return false;
+        }
+        steps_.push_back({state, std::move(held), body()});
         return true;
     }
 
@@ -164,8 +188,10 @@ private:
             // Boarding and leaving depend on the other players, so they wait for the server.
             for (const wire::ClientMessage& input : frame->second.inputs()) {
                 if (input.has_steer()) replica().steer(steer_from(input.steer()));
-                if (input.has_camera()) replica().look(protocol::rotation_of(input.camera()));
+                if (const wire::Camera* camera = protocol::camera_in(input))
+                    replica().look(protocol::rotation_of(*camera));
                 if (input.has_jump()) replica().jump();
+                if (input.has_buttons()) replica().hold_buttons(input.buttons().bits());
             }
         }
         replica().step();
@@ -190,6 +216,8 @@ private:
         return {static_cast<std::uint32_t>(entity.id), local, in_world, entity.bounds};
     }
 
+    sim::ControllerLoader loader_;
+    wire::Controller character_controller_;
     const ReplicatedWorld* world_ = nullptr;
     std::unique_ptr<ReplicaSync> sync_;
     sim::EntityId character_ = sim::EntityId::none;
@@ -208,8 +236,8 @@ private:
 
 }  // namespace
 
-std::shared_ptr<Predictor> make_replica_predictor() {
-    return std::make_shared<ReplicaPredictor>();
+std::shared_ptr<Predictor> make_replica_predictor(sim::ControllerLoader loader) {
+    return std::make_shared<ReplicaPredictor>(std::move(loader));
 }
 
 }  // namespace helipad::client

@@ -9,7 +9,7 @@
 namespace helipad::client {
 namespace {
 
-sim::CharacterDef character_from(const wire::CharacterSettings& settings) {
+sim::CharacterDef character_from(const wire::CharacterSettings& settings, ControllerCache& controllers) {
     return {.radius = require_positive(settings.radius()),
             .height = require_positive(settings.height()),
             .step_height = require_finite(settings.step_height()),
@@ -20,7 +20,8 @@ sim::CharacterDef character_from(const wire::CharacterSettings& settings) {
             .carry_grace = require_finite(settings.carry_grace()),
             .keep_momentum = settings.keep_momentum(),
             .ride_reach = require_finite(settings.ride_reach()),
-            .plane = settings.has_plane() ? std::optional(plane_from(settings.plane())) : std::nullopt};
+            .plane = settings.has_plane() ? std::optional(plane_from(settings.plane())) : std::nullopt,
+            .controller = settings.has_controller() ? controllers.find(settings.controller()) : nullptr};
 }
 
 sim::EntityDef definition_from(const RemoteEntity& entity, const Terrain& terrain) {
@@ -89,6 +90,7 @@ sim::MovementState movement_from(const wire::OwnState& state) {
     sim::MovementState movement{.stance = static_cast<sim::Stance>(state.stance()),
                                 .steering = state.steering(),
                                 .looking = state.looking(),
+                                .buttons = state.buttons(),
                                 .vehicle = sim::EntityId{state.vehicle()},
                                 .seat = state.seat()};
     if (state.vehicle() == 0) {
@@ -107,16 +109,19 @@ sim::MovementState movement_from(const wire::OwnState& state) {
                          .spin = vec3_from(state.spin()),
                          .lift = vec3_from(state.lift()),
                          .carrier = sim::EntityId{state.carrier()},
-                         .grace = state.grace()};
+                         .grace = state.grace(),
+                         .weightless = state.weightless()};
     }
     return movement;
 }
 
-ReplicaSync::ReplicaSync(const wire::Welcome& welcome, const ReplicatedWorld& world, ViewIndex& view)
+ReplicaSync::ReplicaSync(const wire::Welcome& welcome, const ReplicatedWorld& world, ViewIndex& view,
+                         sim::ControllerLoader loader)
     : world_(world),
       view_(view),
+      controllers_(welcome.controller_files()),
       replica_(static_cast<int>(welcome.tick_rate()), require_finite(welcome.gravity()),
-               character_from(welcome.character())) {}
+               character_from(welcome.character(), controllers_), std::move(loader), welcome.buttons()) {}
 
 void ReplicaSync::update(Tick tick, const sim::MovementState& state, const Bounds& region, Tick until) {
     update_tiles();
@@ -187,7 +192,9 @@ void ReplicaSync::add(const RemoteEntity& entity) {
     if (description.has_parent()) {
         replica_.add_part(id, definition_from(entity, world_.terrain()), sim::EntityId{description.parent()});
     } else {
-        replica_.add(id, definition_from(entity, world_.terrain()), entity.motion);
+        sim::EntityDef def = definition_from(entity, world_.terrain());
+        if (description.has_controller()) def.controller = controllers_.find(description.controller());
+        replica_.add(id, std::move(def), entity.motion);
     }
     added = entity.description;
 }

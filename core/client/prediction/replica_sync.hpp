@@ -6,6 +6,7 @@
 #include <memory>
 #include <vector>
 
+#include "core/client/prediction/controller_cache.hpp"
 #include "core/client/replication/interpolation.hpp"
 #include "core/client/replication/view_index.hpp"
 #include "core/movement/replica.hpp"
@@ -20,7 +21,8 @@ sim::MovementState movement_from(const wire::OwnState& state);
 // near, however much is in view.
 class ReplicaSync {
 public:
-    ReplicaSync(const wire::Welcome& welcome, const ReplicatedWorld& world, ViewIndex& view);
+    ReplicaSync(const wire::Welcome& welcome, const ReplicatedWorld& world, ViewIndex& view,
+                sim::ControllerLoader loader);
 
     // Gives the replica, as they were at `tick`, what `state` names and all that can be in the region by `until`.
     void update(Tick tick, const sim::MovementState& state, const Bounds& region, Tick until);
@@ -35,6 +37,7 @@ private:
     const ReplicatedWorld& world_;
     ViewIndex& view_;
     std::vector<std::uint8_t> chosen_;  // for each root in the view, whether the replica needs it and its parts
+    ControllerCache controllers_;
     sim::Replica replica_;
     std::map<std::uint32_t, std::shared_ptr<const wire::Description>> added_;
     std::uint64_t tile_changes_seen_ = 0;

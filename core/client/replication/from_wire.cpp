@@ -5,7 +5,7 @@
 #include <limits>
 #include <unordered_map>
 
-#include "core/wire/value_json.hpp"
+#include "core/client/json/value_text.hpp"
 
 namespace helipad::client {
 namespace {
@@ -137,8 +137,8 @@ TileLayer layer_from(const wire::TileLayer& layer, const Terrain& terrain) {
                      .offset = vec2_from(layer.offset()),
                      .depth = require_positive(layer.depth())};
     for (const wire::Tile& tile : layer.tiles()) {
-        result.tiles.push_back({tile.name(), tile.solid(), tile.climbable(),
-                                tile.has_data() ? protocol::plain_json(tile.data()).dump() : ""});
+        result.tiles.push_back(
+            {tile.name(), tile.solid(), tile.climbable(), tile.has_data() ? json_of(tile.data()) : ""});
         for (const wire::TilePolygon& polygon : tile.polygons())
             result.tiles.back().polygons.push_back(polygon_from(polygon));
     }

@@ -6,6 +6,7 @@
 #include "core/base/text.hpp"
 #include "core/client/replication/from_wire.hpp"
 #include "core/client/session/stall.hpp"
+#include "core/wire/messages.hpp"
 #include "core/wire/space_used.hpp"
 
 namespace helipad::client {
@@ -89,7 +90,42 @@ void ClientSession::send(wire::ClientMessage message, Tick tick) {
     if (status_ == Status::ended) return;
     // The server refuses a second join whatever it holds, and it may hold secrets.
     if (message.has_join()) *message.mutable_join() = wire::Join();
+    if (message.has_camera() && !protocol::find_input_error(message)) camera_ = message.camera();
+    if (message.has_dismount()) camera_.reset();
+    // An item's script may rewind too, so it needs to know what the player sees now.
+    if (message.use().down() && !std::exchange(using_item_, true)) send_buttons();
+    if (message.has_use()) using_item_ = message.use().down();
     sender_.enqueue(std::move(message), tick);
+}
+
+bool ClientSession::hold(std::string_view button, bool down) {
+    if (!buttons_.has(button)) return false;
+    if (buttons_.set(button, down)) send_buttons();
+    return true;
+}
+
+void ClientSession::send_buttons() {
+    if (welcome_.buttons().empty() || welcome_.entity() == 0) return;
+    wire::ClientMessage message;
+    message.mutable_buttons()->set_bits(buttons_.bits());
+    if (status_ == Status::playing) message.mutable_buttons()->set_view_tick(timeline_.view_tick());
+    if (camera_) *message.mutable_buttons()->mutable_camera() = *camera_;
+    send(std::move(message));
+}
+
+std::uint32_t ClientSession::predicted_body() {
+    const std::optional<PredictedBody> body = timeline_.predicted_body();
+    return body ? body->id : 0;
+}
+
+std::optional<ControllerView> ClientSession::controller_of(std::uint32_t id) {
+    const RemoteEntity* const entity = world().find(id);
+    if (entity == nullptr) return std::nullopt;
+    const wire::Controller& controller = entity->kind == sim::EntityKind::character ? welcome_.character().controller()
+                                                                                    : entity->description->controller();
+    const std::optional<PredictedBody> own = timeline_.predicted_body();
+    if (own && own->id == id && own->controller) return view_of(controller, *own->controller);
+    return controller_states_.at(id, timeline_.view_tick(), controller);
 }
 
 std::vector<wire::ServerMessage> ClientSession::take_messages() {
@@ -174,8 +210,10 @@ void ClientSession::read_stream(Time now) {
         if (message.has_welcome()) handle_welcome(message.welcome(), now);
         if (message.has_scenery()) handle_scenery(message.scenery());
         if (const wire::Event& event = message.event();
-            event.has_dismounted() && event.dismounted().player() == welcome_.entity())
+            event.has_dismounted() && event.dismounted().player() == welcome_.entity()) {
             sender_.clear_held();
+            camera_.reset();
+        }
         // Whatever a later server adds to the stream is a notice too.
         if (connection_.welcomed && !message.has_welcome() && !message.has_scenery()) ++notices_received_;
         messages_.push_back(std::move(message));
@@ -186,6 +224,7 @@ void ClientSession::handle_scenery(const wire::Scenery& scenery) {
     memory_limit_.admit(scenery, world());
     timeline_.world().apply(scenery);
     kept_scenery_.keep(scenery);
+    controller_states_.apply(scenery, world());
     if (scenery.has_complete()) scenery_complete_ = scenery.complete();
 }
 
@@ -201,6 +240,10 @@ void ClientSession::handle_welcome(const wire::Welcome& message, Time now) {
     stats_.notices_lost += welcome_.notices_lost();
     timeline_.start(welcome_, now, connection_.channel.round_trip());
     sender_.set_limits(welcome_);
+    controller_states_ = {};
+    buttons_.set_world_buttons(welcome_.buttons());
+    // The server may hold others, or these under other numbers.
+    if (buttons_.bits() != 0 || !options_.join.resume().empty() || status_ != Status::joining) send_buttons();
     if (std::exchange(connection_.welcomed, true)) return;  // the world was reloaded
     sender_.start(welcome_);
     if (status_ == Status::resuming) ++stats_.resumes;

@@ -9,8 +9,10 @@
 #include <utility>
 #include <vector>
 
+#include "core/client/replication/controller_states.hpp"
 #include "core/client/replication/kept_scenery.hpp"
 #include "core/client/replication/memory_limit.hpp"
+#include "core/client/session/held_buttons.hpp"
 #include "core/client/session/input_sender.hpp"
 #include "core/client/session/reconnector.hpp"
 #include "core/client/status.hpp"
@@ -46,6 +48,8 @@ public:
 
     // Queues any message but a join, for input_tick() or later. Tick 0 means as soon as possible.
     void send(wire::ClientMessage message, Tick tick = 0);
+    // Presses or releases a button. False if the world has none of that name.
+    bool hold(std::string_view button, bool down);
     void leave();
     // Ends at once, without telling the server.
     void fail(std::string_view reason);
@@ -71,7 +75,9 @@ public:
     // For Join.notices_received, when a new session takes over from this one.
     [[nodiscard]] std::uint64_t notices_received() const { return notices_received_; }
     // The id of the character or vehicle that is being predicted, or 0.
-    [[nodiscard]] std::uint32_t predicted_body() { return timeline_.predicted_body(); }
+    [[nodiscard]] std::uint32_t predicted_body();
+    // As it is in scene(). Nothing if the entity is not in view, or has no controller.
+    [[nodiscard]] std::optional<ControllerView> controller_of(std::uint32_t id);
     // How many messages wait to be sent, or to be acknowledged.
     [[nodiscard]] std::size_t backlog() const { return sender_.backlog(); }
     // The tick at which an input given now takes effect.
@@ -95,6 +101,7 @@ private:
     void handle_goodbye(const wire::Goodbye& goodbye);
     void report_snapshot(Tick tick);
 
+    void send_buttons();
     void check_connection(Time now);
     void open_connection(Time now);
     void send_due(Time now);
@@ -110,6 +117,10 @@ private:
     std::vector<wire::ServerMessage> messages_;
     std::size_t message_bytes_ = 0;
     bool scenery_complete_ = false;
+    HeldButtons buttons_;
+    std::optional<wire::Camera> camera_;  // the newest, which goes with each change of the buttons
+    bool using_item_ = false;
+    ControllerStates controller_states_;
 
     SessionOptions options_;
     MemoryLimit memory_limit_{options_.max_bytes};

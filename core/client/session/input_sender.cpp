@@ -14,9 +14,16 @@ constexpr std::size_t max_bytes_in_flight = 700;
 constexpr std::size_t frame_overhead = 3;
 constexpr std::size_t max_tracked_packets = 512;
 constexpr std::size_t max_queued_actions = 256;
+// Each change of the buttons is sent, so that no tap is lost, unless this many are waiting.
+constexpr std::ptrdiff_t max_pending_buttons = 8;
 
 bool is_held(const wire::ClientMessage& message) {
     return protocol::is_held(message.body_case());
+}
+
+// A steer or a camera, of which only the newest matters. Leaving a seat clears these.
+bool is_replaceable(const wire::ClientMessage& message) {
+    return is_held(message) && !message.has_buttons();
 }
 
 // A request that stands for a key, and so is thinned like an input.
@@ -28,8 +35,8 @@ bool is_action(const wire::ClientMessage& message) {
 
 void InputSender::enqueue(wire::ClientMessage message, Tick tick) {
     // Nothing drains the queue while there is no connection, and only the newest of a kind would be sent anyway.
-    const bool replaces =
-        protocol::is_input(message.body_case()) || (is_action(message) && queued_.size() >= max_queued_actions);
+    const bool keeps_each = is_action(message) || message.has_buttons();
+    const bool replaces = keeps_each ? queued_.size() >= max_queued_actions : protocol::is_input(message.body_case());
     if (thin_inputs_ && tick == 0 && replaces) {
         std::erase_if(queued_, [&](const auto& entry) {
             return entry.first == 0 && entry.second.body_case() == message.body_case();
@@ -73,6 +80,10 @@ void InputSender::pause() {
     }
 }
 
+void InputSender::clear_held() {
+    std::erase_if(last_held_, [](const auto& entry) { return is_replaceable(entry.second); });
+}
+
 void InputSender::advance(Tick tick, bool keep_open) {
     const auto open = [&](Tick wanted) {
         if (wanted <= open_tick_) return;
@@ -99,11 +110,13 @@ void InputSender::route_message(wire::ClientMessage message) {
     const wire::ClientMessage::BodyCase kind = message.body_case();
     if (!protocol::is_input(kind)) return route_request(std::move(message));
     if (thin_inputs_) {
-        std::erase_if(pending_, [&](const wire::ClientMessage& waiting) { return waiting.body_case() == kind; });
+        const auto is_same = [&](const wire::ClientMessage& waiting) { return waiting.body_case() == kind; };
+        if (!message.has_buttons() || std::ranges::count_if(pending_, is_same) >= max_pending_buttons)
+            std::erase_if(pending_, is_same);
         // A dismount clears the held inputs before it, so none of those may be delayed until after it.
         if (message.has_dismount()) {
             fill_open_frame();
-            std::erase_if(pending_, is_held);
+            std::erase_if(pending_, is_replaceable);
         }
     }
     pending_.push_back(std::move(message));
@@ -151,8 +164,8 @@ void InputSender::fill_open_frame() {
         if (!open_frame_.inputs().empty() && open_frame_.ByteSizeLong() + input->ByteSizeLong() > max_frame_bytes)
             break;
         const auto last = last_held_.find(input->body_case());
-        const bool repeats =
-            thin_inputs_ && last != last_held_.end() && last->second.SerializeAsString() == input->SerializeAsString();
+        const bool repeats = thin_inputs_ && is_replaceable(*input) && last != last_held_.end() &&
+                             last->second.SerializeAsString() == input->SerializeAsString();
         if (!repeats && !add_to_open_frame(*input)) {
             ++input;
             continue;
@@ -171,7 +184,7 @@ bool InputSender::add_to_open_frame(const wire::ClientMessage& input) {
         const auto same = std::ranges::find(inputs, kind, &wire::ClientMessage::body_case);
         std::size_t in_flight = 0;
         for (const wire::InputFrame& frame : unacked_frames_) in_flight += frame.ByteSizeLong() + frame_overhead;
-        if (same != inputs.end() && is_held(input)) {
+        if (same != inputs.end() && is_replaceable(input)) {
             inputs.erase(same);  // its token passes to the newer one
         } else if ((is_held(input) && in_flight > max_bytes_in_flight) || !rate_limiter_.take(input, open_tick_)) {
             return false;
@@ -179,6 +192,10 @@ bool InputSender::add_to_open_frame(const wire::ClientMessage& input) {
     }
     inputs.push_back(input);
     if (is_held(input)) last_held_[kind] = input;
+    if (input.buttons().has_camera()) {
+        *last_held_[wire::ClientMessage::kCamera].mutable_camera() = input.buttons().camera();
+        last_held_[kind].mutable_buttons()->clear_camera();
+    }
     if (input.has_dismount()) clear_held();
     return true;
 }

@@ -36,7 +36,7 @@ public:
     // Call when the server goes silent. Queued steers and cameras become stale, so only the newest are sent afterwards.
     void pause();
     // Call when the server has cleared the held steer and camera, so that equal values are sent again.
-    void clear_held() { last_held_.clear(); }
+    void clear_held();
 
     // Puts queued messages into frames. With `keep_open`, the frame of `tick` accepts more until a later tick is given.
     void advance(Tick tick, bool keep_open);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/wire/limits.hpp"
 #include "core/wire/messages.hpp"
 
 namespace helipad::client {
@@ -10,7 +11,6 @@ namespace {
 // The input clock allows for the delay of 95% of client packets, and the snapshot clock for 90% of snapshots.
 constexpr double input_quantile = 0.95;
 constexpr double snapshot_quantile = 0.1;
-constexpr double max_extra_delay_seconds = 0.1;
 
 }  // namespace
 
@@ -55,9 +55,7 @@ void Timeline::advance(Time now, double send_delay_seconds, ClientStats& stats) 
     if (stats.round_trip > 0) round_trip_ = stats.round_trip;
     // A frame may be made at the very end of its tick.
     input_clock_.advance(now, 1 + send_delay_seconds * tick_rate);
-    // A delay of two snapshot intervals hides one lost snapshot.
-    snapshot_clock_.advance(now,
-                            -snapshot_interval_ - std::min(snapshot_interval_, max_extra_delay_seconds * tick_rate));
+    snapshot_clock_.advance(now, -protocol::interpolation_delay(tick_rate, tick_rate / snapshot_interval_));
     composer_.advance(to_seconds(now - std::exchange(advanced_at_, now)));
     if (predictor_) reconcile(stats);
 }
@@ -75,9 +73,8 @@ void Timeline::reconcile(ClientStats& stats) {
     stats.last_correction = distance(before->in_world.position, after->in_world.position);
 }
 
-std::uint32_t Timeline::predicted_body() {
-    const std::optional<PredictedBody> body = predictor_ ? predictor_->predict(input_tick()) : std::nullopt;
-    return body ? body->id : 0;
+std::optional<PredictedBody> Timeline::predicted_body() {
+    return predictor_ ? predictor_->predict(input_tick()) : std::nullopt;
 }
 
 const CoreScene& Timeline::scene() {

@@ -28,11 +28,12 @@ public:
     void advance(Time now, double send_delay_seconds, ClientStats& stats);
     // It is valid until the next call, or the next start().
     const CoreScene& scene();
-    // The id of the body that is being predicted, or 0.
-    std::uint32_t predicted_body();
+    std::optional<PredictedBody> predicted_body();
 
     // Far enough ahead of the server for inputs to reach it in time.
     [[nodiscard]] double input_tick() const { return input_clock_.tick(); }
+    // The tick at which streamed entities are drawn.
+    [[nodiscard]] double view_tick() const { return snapshot_clock_.tick(); }
     [[nodiscard]] Tick newest_tick() const { return newest_tick_; }
     [[nodiscard]] SampleTime newest_time() const { return {.tick = static_cast<double>(newest_tick_)}; }
     // The last that was measured, in seconds.

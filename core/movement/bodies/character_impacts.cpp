@@ -47,7 +47,7 @@ private:
     bool find_contact(const SimEntity& piece) {
         const CharacterDef& config = store_.character;
         const Capsule capsule{character_.pose.position - up_axis * impact_margin, config.radius + impact_margin,
-                              config.height + 2 * impact_margin};
+                              height_of(character_) + 2 * impact_margin};
         Gap gap = gap_between(capsule, piece.def->shape, piece.pose);
         if (gap.distance < -impact_margin - max_overlap) return false;
         const Vec3 motion = (carry_ + own_velocity() - body_velocity()) * store_.dt;

@@ -4,6 +4,7 @@
 
 #include "core/movement/bodies/helicopter.hpp"
 #include "core/movement/bodies/squeeze.hpp"
+#include "core/movement/bodies/vehicle_controller.hpp"
 #include "core/movement/collision/plane_constraint.hpp"
 
 // The physics moves a body in the world's frame. Between steps its velocity is kept relative to its carrier, so it
@@ -41,7 +42,7 @@ bool must_stay_awake(const EntityStore& store, const SimEntity& body) {
     const DynamicState& state = *body.dynamic;
     return body.carrier != EntityId::none || state.pending_velocity != Vec3{} || state.lift != Vec3{} ||
            !state.passing_through.empty() || state.touched || state.overlap_state != OverlapState::clear ||
-           pilot_of(store, body) != nullptr;
+           body.controller || pilot_of(store, body) != nullptr;
 }
 
 void start_step(EntityStore& store, SimEntity& body, CharacterImpacts& impacts) {
@@ -55,7 +56,8 @@ void start_step(EntityStore& store, SimEntity& body, CharacterImpacts& impacts) 
 
     body.own_velocity += std::exchange(state.pending_velocity, {});
     if (state.touched) state.own_spin += std::exchange(state.pending_spin, {});
-    if (body.def->kind == EntityKind::helicopter) apply_helicopter_forces(store, body);
+    const bool controlled = body.controller && apply_controller_forces(store, body);
+    if (!controlled && body.def->kind == EntityKind::helicopter) apply_helicopter_forces(store, body);
     body.own_velocity = body.own_velocity * std::max(0.0, 1 - body.def->damping * store.dt);
     state.own_spin = state.own_spin * std::max(0.0, 1 - body.def->angular_damping * store.dt);
 

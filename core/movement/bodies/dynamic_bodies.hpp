@@ -6,6 +6,11 @@
 // Crates and helicopters.
 namespace helipad::sim {
 
+// For a vector so large that its length could overflow.
+inline Vec3 clamp_components(Vec3 v, double limit) {
+    return {std::clamp(v.x, -limit, limit), std::clamp(v.y, -limit, limit), std::clamp(v.z, -limit, limit)};
+}
+
 inline Vec3 clamp_length(Vec3 v, double size) {
     return length(v) > size ? normalized(v) * size : v;
 }

@@ -49,7 +49,7 @@ Vec3 bank(const CharacterState& pilot, const SimEntity& helicopter, Vec3 normal,
 }  // namespace
 
 const CharacterState* pilot_of(const EntityStore& store, const SimEntity& body) {
-    if (body.def->kind != EntityKind::helicopter || body.occupants.empty()) return nullptr;
+    if ((body.def->kind != EntityKind::helicopter && !body.controller) || body.occupants.empty()) return nullptr;
     const SimEntity* pilot = store.find(body.occupants.front());
     return pilot != nullptr ? pilot->character_state.get() : nullptr;
 }

@@ -4,6 +4,7 @@
 
 #include "core/movement/bodies/character_impacts.hpp"
 #include "core/movement/bodies/dynamic_bodies.hpp"
+#include "core/movement/characters/character_controller.hpp"
 #include "core/movement/characters/ladders.hpp"
 #include "core/movement/characters/seats.hpp"
 #include "core/movement/characters/turning.hpp"
@@ -25,16 +26,6 @@ void become_airborne(const EntityStore& store, SimEntity& character) {
     character.character_state->grace = character.carrier == EntityId::none ? 0 : store.carry_grace_ticks();
 }
 
-// The steer in the world's axes.
-Vec3 wish_direction(const CharacterDef& config, const CharacterState& character_state) {
-    if (!character_state.steer) return {};
-    const Vec2 direction = character_state.steer->direction;
-    if (config.plane) return cross(up_axis, config.plane->normal()) * direction.x;
-    const double heading =
-        character_state.steer->yaw ? *character_state.steer->yaw : yaw_of(character_state.camera.value_or(Quat{}));
-    return yaw_rotation(heading) * Vec3{direction.x, 0, -direction.y};
-}
-
 // One character's tick on foot.
 class CharacterStep {
 public:
@@ -53,12 +44,13 @@ public:
         read_steer();
         if (state_.ladder_wait > 0) --state_.ladder_wait;
         const bool drops = state_.jumping && drop_through();
-        if (state_.jumping && entity_.stance != Stance::airborne) jump();
-        if (entity_.stance == Stance::grounded && entity_.effects.gravity > 0) leave_ground();
+        if (drops) state_.jumping = false;
+        if (!entity_.controller || !follow_controller()) follow_steer();
         compute_carry_and_fall();
         if (drops && fall_) fall_->y -= drop_depth;
 
         CapsuleSweeper sweeper(config_, {}, start_);
+        if (entity_.controller) sweeper.set_height(entity_.controller->height);
         gather_obstacles(sweeper);
         const double slack = entity_.stance == Stance::grounded ? standing_tolerance : falling_tolerance;
         disable_overlapped_one_ways(obstacles_, sweeper.capsule(), drops ? -drop_depth : slack);
@@ -67,6 +59,7 @@ public:
         carry_and_fall(sweeper);
         if (!sweeper.depenetrate(max_overlap)) return move_to_free_spot(sweeper.feet());
         if (!use_ladder(sweeper)) walk(sweeper);
+        if (entity_.controller) finish_controlled_move(entity_, sweeper, wanted_height_, floor_);
         write_back(sweeper.feet());
     }
 
@@ -109,15 +102,46 @@ private:
         const Bounds region = expanded(entity_.bounds, max_overlap + travel);
         find_obstacles(region);
         split_meshes(obstacles_, region);
-        if (!can_drop_through(obstacles_, store_.capsule_at(start_))) return false;
+        if (!can_drop_through(obstacles_, store_.capsule_at(start_, entity_))) return false;
         become_airborne(store_, entity_);
         return true;
     }
 
-    void jump() {
+    // The built-in movement.
+    void follow_steer() {
+        walk_direction_ = wish_;
+        walk_speed_ = config_.walk_speed * entity_.effects.walk_rate;
+        if (entity_.controller) set_height(config_.height);
+        if (state_.jumping && !airborne()) jump(config_.jump_speed);
+        if (entity_.stance == Stance::grounded && entity_.effects.gravity > 0) leave_ground();
+    }
+
+    bool follow_controller() {
+        const std::optional<ControllerRequest> request = run_character_controller(store_, entity_);
+        if (!request) return false;
+        controlled_ = true;
+        walk_direction_ = normalized(entity_.controller->walk_velocity);
+        walk_speed_ = std::min(length(entity_.controller->walk_velocity) * entity_.effects.walk_rate, max_speed);
+        if (airborne()) {
+            state_.momentum.y = request->rise;
+        } else if (request->rise > 0) {
+            jump(request->rise);
+        }
+        set_height(request->height);
+        chosen_yaw_ = request->yaw;
+        return true;
+    }
+
+    // It shrinks at once, and grows after the move.
+    void set_height(double height) {
+        wanted_height_ = height;
+        entity_.controller->height = std::min(entity_.controller->height, height);
+    }
+
+    void jump(double speed) {
         if (entity_.effects.jump_rate == 0) return;
         become_airborne(store_, entity_);
-        state_.momentum += up_axis * (config_.jump_speed * entity_.effects.jump_rate);
+        state_.momentum += up_axis * (speed * entity_.effects.jump_rate);
     }
 
     void leave_ground() {
@@ -151,9 +175,9 @@ private:
     }
 
     [[nodiscard]] Vec3 half_gravity_step() const {
+        if (controlled_) return {};
         return up_axis * ((entity_.effects.gravity ? *entity_.effects.gravity : store_.gravity) * store_.dt / 2);
     }
-    [[nodiscard]] double walk_speed() const { return config_.walk_speed * entity_.effects.walk_rate; }
     [[nodiscard]] Vec3 skid() const { return airborne() ? Vec3{} : state_.momentum; }
 
     [[nodiscard]] Vec3 displacement_with(const SimEntity& deck) const {
@@ -177,13 +201,13 @@ private:
     void set_body_travel(Obstacle& obstacle, const SimEntity& body) const {
         constexpr double least_mass_to_push = character_mass / 7;
         Vec3 point = start_;
-        point.y = std::clamp(body.previous_pose.position.y, point.y, point.y + config_.height);
+        point.y = std::clamp(body.previous_pose.position.y, point.y, point.y + height_of(entity_));
         obstacle.travel = along_plane(config_.plane, body.displacement_at(point));
         obstacle.pushes = body.def->mass >= least_mass_to_push;
         if (obstacle.pushes) return;
         // It counts as coming no faster than the character goes.
         const Vec3 own = carry_ + fall_.value_or(Vec3{});
-        const Vec3 normal = gap_between(store_.capsule_at(start_ + obstacle.travel), obstacle).normal;
+        const Vec3 normal = gap_between(store_.capsule_at(start_ + obstacle.travel, entity_), obstacle).normal;
         obstacle.travel -=
             normal * std::max(dot(obstacle.travel, normal) - std::max(dot(own, normal), dot(carry_, normal)), 0.0);
     }
@@ -191,12 +215,13 @@ private:
     void gather_obstacles(CapsuleSweeper& sweeper) {
         const Vec3 feet = start_;
         const Vec3 motion = carry_ + fall_.value_or(Vec3{});
-        const double run = (std::max(walk_speed(), config_.climb_speed) + length(skid())) * store_.dt;
+        const double run = (std::max(walk_speed_, config_.climb_speed) + length(skid())) * store_.dt;
         const double rise = sweeper.rise_within(run);
         Bounds region =
-            expanded(merged(entity_.bounds, bounds_of(store_.capsule_at(feet + motion))), run + max_overlap);
+            expanded(merged(entity_.bounds, bounds_of(store_.capsule_at(feet + motion, entity_))), run + max_overlap);
         region.min.y -= rise;
         region.max.y += rise + sweeper.climb_within(run);
+        if (entity_.controller) region.max.y += wanted_height_ - entity_.controller->height;
 
         // Whatever it meets may send it off its course, among other things, which may do the same.
         constexpr int most_searches = 4;
@@ -259,11 +284,11 @@ private:
     void walk(CapsuleSweeper& sweeper) {
         const Vec3 start = sweeper.feet();
         const Vec3 skidding = skid();
-        const Vec3 motion = wish_ * (walk_speed() * store_.dt) + skidding * store_.dt;
+        const Vec3 motion = walk_direction_ * (walk_speed_ * store_.dt) + skidding * store_.dt;
         std::optional<ObstacleHit> wall;
         if (motion != Vec3{}) wall = airborne() ? sweeper.slide(motion) : sweeper.walk(motion);
         Vec3 walked{sweeper.feet().x - start.x, 0, sweeper.feet().z - start.z};
-        if (!config_.plane && wish_ != Vec3{} && dot(walked, walked) > FacingDef{}.min_displacement_squared) {
+        if (!config_.plane && walk_direction_ != Vec3{} && dot(walked, walked) > FacingDef{}.min_displacement_squared) {
             state_.yaw = lerp_angle(state_.yaw, std::atan2(-walked.x, -walked.z), turning_speed * store_.dt);
         }
         if (!airborne()) {
@@ -271,7 +296,10 @@ private:
                 attach_to(Stance::grounded, *floor->obstacle);
                 // A slope counts towards the velocity, and a step or the side of a crevice does not.
                 const Vec3 surface = floor->gap.surface;
-                if (sweeper.walkable(surface)) walked.y = -dot(walked, surface) / surface.y;
+                if (sweeper.walkable(surface)) {
+                    walked.y = -dot(walked, surface) / surface.y;
+                    floor_ = surface;
+                }
             } else {
                 leave_ground();
             }
@@ -282,6 +310,9 @@ private:
             own_motion_ -= state_.momentum * store_.dt;
         }
         if (wall) push(*wall);
+        if (wall && controlled_)
+            stop_at_wall(*entity_.controller, wall->gap.normal, motion, horizontal(walked),
+                         wall->obstacle->travel - carry_);
     }
 
     void push(const ObstacleHit& wall) {
@@ -289,11 +320,15 @@ private:
         if (entity == nullptr || entity->root->move_type != MoveType::dynamic || entity->root->id == entity_.carrier)
             return;
         const Vec3 direction = normalized(Vec3{-wall.gap.normal.x, 0, -wall.gap.normal.z});
-        push_body(store_, *entity->root, direction, dot(wish_, direction) * walk_speed());
+        push_body(store_, *entity->root, direction, dot(walk_direction_, direction) * walk_speed_);
     }
 
     void write_back(Vec3 feet) {
         constexpr double standing_still = 1e-7;
+        if (chosen_yaw_) {
+            state_.yaw = config_.plane ? yaw_along_wall(*config_.plane, std::sin(*chosen_yaw_ - config_.plane->yaw) < 0)
+                                       : *chosen_yaw_;
+        }
         if (std::abs(state_.yaw) > std::numbers::pi) state_.yaw = std::remainder(state_.yaw, 2 * std::numbers::pi);
         const Pose pose{feet, yaw_rotation(state_.yaw)};
         entity_.own_velocity = state_.momentum;
@@ -312,17 +347,35 @@ private:
 
     Vec3 start_;  // where its feet start the tick
     Vec3 wish_;
+    Vec3 walk_direction_;
+    double walk_speed_ = 0;
     double forward_ = 0;
     bool releases_ladder_ = false;
     Vec3 carry_;
     std::optional<Vec3> fall_;
     double search_margin_ = 0;  // how far off its course the obstacles are known
     Vec3 own_motion_;           // apart from the carry and the fall
+    Vec3 floor_ = up_axis;
+
+    bool controlled_ = false;  // its controller has run in this tick
+    double wanted_height_ = 0;
+    std::optional<double> chosen_yaw_;
 };
 
 }  // namespace
 
+Vec3 wish_direction(const CharacterDef& config, const CharacterState& character_state) {
+    if (!character_state.steer) return {};
+    const Vec2 direction = character_state.steer->direction;
+    if (config.plane) return cross(up_axis, config.plane->normal()) * direction.x;
+    const double heading =
+        character_state.steer->yaw ? *character_state.steer->yaw : yaw_of(character_state.camera.value_or(Quat{}));
+    return yaw_rotation(heading) * Vec3{direction.x, 0, -direction.y};
+}
+
 Vec3 walking_velocity(const EntityStore& store, const SimEntity& character) {
+    if (character.controller && character.controller->fallback_ticks == 0)
+        return character.controller->walk_velocity * character.effects.walk_rate;
     return wish_direction(store.character, *character.character_state) *
            (store.character.walk_speed * character.effects.walk_rate);
 }
@@ -346,7 +399,10 @@ void move_characters(EntityStore& store) {
         } else {
             CharacterStep(store, character, store.nearby).run();
         }
-        character.character_state->jumping = false;
+        CharacterState& state = *character.character_state;
+        state.jumping = false;
+        state.buttons.pressed = state.buttons.released = 0;
+        state.buttons.aim.reset();
     });
 }
 

@@ -9,22 +9,36 @@
 namespace helipad::sim {
 namespace {
 
-void set_standing(EntityStore& store, SimEntity& character, Vec3 feet, double yaw) {
+void set_standing(EntityStore& store, SimEntity& character, Vec3 feet, double yaw, std::optional<double> height = {}) {
     constexpr double right_below = 0.02;
     const CharacterDef& config = store.character;
     if (config.plane) yaw = yaw_along_wall(*config.plane, std::sin(yaw - config.plane->yaw) < sweep_tolerance);
     std::vector<Obstacle> obstacles = solids_around(store, feet);
     CapsuleSweeper sweeper(config, obstacles, feet);
+    if (height) sweeper.set_height(*height);
     const auto floor = sweeper.snap_to_floor(right_below);
     feet = sweeper.feet();
     character.stance = floor ? Stance::grounded : Stance::airborne;
     character.carrier = floor ? carrier_of(*floor->obstacle) : EntityId::none;
     CharacterState& character_state = *character.character_state;
-    character_state = {.steer = character_state.steer, .camera = character_state.camera, .yaw = yaw};
+    character_state = {.steer = character_state.steer,
+                       .camera = character_state.camera,
+                       .buttons = character_state.buttons,
+                       .yaw = yaw};
+    reset_controlled_movement(store, character);
+    if (height) character.controller->height = *height;
     character.previous_pose = {feet, yaw_rotation(yaw)};
     character.own_velocity = {};
     const SimEntity* deck = store.find(character.carrier);
     store.move(character, character.previous_pose, {deck != nullptr ? deck->velocity_at(feet) : Vec3{}, {}});
+}
+
+// One that crouches may be where it could not stand.
+bool place_crouching(EntityStore& store, SimEntity& character, Vec3 feet, double yaw) {
+    const double height = height_of(character);
+    const auto spot = height < store.character.height ? find_fit_at_height(store, feet, height) : std::nullopt;
+    if (spot) set_standing(store, character, *spot, yaw, height);
+    return spot.has_value();
 }
 
 Vec3 lift_above_solids(EntityStore& store, Vec3 feet) {
@@ -58,12 +72,28 @@ bool has_ground_below(EntityStore& store, Vec3 feet) {
 
 SimEntity& create_character(EntityStore& store, EntityId id, std::string name, std::string data) {
     const Shape shape{.type = ShapeType::capsule, .radius = store.character.radius, .height = store.character.height};
-    EntityDef def{.name = std::move(name), .kind = EntityKind::character, .shape = shape, .data = std::move(data)};
+    EntityDef def{.name = std::move(name),
+                  .kind = EntityKind::character,
+                  .shape = shape,
+                  .data = std::move(data),
+                  .controller = store.character.controller};
     return store.add(id, std::make_shared<const EntityDef>(std::move(def)), MoveType::character, {});
+}
+
+void reset_controlled_movement(const EntityStore& store, SimEntity& character) {
+    if (!character.controller) return;
+    ControllerStatus& status = *character.controller;
+    status = {.state = status.state, .fallback_ticks = status.fallback_ticks, .height = store.character.height};
+}
+
+void restore_height(const EntityStore& store, SimEntity& character, double height) {
+    if (character.controller)
+        character.controller->height = std::max(2 * store.character.radius, std::min(height, store.character.height));
 }
 
 void place_character(EntityStore& store, SimEntity& character, Vec3 feet, double yaw) {
     feet = snap_to_wall(store.character.plane, feet);
+    if (place_crouching(store, character, feet, yaw)) return;
     const std::optional<Vec3> spot = find_free_spot(store, feet);
     set_standing(store, character, spot.value_or(feet), yaw);
     character.character_state->trapped = !spot;
@@ -71,6 +101,7 @@ void place_character(EntityStore& store, SimEntity& character, Vec3 feet, double
 
 void spawn_character(EntityStore& store, SimEntity& character, Vec3 feet, double yaw) {
     feet = snap_to_wall(store.character.plane, feet);
+    if (place_crouching(store, character, feet, yaw)) return;
     const std::optional<Vec3> spot = find_free_spot(store, feet);
     const bool usable = spot && (distance(*spot, feet) <= store.character.radius || has_ground_below(store, *spot));
     set_standing(store, character, usable ? *spot : lift_above_solids(store, feet), yaw);

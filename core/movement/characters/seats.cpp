@@ -3,6 +3,7 @@
 #include <tuple>
 #include <vector>
 
+#include "core/movement/characters/character_movement.hpp"
 #include "core/movement/collision/capsule_sweeper.hpp"
 #include "core/movement/collision/free_space.hpp"
 #include "core/movement/collision/line_of_sight.hpp"
@@ -74,13 +75,18 @@ std::optional<Vec3> best_exit(EntityStore& store, const SimEntity& vehicle, Vec3
     const CharacterDef& config = store.character;
     const Vec3 centre = snap_to_wall(config.plane, centre_of(vehicle));
     const Vec3 half_height = up_axis * (config.height / 2);
+    const Vec3 highest_step = up_axis * (0.75 * config.height);
     std::optional<Vec3> in_the_air;
-    for (const Vec3 spot : exits_of(store, vehicle, seat)) {
-        const std::optional<Vec3> feet = find_fit_near(store, snap_to_wall(config.plane, spot), max_overlap);
-        if (!feet || !can_pass(store, centre, *feet + half_height, *vehicle.root)) continue;
-        std::vector<Obstacle> near = solids_around(store, *feet);
-        if (CapsuleSweeper(config, near, *feet).snap_to_floor(config.height)) return feet;
-        if (!in_the_air) in_the_air = feet;
+    // The second round finds a floor above the vehicle's own, such as a jetty beside a boat.
+    for (const Vec3 lift : {Vec3{}, highest_step}) {
+        for (const Vec3 spot : exits_of(store, vehicle, seat)) {
+            const std::optional<Vec3> feet = find_fit_near(store, snap_to_wall(config.plane, spot + lift), max_overlap);
+            if (!feet || !can_pass(store, centre + lift, *feet + half_height, *vehicle.root)) continue;
+            std::vector<Obstacle> near = solids_around(store, *feet);
+            if (CapsuleSweeper(config, near, *feet).snap_to_floor(config.height)) return feet;
+            if (!in_the_air && lift == Vec3{}) in_the_air = feet;
+        }
+        if (!in_the_air || !can_pass(store, centre, centre + highest_step, *vehicle.root)) break;
     }
     if (in_the_air) return in_the_air;
     const auto roof = find_fit_near(store, {centre.x, vehicle.bounds.max.y, centre.z}, max_overlap);
@@ -111,7 +117,11 @@ RideResult board_vehicle(EntityStore& store, SimEntity& character, std::optional
 void take_seat(EntityStore& store, SimEntity& character, SimEntity& vehicle, std::uint32_t seat) {
     store.set_occupant(vehicle, seat, character.id);
     CharacterState& character_state = *character.character_state;
-    character_state = {.steer = character_state.steer, .camera = character_state.camera, .vehicle = vehicle.id};
+    character_state = {.steer = character_state.steer,
+                       .camera = character_state.camera,
+                       .buttons = character_state.buttons,
+                       .vehicle = vehicle.id};
+    reset_controlled_movement(store, character);
     character.seat = seat;
     character.stance = Stance::seated;
     character.carrier = vehicle.root->id;
@@ -124,7 +134,8 @@ void leave_seat(EntityStore& store, SimEntity& character) {
         std::ranges::replace(vehicle->occupants, character.id, EntityId::none);
         if (vehicle->dynamic && character.seat == 0U) store.edit_body(*vehicle).lift = {};
     }
-    *character.character_state = {.yaw = yaw_of(character.pose.rotation)};
+    *character.character_state = {.buttons = character.character_state->buttons,
+                                  .yaw = yaw_of(character.pose.rotation)};
     character.seat.reset();
     character.stance = Stance::airborne;
     character.carrier = EntityId::none;

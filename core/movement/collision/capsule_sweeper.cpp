@@ -361,6 +361,19 @@ std::optional<ObstacleHit> CapsuleSweeper::snap_to_floor(double depth) {
     return std::nullopt;
 }
 
+std::optional<Vec3> CapsuleSweeper::touched_wall() const {
+    constexpr double max_normal_y = 0.35;  // 20 degrees from upright
+    double nearest = 0.01;
+    std::optional<Vec3> normal;
+    for (const Obstacle& obstacle : obstacles_) {
+        const auto gap = blocking_gap(obstacle);
+        if (!gap || gap->distance >= nearest || std::abs(gap->normal.y) > max_normal_y) continue;
+        nearest = gap->distance;
+        normal = gap->normal;
+    }
+    return normal;
+}
+
 // Between slopes that are each too steep, but together stop a fall.
 bool CapsuleSweeper::is_wedged() const {
     constexpr double touching = 1e-3;

@@ -23,6 +23,7 @@ public:
     CapsuleSweeper(const CharacterDef& character, std::span<Obstacle> obstacles, Vec3 feet);
 
     void set_obstacles(std::span<Obstacle> obstacles) { obstacles_ = obstacles; }
+    void set_height(double height) { capsule_.height = height; }
 
     // Call before move_with_obstacles(). False if the capsule is deep in something fixed.
     [[nodiscard]] bool pass_through_deep_overlaps();
@@ -46,6 +47,11 @@ public:
     std::optional<ObstacleHit> walk(Vec3 motion);
     // Moves down onto a floor at most `depth` below, if there is one.
     std::optional<ObstacleHit> snap_to_floor(double depth);
+
+    // Whether the capsule could grow by so much.
+    [[nodiscard]] bool has_headroom(double growth) const { return !first_hit(up_axis * growth); }
+    // The normal of the nearest upright surface that it touches.
+    [[nodiscard]] std::optional<Vec3> touched_wall() const;
 
     [[nodiscard]] Vec3 feet() const { return capsule_.feet; }
     [[nodiscard]] const Capsule& capsule() const { return capsule_; }

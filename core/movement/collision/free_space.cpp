@@ -192,10 +192,12 @@ std::optional<Vec3> nearest_fit(const BlockingWalls& walls, const Capsule& probe
     return nearest;
 }
 
-std::optional<Vec3> fit_among(EntityStore& store, Vec3 feet, double reach, SqueezePriority min_priority) {
+std::optional<Vec3> fit_among(EntityStore& store, Vec3 feet, double reach, SqueezePriority min_priority,
+                              std::optional<double> height = {}) {
     std::vector<Obstacle> solids = solids_around(store, feet);
     std::erase_if(solids, [&](const Obstacle& obstacle) { return squeeze_priority_of(obstacle) < min_priority; });
     CapsuleSweeper sweeper(store.character, solids, feet);
+    if (height) sweeper.set_height(*height);
     // Any further, and it might be on the other side of something.
     const bool fits = sweeper.depenetrate(reach) && std::ranges::all_of(solids, &Obstacle::solid) &&
                       distance(sweeper.feet(), feet) < store.character.height / 2;
@@ -226,6 +228,10 @@ std::vector<Obstacle> solids_around(EntityStore& store, Vec3 feet) {
 
 std::optional<Vec3> find_fit_near(EntityStore& store, Vec3 feet, double reach) {
     return fit_among(store, feet, reach, SqueezePriority::dynamic);
+}
+
+std::optional<Vec3> find_fit_at_height(EntityStore& store, Vec3 feet, double height) {
+    return fit_among(store, feet, store.character.radius, SqueezePriority::dynamic, height);
 }
 
 bool can_pass(EntityStore& store, Vec3 from, Vec3 to, const SimEntity& vehicle) {

@@ -14,6 +14,8 @@ namespace helipad::sim {
 std::vector<Obstacle> solids_around(EntityStore& store, Vec3 feet);
 // Where its feet are once it has left what it overlaps, by at most `reach` or one step up. Nothing if it cannot.
 std::optional<Vec3> find_fit_near(EntityStore& store, Vec3 feet, double reach);
+// The same for a character that is shorter than usual.
+std::optional<Vec3> find_fit_at_height(EntityStore& store, Vec3 feet, double height);
 // Whether a ball as wide as a character can go straight from the middle of a vehicle to a point.
 bool can_pass(EntityStore& store, Vec3 from, Vec3 to, const SimEntity& vehicle);
 // The nearest place for a character's feet that it can get to, or else the nearest that only moving things take up.

@@ -24,6 +24,10 @@ struct Obstacle {
     const Facet* facet = nullptr;  // set if the obstacle is one triangle of its mesh
 };
 
+inline EntityId entity_id_of(const Obstacle& obstacle) {
+    return obstacle.entity != nullptr ? obstacle.entity->id : EntityId::none;
+}
+
 inline Gap gap_between(const Capsule& capsule, const Obstacle& obstacle) {
     return obstacle.facet != nullptr ? gap_between(capsule, *obstacle.facet, obstacle.pose)
                                      : gap_between(capsule, *obstacle.shape, obstacle.pose);

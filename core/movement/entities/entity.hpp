@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/movement/controllers/controller_status.hpp"
 #include "core/movement/entities/entity_def.hpp"
 
 namespace helipad::sim {
@@ -38,10 +39,31 @@ struct Entity {
     EntityId carrier = EntityId::none;  // the moving deck or the vehicle that it rides, or its holder; never a part
     Vec3 own_velocity;                  // relative to the carrier, in the world's axes; `velocity` without one
     std::optional<std::uint32_t> seat;
-    Stance stance = Stance::none;  // a character's
+    Stance stance = Stance::none;                  // a character's
+    std::shared_ptr<ControllerStatus> controller;  // if its definition has one
 
     std::uint32_t teleports = 0;  // how many times it has been teleported
     Tick teleported_at = -1;      // the first tick that shows the last of those
 };
+
+// A character's height, which its controller may have changed.
+inline double height_of(const Entity& character) {
+    return character.controller ? character.controller->height : character.def->shape.height;
+}
+
+// Empty without a controller.
+inline NamedControllerState named_controller_state(const Entity& entity) {
+    return entity.controller ? name_state(entity.def->controller->declaration, entity.controller->state)
+                             : NamedControllerState{};
+}
+
+inline void restore_controller_state(Entity& entity, const NamedControllerState& named) {
+    if (entity.controller) entity.controller->state = state_from_names(entity.def->controller->declaration, named);
+}
+
+// Whether clients get its pose in snapshots, and so draw it in the past. They compute any other pose themselves.
+inline bool is_streamed(const Entity& entity) {
+    return entity.parent == EntityId::none && (!entity.motion || entity.script_driven || entity.def->face_movement);
+}
 
 }  // namespace helipad::sim

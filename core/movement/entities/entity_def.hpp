@@ -10,6 +10,7 @@
 #include "core/math/motion.hpp"
 #include "core/math/shape.hpp"
 #include "core/math/tile_layer.hpp"
+#include "core/movement/controllers/controller_def.hpp"
 
 // What entities and characters are made from. The simulation trusts every value.
 namespace helipad::sim {
@@ -81,6 +82,7 @@ struct EntityDef {
     std::string settings;        // for the script alone, as a JSON object; empty for none
     std::string forward_camera;  // the message type under which the script receives its pilot's camera
     std::string group;           // scripts of one group share a state
+    std::shared_ptr<const ControllerDef> controller;  // a character's, a crate's or a helicopter's
 };
 
 struct CharacterDef {
@@ -95,6 +97,7 @@ struct CharacterDef {
     bool keep_momentum = true;
     double ride_reach = 5;
     std::optional<Plane> plane;  // the wall that characters keep to in a side-scroller
+    std::shared_ptr<const ControllerDef> controller;
 };
 
 }  // namespace helipad::sim

@@ -43,6 +43,10 @@ SimEntity& EntityStore::create(EntityId id, std::shared_ptr<const EntityDef> def
     entity.id = id;
     entity.def = std::move(def);
     entity.occupants.resize(entity.def->seats.size(), EntityId::none);
+    if (const auto& controller = entity.def->controller) {
+        entity.controller = std::make_shared<ControllerStatus>(
+            ControllerStatus{.state = controller->declaration.initial_state(), .height = character.height});
+    }
     if (parent != nullptr) entity.root = parent;
     if (by_id_.size() > lookup_cache_.size()) lookup_cache_.assign(2 * lookup_cache_.size(), nullptr);
     on_added(entity);
@@ -129,7 +133,7 @@ void EntityStore::move(SimEntity& entity, const Pose& pose, const Velocities& ve
 void EntityStore::on_moved(SimEntity& entity) {
     resume(entity);
     wake(entity);
-    entity.bounds = entity.character_state ? bounds_of(capsule_at(entity.pose.position))
+    entity.bounds = entity.character_state ? bounds_of(capsule_at(entity.pose.position, entity))
                                            : bounds_of(entity.def->shape, entity.pose);
     for (SimEntity* part : entity.children) {
         follow_parent(*part, entity);

@@ -16,6 +16,7 @@
 #include "core/movement/collision/capsule.hpp"
 #include "core/movement/collision/obstacles.hpp"
 #include "core/movement/collision/tile_colliders.hpp"
+#include "core/movement/controllers/controller_runner.hpp"
 #include "core/movement/entities/sim_entity.hpp"
 
 namespace helipad::sim {
@@ -96,7 +97,11 @@ public:
         for (SimEntity* entity : with_prefetch(entities, early, late)) visit(*entity);
     }
 
+    // Of a character of the usual height.
     [[nodiscard]] Capsule capsule_at(Vec3 feet) const { return {feet, character.radius, character.height}; }
+    [[nodiscard]] Capsule capsule_at(Vec3 feet, const Entity& of) const {
+        return {feet, character.radius, of.controller ? of.controller->height : character.height};
+    }
     [[nodiscard]] std::uint32_t ticks_in(double seconds) const;
     [[nodiscard]] std::uint32_t carry_grace_ticks() const { return ticks_in(character.carry_grace); }
     [[nodiscard]] double seconds_between(Tick from, Tick to) const {
@@ -112,6 +117,7 @@ public:
     std::uint64_t wake_count = 0;    // and this whenever a sleeping one wakes
 
     TileColliders tile_colliders;
+    ControllerRunner controllers;
     std::vector<ContactReport> character_contacts;  // of dynamic bodies that have a script, in this tick, by body
     std::vector<Obstacle> nearby;                   // scratch space, so that a tick need not allocate
 

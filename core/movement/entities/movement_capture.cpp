@@ -6,7 +6,12 @@ MovementState movement_state_of(const EntityStore& store, const SimEntity& chara
     const CharacterState& character_state = *character.character_state;
     MovementState state{.stance = character.stance,
                         .steering = character_state.steer.has_value(),
-                        .looking = character_state.camera.has_value()};
+                        .looking = character_state.camera.has_value(),
+                        .buttons = character_state.buttons.held};
+    const auto add_controller = [&](const SimEntity& body) {
+        if (body.controller) state.controller = *body.controller;
+        state.controller_def = body.def->controller.get();
+    };
     if (!character.seat) {
         state.position = character.pose.position;
         state.yaw = character_state.yaw;
@@ -15,6 +20,7 @@ MovementState movement_state_of(const EntityStore& store, const SimEntity& chara
         state.grace = character_state.grace;
         state.ladder_wait = character_state.ladder_wait;
         state.effects = character.effects;
+        add_controller(character);
         return state;
     }
     state.vehicle = character_state.vehicle;
@@ -23,7 +29,9 @@ MovementState movement_state_of(const EntityStore& store, const SimEntity& chara
         const DynamicState& dynamic = *body->dynamic;
         state.body = {body->pose,       body->own_velocity + dynamic.pending_velocity,
                       dynamic.own_spin, dynamic.lift,
-                      body->carrier,    dynamic.grace};
+                      body->carrier,    dynamic.grace,
+                      body->weightless};
+        add_controller(*body);
     }
     return state;
 }

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "core/movement/entities/entity.hpp"
+#include "core/movement/entities/input.hpp"
 
 namespace helipad::sim {
 
@@ -22,6 +23,7 @@ struct VehicleState {
     Vec3 lift;      // for each kilogram
     EntityId carrier = EntityId::none;
     std::uint32_t grace = 0;  // ticks for which the carry outlasts contact
+    bool weightless = false;
 };
 
 // Everything a client needs to predict its player from the end of a tick. Floats are precise enough for it.
@@ -30,6 +32,9 @@ struct MovementState {
     // Whether a steer and a camera are held. Their values are the last that the player sent.
     bool steering = false;
     bool looking = false;
+    ButtonBits buttons = 0;
+    std::optional<ControllerStatus> controller;     // the character's on foot, and the vehicle's when seated
+    const ControllerDef* controller_def = nullptr;  // of that controller, in a state that was captured
 
     // On foot; zero when seated.
     Vec3 position;  // in the world

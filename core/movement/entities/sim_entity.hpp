@@ -28,6 +28,7 @@ enum class MoveType : std::uint8_t {
 struct CharacterState {
     std::optional<Steer> steer;
     std::optional<Quat> camera;
+    ButtonState buttons;
     bool jumping = false;
 
     double yaw = 0;
@@ -40,6 +41,13 @@ struct CharacterState {
     void set_steer(Steer wanted) {
         if (const double size = length(wanted.direction); size > 1) wanted.direction = wanted.direction * (1 / size);
         steer = wanted;
+    }
+    void set_buttons(ButtonBits held) {
+        jumping = jumping || (held & ~buttons.held & jump_bit) != 0;
+        if ((held & ~buttons.held) != 0) buttons.aim = camera;
+        buttons.pressed |= held & ~buttons.held;
+        buttons.released |= buttons.held & ~held;
+        buttons.held = held;
     }
     void set_camera(Quat rotation) {
         if (rotation != Quat{0, 0, 0, 0}) camera = normalized(rotation);

@@ -7,6 +7,7 @@
 
 #include "core/wire/limits.hpp"
 #include "server/formats/world_file/parsing/error_text.hpp"
+#include "server/formats/world_file/read_controllers.hpp"
 
 namespace helipad::formats {
 namespace {
@@ -153,7 +154,8 @@ void read_vehicle(const TomlTable& table, EntityDef& entity) {
         entity.helicopter = read_helicopter(constants, entity.helicopter);
     if (const auto seconds = table.find("return_after"))
         entity.return_after = parse_number(*seconds, {0.001, max_seconds});
-    bool rideable = entity.kind == EntityKind::helicopter || !entity.seats.empty();
+    bool rideable = entity.kind == EntityKind::helicopter || !entity.seats.empty() ||
+                    (table.find("controller") && table.find("seats"));
     if (table.find("seats")) entity.seats.clear();
     for (const TomlValue& seat : table.list("seats", max_seats))
         entity.seats.push_back(parse_vec3(seat, plus_or_minus(max_dynamic_size)));
@@ -177,6 +179,10 @@ void read_scripting(const TomlTable& table, WorldDraft& draft, EntityDef& entity
         table.value_or_table("grabbable")
             .fail("a solid or a part cannot be picked up; write kind = \"crate\", without a parent");
     if (const auto script = table.find("script")) entity.script = read_script(*script, draft);
+    if (const auto controller = table.find("controller")) {
+        if (!is_dynamic(entity.kind)) controller->fail("moves a body by forces, so it needs kind = \"crate\"");
+        entity.controller = read_controller(*controller, draft);
+    }
     entity.settings = read_script_settings(table);
     table.read_name("group", entity.group);
     table.read_name("forward_camera", entity.forward_camera);

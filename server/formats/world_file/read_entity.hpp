@@ -16,12 +16,12 @@ inline constexpr double max_mob_speed = 10'000;
 inline constexpr double max_dynamic_size = 1000;
 inline constexpr double max_seconds = 86'400;
 
-inline constexpr std::array<std::string_view, 30> entity_keys{
-    "name",          "kind",           "shape",          "position", "rotation",     "parent",
-    "velocity",      "spin",           "follow",         "mass",     "damping",      "angular_damping",
-    "carries",       "climbable",      "always_visible", "seats",    "return_after", "helicopter",
-    "face_movement", "tile_sensor",    "color",          "data",     "script",       "rideable",
-    "grabbable",     "forward_camera", "group",          "one_way",  "plane",        "settings"};
+inline constexpr std::array<std::string_view, 31> entity_keys{
+    "name",           "kind",     "shape",        "position",   "rotation",        "parent",      "velocity",
+    "spin",           "follow",   "mass",         "damping",    "angular_damping", "carries",     "climbable",
+    "always_visible", "seats",    "return_after", "helicopter", "face_movement",   "tile_sensor", "color",
+    "data",           "script",   "rideable",     "grabbable",  "forward_camera",  "group",       "one_way",
+    "plane",          "settings", "controller"};
 
 constexpr double speed_limit(sim::EntityKind kind) {
     return kind == sim::EntityKind::mob ? max_mob_speed : max_body_speed;

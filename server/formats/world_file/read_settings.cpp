@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "server/formats/world_file/editor_keys.hpp"
+#include "server/formats/world_file/read_controllers.hpp"
 #include "server/formats/world_file/world_draft.hpp"
 
 namespace helipad::formats {
@@ -38,9 +40,11 @@ Plane parse_wall_plane(const TomlValue& value, const WorldDraft& draft) {
     return plane;
 }
 
-void read_character(const TomlValue& value, const WorldDraft& draft, sim::CharacterDef& character) {
-    const TomlTable table(value, {"radius", "height", "step_height", "max_slope", "walk_speed", "jump_speed",
-                                  "climb_speed", "carry_grace", "keep_momentum", "ride_reach", "plane"});
+// `data` is for the controller.
+void read_character(const TomlValue& value, WorldDraft& draft, sim::CharacterDef& character, std::string& data) {
+    const TomlTable table(value,
+                          {"radius", "height", "step_height", "max_slope", "walk_speed", "jump_speed", "climb_speed",
+                           "carry_grace", "keep_momentum", "ride_reach", "plane", "controller", "data"});
     table.read("radius", character.radius, {0.05, 10});
     table.read("height", character.height, {0.1, 50});
     if (character.height < 2 * character.radius)
@@ -59,6 +63,9 @@ void read_character(const TomlValue& value, const WorldDraft& draft, sim::Charac
     table.read("keep_momentum", character.keep_momentum);
     table.read("ride_reach", character.ride_reach, up_to(1000));
     if (const auto plane = table.find("plane")) character.plane = parse_wall_plane(*plane, draft);
+    if (const auto controller = table.find("controller")) character.controller = read_controller(*controller, draft);
+    if (const auto own = table.find("data")) data = merged_data(data, own->json(max_entity_data_bytes));
+    if (!character.controller) table.warn_if_present({"data"}, "without a controller to read it");
 }
 
 void read_rates(const TomlTable& root, sim::WorldDef& world) {
@@ -88,7 +95,14 @@ void read_settings(const TomlTable& root, WorldDraft& draft) {
     root.read("kill_height", world.kill_height, plus_or_minus(max_distance));
     root.read("world_radius", world.world_radius, {1, max_distance});
     for (const TomlValue& limits : root.find_all("limits")) read_limits(limits, world.limits);
-    for (const TomlValue& character : root.find_all("character")) read_character(character, draft, world.character);
+    root.read("max_rewind", world.max_rewind, up_to(2));
+    std::string data;
+    for (const TomlValue& character : root.find_all("character"))
+        read_character(character, draft, world.character, data);
+    if (const auto& controller = world.character.controller) {
+        world.character.controller = std::make_shared<const sim::ControllerDef>(
+            sim::ControllerDef{{controller->source.file, controller->source.text, data}});
+    }
 }
 
 void read_spawn_points(const TomlTable& root, sim::WorldDef& world) {

@@ -19,6 +19,7 @@ struct LevelImport;
 struct WorldDraft {
     FileSource* files = nullptr;  // null where no file may be named
     std::map<std::filesystem::path, std::shared_ptr<const sim::ScriptDef>> scripts;
+    std::map<std::filesystem::path, std::shared_ptr<const sim::ControllerDef>> controllers;  // not loaded yet
     std::map<std::filesystem::path, Shape> mesh_files;
     std::map<std::shared_ptr<const Mesh>, Shape> hulls;
     std::size_t baked_points = 0;

@@ -72,6 +72,7 @@ public:
     }
 
     [[nodiscard]] std::size_t backlog() const override { return queued_bytes_ + unsent_bytes_; }
+    [[nodiscard]] std::optional<double> round_trip() const override { return round_trip_; }
 
 private:
     std::shared_ptr<WebSocketPeer> shared_self() { return std::static_pointer_cast<WebSocketPeer>(shared_from_this()); }
@@ -121,6 +122,8 @@ private:
     }
 
     void on_control(websocket::frame_type type) {
+        if (type == websocket::frame_type::pong && pinged_at_)
+            round_trip_ = to_seconds(Clock::now() - *std::exchange(pinged_at_, std::nullopt));
         if (type == websocket::frame_type::close) {
             const auto code = stream_.reason().code;
             const bool deliberate = code == websocket::close_code::normal || code == websocket::close_code::none;
@@ -171,6 +174,7 @@ private:
         ping_timer_.expires_after(ping_interval);
         ping_timer_.async_wait([self = shared_self()](const ErrorCode& cancelled) {
             if (cancelled || self->closing_) return;
+            if (!self->pinged_at_) self->pinged_at_ = Clock::now();
             self->stream_.async_ping({}, [self](const ErrorCode& error) {
                 if (!error) self->schedule_ping();
             });
@@ -232,6 +236,8 @@ private:
     std::deque<std::string> queue_;  // the first is being written
     std::atomic<std::size_t> queued_bytes_ = 0;
     std::atomic<std::size_t> unsent_bytes_ = 0;  // in the kernel
+    std::optional<Time> pinged_at_;              // of the oldest ping that is unanswered
+    std::atomic<double> round_trip_ = 0;
     std::optional<websocket::close_reason> close_frame_;
     bool received_first_frame_ = false;
     bool left_ = false;

@@ -88,7 +88,10 @@ void add_room_totals(MetricsWriter& writer, const std::string& world, const Room
     writer.histogram("helipad_tick_seconds", "The time that a tick took.", totals.tick_seconds, labels);
     writer.counter("helipad_tick_overruns_total", "Ticks that took longer than their period.", totals.overruns, labels);
     writer.counter("helipad_script_seconds_total", "The time spent in scripts.", totals.script_seconds, labels);
-    writer.gauge("helipad_disabled_scripts", "Scripts that a budget has stopped.", totals.disabled_scripts, labels);
+    writer.gauge("helipad_disabled_scripts", "Scripts and controllers that a budget has stopped.",
+                 totals.disabled_scripts, labels);
+    writer.counter("helipad_controller_failures_total", "Steps of controllers that threw or overran a budget.",
+                   totals.controller_failures, labels);
     writer.histogram("helipad_round_trip_seconds", "Each binary client's round trip, sampled once a second.",
                      totals.round_trip_seconds, labels);
     writer.histogram("helipad_packet_loss_ratio", "The share of its packets that were lost, sampled likewise.",

@@ -35,6 +35,7 @@ void MetricsRegistry::add(const std::string& world, const RoomTotals& increase) 
     total.overruns += increase.overruns;
     total.script_seconds += increase.script_seconds;
     total.disabled_scripts += increase.disabled_scripts;
+    total.controller_failures += increase.controller_failures;
     add_increase(total.counters, increase.counters, {});
 }
 
@@ -64,8 +65,12 @@ void RoomMetrics::report(Time now) {
     const double script_seconds = room_.game().scripts().seconds_spent();
     unreported_.script_seconds =
         std::max(0.0, script_seconds - std::exchange(reported_script_seconds_, script_seconds));
-    const int disabled = room_.game().scripts().disabled();
+    const int disabled = room_.game().scripts().disabled() + room_.world().stopped_controllers();
     unreported_.disabled_scripts = disabled - std::exchange(reported_disabled_scripts_, disabled);
+    // A reload starts the count again.
+    const std::uint64_t failures = room_.world().controller_failures();
+    const std::uint64_t reported = std::exchange(reported_controller_failures_, failures);
+    unreported_.controller_failures = failures - (failures >= reported ? reported : 0);
     add_increase(unreported_.counters, room_.counters(), reported_);
     reported_ = room_.counters();
     registry_.add(world_, std::exchange(unreported_, {}));

@@ -28,6 +28,7 @@ struct RoomTotals {
     std::uint64_t overruns = 0;
     double script_seconds = 0;
     int disabled_scripts = 0;
+    std::uint64_t controller_failures = 0;
     room::RoomCounters counters;
 };
 
@@ -72,6 +73,7 @@ private:
     room::RoomCounters reported_;
     double reported_script_seconds_ = 0;
     int reported_disabled_scripts_ = 0;
+    std::uint64_t reported_controller_failures_ = 0;
     Time next_sample_;
 };
 

@@ -1,5 +1,5 @@
 # The world and its scripts. A room changes them only through Game.
 helipad_library(game
-  SOURCES game.cpp nearest.cpp refusal.cpp
+  SOURCES buttons.cpp controller_log.cpp game.cpp nearest.cpp refusal.cpp
   PUBLIC helipad::checkpoint helipad::protocol helipad::script
   PRIVATE fmt::fmt)

@@ -9,6 +9,7 @@
 #include "core/base/text.hpp"
 #include "core/wire/messages.hpp"
 #include "protocol/json.hpp"
+#include "server/room/game/buttons.hpp"
 #include "server/room/game/game_checkpoint.hpp"
 #include "server/room/game/game_observer.hpp"
 #include "server/room/game/nearest.hpp"
@@ -115,11 +116,14 @@ void Game::reload(sim::WorldDef def, const GameCheckpoint& checkpoint) {
         world_ = std::move(old_world);
         throw;
     }
+    controller_log_ = {};
     if (options_.observer != nullptr) options_.observer->on_reload();
 }
 
 void Game::step() {
     world_.step();
+    for (const sim::ControllerFailure& failure : world_.take_controller_failures())
+        controller_log_.report(failure, options_.script_log);
     if (options_.observer != nullptr) options_.observer->on_step();
 }
 
@@ -133,6 +137,8 @@ std::optional<Refusal> Game::apply(sim::EntityId character, const v1::ClientMess
         case v1::ClientMessage::kCamera:
             world_.look(character, protocol::rotation_of(message.camera()));
             break;
+        case v1::ClientMessage::kButtons:
+            return hold_buttons(character, message.buttons());
         case v1::ClientMessage::kJump:
             world_.jump(character);
             break;
@@ -160,6 +166,15 @@ std::optional<Refusal> Game::apply(sim::EntityId character, const v1::ClientMess
         case v1::ClientMessage::BODY_NOT_SET:
             break;
     }
+    return std::nullopt;
+}
+
+std::optional<Refusal> Game::hold_buttons(sim::EntityId character, const v1::Buttons& message) {
+    auto held = held_buttons(message, world_.def().buttons);
+    if (auto* refusal = std::get_if<Refusal>(&held)) return std::move(*refusal);
+    if (message.has_camera()) world_.look(character, protocol::rotation_of(message.camera()));
+    world_.hold_buttons(character, std::get<sim::ButtonBits>(held),
+                        message.has_view_tick() ? std::optional(message.view_tick()) : std::nullopt);
     return std::nullopt;
 }
 

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "server/room/game/controller_log.hpp"
 #include "server/room/game/refusal.hpp"
 #include "server/script/script_system.hpp"
 #include "server/sim/world/world.hpp"
@@ -80,6 +81,7 @@ public:
 
 private:
     void start_scripts(const script::ScriptCheckpoint* checkpoint = nullptr);
+    std::optional<Refusal> hold_buttons(sim::EntityId character, const v1::Buttons& message);
     std::optional<Refusal> ride(sim::EntityId character, const v1::Ride& message);
     std::optional<Refusal> interact(sim::EntityId character, const v1::Interact& message);
     std::optional<Refusal> grab(sim::EntityId character, const v1::Grab& message);
@@ -89,6 +91,7 @@ private:
     sim::World world_;
     std::unique_ptr<script::ScriptSystem> scripts_;
     std::unique_ptr<sim::LastPositions> last_positions_;  // null unless it remembers players
+    ControllerLog controller_log_;
 };
 
 }  // namespace helipad::room

@@ -1,8 +1,8 @@
 # What each client sees, and how that is sent.
 helipad_library(replication
   SOURCES
-    client_view.cpp describe.cpp fixed_scenery.cpp interest_grid.cpp interest_index.cpp json_connection.cpp
-    kept_pieces.cpp level_removals.cpp packet_connection.cpp public_state_differ.cpp replicator.cpp snapshot_cache.cpp
-    snapshot_differ.cpp state_packing.cpp visibility_checks.cpp
+    client_view.cpp describe.cpp describe_controller.cpp fixed_scenery.cpp interest_grid.cpp interest_index.cpp
+    json_connection.cpp kept_pieces.cpp level_removals.cpp packet_connection.cpp public_state_differ.cpp replicator.cpp
+    snapshot_cache.cpp snapshot_differ.cpp state_packing.cpp visibility_checks.cpp
   PUBLIC helipad::game
   PRIVATE Boost::headers fmt::fmt OpenSSL::Crypto)

@@ -19,9 +19,10 @@ struct StreamedEntity {
     sim::EntityId id;
     InterestSlot slot;
     Tick announced_at = 0;
-    Tick sent_at = -1;       // the last snapshot that held its state
-    Tick acknowledged = -1;  // the newest of those snapshots that the client has acknowledged
-    bool detached = false;   // its carrier is hidden from this client
+    Tick sent_at = -1;                      // the last snapshot that held its state
+    Tick acknowledged = -1;                 // the newest of those snapshots that the client has acknowledged
+    std::uint32_t controller_revision = 0;  // of the shared state that it was last sent
+    bool detached = false;                  // its carrier is hidden from this client
 };
 
 // What one client can see, and how much of that it has been sent.

@@ -67,6 +67,11 @@ public:
 
     // As measured lately; nothing for an encoding that has no acknowledgements.
     [[nodiscard]] virtual std::optional<LinkQuality> quality() const { return std::nullopt; }
+    // In seconds. Nothing if no network lies between.
+    [[nodiscard]] std::optional<double> round_trip() const {
+        const std::optional<LinkQuality> measured = quality();
+        return measured ? measured->round_trip : link_.round_trip();
+    }
 
     // From the join on.
     std::optional<int> phase;  // how many ticks its snapshots come after those of phase 0

@@ -4,6 +4,7 @@
 #include <variant>
 
 #include "core/wire/limits.hpp"
+#include "server/room/replication/describe_controller.hpp"
 
 namespace helipad::room {
 namespace {
@@ -59,6 +60,7 @@ void fill(v1::CharacterSettings& out, const sim::CharacterDef& character) {
     out.set_keep_momentum(character.keep_momentum);
     out.set_ride_reach(character.ride_reach);
     if (character.plane) *out.mutable_plane() = describe(*character.plane);
+    if (character.controller) describe(*character.controller, *out.mutable_controller());
 }
 
 void fill(v1::Shape& out, const Shape& shape) {
@@ -159,6 +161,7 @@ v1::Welcome describe_world(const sim::WorldDef& def) {
     welcome.set_spectators(def.max_spectators > 0);
     fill(*welcome.mutable_limits(), def.limits);
     fill(*welcome.mutable_character(), def.character);
+    welcome.mutable_buttons()->Add(def.buttons.begin(), def.buttons.end());
     return welcome;
 }
 
@@ -252,6 +255,7 @@ void describe(const sim::Entity& entity, v1::Description& out) {
     if (def.one_way) out.set_one_way(true);
     if (def.plane) out.set_plane(def.plane->name);
     if (sim::is_dynamic(def.kind)) fill(*out.mutable_dynamics(), def);
+    if (def.controller && sim::is_dynamic(def.kind)) describe(*def.controller, *out.mutable_controller());
 }
 
 v1::Event describe(const sim::WorldEvent& event, Tick tick) {
@@ -281,6 +285,8 @@ void describe(const sim::MovementState& state, v1::OwnState& out) {
     out.set_looking(state.looking);
     out.set_vehicle(wire_id(state.vehicle));
     out.set_seat(state.seat);
+    out.set_buttons(state.buttons);
+    if (state.controller) describe(*state.controller_def, *state.controller, *out.mutable_controller());
     if (state.body) {
         put(out.mutable_position(), state.body->pose.position);
         put_unless_default(out.mutable_rotation(), state.body->pose.rotation);
@@ -289,6 +295,7 @@ void describe(const sim::MovementState& state, v1::OwnState& out) {
         put_unless_default(out.mutable_lift(), state.body->lift);
         out.set_carrier(wire_id(state.body->carrier));
         out.set_grace(state.body->grace);
+        out.set_weightless(state.body->weightless);
         return;
     }
     put_unless_default(out.mutable_position(), state.position);
@@ -300,11 +307,6 @@ void describe(const sim::MovementState& state, v1::OwnState& out) {
     if (state.effects.walk_rate != 1) out.set_walk_rate(state.effects.walk_rate);
     if (state.effects.jump_rate != 1) out.set_jump_rate(state.effects.jump_rate);
     if (state.effects.gravity) out.set_gravity(*state.effects.gravity);
-}
-
-bool is_streamed(const sim::Entity& entity) {
-    return entity.parent == sim::EntityId::none &&
-           (!entity.motion || entity.script_driven || entity.def->face_movement);
 }
 
 protocol::EntityState to_entity_state(const sim::Entity& entity, const sim::World& world) {
@@ -338,6 +340,7 @@ v1::Entity to_wire_entity(const sim::Entity& entity, Tick seen) {
         out.set_stance(protocol::stance_names.at(static_cast<std::size_t>(entity.stance)));
     }
     if (entity.teleported_at > seen) out.set_teleported(true);
+    if (entity.controller) describe_shared_state(entity, out);
     return out;
 }
 

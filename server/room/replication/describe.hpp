@@ -34,8 +34,6 @@ v1::Event describe(const script::Notice& notice, Tick tick);
 void describe(const sim::Entity& entity, v1::Description& out);
 void describe(const sim::MovementState& state, v1::OwnState& out);
 
-// True if its pose cannot be computed from its description, and so is sent in snapshots.
-bool is_streamed(const sim::Entity& entity);
 protocol::EntityState to_entity_state(const sim::Entity& entity, const sim::World& world);
 // For a JSON snapshot, whose client last saw tick `seen`.
 v1::Entity to_wire_entity(const sim::Entity& entity, Tick seen);

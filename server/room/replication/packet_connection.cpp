@@ -185,10 +185,27 @@ private:
         }
     }
 
-    // It waits while there is a backlog, so a value that changes again meanwhile is sent only once.
-    void send_public_state(ClientView& client_view, SnapshotCache& cache) {
+    // They wait while there is a backlog, so a value that changes again meanwhile is sent only once.
+    void send_changed_values(ClientView& client_view, SnapshotCache& cache) {
         constexpr std::size_t congested_bytes = std::size_t{32} * 1024;
         if (backlog() > congested_bytes) return;
+        send_public_state(client_view, cache);
+        if (!cache.world().def().controller_files.empty()) send_controller_updates(client_view, cache);
+    }
+
+    void send_controller_updates(ClientView& client_view, SnapshotCache& cache) {
+        v1::ServerMessage message;
+        for (StreamedEntity& entity : client_view.streamed()) {
+            const auto* shared = cache.shared_controller_state(entity.slot);
+            if (shared != nullptr && std::exchange(entity.controller_revision, shared->revision) != shared->revision)
+                *message.mutable_scenery()->add_controller_updates() = shared->update;
+        }
+        if (!message.has_scenery()) return;
+        message.mutable_scenery()->set_tick(static_cast<std::uint64_t>(cache.world().tick()));
+        send(message);
+    }
+
+    void send_public_state(ClientView& client_view, SnapshotCache& cache) {
         const std::string& changes = cache.public_differ.catch_up(client_view.known_public_state);
         if (changes.empty()) return;
         v1::ServerMessage message;
@@ -198,7 +215,7 @@ private:
 
     void send_snapshot(ClientView& client_view, SnapshotCache& cache, SnapshotDetail detail, Time now) {
         const sim::World& world = cache.world();
-        send_public_state(client_view, cache);
+        send_changed_values(client_view, cache);
         in_flight_.apply_acks(client_view);
         // Neither the states nor the stream may starve the other.
         const std::size_t affordable =

@@ -7,6 +7,7 @@
 #include "core/base/prefetch.hpp"
 #include "protocol/json.hpp"
 #include "server/room/replication/describe.hpp"
+#include "server/room/replication/describe_controller.hpp"
 
 namespace helipad::room {
 namespace {
@@ -133,6 +134,22 @@ const protocol::EncodedState* SnapshotCache::encode_delta(InterestSlot slot, Tic
                  encode_state(record.history.entries().back().state, baseline, world_.def().tick_rate)};
     }
     return &delta.state;
+}
+
+const SnapshotCache::SharedControllerState* SnapshotCache::shared_controller_state(InterestSlot slot) {
+    EntityRecord& record = record_of(slot, false);
+    if (!record.entity->controller) return nullptr;
+    if (!record.controller) record.controller = std::make_unique<SharedControllerState>();
+    SharedControllerState& shared = *record.controller;
+    if (std::exchange(shared.updated_at, tick_) == tick_) return &shared;
+    v1::ControllerUpdate update;
+    describe_shared_state(*record.entity, update);
+    if (shared.revision == 0 || update.height() != shared.update.height() ||
+        !std::ranges::equal(update.values(), shared.update.values())) {
+        shared.update = std::move(update);
+        shared.revision = ++controller_revision_;
+    }
+    return &shared;
 }
 
 void SnapshotCache::append_json(std::string& out, InterestSlot slot, Tick seen, bool detached) {

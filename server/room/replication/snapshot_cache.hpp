@@ -13,6 +13,7 @@
 #include "core/math/spatial_index.hpp"
 #include "core/wire/state_codec.hpp"
 #include "core/wire/state_history.hpp"
+#include "protocol/helipad.pb.h"
 #include "server/room/replication/interest_index.hpp"
 #include "server/room/replication/level_removals.hpp"
 #include "server/room/replication/public_state_differ.hpp"
@@ -70,6 +71,14 @@ public:
     // Appends the entity's part of a JSON snapshot, for a client that last saw tick `seen`.
     void append_json(std::string& out, InterestSlot slot, Tick seen, bool detached);
 
+    struct SharedControllerState {
+        v1::ControllerUpdate update;
+        std::uint32_t revision = 0;  // a new one for each change, and never 0
+        Tick updated_at = -1;
+    };
+    // Null if the entity has no controller.
+    const SharedControllerState* shared_controller_state(InterestSlot slot);
+
     PublicStateDiffer public_differ;
 
 private:
@@ -90,6 +99,7 @@ private:
         std::array<CachedDelta, 5> deltas;
         std::string json;
         Tick printed_at = -1;
+        std::unique_ptr<SharedControllerState> controller;
 
         [[nodiscard]] std::size_t delta_index(Tick baseline_tick) const {
             return static_cast<std::size_t>(baseline_tick) % deltas.size();
@@ -107,6 +117,7 @@ private:
     std::optional<std::uint64_t> add_remove_count_;  // the world's, at the interest index's last refresh
     std::vector<std::unique_ptr<EntityRecord>> records_, detached_records_;  // by slot
     Tick next_prune_ = 0;
+    std::uint32_t controller_revision_ = 0;
 
     SpatialIndex terrain_index_;
     std::vector<TerrainPiece> terrain_;

@@ -33,9 +33,8 @@ public:
     [[nodiscard]] bool has_due(Tick now) const { return first_is_due(now) || !deferred_.empty(); }
     // The next message to take effect at `now`.
     std::optional<v1::ClientMessage> pop(Tick now, RefusalQueue& refusals);
-    // Drops a deferred steer or camera, when something else has overruled it.
+    // Drops a deferred message of a held kind, when something else has overruled it.
     void cancel_deferred(protocol::MessageKind kind);
-    void cancel_all_deferred() { deferred_.clear(); }
 
 private:
     // As bytes, a steer or a camera needs no memory outside the queue.
@@ -58,7 +57,7 @@ private:
     int tick_rate_;
     std::uint64_t pushed_ = 0;
     Tick last_stream_tick_ = 0;
-    // The newest steer and camera over the limit. Losing one would leave a player walking for ever.
+    // The newest of each held kind that is over the limit. Losing one would leave a player walking for ever.
     std::vector<v1::ClientMessage> deferred_;
     boost::container::small_vector<QueuedInput, 6> queued_;  // a heap, with the earliest in front
     protocol::RateLimiter limiter_;

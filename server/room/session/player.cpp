@@ -6,6 +6,7 @@
 
 #include "core/wire/limits.hpp"
 #include "server/room/replication/describe.hpp"
+#include "server/room/replication/describe_controller.hpp"
 #include "server/room/replication/visibility_checks.hpp"
 #include "server/room/session/tile_query.hpp"
 #include "server/room/session/validation.hpp"
@@ -15,6 +16,11 @@ namespace {
 
 // Past this backlog, tile queries are refused, so that asking for too much does not disconnect the client.
 constexpr std::size_t busy_backlog_bytes = std::size_t{256} * 1024;
+
+// What a message may take beyond the round trip, in seconds: jitter and resends until it arrives, and then its wait for
+// the tick that it is stamped with.
+constexpr double slack_at_arrival = 0.12;
+constexpr double slack_when_applied = 0.22;
 
 // Protobuf discards them by reflection, which is too slow for every steer.
 void discard_unknown_fields(v1::ClientMessage& message) {
@@ -88,6 +94,7 @@ void Player::send_welcome(Connection& connection, std::uint64_t next_notice, std
     body.set_notices_lost(lost_notices);
     body.set_requests_received(requests_received_);
     body.set_input_tick(static_cast<std::uint64_t>(std::max<Tick>(0, newest_frame_)));
+    if (connection.predicts) describe_controller_files(context_.world.def(), body);
     connection.send(message);
 }
 
@@ -117,7 +124,20 @@ void Player::queue_message(DecodedMessage decoded) {
         return;
     }
     discard_unknown_fields(decoded.message);
+    limit_view_tick(decoded.message, slack_at_arrival);
     inputs_.push(decoded.message, tick, decoded.in_input_frame, now, refusals_);
+}
+
+// What a client draws is older than its message by the interpolation delay, and the message arrives a round trip after
+// the snapshot left. It cannot have seen anything older.
+void Player::limit_view_tick(v1::ClientMessage& message, double slack_seconds) const {
+    const std::optional<double> round_trip = connection_ != nullptr ? connection_->round_trip() : 0.0;
+    if (!round_trip || !message.buttons().has_view_tick()) return;
+    v1::Buttons& buttons = *message.mutable_buttons();
+    const sim::WorldDef& def = context_.world.def();
+    const double delay =
+        (*round_trip + slack_seconds) * def.tick_rate + protocol::interpolation_delay(def.tick_rate, def.snapshot_rate);
+    buttons.set_view_tick(std::max(buttons.view_tick(), static_cast<double>(context_.world.tick()) - delay));
 }
 
 std::optional<Refusal> Player::check_message(const DecodedMessage& decoded) {
@@ -146,8 +166,9 @@ void Player::apply_due_inputs(Time now) {
     frames_before_packet_ = newest_frame_;
     const Tick tick = context_.world.tick();
     while (!leaving_) {
-        const std::optional<v1::ClientMessage> message = inputs_.pop(tick, refusals_);
+        std::optional<v1::ClientMessage> message = inputs_.pop(tick, refusals_);
         if (!message) break;
+        limit_view_tick(*message, slack_when_applied);
         if (auto refusal = apply(*message, now)) refusals_.add(message->body_case(), std::move(*refusal), tick);
     }
     if (steer_has_expired(now)) {
@@ -156,6 +177,9 @@ void Player::apply_due_inputs(Time now) {
         v1::ClientMessage stop;
         stop.mutable_steer();
         context_.game->apply(character_, stop);
+        inputs_.cancel_deferred(v1::ClientMessage::kButtons);
+        stop.mutable_buttons();
+        if (context_.world.movement_state(character_).buttons != 0) context_.game->apply(character_, stop);
     }
 }
 
@@ -179,7 +203,10 @@ std::optional<Refusal> Player::apply(const v1::ClientMessage& message, Time now)
         if (auto not_visible = refuse_if_not_visible(*context_.game, character_, view, message)) return not_visible;
     }
     std::optional<Refusal> refusal = context_.game->apply(character_, message);
-    if (message.has_dismount() && !refusal) inputs_.cancel_all_deferred();
+    if (message.buttons().has_camera() && !refusal) inputs_.cancel_deferred(v1::ClientMessage::kCamera);
+    if (message.has_dismount() && !refusal) {
+        for (const auto kind : {v1::ClientMessage::kSteer, v1::ClientMessage::kCamera}) inputs_.cancel_deferred(kind);
+    }
     return refusal;
 }
 

@@ -78,6 +78,7 @@ private:
         return !steer_timed_out_ && now - last_heard_ >= protocol::steer_timeout;
     }
     std::optional<Refusal> check_message(const DecodedMessage& decoded);
+    void limit_view_tick(v1::ClientMessage& message, double slack_seconds) const;
     std::optional<Refusal> apply(const v1::ClientMessage& message, Time now);
     std::optional<Refusal> handle_tile_query(const v1::TileQuery& query, Time now);
 

@@ -69,6 +69,7 @@ std::optional<Refusal> validate_message(const v1::ClientMessage& message) {
             return invalid_argument(R"(it holds no message; send one such as {"steer": {"y": 1}})");
         case v1::ClientMessage::kSteer:
         case v1::ClientMessage::kCamera:
+        case v1::ClientMessage::kButtons:
             if (const auto error = protocol::find_input_error(message)) return invalid_argument(std::string(*error));
             break;
         // Every value of these is valid. There is no default, so that the compiler asks about a new kind.

@@ -142,6 +142,16 @@ JSValue player_name(const NativeCall& call) {
     return def != nullptr ? call.to_js(def->name) : JS_NULL;
 }
 
+JSValue player_stance(const NativeCall& call) {
+    const sim::Entity* player = call.host.world.find(call.this_handle().id);
+    return player != nullptr ? call.to_js(stance_name(*player)) : JS_NULL;
+}
+
+JSValue player_height(const NativeCall& call) {
+    const sim::Entity* player = call.host.world.find(call.this_handle().id);
+    return player != nullptr ? call.to_js(height_of(*player)) : JS_NULL;
+}
+
 // 32 hexadecimal digits, as in cluster.
 JSValue player_idfc(const NativeCall& call) {
     const sim::EntityId id = call.this_handle().id;
@@ -183,6 +193,8 @@ std::span<const NativeMember> player_handle_members() {
         {"userId", player_name, property},
         {"userDisplayName", player_name, property},
         {"idfc", player_idfc, property},
+        {"stance", player_stance, property},
+        {"height", player_height, property},
     });
     return members;
 }

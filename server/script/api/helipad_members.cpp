@@ -60,6 +60,8 @@ JSValue inspect_entity(const NativeCall& call) {
     const sim::Entity* carrier = call.host.world.find(entity->carrier);
     carrier != nullptr ? out.key("carrier").handle(handle_to(*carrier)) : out.key("carrier").tag(SendableTag::null);
     entity->seat ? out.key("seat").number(*entity->seat) : out.key("seat").tag(SendableTag::null);
+    entity->stance != sim::Stance::none ? out.key("stance").text(stance_name(*entity))
+                                        : out.key("stance").tag(SendableTag::null);
     const std::optional<Quat> camera = call.host.api.camera_of(entity->id);
     camera ? out.key("camera").rotation(*camera) : out.key("camera").tag(SendableTag::null);
     return call.to_js(out.end());
@@ -133,6 +135,7 @@ std::span<const NativeMember> helipad_members() {
         callback_member<Callback::leave>(),
         callback_member<Callback::mob_hit>(),
         callback_member<Callback::tile>(),
+        callback_member<Callback::button>(),
     });
     return members;
 }

@@ -20,15 +20,26 @@ double clamp_finite(double number) {
     return std::clamp(number, -max_number, max_number);
 }
 
-enum class MemberTable : std::uint8_t { item, query, item_handle, player_handle, helipad_api, level, prelude };
+enum class MemberTable : std::uint8_t {
+    item,
+    query,
+    item_handle,
+    player_handle,
+    helipad_api,
+    level,
+    prelude,
+    controller,
+    rewind
+};
 
 // A function's `magic` number encodes its table, its index there, and whether it is the setter.
 constexpr int table_stride = 256;
 constexpr int setter_offset = 128;
 
 std::span<const NativeMember> table(MemberTable which) {
-    static const std::array tables{item_members(),    query_members(), item_handle_members(), player_handle_members(),
-                                   helipad_members(), level_members(), prelude_members()};
+    static const std::array tables{item_members(),          query_members(),      item_handle_members(),
+                                   player_handle_members(), helipad_members(),    level_members(),
+                                   prelude_members(),       controller_members(), rewind_members()};
     return tables.at(static_cast<std::size_t>(which));
 }
 
@@ -175,6 +186,8 @@ void install_members(ScriptInstance& script) {
     define_members(context, put(*native, "playerHandle", prototype(true)), MemberTable::player_handle);
     define_members(context, *native, MemberTable::level);
     define_members(context, *native, MemberTable::prelude);
+    define_members(context, *native, MemberTable::controller);
+    define_members(context, *native, MemberTable::rewind);
 
     std::array arguments{*native};
     for (const Bytecode& part : compiled_prelude()) script.runtime().call(*script.runtime().evaluate(part), arguments);

@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 
+#include "core/wire/entity_state.hpp"
 #include "server/script/script_host.hpp"
 
 // The members that C++ implements. prelude/ has the rest.
@@ -82,6 +83,10 @@ inline std::string id_text(sim::EntityId id) {
     return std::to_string(static_cast<std::uint32_t>(id));
 }
 
+inline std::string_view stance_name(const sim::Entity& character) {
+    return protocol::stance_names.at(static_cast<std::size_t>(character.stance));
+}
+
 enum class ForceMode : std::uint8_t { at_centre, at_point, torque };
 // Gives a body the call's force or torque for `seconds`.
 void apply_force(const NativeCall& call, sim::EntityId body, ForceMode how, double seconds);
@@ -102,7 +107,9 @@ std::span<const NativeMember> query_members();
 std::span<const NativeMember> item_handle_members();
 std::span<const NativeMember> player_handle_members();
 std::span<const NativeMember> helipad_members();
-// These two are seen only by the prelude.
+// These are seen only by the prelude.
+std::span<const NativeMember> controller_members();
+std::span<const NativeMember> rewind_members();
 std::span<const NativeMember> level_members();
 std::span<const NativeMember> prelude_members();
 

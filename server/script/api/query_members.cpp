@@ -3,7 +3,7 @@
 
 #include "server/script/api/members.hpp"
 
-// The queries of `$`: ray casts, overlaps and proximity.
+// The queries of `$` and of helipad.asSeenBy(): ray casts, overlaps and proximity.
 namespace helipad::script {
 namespace {
 
@@ -20,13 +20,18 @@ JSValue query(const NativeCall& call) {
     }
 }
 
-template <bool Players>
+// The prelude calls a rewound query on the player's handle.
+sim::EntityId viewer_of(const NativeCall& call, bool rewound) {
+    return rewound ? call.this_handle().id : sim::EntityId::none;
+}
+
+template <bool Players, bool Rewound = false>
 JSValue handles_near(const NativeCall& call) {
     const Vec3 centre = call.vector(call[0]);
     const double radius = call.extent(call[1]);
     std::vector<sim::EntityId> ids;
-    for (const sim::EntityId entity :
-         Players ? call.host.api.characters_near(centre, radius) : call.host.api.entities_near(centre, radius)) {
+    for (const sim::EntityId entity : Players ? call.host.api.characters_near(centre, radius, viewer_of(call, Rewound))
+                                              : call.host.api.entities_near(centre, radius)) {
         const std::optional<EntityHandle> handle = call.host.handle_of(entity);
         if (handle && handle->id != call.script.id()) ids.push_back(handle->id);
     }
@@ -53,12 +58,13 @@ JSValue get_overlaps(const NativeCall& call) {
     return call.to_js(out.end());
 }
 
-template <bool All>
+template <bool All, bool Rewound = false>
 JSValue raycast(const NativeCall& call) {
     const Vec3 origin = call.vector(call[0]);
     const Vec3 direction = normalized(call.vector(call[1]));
     const double reach = call.extent(is_nullish(call[2]) ? call.to_js(HUGE_VAL) : call[2]);
-    const std::vector<sim::RayHit> hits = call.host.api.cast_ray(origin, direction, reach, All);
+    const std::vector<sim::RayHit> hits =
+        call.host.api.cast_ray(origin, direction, reach, All, viewer_of(call, Rewound));
     if (!All && hits.empty()) return JS_NULL;
     Packer out;
     if (All) out.array();
@@ -78,6 +84,15 @@ std::span<const NativeMember> query_members() {
         {"getOverlaps", query<get_overlaps, true>},
         {"raycast", query<raycast<false>, false>},
         {"raycastAll", query<raycast<true>, true>},
+    });
+    return members;
+}
+
+std::span<const NativeMember> rewind_members() {
+    static constexpr auto members = std::to_array<NativeMember>({
+        {"getPlayersNear", query<handles_near<true, true>, true>},
+        {"raycast", query<raycast<false, true>, false>},
+        {"raycastAll", query<raycast<true, true>, true>},
     });
     return members;
 }

@@ -9,22 +9,11 @@
 #include <string_view>
 #include <utility>
 
+#include "core/math/handedness.hpp"
 #include "core/math/pose.hpp"
 #include "core/movement/entities/entity.hpp"
 
 namespace helipad::script {
-
-// Converts between Unity's left-handed axes and Helipad's right-handed ones, in either direction.
-constexpr Vec3 swap_handedness(Vec3 v) {
-    return {v.x, v.y, 0.0 - v.z};
-}
-// For angular velocities and torques.
-constexpr Vec3 swap_spin_handedness(Vec3 v) {
-    return {0.0 - v.x, 0.0 - v.y, v.z};
-}
-constexpr Quat swap_handedness(Quat q) {
-    return {0.0 - q.x, 0.0 - q.y, q.z, q.w};
-}
 
 // The id in a handle to something that never was.
 inline constexpr sim::EntityId no_such_entity{0xFFFFFFFF};

@@ -16,7 +16,8 @@ std::unique_ptr<SavedEntityState> state_of(const WorldState& world, const SimEnt
     auto state = std::make_unique<SavedEntityState>(SavedEntityState{.pose = entity.pose,
                                                                      .weightless = entity.weightless,
                                                                      .motion = entity.motion,
-                                                                     .script_driven = entity.script_driven});
+                                                                     .script_driven = entity.script_driven,
+                                                                     .controller = named_controller_state(entity)});
     // What a player holds is dropped, at rest.
     if (entity.dynamic) {
         state->velocity = entity.own_velocity;

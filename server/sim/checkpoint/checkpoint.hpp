@@ -28,6 +28,7 @@ struct SavedEntityState {
     std::optional<Motion> motion;
     bool script_driven = false;
     std::optional<RespawnPoint> respawn_point;
+    NamedControllerState controller;
 };
 
 struct SavedEntity {

@@ -12,7 +12,9 @@ namespace helipad::sim {
 namespace {
 
 LastPosition last_position_of(const World& world, const SimEntity& character) {
-    LastPosition last{character.def->name, character.pose};
+    LastPosition last{
+        .name = character.def->name, .pose = character.pose, .controller = named_controller_state(character)};
+    if (character.controller) last.height = character.controller->height;
     if (character.seat) {
         last.carrier = character.character_state->vehicle;
         last.seat = character.seat;
@@ -84,6 +86,8 @@ void LastPositions::restore_position(World& world, EntityId character) {
     SimEntity& entity = *state.find_character(character);
     const std::optional<LastPosition> last = take(entity.def->name);
     if (!last) return;
+    restore_controller_state(entity, last->controller);
+    if (last->height) restore_height(state.store, entity, *last->height);
     const Entity* const carrier = world.find(last->carrier);
     if (take_old_seat(state, entity, *last)) return;
     const Pose spawn_point = entity.pose;

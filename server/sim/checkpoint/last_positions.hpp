@@ -22,6 +22,8 @@ struct LastPosition {
     EntityId carrier = EntityId::none;  // a moving deck, or what the seat belongs to
     Pose pose_on_carrier;               // relative to the deck
     std::optional<std::uint32_t> seat;
+    NamedControllerState controller;
+    std::optional<double> height;  // of a character that has a controller
 };
 
 // Where players left off, by name. Those longest gone are forgotten first.

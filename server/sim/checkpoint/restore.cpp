@@ -34,6 +34,7 @@ void add_saved(WorldState& world, EntityId id, const std::shared_ptr<const Entit
     const Motion still{world.store.tick, state.pose};
     SimEntity& entity = world.add_entity(id, def, on_current_path(world, state.motion.value_or(still)));
     entity.weightless = state.weightless;
+    restore_controller_state(entity, state.controller);
     if (entity.dynamic) return;
     ++entity.revision;  // or the next checkpoint would take it for untouched
     if (state.script_driven) {

@@ -42,12 +42,12 @@ public:
             const SimEntity& character = *store_.find(id);
             if (character.seat && character.carrier == body_.id) continue;
             const Vec3 feet = character.pose.position;
-            Gap gap = gap_between(store_.capsule_at(feet), body_.def->shape, body_.pose);
+            Gap gap = gap_between(store_.capsule_at(feet, character), body_.def->shape, body_.pose);
             if (gap.distance > touching) {
                 const Vec3 motion = feet - character.previous_pose.position - travel;
-                const auto impact = touched_before(id)
-                                        ? std::nullopt
-                                        : sweep(store_.capsule_at(feet - motion), motion, body_.def->shape, body_.pose);
+                const auto impact = touched_before(id) ? std::nullopt
+                                                       : sweep(store_.capsule_at(feet - motion, character), motion,
+                                                               body_.def->shape, body_.pose);
                 if (!impact) continue;
                 gap = impact->gap;
             }

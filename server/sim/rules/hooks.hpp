@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <variant>
@@ -28,6 +29,12 @@ struct PilotLook {
     Quat camera;
 };
 
+struct ButtonChange {
+    EntityId player;
+    std::size_t button;  // among the world's
+    bool down;
+};
+
 struct GrabChange {
     EntityId player, item;
     bool grabbed;
@@ -47,8 +54,8 @@ struct CollisionEvent {
     Vec3 relative_velocity;  // the other's, before they met
 };
 
-using HookEvent = std::variant<EntityAdded, EntityRemoved, SeatChange, PilotSteer, PilotLook, GrabChange, ItemUse,
-                               CollisionEvent, MobHit, TileCrossing>;
+using HookEvent = std::variant<EntityAdded, EntityRemoved, SeatChange, PilotSteer, PilotLook, ButtonChange, GrabChange,
+                               ItemUse, CollisionEvent, MobHit, TileCrossing>;
 
 // The callbacks through which the world runs a game's scripts. The scripts act through WorldApi.
 class Hooks {

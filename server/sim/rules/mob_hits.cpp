@@ -16,9 +16,9 @@ Bounds swept_bounds_of(const SimEntity& entity) {
 bool touches_mob(const EntityStore& store, const SimEntity& character, const SimEntity& mob) {
     if (character.seat && character.carrier == mob.root->id) return false;
     const Vec3 feet = character.pose.position;
-    if (gap_between(store.capsule_at(feet), mob.def->shape, mob.pose).distance < 0) return true;
+    if (gap_between(store.capsule_at(feet, character), mob.def->shape, mob.pose).distance < 0) return true;
     const Vec3 motion = last_move_of(character) - last_move_of(mob);
-    return sweep(store.capsule_at(feet - motion), motion, mob.def->shape, mob.pose).has_value();
+    return sweep(store.capsule_at(feet - motion, character), motion, mob.def->shape, mob.pose).has_value();
 }
 
 }  // namespace

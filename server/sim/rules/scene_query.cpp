@@ -1,6 +1,5 @@
 #include "server/sim/rules/scene_query.hpp"
 
-#include "core/movement/collision/facet_distance.hpp"
 #include "core/movement/collision/line_of_sight.hpp"
 #include "server/sim/physics/jolt_physics.hpp"
 
@@ -15,16 +14,42 @@ double distance_to(const Obstacle& obstacle, Vec3 point) {
     return gap_between({point, 0, 0}, *obstacle.shape, obstacle.pose).distance;
 }
 
-EntityId id_of(const Obstacle& obstacle) {
-    return obstacle.entity != nullptr ? obstacle.entity->id : EntityId::none;
-}
-
 // A ladder of tiles, which only a character can touch.
 bool is_ladder_tile(const Obstacle& obstacle) {
     return obstacle.entity == nullptr && !obstacle.solid;
 }
 
 }  // namespace
+
+void SceneQuery::add_found(SimEntity& entity, const Pose& pose, double height) {
+    const Shape* shape = &entity.def->shape;
+    if (!entity.character_state) return found_.push_back({shape, pose, &entity});
+    if (height != shape->height)
+        shape = &capsules_.emplace_back(Shape{.type = ShapeType::capsule, .radius = shape->radius, .height = height});
+    found_.push_back({shape, {pose.position + up_axis * (height / 2)}, &entity});
+}
+
+void SceneQuery::rewind(const SeenWorld& seen, const Bounds& region, bool only_characters) {
+    const auto is_viewers = [&](const SimEntity& root) {
+        return root.id == seen.viewer || (root.move_type == MoveType::held && root.carrier == seen.viewer);
+    };
+    std::erase_if(found_, [&](const Obstacle& obstacle) {
+        const SimEntity* const root = obstacle.entity != nullptr ? obstacle.entity->root : nullptr;
+        return root != nullptr && (is_viewers(*root) || seen.differs(root->id));
+    });
+    for (const auto& [entity, pose, height] : seen.bodies) {
+        if (!pose || is_viewers(*entity) || (only_characters && !entity->character_state)) continue;
+        const std::size_t first = found_.size();
+        add_found(*entity, *pose, height);
+        for (SimEntity* part : entity->children) add_found(*part, *pose * part->def->pose, 0);
+        cost_ += found_.size() - first;
+        const auto is_elsewhere = [&](const Obstacle& piece) {
+            return !overlaps(bounds_of(*piece.shape, piece.pose), region);
+        };
+        found_.erase(std::remove_if(found_.begin() + static_cast<std::ptrdiff_t>(first), found_.end(), is_elsewhere),
+                     found_.end());
+    }
+}
 
 void SceneQuery::gather(ExtraIndex& extras, const Bounds& region) {
     if (std::exchange(extras.built_at, store_.change_count) != store_.change_count) {
@@ -39,15 +64,13 @@ void SceneQuery::gather(ExtraIndex& extras, const Bounds& region) {
     std::ranges::sort(hits_);
     for (const std::uint32_t hit : hits_) {
         SimEntity* const entity = extras.entities[hit];
-        const Pose pose = entity->character_state
-                              ? Pose{entity->pose.position + up_axis * (entity->def->shape.height / 2)}
-                              : entity->pose;
-        found_.push_back({&entity->def->shape, pose, entity});
+        add_found(*entity, entity->pose, height_of(*entity));
     }
     cost_ += cost_per_search + cost_per_shape * found_.size();
 }
 
 void SceneQuery::gather_characters(const Bounds& region) {
+    capsules_.clear();
     if (characters_.built_at != store_.change_count) {
         characters_.entities.assign(store_.all(MoveType::character).begin(), store_.all(MoveType::character).end());
     }
@@ -77,9 +100,11 @@ void SceneQuery::gather_all(const Bounds& region) {
     gather_characters(region);
 }
 
-std::vector<EntityId> SceneQuery::characters_near(Vec3 centre, double radius) {
+std::vector<EntityId> SceneQuery::characters_near(Vec3 centre, double radius, const SeenWorld* seen) {
+    const Bounds region = expanded({centre, centre}, radius);
     found_.clear();
-    gather_characters(expanded({centre, centre}, radius));
+    gather_characters(region);
+    if (seen != nullptr) rewind(*seen, region, true);
     std::vector<EntityId> near;
     for (const Obstacle& character : found_)
         if (distance_to(character, centre) <= radius) near.push_back(character.entity->id);
@@ -121,42 +146,18 @@ std::vector<EntityId> SceneQuery::overlaps_of(const SimEntity& entity) {
             cost_ += cost_per_pair;
             return overlap_deeply(piece->def->shape, piece->pose, *other.shape, other.pose);
         };
-        if (reaches_into(&entity) || std::ranges::any_of(entity.children, reaches_into)) others.push_back(id_of(other));
+        if (reaches_into(&entity) || std::ranges::any_of(entity.children, reaches_into))
+            others.push_back(entity_id_of(other));
     }
     return others;
 }
 
-// In stretches that double, so that a long ray searches a large box only if it gets that far.
-std::vector<RayHit> SceneQuery::cast_ray(Vec3 origin, Vec3 direction, double reach, bool all) {
-    constexpr double first_stretch = 16;
-    constexpr std::size_t most_chunks = 4;
-    constexpr double farthest = 1e6;
-    constexpr double margin = 1e-3;
-    reach = direction == Vec3{} ? 0 : std::min(reach, farthest);
-    std::vector<RayHit> hits;
-    double from = 0;
-    while (from < reach && (all || hits.empty())) {
-        double to = std::min(std::max(2 * from, first_stretch), reach);
-        const auto stretch = [&] {
-            return expanded(LineSegment{origin + direction * from, origin + direction * to}.bounds(), margin);
-        };
-        // Shorten the stretch, or a slanting ray would build the tile blocks of a whole map.
-        while (to - from > first_stretch && store_.tile_colliders.near(stretch()).size() > most_chunks)
-            to = (from + to) / 2;
-        gather_all(stretch());
-        for (const Obstacle& obstacle : found_) {
-            if (distance_to(obstacle, origin) < 0) continue;
-            const double span = reach + margin;
-            const auto impact = sweep({origin, 0, 0}, direction * span, *obstacle.shape, obstacle.pose);
-            const double along = impact ? impact->fraction * span : -1;
-            if (along < from || (to < reach ? along >= to : along > reach)) continue;
-            hits.push_back({id_of(obstacle), origin + direction * along, impact->gap.normal, along});
-        }
-        from = to;
-    }
-    std::ranges::stable_sort(hits, {}, &RayHit::distance);
-    if (!all && hits.size() > 1) hits.resize(1);
-    return hits;
+std::vector<RayHit> SceneQuery::cast_ray(Vec3 origin, Vec3 direction, double reach, bool all, const SeenWorld* seen) {
+    return sim::cast_ray(store_, origin, direction, reach, all, [&](const Bounds& region) {
+        gather_all(region);
+        if (seen != nullptr) rewind(*seen, region, false);
+        return std::span<const Obstacle>(found_);
+    });
 }
 
 }  // namespace helipad::sim

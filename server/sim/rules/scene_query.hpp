@@ -1,11 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <optional>
 #include <utility>
 #include <vector>
 
-#include "server/sim/rules/ray_hit.hpp"
+#include "core/movement/collision/ray_cast.hpp"
+#include "server/sim/rules/pose_history.hpp"
 #include "server/sim/rules/world_entity_store.hpp"
 
 namespace helipad::sim {
@@ -16,13 +18,14 @@ class SceneQuery {
 public:
     explicit SceneQuery(WorldEntityStore& store) : store_(store) {}
 
-    std::vector<EntityId> characters_near(Vec3 centre, double radius);
+    // With `seen`, this and cast_ray() find bodies where that player saw them.
+    std::vector<EntityId> characters_near(Vec3 centre, double radius, const SeenWorld* seen = nullptr);
     // Nearest first.
     std::vector<SimEntity*> entities_near(Vec3 centre, double radius);
     // Likewise, and with no wall between.
     std::vector<SimEntity*> within_reach_of(const SimEntity& character, bool (*wanted)(const SimEntity&));
     std::vector<EntityId> overlaps_of(const SimEntity& entity);
-    std::vector<RayHit> cast_ray(Vec3 origin, Vec3 direction, double reach, bool all);
+    std::vector<RayHit> cast_ray(Vec3 origin, Vec3 direction, double reach, bool all, const SeenWorld* seen = nullptr);
     std::uint64_t take_cost() { return std::exchange(cost_, 0); }
 
 private:
@@ -38,10 +41,14 @@ private:
     void gather_characters(const Bounds& region);
     void gather(ExtraIndex& extras, const Bounds& region);
     void gather_all(const Bounds& region);
+    void add_found(SimEntity& entity, const Pose& pose, double height);
+    // Changes `found_` to what that player saw in the region.
+    void rewind(const SeenWorld& seen, const Bounds& region, bool only_characters);
 
     WorldEntityStore& store_;
     ExtraIndex characters_, non_colliding_;
     std::vector<Obstacle> found_;
+    std::deque<Shape> capsules_;  // of the found characters that have another height than usual
     std::vector<std::uint32_t> hits_;
     std::uint64_t cost_ = 0;
 };

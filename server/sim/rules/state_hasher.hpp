@@ -48,6 +48,12 @@ private:
     void add(const CharacterState& state) {
         (*this)(state.steer, state.camera, state.jumping, state.yaw, state.momentum, state.grace, state.ladder_wait,
                 state.vehicle, state.trapped);
+        const ButtonState& buttons = state.buttons;
+        if (buttons != ButtonState{}) (*this)(buttons.held, buttons.pressed, buttons.released, buttons.view_delay);
+    }
+    void add(const ControllerStatus& status) {
+        for (const double value : status.state) add(value);
+        (*this)(status.fallback_ticks, status.walk_velocity, status.height, status.floor, status.wall);
     }
     void add(const DynamicState& state) {
         (*this)(state.own_spin, state.lift, state.pending_velocity, state.pending_spin, state.grace, state.awake,
@@ -62,6 +68,7 @@ private:
                     entity.effects.jump_rate, entity.effects.gravity);
         }
         if (entity.dynamic) add(*entity.dynamic);
+        if (entity.controller) add(*entity.controller);
     }
 
     template <typename First, typename Second>

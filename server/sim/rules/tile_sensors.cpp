@@ -45,6 +45,7 @@ TileSensors::Cells TileSensors::cells_of_character(const SimEntity& character) {
     // A hair thinner, or rounding would decide whether it is in the tiles that it leans or stands on.
     constexpr double epsilon = 1e-3;
     Shape shape = character.def->shape;
+    shape.height = height_of(character);
     const Pose centre{character.pose.position + up_axis * (shape.height / 2)};
     shape.radius = std::max(shape.radius - epsilon, shape.radius / 2);
     shape.height = std::max(shape.height - 2 * epsilon, shape.height / 2);

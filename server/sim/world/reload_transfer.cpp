@@ -44,11 +44,15 @@ void transfer_character(const EntityStore& old_store, const SimEntity& old, Enti
         take_seat(store, character, *vehicle, *old.seat);
     } else {
         const Pose pose = reloaded_pose_of(old_store, old, find).pose;
+        if (old.controller) restore_height(store, character, old.controller->height);
         place_character(store, character, pose.position, yaw_of(pose.rotation));
         if (character.stance == Stance::airborne) character.character_state->momentum = old.character_state->momentum;
     }
     character.character_state->steer = old.character_state->steer;
     character.character_state->camera = old.character_state->camera;
+    restore_controller_state(character, named_controller_state(old));
+    if (character.controller && old.controller && !character.seat)
+        character.controller->walk_velocity = old.controller->walk_velocity;
 }
 
 }  // namespace helipad::sim

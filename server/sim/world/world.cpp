@@ -48,6 +48,11 @@ void World::take_characters_from(const World& predecessor) {
         state.successors.emplace(old->id, *id);
         SimEntity& character = *state.store.find(*id);
         transfer_character(old_store, *old, state.store, character, counterpart);
+        for (std::size_t button = 0; button < predecessor.def().buttons.size(); ++button) {
+            if ((old->character_state->buttons.held >> button & 1U) == 0) continue;
+            character.character_state->buttons.held |=
+                find_button(def().buttons, predecessor.def().buttons[button]).value_or(0);
+        }
         if (!character.seat) continue;
         state.notify(SeatChange{character.id, character.character_state->vehicle, *character.seat, true});
         state.notify_steer(character);
@@ -81,7 +86,27 @@ void World::look(EntityId character, Quat camera) {
 }
 
 void World::jump(EntityId character) {
-    if (const SimEntity* entity = state_->find_character(character)) entity->character_state->jumping = true;
+    const SimEntity* const entity = state_->find_character(character);
+    if (entity == nullptr) return;
+    entity->character_state->jumping = true;
+    if ((entity->character_state->buttons.held & jump_bit) != 0) return;
+    for (const bool down : {true, false}) state_->notify(ButtonChange{character, 0, down});
+}
+
+void World::hold_buttons(EntityId character, ButtonBits held, std::optional<double> view_tick) {
+    const SimEntity* const entity = state_->find_character(character);
+    if (entity == nullptr) return;
+    CharacterState& controls = *entity->character_state;
+    const ButtonBits changed = held ^ controls.buttons.held;
+    // Scripts have yet to hear of an earlier press in this tick, which keeps its view.
+    if (controls.buttons.pressed == 0 || (changed & held) != 0) {
+        const double delay = view_tick ? static_cast<double>(tick()) - *view_tick : 0;
+        controls.buttons.view_delay = std::clamp(delay, 0.0, def().max_rewind * def().tick_rate);
+    }
+    controls.set_buttons(held);
+    for (std::size_t button = 0; button < def().buttons.size(); ++button) {
+        if ((changed >> button & 1U) != 0) state_->notify(ButtonChange{character, button, (held >> button & 1U) != 0});
+    }
 }
 
 RideResult World::ride(EntityId character, std::optional<EntityId> vehicle) {
@@ -160,6 +185,18 @@ TerrainChanges World::take_terrain_changes() {
     return std::exchange(state_->terrain_changes, {});
 }
 
+std::vector<ControllerFailure> World::take_controller_failures() {
+    return state_->store.controllers.take_failures();
+}
+
+std::uint64_t World::controller_failures() const {
+    return state_->store.controllers.failure_count();
+}
+
+int World::stopped_controllers() const {
+    return state_->store.controllers.stopped_count();
+}
+
 const WorldDef& World::def() const {
     return state_->def;
 }
@@ -234,8 +271,10 @@ std::uint64_t World::quick_hash() const {
     StateHasher hasher;
     hasher(state.store.tick, state.last_id, state.store.add_remove_count, state.tile_edit_hash.value());
     for (const MoveType move_type : {MoveType::character, MoveType::dynamic})
-        for (const SimEntity* entity : state.store.all(move_type))
+        for (const SimEntity* entity : state.store.all(move_type)) {
             hasher(entity->pose, entity->velocity, entity->carrier);
+            if (entity->controller) hasher(*entity->controller);
+        }
     return hasher.value();
 }
 

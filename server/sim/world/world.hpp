@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/movement/controllers/controller_failure.hpp"
 #include "core/movement/entities/entity.hpp"
 #include "core/movement/entities/input.hpp"
 #include "core/movement/entities/movement_state.hpp"
@@ -57,6 +58,8 @@ public:
     void steer(EntityId character, const Steer& steer);
     void look(EntityId character, Quat camera);
     void jump(EntityId character);
+    // The buttons are held until replaced. `view_tick` is when the player drew other bodies, if it is known.
+    void hold_buttons(EntityId character, ButtonBits held, std::optional<double> view_tick);
     // Without a vehicle, takes the nearest in reach that has a free seat.
     RideResult ride(EntityId character, std::optional<EntityId> vehicle);
     // False if it was not seated.
@@ -79,6 +82,7 @@ public:
     // What happened since the last call, in order.
     std::vector<WorldEvent> take_events();
     TerrainChanges take_terrain_changes();
+    std::vector<ControllerFailure> take_controller_failures();
 
     // With its paths and tiles as they are now.
     [[nodiscard]] const WorldDef& def() const;
@@ -102,6 +106,9 @@ public:
     [[nodiscard]] std::uint64_t quick_hash() const;
     // How many steps overflowed the contact buffer. Each dropped some contacts for that step, and grew the buffer.
     [[nodiscard]] std::uint64_t contact_overflows() const;
+    // How many steps of controllers have failed, and how many controllers have been stopped for good.
+    [[nodiscard]] std::uint64_t controller_failures() const;
+    [[nodiscard]] int stopped_controllers() const;
     // Between rigid bodies, in the last step.
     [[nodiscard]] std::size_t contact_count() const;
 

@@ -190,7 +190,9 @@ MovementEffects* WorldApi::effects_of(EntityId character) {
 
 std::optional<Quat> WorldApi::camera_of(EntityId character) const {
     const SimEntity* const entity = state_.find_character(character);
-    return entity != nullptr ? entity->character_state->camera : std::nullopt;
+    if (entity == nullptr) return std::nullopt;
+    const CharacterState& controls = *entity->character_state;
+    return controls.buttons.pressed != 0 ? controls.buttons.aim : controls.camera;
 }
 
 std::pair<EntityId, bool> WorldApi::held_item_of(EntityId character) const {
@@ -198,10 +200,20 @@ std::pair<EntityId, bool> WorldApi::held_item_of(EntityId character) const {
     return entity != nullptr ? std::pair(entity->holding, entity->using_item) : std::pair(EntityId::none, false);
 }
 
+void WorldApi::set_controller_field(EntityId id, std::size_t field, double value) {
+    const SimEntity* const entity = state_.store.find(id);
+    if (!read_only && entity != nullptr && entity->controller) entity->controller->state.at(field) = value;
+}
+
 // ---- Queries ----
 
-std::vector<EntityId> WorldApi::characters_near(Vec3 centre, double radius) {
-    return state_.query.characters_near(centre, radius);
+void WorldApi::keep_history() {
+    state_.keep_history();
+}
+
+std::vector<EntityId> WorldApi::characters_near(Vec3 centre, double radius, EntityId viewer) {
+    const std::optional<SeenWorld> seen = state_.seen_by(viewer, centre);
+    return state_.query.characters_near(seen ? centre + seen->own_offset : centre, radius, seen ? &*seen : nullptr);
 }
 
 std::vector<EntityId> WorldApi::entities_near(Vec3 centre, double radius) {
@@ -226,9 +238,18 @@ std::vector<EntityId> WorldApi::overlaps_of(EntityId id) {
     return entity != nullptr ? state_.query.overlaps_of(*entity) : std::vector<EntityId>{};
 }
 
-std::vector<RayHit> WorldApi::cast_ray(Vec3 origin, Vec3 direction, double reach, bool all) {
+std::vector<RayHit> WorldApi::cast_ray(Vec3 origin, Vec3 direction, double reach, bool all, EntityId viewer) {
     state_.flush_tiles();
-    return state_.query.cast_ray(origin, direction, reach, all);
+    const std::optional<SeenWorld> seen = state_.seen_by(viewer, origin);
+    if (!seen) return state_.query.cast_ray(origin, direction, reach, all, nullptr);
+    std::vector<RayHit> hits = state_.query.cast_ray(origin + seen->own_offset, direction, reach, all, &*seen);
+    // A point on the player's own deck, or on one of its riders, goes back to where that deck is now.
+    for (RayHit& hit : hits) {
+        const SimEntity* const entity = state_.store.find(hit.entity);
+        if (entity != nullptr && (entity->root->id == seen->own_deck || entity->root->carrier == seen->own_deck))
+            hit.point = hit.point - seen->own_offset;
+    }
+    return hits;
 }
 
 std::uint64_t WorldApi::take_query_cost() {

@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "server/sim/rules/ray_hit.hpp"
+#include "core/movement/collision/ray_cast.hpp"
 #include "server/sim/world/world.hpp"
 
 namespace helipad::sim {
@@ -74,9 +74,15 @@ public:
     // What it holds, and whether it presses that item's button.
     [[nodiscard]] std::pair<EntityId, bool> held_item_of(EntityId character) const;
 
+    // Sets one field of the state of a character's or a vehicle's controller.
+    void set_controller_field(EntityId id, std::size_t field, double value);
+
     // ---- Queries. A part is returned as itself, not as its parent ----
 
-    std::vector<EntityId> characters_near(Vec3 centre, double radius);
+    // From now on the world keeps the history that a `viewer` needs. With one, a query finds bodies where that player
+    // saw them, and does not find the player.
+    void keep_history();
+    std::vector<EntityId> characters_near(Vec3 centre, double radius, EntityId viewer = EntityId::none);
     std::vector<EntityId> entities_near(Vec3 centre, double radius);
     // The scripted entities and their parts that are within ride_reach of a character's middle, with no wall between.
     // Nearest first.
@@ -84,7 +90,7 @@ public:
     // Everything that overlaps the entity or its parts.
     std::vector<EntityId> overlaps_of(EntityId id);
     // Nearest first. It passes whatever it starts inside.
-    std::vector<RayHit> cast_ray(Vec3 origin, Vec3 direction, double reach, bool all);
+    std::vector<RayHit> cast_ray(Vec3 origin, Vec3 direction, double reach, bool all, EntityId viewer = EntityId::none);
     // A deterministic cost of the queries since the last call.
     std::uint64_t take_query_cost();
 

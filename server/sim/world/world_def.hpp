@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/math/tile_layer.hpp"
+#include "core/movement/controllers/controller.hpp"
 #include "core/movement/entities/entity_def.hpp"
 #include "server/sim/rules/spawner_def.hpp"
 #include "server/sim/world/shared_list.hpp"
@@ -51,6 +52,7 @@ struct WorldDef {
     int max_spectators = 0;
     double kill_height = -1000;
     double world_radius = 5000;
+    double max_rewind = 0.5;
     InputLimits limits;
     CharacterDef character;
     std::vector<Plane> planes;
@@ -63,6 +65,9 @@ struct WorldDef {
     std::shared_ptr<const ScriptDef> script;                // the world's own
     std::string data, settings;                             // for that script, as an entity's
     std::vector<std::shared_ptr<const ScriptDef>> scripts;  // all that are named above, each once
+    std::vector<ScriptDef> controller_files;                // ControllerDef::file_number is an index here
+    std::vector<std::string> buttons{"jump"};               // of all controllers, in the order of their bits
+    ControllerLoader load_controller;
 };
 
 }  // namespace helipad::sim

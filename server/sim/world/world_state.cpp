@@ -30,6 +30,18 @@ void WorldState::step() {
     tile_sensors.update(store, events);
     notify_hits_and_crossings(std::span(events).subspan(old_events));
     ++store.tick;
+    if (history) history->record(store, last_id);
+}
+
+void WorldState::keep_history() {
+    if (!history) history.emplace(static_cast<Tick>(std::ceil(def.max_rewind * def.tick_rate)), last_id);
+}
+
+std::optional<SeenWorld> WorldState::seen_by(EntityId viewer, Vec3 origin) {
+    const SimEntity* const character = find_character(viewer);
+    if (character == nullptr) return std::nullopt;
+    keep_history();
+    return history->seen_by(store, *character, character->character_state->buttons.view_delay, origin);
 }
 
 // Seat changes are left out, because report_seat() sends them as they happen.
@@ -47,6 +59,7 @@ WorldState::WorldState(WorldDef world, Tick first_tick)
       respawns(def.kill_height, def.world_radius),
       tile_sensors(def.tile_layers),
       epoch(first_tick) {
+    store.controllers.configure(def.load_controller, def.buttons);
     for (const TileLayer& layer : def.tile_layers)
         for (const auto& [chunk, cells] : layer.chunks) store.update_chunk(layer, chunk);
     for (const EntityDef& entity : def.templates) templates.emplace(entity.name, std::make_shared<EntityDef>(entity));

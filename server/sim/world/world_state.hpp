@@ -55,6 +55,10 @@ struct WorldState {
     void notify_steer(const SimEntity& character) const;
     void notify_camera(const SimEntity& character) const;
 
+    void keep_history();
+    // Nothing unless it is a character.
+    std::optional<SeenWorld> seen_by(EntityId viewer, Vec3 origin);
+
     EntityId new_id() { return static_cast<EntityId>(++last_id); }
     [[nodiscard]] bool has_capacity(std::size_t reserve) const;
     // It leaves room for the players who may still join.
@@ -82,6 +86,7 @@ struct WorldState {
     // For a game's own rules.
     Hooks* hooks = nullptr;
     SceneQuery query{store};
+    std::optional<PoseHistory> history;  // kept only for rules that rewind
     CollisionReporter collisions;
     std::map<std::string, std::shared_ptr<const EntityDef>, std::less<>> templates;
     std::map<std::string, std::size_t, std::less<>> path_numbers;

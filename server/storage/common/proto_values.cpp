@@ -1,7 +1,9 @@
 #include "server/storage/common/proto_values.hpp"
 
 #include <cmath>
+#include <limits>
 #include <sstream>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -38,6 +40,14 @@ void write(pb::Generator& out, const std::mt19937_64& generator) {
     for (std::uint64_t word = 0; text >> word;) out.add_words(word);
 }
 
+void write(SavedControllerState& out, const sim::NamedControllerState& state) {
+    for (const auto& [name, value] : state) {
+        pb::ControllerField& field = *out.Add();
+        field.set_name(name);
+        field.set_value(value);
+    }
+}
+
 void fail_invalid(std::string_view what) {
     throw InputError(fmt::format("it makes no sense: {}", what));
 }
@@ -71,6 +81,15 @@ std::mt19937_64 read_generator(const pb::Generator& in) {
     std::mt19937_64 generator;
     text >> generator;
     return generator;
+}
+
+sim::NamedControllerState read_controller_state(const SavedControllerState& in) {
+    constexpr double largest = std::numeric_limits<double>::max();
+    if (std::cmp_greater(in.size(), sim::max_state_fields)) fail_invalid("a controller has too much state");
+    sim::NamedControllerState state;
+    for (const pb::ControllerField& field : in)
+        state.emplace_back(field.name(), read_number(field.value(), -largest, largest, "a controller's state"));
+    return state;
 }
 
 void validate_player(const std::string& name, const std::string& data) {

@@ -78,6 +78,7 @@ void read_state(SaveReader& reader, const pb::EntityState& in, sim::SavedEntity&
         entity.state->script_driven = in.guided() && kind != sim::EntityKind::solid;
     }
     if (in.has_home()) entity.state->respawn_point = read_respawn(reader, in.home(), entity.id);
+    entity.state->controller = read_controller_state(in.controller());
 }
 
 // The entities of the world file, by name.

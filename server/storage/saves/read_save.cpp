@@ -135,9 +135,12 @@ std::vector<sim::LastPosition> read_players(const SaveReader& reader) {
         fail_invalid("it has too many players");
     std::vector<sim::LastPosition> players;
     for (const pb::Player& in : reader.save.players()) {
-        players.push_back({in.name(), read_pose(in.pose()), reader.checked_id(in.ride()),
-                           in.has_aboard() ? read_pose(in.aboard()) : Pose{},
-                           in.has_seat() ? std::optional(in.seat()) : std::nullopt});
+        players.push_back(
+            {in.name(), read_pose(in.pose()), reader.checked_id(in.ride()),
+             in.has_aboard() ? read_pose(in.aboard()) : Pose{}, in.has_seat() ? std::optional(in.seat()) : std::nullopt,
+             read_controller_state(in.controller()),
+             in.has_height() ? std::optional(read_number(in.height(), 0, max_saved_coordinate, "a height"))
+                             : std::nullopt});
     }
     return players;
 }

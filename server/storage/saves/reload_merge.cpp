@@ -19,9 +19,9 @@ bool same_state(const sim::SavedEntityState* a, const sim::SavedEntityState* b) 
     const auto fields = [](const sim::SavedEntityState& state) {
         const Motion motion = state.motion.value_or(Motion{});
         const PathFollow f = motion.follow.value_or(PathFollow{});
-        return std::tuple(state.pose, state.velocity, state.spin, state.weightless, motion.velocity, motion.spin,
-                          f.path ? f.path->name : "", f.speed, f.progress, f.loop, f.ping_pong, f.wait, f.cubic,
-                          f.rotates, f.h_offset, f.v_offset);
+        return std::tuple(state.pose, state.velocity, state.spin, state.weightless, state.controller, motion.velocity,
+                          motion.spin, f.path ? f.path->name : "", f.speed, f.progress, f.loop, f.ping_pong, f.wait,
+                          f.cubic, f.rotates, f.h_offset, f.v_offset);
     };
     return fields(*a) == fields(*b);
 }

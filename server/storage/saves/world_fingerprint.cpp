@@ -93,6 +93,7 @@ WorldFingerprint::WorldFingerprint(const sim::WorldDef& def) : tick_rate(def.tic
     for (const Plane& plane : def.planes) all(plane.name);
     add_script(all, def.script);
     for (const auto& script : def.scripts) all(script->source);
+    for (const sim::ScriptDef& controller : def.controller_files) all(controller.source);
     digest = all.value();
 }
 

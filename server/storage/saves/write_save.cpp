@@ -65,6 +65,7 @@ void write_state(pb::EntityState& out, const sim::SavedEntityState& state) {
     if (state.motion) write_motion(*out.mutable_motion(), *state.motion);
     out.set_guided(state.script_driven);
     if (state.respawn_point) write_respawn(*out.mutable_home(), *state.respawn_point);
+    write(*out.mutable_controller(), state.controller);
 }
 
 void write_entities(pb::Save& save, const sim::WorldCheckpoint& world, const WorldFingerprint& world_fingerprint) {
@@ -204,6 +205,8 @@ void write_player(pb::Player& out, const sim::LastPosition& seen) {
     out.set_ride(id_number(seen.carrier));
     if (seen.pose_on_carrier != Pose{}) write(*out.mutable_aboard(), seen.pose_on_carrier);
     if (seen.seat) out.set_seat(*seen.seat);
+    write(*out.mutable_controller(), seen.controller);
+    if (seen.height) out.set_height(*seen.height);
 }
 
 }  // namespace

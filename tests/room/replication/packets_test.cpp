@@ -1,5 +1,6 @@
 #include <random>
 
+#include "core/movement/entities/sim_entity.hpp"
 #include "core/wire/channel.hpp"
 #include "core/wire/limits.hpp"
 #include "server/room/replication/bandwidth_budget.hpp"
@@ -96,6 +97,16 @@ BOOST_AUTO_TEST_CASE(a_tick_far_ahead_is_refused_and_blocks_nothing) {
     BOOST_TEST(room.counters().early_frames == 2U);
     BOOST_TEST(inbox.refused(v1::Refusal::INVALID_ARGUMENT) == 2U);
     BOOST_TEST(distance(position("ada"), {0, 0, -5}) < 0.03);
+}
+
+BOOST_AUTO_TEST_CASE(a_frame_stamped_ahead_cannot_rewind_further_by_waiting) {
+    run(60);
+    frame(90, R"({"buttons":{"bits":1,"view_tick":60}})");
+    post();
+    run(32);
+    // No round trip, 0.22 s of slack and two snapshot intervals.
+    const auto& ada = static_cast<const sim::SimEntity&>(*room.world().find("ada"));
+    BOOST_TEST(ada.character_state->buttons.view_delay == 19.2, boost::test_tools::tolerance(1e-6));
 }
 
 BOOST_AUTO_TEST_CASE(a_request_comes_after_the_frame_of_its_tick) {

@@ -24,3 +24,6 @@ export async function until<Value>(what: string, probe: () => Value | Promise<Va
     await setTimeout(40);
   }
 }
+
+/** The page's files that hold QuickJS. */
+export const engineFiles = /\/assets\/(quickjs|emscripten|ffi|module|chunk)[.-]/;

@@ -6,7 +6,7 @@ import { scratchFolder } from "./real_server.ts";
 
 export const web = `${root}/client_sample/web`;
 
-/** A new project with the packed library and its one dependency in it, made without a registry. */
+/** A new project with the packed library and its dependencies in it, made without a registry. */
 export function projectWithPackage(t: TestContext): string {
   const project = scratchFolder(t);
   execFileSync("npm", ["pack", "--ignore-scripts=false", "--loglevel=error", "--pack-destination", project], {
@@ -16,6 +16,7 @@ export function projectWithPackage(t: TestContext): string {
   const installed = `${project}/node_modules/helipad-client`;
   mkdirSync(installed, { recursive: true });
   execFileSync("tar", ["-xzf", archive, "-C", installed, "--strip-components=1"], { cwd: project });
-  cpSync(`${web}/node_modules/@bufbuild/protobuf`, `${project}/node_modules/@bufbuild/protobuf`, { recursive: true });
+  for (const name of ["@bufbuild/protobuf", "@jitl", "quickjs-emscripten-core"])
+    cpSync(`${web}/node_modules/${name}`, `${project}/node_modules/${name}`, { recursive: true });
   return project;
 }

@@ -65,6 +65,8 @@ export interface JsonEntity {
   carrier?: number;
   seat?: number;
   stance?: string;
+  height?: number;
+  controller?: Record<string, number | boolean>;
 }
 
 export interface Snapshot {

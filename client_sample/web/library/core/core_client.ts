@@ -1,4 +1,5 @@
 import type { JsonValue, MessageInitShape } from "@bufbuild/protobuf";
+import type { ControllerState } from "../entity.ts";
 import * as c from "../generated/helipad_h.ts";
 import type { Quat, Vec3 } from "../math.ts";
 import type { ClientOptions } from "../options.ts";
@@ -29,11 +30,11 @@ function checkedId(id: number): number {
   return id;
 }
 
-// JSON.stringify alone would silently turn NaN into null, and keep half of an emoji, which UTF-8 cannot hold.
+// JSON.stringify alone would silently turn NaN into null.
 function jsonText(value: JsonValue | undefined): string | undefined {
   return JSON.stringify(value, (_, item: unknown) => {
     if (typeof item === "number" && !Number.isFinite(item)) throw new RangeError(`JSON has no number ${item}`);
-    return typeof item === "string" ? item.toWellFormed() : item;
+    return item;
   });
 }
 
@@ -91,6 +92,10 @@ export class CoreClient {
   look(rotation: Quat, position: Vec3 | undefined): void {
     const core = this.#core;
     this.#call((f) => f.helipad_look(this.#id, core.put(c.HelipadQuat, rotation), core.put(c.HelipadVec3, position)));
+  }
+
+  hold(button: string, down: boolean): void {
+    this.#call((f) => f.helipad_hold(this.#id, this.#core.putText(button), down ? 1 : 0));
   }
 
   jump(): void {
@@ -176,12 +181,17 @@ export class CoreClient {
   }
 
   latest(id: number): c.HelipadEntity | undefined {
-    const entity = this.#get(c.HelipadEntity, (f, out) => {
-      const result = f.helipad_get_latest(this.#id, checkedId(id), out);
-      return result === c.HELIPAD_ERROR_NOT_FOUND ? c.HELIPAD_OK : result;
-    });
-    // A call that fails zeroes its output.
-    return entity.id === 0 ? undefined : entity;
+    return this.#find(c.HelipadEntity, (f, out) => f.helipad_get_latest(this.#id, checkedId(id), out));
+  }
+
+  controller(id: number): ControllerState | undefined {
+    const core = this.#core;
+    const found = this.#find(c.HelipadController, (f, out) => f.helipad_get_controller(this.#id, checkedId(id), out));
+    if (!found) return undefined;
+    const entries = core
+      .readArray(c.HelipadControllerField, found.fields, found.fieldCount)
+      .map(({ name, value, boolean }) => [core.readText(name), boolean ? value !== 0 : value] as const);
+    return { height: found.height, state: Object.fromEntries(entries) };
   }
 
   scenery(): Uint8Array<ArrayBuffer> {
@@ -211,6 +221,18 @@ export class CoreClient {
     return core.call((functions) => {
       const out = core.allocate(struct.size);
       core.check(body(functions, out));
+      return struct.read(core.view, out);
+    });
+  }
+
+  /** The same, for a function that may find nothing. */
+  #find<Value>(struct: c.Struct<Value>, body: (functions: c.Functions, out: number) => number): Value | undefined {
+    const core = this.#core;
+    return core.call((functions) => {
+      const out = core.allocate(struct.size);
+      const result = body(functions, out);
+      if (result === c.HELIPAD_ERROR_NOT_FOUND) return undefined;
+      core.check(result);
       return struct.read(core.view, out);
     });
   }

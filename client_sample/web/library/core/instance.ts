@@ -1,14 +1,16 @@
+import type { JsonValue } from "@bufbuild/protobuf";
 import * as c from "../generated/helipad_h.ts";
 import { compiledCore } from "../generated/helipad_wasm.ts";
+import { encodeValue } from "./encode_value.ts";
+import { engineImports } from "./engine_imports.ts";
 
 interface Exports extends c.Functions {
   memory: WebAssembly.Memory;
   _initialize(): void;
   malloc(size: number): number;
   free(pointer: number): void;
+  castRay(callback: number, bytes: number, size: number): void;
 }
-
-const imports = { env: { emscripten_notify_memory_growth: () => undefined } };
 
 const [encoder, decoder] = [new TextEncoder(), new TextDecoder()];
 
@@ -30,9 +32,23 @@ export class CoreInstance {
   }
 
   private constructor() {
+    const imports = {
+      env: { emscripten_notify_memory_growth: () => undefined },
+      engine: engineImports(() => this),
+      json: { encode: this.#encodeJson.bind(this) },
+    };
     this.functions = new WebAssembly.Instance(compiledCore(), imports).exports as unknown as Exports;
     this.functions._initialize();
     this.#view = new DataView(this.functions.memory.buffer);
+  }
+
+  /** For core/client/json/hosted_value_text.cpp. */
+  #encodeJson(text: number, size: number, maxDepth: number, out: number): number {
+    const json = decoder.decode(this.readBytes({ data: text >>> 0, size }));
+    const bytes = encodeValue(JSON.parse(json) as JsonValue, maxDepth);
+    const pointer = this.putBytes(bytes);
+    this.view.setUint32(out >>> 0, pointer, true);
+    return bytes.length;
   }
 
   /** Any call may grow the memory, which detaches its views, so keep none across a call. */
@@ -42,7 +58,7 @@ export class CoreInstance {
     return this.#view;
   }
 
-  /** Makes a call, and then frees what was allocated for it. The core never calls back, so calls do not nest. */
+  /** Makes a call, and then frees what was allocated for it. These calls do not nest. */
   call<Result>(body: (functions: Exports) => Result): Result {
     try {
       return body(this.functions);
@@ -54,7 +70,7 @@ export class CoreInstance {
   /** Throws if a function has failed: a RangeError if its arguments were at fault. */
   check(result: number): void {
     if (result === c.HELIPAD_OK) return;
-    const isRange = result === c.HELIPAD_ERROR_ARGUMENT || result === c.HELIPAD_ERROR_LIMIT;
+    const isRange = result !== c.HELIPAD_ERROR_INTERNAL && result !== c.HELIPAD_ERROR_HANDLE;
     throw new (isRange ? RangeError : Error)(this.readText(this.functions.helipad_last_error() >>> 0));
   }
 
@@ -75,8 +91,27 @@ export class CoreInstance {
 
   putBytes(bytes: Uint8Array): number {
     const pointer = this.allocate(bytes.length);
-    new Uint8Array(this.view.buffer).set(bytes, pointer);
+    this.writeBytes(pointer, bytes);
     return pointer;
+  }
+
+  writeBytes(pointer: number, bytes: Uint8Array): void {
+    new Uint8Array(this.view.buffer).set(bytes, pointer);
+  }
+
+  /** The core frees it. It is null if memory has run out. */
+  giveText(text: string): number {
+    const bytes = encoder.encode(`${text}\0`);
+    const pointer = this.functions.malloc(bytes.length) >>> 0;
+    if (pointer !== 0) this.writeBytes(pointer, bytes);
+    return pointer;
+  }
+
+  /** For a controller's step, and so within a `call`. It replaces the question in `ray` with the answer. */
+  castRay(callback: number, ray: Uint8Array): void {
+    const data = this.putBytes(ray);
+    this.functions.castRay(callback, data, ray.length);
+    ray.set(new Uint8Array(this.view.buffer, data, ray.length));
   }
 
   putDoubles(numbers: readonly number[]): number {

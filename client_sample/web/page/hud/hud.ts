@@ -3,7 +3,7 @@ import { length } from "../../library/math.ts";
 import { element, formatFixed, setText } from "../dom.ts";
 import type { Device } from "../input/controls.ts";
 import type { PlayerContext } from "../player_context.ts";
-import { helpFor } from "./help.ts";
+import { helpFor, screenButtonsFor } from "./help.ts";
 import { showPrompts } from "./prompts.ts";
 import { Scoreboard } from "./scoreboard.ts";
 
@@ -36,12 +36,14 @@ export class Hud {
     if (me && document.activeElement !== name && name.value !== me.name) name.value = me.name;
   }
 
-  #showHelp({ role, vehicle, wall }: PlayerContext, device: Device): void {
-    const topic = [device, role, wall !== undefined].join();
+  #showHelp(context: PlayerContext, device: Device): void {
+    const { role, vehicle, wall, buttons } = context;
+    const topic = [device, role, wall !== undefined, vehicle?.id, buttons].join();
     if (this.#shownHelp === topic) return;
     this.#shownHelp = topic;
     document.body.dataset.device = device;
-    element("controls").replaceChildren(...helpFor(device, role, wall !== undefined));
+    element("controls").replaceChildren(...helpFor(device, context));
+    element("buttons").replaceChildren(...screenButtonsFor(device, context));
     element("spectate").ariaPressed = String(role === "spectator");
     element("action").hidden = role === "spectator";
     setText(element("action"), vehicle ? "Leave" : "Jump");

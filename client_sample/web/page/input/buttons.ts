@@ -1,24 +1,25 @@
-import { element } from "../dom.ts";
+import { screenCode } from "./bindings.ts";
 import { neutralAxes, type InputHandler, type InputSource } from "./controls.ts";
 
-/** The buttons on the screen that count for as long as they are held. */
+/** The buttons on the screen that count for as long as they are held. Each has a `data-axis` or a `data-button`. */
 export function heldButtons(handler: InputHandler): InputSource {
-  const down = new Set<string>();
-  for (const id of ["use", "raise", "lower"]) {
-    element(id).addEventListener("pointerdown", (event) => {
-      event.preventDefault(); // or it would take the focus, and Space with it
-      down.add(id);
-      handler.onAxesChanged();
+  const down = new Map<number, DOMStringMap>(); // by pointer
+  addEventListener("pointerdown", (event) => {
+    const button = event.target instanceof Element && event.target.closest<HTMLElement>("[data-axis], [data-button]");
+    if (!button) return;
+    event.preventDefault(); // or it would take the focus, and Space with it
+    down.set(event.pointerId, button.dataset);
+    handler.onAxesChanged();
+  });
+  for (const type of ["pointerup", "pointercancel"] as const) {
+    addEventListener(type, ({ pointerId }) => {
+      if (down.delete(pointerId)) handler.onAxesChanged();
     });
-    for (const type of ["pointerup", "pointercancel", "pointerleave"]) {
-      element(id).addEventListener(type, () => {
-        if (down.delete(id)) handler.onAxesChanged();
-      });
-    }
   }
-  const level = (id: string) => Number(down.has(id));
+  const level = (name: string) => Number([...down.values()].some(({ axis }) => axis === name));
   return {
     read: () => ({ ...neutralAxes, use: level("use"), rise: level("raise") - level("lower") }),
+    held: () => [...down.values()].flatMap(({ button }) => (button === undefined ? [] : screenCode(button))),
     release: () => down.clear(),
   };
 }

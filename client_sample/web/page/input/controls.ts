@@ -34,6 +34,8 @@ export interface InputHandler {
 
 export interface InputSource {
   read(): Axes;
+  /** The codes of the keys and buttons that are down, for a controller's bindings. */
+  held(): Iterable<string>;
   release(): void;
 }
 

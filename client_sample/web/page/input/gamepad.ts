@@ -1,3 +1,4 @@
+import { padCode } from "./bindings.ts";
 import { neutralAxes, type InputAction, type InputHandler, type InputSource } from "./controls.ts";
 
 // Buttons of the standard layout: A, B, X, Y, LB and Back.
@@ -40,11 +41,15 @@ export function gamepad(handler: InputHandler): InputSource & { poll(): void } {
         use: Number(buttons[rightBumper]?.pressed ?? false),
       };
       const before = pressed;
-      pressed = new Set([...actions.keys()].filter((index) => buttons[index]?.pressed));
+      pressed = new Set([...buttons.keys()].filter((index) => buttons[index]?.pressed));
       if (pressed.size > 0 || Object.values(axes).some(Boolean)) handler.onDeviceUsed("gamepad");
       for (const [index, action] of actions) if (pressed.has(index) && !before.has(index)) handler.onAction(action);
     },
     read: () => axes,
-    release: () => void (axes = neutralAxes),
+    held: () => [...pressed].map(padCode),
+    release() {
+      axes = neutralAxes;
+      pressed.clear();
+    },
   };
 }

@@ -40,6 +40,7 @@ export function keyboard(handler: InputHandler): InputSource {
       tiltUp: axis("ArrowUp", "ArrowDown"),
       use: Number(down.has("KeyR")),
     }),
+    held: () => down,
     release: () => down.clear(),
   };
 }

@@ -1,5 +1,6 @@
 import { clamp } from "../../library/math.ts";
 import { element } from "../dom.ts";
+import { screenCode } from "./bindings.ts";
 import { neutralAxes, type InputHandler, type InputSource } from "./controls.ts";
 
 const stickRadius = 44; // pixels
@@ -61,6 +62,8 @@ export function touch(canvas: HTMLCanvasElement, handler: InputHandler): InputSo
 
   return {
     read: () => axes,
+    held: () =>
+      handler.isSideView && [...fingers.values()].some(({ isStick }) => !isStick) ? [screenCode("jump")] : [],
     release() {
       fingers.clear();
       readStick();

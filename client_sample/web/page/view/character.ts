@@ -3,6 +3,7 @@ import {
   add,
   along,
   attitude,
+  clamp,
   cross,
   length,
   rotate,
@@ -69,6 +70,7 @@ const velocityAt = (carrier: Entity, point: Vec3): Vec3 =>
 export function drawCharacter(
   primitives: PrimitiveRenderer,
   character: Entity,
+  currentHeight: number,
   carrier: Entity | undefined,
   now: number,
 ): void {
@@ -80,7 +82,10 @@ export function drawCharacter(
   const own = carrier ? sub(character.velocity, velocityAt(carrier, character.position)) : character.velocity;
   const { legs, arms, spread } = postureOf(character, length(own), now);
   const color = colorOf(character);
-  const above = (rise: number, x = 0, z = 0) => along(vec(x, rise, z), up, seated ? seatedHip : hip);
+  // In a crouch the hips sink, and the legs reach forward.
+  const hipHeight = seated ? seatedHip : clamp(hip + currentHeight / scaleFactor - height, seatedHip, hip);
+  const bend = seated ? 0 : Math.acos(hipHeight / hip);
+  const above = (rise: number, x = 0, z = 0) => along(vec(x, rise, z), up, hipHeight);
   primitives.draw("pillow", color, vec(0.56, 0.7, 0.38), { at: above(0.3) });
   primitives.draw("pillow", white, vec(0.4, 0.44, 0.22), { at: above(0.36, 0, 0.24) });
   primitives.draw("sphere", white, vec(0.56, 0.54, 0.56), { at: above(0.87) });
@@ -90,7 +95,15 @@ export function drawCharacter(
     [0, -1],
     [1, 1],
   ] as const) {
-    limb(primitives, 0x35425e, dark, above(0.02, side * 0.14), vec(0.23, hip, 0.25), legs[index], 0);
+    limb(
+      primitives,
+      0x35425e,
+      dark,
+      above(0.02, side * 0.14),
+      vec(0.23, hip, 0.25),
+      legs[index] * Math.cos(bend) + bend,
+      0,
+    );
     limb(primitives, color, dark, above(0.56, side * 0.34), vec(0.17, 0.56, 0.18), arms[index], side * spread);
   }
 }

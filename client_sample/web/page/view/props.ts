@@ -106,7 +106,41 @@ const creep: DrawProp = (primitives, color, { x, y, z }, now) => {
   }
 };
 
-export const props = new Map<string, DrawProp>(Object.entries({ ladder, rail, lantern, beam, gull, crab, creep }));
+const windscreen = (primitives: PrimitiveRenderer, width: number, at: Vec3) =>
+  primitives.draw("box", 0xbfe3f5, vec(width, 0.5, 0.05), { at, turn: attitude(0, 0.45) });
+
+/** Its wheels hang below its box, as far as the shipped controller's springs reach. */
+const car: DrawProp = (primitives, color, { x, y, z }) => {
+  primitives.draw("pillow", color, vec(x, y * 1.1, z));
+  primitives.draw("pillow", dark, vec(x * 0.8, y * 0.3, z * 0.36), { at: vec(0, y * 0.42, z * 0.06) });
+  windscreen(primitives, x * 0.8, vec(0, y * 0.8, -z * 0.14));
+  for (const side of sides) {
+    primitives.draw("sphere", 0xffe9a0, vec(0.3, 0.22, 0.2), { at: vec(side * x * 0.28, 0, -z * 0.47) });
+    for (const end of sides) {
+      const where = { at: vec(side * x * 0.46, -0.36, end * z * 0.33), turn: attitude(0, 0, Math.PI / 2) };
+      primitives.draw("cylinder", dark, vec(0.73, 0.3, 0.73), where);
+      primitives.draw("cylinder", white, vec(0.36, 0.32, 0.36), where);
+    }
+  }
+};
+
+const boat: DrawProp = (primitives, color, { x, y, z }) => {
+  for (const [paint, scale, rise] of [
+    [color, 1, 0],
+    [0xa9744f, 0.84, 0.1],
+  ] as const) {
+    primitives.draw("box", paint, vec(x * scale, y * scale, (z / 2) * scale), {
+      at: vec(0, rise * y, (z / 4) * scale),
+    });
+    primitives.draw("cylinder", paint, vec(x * scale, y * scale * 0.99, z * scale), { at: vec(0, rise * y) });
+  }
+  primitives.draw("pillow", dark, vec(0.45, 0.8, 0.5), { at: vec(0, y * 0.4, z / 2) });
+  windscreen(primitives, x * 0.6, vec(0, y * 0.75, -z * 0.3));
+};
+
+export const props = new Map<string, DrawProp>(
+  Object.entries({ ladder, rail, lantern, beam, gull, crab, creep, car, boat }),
+);
 
 /** Models that are only a pattern on the shape. */
 export const patterns = new Map<string, Pattern>(

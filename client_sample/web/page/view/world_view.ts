@@ -3,6 +3,7 @@ import type { Entity, Terrain } from "../../library/index.ts";
 import { add, attitude, inverse, multiply, rotate, up, vec, yawOf, type Vec3 } from "../../library/math.ts";
 import type { Plane } from "../../library/geometry/plane.ts";
 import { sizeOf } from "../geometry/colliders.ts";
+import { isHelicopter, modelOf } from "../models.ts";
 import type { PlayerContext } from "../player_context.ts";
 import { fogEnd, uniforms } from "./atmosphere.ts";
 import { PrimitiveRenderer } from "./primitive_renderer.ts";
@@ -19,14 +20,6 @@ import { foamWidth } from "./water.ts";
 const noSea = -1e9;
 const endlessSea = 500; // metres across, from which it is drawn to the horizon
 const inset = 0.01; // keeps a part's faces from flickering against its parent's
-
-function modelOf({ data, name }: Entity): string {
-  const model = typeof data === "object" && data && !Array.isArray(data) ? data.model : undefined;
-  return typeof model === "string" ? model : name.slice(name.search(/[^ _-]*$/));
-}
-
-const isHelicopter = (entity: Entity) =>
-  entity.kind === "helicopter" || (entity.description.seats.length > 0 && modelOf(entity) === "helicopter");
 
 function patternOf({ kind, description }: Entity, size: Vec3): Pattern {
   const type = description.shape?.type;
@@ -68,7 +61,8 @@ export class WorldView {
     this.#meshes = new MeshRenderer(level);
   }
 
-  update({ scene, piloted, wall }: PlayerContext, terrain: Terrain, focus: Vec3, now: number, seconds: number): void {
+  update(context: PlayerContext, terrain: Terrain, focus: Vec3, now: number, seconds: number): void {
+    const { scene, piloted, wall } = context;
     const rotors = new Map<number, Rotor>();
     const withParts = new Set<number | undefined>();
     let sea: Entity | undefined;
@@ -81,7 +75,8 @@ export class WorldView {
     uniforms.seaLevel.value = sea && !wall ? sea.position.y + sizeOf(sea.description.shape).y / 2 : noSea;
 
     for (const entity of scene.values()) {
-      if (entity.kind === "character") drawCharacter(this.#primitives, entity, scene.get(entity.carrier), now);
+      if (entity.kind === "character")
+        drawCharacter(this.#primitives, entity, context.heightOf(entity), scene.get(entity.carrier), now);
       else if (!wall || !this.#drawInSideView(entity, wall))
         this.#draw(wall ? moveBehindPlayer(entity, wall) : entity, withParts.has(entity.id), now);
     }

@@ -29,6 +29,7 @@ inline constexpr std::size_t max_spawners = 1024;
 inline constexpr std::size_t max_templates = 10'000;
 inline constexpr std::size_t max_script_files = 1024;
 inline constexpr std::size_t max_script_bytes = std::size_t{1024} * 1024;
+inline constexpr std::size_t max_total_controller_bytes = std::size_t{256} * 1024;  // every client downloads them
 inline constexpr std::size_t max_spawn_points = 10'000;
 inline constexpr std::size_t max_parts = 1024;  // of one entity
 inline constexpr std::size_t max_imports = 256;

@@ -38,6 +38,43 @@
   const ItemHandle = handleClass("ItemHandle", native.itemHandle);
   const PlayerHandle = handleClass("PlayerHandle", native.playerHandle);
 
+  // A live view of a controller's state. A misspelt field throws, so that a write to it is not lost unnoticed.
+  const controllerOf = (handle) => {
+    const fields = native.controllerFields(handle);
+    if (fields === null) return null;
+    const check = (name) => {
+      if (fields.includes(name)) return;
+      throw new TypeError(`the controller's state has no "${String(name)}"; it has ${fields.join(", ") || "nothing"}`);
+    };
+    return new Proxy(Object.fromEntries(fields.map((name) => [name, 0])), {
+      get(target, name) {
+        if (fields.includes(name)) return native.getController(handle, name);
+        if (typeof name === "string" && !(name in target) && name !== "toJSON") check(name);
+        return target[name];
+      },
+      set(target, name, value) {
+        check(name);
+        native.controller(handle, name, value);
+        return true;
+      },
+    });
+  };
+  for (const { prototype } of [ItemHandle, PlayerHandle])
+    Object.defineProperty(prototype, "controller", {
+      get() { return controllerOf(this); },
+      set() { throw new TypeError("controller cannot be replaced; set its fields, as in handle.controller.NAME = 1"); },
+      configurable: true,
+    });
+
+  helipad.asSeenBy = (player) => {
+    if (!(player instanceof PlayerHandle)) throw new TypeError("asSeenBy: it takes a PlayerHandle");
+    return {
+      raycast: native.raycast.bind(player),
+      raycastAll: native.raycastAll.bind(player),
+      getPlayersNear: native.getPlayersNear.bind(player),
+    };
+  };
+
   const printed = (value) => {
     if (typeof value !== "object" || value === null) return String(value);
     const plain = Array.isArray(value) || (value.toString ?? Object.prototype.toString) === Object.prototype.toString;
