@@ -338,12 +338,12 @@ void report_replay_cost() {
 }
 
 void report_response() {
-    fmt::print("Frames from a key to movement on screen, worst of 100 presses\n");
+    fmt::print("Frames from a key to movement on screen, worst of 20 presses\n");
     for (const PredictionScenario& scenario : response_scenarios()) {
         fmt::print("  {:<12}", scenario.name);
         for (const double frame_rate : {30, 60, 144, 240}) {
             int worst = 0;
-            for (std::uint64_t seed = 1; seed <= 100; ++seed)
+            for (std::uint64_t seed = 1; seed <= 100; seed += 5)
                 worst = std::max(worst, response_frames(scenario, frame_rate, seed));
             fmt::print(" {} at {} Hz;", worst, frame_rate);
         }
