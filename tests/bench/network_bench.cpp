@@ -232,10 +232,11 @@ public:
 };
 
 // Times a client at 60 frames a second, first between the server's ticks and then alone, from a recording.
-void report_frame(std::string_view name, sim::WorldDef def, std::size_t bots, std::optional<double> height = {}) {
+void report_frame(std::string_view name, const sim::WorldDef& def, std::size_t bots,
+                  std::optional<double> height = {}) {
     constexpr int frames = 20 * 60;
     constexpr int boarding_frames = TimedClient::warm_up_frames / 2;
-    VirtualNetwork network(std::move(def));
+    VirtualNetwork network(def);
     const Time start = network.now();
     NetworkPath route{.conditions = bad_network()};
     NetworkPath bot_route;

@@ -8,13 +8,14 @@ build=$root/build
 . "$root/tools/toolchain.sh"
 . "$root/tools/sdk.sh"
 
-all_checks='exports linux windows macos git_c git_cpp'
+all_checks='linux windows macos git_c git_cpp'
 for check; do is_one_of "$check" "$all_checks" || refuse "name a check: $all_checks"; done
 [ -f "$sdk/helipad-c.zip" ] || refuse "run ./dev sdk first"
 
 # The toolchain is named by its paths, so that the projects below see none of it.
 toolchain=$("$root/dev" exec printenv CONDA_PREFIX)
 cmake=$toolchain/bin/cmake
+nm=$toolchain/bin/llvm-nm
 scratch=$(mktemp -d)
 server_id=
 trap '[ -z "$server_id" ] || kill "$server_id"; rm -rf "$scratch"' EXIT
@@ -71,26 +72,15 @@ fly() {
 
 # expect_exports PLATFORM: reads the names that its library exports.
 expect_exports() {
+    sed -n 's/^HELIPAD_API .* \(helipad_[a-z0-9_]*\)(.*/\1/p' "$package/include/helipad.h" | sort >declared
     sort | diff declared - || fail "the $1 library's exports differ from helipad.h"
 }
 
-check_exports() {
-    sed -n 's/^HELIPAD_API .* \(helipad_[a-z0-9_]*\)(.*/\1/p' "$package/include/helipad.h" | sort >declared
-    nm=$toolchain/bin/llvm-nm
+check_linux() {
     "$nm" --dynamic --defined-only --just-symbol-name "$package/lib/linux/libhelipad.so" | expect_exports Linux
-    "$toolchain/bin/llvm-readobj" --coff-exports "$package/lib/windows/helipad.dll" | sed -n 's/^ *Name: //p' |
-        expect_exports Windows
-    for processor in arm64 x86_64; do
-        "$toolchain/bin/llvm-objdump" --macho --exports-trie --arch=$processor "$package/lib/macos/libhelipad.dylib" |
-            awk '/^0x/ && $2 !~ linkers_own { print substr($2, 2) }' linkers_own='^(__mh_dylib_header|___dso_handle)$' |
-            expect_exports "macOS $processor"
-    done
-
     newest=$("$nm" --dynamic "$package/lib/linux/libhelipad.so" | sed -n 's/.*@GLIBC_//p' | sort -V | tail -n 1)
     printf '%s\n' "$newest" "$glibc_version" | sort -VC || fail "the Linux library needs glibc $newest"
-}
 
-check_linux() {
     build_project "$package/example" linux -DCMAKE_PREFIX_PATH="$package" \
         -DCMAKE_C_FLAGS='-Wall -Wextra -Wpedantic -Werror'
     fly linux/fly
@@ -99,6 +89,8 @@ check_linux() {
 }
 
 check_windows() {
+    "$toolchain/bin/llvm-readobj" --coff-exports "$package/lib/windows/helipad.dll" | sed -n 's/^ *Name: //p' |
+        expect_exports Windows
     target=$(zig_targets windows)
     cross_build "$target"
     (
@@ -114,6 +106,11 @@ check_windows() {
 
 # It only links.
 check_macos() {
+    for processor in arm64 x86_64; do
+        "$toolchain/bin/llvm-objdump" --macho --exports-trie --arch=$processor "$package/lib/macos/libhelipad.dylib" |
+            awk '/^0x/ && $2 !~ linkers_own { print substr($2, 2) }' linkers_own='^(__mh_dylib_header|___dso_handle)$' |
+            expect_exports "macOS $processor"
+    done
     for target in $(zig_targets macos); do cross_build "$target"; done
 }
 

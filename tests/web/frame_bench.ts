@@ -117,5 +117,8 @@ test("a frame in Node", async (t) => {
   console.log(`  the library, in real time beside the server and its bots: ${perFrame(live.stopwatch)}`);
   console.log(`  JSON.parse of a JSON client's snapshots, likewise: ${perFrame(parsing)}`);
   void live.client.leave();
-  for (; live.client.status !== "ended"; await setTimeout(10)) live.act(seconds(), ({ client }) => client.update());
+  while (live.client.status !== "ended") {
+    await setTimeout(10);
+    live.act(seconds(), ({ client }) => client.update());
+  }
 });

@@ -11,7 +11,7 @@ int main(int argc, char** argv) {
     const double seconds = argc > 1 ? std::stod(argv[1]) : 0;
     ClientTrace trace(std::cout);
     const auto announce = [](std::string_view kind, std::string_view name) {
-        std::cout << "[\"trial\",\"" << kind << "\"," << helipad::protocol::quoted_json(name) << "]\n";
+        std::cout << R"(["trial",")" << kind << "\"," << helipad::protocol::quoted_json(name) << "]\n";
     };
     for (const PredictionScenario& scenario : response_scenarios()) {
         announce("response", scenario.name);

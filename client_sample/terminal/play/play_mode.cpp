@@ -56,16 +56,22 @@ void PlayMode::press(KeyPress key, Time now) {
         client_.ride();
     } else if (key.action == KeyAction::interact || key.action == KeyAction::grab || key.action == KeyAction::use) {
         press_item_key(key.action, *player, now);
-    } else if (vehicle_controls_) {
+    } else {
+        press_movement_key(key, *player, now);
+    }
+}
+
+void PlayMode::press_movement_key(KeyPress key, const PlayerContext& player, Time now) {
+    if (vehicle_controls_) {
         vehicle_controls_->press(key, now);
     } else if (autopilot_) {
         const std::optional<Plane> plane = side_plane();
-        autopilot_->press(plane ? key_for_side_view(key, *plane) : key, *player);
-    } else if (!player->seated()) {
+        autopilot_->press(plane ? key_for_side_view(key, *plane) : key, player);
+    } else if (!player.seated()) {
         walk_controls_.press(key, now);
         if (key.action != KeyAction::jump) return;
         // The steer that makes it a drop must be there first.
-        if (player->side_view) client_.steer(walk_controls_.update_side_view(player->self.stance, now));
+        if (player.side_view) client_.steer(walk_controls_.update_side_view(player.self.stance, now));
         client_.jump();
     }
 }

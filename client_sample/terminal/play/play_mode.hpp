@@ -46,6 +46,7 @@ private:
     // Of the controller that the player's inputs go to, in the order of button_keys.
     [[nodiscard]] std::vector<std::string> own_buttons(const PlayerContext& player) const;
     void hold_buttons(const PlayerContext& player, Time now);
+    void press_movement_key(KeyPress key, const PlayerContext& player, Time now);
     void press_item_key(KeyAction action, const PlayerContext& player, Time now);
     void steer(const PlayerContext& player, Time now);
     void read_messages(Time now);

@@ -51,7 +51,8 @@ export default {
 
     // Fall, and more slowly while pushing against a wall.
     let rise = velocity.y + gravity * dt;
-    const fastest = (state.sliding = !!wall && rise < 0 && wall.dot(direction) < 0) ? wall_slide_speed : max_fall_speed;
+    state.sliding = !!wall && rise < 0 && wall.dot(direction) < 0;
+    const fastest = state.sliding ? wall_slide_speed : max_fall_speed;
     if (rise < -fastest) rise = -fastest;
 
     // Jump: from the ground, off a wall, or in the air. Letting go early cuts it short.

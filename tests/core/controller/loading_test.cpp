@@ -55,9 +55,9 @@ BOOST_AUTO_TEST_CASE(each_way_of_writing_a_file_works) {
              "let h; if (data.h) h = data.h; else h = 2;\nexport default { step: (body) => { body.height = h; } };",
              "export default Object.freeze({ h: 2, get() { return this.h; }, step(b) { b.height = this.get(); } })",
              "const make = (h) => ({ step(body) { body.height = h; } });\nexport default make(2);",
-             "const o = Object.assign(Object.create(null), { try: 1, import: 1 });\nexport default { step(body) { "
-             "const own = { body: { position: {} } }; own.body.position.y = o.try + o.import; body.height = "
-             "own.body.position.y; } }",
+             "const o = Object.assign(Object.create(null), { try: 1, import: 1 });\nexport default { step(body) { " +
+                 std::string("const own = { body: { position: {} } }; own.body.position.y = o.try + o.import; ") +
+                 "body.height = own.body.position.y; } }",
              "class Walker { " + step + " }\nexport default new Walker();",
              "const w = [-1, 1].flatMap((x) => [[x, 1]]).concat([]);\n"
              "export default { step(body) { for (const [i, [, y]] of w.entries()) body.height = i + y; } };",
