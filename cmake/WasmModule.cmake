@@ -6,7 +6,7 @@ file(STRINGS "${header}" exports REGEX "^HELIPAD_API ")
 list(JOIN exports " " exports)
 string(REGEX MATCHALL "helipad_[a-z0-9_]+" exports "${exports}")
 # JavaScript reads Protocol Buffers itself, so the code that prints messages as JSON stays out.
-list(FILTER exports EXCLUDE REGEX "_(json|description|public_state)$")
+list(FILTER exports EXCLUDE REGEX "_(json|description|public_state|shared|joints)$")
 list(APPEND exports malloc free)
 list(JOIN exports ",_" exports)
 

@@ -104,6 +104,7 @@ void append_json(std::string& out, const v1::Entity& entity, Precision precision
     if (entity.teleported()) out += R"(,"teleported":true)";
     if (entity.has_height()) append_number(out.append(R"(,"height":)"), entity.height(), precision);
     if (entity.has_controller()) out.append(R"(,"controller":)").append(plain_json_object(entity.controller()).dump());
+    if (entity.has_shared()) out.append(R"(,"shared":)").append(plain_json_object(entity.shared()).dump());
     out += '}';
 }
 

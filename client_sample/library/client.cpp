@@ -65,6 +65,10 @@ struct Client::State {
         collect_messages();
         Scene scene = convert(scene_at(session.world(), {.tick = static_cast<double>(tick)}));
         v1::Snapshot& snapshot = *messages.emplace_back().mutable_snapshot() = whole_snapshot(scene, last_reported);
+        for (v1::Entity& entity : *snapshot.mutable_entities()) {
+            if (const wire::Struct& shared = session.world().shared(entity.id()); !shared.fields().empty())
+                *entity.mutable_shared() = from_core<google::protobuf::Struct>(shared);
+        }
         if (!unreported_state.fields().empty()) *snapshot.mutable_public_state() = std::exchange(unreported_state, {});
         last_reported = std::move(scene);
     }
@@ -233,6 +237,16 @@ std::string Client::kept_scenery() const {
 
 const google::protobuf::Struct& Client::public_state() const {
     return state_->public_state;
+}
+
+google::protobuf::Struct Client::shared(std::uint32_t id) const {
+    return from_core<google::protobuf::Struct>(state_->session.world().shared(id));
+}
+
+std::vector<v1::Joint> Client::joints() const {
+    std::vector<v1::Joint> joints;
+    for (const wire::Joint& joint : state_->session.world().joints()) joints.push_back(from_core<v1::Joint>(joint));
+    return joints;
 }
 
 Tick Client::input_tick() const {

@@ -83,6 +83,10 @@ public:
     [[nodiscard]] std::string kept_scenery() const;
     // What the world's scripts show to everyone, such as a score.
     [[nodiscard]] const google::protobuf::Struct& public_state() const;
+    // The shared state of an entity in view, or with 0 of the world. Each change also comes as an event.
+    [[nodiscard]] google::protobuf::Struct shared(std::uint32_t id) const;
+    // Those whose ends are in view.
+    [[nodiscard]] std::vector<v1::Joint> joints() const;
     // The tick at which an input given now takes effect.
     [[nodiscard]] Tick input_tick() const;
     [[nodiscard]] ClientStats stats() const;

@@ -213,7 +213,7 @@ typedef enum HelipadState {
 /* Each comment names the members of HelipadEvent that are set. Skip any type that you do not know. */
 typedef enum HelipadEventType {
     HELIPAD_EVENT_OTHER = 0,          /* Something from a later server. */
-    HELIPAD_EVENT_WELCOME = 1,        /* After a join, a resume or a reload. entity: your character; name: the room. */
+    HELIPAD_EVENT_WELCOME = 1,        /* After a join, resume, reload or move. entity: your character; name: room. */
     HELIPAD_EVENT_SCENERY = 2,        /* Planes, paths, tiles or descriptions have arrived, or the view has changed. */
     HELIPAD_EVENT_BOARDED = 3,        /* entity: the player; other: the vehicle. */
     HELIPAD_EVENT_DISMOUNTED = 4,     /* entity: the player; other: the vehicle. */
@@ -224,7 +224,8 @@ typedef enum HelipadEventType {
     HELIPAD_EVENT_PLAYER_SCRIPT = 9,  /* entity: the one whose code the client should run. */
     HELIPAD_EVENT_TILE_ANSWER = 10,   /* other: the query's id. The cells are in the event's JSON. */
     HELIPAD_EVENT_REFUSAL = 11,       /* name: the kind of message that was refused; detail. */
-    HELIPAD_EVENT_GOODBYE = 12        /* other: the Goodbye.Reason of the protocol; detail. */
+    HELIPAD_EVENT_GOODBYE = 12,       /* other: the Goodbye.Reason of the protocol; detail. */
+    HELIPAD_EVENT_SHARED_CHANGED = 13 /* entity, or 0 for the world; value: the changed keys, with null if removed. */
 } HelipadEventType;
 
 /* A message from the server. Its other fields are in helipad_get_event_json(). */
@@ -319,7 +320,7 @@ typedef struct HelipadShape {
 /* What rarely changes about an entity. Its other fields are in helipad_get_description_json(). */
 typedef struct HelipadDescription {
     const char* name;
-    const char* kind; /* "solid", "platform", "crate", "helicopter", "mob" or "character" */
+    const char* kind; /* "solid", "platform", "crate", "helicopter", "mob", "trigger" or "character" */
     const char* data; /* The game's own data, as JSON, and "null" if there is none. */
     uint32_t parent;  /* The entity that it is a part of, or 0. */
     int32_t color;    /* 0xRRGGBB, or -1 for none. */
@@ -351,6 +352,29 @@ HELIPAD_API HelipadResult helipad_get_controller(HelipadClient client, uint32_t 
 
 /* What the world's scripts show to everyone, as a JSON object. It is valid until the next call of this function. */
 HELIPAD_API HelipadResult helipad_get_public_state(HelipadClient client, const char** json);
+
+/* The shared state of an entity in view, or with 0 of the world, as a JSON object. It is {} if there is none, and is
+ * valid until the next call of this function. */
+HELIPAD_API HelipadResult helipad_get_shared(HelipadClient client, uint32_t id, const char** json);
+
+typedef struct HelipadJoint {
+    const char* name;
+    const char* type; /* rope, hinge, slider, ball or fixed. */
+    uint32_t id;
+    uint32_t a; /* The entities at its ends. If `a` is 0, that end is fixed in the world. */
+    uint32_t b;
+    HelipadVec3 anchor_a; /* Each is relative to the entity at that end. */
+    HelipadVec3 anchor_b;
+    double length; /* A rope is slack while its anchors are closer than this. */
+} HelipadJoint;
+
+typedef struct HelipadJoints {
+    const HelipadJoint* joints; /* In order of id. */
+    uint32_t joint_count;
+} HelipadJoints;
+
+/* The joints whose ends are in view. They are valid until the next update, or the next call of this function. */
+HELIPAD_API HelipadResult helipad_get_joints(HelipadClient client, HelipadJoints* joints);
 
 /* The fixed scenery that the client holds. Store it or ship it with the game, and give it to a later client as
  * HelipadOptions.scenery. It is valid until the next call of this function. */

@@ -1,7 +1,7 @@
 helipad_library(movement
   SOURCES
     replica.cpp bodies/character_impacts.cpp bodies/contact_solver.cpp bodies/dynamic_bodies.cpp bodies/helicopter.cpp
-    bodies/physics_driver.cpp bodies/platform_sweep.cpp bodies/squeeze.cpp bodies/vehicle_contacts.cpp
+    bodies/joints.cpp bodies/physics_driver.cpp bodies/platform_sweep.cpp bodies/squeeze.cpp bodies/vehicle_contacts.cpp
     bodies/vehicle_controller.cpp bodies/vehicle_physics.cpp characters/character_controller.cpp
     characters/character_movement.cpp characters/character_placement.cpp characters/ladders.cpp characters/seats.cpp
     collision/capsule.cpp collision/capsule_sweeper.cpp collision/convex.cpp collision/facet_distance.cpp

@@ -141,6 +141,7 @@ void Replica::State::restore_on_foot(SimEntity& character, const MovementState& 
 
 void Replica::State::restore_body(SimEntity& body, const VehicleState& state) {
     body.weightless = state.weightless;
+    body.tether = state.tether ? std::make_unique<Tether>(*state.tether) : nullptr;
     store.set_move_type(body, MoveType::dynamic);  // with a new rigid body, which remembers no contacts
     const Pose pose = normalized_pose(state.pose);
     body.previous_pose = pose;
@@ -223,7 +224,7 @@ bool Replica::restore(Tick tick, EntityId character, const MovementState& state)
     if (SimEntity* own = state_->own_character()) leave_seat(store, *own);
     if (character != state_->character_id) {
         remove(state_->character_id);
-        create_character(store, character, {}, {});
+        create_character(store, character, {});
         state_->character_id = character;
     }
     while (!store.all(MoveType::dynamic).empty()) {

@@ -10,7 +10,6 @@
 #include "protocol/dtls/certificate.hpp"
 
 namespace helipad::protocol {
-namespace {
 
 void trust_system_authorities(SSL_CTX* context) {
     SSL_CTX_set_default_verify_paths(context);
@@ -22,6 +21,8 @@ void trust_system_authorities(SSL_CTX* context) {
     }
     ERR_clear_error();
 }
+
+namespace {
 
 void expect_host(SSL* ssl, const std::string& host) {
     if (X509_VERIFY_PARAM_set1_ip_asc(SSL_get0_param(ssl), host.c_str()) == 1) return;

@@ -8,6 +8,9 @@
 
 namespace helipad::protocol {
 
+// Those that SSL_CERT_FILE names, or else the ones that this system keeps.
+void trust_system_authorities(SSL_CTX* context);
+
 // Makes clients' sessions, which share its settings. It accepts any certificate until told otherwise.
 class DtlsConnector {
 public:

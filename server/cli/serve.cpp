@@ -42,9 +42,10 @@ public:
               certificate_files(), [this] { reload_certificate(); },
               [log](std::string_view cause) { log.error("the old certificate stays: {}", cause); }),
           secrets_reloader_(
-              options.access.files(), [this] { reload_secrets(); },
+              secret_files(), [this] { reload_secrets(); },
               [log](std::string_view cause) { log.error("an old secret stays: {}", cause); }),
           access_(options.access),
+          backend_(options.backend.url.empty() ? nullptr : std::make_unique<ops::Backend>(options.backend, log)),
           auth_failures_([log](std::string_view line) { log.write(LogLevel::warning, line); }),
           sidecar_(options.agones_port
                        ? std::make_unique<ops::agones::Sidecar>(*options.agones_port, options.server.room_expiry, log)
@@ -54,7 +55,11 @@ public:
           certificate_(load_certificate()),
           catalog_(options.worlds, log),
           metrics_(catalog_.names()),
-          services_{.catalog = catalog_, .metrics = metrics_, .log = log, .persistence = options.persistence},
+          services_{.catalog = catalog_,
+                    .metrics = metrics_,
+                    .log = log,
+                    .persistence = options.persistence,
+                    .backend = backend_.get()},
           server_(certificate_, server_options()),
           admin_{server_, access_, auth_failures_, log, catalog_.names().front(), data_ != nullptr},
           reload_thread_(catalog_, [this](Time now, bool requested) { reload_files(now, requested); }) {
@@ -204,9 +209,15 @@ private:
         return {options_.certificate, options_.key};
     }
 
+    [[nodiscard]] std::vector<std::filesystem::path> secret_files() const {
+        std::vector<std::filesystem::path> files = options_.access.files();
+        if (options_.backend.secret.can_be_read_again()) files.push_back(*options_.backend.secret.file);
+        return files;
+    }
+
     // These three run on the reload thread.
     void reload_files(Time now, bool requested) {
-        if (requested && options_.certificate.empty() && options_.access.files().empty())
+        if (requested && options_.certificate.empty() && secret_files().empty())
             log_.info("there is no certificate or secret to reload");
         certificate_reloader_.refresh(now, requested);
         secrets_reloader_.refresh(now, requested);
@@ -220,6 +231,7 @@ private:
 
     void reload_secrets() {
         access_.reload();
+        if (backend_) backend_->reload_secret();
         log_.info("reloaded the secrets");
         log_token_keys(log_, access_);
     }
@@ -258,6 +270,7 @@ private:
     bool stopping_ = false;
     ops::FileReloader certificate_reloader_, secrets_reloader_;
     ops::AccessControl access_;
+    std::unique_ptr<ops::Backend> backend_;
     ops::admin::AuthFailureLog auth_failures_;
     std::unique_ptr<ops::agones::Sidecar> sidecar_;
     std::shared_ptr<storage::DataFolder> data_;

@@ -8,6 +8,7 @@
 #include "server/base/log.hpp"
 #include "server/hosting/server.hpp"
 #include "server/ops/access/access_control.hpp"
+#include "server/ops/backend/backend.hpp"
 #include "server/ops/services/world_catalog.hpp"
 #include "server/storage/room_persistence.hpp"
 
@@ -21,6 +22,7 @@ struct ServeOptions {
     std::filesystem::path certificate;
     std::filesystem::path key;
     ops::AccessOptions access;
+    ops::BackendOptions backend;
     std::filesystem::path data;
     storage::PersistenceOptions persistence;  // the save interval, and recording
     std::uint64_t recording_total_bytes = storage::default_recording_total_bytes;

@@ -39,6 +39,9 @@ struct ServeArguments {
 
     ops::AccessOptions access;
 
+    ops::BackendOptions backend;
+    std::string backend_timeout = "5";
+
     std::string data;
     std::string save_interval = "60";
     std::string record;
@@ -93,6 +96,15 @@ void add_access_options(CLI::App& command, ServeArguments& given) {
                "Players need a JWT under one of these keys: a JWKS, public keys in PEM, or an HS256 secret");
     add_token_rules(command, given.access.token_rules);
     add_secret(command, given.access.admin_token, "Turn on the admin API, for the bearer of this token");
+}
+
+void add_backend_options(CLI::App& command, ServeArguments& given) {
+    command.option_defaults()->group("Backend");
+    add_env_option(command, "--backend", "URL", given.backend.url,
+                   "Where scripts' callExternal posts to, by http or https");
+    add_secret(command, given.backend.secret, "Send this to the backend as a bearer token");
+    add_env_option(command, "--backend-timeout", "SECONDS", given.backend_timeout, "How long one call may take")
+        ->capture_default_str();
 }
 
 void add_storage_options(CLI::App& command, ServeArguments& given) {
@@ -188,6 +200,8 @@ void check_option_dependencies(const CLI::App& command, const ServeArguments& gi
     if (!given.access.token_key.file) {
         for (const char* rule : {"--token-audience", "--token-issuer", "--token-id-claim"}) needs(rule, "--token-key");
     }
+    for (const char* option : {"--backend-secret", "--backend-secret-file", "--backend-timeout"})
+        needs(option, "--backend");
     needs("--ops-bind", "--ops-port");
 }
 
@@ -228,9 +242,12 @@ ServeOptions serve_options(const CLI::App& command, const ServeArguments& given)
         .certificate = given.certificate,
         .key = given.key,
         .access = given.access,
+        .backend = given.backend,
         .data = given.data,
         .drain = parse_seconds(option_label("--drain"), given.drain, 0, seconds_per_year)};
     options.server = parse_server_options(command, given, options.worlds.files.size());
+    // Less than a shutdown may take, which waits for the calls under way.
+    options.backend.timeout = parse_seconds(option_label("--backend-timeout"), given.backend_timeout, 0.01, 15);
     options.persistence.save_interval =
         parse_seconds(option_label("--save-interval"), given.save_interval, 0.001, seconds_per_year);
     options.persistence.record_folder = given.record;
@@ -253,6 +270,7 @@ void add_serve(CLI::App& app, std::optional<Log>& log) {
     add_room_options(command, *given);
     add_network_options(command, *given);
     add_access_options(command, *given);
+    add_backend_options(command, *given);
     add_storage_options(command, *given);
     add_operation_options(command, *given);
     command.callback([given, &command, &log] {

@@ -64,13 +64,18 @@ public:
 
     std::string take_line() {
         const sim::World& world = room_.world();
+        const script::ScriptSystem& scripts = room_.game().scripts();
         std::string line = fmt::format(R"({{"tick":{},"entities":[)", world.tick());
         for (const sim::Entity* entity : world.entities()) {
             if (line.back() != '[') line += ',';
             protocol::append_json(line, room::to_wire_entity(*entity, printed_), protocol::Precision::full);
+            room::append_shared(line, scripts.shared_of(entity->id), std::nullopt);
         }
         line += ']';
         if (const std::string state = room_.public_state(); !state.empty()) line += R"(,"public_state":)" + state;
+        if (const std::string state = room::public_state_json(scripts.shared_of(sim::EntityId::none).values);
+            !state.empty())
+            line += R"(,"shared":)" + state;
         line += fmt::format(",\"messages\":[{}],\"hash\":\"{:016x}\"}}\n", messages_, world.hash());
         messages_.clear();
         printed_ = world.tick();
@@ -84,7 +89,7 @@ private:
 
     void place(const protocol::PlaceCommand& placement, std::string_view origin) {
         const sim::Entity* entity = room_.world().find(placement.entity);
-        if (entity == nullptr || entity->parent != sim::EntityId::none) {
+        if (entity == nullptr || whole_of(*entity) != sim::EntityId::none) {
             const char* why =
                 entity == nullptr ? "no entity or player has that name at this tick" : "it is a part; place its parent";
             throw InputError(fmt::format("{}: cannot place \"{}\": {}", origin, placement.entity, why));

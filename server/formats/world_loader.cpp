@@ -70,6 +70,7 @@ LoadedWorld build_world(TomlDocument& document, const TomlTable& root, std::vect
     if (draft.world.spawn_points.empty() && draft.world.kill_height > 0)
         root.value_or_table("kill_height")
             .fail("is above the origin, where players start; lower it, or add a [[spawn_point]]");
+    read_joints(root, draft);
     read_spawners(root, draft);
     read_templates(root, draft);
     load_controllers(draft.world);

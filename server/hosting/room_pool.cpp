@@ -40,7 +40,8 @@ void RoomPool::start(net::UdpDemux& demux, std::function<void()> on_ready,
     on_fatal_ = std::move(on_fatal);
     context_.emplace(options_, counters_, demux, network_tasks_, lobby_, std::bind_front(&RoomPool::on_opened, this),
                      std::bind_front(&RoomPool::on_failed, this), std::bind_front(&RoomPool::on_low_memory, this),
-                     std::bind_front(&RoomPool::on_closed, this));
+                     std::bind_front(&RoomPool::on_closed, this),
+                     std::bind_front(&RoomPool::reserve_for_players, this));
     for (const RoomSpec& spec : options_.rooms) {
         const room::Lobby::OpenResult result = lobby_.open_at_start(spec, Clock::now());
         if (result.outcome != RoomOutcome::done) {
@@ -229,6 +230,8 @@ void RoomPool::on_opened(RoomId room) {
     if (!starting_.contains(room))
         options_.info(printable(fmt::format(R"(room "{}" has opened, with the world "{}")", spec.name, spec.world)));
     if (const RoomOpenedCallback done = std::exchange(entry.opened, {})) done(RoomOutcome::done, spec.name);
+    entry.has_opened = true;
+    for (const auto& move : std::exchange(entry.waiting_moves, {})) move(true);
     finish_starting(room);
 }
 
@@ -274,6 +277,7 @@ void RoomPool::on_closed(RoomId room) {
     lobby_.on_closed(room);
     if (!stopping_) options_.info(printable(fmt::format("room \"{}\" has closed", entry.runner->spec().name)));
     if (entry.opened) entry.opened(RoomOutcome::failed, entry.failure ? entry.failure->cause : "");
+    for (const auto& move : entry.waiting_moves) move(false);
     if (entry.closed) entry.closed(RoomOutcome::done);
 }
 

@@ -54,6 +54,8 @@ private:
         std::shared_ptr<RoomRunner> runner;
         std::size_t thread = 0;
         RoomOpenedCallback opened;
+        bool has_opened = false;
+        std::vector<std::function<void(bool opened)>> waiting_moves;
         RoomClosedCallback closed;
         std::optional<RoomFailure> failure;  // until it has opened again
         std::optional<Time> reopen_at;
@@ -85,6 +87,11 @@ private:
     void on_failed(room::RoomId room, const RoomFailure& failure);
     void on_low_memory(const RoomFailure& shortage);
     void on_closed(room::RoomId room);
+    // A script's move of players: these three follow each other.
+    void reserve_for_players(room::RoomId from, const script::PlayerMove& move);
+    void release_players(room::RoomId from, room::RoomId to, const script::PlayerMove& move);
+    void admit_players(room::RoomId to, int reserved, std::vector<MovingPlayer>& players);
+    void keep_players(room::RoomId room, const script::PlayerMove& move, const std::string& reason);
 
     const ServerOptions& options_;
     net::NetworkCounters& counters_;

@@ -9,6 +9,7 @@
 #include "protocol/dtls/certificate.hpp"
 #include "server/hosting/load_balance.hpp"
 #include "server/hosting/memory.hpp"
+#include "server/net/peer.hpp"
 #include "server/room/session/goodbye.hpp"
 
 namespace helipad::hosting {
@@ -89,6 +90,9 @@ void RoomRunner::open() {
     options.on_account = [&context = context_, id = id_](const std::string& account, bool present) {
         context.network_tasks.post(
             [&context, id, account, present] { context.lobby.report_account(id, account, present); });
+    };
+    options.move_players = [&context = context_, id = id_](script::PlayerMove move) {
+        context.network_tasks.post([&context, id, move = std::move(move)] { context.on_move_requested(id, move); });
     };
     options.random = protocol::random_number;
     options.check_memory = [this] { check_memory(); };
@@ -236,6 +240,19 @@ void RoomRunner::run_task(const std::function<void(RoomHost*)>& task) {
         context_.options.warn(printable(fmt::format("a call on room \"{}\" failed: {}", spec_.name, error.what())));
     }
     run_guarded([] {});
+}
+
+void RoomRunner::release_players(const script::PlayerMove& move,
+                                 const std::function<void(std::vector<MovingPlayer>&)>& done) {
+    const auto players = std::make_shared<std::vector<MovingPlayer>>();
+    run_guarded([&] {
+        if (!usable()) return;
+        for (room::Departure& departure : host_->room().release(move, Clock::now()))
+            players->push_back({static_cast<net::Peer*>(departure.link)->shared_from_this(), std::move(departure)});
+    });
+    // This room's last packets have been flushed by now, so none of the next room's can overtake them.
+    for (const MovingPlayer& player : *players) player.peer->leave_room();
+    context_.network_tasks.post([players, done] { done(*players); });
 }
 
 // Reports changes to the lobby and the status, and starts ticking when the first player joins.

@@ -26,6 +26,12 @@ struct RoomFailure {
     bool out_of_memory = false;
 };
 
+// A player who has left one room for another.
+struct MovingPlayer {
+    std::shared_ptr<net::Peer> peer;
+    room::Departure departure;
+};
+
 // What all room runners share.
 struct RunnerContext {
     const ServerOptions& options;
@@ -38,6 +44,7 @@ struct RunnerContext {
     std::function<void(room::RoomId, const RoomFailure&)> on_failed;
     std::function<void(const RoomFailure&)> on_low_memory;
     std::function<void(room::RoomId)> on_closed;
+    std::function<void(room::RoomId, const script::PlayerMove&)> on_move_requested;
 };
 
 class RoomRunner;
@@ -75,6 +82,8 @@ public:
     void run_due_work();
     void process_queue();
     void run_task(const std::function<void(RoomHost*)>& task);
+    // Takes the players out of the room, and then gives them to `done` on the network thread.
+    void release_players(const script::PlayerMove& move, const std::function<void(std::vector<MovingPlayer>&)>& done);
     // Saves the room and fails it, unless there is enough memory by now.
     void evict_for_memory(const RoomFailure& shortage);
     // For a room that has failed: disconnects its players, and refuses joins until open() is called again.

@@ -58,14 +58,33 @@ void Peer::release() {
 void Peer::move_to_room(std::shared_ptr<RoomQueue> room_queue, room::AdmittedConnection admitted, Time now) {
     InboundMessage message{InboundMessage::Kind::enter_room, shared_from_this(), now, 0,
                            std::make_unique<room::AdmittedConnection>(std::move(admitted))};
+    if (has_moved_to_room()) return change_queue(std::move(room_queue), std::move(message));
     join_context_.pending.remove(pending_ticket_);
     room_queue_ = std::move(room_queue);
+    has_moved_to_room_ = true;
     on_move_to_room();
     room_queue_->push(std::move(message));
 }
 
+void Peer::leave_room() {
+    room_ = nullptr;
+    self_.reset();
+    auto waiting = std::make_shared<RoomQueue>();
+    waiting->send_batch = &join_context_.send_batch;
+    change_queue(std::move(waiting), std::nullopt);
+}
+
+// The room's thread may take the first message at once, and so own the peer before the others have followed.
+void Peer::change_queue(std::shared_ptr<RoomQueue> queue, std::optional<InboundMessage> first) {
+    const std::scoped_lock lock(queue_mutex_);
+    const std::shared_ptr<RoomQueue> old = std::exchange(room_queue_, std::move(queue));
+    if (first) room_queue_->push(std::move(*first));
+    old->move_messages(*this, *room_queue_);
+}
+
 void Peer::enqueue(InboundMessage::Kind kind, std::string_view bytes, Time arrived) {
     queued_cost_.fetch_add(queue_cost(kind, bytes.size()), std::memory_order_relaxed);
+    const std::scoped_lock lock(queue_mutex_);
     room_queue_->push({kind, shared_from_this(), arrived}, bytes);
 }
 

@@ -3,6 +3,8 @@
 #include <atomic>
 #include <cstddef>
 #include <memory>
+#include <mutex>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -16,8 +18,12 @@ namespace helipad::net {
 // Only the owning thread calls the methods of room::Link.
 class Peer : public room::Link, public std::enable_shared_from_this<Peer> {
 public:
-    // On the network thread, when the join queue has chosen the room.
+    // On the network thread, when the join queue or a script has chosen the room.
     void move_to_room(std::shared_ptr<RoomQueue> room_queue, room::AdmittedConnection admitted, Time now);
+    // On the room's thread, when the room has released it. The network thread then owns it again, and its messages wait
+    // for move_to_room(), or for abandon_move() after its connection has been closed.
+    void leave_room();
+    void abandon_move() { room_queue_->close(); }
 
     // Adds a message to its room's queue. Any thread may call this, once the peer has moved.
     void enqueue(InboundMessage::Kind kind, std::string_view bytes, Time arrived);
@@ -39,7 +45,7 @@ protected:
     // Ends the connection without a goodbye.
     void disconnect(room::DisconnectReason why);
 
-    [[nodiscard]] bool has_moved_to_room() const { return room_queue_ != nullptr; }
+    [[nodiscard]] bool has_moved_to_room() const { return has_moved_to_room_; }
     [[nodiscard]] JoinContext& join_context() const { return join_context_; }
     [[nodiscard]] SendBatch& send_batch() const {
         return has_moved_to_room() ? *room_queue_->send_batch : join_context_.send_batch;
@@ -57,10 +63,13 @@ private:
     virtual void close_transport(std::string_view reason) = 0;
 
     void release();
+    void change_queue(std::shared_ptr<RoomQueue> queue, std::optional<InboundMessage> first);
 
     // What every message reads comes first, and so shares a cache line.
     std::atomic<std::size_t> queued_cost_ = 0;
+    std::mutex queue_mutex_;  // held to change `room_queue_`, and by other threads than the owner to use it
     std::shared_ptr<RoomQueue> room_queue_;
+    bool has_moved_to_room_ = false;
     room::Room* room_ = nullptr;  // null unless it is in a room
     room::ConnectionId connection_{};
 

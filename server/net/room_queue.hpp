@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <iterator>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -55,6 +57,25 @@ public:
     void swap(MessageBatch& empty) {
         const std::scoped_lock lock(mutex_);
         std::swap(contents_, empty);
+    }
+
+    // Hands over one peer's messages, in their order.
+    void move_messages(const Peer& peer, RoomQueue& to) {
+        MessageBatch moved;
+        {
+            const std::scoped_lock lock(mutex_);
+            MessageBatch all = std::exchange(contents_, {});
+            std::string_view bytes = all.bytes;
+            for (InboundMessage& message : all.messages) {
+                MessageBatch& batch = message.peer.get() == &peer ? moved : contents_;
+                batch.bytes.append(bytes.substr(0, message.size));
+                bytes.remove_prefix(message.size);
+                batch.messages.push_back(std::move(message));
+            }
+        }
+        const std::scoped_lock lock(to.mutex_);
+        std::ranges::move(moved.messages, std::back_inserter(to.contents_.messages));
+        to.contents_.bytes.append(moved.bytes);
     }
 
     // Drops all present and future messages, because messages and peers would keep each other alive.

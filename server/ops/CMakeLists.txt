@@ -1,5 +1,6 @@
 add_subdirectory(access)
 add_subdirectory(agones)
+add_subdirectory(backend)
 add_subdirectory(metrics)
 add_subdirectory(services)
 add_subdirectory(admin)

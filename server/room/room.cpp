@@ -1,5 +1,6 @@
 #include "server/room/room.hpp"
 
+#include <set>
 #include <utility>
 
 #include "server/room/replication/describe.hpp"
@@ -14,6 +15,38 @@ struct Room::State {
     State(std::unique_ptr<Game> game, RoomOptions room_options)
         : options(std::move(room_options)), context(std::move(game), options) {}
 
+    void handle(script::BackendCall call, Time /*now*/) {
+        if (options.call_backend) return options.call_backend(std::move(call));
+        context.game->deliver({script::ExternalEvent::Kind::backend_error, call.id, "the server has no --backend"});
+    }
+
+    void handle(const script::PlayerKick& kick, Time now) {
+        if (Player* player = roster.find(kick.player))
+            sessions.kick(*player, make_goodbye(v1::Goodbye::REMOVED, kick.reason), now);
+    }
+
+    void handle(script::PlayerMove move, Time /*now*/) {
+        std::erase_if(move.players, [&](sim::EntityId player) { return !moving.insert(player).second; });
+        if (move.players.empty()) return;
+        if (options.move_players) return options.move_players(std::move(move));
+        fail_move(move.players, "there is no other room");
+    }
+
+    void fail_move(const std::vector<sim::EntityId>& players, const std::string& reason) {
+        for (const sim::EntityId player : players) {
+            moving.erase(player);
+            if (roster.find(player) != nullptr)
+                context.game->deliver({script::ExternalEvent::Kind::move_failure, wire_id(player), reason});
+        }
+    }
+
+    // A replay has what came of them already.
+    void handle_requests(Time now) {
+        for (script::ServerRequest& request : context.game->take_requests())
+            if (!options.spectators_only) std::visit([&](auto& body) { handle(std::move(body), now); }, request);
+    }
+
+    std::set<sim::EntityId> moving;  // the players whose move is being prepared
     RoomOptions options;
     RoomContext context;
     Roster roster{context, options};
@@ -38,7 +71,11 @@ ConnectionId Room::connect(Link& link, Encoding encoding, Time now) {
 }
 
 JoinResult Room::enter(PendingConnection&& pending, const Identity& identity, Time now) {
-    return state_->sessions.enter(std::move(pending), identity, now);
+    // An empty room does not tick, but a script that refuses joins may be waiting for its backend.
+    if (occupancy().empty() && game().scripts().decides_joins()) tick(now);
+    const JoinResult result = state_->sessions.enter(std::move(pending), identity, now);
+    if (occupancy().empty()) state_->handle_requests(now);
+    return result;
 }
 
 void Room::receive(ConnectionId connection, std::string_view frame, Time now) {
@@ -70,6 +107,25 @@ void Room::release_account(const std::string& account, Time now) {
     }
 }
 
+std::vector<Departure> Room::release(const script::PlayerMove& move, Time now) {
+    std::vector<Departure> departures;
+    for (const sim::EntityId character : move.players) {
+        state_->moving.erase(character);
+        Player* const player = state_->roster.find(character);
+        if (player == nullptr) continue;
+        if (std::optional<Departure> departure = state_->sessions.release(*player, move.data, now)) {
+            departures.push_back(std::move(*departure));
+        } else {
+            fail_move({character}, "the player is not connected");
+        }
+    }
+    return departures;
+}
+
+void Room::fail_move(const std::vector<sim::EntityId>& players, const std::string& reason) {
+    state_->fail_move(players, reason);
+}
+
 void Room::place(sim::EntityId entity, Vec3 position, std::optional<Quat> rotation) {
     state_->context.game->place(entity, position, rotation);
 }
@@ -92,6 +148,7 @@ void Room::tick(Time now) {
     state.sessions.close_finished(now);
     state.context.game->step();
     state.roster.send_events(now);
+    state.handle_requests(now);
     state.replicator->send(state.sessions.collect_viewers(now), now, state.load);
 }
 

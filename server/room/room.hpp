@@ -20,6 +20,7 @@
 namespace helipad::room {
 
 class PendingConnection;
+struct Departure;
 
 struct PlayerInfo {
     std::string name;  // empty for a spectator
@@ -53,6 +54,12 @@ public:
     bool remove_player(std::string_view name, Time now);
     // Removes the player with this account, who has entered another room.
     void release_account(const std::string& account, Time now);
+
+    // Takes out the players of a move that a script has asked for, with their connections, for another room to enter().
+    // One who has dropped stays, and the scripts hear of it.
+    std::vector<Departure> release(const script::PlayerMove& move, Time now);
+    // Tells the scripts that these players stay.
+    void fail_move(const std::vector<sim::EntityId>& players, const std::string& reason);
 
     // An operator command; see sim::World::place.
     void place(sim::EntityId entity, Vec3 position, std::optional<Quat> rotation);

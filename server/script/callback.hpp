@@ -19,11 +19,20 @@ enum class Callback : std::uint8_t {
     ride,
     steer,
     steer_additional_axis,
+    external_call_end,
+    timer,
+    // From here on, each may have several listeners.
     join,
     leave,
     mob_hit,
     tile,
     button,
+    enter,
+    exit,
+    join_request,
+    ride_request,
+    admin_message,
+    move_failed,
     none,  // the script's top level
 };
 

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "server/script/callback.hpp"
+#include "server/script/shared_view.hpp"
 #include "server/script/visibility.hpp"
 
 // What scripts keep outside their runtimes, as plain values. Their variables are no part of it.
@@ -40,14 +41,21 @@ struct SavedPlayer {
     std::string name, data;
     sim::EntityId piloting = sim::EntityId::none, holding = sim::EntityId::none;
     bool using_item = false;
+    std::vector<sim::EntityId> triggers;  // that the player was in
 
     [[nodiscard]] std::shared_ptr<const sim::EntityDef> def() const;
+};
+
+struct SavedShared {
+    StateValues values;
+    KeyAudiences audiences;
 };
 
 struct ScriptCheckpoint {
     std::vector<SavedScript> scripts;
     std::map<std::string, StateValues, std::less<>> groups;
     StateValues public_state;
+    std::map<sim::EntityId, SavedShared> shared;
     std::vector<QueuedCall> queued_calls;
     std::vector<SavedPlayer> players;
     std::vector<SavedPlayer> departed_players;  // since the last step

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cctype>
-#include <charconv>
 #include <string_view>
 #include <vector>
 
@@ -16,10 +15,8 @@ namespace {
 
 // The source up to and including the character at the error's place. Empty if that is in no line of this script.
 std::string_view source_through(const ScriptError& error, const sim::ScriptDef& script) {
-    if (!error.location.starts_with(script.file + ':')) return {};
-    const std::string_view digits = std::string_view(error.location).substr(script.file.size() + 1);
-    std::size_t line = 0;
-    std::from_chars(std::to_address(digits.begin()), std::to_address(digits.end()), line);
+    if (error.file != script.file) return {};
+    std::size_t line = error.line;
     const std::string_view source = script.source;
     std::size_t end = 0;
     for (; line > 1 && end < source.size(); --line) end = std::min(source.find('\n', end), source.size()) + 1;
@@ -48,12 +45,16 @@ std::vector<std::string_view> members_of(std::string_view owner) {
         for (const NativeMember& member : members) names.emplace_back(member.name);
     };
     if (owner == "$") {
-        names = {"state", "groupState", "log"};
+        names = {"state", "groupState", "shared", "log"};
+        add(backend_members());
         add(item_members());
         add(query_members());
     } else if (owner == "helipad") {
-        names = {"publicState", "settings", "path", "tiles", "spawner"};
+        names = {"publicState", "settings", "path",  "tiles", "spawner",
+                 "asSeenBy",    "after",    "every", "joint", "createJoint"};
         add(helipad_members());
+        add(bot_members());
+        add(match_members());
     }
     return names;
 }
@@ -87,16 +88,27 @@ std::string_view name_undefined(const ScriptError& error, const sim::ScriptDef& 
     return dot < before.size() ? last_name_in(before.substr(0, dot)) : "";
 }
 
+const sim::ScriptDef& file_of(const ScriptError& error, const sim::ScriptDef& entry) {
+    const sim::ScriptDef* const found = entry.find(error.file);
+    return found != nullptr ? *found : entry;
+}
+
 }  // namespace
 
-std::string explain_error(const ScriptError& error, const sim::ScriptDef& script) {
+std::string explain_error(const ScriptError& error, const sim::ScriptDef& entry) {
+    for (const auto& [missing, ours] : {std::pair("'setTimeout'", "after"), std::pair("'setInterval'", "every")}) {
+        if (error.message.starts_with(fmt::format("ReferenceError: {}", missing)))
+            return fmt::format("{}; use helipad.{}(seconds, callback)", error.message, ours);
+    }
+    const sim::ScriptDef& script = file_of(error, entry);
     if (const std::string_view name = name_not_callable(error, script); !name.empty())
         return fmt::format("TypeError: {} is not a function{}", name, hint_for(name));
     const std::string_view name = name_undefined(error, script);
     return name.empty() ? error.message : fmt::format("{}: {} is undefined{}", error.message, name, hint_for(name));
 }
 
-bool is_misspelling(const ScriptError& error, const sim::ScriptDef& script) {
+bool is_misspelling(const ScriptError& error, const sim::ScriptDef& entry) {
+    const sim::ScriptDef& script = file_of(error, entry);
     const std::string_view called = name_not_callable(error, script);
     const std::size_t start = called.empty() ? 0 : static_cast<std::size_t>(called.data() - script.source.data());
     const bool is_method = called.find('.') != std::string_view::npos || (start > 0 && script.source[start - 1] == '.');

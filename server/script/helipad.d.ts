@@ -141,6 +141,10 @@ declare class ItemHandle {
   addImpulsiveTorque(impulse: Vector3): void;
   /** The live state of the item's controller, or null if it has none. */
   readonly controller: ControllerState | null;
+  /** Sent to the clients that see the entity. It holds 4 KiB as JSON, and assigning null removes a key. */
+  readonly shared: State;
+  /** Sends this key of `shared` only to these players, or with null to everyone again. */
+  shareOnlyWith(key: string, players: (PlayerHandle | null)[] | null): void;
 }
 
 type Stance = "grounded" | "airborne" | "climbing" | "seated";
@@ -170,6 +174,24 @@ declare class PlayerHandle {
   readonly stance: Stance | null;
   /** The character's height, which a controller may change. */
   readonly height: number | null;
+  /** Sent to the clients that see the entity. It holds 4 KiB as JSON, and assigning null removes a key. */
+  readonly shared: State;
+  /** Sends this key of `shared` only to these players, or with null to everyone again. */
+  shareOnlyWith(key: string, players: (PlayerHandle | null)[] | null): void;
+  /** All the claims of the token that the player joined with, or null. */
+  readonly claims: any;
+  /** Removes the player from the room, and tells the client why. */
+  kick(reason?: string): void;
+
+  readonly isBot: boolean;
+  /** Only for a bot, as are the next five. +x is right and +y is forward, relative to where it looks. */
+  steer(direction: Vector2, additionalAxis?: number): void;
+  look(rotation: Quaternion): void;
+  hold(button: string, down?: boolean): void;
+  jump(): void;
+  /** Without a vehicle, it takes the nearest in reach. Returns whether the bot got a seat. */
+  ride(vehicle?: ItemHandle): boolean;
+  dismount(): boolean;
 
   /** The player's name. Use it as the key for lasting data, because `id` changes on each join. */
   readonly userId: string | null;
@@ -214,6 +236,11 @@ interface Collision extends Other {
   relativeVelocity: Vector3;
 }
 
+interface RayOptions {
+  /** The ray hits only what is on one of these collision layers, from 1 to 32. */
+  layers?: number[];
+}
+
 interface ClusterScript {
   readonly id: string;
   readonly itemHandle: ItemHandle;
@@ -222,6 +249,9 @@ interface ClusterScript {
   readonly state: State;
   /** Shared by the entities with the same `group`. */
   readonly groupState: State;
+  /** The same as `$.itemHandle.shared`. */
+  readonly shared: State;
+  shareOnlyWith: ItemHandle["shareOnlyWith"];
   log(...values: unknown[]): void;
   computeSendableSize(value: Sendable): number;
 
@@ -286,12 +316,18 @@ interface ClusterScript {
   getItemsNear(position: Vector3, radius: number): ItemHandle[];
   getPlayersNear(position: Vector3, radius: number): PlayerHandle[];
   getOverlaps(): Overlap[];
-  raycast(origin: Vector3, direction: Vector3, maxDistance?: number): RaycastResult | null;
+  raycast(origin: Vector3, direction: Vector3, maxDistance?: number, options?: RayOptions): RaycastResult | null;
   /** Returns everything that the ray hits, nearest first. */
-  raycastAll(origin: Vector3, direction: Vector3, maxDistance?: number): RaycastResult[];
+  raycastAll(origin: Vector3, direction: Vector3, maxDistance?: number, options?: RayOptions): RaycastResult[];
+  /** The item's part of this name. */
+  subNode(name: string): SubNode;
+
+  /** Posts the request to the server's --backend. `meta` comes back with the reply. */
+  callExternal(request: string, meta?: Sendable): void;
+  /** Either `response` or `error` is null. */
+  onExternalCallEnd(callback: (response: string | null, meta: any, error: string | null) => void): void;
 
   // The remaining members exist for scripts from cluster. They do not affect the world or its clients.
-  subNode(name: string): SubNode;
   audio(name: string): { volume: number } & Record<"play" | "stop" | "attach" | "attachToRoot", NoEffect>;
   audioLink(): any;
   material(name: string): Record<`set${string}`, NoEffect>;
@@ -303,14 +339,12 @@ interface ClusterScript {
   requestOwner: NoEffect;
   isEvent(): false;
   onTextInput: NoEffect;
-  onExternalCallEnd: NoEffect;
   onGiftSent: NoEffect;
   onCommentReceived: NoEffect;
   onRequestPurchaseStatus: NoEffect;
   onPurchaseUpdated: NoEffect;
   onGetOwnProducts: NoEffect;
   onRequestGrantProductResult: NoEffect;
-  callExternal: Unavailable;
   getLatestComments: Unavailable;
   subscribePurchase: Unavailable;
   unsubscribePurchase: Unavailable;
@@ -322,7 +356,7 @@ declare const $: ClusterScript;
 
 interface Inspection {
   name: string;
-  kind: "solid" | "platform" | "crate" | "helicopter" | "mob" | "character";
+  kind: "solid" | "platform" | "crate" | "helicopter" | "mob" | "trigger" | "character";
   /** The entity's `data`, or what the player joined with. */
   data: any;
   position: Vector3;
@@ -402,6 +436,56 @@ interface Spawner {
   clear(): void;
 }
 
+/** A hinge's speed and target are in degrees, and a slider's in metres. */
+interface Motor {
+  speed: number;
+  /** The motor stops there. */
+  target?: number;
+  /** The most that it pushes, in newtons or N·m. */
+  force?: number;
+}
+
+type JointType = "rope" | "hinge" | "slider" | "ball" | "fixed";
+
+/** The keys of a [[joint]] in the world file. */
+interface JointOptions {
+  type: JointType;
+  /** Without it, the joint holds on to the world. */
+  a?: ItemHandle;
+  b: ItemHandle;
+  anchorA?: Vector3;
+  anchorB?: Vector3;
+  axis?: Vector3;
+  length?: number;
+  winchSpeed?: number;
+  limits?: [number, number];
+  motor?: Motor;
+}
+
+/** After the joint has broken, its getters give null and its setters do nothing. */
+interface Joint {
+  readonly name: string;
+  readonly type: JointType | null;
+  readonly a: ItemHandle | null;
+  readonly b: ItemHandle | null;
+  /** The distance between a rope's ends, a hinge's angle, or a slider's offset. */
+  readonly position: number | null;
+  /** The winch takes a rope to this length. */
+  length: number | null;
+  winchSpeed: number | null;
+  /** Assign a whole motor to change it, or null to let the joint move freely. */
+  motor: Readonly<Motor> | null;
+  exists(): boolean;
+  destroy(): void;
+}
+
+interface Timer {
+  cancel(): void;
+}
+
+/** A string refuses, and is the reason that the player gets. */
+type Verdict = string | boolean | null | undefined | void;
+
 type SeenWorld = Pick<ClusterScript, "raycast" | "raycastAll" | "getPlayersNear">;
 
 declare const helipad: {
@@ -418,7 +502,7 @@ declare const helipad: {
 
   /** Shared by all scripts, and shown to every client. Assigning null removes a key. */
   readonly publicState: State;
-  /** A handle for sending messages to the world's script. */
+  /** A handle for sending messages to the world's script. Its `shared` is the world's. */
   readonly world: ItemHandle;
   /** Returns all players, in the order in which they joined. */
   players(): PlayerHandle[];
@@ -427,8 +511,32 @@ declare const helipad: {
   inspect(handle: Handle): Inspection | null;
   /** Teleports a player or an item, with its riders. It does nothing to a part. */
   place(handle: Handle, position: Vector3, rotation?: Quaternion): void;
-  destroy(item: ItemHandle): void;
+  /** Removes an item or a bot. */
+  destroy(handle: Handle): void;
 
+  after(seconds: number, callback: () => void): Timer;
+  every(seconds: number, callback: () => void): Timer;
+
+  joint(name: string): Joint | null;
+  createJoint(name: string, options: JointOptions): Joint;
+
+  /** Makes a character that has no client. Its feet are at `position`. */
+  createBot(name: string, position: Vector3, options?: { rotation?: Quaternion; data?: Sendable }): PlayerHandle;
+  bots(): PlayerHandle[];
+
+  /** Moves players to the room of that name, or else to a new room of that world. `data` replaces their join's. */
+  movePlayers(players: PlayerHandle[], to: { room?: string; world?: string; data?: Sendable }): void;
+
+  // Each of these adds a listener to those that the script has.
+  /** Only in the world's script. */
+  onJoinRequest(callback: (request: { name: string; data: any; claims: any }) => Verdict): void;
+  onRideRequest(callback: (player: PlayerHandle, vehicle: ItemHandle, seat: number) => Verdict): void;
+  onMoveFailed(callback: (player: PlayerHandle, reason: string) => void): void;
+  /** Only in the world's script. */
+  onAdminMessage(callback: (type: string, arg: any) => void): void;
+  /** The world's script hears every trigger, and a trigger's script its own. */
+  onEnter(callback: (handle: Handle, trigger: ItemHandle) => void): void;
+  onExit(callback: (handle: Handle, trigger: ItemHandle) => void): void;
   onJoin(callback: (player: PlayerHandle) => void): void;
   /** Runs after a player has left. The callback can still read the player's id and name. */
   onLeave(callback: (player: PlayerHandle) => void): void;
@@ -541,7 +649,7 @@ interface UnityComponent
   unityProp: Record<string, any>;
 }
 
-/** It remembers what you set, and does not affect the world. */
+/** It moves and disables the item's part of that name. Without such a part, it only remembers what you set. */
 interface SubNode
   extends Record<"setText" | "setTextAlignment" | "setTextAnchor" | "setTextColor" | "setTextSize", NoEffect> {
   readonly name: string;
@@ -570,8 +678,17 @@ declare class HumanoidPose {
 }
 declare const PostProcessEffects: new () => any;
 declare const ExternalEndpointId: new (id: string) => { readonly id: string };
-declare const Color: new (r: number, g: number, b: number, a: number) => Record<"r" | "g" | "b" | "a", number>;
-declare const Vector4: new (x: number, y: number, z: number, w: number) => Record<"x" | "y" | "z" | "w", number>;
+interface NumberGroup {
+  set(...values: number[]): this;
+  clone(): this;
+  equals(other: this): boolean;
+  lerp(other: this, t: number): this;
+}
+interface Color extends NumberGroup, Record<"r" | "g" | "b" | "a", number> {
+  setFromHsv(hue: number, saturation: number, value: number): this;
+}
+declare const Color: new (r?: number, g?: number, b?: number, a?: number) => Color;
+declare const Vector4: new (...values: number[]) => NumberGroup & Record<"x" | "y" | "z" | "w", number>;
 declare const Rect: new (...values: number[]) => Record<"x" | "y" | "width" | "height", number>;
 declare const HumanoidBone: Record<string, number>;
 declare const TextAlignment: Record<string, number>;

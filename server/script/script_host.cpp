@@ -37,10 +37,12 @@ void ScriptHost::before_step() {
     const std::vector<QueuedCall> calls = std::exchange(queued_calls_, {});
     start_new_scripts();
     for (const QueuedCall& queued : calls) deliver(queued);
+    for (const auto& [id, script] : scripts_)
+        if (script->started) script->run_due_timers();
     update_all(Callback::update);
     update_all(Callback::physics_update);
     start_new_scripts();  // those just created, before their first step
-    removed_defs_.clear();
+    for (const auto& [id, def] : std::exchange(removed_defs_, {})) shared.erase(id);
     remove_destroyed();
     time_spent += Clock::now() - began;
 }
@@ -97,7 +99,7 @@ ScriptInstance* ScriptHost::find(EntityId id) const {
 ScriptInstance* ScriptHost::script_for(EntityId id) const {
     const sim::Entity* entity = world.find(id);
     if (entity == nullptr) return nullptr;
-    return entity->def->script || entity->parent == EntityId::none ? find(id) : find(entity->parent);
+    return entity->def->script || whole_of(*entity) == EntityId::none ? find(id) : find(whole_of(*entity));
 }
 
 void ScriptHost::post(EntityId target, Callback callback, const Packer& arguments) {
@@ -134,6 +136,36 @@ void ScriptHost::notify(Notice notice) {
     undo.add([this] { notices.pop_back(); });
 }
 
+void ScriptHost::request(ServerRequest wanted) {
+    if (restoring()) return;
+    requests.push_back(std::move(wanted));
+    undo.add([this] { requests.pop_back(); });
+}
+
+bool ScriptHost::deliver(const ExternalEvent& event) {
+    // An empty room does not tick, so nothing would take them.
+    constexpr std::size_t max_waiting = 4096;
+    using enum ExternalEvent::Kind;
+    if (event.kind == move_failure) {
+        post_to_all(Callback::move_failed, Packer().player(static_cast<EntityId>(event.id)).text(event.text));
+    } else if (event.kind == admin_message) {
+        const ScriptInstance* const rules = find(EntityId::none);
+        if (rules == nullptr || !rules->has_callback(Callback::admin_message) || queued_calls_.size() >= max_waiting)
+            return false;
+        post(EntityId::none, Callback::admin_message, Packer().text(event.text).json(event.json));
+    } else if (const auto call = backend_calls.take(event.id)) {
+        queued_calls_.push_back(call->ending(event.kind == backend_reply, event.text));
+    }
+    return true;
+}
+
+SharedStates::Entry* ScriptHost::edit_shared(EntityId entity) {
+    if (entity != EntityId::none && world.find(entity) == nullptr) return nullptr;
+    if (SharedStates::Entry* entry = shared.find_or_add(entity)) return entry;
+    throw ClusterScriptError{fmt::format("{} entities have a shared state already", max_shared_entities),
+                             ClusterScriptError::size};
+}
+
 void ScriptHost::remove_on_undo(EntityId entity) {
     undo.add([this, entity] {
         const bool was_read_only = std::exchange(api.read_only, false);
@@ -144,7 +176,8 @@ void ScriptHost::remove_on_undo(EntityId entity) {
 
 std::optional<EntityHandle> ScriptHost::handle_of(EntityId entity) const {
     const sim::Entity* found = world.find(entity);
-    if (found != nullptr && found->parent != EntityId::none && !found->def->script) found = world.find(found->parent);
+    if (found != nullptr && whole_of(*found) != EntityId::none && !found->def->script)
+        found = world.find(whole_of(*found));
     if (found == nullptr || (found->def->kind == sim::EntityKind::solid && !found->def->script)) return std::nullopt;
     return EntityHandle{found->id, found->def->kind == sim::EntityKind::character};
 }
@@ -174,6 +207,11 @@ std::uint64_t ScriptHost::hash() const {
     for (const auto& [name, group] : groups)
         for (const auto& [key, value] : group.values()) hasher(name, key, value);
     for (const auto& [key, value] : public_store.values()) hasher(key, value);
+    for (const auto& [id, entry] : shared.all()) {
+        for (const auto& [key, value] : entry.store.values()) hasher(id, key, value);
+        if (!entry.audiences) continue;
+        for (const auto& [key, players] : *entry.audiences) hasher(id, key, players);
+    }
     for (const QueuedCall& queued : queued_calls_) hasher(queued.target, queued.callback, queued.arguments);
     return hasher.value();
 }
@@ -186,7 +224,7 @@ void ScriptHost::on_event(const sim::HookEvent& event) {
 
 void ScriptHost::handle(const sim::EntityAdded& added) {
     const auto& def = world.find(added.entity)->def;
-    if (def->kind == sim::EntityKind::character) post_to_all(Callback::join, Packer().player(added.entity));
+    if (is_player(*def)) post_to_all(Callback::join, Packer().player(added.entity));
     if (!def->script) return;
     if (can_add_script()) {
         add_script(added.entity, def);
@@ -201,7 +239,7 @@ void ScriptHost::handle(const sim::EntityRemoved& removed) {
     scripts_.erase(removed.entity);
     visibility.retire(world, removed.entity);
     removed_defs_.emplace(removed.entity, removed.def);
-    if (removed.def->kind == sim::EntityKind::character) post_to_all(Callback::leave, Packer().player(removed.entity));
+    if (is_player(*removed.def)) post_to_all(Callback::leave, Packer().player(removed.entity));
 }
 
 // cluster's vehicles have one seat, so a script gets events only for the pilot's.
@@ -260,18 +298,29 @@ void ScriptHost::handle(const sim::CollisionEvent& collision) {
 }
 
 void ScriptHost::handle(const sim::MobHit& hit) {
-    const Packer arguments = Packer().player(hit.player).handle({hit.mob});
-    post(EntityId::none, Callback::mob_hit, arguments);
-    if (const ScriptInstance* script = script_for(hit.mob)) post(script->id(), Callback::mob_hit, arguments);
+    post_about(hit.mob, Callback::mob_hit, Packer().player(hit.player).handle({hit.mob}));
 }
 
 void ScriptHost::handle(const sim::TileCrossing& crossing) {
     Packer arguments;
-    arguments.boolean(crossing.entered);
-    arguments.handle({crossing.entity, def_of(crossing.entity)->kind == sim::EntityKind::character});
+    arguments.boolean(crossing.entered).handle(handle_to(crossing.entity));
     pack_cell(arguments, *crossing.layer, crossing.cell);
-    post(EntityId::none, Callback::tile, arguments);
-    if (const ScriptInstance* script = script_for(crossing.entity)) post(script->id(), Callback::tile, arguments);
+    post_about(crossing.entity, Callback::tile, arguments);
+}
+
+void ScriptHost::handle(const sim::TriggerCrossing& crossing) {
+    post_about(crossing.trigger, crossing.entered ? Callback::enter : Callback::exit,
+               Packer().handle(handle_to(crossing.entity)).handle({crossing.trigger}));
+}
+
+void ScriptHost::post_about(EntityId entity, Callback callback, const Packer& arguments) {
+    post(EntityId::none, callback, arguments);
+    if (const ScriptInstance* script = script_for(entity)) post(script->id(), callback, arguments);
+}
+
+EntityHandle ScriptHost::handle_to(EntityId entity) const {
+    const sim::EntityDef* const def = def_of(entity);
+    return {entity, def != nullptr && def->kind == sim::EntityKind::character};
 }
 
 void pack_cell(Packer& out, const TileLayer& layer, Cell cell) {

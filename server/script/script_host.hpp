@@ -8,8 +8,10 @@
 #include <vector>
 
 #include "core/base/time.hpp"
+#include "server/script/backend_calls.hpp"
 #include "server/script/resource_usage.hpp"
 #include "server/script/script_instance.hpp"
+#include "server/script/shared_states.hpp"
 #include "server/script/undo_log.hpp"
 #include "server/sim/rules/hooks.hpp"
 #include "server/sim/rules/state_hasher.hpp"
@@ -53,9 +55,15 @@ public:
     void post_to_all(Callback callback, const Packer& arguments);
     // The entity is removed after the scripts have run in this step.
     void destroy(sim::EntityId entity);
-    // These two are undone if the running callback is stopped, as are a script's messages and destroy().
+    // False if no script would hear it.
+    bool deliver(const ExternalEvent& event);
+    // These three are undone if the running callback is stopped, as are a script's messages and destroy().
     void notify(Notice notice);
+    void request(ServerRequest wanted);
     void remove_on_undo(sim::EntityId entity);
+
+    // Null if the entity has gone. Throws ClusterScriptError if too many have a shared state.
+    SharedStates::Entry* edit_shared(sim::EntityId entity);
 
     // The player or item that an entity is or belongs to. Solids without a script are scenery, and have none.
     [[nodiscard]] std::optional<EntityHandle> handle_of(sim::EntityId entity) const;
@@ -73,6 +81,9 @@ public:
     std::map<const sim::ScriptDef*, Bytecode> bytecode;
     protocol::TokenBucket send_limit;  // of all items together
     std::vector<Notice> notices;
+    std::vector<ServerRequest> requests;
+    BackendCalls backend_calls;
+    SharedStates shared;
     Visibility visibility;
     UndoLog undo;
     OnError on_error;
@@ -102,6 +113,10 @@ private:
     void handle(const sim::CollisionEvent& collision);
     void handle(const sim::MobHit& hit);
     void handle(const sim::TileCrossing& crossing);
+    void handle(const sim::TriggerCrossing& crossing);
+    // To the world's script, and to the entity's own.
+    void post_about(sim::EntityId entity, Callback callback, const Packer& arguments);
+    [[nodiscard]] EntityHandle handle_to(sim::EntityId entity) const;
 
     std::map<sim::EntityId, std::unique_ptr<ScriptInstance>> scripts_;
     std::vector<sim::EntityId> new_scripts_, pending_destroy_;

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "core/base/text.hpp"
 #include "server/script/api/members.hpp"
 #include "server/script/explain_error.hpp"
 #include "server/script/script_host.hpp"
@@ -14,6 +15,7 @@ namespace helipad::script {
 namespace {
 
 constexpr double operations_per_second = 10;
+constexpr std::size_t max_listeners = 256;
 constexpr std::uint64_t slow_steps = max_steps / 10;
 
 std::mt19937_64 generator_for(std::uint64_t seed, sim::EntityId entity) {
@@ -52,6 +54,12 @@ private:
 
 }  // namespace
 
+std::string reason_text(std::string_view given) {
+    constexpr std::size_t max_bytes = 200;
+    return given.empty() ? "the game's rules do not allow it"
+                         : printable(utf8_prefix(to_well_formed(given), max_bytes));
+}
+
 const char* name_of(Callback callback) {
     constexpr std::array names{"onStart",
                                "onUpdate",
@@ -64,11 +72,19 @@ const char* name_of(Callback callback) {
                                "onRide",
                                "onSteer",
                                "onSteerAdditionalAxis",
+                               "onExternalCallEnd",
+                               "a timer",
                                "onJoin",
                                "onLeave",
                                "onMobHit",
                                "onTile",
                                "onButton",
+                               "onEnter",
+                               "onExit",
+                               "onJoinRequest",
+                               "onRideRequest",
+                               "onAdminMessage",
+                               "onMoveFailed",
                                "the top level"};
     return names.at(static_cast<std::size_t>(callback));
 }
@@ -84,7 +100,6 @@ ScriptInstance::ScriptInstance(ScriptHost& host, sim::EntityId id, std::shared_p
     const auto tick_rate = static_cast<double>(world.tick_rate);
     send_limit = {world.limits.send_to.rate, world.limits.send_to.burst, tick_rate};
     create_limit = handle_limit = {operations_per_second, operations_per_second, tick_rate};
-    callbacks_.fill(JS_UNDEFINED);
 }
 
 ScriptInstance::~ScriptInstance() {
@@ -102,12 +117,13 @@ LogSource ScriptInstance::log_source() const {
 
 void ScriptInstance::load() {
     if (impl_ || disabled_) return;
-    impl_ = std::make_unique<Impl>();
+    impl_ = std::make_unique<Impl>(source());
     JS_SetContextOpaque(runtime().context(), this);
     busy_ = true;
     finish_callback(runtime().run([&] {
         install_members(*this);
         has_used_game_state = false;
+        if (source().is_module) return runtime().evaluate_module();
         Bytecode& code = host_.bytecode[&source()];
         if (code.empty()) code = runtime().compile(source().source, source().file);
         runtime().evaluate(code);
@@ -121,28 +137,78 @@ void ScriptInstance::set_callback(Callback callback, JSValue function) {
         !needed.empty() && !is_nullish(function)) {
         warn_once(fmt::format("{} needs {}", name_of(callback), needed));
     }
-    JSValue& slot = callbacks_.at(static_cast<std::size_t>(callback));
-    JS_FreeValue(context, std::exchange(slot, JS_DupValue(context, function)));
+    std::vector<JSValue>& listeners = listeners_of(callback);
+    const bool replaces = callback < Callback::join && callback != Callback::timer && !listeners.empty();
+    if (replaces && !is_nullish(function) && running_ == Callback::none && source().is_module)
+        warn_once(
+            fmt::format("a second $.{} has replaced the first; all modules of a script share one", name_of(callback)));
+    if (callback < Callback::join || is_nullish(function)) {
+        for (const JSValue old : std::exchange(listeners, {})) JS_FreeValue(context, old);
+    }
+    const auto is_it = [&](JSValue listener) { return JS_VALUE_GET_PTR(listener) == JS_VALUE_GET_PTR(function); };
+    if (is_nullish(function) || std::ranges::any_of(listeners, is_it)) return;
+    if (listeners.size() == max_listeners)
+        throw ClusterScriptError{
+            fmt::format("it has {} listeners already; add each once, at the top level", max_listeners)};
+    listeners.push_back(JS_DupValue(context, function));
 }
 
 bool ScriptInstance::has_callback(Callback callback) const {
-    return !pending_destroy && is_object(callbacks_.at(static_cast<std::size_t>(callback)));
+    return !pending_destroy && !callbacks_.at(static_cast<std::size_t>(callback)).empty();
 }
 
-void ScriptInstance::call(Callback callback, std::string_view arguments) {
-    if (!has_callback(callback)) return;
+template <typename UseResult>
+bool ScriptInstance::call_listener(Callback callback, std::size_t index, std::string_view arguments,
+                                   const UseResult& use_result) {
+    if (pending_destroy || index >= listeners_of(callback).size()) return true;
     const Time began = Clock::now();
     running_ = callback;
     busy_ = true;
-    finish_callback(runtime().run([&] {
+    const std::optional<ScriptError> error = runtime().run([&] {
         JSContext* const context = runtime().context();
         // It may be replaced while it runs.
-        const OwnedValue function(context, JS_DupValue(context, callbacks_.at(static_cast<std::size_t>(callback))));
+        const OwnedValue function(context, JS_DupValue(context, listeners_of(callback)[index]));
         CallbackArguments unpacked(context);
         for (Unpacker in(arguments); !in.done();) unpacked.add(bridge().unpack(in));
-        runtime().call(*function, unpacked.values());
-    }));
+        use_result(*runtime().call(*function, unpacked.values()));
+    });
+    finish_callback(error);
     file_time_ += Clock::now() - began;
+    return !error && !disabled_;
+}
+
+// A listener that is added meanwhile waits for the next event.
+void ScriptInstance::call(Callback callback, std::string_view arguments) {
+    for (std::size_t index = 0, count = listeners_of(callback).size(); index < count; ++index)
+        call_listener(callback, index, arguments, [](JSValue /*result*/) {});
+}
+
+std::optional<std::string> ScriptInstance::ask(Callback callback, std::string_view arguments) {
+    // A rule that cannot decide must not let everyone through.
+    constexpr const char* failed = "the game's rules have failed; the server's log says why";
+    if (lost_callbacks_[static_cast<std::size_t>(callback)]) return failed;
+    std::optional<std::string> refusal;
+    const auto read_answer = [&](JSValue answer) {
+        JSContext* const context = runtime().context();
+        if (is_string(answer)) {
+            refusal = reason_text(*Utf8String(context, answer));
+        } else if (JS_IsBool(answer) != 0) {
+            if (JS_ToBool(context, answer) == 0) refusal = reason_text("");
+        } else if (!is_nullish(answer)) {
+            checked(JS_ThrowTypeError(context, "it must return at once: a string to refuse, or nothing to allow"));
+        }
+    };
+    for (std::size_t index = 0, count = listeners_of(callback).size(); index < count && !refusal; ++index) {
+        if (!call_listener(callback, index, arguments, read_answer)) return failed;
+    }
+    return refusal;
+}
+
+void ScriptInstance::run_due_timers() {
+    while (next_timer <= host_.world.tick()) {
+        next_timer = no_timer;  // the prelude runs one timer, and sets this again
+        call(Callback::timer, {});
+    }
 }
 
 void ScriptInstance::finish_callback(const std::optional<ScriptError>& error) {
@@ -163,7 +229,9 @@ void ScriptInstance::finish_callback(const std::optional<ScriptError>& error) {
         host_.undo.roll_back();
         disabled_ = true;
         ++host_.usage.disabled;
-        callbacks_.fill(JS_UNDEFINED);
+        for (std::size_t index = 0; index < callbacks_.size(); ++index)
+            lost_callbacks_[index] = !callbacks_[index].empty();
+        callbacks_ = {};
         impl_.reset();
     } else if (error) {
         host_.script_log.report(log_source(), name_of(running_), *error, source());
@@ -197,7 +265,10 @@ void ScriptInstance::warn_of_lost_writes(bool threw) {
     runtime().continue_run([&] { lost = lost_writes().take_lost(); });
     if (threw) return;
     for (const auto& [store, key] : lost) {
-        const char* const name = store == &state ? "$.state" : store == group ? "$.groupState" : "helipad.publicState";
+        const char* const name = store == &state                ? "$.state"
+                                 : store == group               ? "$.groupState"
+                                 : store == &host_.public_store ? "helipad.publicState"
+                                                                : "shared";
         warn_once(
             fmt::format("{} changed a copy of {}.{:.60} and did not assign it back, so the state is as it was; "
                         "assign it back to keep the change, or else change a clone",
@@ -259,7 +330,7 @@ double ScriptInstance::random() {
 
 std::uint64_t ScriptInstance::hash() const {
     sim::StateHasher hasher;
-    hasher(id_, started, disabled_, draws_, owner, steer, additional_axis);
+    hasher(id_, started, disabled_, draws_, owner, steer, additional_axis, next_timer);
     for (const auto& [key, value] : state.values()) hasher(key, value);
     if (audience_) {
         hasher(audience_->everyone);

@@ -1,12 +1,15 @@
 #pragma once
 
 #include <array>
+#include <bitset>
 #include <cstdint>
+#include <limits>
 #include <map>
 #include <memory>
 #include <random>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "core/wire/token_bucket.hpp"
 #include "server/script/checkpoint.hpp"
@@ -18,6 +21,9 @@
 namespace helipad::script {
 
 class ScriptHost;
+
+// A script's reason for a refusal, made fit to show to a player.
+std::string reason_text(std::string_view given);
 
 // One script on one entity, or the world's, with a runtime of its own.
 class ScriptInstance {
@@ -36,6 +42,9 @@ public:
     void load();
     // `arguments` are Sendables, one after another.
     void call(Callback callback, std::string_view arguments);
+    // For a callback that may refuse something. Returns the first listener's reason, if any has one.
+    std::optional<std::string> ask(Callback callback, std::string_view arguments);
+    void run_due_timers();
     void set_callback(Callback callback, JSValue function);
     [[nodiscard]] bool has_callback(Callback callback) const;
 
@@ -77,6 +86,9 @@ public:
     [[nodiscard]] SavedScript checkpoint() const;
     void resume_random(const SavedScript& saved);
 
+    static constexpr Tick no_timer = std::numeric_limits<Tick>::max();
+
+    Tick next_timer = no_timer;
     StateStore state;
     StateStore* group;
     protocol::TokenBucket send_limit, create_limit, handle_limit;
@@ -98,11 +110,17 @@ private:
     static constexpr std::uint64_t steps_per_member = 4;
 
     struct Impl {
+        explicit Impl(const sim::ScriptDef& script) : runtime(&script) {}
+
         Runtime runtime;
         ValueBridge bridge{runtime};
         LostWriteDetector lost_writes{runtime, bridge};
     };
 
+    std::vector<JSValue>& listeners_of(Callback callback) { return callbacks_.at(static_cast<std::size_t>(callback)); }
+    // False if it has thrown, or been stopped.
+    template <typename UseResult>
+    bool call_listener(Callback callback, std::size_t index, std::string_view arguments, const UseResult& use_result);
     void warn_of_lost_writes(bool threw);
     bool translate_exception(std::string_view member);
     void finish_callback(const std::optional<ScriptError>& error);
@@ -114,7 +132,8 @@ private:
     Duration& file_time_;
     std::size_t counted_bytes_ = 0;
     std::unique_ptr<Impl> impl_;
-    std::array<JSValue, static_cast<std::size_t>(Callback::none)> callbacks_{};
+    std::array<std::vector<JSValue>, static_cast<std::size_t>(Callback::none)> callbacks_;
+    std::bitset<static_cast<std::size_t>(Callback::none)> lost_callbacks_;  // that it had when it was disabled
     Callback running_ = Callback::none;
     bool busy_ = false;
     bool disabled_ = false;

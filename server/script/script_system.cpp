@@ -42,13 +42,57 @@ InteractResult ScriptSystem::interact(sim::EntityId player, std::optional<sim::E
     if (item && (named == nullptr || !is_interactive(*host_, *named))) return InteractResult::not_interactive;
     for (const sim::Entity* entity : host_->api.within_reach_of(player)) {
         if (host_->visibility.hides(host_->world, entity->id, player)) continue;
-        if (item ? entity != named && entity->parent != *item : !is_interactive(*host_, *entity)) continue;
+        if (item ? entity != named && whole_of(*entity) != *item : !is_interactive(*host_, *entity)) continue;
         ScriptInstance& script = *host_->script_for(item.value_or(entity->id));
         script.owner = player;
         host_->post(script.id(), Callback::interact, Packer().player(player));
         return InteractResult::queued;
     }
     return InteractResult::out_of_reach;
+}
+
+bool ScriptSystem::deliver(const ExternalEvent& event) {
+    return host_ && host_->deliver(event);
+}
+
+bool ScriptSystem::decides_joins() const {
+    const ScriptInstance* const rules = host_ ? host_->find(sim::EntityId::none) : nullptr;
+    return rules != nullptr && rules->has_callback(Callback::join_request);
+}
+
+std::optional<std::string> ScriptSystem::ask_to_join(std::string_view name, std::string_view data,
+                                                     std::string_view claims) {
+    ScriptInstance* const rules = host_ ? host_->find(sim::EntityId::none) : nullptr;
+    if (rules == nullptr) return std::nullopt;
+    if (decides_joins()) host_->start_new_scripts();
+    Packer request;
+    request.object().key("name").text(name).key("data").json(data).key("claims").json(claims).end();
+    return rules->ask(Callback::join_request, request.bytes());
+}
+
+std::optional<std::string> ScriptSystem::ask_to_ride(sim::EntityId player, const sim::SeatChoice& seat) {
+    if (!host_) return std::nullopt;
+    const EntityHandle vehicle = host_->handle_of(seat.vehicle).value_or(EntityHandle{seat.vehicle});
+    const Sendable arguments = Packer().player(player).handle(vehicle).number(seat.seat).take();
+    for (const sim::EntityId id : {sim::EntityId::none, vehicle.id}) {
+        ScriptInstance* const script = id != sim::EntityId::none ? host_->script_for(id) : host_->find(id);
+        if (script == nullptr) continue;
+        if (auto refusal = script->ask(Callback::ride_request, arguments)) return refusal;
+    }
+    return std::nullopt;
+}
+
+std::vector<ServerRequest> ScriptSystem::take_requests() {
+    return host_ ? std::exchange(host_->requests, {}) : std::vector<ServerRequest>{};
+}
+
+SharedView ScriptSystem::shared_of(sim::EntityId entity) const {
+    const SharedStates::Entry* const entry = host_ ? host_->shared.find(entity) : nullptr;
+    return entry != nullptr ? SharedView{entry->store.published(), entry->audiences} : SharedView{};
+}
+
+bool ScriptSystem::has_shared() const {
+    return host_ && !host_->shared.all().empty();
 }
 
 std::vector<Notice> ScriptSystem::take_notices() {

@@ -10,6 +10,8 @@
 #include <vector>
 
 #include "core/base/time.hpp"
+#include "server/script/server_messages.hpp"
+#include "server/script/shared_view.hpp"
 #include "server/script/visibility.hpp"
 #include "server/sim/world/world.hpp"
 
@@ -28,9 +30,6 @@ struct ScriptFileTime {
     std::string file;
     Duration time{};
 };
-
-// What scripts show to every client: JSON by key.
-using PublicState = std::map<std::string, std::string, std::less<>>;
 
 // Something that a script has for one player's client.
 struct Notice {
@@ -67,8 +66,21 @@ public:
     // Without an item, takes the nearest in reach whose script has an onInteract.
     InteractResult interact(sim::EntityId player, std::optional<sim::EntityId> item);
 
-    // The notices since the last call, in order.
+    // Likewise. False if no script would hear it.
+    bool deliver(const ExternalEvent& event);
+
+    // These two run scripts at once, and return the reason if one refuses. `data` and `claims` are JSON, or empty.
+    std::optional<std::string> ask_to_join(std::string_view name, std::string_view data, std::string_view claims);
+    std::optional<std::string> ask_to_ride(sim::EntityId player, const sim::SeatChoice& seat);
+
+    // Each gives those since its last call, in order.
     std::vector<Notice> take_notices();
+    // Whether the world's script has an onJoinRequest.
+    [[nodiscard]] bool decides_joins() const;
+    std::vector<ServerRequest> take_requests();
+    // EntityId::none has the world's.
+    [[nodiscard]] SharedView shared_of(sim::EntityId entity) const;
+    [[nodiscard]] bool has_shared() const;
     // A new object after each change; null for a world without scripts.
     [[nodiscard]] std::shared_ptr<const PublicState> public_state() const;
     [[nodiscard]] const Visibility& visibility() const;

@@ -14,9 +14,10 @@ struct StartError {
     std::string message;
 };
 
-// Also of a script that nothing starts.
+// Also of a script that nothing starts. The loader has compiled the modules.
 void compile(const sim::ScriptDef& script) {
-    Runtime runtime;
+    if (script.is_module) return;
+    Runtime runtime(&script);
     const auto error = runtime.run([&] { runtime.compile(script.source, script.file); });
     if (!error) return;
     throw StartError{fmt::format("{}: {}", error->location.empty() ? script.file : error->location,

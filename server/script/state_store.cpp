@@ -1,5 +1,8 @@
 #include "server/script/state_store.hpp"
 
+#include <bit>
+#include <cstdint>
+
 #include <fmt/format.h>
 
 #include "core/wire/limits.hpp"
@@ -17,8 +20,27 @@ JSClassID store_class() {
     return id;
 }
 
-StateStore& store_of(JSValue object) {
-    return *static_cast<StateStore*>(JS_GetOpaque(object, store_class()));
+JSClassID shared_class() {
+    static const JSClassID id = new_class_id();
+    return id;
+}
+
+sim::EntityId entity_of(JSValue shared_object) {
+    return static_cast<sim::EntityId>(std::bit_cast<std::uintptr_t>(JS_GetOpaque(shared_object, shared_class())));
+}
+
+// Null for a shared state that nothing has been written to.
+StateStore* find_store(ScriptInstance& script, JSValue object) {
+    if (JS_GetClassID(object) == store_class()) return static_cast<StateStore*>(JS_GetOpaque(object, store_class()));
+    SharedStates::Entry* const entry = script.host().shared.find(entity_of(object));
+    return entry != nullptr ? &entry->store : nullptr;
+}
+
+// Null for the shared state of an entity that has gone.
+StateStore* find_store_to_write(ScriptInstance& script, JSValue object) {
+    if (StateStore* store = find_store(script, object)) return store;
+    SharedStates::Entry* const entry = script.host().edit_shared(entity_of(object));
+    return entry != nullptr ? &entry->store : nullptr;
 }
 
 // Calls `work` with the script and the key's text. A symbol is never a key.
@@ -35,13 +57,14 @@ int with_key(JSContext* context, JSAtom atom, const Work& work) {
 
 int read_property(JSContext* context, JSPropertyDescriptor* descriptor, JSValue object, JSAtom atom) {
     return with_key(context, atom, [&](ScriptInstance& script, std::string_view key) {
-        const StateStore& store = store_of(object);
-        if (&store != &script.state) script.has_used_game_state = true;
-        const auto found = store.values().find(key);
-        if (found == store.values().end()) return false;
+        const StateStore* const store = find_store(script, object);
+        if (store != &script.state) script.has_used_game_state = true;
+        if (store == nullptr) return false;
+        const auto found = store->values().find(key);
+        if (found == store->values().end()) return false;
         if (descriptor != nullptr) {
             OwnedValue copy(context, script.bridge().unpack(found->second));
-            script.lost_writes().on_read(store, key, *copy);
+            script.lost_writes().on_read(*store, key, *copy);
             *descriptor = {JS_PROP_C_W_E, copy.release(), JS_UNDEFINED, JS_UNDEFINED};
         }
         return true;
@@ -75,29 +98,34 @@ void assign(ScriptInstance& script, StateStore& store, std::string_view key, JSV
             fmt::format("a value that is not Sendable was not stored under \"{:.60}\"; to clear it, store null", key));
     } else if (packed.status == PackedValue::Status::too_large || !store.set(key, std::move(packed.bytes))) {
         throw ClusterScriptError{fmt::format("{} would pass the limit of {} bytes",
-                                             store.is_public() ? "publicState" : "it", store.max_bytes()),
+                                             &store == &script.host().public_store ? "publicState"
+                                             : store.is_public()                   ? "shared"
+                                                                                   : "it",
+                                             store.max_bytes()),
                                  ClusterScriptError::size};
     }
 }
 
 int write_property(JSContext* context, JSValue object, JSAtom atom, JSValue value) {
     return with_key(context, atom, [&](ScriptInstance& script, std::string_view key) {
-        assign(script, store_of(object), key, value);
+        if (StateStore* store = find_store_to_write(script, object)) assign(script, *store, key, value);
         return true;
     });
 }
 
 int erase_property(JSContext* context, JSValue object, JSAtom atom) {
     return with_key(context, atom, [&](ScriptInstance& script, std::string_view key) {
-        erase_key(script, store_of(object), key);
+        if (StateStore* store = find_store(script, object)) erase_key(script, *store, key);
         return true;
     });
 }
 
 int list_properties(JSContext* context, JSPropertyEnum** keys, std::uint32_t* count, JSValue object) {
     ScriptInstance& script = ScriptInstance::of(context);
-    if (&store_of(object) != &script.state) script.has_used_game_state = true;
-    const StateValues& values = store_of(object).values();
+    static const StateValues nothing;
+    const StateStore* const store = find_store(script, object);
+    if (store != &script.state) script.has_used_game_state = true;
+    const StateValues& values = store != nullptr ? store->values() : nothing;
     *keys = static_cast<JSPropertyEnum*>(js_mallocz(context, sizeof(JSPropertyEnum) * (values.size() + 1)));
     if (*keys == nullptr) return -1;
     *count = 0;
@@ -117,16 +145,23 @@ JSClassExoticMethods store_methods{
     .set_property = [](JSContext* context, JSValue object, JSAtom atom, JSValue value, JSValue,
                        int) { return write_property(context, object, atom, value); }};
 
-}  // namespace
-
-StateStore StateStore::for_clients() {
-    StateStore store;
-    store.published_ = std::make_shared<PublicState>();
-    return store;
+JSValue make_object(JSContext* context, JSClassID class_id, void* opaque) {
+    if (JSRuntime* const runtime = JS_GetRuntime(context); JS_IsRegisteredClass(runtime, class_id) == 0) {
+        const JSClassDef definition{.class_name = "Object", .exotic = &store_methods};
+        checked(JS_NewClass(runtime, class_id, &definition));
+    }
+    const JSValue object = checked(JS_NewObjectProtoClass(context, JS_NULL, class_id));
+    JS_SetOpaque(object, opaque);
+    return object;
 }
 
-std::size_t StateStore::max_bytes() const {
-    return is_public() ? max_public_bytes : max_state_bytes;
+}  // namespace
+
+StateStore StateStore::for_clients(std::size_t max_bytes) {
+    StateStore store;
+    store.max_bytes_ = max_bytes;
+    store.published_ = std::make_shared<PublicState>();
+    return store;
 }
 
 bool StateStore::set(std::string_view key, Sendable value) {
@@ -176,17 +211,15 @@ PublicState& StateStore::edit_published() {
 }
 
 JSValue make_store_object(JSContext* context, StateStore& store) {
-    if (JSRuntime* const runtime = JS_GetRuntime(context); JS_IsRegisteredClass(runtime, store_class()) == 0) {
-        const JSClassDef definition{.class_name = "Object", .exotic = &store_methods};
-        checked(JS_NewClass(runtime, store_class(), &definition));
-    }
-    const JSValue object = checked(JS_NewObjectProtoClass(context, JS_NULL, store_class()));
-    JS_SetOpaque(object, &store);
-    return object;
+    return make_object(context, store_class(), &store);
+}
+
+JSValue make_shared_object(JSContext* context, sim::EntityId entity) {
+    return make_object(context, shared_class(), std::bit_cast<void*>(static_cast<std::uintptr_t>(entity)));
 }
 
 bool is_store(JSValue value) {
-    return JS_GetClassID(value) == store_class();
+    return JS_GetClassID(value) == store_class() || JS_GetClassID(value) == shared_class();
 }
 
 }  // namespace helipad::script

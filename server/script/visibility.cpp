@@ -16,8 +16,8 @@ void Visibility::retire(const sim::World& world, sim::EntityId entity) {
     starting.erase(entity);
     if (restricted_.empty()) return;
     // A part goes first, and afterwards nothing says whose it was.
-    if (const sim::Entity* part = world.find(entity); part != nullptr && restricted_.contains(part->parent))
-        restricted_.try_emplace(entity, restricted_.at(part->parent));
+    if (const sim::Entity* part = world.find(entity); part != nullptr && restricted_.contains(whole_of(*part)))
+        restricted_.try_emplace(entity, restricted_.at(whole_of(*part)));
     if (restricted_.contains(entity)) retired_.emplace_back(world.tick(), entity);
 }
 
@@ -35,11 +35,11 @@ bool Visibility::excludes(sim::EntityId entity, sim::EntityId viewer) const {
 bool Visibility::is_hidden_from(const sim::World& world, sim::EntityId id, sim::EntityId viewer) const {
     const sim::Entity* const entity = world.find(id);
     if (entity == nullptr) return excludes(id, viewer);
-    if (!excludes(id, viewer) && !excludes(entity->parent, viewer)) return false;
+    if (!excludes(id, viewer) && !excludes(whole_of(*entity), viewer)) return false;
     const sim::Entity* const player = world.find(viewer);
     if (player == nullptr) return true;
-    const sim::Entity& whole = entity->parent != sim::EntityId::none ? *world.find(entity->parent) : *entity;
-    return whole.carrier != viewer && !(player->seat && player->carrier == whole.id);
+    const sim::Entity& whole = whole_of(*entity) != sim::EntityId::none ? *world.find(whole_of(*entity)) : *entity;
+    return whole.carrier != viewer && !(player->seat && (player->carrier == whole.id || player->carrier == id));
 }
 
 }  // namespace helipad::script

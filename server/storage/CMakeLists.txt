@@ -10,7 +10,7 @@ helipad_library(storage
     replays/build_id.cpp replays/copying_disk_files.cpp replays/recorded_world.cpp replays/recording_observer.cpp
     replays/recording_quota.cpp replays/recording_writer.cpp replays/replay.cpp
     saves/data_folder.cpp saves/read_entities.cpp saves/read_save.cpp saves/read_scripts.cpp saves/reload.cpp
-    saves/reload_merge.cpp saves/save_directory.cpp saves/save_reader.cpp saves/spawn_json.cpp
+    saves/reload_merge.cpp saves/save_directory.cpp saves/save_reader.cpp saves/saved_joints.cpp saves/spawn_json.cpp
     saves/world_fingerprint.cpp saves/write_save.cpp
   PUBLIC helipad::formats helipad::game helipad::saved
   PRIVATE absl::strings fmt::fmt helipad::room nlohmann_json::nlohmann_json Threads::Threads ZLIB::ZLIB)

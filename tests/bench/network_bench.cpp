@@ -99,6 +99,7 @@ void report_corrections() {
     fmt::print("  {:<22}{:>16}{:>10}{:>24}\n", "", "correction 99%", "worst", "drawn against true 99%");
     std::vector<PredictionScenario> scenarios = prediction_scenarios();
     std::ranges::move(landing_scenarios(), std::back_inserter(scenarios));
+    std::ranges::move(load_scenarios(), std::back_inserter(scenarios));
     std::ranges::move(controller_scenarios(), std::back_inserter(scenarios));
     for (const PredictionScenario& scenario : scenarios) {
         TrialResult all;

@@ -78,6 +78,20 @@ BOOST_AUTO_TEST_CASE(a_bad_network_hardly_corrects_any_activity) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(a_vehicle_with_a_load_stays_steady) {
+    for (const PredictionScenario& scenario : load_scenarios()) {
+        BOOST_TEST_INFO_SCOPE(scenario.name);
+        const TrialResult result = prediction_trial(scenario, 60, 1);
+        BOOST_TEST(result.travelled > 50);
+        BOOST_TEST(result.corrections.size() > 500U);
+        // The client foresees neither a script's change of the length, nor what the load runs into.
+        BOOST_TEST(percentile(result.errors, 0.5) <
+                   (scenario.activity == PredictionScenario::Activity::fly ? 1e-4 : 0.01));
+        BOOST_TEST(percentile(result.errors, 0.9) < 0.03);
+        BOOST_TEST(percentile(result.corrections, 0.99) < 0.15);
+    }
+}
+
 BOOST_AUTO_TEST_CASE(the_trials_do_what_their_names_say) {
     const TrialResult jumping = trial_named("on and off a deck");
     BOOST_TEST(jumping.jumps_onto_deck >= 5);

@@ -29,11 +29,12 @@ BOOST_AUTO_TEST_CASE(a_games_data_has_its_keys_sorted) {
 
 BOOST_AUTO_TEST_CASE(a_snapshot_is_rounded_and_names_every_field_of_the_schema) {
     const std::string rest = R"("rotation":[0,0,0,1],"velocity":[0,0,0],"progress":0,"carrier":3,"seat":0,)"
-                             R"("stance":"seated","teleported":true,"height":1.5,"controller":{"dashing":true}}]}})";
+                             R"("stance":"seated","teleported":true,"height":1.5,"controller":{"dashing":true},)"
+                             R"("shared":{"health":3}}]}})";
     const std::string start = R"({"snapshot":{"tick":5,"entities":[{"id":1,"name":"a\"港\n","kind":"character",)";
     BOOST_TEST(reprinted(start + R"("position":[1.23456,-0.00001,2],)" + rest) ==
                start + R"("position":[1.2346,0,2],)" + rest);
-    BOOST_TEST(v1::Entity::descriptor()->field_count() == 13);
+    BOOST_TEST(v1::Entity::descriptor()->field_count() == 14);
 }
 
 BOOST_AUTO_TEST_CASE(an_unknown_field_is_named) {

@@ -257,6 +257,10 @@ std::vector<PredictionScenario> prediction_scenarios() {
          "helipad.onJoin((p) => { p.setMoveSpeedRate(1.7); p.setJumpSpeedRate(1.3); p.setGravity(-6.1); });"},
         {"frozen on a deck", deck_toml("velocity = [4, 0, 1]"), Activity::walk,
          "helipad.onJoin((p) => { p.setMoveSpeedRate(0); p.setJumpSpeedRate(0); });"},
+        {"on a conveyor",
+         entity_toml("belt", "solid", "[900, 1, 900]", "[0, -0.5, 0]", "surface_velocity = [2, 0, 1]")},
+        {"through a wall's layer", "character.collision_mask = 1\n" + ground_toml() +
+                                       entity_toml("wall", "solid", "[1, 9, 900]", "[1, 0, 0]", "collision_layer = 2")},
         {"flying", ground_toml() + helicopter_toml(), Activity::fly},
     };
 }
@@ -271,6 +275,20 @@ std::vector<PredictionScenario> landing_scenarios() {
     };
     for (PredictionScenario& scenario : scenarios) scenario.activity = Activity::land;
     return scenarios;
+}
+
+std::vector<PredictionScenario> load_scenarios() {
+    const auto load = [](std::string_view position, int mass, std::string_view anchor) {
+        return entity_toml("load", "crate", "[1, 1, 1]", position, fmt::format("mass = {}\ndamping = 0.3", mass)) +
+               fmt::format("[[joint]]\nname = 'rope'\ntype = 'rope'\na = 'craft'\nb = 'load'\nanchor_a = {}\n", anchor);
+    };
+    const std::string slung = ground_toml() + helicopter_toml() + load("[9, 0.5, 0]", 80, "[0, 0, 0]");
+    return {
+        {"flying with a load", slung, Activity::fly},
+        {"flying and winching", slung, Activity::fly,
+         "helipad.every(4, () => { helipad.joint('rope').length = helipad.random(3, 9); });"},
+        {"towing a load", ground_toml() + car_toml() + load("[3, 0.5, 6]", 20, "[0, 0, 1.9]"), Activity::drive},
+    };
 }
 
 std::vector<PredictionScenario> controller_scenarios() {

@@ -30,6 +30,8 @@ struct PredictionScenario {
 std::vector<PredictionScenario> prediction_scenarios();
 // The pilot takes off, climbs a few metres, comes down at 0.5 to 3 m/s and stands for a second, over and over.
 std::vector<PredictionScenario> landing_scenarios();
+// A vehicle with a crate on a rope.
+std::vector<PredictionScenario> load_scenarios();
 // Each shipped controller, in several places.
 std::vector<PredictionScenario> controller_scenarios();
 

@@ -115,6 +115,9 @@ private:
 VirtualNetwork::VirtualNetwork(const sim::WorldDef& def, Tick first_tick)
     : room(def, with_fixed_scenery(room_options(first_tick), def)) {}
 
+VirtualNetwork::VirtualNetwork(std::unique_ptr<room::Game> game, room::RoomOptions options)
+    : room(std::move(game), std::move(options)) {}
+
 VirtualNetwork::~VirtualNetwork() = default;
 
 client::Dialer VirtualNetwork::dialer(NetworkPath& route) {

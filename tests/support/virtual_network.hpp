@@ -63,6 +63,7 @@ struct TestClient {
 class VirtualNetwork {
 public:
     explicit VirtualNetwork(const sim::WorldDef& def, Tick first_tick = 0);
+    VirtualNetwork(std::unique_ptr<room::Game> game, room::RoomOptions options);
     ~VirtualNetwork();
 
     // A connection opens after the three round trips of a DTLS handshake.

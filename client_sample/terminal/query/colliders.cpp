@@ -190,7 +190,8 @@ std::vector<SceneCollider> colliders_in(const client::Scene& scene, const client
                                         const Bounds& bounds) {
     std::vector<SceneCollider> colliders;
     for (const client::SceneEntity& entity : scene.entities) {
-        if (entity.description->kind() != "character" && overlaps(bounds_of(entity.shape, entity.pose), bounds)) {
+        const std::string& kind = entity.description->kind();
+        if (kind != "character" && kind != "trigger" && overlaps(bounds_of(entity.shape, entity.pose), bounds)) {
             colliders.push_back({.shape = entity.shape, .pose = entity.pose, .entity = &entity});
         }
     }

@@ -15,9 +15,13 @@ using client::SceneEntity;
 
 constexpr double infinite_distance = std::numeric_limits<double>::infinity();
 
+bool is_sensor(const v1::Description& description) {
+    return description.kind() == "mob" || description.kind() == "trigger";
+}
+
 bool can_be_stood_on(const SceneCollider& collider) {
     if (collider.tile != nullptr) return collider.tile->solid;
-    return collider.entity->description->kind() != "mob" || is_water(*collider.entity);
+    return !is_sensor(*collider.entity->description) || is_water(*collider.entity);
 }
 
 // The centre, and points towards the corners, for a body that may rest on an edge.
@@ -34,7 +38,7 @@ std::vector<Vec3> footprint_of(const SceneEntity& vehicle) {
 double underside_of(const Scene& scene, const SceneEntity& vehicle) {
     double lowest = bounds_of(vehicle.shape, vehicle.pose).min.y;
     for (const SceneEntity& entity : scene.entities) {
-        if (entity.description->parent() != vehicle.id || entity.description->kind() == "mob") continue;
+        if (entity.description->parent() != vehicle.id || is_sensor(*entity.description)) continue;
         lowest = std::min(lowest, bounds_of(entity.shape, entity.pose).min.y);
     }
     return lowest;
@@ -118,7 +122,7 @@ ItemsInReach items_in_reach(const PlayerContext& context, double reach) {
             const bool taken = carrier != nullptr && carrier->description->kind() == "character";
             if (carrier == &context.self) items.held = &entity;
             if (!taken && gap(&entity) <= gap(items.to_grab)) items.to_grab = &entity;
-        } else if (description.scripted() && description.kind() != "mob" && description.seats().empty()) {
+        } else if (description.scripted() && !is_sensor(description) && description.seats().empty()) {
             if (gap(&entity) <= gap(items.to_interact_with)) items.to_interact_with = &entity;
         }
     }

@@ -118,7 +118,12 @@ std::string InputPlayback::update(Time now) {
     std::string lines;
     bool start_later = false;  // those who waited for the room's code have yet to join
     for (PlaybackClient& entry : clients_) {
+        const std::string room = entry.client->welcome().room();
         entry.client->update(now);
+        // A script has moved the player, to a room with other ticks.
+        if (entry.origin && entry.client->welcome().room() != room)
+            entry.origin =
+                entry.client->input_tick() - first_tick_ - std::lround(to_seconds(now - started_at_) * tick_rate_);
         append_messages(entry, lines);
         if (entry.creates_room && base_join_.has_create() && entry.client->status() == Status::playing) {
             base_join_.clear_create();

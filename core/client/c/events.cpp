@@ -45,6 +45,8 @@ EventFields fields_of(const wire::Event& event) {
                     .value = &event.script_message().arg()};
         case wire::Event::kPlayerScript:
             return {HELIPAD_EVENT_PLAYER_SCRIPT, event.player_script().entity()};
+        case wire::Event::kSharedChanged:
+            return {HELIPAD_EVENT_SHARED_CHANGED, event.shared_changed().entity()};
         case wire::Event::BODY_NOT_SET:
             break;
     }
@@ -88,6 +90,11 @@ void EventList::assign(std::vector<wire::ServerMessage> messages) {
         const EventFields fields = fields_of(message);
         std::string& value = values_[events_.size()];
         if (fields.value != nullptr) value = json_of(*fields.value);
+        if (fields.type == HELIPAD_EVENT_SHARED_CHANGED) {
+            wire::Value changes;
+            *changes.mutable_struct_value() = message.event().shared_changed().values();
+            value = json_of(changes);
+        }
         events_.push_back({fields.type, fields.entity, fields.other, fields.name, value.c_str(), fields.detail});
     }
 }

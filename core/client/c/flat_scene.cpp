@@ -26,6 +26,17 @@ std::uint32_t triples_in(const std::vector<Number>& list) {
 
 }  // namespace
 
+HelipadJoint flat_joint(const wire::Joint& joint) {
+    return {joint.name().c_str(),
+            joint.type().c_str(),
+            joint.id(),
+            joint.a(),
+            joint.b(),
+            flat(vec3_from(joint.anchor_a())),
+            flat(vec3_from(joint.anchor_b())),
+            joint.length()};
+}
+
 HelipadEntity flat_entity(std::uint32_t id, const Placement& placement) {
     const Quat& rotation = placement.pose.rotation;
     return {.position = flat(placement.pose.position),

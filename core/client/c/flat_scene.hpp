@@ -10,6 +10,8 @@
 
 namespace helipad::client::c {
 
+// It points into the joint.
+HelipadJoint flat_joint(const wire::Joint& joint);
 HelipadEntity flat_entity(std::uint32_t id, const Placement& placement);
 // The result points into both arguments. `data` is the description's, as JSON.
 HelipadDescription flat_description(const wire::Description& description, const std::string& data);

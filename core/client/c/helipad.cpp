@@ -303,6 +303,21 @@ HelipadResult helipad_get_controller(HelipadClient client, uint32_t id, HelipadC
     });
 }
 
+HelipadResult helipad_get_shared(HelipadClient client, uint32_t id, const char** json) {
+    return call_for(client, json, [&](Instance& instance) {
+        instance.shared = wire::to_json(instance.session.world().shared(id));
+        *json = instance.shared.c_str();
+    });
+}
+
+HelipadResult helipad_get_joints(HelipadClient client, HelipadJoints* joints) {
+    return call_for(client, joints, [&](Instance& instance) {
+        instance.joints.clear();
+        for (const wire::Joint& joint : instance.session.world().joints()) instance.joints.push_back(flat_joint(joint));
+        *joints = {instance.joints.data(), static_cast<std::uint32_t>(instance.joints.size())};
+    });
+}
+
 HelipadResult helipad_get_public_state(HelipadClient client, const char** json) {
     return call_for(client, json, [&](Instance& instance) {
         instance.public_state = wire::to_json(instance.session.world().public_state());

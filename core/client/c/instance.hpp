@@ -29,7 +29,8 @@ struct Instance {
     std::shared_ptr<const wire::Description> description;
     ControllerView controller;
     std::vector<HelipadControllerField> controller_fields;
-    std::string description_data, description_json, event_json, event_protobuf, public_state, scenery;
+    std::string description_data, description_json, event_json, event_protobuf, public_state, shared, scenery;
+    std::vector<HelipadJoint> joints;
 };
 
 }  // namespace helipad::client::c

@@ -17,6 +17,8 @@ struct PredictedBody {
     Placement placement;  // in its carrier's frame, if it has one
     Pose in_world;
     std::optional<sim::ControllerStatus> controller;
+    std::uint32_t load = 0;  // what hangs from it on a rope
+    Vec3 load_offset;        // from the body, in the world's axes
 };
 
 // Predicts the player's own body from its inputs.

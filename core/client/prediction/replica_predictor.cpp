@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <map>
 #include <vector>
 
@@ -55,6 +56,7 @@ public:
         max_prediction_ticks_ = max_prediction_seconds * welcome.tick_rate();
         base_tick_ = -1;
         steps_.clear();
+        if (welcome.moved()) drop_frames_before(std::numeric_limits<Tick>::max());
     }
 
     void set_inputs(const wire::InputFrame& frame) override {
@@ -104,6 +106,13 @@ public:
         }
         PredictedBody body = interpolate(steps_[index].body, steps_[index + 1].body, ahead - std::floor(ahead));
         body.controller = steps_[index + 1].state.controller;
+        const std::optional<sim::VehicleState>& from = steps_[index].state.body;
+        const std::optional<sim::VehicleState>& to = steps_[index + 1].state.body;
+        if (from && from->tether && to && to->tether && !to->tether->supported) {
+            body.load = static_cast<std::uint32_t>(to->tether->load);
+            body.load_offset =
+                lerp(from->tether->position, to->tether->position, ahead - std::floor(ahead)) - body.in_world.position;
+        }
         return body;
     }
 

@@ -9,6 +9,26 @@
 namespace helipad::client {
 namespace {
 
+template <typename Message>
+sim::CollisionFilter filter_from(const Message& owner) {
+    return owner.has_collision() ? sim::CollisionFilter{owner.collision().layers(), owner.collision().mask()}
+                                 : sim::CollisionFilter{};
+}
+
+sim::Tether tether_from(const wire::Tether& tether) {
+    const auto size = [](double number) { return std::abs(require_finite(number)); };
+    return {sim::EntityId{tether.load()},
+            sim::EntityId::none,
+            vec3_from(tether.anchor()),
+            vec3_from(tether.position()),
+            vec3_from(tether.velocity()),
+            size(tether.mass_ratio()),
+            require_finite(tether.gravity()),
+            size(tether.damping()),
+            tether.supported(),
+            {require_finite(tether.length()), require_finite(tether.paid_out()), size(tether.speed())}};
+}
+
 sim::CharacterDef character_from(const wire::CharacterSettings& settings, ControllerCache& controllers) {
     return {.radius = require_positive(settings.radius()),
             .height = require_positive(settings.height()),
@@ -21,7 +41,8 @@ sim::CharacterDef character_from(const wire::CharacterSettings& settings, Contro
             .keep_momentum = settings.keep_momentum(),
             .ride_reach = require_finite(settings.ride_reach()),
             .plane = settings.has_plane() ? std::optional(plane_from(settings.plane())) : std::nullopt,
-            .controller = settings.has_controller() ? controllers.find(settings.controller()) : nullptr};
+            .controller = settings.has_controller() ? controllers.find(settings.controller()) : nullptr,
+            .filter = filter_from(settings)};
 }
 
 sim::EntityDef definition_from(const RemoteEntity& entity, const Terrain& terrain) {
@@ -29,6 +50,7 @@ sim::EntityDef definition_from(const RemoteEntity& entity, const Terrain& terrai
     sim::EntityDef def{.kind = entity.kind,
                        .shape = entity.shape,
                        .pose = entity.motion ? entity.motion->start : Pose{},
+                       .filter = filter_from(description),
                        .carries = !description.carries_nobody(),
                        .climbable = description.climbable(),
                        .one_way = description.one_way()};
@@ -36,6 +58,9 @@ sim::EntityDef definition_from(const RemoteEntity& entity, const Terrain& terrai
         description.has_plane() && plane != terrain.planes.end()) {
         def.plane = plane->second;
     }
+    if (const wire::Surface& surface = description.surface(); description.has_surface())
+        def.surface = {std::abs(require_finite(surface.friction())), require_finite(surface.bounce()),
+                       vec3_from(surface.velocity())};
     const auto& seats = description.seats();
     for (std::size_t first = 0; first + 2 < seats.size(); first += 3) {
         def.seats.push_back(
@@ -47,6 +72,9 @@ sim::EntityDef definition_from(const RemoteEntity& entity, const Terrain& terrai
         def.mass = require_positive(dynamics.mass());
         def.damping = require_finite(dynamics.damping());
         def.angular_damping = require_finite(dynamics.angular_damping());
+        if (dynamics.has_gravity_scale()) def.gravity_scale = require_finite(dynamics.gravity_scale());
+        def.locked = {static_cast<std::uint8_t>(dynamics.locked_position()),
+                      static_cast<std::uint8_t>(dynamics.locked_rotation())};
         def.helicopter = {require_finite(helicopter.power()), require_finite(helicopter.torque_power()),
                           require_finite(helicopter.drag()), require_finite(helicopter.angular_drag()),
                           require_finite(helicopter.power_filter_factor())};
@@ -111,6 +139,7 @@ sim::MovementState movement_from(const wire::OwnState& state) {
                          .carrier = sim::EntityId{state.carrier()},
                          .grace = state.grace(),
                          .weightless = state.weightless()};
+        if (state.has_tether()) movement.body->tether = tether_from(state.tether());
     }
     return movement;
 }

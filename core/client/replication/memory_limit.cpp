@@ -54,6 +54,8 @@ std::uint64_t bytes_for(const TileLayer& layer) {
 
 std::uint64_t ReplicatedWorld::space_used() const {
     std::uint64_t bytes = wire::space_used(public_state_);
+    for (const auto& [id, state] : shared_) bytes += state_bytes + wire::space_used(state);
+    for (const wire::Joint& joint : joints_) bytes += wire::space_used(joint);
     // A follower keeps its path, even if that has been replaced.
     boost::unordered_flat_set<const Path*> paths;
     for (const auto& [name, path] : terrain_.paths) paths.insert(path.get());

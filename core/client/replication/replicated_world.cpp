@@ -6,13 +6,20 @@
 #include "core/wire/limits.hpp"
 
 namespace helipad::client {
+namespace {
+
+void apply_changes(const wire::Struct& changes, wire::Struct& state) {
+    for (const auto& [key, value] : changes.fields()) {
+        (*state.mutable_fields())[key] = value;
+        if (value.has_null_value()) state.mutable_fields()->erase(key);
+    }
+}
+
+}  // namespace
 
 void ReplicatedWorld::apply(const wire::Scenery& scenery) {
     apply_terrain(scenery);
-    for (const auto& [key, value] : scenery.public_state().fields()) {
-        (*public_state_.mutable_fields())[key] = value;
-        if (value.has_null_value()) public_state_.mutable_fields()->erase(key);
-    }
+    apply_changes(scenery.public_state(), public_state_);
     for (const wire::Description& description : scenery.entities()) apply_description(description);
     for (const std::uint32_t id : scenery.entered()) {
         const auto found = entities_.find(id);
@@ -29,6 +36,31 @@ void ReplicatedWorld::apply(const wire::Scenery& scenery) {
         entities_.erase(id);
         drop_states(id, tick);
     }
+    for (const auto* ids : {&scenery.left(), &scenery.forgotten()})
+        for (const std::uint32_t id : *ids) shared_.erase(id);
+    for (const wire::SharedChange& change : scenery.shared()) apply_changes(change.values(), shared_[change.entity()]);
+    apply_joints(scenery);
+}
+
+void ReplicatedWorld::apply_joints(const wire::Scenery& scenery) {
+    constexpr std::size_t max_joints = 16'384;
+    const auto place_of = [&](std::uint32_t id) { return std::ranges::lower_bound(joints_, id, {}, &wire::Joint::id); };
+    const auto erase = [&](std::uint32_t id) {
+        if (const auto old = place_of(id); old != joints_.end() && old->id() == id) joints_.erase(old);
+    };
+    for (const wire::Joint& joint : scenery.joints()) {
+        if (joints_.size() == max_joints) throw BadMessage("too many joints");
+        for (const auto* anchor : {&joint.anchor_a(), &joint.anchor_b()}) vec3_from(*anchor);
+        erase(joint.id());
+        joints_.insert(place_of(joint.id()), joint);
+    }
+    for (const std::uint32_t id : scenery.joints_gone()) erase(id);
+}
+
+const wire::Struct& ReplicatedWorld::shared(std::uint32_t id) const {
+    static const wire::Struct nothing;
+    const auto found = shared_.find(id);
+    return found != shared_.end() ? found->second : nothing;
 }
 
 void ReplicatedWorld::apply_terrain(const wire::Scenery& scenery) {

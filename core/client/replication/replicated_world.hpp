@@ -58,6 +58,10 @@ public:
     [[nodiscard]] const protocol::StateHistory* history(std::uint32_t id) const;
 
     [[nodiscard]] const wire::Struct& public_state() const { return public_state_; }
+    // Of an entity in view, or with 0 of the world. Empty if it has none.
+    [[nodiscard]] const wire::Struct& shared(std::uint32_t id) const;
+    // In order of id.
+    [[nodiscard]] const std::vector<wire::Joint>& joints() const { return joints_; }
 
     // About how many bytes it all takes.
     [[nodiscard]] std::uint64_t space_used() const;
@@ -84,6 +88,7 @@ private:
     };
 
     void set_in_view(std::uint32_t id, EntitySlot& entry, bool in_view);
+    void apply_joints(const wire::Scenery& scenery);
     void apply_terrain(const wire::Scenery& scenery);
     void record_tile_change(const TileChange& change);
     void apply_description(const wire::Description& description);
@@ -94,6 +99,8 @@ private:
     std::map<std::uint64_t, TileChange> tile_changes_;  // the last to each, numbered from 1 as they arrived
     std::map<TileChange, std::uint64_t> tile_change_numbers_;
     wire::Struct public_state_;
+    std::map<std::uint32_t, wire::Struct> shared_;
+    std::vector<wire::Joint> joints_;
     boost::unordered_node_map<std::uint32_t, EntitySlot> entities_;
     boost::container::flat_set<std::uint32_t> in_view_;
     std::uint64_t view_revision_ = 0;

@@ -13,7 +13,7 @@ double reach_of(const Bounds& box) {
 }
 
 bool is_solid(const RemoteEntity& entity) {
-    return entity.kind != sim::EntityKind::character && entity.kind != sim::EntityKind::mob;
+    return entity.kind != sim::EntityKind::character && !is_sensor(entity.kind);
 }
 
 void fix_at(ViewIndex::Entry& entry, const Pose& pose) {
@@ -31,7 +31,7 @@ Bounds loose_bounds(const RemoteEntity& entity, const Pose& pose) {
 }
 
 bool is_touchable(const RemoteEntity& entity) {
-    if (entity.kind != sim::EntityKind::mob) return entity.kind != sim::EntityKind::character;
+    if (!is_sensor(entity.kind)) return entity.kind != sim::EntityKind::character;
     return entity.description->climbable() || !entity.description->seats().empty();
 }
 

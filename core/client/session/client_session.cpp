@@ -184,8 +184,12 @@ void ClientSession::handle_packet(std::string_view bytes, Time now) {
         sender_.on_packet_acked(receipt.sequence);
         if (receipt.sequence == packet.header().ack()) acknowledged_was_sent = receipt.sent_at;
     }
+    const std::uint64_t sequence = packet.header().sequence();
+    connection_.newest_sequence = std::max(connection_.newest_sequence, sequence);
     read_stream(now);
-    if (acknowledged_was_sent) timeline_.observe_arrival(*acknowledged_was_sent, tick + packet.arrival());
+    const bool of_this_room = sequence > connection_.moved_at;
+    if (acknowledged_was_sent && of_this_room)
+        timeline_.observe_arrival(*acknowledged_was_sent, tick + packet.arrival());
     if (packet.has_goodbye()) {
         handle_goodbye(packet.goodbye());
     } else if (connection_.welcomed) {
@@ -193,6 +197,7 @@ void ClientSession::handle_packet(std::string_view bytes, Time now) {
             status_ = Status::playing;
             reconnector_.stop_reconnecting();
         }
+        if (!of_this_room) return;
         memory_limit_.admit(*states, world());
         timeline_.apply_snapshot(tick, *states, packet.snapshot(), now);
         if (packet.has_snapshot() && !packet.snapshot().partial()) report_snapshot(tick);
@@ -216,7 +221,14 @@ void ClientSession::read_stream(Time now) {
         }
         // Whatever a later server adds to the stream is a notice too.
         if (connection_.welcomed && !message.has_welcome() && !message.has_scenery()) ++notices_received_;
+        const std::vector<wire::SharedChange> changes = message.scenery().shared();
+        const std::uint64_t tick = message.scenery().tick();
         messages_.push_back(std::move(message));
+        for (const wire::SharedChange& change : changes) {
+            wire::Event& event = *messages_.emplace_back().mutable_event();
+            event.set_tick(tick);
+            *event.mutable_shared_changed() = change;
+        }
     }
 }
 
@@ -234,6 +246,11 @@ void ClientSession::handle_welcome(const wire::Welcome& message, Time now) {
         throw BadMessage("a welcome with impossible rates");
     }
     welcome_ = message;
+    if (welcome_.moved()) {
+        connection_.moved_at = connection_.newest_sequence;
+        stats_.snapshot_tick = 0;
+        sender_.change_room();
+    }
     scenery_complete_ = false;
     kept_scenery_.handle_welcome(welcome_);
     notices_received_ = welcome_.notices_sent();

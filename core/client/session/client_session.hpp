@@ -89,6 +89,8 @@ private:
         protocol::Channel channel{protocol::max_server_message_bytes};
         std::optional<Time> opened_at;
         Duration stalled{};  // since it opened, or last brought an acknowledgement
+        std::uint64_t newest_sequence = 0;
+        std::uint64_t moved_at = 0;  // packets up to this one may be from the room before
         bool welcomed = false;
         bool closed = false;  // by a goodbye that allows a resume
     };

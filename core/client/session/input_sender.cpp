@@ -68,6 +68,17 @@ void InputSender::start(const wire::Welcome& welcome) {
     requests_sent_ = welcome.requests_received();
 }
 
+void InputSender::change_room() {
+    pause();
+    unacked_frames_.clear();
+    last_tick_by_packet_.clear();
+    open_tick_ = 0;
+    use_is_down_.reset();
+    serialized_limits_.clear();
+    for (auto& [tick, message] : queued_) tick = 0;
+    for (wire::Request& request : unsent_requests_) request.set_tick(0);
+}
+
 void InputSender::pause() {
     close_frame();
     for (wire::InputFrame& frame : unacked_frames_) {

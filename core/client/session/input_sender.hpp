@@ -33,6 +33,8 @@ public:
     void set_limits(const wire::Welcome& welcome);
     // On each connection's first welcome: what the server lacks is sent again.
     void start(const wire::Welcome& welcome);
+    // Before set_limits(), on a welcome from another room. What was stamped with the last room's ticks is dropped.
+    void change_room();
     // Call when the server goes silent. Queued steers and cameras become stale, so only the newest are sent afterwards.
     void pause();
     // Call when the server has cleared the held steer and camera, so that equal values are sent again.

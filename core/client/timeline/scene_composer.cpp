@@ -77,7 +77,9 @@ void SceneComposer::smooth_correction(const PredictedBody& before, const Predict
 }
 
 void SceneComposer::advance(double seconds) {
+    constexpr double load_fade_seconds = 0.4;
     own_smoother_.decay(seconds);
+    load_.weight = std::clamp(load_.weight + (load_.hangs ? seconds : -seconds) / load_fade_seconds, 0.0, 1.0);
     seconds_since_choice_ += seconds;
     for (MovingEntity& moving : moving_) moving.anchors.advance(seconds);
 }
@@ -187,7 +189,19 @@ void SceneComposer::place(FrameContext& context, MovingEntity& moving, int depth
     } else {
         update_shifts(context, moving, depth);
         moving.drawn->pose = moving.anchors.apply(moving.sampled->pose);
+        shift_load(context, moving, depth);
     }
+}
+
+void SceneComposer::shift_load(FrameContext& context, MovingEntity& body, int depth) {
+    const std::optional<PredictedBody>& own = context.frame.own;
+    const bool hangs = own && own->load == body.id;
+    if (hangs && load_.id != body.id) load_ = {body.id};
+    if (load_.id != body.id) return;
+    load_.hangs = hangs;
+    if (const auto vehicle = hangs ? place(context, own->id, depth + 1) : std::nullopt)
+        load_.shift = vehicle->pose.position + own->load_offset - body.drawn->pose.position;
+    body.drawn->pose.position += load_.shift * load_.weight;
 }
 
 Placement SceneComposer::place_by_rule(const FrameContext& context, MovingEntity& moving) const {

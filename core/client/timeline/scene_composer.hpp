@@ -81,12 +81,22 @@ private:
     Placement place_own(FrameContext& context, MovingEntity& body, int depth);
     std::optional<Placement> place_in_own_vehicle(FrameContext& context, const MovingEntity& body, int depth);
     void update_shifts(FrameContext& context, MovingEntity& body, int depth);
+    void shift_load(FrameContext& context, MovingEntity& body, int depth);
     void rebuild_scene(FrameContext& context);
+
+    // What hangs from the player's vehicle is drawn where it is predicted, so that its rope keeps its length.
+    struct LoadShift {
+        std::uint32_t id = 0;
+        bool hangs = false;
+        double weight = 0;  // it fades in and out
+        Vec3 shift;         // from where it would be drawn otherwise
+    };
 
     CoreScene scene_;
     std::uint64_t view_revision_ = 0;
     std::vector<MovingEntity> moving_, earlier_moving_;  // in order of id
     CorrectionSmoother own_smoother_;
+    LoadShift load_;
     DeckFinder deck_finder_;
     double seconds_since_choice_ = 0;
 };

@@ -27,6 +27,7 @@ void Timeline::start(const wire::Welcome& welcome, Time now, double round_trip) 
     snapshot_clock_.set_initial_estimate(now, static_cast<double>(welcome.tick()));
     advanced_at_ = now;
     unreconciled_.reset();
+    if (welcome.moved()) newest_tick_ = 0;
     if (predictor_) predictor_->start(welcome, world_, view_);
 }
 

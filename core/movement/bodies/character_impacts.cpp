@@ -22,10 +22,11 @@ public:
 
     // `piece` is the body or one of its parts.
     void resolve(const SimEntity& piece) {
-        if (!piece.solid() || piece.def->one_way || !find_contact(piece) || passes_through_character()) return;
+        if (!piece.solid() || piece.def->one_way || !collides(piece.def->filter, character_.def->filter)) return;
+        if (!find_contact(piece) || passes_through_character()) return;
         const Vec3 arm = point_ - centre_of(body_);
         const Vec3 velocity = body_velocity() + cross(body_.dynamic->own_spin + frame_.spin, arm);
-        const Vec3 fall = up_axis * (body_.weightless ? 0 : store_.gravity * store_.dt);
+        const Vec3 fall = up_axis * (body_.gravity_scale() * store_.gravity * store_.dt);
         // What the character does to run into the body is its own push.
         const double closing = dot(velocity + fall - carry_, normal_) - std::max(dot(own_velocity(), normal_), 0.0);
         const double excess = closing - separation_ / store_.dt;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <optional>
 
@@ -8,7 +9,16 @@
 // What the server's solver and a replica's must agree on.
 namespace helipad::sim {
 
-inline constexpr double contact_friction = 0.6;
+inline double combined_friction(const Surface& a, const Surface& b) {
+    return a.friction == b.friction ? a.friction : std::sqrt(a.friction * b.friction);
+}
+
+inline double combined_bounce(const Surface& a, const Surface& b) {
+    return std::max(a.bounce, b.bounce);
+}
+
+// A body that comes more slowly than this does not bounce.
+inline constexpr double min_bounce_speed = 1;
 
 // A body that goes faster than this along a floor skims it, even if it has sunk in that far.
 inline constexpr double min_skim_speed = 5;
@@ -32,12 +42,13 @@ inline bool is_stopped_by_one_way(Vec3 normal, double depth, double fallen, bool
     return normal.y >= least_up && (depth <= shallow_landing || depth <= shallow_landing + fallen || was_held);
 }
 
-// The direction in which a solver keeps a body from moving. Jolt can do so only along the world's own axes.
-inline std::optional<Vec3> locked_axis(const BodyDef& def) {
+// The axes along which a solver keeps a body from moving. Jolt can do so only along the world's own.
+inline std::uint8_t locked_position_axes(const BodyDef& def) {
     constexpr double aligned = 1 - 1e-10;
-    for (const Vec3 axis : {right_axis, up_axis, forward_axis})
-        if (def.axis && std::abs(dot(*def.axis, axis)) > aligned) return axis;
-    return std::nullopt;
+    if (!def.axis) return def.locked.position;
+    const auto bit = [](double share, unsigned value) { return std::abs(share) > aligned ? value : 0U; };
+    return static_cast<std::uint8_t>(def.locked.position | bit(def.axis->x, 1) | bit(def.axis->y, 2) |
+                                     bit(def.axis->z, 4));
 }
 
 }  // namespace helipad::sim

@@ -7,8 +7,9 @@ namespace {
 Vec3 spin_per_impulse(const BodyDef& def, Vec3 impulse) {
     const Quat axes = def.pose.rotation * def.mass_properties.axes;
     const Vec3 inertia = def.mass_properties.inertia;
-    const Vec3 own = inverse(axes) * def.axis.value_or(impulse);
-    if (!def.axis) return axes * Vec3{own.x / inertia.x, own.y / inertia.y, own.z / inertia.z};
+    const Vec3 own = inverse(axes) * def.axis.value_or(without_axes(impulse, def.locked.rotation));
+    if (!def.axis)
+        return without_axes(axes * Vec3{own.x / inertia.x, own.y / inertia.y, own.z / inertia.z}, def.locked.rotation);
     return *def.axis * (dot(impulse, *def.axis) / dot(inertia, {own.x * own.x, own.y * own.y, own.z * own.z}));
 }
 
@@ -41,10 +42,11 @@ struct AxisConstraint {
 
 struct PointConstraint {
     AxisConstraint normal, tangent, bitangent;
+    double friction;
 
     double solve_friction(RigidBody& body) {
         const Vec2 needed{tangent.needed(body), bitangent.needed(body)};
-        const double limit = contact_friction * normal.impulse;
+        const double limit = friction * normal.impulse;
         const double size = std::sqrt(dot(needed, needed));
         const double share = size > limit ? limit / size : 1;
         const double change = tangent.apply(body, needed.x * share);
@@ -62,10 +64,13 @@ PointConstraint constraint_at(const RigidBody& body, const Manifold& manifold, c
     const double gap = std::max(dot(contact.on_first - contact.on_second, normal), 0.0);
     const Vec3 theirs = manifold.other->velocity_at(point);
     // To friction, a surface that carries nobody stands still.
-    const Vec3 surface = manifold.touch.carries ? theirs : Vec3{};
-    return {{body, point, normal, dot(theirs, normal) - gap / seconds},
+    const Vec3 surface = (manifold.touch.carries ? theirs : Vec3{}) + manifold.surface.velocity;
+    const double closing = dot(theirs - body.velocity_at(point), normal);
+    const bool bounces = manifold.surface.bounce > 0 && closing > std::max(min_bounce_speed, gap / seconds);
+    return {{body, point, normal, dot(theirs, normal) + (bounces ? manifold.surface.bounce * closing : -gap / seconds)},
             {body, point, tangent, dot(surface, tangent)},
-            {body, point, bitangent, dot(surface, bitangent)}};
+            {body, point, bitangent, dot(surface, bitangent)},
+            manifold.surface.friction};
 }
 
 }  // namespace
@@ -78,8 +83,7 @@ Pose RigidBody::moved(Vec3 shift, Vec3 turn) const {
 }
 
 Vec3 RigidBody::allowed(Vec3 move) const {
-    const std::optional<Vec3> locked = locked_axis(def);
-    return locked ? move - *locked * dot(move, *locked) : move;
+    return without_axes(move, locked_position_axes(def));
 }
 
 void solve_velocities(RigidBody& body, std::span<const Manifold> manifolds, double seconds) {

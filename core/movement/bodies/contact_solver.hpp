@@ -31,6 +31,7 @@ struct Manifold {
     const RigidBody* other = nullptr;
     Touch touch;
     std::vector<ContactPoint> points;  // the first of each pair is on the dynamic body
+    Surface surface;                   // of the two together, with the other's velocity in the world's axes
 };
 
 // Changes the body's velocity and spin, so that in `seconds` it closes no more than the gaps.

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "core/movement/bodies/helicopter.hpp"
+#include "core/movement/bodies/joints.hpp"
 #include "core/movement/bodies/squeeze.hpp"
 #include "core/movement/bodies/vehicle_controller.hpp"
 #include "core/movement/collision/plane_constraint.hpp"
@@ -63,6 +64,7 @@ void start_step(EntityStore& store, SimEntity& body, CharacterImpacts& impacts) 
 
     const Velocities frame = carrier_velocity_at(carrier, body);
     impacts.resolve(store, body, frame);
+    if (body.tether) pull_on_tether(store, body, frame);
     physics.set_velocity(body.body,
                          clamp_length(along_plane(body.def->plane, body.own_velocity) + frame.velocity, max_speed),
                          clamp_length(about_normal(body.def->plane, state.own_spin) + frame.spin, max_spin));
@@ -97,7 +99,8 @@ Support support_of(const EntityStore& store, const SimEntity& body) {
 
 bool comes_to_rest(const EntityStore& store, const SimEntity& body, const Support& support) {
     const bool helicopter = body.def->kind == EntityKind::helicopter;
-    if (body.dynamic->pushed) return false;
+    if (body.dynamic->pushed || (body.def->surface && body.def->surface->friction < crate_static_friction))
+        return false;
     if (!support.found || support.depth > 2 * penetration_slop || (helicopter && is_lifting_off(store, body)))
         return false;
     const double slow =

@@ -12,6 +12,10 @@ double clamp_acceleration(double acceleration) {
     return std::clamp(acceleration, -max_acceleration, max_acceleration);
 }
 
+double gravity_on(const EntityStore& store, const SimEntity& helicopter) {
+    return store.gravity * helicopter.def->gravity_scale;
+}
+
 double collective_of(const CharacterState& pilot) {
     return pilot.steer ? pilot.steer->direction.y : 0;
 }
@@ -64,8 +68,8 @@ void apply_helicopter_forces(EntityStore& store, SimEntity& helicopter) {
     // Without a pilot the lift stays as it is: zero, or in a passenger's replica what the server last sent.
     Vec3 torque;
     if (const CharacterState* pilot = pilot_of(store, helicopter)) {
-        const Vec3 target =
-            rotation * up_axis * clamp_acceleration(collective_of(*pilot) * constants.power - store.gravity);
+        const Vec3 target = rotation * up_axis *
+                            clamp_acceleration(collective_of(*pilot) * constants.power - gravity_on(store, helicopter));
         state.lift = lerp(state.lift, target, std::clamp(dt * constants.power_filter_factor, 0.0, 1.0));
         if (const auto& plane = helicopter.def->plane; plane && plane->kind == PlaneKind::wall) {
             state.own_spin += bank(*pilot, helicopter, plane->normal(), dt);
@@ -93,7 +97,8 @@ void apply_helicopter_forces(EntityStore& store, SimEntity& helicopter) {
 bool is_lifting_off(const EntityStore& store, const SimEntity& helicopter) {
     constexpr double hovering = 0.01;
     const CharacterState* pilot = pilot_of(store, helicopter);
-    return (pilot != nullptr && collective_of(*pilot) > 0) || helicopter.dynamic->lift.y + store.gravity > hovering;
+    return (pilot != nullptr && collective_of(*pilot) > 0) ||
+           helicopter.dynamic->lift.y + gravity_on(store, helicopter) > hovering;
 }
 
 }  // namespace helipad::sim

@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "core/movement/entities/entity.hpp"
+#include "core/movement/entities/joint.hpp"
 
 namespace helipad::sim {
 
@@ -27,6 +27,7 @@ struct BodyPiece {
     bool carries = true;
     bool one_way = false;
     bool whole_cells = false;  // of tiles
+    Surface surface;           // with its velocity in the body's axes
 };
 
 struct BodyDef {
@@ -38,7 +39,9 @@ struct BodyDef {
     std::optional<Vec3> axis;  // a dynamic body turns only about it, and should move only across it
     EntityId entity = EntityId::none;
     const TileLayer* layer = nullptr;  // if it is made of tiles
-    bool weightless = false;
+    double gravity_scale = 1;
+    LockedAxes locked;
+    CollisionFilter filter;
     bool reports_contacts = false;
 };
 
@@ -62,6 +65,19 @@ struct ContactReport {
     Vec3 point, normal;
     Vec3 approach;  // the other's velocity there, less that of the body's centre, before the step
     double depth;
+};
+
+// A rope during one step.
+struct RopeStep {
+    double length = 0;  // at its start
+    double rate = 0;    // at which the winch lets it out
+};
+
+struct BodyJoint {
+    const Joint* joint;
+    BodyId a, b;  // none for the world
+    RopeStep rope;
+    double max_force;  // so that nothing that is stuck is pulled or driven without bound
 };
 
 struct SphereCastHit {
@@ -100,8 +116,10 @@ public:
     // Whether a dynamic body would be deeper than `depth` in something fixed, if it were moved by `offset`.
     [[nodiscard]] virtual bool overlaps_fixed(BodyId body, Vec3 offset, double depth,
                                               const std::optional<Plane>& plane) const = 0;
-    // Where a ball that goes from one point to another first meets something fixed, and is not on its way out.
-    [[nodiscard]] virtual std::optional<SphereCastHit> cast_sphere(Vec3 from, Vec3 to, double radius) const = 0;
+    // Where a ball that goes from one point to another first meets something fixed that stops the body, and is not on
+    // its way out.
+    [[nodiscard]] virtual std::optional<SphereCastHit> cast_sphere(BodyId body, Vec3 from, Vec3 to,
+                                                                   double radius) const = 0;
     // The radius of the largest sphere within its thinnest piece.
     [[nodiscard]] virtual double inner_radius(BodyId body) const = 0;
     [[nodiscard]] virtual BodyState state_of(BodyId body) const = 0;
@@ -110,6 +128,8 @@ public:
 
     // The rest is for a whole world. As it stands, no body sleeps, none is reported, and there is always room.
 
+    // All the joints of the next step.
+    virtual void set_joints(std::span<const BodyJoint> /*joints*/) {}
     virtual void keep_awake(BodyId /*body*/) {}
     [[nodiscard]] virtual bool awake(BodyId /*body*/) const { return true; }
     // The entities whose bodies have woken, or been added, since the last call.

@@ -3,6 +3,7 @@
 #include <unordered_set>
 
 #include "core/movement/bodies/dynamic_bodies.hpp"
+#include "core/movement/bodies/joints.hpp"
 #include "core/movement/bodies/platform_sweep.hpp"
 #include "core/movement/collision/free_space.hpp"
 
@@ -15,20 +16,27 @@ constexpr Tick eviction_seconds = 10;
 constexpr Tick retry_seconds = 1;
 constexpr std::size_t max_contacts = std::size_t{1} << 19U;
 
+BodyPiece body_piece_of(const SimEntity& entity, const Pose& pose) {
+    Surface surface = entity.def->surface.value_or(Surface{});
+    surface.velocity = pose.rotation * surface.velocity;
+    return {entity.def->shape, pose, entity.carries(), entity.def->one_way, false, surface};
+}
+
 BodyDef body_def_of(const SimEntity& entity) {
     BodyDef def{.pose = entity.pose,
                 .mass = entity.def->mass,
                 .mass_properties = mass_of(entity.def->shape),
                 .entity = entity.id};
-    def.weightless = entity.weightless;
+    def.gravity_scale = entity.gravity_scale();
+    def.locked = entity.def->locked;
+    def.filter = entity.def->filter;
     def.reports_contacts = entity.def->script != nullptr;
     if (entity.move_type != MoveType::fixed)
         def.kind = entity.move_type == MoveType::dynamic ? BodyKind::dynamic : BodyKind::kinematic;
     if (entity.dynamic && entity.def->plane) def.axis = entity.def->plane->normal();
-    def.pieces.push_back({entity.def->shape, {}, entity.carries(), entity.def->one_way});
+    def.pieces.push_back(body_piece_of(entity, {}));
     for (const SimEntity* part : entity.children)
-        if (part->solid())
-            def.pieces.push_back({part->def->shape, part->def->pose, part->carries(), part->def->one_way});
+        if (part->solid()) def.pieces.push_back(body_piece_of(*part, part->local_pose));
     return def;
 }
 
@@ -158,6 +166,7 @@ void PhysicsDriver::step(EntityStore& store) {
     if (!store.physics || store.physics->spare_bodies() < new_bodies) create_physics(store);
     create_bodies(store);
     sync_kinematic_bodies(store);
+    store.physics->set_joints(start_joints(store));
     depenetrate_bodies(store);
 
     const bool complete = step_dynamic_bodies(store, impacts_);

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/movement/bodies/dynamic_bodies.hpp"
+#include "core/movement/bodies/joints.hpp"
 #include "core/movement/collision/plane_constraint.hpp"
 
 namespace helipad::sim {
@@ -105,12 +106,13 @@ void sweep_platforms(EntityStore& store) {
         const double travel = distance(platform->previous_pose.position, platform->pose.position) +
                               length(platform->rotation_delta()) * arm;
         if (travel <= min_sweep_travel) continue;
-        store.find_obstacles(expanded(platform->bounds, travel), near);
+        store.find_obstacles(expanded(platform->bounds, travel), platform->def->filter, near);
         for (const Obstacle& obstacle : near) {
             SimEntity* const body = obstacle.entity;
             if (body == nullptr || !body->dynamic || body->body == BodyId::none ||
                 body->dynamic->overlap_state == OverlapState::trapped ||
-                std::ranges::count(body->dynamic->passing_through, platform->id) > 0) {
+                std::ranges::count(body->dynamic->passing_through, platform->id) > 0 ||
+                are_joined(store, *platform, *body)) {
                 continue;
             }
             if (const auto crossing = find_crossing(*platform, *body)) push_ahead(store, *platform, *body, *crossing);

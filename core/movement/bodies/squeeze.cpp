@@ -108,14 +108,14 @@ bool stop_at_fixed(EntityStore& store, SimEntity& body, Pose& pose, Vec3 frame_v
     const bool in_touch = !touches.empty() || body.carrier != EntityId::none;
     const bool deep = std::ranges::any_of(touches, [&](const Touch& touch) { return touch.depth > radius / 2; });
     if (travel <= (deep ? 0 : radius / (in_touch ? 8 : 1))) return false;
-    const std::optional<SphereCastHit> wall = store.physics->cast_sphere(from, to, radius / 5);
+    const std::optional<SphereCastHit> wall = store.physics->cast_sphere(body.body, from, to, radius / 5);
     if (!wall) return false;
 
     DynamicState& state = store.edit_body(body);
     state.overlap_state = OverlapState::unchecked;
     const Vec3 stop = lerp(from, to, wall->fraction);
     const Vec3 slid = to - wall->normal * dot(to - stop, wall->normal);
-    const std::optional<SphereCastHit> next = store.physics->cast_sphere(stop, slid, radius / 5);
+    const std::optional<SphereCastHit> next = store.physics->cast_sphere(body.body, stop, slid, radius / 5);
     pose.position += lerp(stop, slid, next ? next->fraction : 1) - to;
     body.own_velocity -= wall->normal * std::min(dot(body.own_velocity + frame_velocity, wall->normal), 0.0);
     for (const Touch& touch : touches)

@@ -144,7 +144,10 @@ std::vector<Manifold> VehicleContacts::find(std::span<const NearbyPiece> nearby,
         if (manifold == manifolds.end()) {
             if (manifolds.size() == max_manifolds) continue;
             const Touch touch{vehicle_.def.entity, body->def.entity, {}, -separation.distance, piece->carries};
-            manifold = manifolds.insert(manifold, {body, touch});
+            const Surface& own = vehicle_.def.pieces.front().surface;
+            const Surface surface{combined_friction(own, piece->surface), combined_bounce(own, piece->surface),
+                                  body->def.pose.rotation * piece->surface.velocity};
+            manifold = manifolds.insert(manifold, {body, touch, {}, surface});
         }
         manifold->touch.normal += separation.normal;
         manifold->touch.depth = std::max(manifold->touch.depth, -separation.distance);

@@ -14,7 +14,7 @@ bool apply_controller_forces(EntityStore& store, SimEntity& vehicle) {
     const CharacterState* const pilot = pilot_of(store, vehicle);
     DynamicState& state = store.edit_body(vehicle);
     ControlledVehicle body{.pose = vehicle.pose,
-                           .gravity = vehicle.weightless ? 0 : store.gravity,
+                           .gravity = vehicle.gravity_scale() * store.gravity,
                            .centre_of_mass = centre_of(vehicle),
                            .velocity = vehicle.own_velocity,
                            .spin = state.own_spin,

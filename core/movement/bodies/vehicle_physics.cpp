@@ -37,7 +37,8 @@ public:
     [[nodiscard]] bool step(double seconds, std::span<const BodyPair> passing) override;
     [[nodiscard]] bool overlaps_fixed(BodyId body, Vec3 offset, double depth,
                                       const std::optional<Plane>& plane) const override;
-    [[nodiscard]] std::optional<SphereCastHit> cast_sphere(Vec3 from, Vec3 to, double radius) const override;
+    [[nodiscard]] std::optional<SphereCastHit> cast_sphere(BodyId body, Vec3 from, Vec3 to,
+                                                           double radius) const override;
     [[nodiscard]] BodyState state_of(BodyId body) const override;
     [[nodiscard]] double inner_radius(BodyId /*body*/) const override { return inner_radius_; }
     [[nodiscard]] std::span<const Touch> touches_of(EntityId /*body*/) const override { return touches_; }
@@ -50,6 +51,9 @@ private:
     };
 
     [[nodiscard]] RigidBody& body_at(BodyId id) const { return *bodies_[static_cast<std::size_t>(id)]; }
+    [[nodiscard]] bool stops_vehicle(const RigidBody& body) const {
+        return vehicle_ != nullptr && collides(vehicle_->def.filter, body.def.filter);
+    }
     [[nodiscard]] std::vector<NearbyPiece> fixed_pieces_in(const Bounds& region) const;
     [[nodiscard]] std::vector<NearbyPiece> pieces_in_reach(double seconds) const;
 
@@ -146,7 +150,8 @@ std::vector<NearbyPiece> VehiclePhysics::fixed_pieces_in(const Bounds& region) c
     fixed_index_.find(region, hits);
     std::vector<NearbyPiece> found;
     found.reserve(hits.size());
-    for (const std::uint32_t hit : hits) found.push_back(fixed_pieces_[hit]);
+    for (const std::uint32_t hit : hits)
+        if (stops_vehicle(*fixed_pieces_[hit].body)) found.push_back(fixed_pieces_[hit]);
     return found;
 }
 
@@ -155,6 +160,7 @@ std::vector<NearbyPiece> VehiclePhysics::pieces_in_reach(double seconds) const {
         expanded(bounds_of(vehicle_->def), speculative_distance + length(vehicle_->velocity) * seconds);
     std::vector<NearbyPiece> found = fixed_pieces_in(region);
     for (const auto& [body, reach] : platforms_) {
+        if (!stops_vehicle(*body)) continue;
         const Vec3 origin = body->def.pose.position;
         if (!overlaps(region, expanded(stretched({origin, origin}, body->velocity * seconds), reach))) continue;
         for (const BodyPiece& piece : body->def.pieces) found.push_back({body, &piece});
@@ -170,7 +176,8 @@ bool VehiclePhysics::step(double seconds, std::span<const BodyPair> passing) {
     touches_.clear();
     if (vehicle_ == nullptr) return true;
     RigidBody& vehicle = *vehicle_;
-    if (!vehicle.def.weightless) vehicle.velocity.y += gravity_ * seconds;
+    vehicle.velocity.y += gravity_ * vehicle.def.gravity_scale * seconds;
+    vehicle.spin = without_axes(vehicle.spin, vehicle.def.locked.rotation);
     vehicle.velocity = clamp_length(vehicle.allowed(vehicle.velocity), max_speed);
     const auto is_passing = [&](const RigidBody* other) {
         return std::ranges::binary_search(passing, BodyPair{vehicle.def.entity, other->def.entity});
@@ -213,7 +220,7 @@ bool VehiclePhysics::overlaps_fixed(BodyId body, Vec3 offset, double depth, cons
     });
 }
 
-std::optional<SphereCastHit> VehiclePhysics::cast_sphere(Vec3 from, Vec3 to, double radius) const {
+std::optional<SphereCastHit> VehiclePhysics::cast_sphere(BodyId /*body*/, Vec3 from, Vec3 to, double radius) const {
     std::optional<SphereCastHit> first;
     for (const NearbyPiece& near : fixed_pieces_in(expanded(merged({from, from}, {to, to}), radius))) {
         if (near.piece->one_way) continue;

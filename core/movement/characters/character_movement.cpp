@@ -9,6 +9,7 @@
 #include "core/movement/characters/seats.hpp"
 #include "core/movement/characters/turning.hpp"
 #include "core/movement/collision/capsule_sweeper.hpp"
+#include "core/movement/collision/free_space.hpp"
 #include "core/movement/collision/one_way.hpp"
 #include "core/movement/collision/plane_constraint.hpp"
 
@@ -45,7 +46,9 @@ public:
         if (state_.ladder_wait > 0) --state_.ladder_wait;
         const bool drops = state_.jumping && drop_through();
         if (drops) state_.jumping = false;
+        if (store_.has_conveyors && entity_.stance == Stance::grounded) conveyor_ = conveyor_velocity();
         if (!entity_.controller || !follow_controller()) follow_steer();
+        if (airborne()) leave_conveyor();
         compute_carry_and_fall();
         if (drops && fall_) fall_->y -= drop_depth;
 
@@ -158,6 +161,25 @@ private:
         state_.grace = 0;
     }
 
+    // It is looked up in each tick, so that prediction needs no state for it.
+    [[nodiscard]] Vec3 conveyor_velocity() const {
+        constexpr double right_below = 0.05;
+        const SimEntity* const deck = store_.find(entity_.carrier);
+        const Vec3 feet = deck != nullptr ? start_ + displacement_with(*deck) : start_;
+        std::vector<Obstacle> solids = solids_around(store_, feet);
+        CapsuleSweeper sweeper(config_, solids, feet);
+        sweeper.set_height(height_of(entity_));
+        const auto floor = sweeper.snap_to_floor(right_below);
+        const SimEntity* const belt = floor ? floor->obstacle->entity : nullptr;
+        if (belt == nullptr || !belt->def->surface) return {};
+        return along_plane(config_.plane, belt->pose.rotation * clamp_length(belt->def->surface->velocity, max_speed));
+    }
+
+    void leave_conveyor() {
+        if (config_.keep_momentum) state_.momentum += horizontal(conveyor_);
+        conveyor_ = {};
+    }
+
     void compute_carry_and_fall() {
         const SimEntity* deck = store_.find(entity_.carrier);
         if (deck == nullptr) {
@@ -170,6 +192,7 @@ private:
             carry_ = displacement_with(*deck);
             if (!config_.plane) state_.yaw += deck->rotation_delta().y;
         }
+        carry_ += conveyor_ * store_.dt;
         // The mean velocity of the tick, which puts every tick on the true parabola.
         if (airborne()) fall_ = (state_.momentum + half_gravity_step()) * store_.dt;
     }
@@ -185,7 +208,7 @@ private:
     }
 
     void find_obstacles(const Bounds& region) {
-        store_.find_obstacles(region, obstacles_);
+        store_.find_obstacles(region, config_.filter, obstacles_);
         for (Obstacle& obstacle : obstacles_) {
             if (obstacle.entity == nullptr) continue;
             const SimEntity& root = *obstacle.entity->root;
@@ -242,7 +265,7 @@ private:
         constexpr double touching = 1e-3;
         const CapsuleSweeper::MoveResult moved = sweeper.move_with_obstacles(carry_, fall_, search_margin_);
         if (!airborne()) {
-            own_motion_ = sweeper.feet() - (start_ + carry_);
+            own_motion_ = sweeper.feet() - (start_ + carry_) + conveyor_ * store_.dt;
         } else if (moved.landed ||
                    (moved.hit && moved.motion.y <= carry_.y + sweep_tolerance && sweeper.snap_to_floor(touching))) {
             entity_.stance = Stance::grounded;
@@ -352,6 +375,7 @@ private:
     double forward_ = 0;
     bool releases_ladder_ = false;
     Vec3 carry_;
+    Vec3 conveyor_;  // the velocity of the surface that it stands on
     std::optional<Vec3> fall_;
     double search_margin_ = 0;  // how far off its course the obstacles are known
     Vec3 own_motion_;           // apart from the carry and the fall

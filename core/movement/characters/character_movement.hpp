@@ -8,7 +8,8 @@
 // Characters on foot.
 namespace helipad::sim {
 
-SimEntity& create_character(EntityStore& store, EntityId id, std::string name, std::string data);
+// `def` says who it is, and the store what all characters have in common.
+SimEntity& create_character(EntityStore& store, EntityId id, EntityDef def);
 // Puts a character at rest at `feet`, or at the nearest free spot, and on the floor if that is right below.
 // If there is no free spot, it is trapped.
 void place_character(EntityStore& store, SimEntity& character, Vec3 feet, double yaw);

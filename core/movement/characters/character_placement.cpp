@@ -62,7 +62,7 @@ bool has_ground_below(EntityStore& store, Vec3 feet) {
     Bounds column = bounds_of(capsule);
     column.min.y -= depth;
     std::vector<Obstacle> below;
-    store.find_obstacles(column, below);
+    store.find_obstacles(column, store.character.filter, below);
     return std::ranges::any_of(below, [&](const Obstacle& obstacle) {
         return obstacle.solid && sweep(capsule, up_axis * -depth, obstacle).has_value();
     });
@@ -70,13 +70,11 @@ bool has_ground_below(EntityStore& store, Vec3 feet) {
 
 }  // namespace
 
-SimEntity& create_character(EntityStore& store, EntityId id, std::string name, std::string data) {
-    const Shape shape{.type = ShapeType::capsule, .radius = store.character.radius, .height = store.character.height};
-    EntityDef def{.name = std::move(name),
-                  .kind = EntityKind::character,
-                  .shape = shape,
-                  .data = std::move(data),
-                  .controller = store.character.controller};
+SimEntity& create_character(EntityStore& store, EntityId id, EntityDef def) {
+    def.kind = EntityKind::character;
+    def.shape = {.type = ShapeType::capsule, .radius = store.character.radius, .height = store.character.height};
+    def.filter = store.character.filter;
+    def.controller = store.character.controller;
     return store.add(id, std::make_shared<const EntityDef>(std::move(def)), MoveType::character, {});
 }
 

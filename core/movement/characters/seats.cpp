@@ -101,17 +101,15 @@ bool is_occupied(const SimEntity& entity) {
            std::ranges::any_of(entity.children, [](const SimEntity* part) { return is_occupied(*part); });
 }
 
-RideResult board_vehicle(EntityStore& store, SimEntity& character, std::optional<EntityId> vehicle) {
-    if (character.seat) return RideResult::already_seated;
-    SimEntity* const entity = vehicle ? store.find(*vehicle) : nearest_vehicle(store, character);
-    if (!vehicle && entity == nullptr) return RideResult::out_of_reach;
-    if (entity == nullptr || entity->occupants.empty() || entity->root->move_type == MoveType::held)
-        return RideResult::not_a_vehicle;
-    if (!can_reach(store, character, *entity)) return RideResult::out_of_reach;
+SeatChoice choose_seat(EntityStore& store, const SimEntity& character, std::optional<EntityId> vehicle) {
+    if (character.seat) return {RideResult::already_seated};
+    const SimEntity* const entity = vehicle ? store.find(*vehicle) : nearest_vehicle(store, character);
+    if (!vehicle && entity == nullptr) return {RideResult::out_of_reach};
+    if (entity == nullptr || entity->occupants.empty() || entity->disabled || entity->root->move_type == MoveType::held)
+        return {RideResult::not_a_vehicle};
+    if (!can_reach(store, character, *entity)) return {RideResult::out_of_reach};
     const auto seat = free_seat(*entity);
-    if (!seat) return RideResult::no_free_seat;
-    take_seat(store, character, *entity, *seat);
-    return RideResult::boarded;
+    return seat ? SeatChoice{RideResult::boarded, entity->id, *seat} : SeatChoice{RideResult::no_free_seat};
 }
 
 void take_seat(EntityStore& store, SimEntity& character, SimEntity& vehicle, std::uint32_t seat) {

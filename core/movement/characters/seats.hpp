@@ -10,8 +10,8 @@ namespace helipad::sim {
 
 // Whether anyone sits in it or in one of its parts.
 bool is_occupied(const SimEntity& entity);
-// Takes the first free seat of `vehicle`, or without one of the nearest vehicle in reach that has any.
-RideResult board_vehicle(EntityStore& store, SimEntity& character, std::optional<EntityId> vehicle);
+// The first free seat of `vehicle`, or without one of the nearest vehicle in reach that has any.
+SeatChoice choose_seat(EntityStore& store, const SimEntity& character, std::optional<EntityId> vehicle);
 // The seat must be free.
 void take_seat(EntityStore& store, SimEntity& character, SimEntity& vehicle, std::uint32_t seat);
 // Frees the character's seat and lets go of its controls, but leaves it where it is.

@@ -22,8 +22,9 @@ enum class WallFilter : std::uint8_t {
 // What a search may not cross. That never includes what it starts inside.
 class BlockingWalls {
 public:
-    BlockingWalls(EntityStore& store, Vec3 start, const SimEntity* vehicle, WallFilter filter = WallFilter::strict)
-        : store_(store), vehicle_(vehicle), strict_(filter == WallFilter::strict) {
+    BlockingWalls(EntityStore& store, Vec3 start, CollisionFilter mover, const SimEntity* vehicle,
+                  WallFilter filter = WallFilter::strict)
+        : store_(store), mover_(mover), vehicle_(vehicle), strict_(filter == WallFilter::strict) {
         std::vector<Obstacle> around = near({start, start});
         std::erase_if(
             around, [&](const Obstacle& wall) { return gap_between({start, 0, 0}, wall).distance > sweep_tolerance; });
@@ -39,7 +40,7 @@ public:
         store_.tile_colliders.find_as_of(strict_ ? TileColliders::AsOf::last_tick : TileColliders::AsOf::definition,
                                          region, walls);
         std::erase_if(walls, [&](const Obstacle& obstacle) {
-            return !obstacle.solid ||
+            return !obstacle.solid || !collides(mover_, filter_of(obstacle)) ||
                    squeeze_priority_of(obstacle) < (strict_ ? SqueezePriority::moving : SqueezePriority::still) ||
                    (obstacle.entity != nullptr && obstacle.entity->root == vehicle_) ||
                    std::ranges::any_of(starts_inside_, [&](const Obstacle& other) { return is_same(obstacle, other); });
@@ -85,6 +86,7 @@ private:
     }
 
     EntityStore& store_;
+    CollisionFilter mover_;
     const SimEntity* vehicle_;
     bool strict_;
     std::vector<Obstacle> starts_inside_;
@@ -93,11 +95,12 @@ private:
 };
 
 template <typename Search>
-std::optional<Vec3> search_among_walls(EntityStore& store, Vec3 start, const SimEntity* vehicle, const Search& search) {
-    const BlockingWalls strict(store, start, vehicle);
+std::optional<Vec3> search_among_walls(EntityStore& store, Vec3 start, CollisionFilter mover, const SimEntity* vehicle,
+                                       const Search& search) {
+    const BlockingWalls strict(store, start, mover, vehicle);
     // A block of tiles that it starts inside may take in the level's own walls.
     const std::optional<Vec3> found = strict.starts_in_tiles() ? std::nullopt : search(strict);
-    return found ? found : search(BlockingWalls(store, start, vehicle, WallFilter::lenient));
+    return found ? found : search(BlockingWalls(store, start, mover, vehicle, WallFilter::lenient));
 }
 
 // One direction of a search, and how far it has got.
@@ -213,7 +216,7 @@ std::vector<Obstacle> solids_around(EntityStore& store, Vec3 feet) {
     region.min.y -= capsule.height;
     region.max.y += store.character.step_height + capsule.radius;
     std::vector<Obstacle> solids;
-    store.find_obstacles(region, solids);
+    store.find_obstacles(region, store.character.filter, solids);
     split_meshes(solids, region);
     const CapsuleSweeper sweeper(store.character, {}, feet);
     for (Obstacle& obstacle : solids) {
@@ -238,32 +241,34 @@ bool can_pass(EntityStore& store, Vec3 from, Vec3 to, const SimEntity& vehicle) 
     constexpr double share_of_radius = 0.9;
     const Capsule ball = sphere_at(from, store.character.radius * share_of_radius);
     const Bounds region = expanded(merged({from, from}, {to, to}), ball.radius);
-    return std::ranges::none_of(BlockingWalls(store, from, &vehicle).near(region), [&](const Obstacle& wall) {
-        return !wall.one_way && sweep(ball, to - from, wall).has_value();
-    });
+    return std::ranges::none_of(
+        BlockingWalls(store, from, store.character.filter, &vehicle).near(region),
+        [&](const Obstacle& wall) { return !wall.one_way && sweep(ball, to - from, wall).has_value(); });
 }
 
 std::optional<Vec3> find_free_spot(EntityStore& store, Vec3 feet, const SimEntity* vehicle) {
     const CharacterDef& config = store.character;
     if (const auto spot = find_fit_near(store, feet, config.radius)) return spot;
     const Vec3 middle = feet + up_axis * (config.height / 2);
-    return search_among_walls(store, middle, vehicle, [&](const BlockingWalls& walls) -> std::optional<Vec3> {
-        // Where a wall runs through the capsule, its middle says which side it is on.
-        Capsule probe = store.capsule_at(feet);
-        const auto runs_through = [&](const Obstacle& wall) {
-            return !wall.one_way && gap_between(probe, wall).distance < sweep_tolerance - config.radius;
-        };
-        if (std::ranges::any_of(walls.near(bounds_of(probe)), runs_through)) probe = sphere_at(middle, config.radius);
-
-        for (const SqueezePriority min_priority : {SqueezePriority::dynamic, SqueezePriority::fixed}) {
-            const auto fit = [&](Vec3 offset) {
-                const std::optional<Vec3> spot = fit_among(store, feet + offset, config.radius, min_priority);
-                return spot ? std::optional(*spot - feet) : std::nullopt;
+    return search_among_walls(
+        store, middle, config.filter, vehicle, [&](const BlockingWalls& walls) -> std::optional<Vec3> {
+            // Where a wall runs through the capsule, its middle says which side it is on.
+            Capsule probe = store.capsule_at(feet);
+            const auto runs_through = [&](const Obstacle& wall) {
+                return !wall.one_way && gap_between(probe, wall).distance < sweep_tolerance - config.radius;
             };
-            if (const auto offset = nearest_fit(walls, probe, config.plane, fit)) return feet + *offset;
-        }
-        return std::nullopt;
-    });
+            if (std::ranges::any_of(walls.near(bounds_of(probe)), runs_through))
+                probe = sphere_at(middle, config.radius);
+
+            for (const SqueezePriority min_priority : {SqueezePriority::dynamic, SqueezePriority::fixed}) {
+                const auto fit = [&](Vec3 offset) {
+                    const std::optional<Vec3> spot = fit_among(store, feet + offset, config.radius, min_priority);
+                    return spot ? std::optional(*spot - feet) : std::nullopt;
+                };
+                if (const auto offset = nearest_fit(walls, probe, config.plane, fit)) return feet + *offset;
+            }
+            return std::nullopt;
+        });
 }
 
 bool is_embedded(const Physics& physics, const SimEntity& body) {
@@ -275,8 +280,8 @@ bool depenetrate_body(EntityStore& store, SimEntity& body) {
     Physics& physics = *store.physics;
     const Vec3 centre = centre_of(body);
     const double radius = physics.inner_radius(body.body);
-    const auto way_out =
-        search_among_walls(store, centre, nullptr, [&](const BlockingWalls& walls) -> std::optional<Vec3> {
+    const auto way_out = search_among_walls(
+        store, centre, body.def->filter, nullptr, [&](const BlockingWalls& walls) -> std::optional<Vec3> {
             // If it fits nowhere as it is turned, the physics can do the rest.
             for (const double depth : {2 * penetration_slop, radius / 2}) {
                 const auto fit = [&](Vec3 offset) {

@@ -18,7 +18,7 @@ Capsule line_end_at(Vec3 point) {
 
 std::vector<Obstacle> solids_along(EntityStore& store, const LineSegment& line) {
     std::vector<Obstacle> solids;
-    store.find_obstacles(expanded(line.bounds(), line_radius), solids);
+    store.find_obstacles(expanded(line.bounds(), line_radius), store.character.filter, solids);
     std::erase_if(solids, [](const Obstacle& obstacle) { return !obstacle.solid || obstacle.one_way; });
     return solids;
 }

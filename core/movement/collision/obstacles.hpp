@@ -28,6 +28,10 @@ inline EntityId entity_id_of(const Obstacle& obstacle) {
     return obstacle.entity != nullptr ? obstacle.entity->id : EntityId::none;
 }
 
+inline CollisionFilter filter_of(const Obstacle& obstacle) {
+    return obstacle.entity != nullptr ? obstacle.entity->def->filter : CollisionFilter{};
+}
+
 inline Gap gap_between(const Capsule& capsule, const Obstacle& obstacle) {
     return obstacle.facet != nullptr ? gap_between(capsule, *obstacle.facet, obstacle.pose)
                                      : gap_between(capsule, *obstacle.shape, obstacle.pose);

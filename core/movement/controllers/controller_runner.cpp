@@ -35,7 +35,7 @@ public:
 private:
     [[nodiscard]] std::span<const Obstacle> find(const Bounds& region) const {
         std::vector<Obstacle>& found = store_.nearby;
-        store_.find_obstacles(region, found);
+        store_.find_obstacles(region, body_.def->filter, found);
         std::erase_if(found, [&](const Obstacle& obstacle) {
             return !obstacle.solid || (obstacle.entity != nullptr && obstacle.entity->root == &body_);
         });
@@ -46,7 +46,7 @@ private:
                 (root->dynamic && body_.dynamic))
                 continue;
             obstacle.pose =
-                root == obstacle.entity ? root->previous_pose : root->previous_pose * obstacle.entity->def->pose;
+                root == obstacle.entity ? root->previous_pose : root->previous_pose * obstacle.entity->local_pose;
         }
         return found;
     }

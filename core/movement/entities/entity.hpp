@@ -22,7 +22,8 @@ struct Entity {
     EntityId id = EntityId::none;
     std::shared_ptr<const EntityDef> def;
     EntityId parent = EntityId::none;
-    std::vector<EntityId> parts;
+    EntityId attached_to = EntityId::none;  // in place of `parent`, for a part that has been detached to move by itself
+    std::vector<EntityId> parts;            // with the detached ones
 
     Pose pose;  // in the world, for a part too; a character's position is its feet
     Vec3 velocity;
@@ -34,7 +35,7 @@ struct Entity {
     std::optional<Motion> motion;
     std::optional<double> progress;
     bool script_driven = false;  // a script turns it, or without a motion moves it too
-    std::uint32_t revision = 0;  // grows when `motion` or `script_driven` changes
+    std::uint32_t revision = 0;  // grows when `motion`, `script_driven` or a fixed part's `local_pose` changes
 
     EntityId carrier = EntityId::none;  // the moving deck or the vehicle that it rides, or its holder; never a part
     Vec3 own_velocity;                  // relative to the carrier, in the world's axes; `velocity` without one
@@ -44,7 +45,15 @@ struct Entity {
 
     std::uint32_t teleports = 0;  // how many times it has been teleported
     Tick teleported_at = -1;      // the first tick that shows the last of those
+
+    bool disabled = false;  // a part that a script has switched off: nothing touches it, and no client sees it
+    Pose local_pose;        // a part's, relative to its parent
 };
+
+// What it is a part of, detached or not. None if it is no part.
+inline EntityId whole_of(const Entity& entity) {
+    return entity.parent != EntityId::none ? entity.parent : entity.attached_to;
+}
 
 // A character's height, which its controller may have changed.
 inline double height_of(const Entity& character) {

@@ -6,7 +6,8 @@
 namespace helipad::sim {
 namespace {
 
-constexpr std::array<std::string_view, 6> kind_names{"solid", "platform", "crate", "helicopter", "mob", "character"};
+constexpr std::array<std::string_view, 7> kind_names{"solid", "platform",  "crate",  "helicopter",
+                                                     "mob",   "character", "trigger"};
 
 }  // namespace
 

@@ -15,11 +15,16 @@
 // What entities and characters are made from. The simulation trusts every value.
 namespace helipad::sim {
 
-enum class EntityKind : std::uint8_t { solid, platform, crate, helicopter, mob, character };
+enum class EntityKind : std::uint8_t { solid, platform, crate, helicopter, mob, character, trigger };
 
 // Whether the physics moves entities of this kind, as dynamic bodies.
 constexpr bool is_dynamic(EntityKind kind) {
     return kind == EntityKind::crate || kind == EntityKind::helicopter;
+}
+
+// Whether everything passes through entities of this kind and their parts.
+constexpr bool is_sensor(EntityKind kind) {
+    return kind == EntityKind::mob || kind == EntityKind::trigger;
 }
 
 // As the world file spells it.
@@ -47,10 +52,34 @@ struct TileSensorDef {
     std::vector<Shape2D> shapes;  // about the entity, turning with its heading; empty for its own outline
 };
 
-struct ScriptDef {
-    std::string file;  // as errors should name it
-    std::string source;
+// Bit N is layer N + 1.
+struct CollisionFilter {
+    std::uint32_t layers = 1;
+    std::uint32_t mask = 0xffffffff;
+    friend bool operator==(const CollisionFilter&, const CollisionFilter&) = default;
 };
+
+constexpr bool collides(CollisionFilter a, CollisionFilter b) {
+    return (a.layers & b.mask) != 0 && (b.layers & a.mask) != 0;
+}
+
+struct Surface {
+    double friction = 0.6;
+    double bounce = 0;
+    Vec3 velocity;  // a conveyor's, in its own axes
+    friend bool operator==(const Surface&, const Surface&) = default;
+};
+
+// The world's axes along which a body does not move, and those about which it does not turn. Bit 0 is x.
+struct LockedAxes {
+    std::uint8_t position = 0, rotation = 0;
+};
+
+constexpr Vec3 without_axes(Vec3 vector, std::uint8_t axes) {
+    return {(axes & 1U) != 0 ? 0 : vector.x, (axes & 2U) != 0 ? 0 : vector.y, (axes & 4U) != 0 ? 0 : vector.z};
+}
+
+struct ScriptDef;
 
 struct EntityDef {
     std::string name;
@@ -66,6 +95,10 @@ struct EntityDef {
     double mass = 20;
     double damping = 0;
     double angular_damping = 0;
+    double gravity_scale = 1;
+    LockedAxes locked;
+    std::optional<Surface> surface;
+    CollisionFilter filter;  // a part has its parent's
     bool carries = true;
     bool climbable = false;  // a ladder
     bool one_way = false;    // only what comes down onto it is stopped
@@ -79,11 +112,16 @@ struct EntityDef {
     std::string data;                    // the game's own, for clients too, as JSON; empty for none
     bool grabbable = false;
     std::shared_ptr<const ScriptDef> script;
-    std::string settings;        // for the script alone, as a JSON object; empty for none
+    std::string settings;        // for scripts alone, as a JSON object, or empty. A player's are their token's claims
     std::string forward_camera;  // the message type under which the script receives its pilot's camera
     std::string group;           // scripts of one group share a state
     std::shared_ptr<const ControllerDef> controller;  // a character's, a crate's or a helicopter's
+    bool bot = false;                                 // a character that scripts drive
 };
+
+inline bool is_player(const EntityDef& def) {
+    return def.kind == EntityKind::character && !def.bot;
+}
 
 struct CharacterDef {
     double radius = 0.3;
@@ -98,6 +136,7 @@ struct CharacterDef {
     double ride_reach = 5;
     std::optional<Plane> plane;  // the wall that characters keep to in a side-scroller
     std::shared_ptr<const ControllerDef> controller;
+    CollisionFilter filter;
 };
 
 }  // namespace helipad::sim

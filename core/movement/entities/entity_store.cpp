@@ -18,7 +18,7 @@ void set_velocities(SimEntity& entity, const Velocities& velocities) {
 }
 
 void follow_parent(SimEntity& part, const SimEntity& parent) {
-    writable(part).pose = parent.pose * part.def->pose;
+    writable(part).pose = parent.pose * part.local_pose;
     part.bounds = bounds_of(part.def->shape, part.pose);
     part.own_velocity = parent.velocity_at(part.pose.position);
     set_velocities(part, {part.own_velocity, parent.spin});
@@ -47,6 +47,8 @@ SimEntity& EntityStore::create(EntityId id, std::shared_ptr<const EntityDef> def
         entity.controller = std::make_shared<ControllerStatus>(
             ControllerStatus{.state = controller->declaration.initial_state(), .height = character.height});
     }
+    has_filters_ = has_filters_ || entity.def->filter != CollisionFilter{};
+    has_conveyors = has_conveyors || (entity.def->surface && entity.def->surface->velocity != Vec3{});
     if (parent != nullptr) entity.root = parent;
     if (by_id_.size() > lookup_cache_.size()) lookup_cache_.assign(2 * lookup_cache_.size(), nullptr);
     on_added(entity);
@@ -68,6 +70,7 @@ SimEntity& EntityStore::add_part(EntityId id, std::shared_ptr<const EntityDef> d
     resume(parent);
     SimEntity& part = create(id, std::move(def), MoveType::part, &parent);
     part.parent = parent.id;
+    part.local_pose = part.def->pose;
     parent.parts.push_back(id);
     parent.children.push_back(&part);
     follow_parent(part, parent);
@@ -77,6 +80,11 @@ SimEntity& EntityStore::add_part(EntityId id, std::shared_ptr<const EntityDef> d
 
 void EntityStore::remove(SimEntity& entity) {
     on_removing(entity);
+    for (auto next = joints.begin(); entity.joint_count > 0;) {
+        const auto& [name, joint] = *next++;
+        if (joint.a == entity.id || joint.b == entity.id) remove_joint(name);
+    }
+    if (SimEntity* whole = find(entity.attached_to)) std::erase(whole->parts, entity.id);
     const std::vector<SimEntity*> parts = std::exchange(entity.children, {});
     entity.parts.clear();
     for (SimEntity* part : parts) remove(*part);
@@ -92,6 +100,60 @@ void EntityStore::remove(SimEntity& entity) {
     const EntityId id = entity.id;
     cache_slot(id) = nullptr;
     by_id_.erase(id);
+}
+
+void EntityStore::detach_part(SimEntity& part) {
+    SimEntity& whole = *part.root;
+    std::erase(whole.children, &part);
+    on_part_changed(part);
+    part.root = &part;
+    part.attached_to = std::exchange(part.parent, EntityId::none);
+    part.previous_pose = part.pose;
+    part.script_driven = true;
+    ++part.revision;
+    set_move_type(part, MoveType::kinematic);
+    for (const EntityId id : part.occupants)
+        if (SimEntity* occupant = find(id)) occupant->carrier = part.id;
+}
+
+void EntityStore::set_local_pose(SimEntity& part, const Pose& pose) {
+    part.local_pose = pose;
+    if (part.move_type != MoveType::part) return;
+    ++part.revision;
+    on_part_changed(part);
+}
+
+void EntityStore::set_disabled(SimEntity& part, bool disabled) {
+    if (disabled && part.occupants.empty()) release_riders(part);
+    part.disabled = disabled;
+    on_part_changed(part);
+}
+
+void EntityStore::on_part_changed(SimEntity& part) {
+    invalidate_index(*part.root);
+    on_moved(*part.root);
+    if (!is_sensor(part.def->kind)) recreate_body(*part.root);
+}
+
+void EntityStore::add_joint(std::string name, Joint joint) {
+    joint.id = ++last_joint_id_;
+    count_joint(joint, true);
+    joints.emplace(std::move(name), joint);
+}
+
+void EntityStore::remove_joint(std::string_view name) {
+    const auto found = joints.find(name);
+    if (found == joints.end()) return;
+    count_joint(found->second, false);
+    joints.erase(found);
+}
+
+void EntityStore::count_joint(const Joint& joint, bool added) {
+    for (SimEntity* end : {find(joint.a), find(joint.b)}) {
+        if (end == nullptr) continue;
+        added ? ++end->joint_count : --end->joint_count;
+        if (end->dynamic) edit_body(*end).touched = true;
+    }
 }
 
 void EntityStore::set_move_type(SimEntity& entity, MoveType move_type) {
@@ -271,6 +333,12 @@ void EntityStore::find_obstacles(const Bounds& region, std::vector<Obstacle>& fo
     tile_colliders.find(region, found);
     fixed_index_.find(region, found);
     moving_index_.find(region, found);
+}
+
+void EntityStore::find_obstacles(const Bounds& region, CollisionFilter filter, std::vector<Obstacle>& found) {
+    find_obstacles(region, found);
+    if (!has_filters_ && filter == CollisionFilter{}) return;
+    std::erase_if(found, [&](const Obstacle& obstacle) { return !collides(filter, filter_of(obstacle)); });
 }
 
 std::uint32_t EntityStore::ticks_in(double seconds) const {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -35,6 +36,13 @@ public:
     SimEntity& add_part(EntityId id, std::shared_ptr<const EntityDef> def, SimEntity& parent);
     // With its parts.
     void remove(SimEntity& entity);
+    // The part becomes a kinematic entity of its own, which can carry riders. Its owner must move it from then on.
+    void detach_part(SimEntity& part);
+    void set_local_pose(SimEntity& part, const Pose& pose);
+    void set_disabled(SimEntity& part, bool disabled);
+    // The name must be free, and the ends must exist. A joint goes when either of its ends does.
+    void add_joint(std::string name, Joint joint);
+    void remove_joint(std::string_view name);
     void set_move_type(SimEntity& entity, MoveType move_type);
     // Makes sure that every tick moves it.
     void make_kinematic(SimEntity& entity);
@@ -83,6 +91,8 @@ public:
     [[nodiscard]] std::span<SimEntity* const> active_bodies() const { return active_bodies_; }
     // Replaces the contents of `found`.
     void find_obstacles(const Bounds& region, std::vector<Obstacle>& found);
+    // Only those that something with this filter collides with.
+    void find_obstacles(const Bounds& region, CollisionFilter filter, std::vector<Obstacle>& found);
 
     // For a loop over one of those lists that reads most of each entity. It fetches the next ones from memory
     // meanwhile.
@@ -116,6 +126,9 @@ public:
     std::uint64_t change_count = 0;  // grows whenever an entity is added, moved or removed
     std::uint64_t wake_count = 0;    // and this whenever a sleeping one wakes
 
+    bool has_conveyors = false;  // or has had
+
+    std::map<std::string, Joint, std::less<>> joints;
     TileColliders tile_colliders;
     ControllerRunner controllers;
     std::vector<ContactReport> character_contacts;  // of dynamic bodies that have a script, in this tick, by body
@@ -141,6 +154,8 @@ private:
         return lookup_cache_[static_cast<std::size_t>(id) & (lookup_cache_.size() - 1)];
     }
     void on_moved(SimEntity& entity);
+    void on_part_changed(SimEntity& part);
+    void count_joint(const Joint& joint, bool added);
     void wake(SimEntity& entity);
     void resume(SimEntity& entity);
     void destroy_body(BodyId& body);
@@ -157,6 +172,8 @@ private:
     ObstacleIndex fixed_index_, moving_index_;
     bool fixed_stale_ = true;
     bool moving_stale_ = true;
+    bool has_filters_ = false;  // other than the default
+    std::uint32_t last_joint_id_ = 0;
 };
 
 // These two keep a list of entities in order of id.

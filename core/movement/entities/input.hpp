@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/math/pose.hpp"
+#include "core/movement/entities/entity.hpp"
 
 // What a player asks of a character, and the answers.
 namespace helipad::sim {
@@ -39,6 +39,11 @@ struct ButtonState {
 };
 
 enum class RideResult : std::uint8_t { boarded, already_seated, not_a_vehicle, out_of_reach, no_free_seat };
+struct SeatChoice {
+    RideResult result = RideResult::out_of_reach;  // that boarding would have
+    EntityId vehicle = EntityId::none;
+    std::uint32_t seat = 0;
+};
 enum class GrabResult : std::uint8_t { grabbed, hands_full, not_grabbable, out_of_reach, taken };
 
 }  // namespace helipad::sim

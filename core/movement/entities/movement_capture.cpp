@@ -1,5 +1,7 @@
 #include "core/movement/entities/movement_capture.hpp"
 
+#include "core/movement/bodies/joints.hpp"
+
 namespace helipad::sim {
 
 MovementState movement_state_of(const EntityStore& store, const SimEntity& character) {
@@ -26,11 +28,13 @@ MovementState movement_state_of(const EntityStore& store, const SimEntity& chara
     state.vehicle = character_state.vehicle;
     state.seat = *character.seat;
     if (const SimEntity* body = store.find(character.carrier); body != nullptr && body->dynamic) {
+        const std::optional<Tether> tether = body->tether ? *body->tether : tether_of(store, *body);
+        if (body->joint_count > 0 && !tether) return state;
         const DynamicState& dynamic = *body->dynamic;
         state.body = {body->pose,       body->own_velocity + dynamic.pending_velocity,
                       dynamic.own_spin, dynamic.lift,
                       body->carrier,    dynamic.grace,
-                      body->weightless};
+                      body->weightless, tether};
         add_controller(*body);
     }
     return state;

@@ -5,6 +5,7 @@
 
 #include "core/movement/entities/entity.hpp"
 #include "core/movement/entities/input.hpp"
+#include "core/movement/entities/joint.hpp"
 
 namespace helipad::sim {
 
@@ -24,6 +25,7 @@ struct VehicleState {
     EntityId carrier = EntityId::none;
     std::uint32_t grace = 0;  // ticks for which the carry outlasts contact
     bool weightless = false;
+    std::optional<Tether> tether;
 };
 
 // Everything a client needs to predict its player from the end of a tick. Floats are precise enough for it.
@@ -48,7 +50,7 @@ struct MovementState {
     // Seated.
     EntityId vehicle = EntityId::none;
     std::uint32_t seat = 0;
-    std::optional<VehicleState> body;  // absent if the vehicle moves by a Motion
+    std::optional<VehicleState> body;  // absent if the vehicle moves by a Motion, or has joints other than one rope
 };
 
 // What a snapshot said of an entity that others move.

@@ -19,7 +19,7 @@ enum class MoveType : std::uint8_t {
     kinematic,  // its motion, or its facing
     dynamic,    // the physics
     remote,     // the server's snapshots, in a replica
-    character,  // a player
+    character,  // a player or a bot
     held,       // the character that holds it
     part,       // its parent
 };
@@ -104,6 +104,8 @@ struct SimEntity : Entity {
     std::unique_ptr<const DynamicState> dynamic;  // see EntityStore::edit_body
     std::unique_ptr<RemoteState> remote_state;
     bool weightless = false;
+    std::uint32_t joint_count = 0;
+    std::unique_ptr<Tether> tether;  // in a replica
 
     // Character state that lasts through seats and teleports.
     bool using_item = false;
@@ -111,11 +113,15 @@ struct SimEntity : Entity {
     MovementEffects effects;
 
     [[nodiscard]] bool solid() const {
-        return def->kind != EntityKind::mob && root->def->kind != EntityKind::mob &&
-               def->kind != EntityKind::character && root->move_type != MoveType::held;
+        return !is_sensor(def->kind) && !is_sensor(root->def->kind) && def->kind != EntityKind::character &&
+               root->move_type != MoveType::held && !disabled;
     }
     // Whether a character can stand on it, climb it or sit in it.
-    [[nodiscard]] bool touchable() const { return solid() || def->climbable || !def->seats.empty(); }
+    [[nodiscard]] bool touchable() const { return solid() || (!disabled && (def->climbable || !def->seats.empty())); }
+    [[nodiscard]] bool is_trigger() const {
+        return def->kind == EntityKind::trigger || root->def->kind == EntityKind::trigger;
+    }
+    [[nodiscard]] double gravity_scale() const { return weightless ? 0 : def->gravity_scale; }
     [[nodiscard]] bool carries() const { return def->carries && root->def->carries; }
     // Whether it can move, and so can be a carrier.
     [[nodiscard]] bool can_move() const {

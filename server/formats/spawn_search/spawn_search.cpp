@@ -30,7 +30,8 @@ public:
     explicit LevelGeometry(const sim::WorldDef& world) : world_(world), entities_(placed_entities(world)) {
         if (const auto& wall = world.character.plane) frame_ = {wall->origin, yaw_rotation(wall->yaw)};
         std::erase_if(entities_, [](const PlacedEntity& entity) {
-            return entity.root->kind == sim::EntityKind::mob || entity.def->climbable;
+            return is_sensor(entity.root->kind) || entity.def->kind == sim::EntityKind::trigger ||
+                   entity.def->climbable;
         });
     }
 

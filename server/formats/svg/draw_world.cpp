@@ -20,6 +20,7 @@ text{font:11px sans-serif;fill:#212529;stroke:white;stroke-width:3px;stroke-line
 .scenery{fill:#e6ebe0}.tile{fill:#6c757d}
 .solid,.platform,.crate,.helicopter,.mob{stroke:#343a40;fill-opacity:.65}
 .solid{fill:#adb5bd}.platform{fill:#4dabf7}.crate{fill:#d9a066}.helicopter{fill:#9775fa}.mob{fill:#ff6b6b}
+.trigger{fill:#38d9a9;fill-opacity:.2;stroke:#0ca678}
 .mesh{stroke-width:.3}.ladder{fill:#ffd43b;stroke:#b08900}
 .one-way{fill:#ffd8a8}.top-edge{fill:none;stroke:#e8590c;stroke-width:2.5}
 .path,.track{fill:none;stroke:#1864ab;stroke-width:1.5}.track{stroke-dasharray:5 4}.route{fill:#1864ab}

@@ -91,7 +91,7 @@ void inherit_from_root(EntityDef& part, const EntityDef& root, const EntityDef& 
     if (root.one_way != root_before.one_way || needs_hull(root.kind)) part.one_way = root.one_way;
     if (root.color != root_before.color) part.color = root.color;
     // A part of a mob already counts as a mob, and any other part may be a mob itself.
-    if (part.kind != EntityKind::mob || root_before.kind == EntityKind::mob) part.kind = EntityKind::solid;
+    if (!is_sensor(part.kind) || is_sensor(root_before.kind)) part.kind = EntityKind::solid;
     part.parent = root.name;
 }
 

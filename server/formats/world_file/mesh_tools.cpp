@@ -68,6 +68,8 @@ std::vector<sim::EntityDef> split_mesh_entity(sim::EntityDef& entity, const sim:
                           .shape = piece,
                           .parent = as_parts ? whole.name : "",
                           .pose = as_parts ? pose : whole.pose * pose,
+                          .surface = entity.surface,
+                          .filter = whole.filter,
                           .carries = entity.carries,
                           .climbable = entity.climbable,
                           .one_way = entity.one_way,

@@ -89,6 +89,7 @@ ControllerPointer read_controller(const TomlValue& value, WorldDraft& draft) {
     if (controller) return controller;
     try {
         std::string text = draft.files->read_text(file, sim::max_controller_bytes);
+        refuse_typescript(file, text);
         controller = std::make_shared<const sim::ControllerDef>(
             sim::ControllerDef{{draft.files->script_name(file), std::move(text)}});
     } catch (const InputError& error) {

@@ -137,6 +137,7 @@ void read_body(const TomlTable& table, WorldDraft& draft, EntityDef& entity) {
     table.read("climbable", entity.climbable);
     table.read("one_way", entity.one_way);
     if (const auto plane = table.find("plane")) entity.plane = draft.world.planes[draft.planes.find(*plane)];
+    read_body_properties(table, entity);
 }
 
 void read_movement(const TomlTable& table, const WorldDraft& draft, EntityDef& entity) {
@@ -204,11 +205,11 @@ void clear_unused_keys(const TomlTable& table, EntityDef& entity) {
         entity.return_after.reset();
         entity.plane.reset();
     }
-    if (is_dynamic(entity.kind) || entity.kind == EntityKind::mob) {
+    if (is_dynamic(entity.kind) || is_sensor(entity.kind)) {
         table.warn_if_present({"one_way"}, where + "; it is for a solid or a platform");
         entity.one_way = false;
     }
-    if (entity.kind == EntityKind::mob) table.warn_if_present({"carries"}, "on a mob, which nothing stands on");
+    if (is_sensor(entity.kind)) table.warn_if_present({"carries"}, where + ", which nothing stands on");
     if (part) {
         table.warn_if_present({"face_movement", "always_visible"}, "on a part; give it to the parent");
         entity.face_movement.reset();
@@ -235,8 +236,9 @@ void clear_unused_keys(const TomlTable& table, EntityDef& entity) {
 EntityKind read_kind(const TomlTable& table, EntityKind default_kind) {
     const auto value = table.find("kind");
     if (!value) return default_kind;
-    const auto kind =
-        static_cast<EntityKind>(parse_choice(*value, {"solid", "platform", "crate", "helicopter", "mob"}));
+    using enum EntityKind;
+    const EntityKind kind = std::array{solid, platform, crate, helicopter, mob, trigger}.at(
+        parse_choice(*value, {"solid", "platform", "crate", "helicopter", "mob", "trigger"}));
     if (is_dynamic(kind) && table.find("parent"))
         value->fail(fmt::format("a part is fixed to its parent, so it cannot be a {}; leave out kind or parent",
                                 name_of(kind)));

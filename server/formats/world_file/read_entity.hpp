@@ -16,15 +16,29 @@ inline constexpr double max_mob_speed = 10'000;
 inline constexpr double max_dynamic_size = 1000;
 inline constexpr double max_seconds = 86'400;
 
-inline constexpr std::array<std::string_view, 31> entity_keys{
-    "name",           "kind",     "shape",        "position",   "rotation",        "parent",      "velocity",
-    "spin",           "follow",   "mass",         "damping",    "angular_damping", "carries",     "climbable",
-    "always_visible", "seats",    "return_after", "helicopter", "face_movement",   "tile_sensor", "color",
-    "data",           "script",   "rideable",     "grabbable",  "forward_camera",  "group",       "one_way",
-    "plane",          "settings", "controller"};
+inline constexpr std::array<std::string_view, 39> entity_keys{"name",           "kind",
+                                                              "shape",          "position",
+                                                              "rotation",       "parent",
+                                                              "velocity",       "spin",
+                                                              "follow",         "mass",
+                                                              "damping",        "angular_damping",
+                                                              "carries",        "climbable",
+                                                              "always_visible", "seats",
+                                                              "return_after",   "helicopter",
+                                                              "face_movement",  "tile_sensor",
+                                                              "color",          "data",
+                                                              "script",         "rideable",
+                                                              "grabbable",      "forward_camera",
+                                                              "group",          "one_way",
+                                                              "plane",          "settings",
+                                                              "controller",     "friction",
+                                                              "bounce",         "surface_velocity",
+                                                              "gravity_scale",  "lock_position",
+                                                              "lock_rotation",  "collision_layer",
+                                                              "collision_mask"};
 
 constexpr double speed_limit(sim::EntityKind kind) {
-    return kind == sim::EntityKind::mob ? max_mob_speed : max_body_speed;
+    return is_sensor(kind) ? max_mob_speed : max_body_speed;
 }
 
 constexpr double size_limit(sim::EntityKind kind) {
@@ -40,6 +54,11 @@ sim::EntityKind read_kind(const TomlTable& table, sim::EntityKind default_kind);
 void apply_entity_keys(const TomlTable& table, WorldDraft& draft, sim::EntityDef& entity);
 // For an entity that is spawned while the world runs, and so has no parts.
 sim::EntityDef read_runtime_entity(const TomlTable& table, WorldDraft& draft, sim::EntityKind default_kind);
+
+// Friction, bounce, gravity, locked axes and collision layers.
+void read_body_properties(const TomlTable& table, sim::EntityDef& entity);
+// Gives a part its parent's layers, and its surface unless the part has its own.
+void inherit_body_properties(const sim::EntityDef& parent, sim::EntityDef& part);
 
 // Keys that `value` lacks leave `shape` unchanged.
 void read_shape(const TomlValue& value, WorldDraft& draft, Shape& shape, double max_size);

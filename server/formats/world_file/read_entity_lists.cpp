@@ -136,6 +136,9 @@ void read_entities(const TomlTable& root, std::span<LevelImport> imports, WorldD
     check_parents(draft, fail_entity);
     convert_and_split_meshes(draft, fail_entity);
     check_counts(draft.world, fail_entity);
+    for (sim::EntityDef& part : draft.world.entities.edit())
+        if (!part.parent.empty())
+            inherit_body_properties(draft.world.entities[draft.entities.index_of(part.parent)], part);
 }
 
 void read_spawners(const TomlTable& root, WorldDraft& draft) {

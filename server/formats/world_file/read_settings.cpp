@@ -42,9 +42,9 @@ Plane parse_wall_plane(const TomlValue& value, const WorldDraft& draft) {
 
 // `data` is for the controller.
 void read_character(const TomlValue& value, WorldDraft& draft, sim::CharacterDef& character, std::string& data) {
-    const TomlTable table(value,
-                          {"radius", "height", "step_height", "max_slope", "walk_speed", "jump_speed", "climb_speed",
-                           "carry_grace", "keep_momentum", "ride_reach", "plane", "controller", "data"});
+    const TomlTable table(value, {"radius", "height", "step_height", "max_slope", "walk_speed", "jump_speed",
+                                  "climb_speed", "carry_grace", "keep_momentum", "ride_reach", "plane", "controller",
+                                  "data", "collision_layer", "collision_mask"});
     table.read("radius", character.radius, {0.05, 10});
     table.read("height", character.height, {0.1, 50});
     if (character.height < 2 * character.radius)
@@ -62,6 +62,7 @@ void read_character(const TomlValue& value, WorldDraft& draft, sim::CharacterDef
     table.read("carry_grace", character.carry_grace, up_to(60));
     table.read("keep_momentum", character.keep_momentum);
     table.read("ride_reach", character.ride_reach, up_to(1000));
+    read_collision_filter(table, character.filter);
     if (const auto plane = table.find("plane")) character.plane = parse_wall_plane(*plane, draft);
     if (const auto controller = table.find("controller")) character.controller = read_controller(*controller, draft);
     if (const auto own = table.find("data")) data = merged_data(data, own->json(max_entity_data_bytes));

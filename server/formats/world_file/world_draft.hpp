@@ -42,6 +42,7 @@ void read_paths(const TomlTable& root, WorldDraft& draft);
 void read_tile_layers(const TomlTable& root, WorldDraft& draft);
 void read_spawn_points(const TomlTable& root, sim::WorldDef& world);
 void read_entities(const TomlTable& root, std::span<LevelImport> imports, WorldDraft& draft);
+void read_joints(const TomlTable& root, WorldDraft& draft);
 void read_spawners(const TomlTable& root, WorldDraft& draft);
 void read_templates(const TomlTable& root, WorldDraft& draft);
 void read_world_script(const TomlTable& root, WorldDraft& draft);
@@ -49,10 +50,15 @@ void read_world_script(const TomlTable& root, WorldDraft& draft);
 // The file that `value` names. The path is relative to the file that holds the value, or with res:// to its Godot
 // project.
 std::filesystem::path resolve_file(const TomlValue& value, const WorldDraft& draft, std::string_view what);
-// Each file is read once.
+// Throws InputError, with the way to build it, if the file has to be built first.
+void refuse_typescript(const std::filesystem::path& file, const std::string& source);
+// With what it imports. Each file is read once.
 std::shared_ptr<const sim::ScriptDef> read_script(const TomlValue& value, WorldDraft& draft);
 // The table's `settings`, merged over those of its fallback tables. Empty for none.
 std::string read_script_settings(const TomlTable& table);
+
+// Applies the keys `collision_layer` and `collision_mask`.
+void read_collision_filter(const TomlTable& table, sim::CollisionFilter& filter);
 
 // Applies the keys `solid`, `climbable` and `one_way` to the tile.
 void read_tile_collision(const TomlTable& table, Vec2 tile_size, Tile& tile);

@@ -111,7 +111,8 @@ std::variant<room::Identity, v1::Goodbye> AccessControl::check_join(const v1::Jo
     auto read = verify_token(*current->token_keys, join.token(), now, options_.token_rules);
     if (auto* error = std::get_if<TokenError>(&read)) return denied(std::move(error->reason));
     auto& claims = std::get<Claims>(read);
-    return room::Identity{.player = std::move(claims.player), .room = std::move(claims.room)};
+    return room::Identity{
+        .player = std::move(claims.player), .room = std::move(claims.room), .claims = std::move(claims.json)};
 }
 
 bool AccessControl::is_admin(std::string_view authorization) const {

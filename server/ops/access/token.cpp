@@ -168,7 +168,7 @@ std::variant<Claims, TokenError> verify_token(const TokenKeys& keys, std::string
 
     const Json player = claim_of(*token, rules.id_claim);
     if (!holds_name(player)) return TokenError{not_a_name(fmt::format("the token's `{}`", rules.id_claim))};
-    Claims read{.player = player.get<std::string>()};
+    Claims read{.player = player.get<std::string>(), .json = Json(token->get_payload_json()).dump()};
     if (!token->has_payload_claim("room")) return read;
     const Json room = claim_of(*token, "room");
     if (!holds_name(room)) return TokenError{not_a_name("the token's `room`")};

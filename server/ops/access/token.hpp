@@ -26,6 +26,7 @@ struct TokenRules {
 struct Claims {
     std::string player;
     std::optional<std::string> room;  // nothing for any
+    std::string json;                 // all of a verified token's claims
 };
 
 // Why a token is refused. The client is told this, so it quotes nothing from the token.

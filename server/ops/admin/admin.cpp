@@ -33,6 +33,7 @@ constexpr std::array routes{
     ApiRoute{"POST", "/rooms", create_room},
     ApiRoute{"DELETE", "/rooms/{room}", close_room},
     ApiRoute{"POST", "/rooms/{room}/save", save_room},
+    ApiRoute{"POST", "/rooms/{room}/messages", send_message},
     ApiRoute{"GET", "/rooms/{room}/players", list_players},
     ApiRoute{"DELETE", "/rooms/{room}/players/{player}", remove_player},
     ApiRoute{"GET", "/rooms/{room}/entities", list_entities},

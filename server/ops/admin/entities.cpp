@@ -124,7 +124,7 @@ void place_entity(const ApiCall& request) {
         [position = Vec3{x, y, z}, rotation = read_rotation(body)](const ApiCall& call, HostedRoom& hosted) {
             const sim::World& world = hosted.room().world();
             const sim::Entity& entity = find_entity(call, world);
-            if (entity.parent != sim::EntityId::none)
+            if (whole_of(entity) != sim::EntityId::none)
                 throw ApiError(409, "not_allowed", "it is a part; place its parent");
             hosted.room().place(entity.id, position, rotation);
             hosted.log().info("admin: placed entity {}", room::wire_id(entity.id));

@@ -9,6 +9,7 @@ void list_all_rooms(const ApiCall& call);
 void create_room(const ApiCall& call);
 void close_room(const ApiCall& request);
 void save_room(const ApiCall& request);
+void send_message(const ApiCall& request);
 void list_players(const ApiCall& request);
 void remove_player(const ApiCall& request);
 void drain(const ApiCall& call);

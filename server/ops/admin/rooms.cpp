@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "core/base/text.hpp"
+#include "core/wire/limits.hpp"
 #include "server/ops/admin/operations.hpp"
 #include "server/room/replication/describe.hpp"
 
@@ -130,6 +131,22 @@ void save_room(const ApiCall& request) {
         hosted.persistence().save([reply = call.reply](const std::string& error) {
             reply(error.empty() ? json_response(Json::object()) : ApiError(500, "failed", error).response());
         });
+    });
+}
+
+void send_message(const ApiCall& request) {
+    const Json body = request.json_body({"type", "arg"});
+    const auto type = body.find("type");
+    if (type == body.end() || !type->is_string() || type->get<std::string>().size() > protocol::max_message_type_bytes)
+        throw bad_request(fmt::format("type must be text of at most {} bytes", protocol::max_message_type_bytes));
+    const script::ExternalEvent message{script::ExternalEvent::Kind::admin_message, 0, type->get<std::string>(),
+                                        body.contains("arg") ? body.at("arg").dump() : ""};
+    request.run_in_room([message](const ApiCall& call, HostedRoom& hosted) {
+        if (!hosted.room().game().deliver(message))
+            throw ApiError(409, "not_allowed",
+                           "the world's script has no helipad.onAdminMessage, or too many messages wait for it");
+        hosted.log().info("admin: sent a message to the world's script");
+        call.reply(json_response(Json::object(), 202));
     });
 }
 

@@ -50,8 +50,32 @@ HostedRoom::HostedRoom(const RoomServices& services, const room::RoomSpec& spec,
       version_(services.catalog.current_version(spec.world)),
       newest_(version_),
       persistence_(persistence_options(services.persistence, spec, *version_, options, log_)),
-      room_(persistence_.start(version_->world), room_options(std::move(options), *version_, log_)),
+      room_(persistence_.start(version_->world), with_backend(room_options(std::move(options), *version_, log_))),
       metrics_(services.metrics, spec.world, room_) {}
+
+room::RoomOptions HostedRoom::with_backend(room::RoomOptions options) {
+    if (services_.backend == nullptr) return options;
+    options.call_backend = [this](script::BackendCall call) {
+        services_.backend->call(
+            std::move(call.request), [replies = replies_, id = call.id](bool answered, std::string text) {
+                using enum script::ExternalEvent::Kind;
+                const std::scoped_lock lock(replies->mutex);
+                replies->waiting.push_back({answered ? backend_reply : backend_error, id, std::move(text)});
+            });
+    };
+    return options;
+}
+
+void HostedRoom::deliver_replies() {
+    std::unique_lock lock(replies_->mutex);
+    const std::vector<script::ExternalEvent> replies = std::exchange(replies_->waiting, {});
+    lock.unlock();
+    for (const script::ExternalEvent& reply : replies) room_.game().deliver(reply);
+}
+
+void HostedRoom::before_tick(Time /*now*/) {
+    deliver_replies();
+}
 
 void HostedRoom::after_tick(Time now, Duration took) {
     metrics_.on_tick(took);
@@ -60,6 +84,7 @@ void HostedRoom::after_tick(Time now, Duration took) {
 }
 
 void HostedRoom::maintain(Time now) {
+    deliver_replies();
     metrics_.report(now);
     check_for_new_version(now);
     if (!spec_.permanent && room_.occupancy().empty()) persistence_.save_if_changed();  // so that it can expire

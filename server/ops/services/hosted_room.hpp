@@ -3,10 +3,13 @@
 #include <atomic>
 #include <cstdint>
 #include <memory>
+#include <mutex>
 #include <optional>
+#include <vector>
 
 #include "server/base/log.hpp"
 #include "server/hosting/server.hpp"
+#include "server/ops/backend/backend.hpp"
 #include "server/ops/metrics/room_metrics.hpp"
 #include "server/ops/services/overload_warning.hpp"
 #include "server/ops/services/world_catalog.hpp"
@@ -22,7 +25,8 @@ struct RoomServices {
     MetricsRegistry& metrics;
     Log log;
     storage::PersistenceOptions persistence;  // each room adds its own name, logs and files
-    std::atomic<bool> serving = false;        // neither starting nor told to stop
+    Backend* backend = nullptr;
+    std::atomic<bool> serving = false;  // neither starting nor told to stop
 };
 
 // A room with its saves, its recording and its metrics. It follows its world through reloads.
@@ -32,6 +36,7 @@ public:
     HostedRoom(const RoomServices& services, const room::RoomSpec& spec, room::RoomOptions options);
 
     room::Room& room() override { return room_; }
+    void before_tick(Time now) override;
     void after_tick(Time now, Duration took) override;
     void maintain(Time now) override;
     void before_close(Time now) override;
@@ -50,6 +55,14 @@ private:
         Time warn_at;
     };
 
+    // The backend's thread adds to it, and may do so after the room has closed.
+    struct BackendReplies {
+        std::mutex mutex;
+        std::vector<script::ExternalEvent> waiting;
+    };
+
+    room::RoomOptions with_backend(room::RoomOptions options);
+    void deliver_replies();
     void check_for_new_version(Time now);
     void reload(Time now);
 
@@ -60,6 +73,7 @@ private:
     std::shared_ptr<const WorldVersion> version_;  // that is running
     std::shared_ptr<const WorldVersion> newest_;   // that the room has seen in the catalog
     std::optional<PendingReload> pending_reload_;
+    std::shared_ptr<BackendReplies> replies_ = std::make_shared<BackendReplies>();
     storage::RoomPersistence persistence_;
     room::Room room_;
     RoomMetrics metrics_;

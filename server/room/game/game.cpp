@@ -66,12 +66,23 @@ std::uint32_t Game::quick_hash() const {
     return static_cast<std::uint32_t>(world_.quick_hash() ^ scripts_->quick_hash());
 }
 
-std::optional<sim::EntityId> Game::join(const std::string& name, const std::string& data) {
-    const std::optional<sim::EntityId> character = world_.add_character(name, data);
-    if (!character) return std::nullopt;
-    if (last_positions_) last_positions_->restore_position(world_, *character);
-    if (options_.observer != nullptr) options_.observer->on_join(name, data);
+std::optional<sim::EntityId> Game::join(const std::string& name, const std::string& data, const std::string& claims,
+                                        std::optional<std::string>* refusal) {
+    // Also if it is refused, since the scripts that decide may change anything.
+    if (options_.observer != nullptr) options_.observer->on_join(name, data, claims);
+    if (std::optional<std::string> reason = scripts_->ask_to_join(name, data, claims)) {
+        if (refusal != nullptr) *refusal = std::move(reason);
+        return std::nullopt;
+    }
+    const std::optional<sim::EntityId> character = world_.add_character(name, data, claims);
+    if (character && last_positions_) last_positions_->restore_position(world_, *character);
     return character;
+}
+
+bool Game::deliver(const script::ExternalEvent& event) {
+    if (!scripts_->deliver(event)) return false;
+    if (options_.observer != nullptr) options_.observer->on_external(event);
+    return true;
 }
 
 void Game::leave(sim::EntityId character) {
@@ -180,8 +191,14 @@ std::optional<Refusal> Game::hold_buttons(sim::EntityId character, const v1::But
 
 std::optional<Refusal> Game::ride(sim::EntityId character, const v1::Ride& message) {
     const bool named = message.entity() != 0;
-    switch (named ? world_.ride(character, sim::EntityId{message.entity()})
-                  : ride_nearest(world_, scripts_->visibility(), character)) {
+    sim::SeatChoice seat = named ? world_.find_seat(character, sim::EntityId{message.entity()})
+                                 : find_nearest_seat(world_, scripts_->visibility(), character);
+    if (seat.result == sim::RideResult::boarded) {
+        if (std::optional<std::string> reason = scripts_->ask_to_ride(character, seat))
+            return not_allowed(std::move(*reason));
+        seat.result = world_.ride(character, seat.vehicle);
+    }
+    switch (seat.result) {
         case sim::RideResult::boarded:
             break;
         case sim::RideResult::already_seated:

@@ -48,19 +48,24 @@ public:
     Game& operator=(const Game&) = delete;
     ~Game();
 
-    // Nothing if the world holds all that it can. `data` is JSON, or empty.
-    std::optional<sim::EntityId> join(const std::string& name, const std::string& data);
+    // Nothing if the world holds all that it can, or if a script refuses, which then sets `refusal`. `data` and
+    // `claims` are JSON, or empty.
+    std::optional<sim::EntityId> join(const std::string& name, const std::string& data, const std::string& claims = {},
+                                      std::optional<std::string>* refusal = nullptr);
     void leave(sim::EntityId character);
     // Applies a message that has passed validation and its rate limit. Joins, leaves and tile queries are handled
     // elsewhere.
     std::optional<Refusal> apply(sim::EntityId character, const v1::ClientMessage& message);
+
+    // False if no script would hear it.
+    bool deliver(const script::ExternalEvent& event);
 
     // An operator command; see sim::World::place.
     void place(sim::EntityId entity, Vec3 position, std::optional<Quat> rotation);
     // `recipe` is a JSON object of an entity's world-file keys, or {"template": NAME, "position": ..., "rotation":
     // ...}. Throws InputError. Nothing if the world is full.
     std::optional<sim::EntityId> spawn(const std::string& recipe);
-    // False for a character or an unknown id.
+    // False for a player's character or an unknown id.
     bool remove(sim::EntityId entity);
     // Restores the game's own checkpoint, which must have been fitted to `def`, and moves the characters to the new
     // world. If it throws, the old world keeps running.
@@ -69,6 +74,7 @@ public:
 
     std::vector<sim::WorldEvent> take_events() { return world_.take_events(); }
     std::vector<script::Notice> take_notices() { return scripts_->take_notices(); }
+    std::vector<script::ServerRequest> take_requests() { return scripts_->take_requests(); }
     std::optional<script::ScriptFileTime> take_slowest_script() { return scripts_->take_slowest(); }
     sim::TerrainChanges take_terrain_changes() { return world_.take_terrain_changes(); }
 

@@ -5,6 +5,7 @@
 
 #include "core/movement/entities/entity.hpp"
 #include "protocol/helipad.pb.h"
+#include "server/script/server_messages.hpp"
 
 namespace helipad::room {
 
@@ -13,7 +14,8 @@ class GameObserver {
 public:
     virtual ~GameObserver() = default;
 
-    virtual void on_join(const std::string& name, const std::string& data) = 0;
+    virtual void on_join(const std::string& name, const std::string& data, const std::string& claims) = 0;
+    virtual void on_external(const script::ExternalEvent& event) = 0;
     virtual void on_leave(sim::EntityId character) = 0;
     virtual void on_message(sim::EntityId character, const v1::ClientMessage& message) = 0;
     virtual void on_place(sim::EntityId entity, Vec3 position, std::optional<Quat> rotation) = 0;

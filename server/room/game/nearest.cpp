@@ -22,17 +22,17 @@ std::optional<std::vector<sim::EntityId>> visible_nearby_if_any_hidden(sim::Worl
 
 }  // namespace
 
-sim::RideResult ride_nearest(sim::World& world, const script::Visibility& visibility, sim::EntityId character) {
+sim::SeatChoice find_nearest_seat(sim::World& world, const script::Visibility& visibility, sim::EntityId character) {
     using enum sim::RideResult;
     const auto seen = visible_nearby_if_any_hidden(world, visibility, character);
-    if (!seen || world.find(character)->seat) return world.ride(character, std::nullopt);
+    if (!seen || world.find(character)->seat) return world.find_seat(character, std::nullopt);
     sim::RideResult result = out_of_reach;
     for (const sim::EntityId id : *seen) {
-        const sim::RideResult tried = world.ride(character, id);
-        if (tried == boarded) return boarded;
-        if (tried == no_free_seat) result = no_free_seat;
+        const sim::SeatChoice tried = world.find_seat(character, id);
+        if (tried.result == boarded) return tried;
+        if (tried.result == no_free_seat) result = no_free_seat;
     }
-    return result;
+    return {result};
 }
 
 sim::GrabResult grab_nearest(sim::World& world, const script::Visibility& visibility, sim::EntityId character) {

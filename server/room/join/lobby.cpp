@@ -143,6 +143,29 @@ std::optional<RoomId> Lobby::room_of_account(const Identity& identity) const {
     return found->second;
 }
 
+std::variant<RoomId, std::string> Lobby::reserve_for_move(RoomId from, const RoomSpec& target, int players, Time now) {
+    constexpr const char* full = "the room has too few free places";
+    std::optional<RoomId> room = find(target.name);
+    if (room == from) return "the players are in that room already";
+    if (!room) {
+        if (target.world.empty()) return fmt::format("there is no room {}", quote_name(target.name));
+        if (const WorldInfo* world = find_world(target.world); world != nullptr && world->max_players < players)
+            return full;
+        OpenResult result = open({.name = target.name, .world = target.world, .listed = false}, now);
+        if (result.outcome != RoomOutcome::done) return std::move(result.detail);
+        room = result.room;
+    }
+    Entry& entry = rooms_.at(*room);
+    if (entry.free_slots(false) < players) return full;
+    entry.reserved.at(static_cast<std::size_t>(Reservation::Kind::player)) += players;
+    return *room;
+}
+
+void Lobby::cancel_reservations(RoomId room, int players) {
+    if (const auto found = rooms_.find(room); found != rooms_.end())
+        found->second.reserved.at(static_cast<std::size_t>(Reservation::Kind::player)) -= players;
+}
+
 void Lobby::release_reservation(Reservation reservation, const Occupancy& occupancy, Time now) {
     --rooms_.at(reservation.room).reserved.at(static_cast<std::size_t>(reservation.kind));
     report_occupancy(reservation.room, occupancy, now);

@@ -66,6 +66,11 @@ public:
 
     // Chooses a room, and opens one if needed. The room itself admits or refuses the join, so a full one may be chosen.
     std::variant<Reservation, v1::Goodbye> assign_room(const v1::Join& join, const Identity& identity, Time now);
+    // Reserves a slot for each of the players that a script moves out of `from`, or says why it cannot. The target is
+    // the room of that name if there is one, and otherwise a new, unlisted room of that world.
+    std::variant<RoomId, std::string> reserve_for_move(RoomId from, const RoomSpec& target, int players, Time now);
+    // For slots that nobody will come for. A room that has gone is ignored.
+    void cancel_reservations(RoomId room, int players);
     // The room has admitted or refused the join.
     void release_reservation(Reservation reservation, const Occupancy& occupancy, Time now);
     void report_occupancy(RoomId room, const Occupancy& occupancy, Time now);

@@ -87,7 +87,10 @@ bool ClientView::update(SnapshotCache& cache, Vec3 viewpoint, std::size_t bytes,
         used += pending.entity != nullptr ? announce(*pending.entity, cache, scenery)
                                           : add_terrain(pending.piece, cache, scenery);
     }
-    return !updates.empty() || !scenery.left().empty() || !scenery.forgotten().empty();
+    if (!shared_.update(cache.scripts(), viewer_, visible_, bytes, scenery)) loading_ = loading_ || reported_loading_;
+    if (bytes > 0) joints_.update(cache.world(), visible_, scenery);
+    return !updates.empty() || !scenery.left().empty() || !scenery.forgotten().empty() || !scenery.shared().empty() ||
+           !scenery.joints().empty() || !scenery.joints_gone().empty();
 }
 
 bool ClientView::report_progress(SnapshotCache& cache, std::size_t bytes, v1::Scenery& scenery) {

@@ -10,6 +10,8 @@
 
 #include "protocol/helipad.pb.h"
 #include "server/room/replication/kept_pieces.hpp"
+#include "server/room/replication/sent_joints.hpp"
+#include "server/room/replication/sent_shared_states.hpp"
 #include "server/room/replication/snapshot_cache.hpp"
 
 namespace helipad::room {
@@ -93,6 +95,8 @@ private:
     boost::unordered_flat_map<std::uint32_t, std::uint32_t> terrain_sent_;  // each piece's revision
     std::uint32_t global_pieces_sent_ = 0;
     std::optional<TerrainCheck> last_terrain_check_;
+    SentSharedStates shared_;
+    SentJoints joints_;
     bool loading_ = true;
     bool reported_loading_ = true;
     std::optional<std::uint32_t> next_removal_ = 0;  // in the level's removals; nothing once all have been listed

@@ -56,6 +56,8 @@ public:
     virtual bool flush(SnapshotCache& cache, const SendSchedule& schedule) = 0;
     // Before the join, in place of flush(): sends what is due, and acknowledges what has come.
     virtual void flush_stream(Time now) = 0;
+    // The client moves to another room, which will send it a welcome.
+    virtual void leave_room() = 0;
     virtual void close(const v1::Goodbye& goodbye, Tick tick, Time now) = 0;
     // The room was paused for `pause`, up to `now`. That time must not count against the client.
     virtual void discount_pause(Duration pause, Time now) = 0;
@@ -80,8 +82,9 @@ public:
     bool changes_only = false;         // packed snapshots are always so
     std::unique_ptr<KeptPieces> kept;  // null unless the client keeps the fixed scenery
     std::optional<ClientView> view;
+    // Between two rooms: how many of its requests the earlier ones have counted.
+    std::optional<std::uint64_t> requests_before_move;
 
-protected:
     [[nodiscard]] Link& link() const { return link_; }
 
 private:

@@ -48,6 +48,31 @@ void fill(v1::Limits& out, const sim::InputLimits& limits) {
     fill(*out.mutable_use(), limits.use);
 }
 
+void fill(v1::CollisionFilter& out, sim::CollisionFilter filter) {
+    out.set_layers(filter.layers);
+    out.set_mask(filter.mask);
+}
+
+void fill(v1::Surface& out, const sim::Surface& surface) {
+    out.set_friction(surface.friction);
+    out.set_bounce(surface.bounce);
+    put_unless_default(out.mutable_velocity(), surface.velocity);
+}
+
+void fill(v1::Tether& out, const sim::Tether& tether) {
+    out.set_load(wire_id(tether.load));
+    put_unless_default(out.mutable_anchor(), tether.anchor);
+    put(out.mutable_position(), tether.position);
+    put_unless_default(out.mutable_velocity(), tether.velocity);
+    out.set_mass_ratio(static_cast<float>(tether.mass_ratio));
+    out.set_gravity(static_cast<float>(tether.gravity));
+    out.set_damping(static_cast<float>(tether.damping));
+    out.set_supported(tether.supported);
+    out.set_length(static_cast<float>(tether.winch.length));
+    out.set_paid_out(static_cast<float>(tether.winch.paid_out));
+    out.set_speed(static_cast<float>(tether.winch.speed));
+}
+
 void fill(v1::CharacterSettings& out, const sim::CharacterDef& character) {
     out.set_radius(character.radius);
     out.set_height(character.height);
@@ -59,6 +84,7 @@ void fill(v1::CharacterSettings& out, const sim::CharacterDef& character) {
     out.set_carry_grace(character.carry_grace);
     out.set_keep_momentum(character.keep_momentum);
     out.set_ride_reach(character.ride_reach);
+    if (character.filter != sim::CollisionFilter{}) fill(*out.mutable_collision(), character.filter);
     if (character.plane) *out.mutable_plane() = describe(*character.plane);
     if (character.controller) describe(*character.controller, *out.mutable_controller());
 }
@@ -115,6 +141,9 @@ void fill(v1::Dynamics& out, const sim::EntityDef& def) {
     out.set_mass(def.mass);
     out.set_damping(def.damping);
     out.set_angular_damping(def.angular_damping);
+    if (def.gravity_scale != 1) out.set_gravity_scale(def.gravity_scale);
+    if (def.locked.position != 0) out.set_locked_position(def.locked.position);
+    if (def.locked.rotation != 0) out.set_locked_rotation(def.locked.rotation);
     if (def.kind != sim::EntityKind::helicopter) return;
     v1::Helicopter& helicopter = *out.mutable_helicopter();
     helicopter.set_power(def.helicopter.power);
@@ -240,7 +269,7 @@ void describe(const sim::Entity& entity, v1::Description& out) {
     fill(*out.mutable_shape(), def.shape);
     if (entity.parent != sim::EntityId::none) {
         out.set_parent(wire_id(entity.parent));
-        fill(*out.mutable_motion(), Motion{.start = def.pose});
+        fill(*out.mutable_motion(), Motion{.start = entity.local_pose});
     } else if (entity.motion) {
         fill(*out.mutable_motion(), *entity.motion);
     }
@@ -253,9 +282,25 @@ void describe(const sim::Entity& entity, v1::Description& out) {
     if (def.script) out.set_scripted(true);
     if (def.grabbable) out.set_grabbable(true);
     if (def.one_way) out.set_one_way(true);
+    if (def.bot) out.set_bot(true);
+    if (def.surface) fill(*out.mutable_surface(), *def.surface);
+    if (def.filter != sim::CollisionFilter{}) fill(*out.mutable_collision(), def.filter);
     if (def.plane) out.set_plane(def.plane->name);
     if (sim::is_dynamic(def.kind)) fill(*out.mutable_dynamics(), def);
     if (def.controller && sim::is_dynamic(def.kind)) describe(*def.controller, *out.mutable_controller());
+}
+
+v1::Joint describe(const std::string& name, const sim::Joint& joint) {
+    v1::Joint out;
+    out.set_id(joint.id);
+    out.set_name(name);
+    out.set_type(sim::joint_type_names.at(static_cast<std::size_t>(joint.type)));
+    out.set_a(wire_id(joint.a));
+    out.set_b(wire_id(joint.b));
+    put(out.mutable_anchor_a(), joint.frame_a.position);
+    put(out.mutable_anchor_b(), joint.frame_b.position);
+    if (joint.type == sim::JointType::rope) out.set_length(static_cast<float>(joint.winch.paid_out));
+    return out;
 }
 
 v1::Event describe(const sim::WorldEvent& event, Tick tick) {
@@ -296,6 +341,7 @@ void describe(const sim::MovementState& state, v1::OwnState& out) {
         out.set_carrier(wire_id(state.body->carrier));
         out.set_grace(state.body->grace);
         out.set_weightless(state.body->weightless);
+        if (state.body->tether) fill(*out.mutable_tether(), *state.body->tether);
         return;
     }
     put_unless_default(out.mutable_position(), state.position);

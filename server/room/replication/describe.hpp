@@ -28,6 +28,7 @@ v1::Plane describe(const Plane& plane);
 v1::Path describe(const Path& path);
 v1::TileLayer describe(const TileLayer& layer);
 v1::TileChunk describe_chunk(const TileLayer& layer, Cell chunk);
+v1::Joint describe(const std::string& name, const sim::Joint& joint);
 v1::Event describe(const sim::WorldEvent& event, Tick tick);
 v1::Event describe(const script::Notice& notice, Tick tick);
 // These two are frequent, and so are written in place.

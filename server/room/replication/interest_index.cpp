@@ -80,7 +80,7 @@ InterestSlot InterestIndex::assign_slot(const sim::EntityBounds& entity) {
     const InterestSlot slot = free_slots_.back();
     free_slots_.pop_back();
     states_[slot] = {.id = entity.id,
-                     .part = entity.entity->parent != sim::EntityId::none,
+                     .part = whole_of(*entity.entity) != sim::EntityId::none,
                      .always_visible = entity.entity->def->always_visible};
     slots_.emplace(entity.id, slot);
     return slot;
@@ -115,7 +115,9 @@ void InterestIndex::mark_visible(InterestSlot slot) {
 void InterestIndex::mark_related_visible(InterestSlot slot) {
     mark_visible(carriers_[slot]);
     if (!states_[slot].has_parts) return;
-    for (const sim::EntityId part : at(slot).entity->parts) mark_visible(slots_.at(part));
+    // A disabled part has no slot.
+    for (const sim::EntityId part : at(slot).entity->parts)
+        if (const auto found = slots_.find(part); found != slots_.end()) mark_visible(found->second);
 }
 
 const InterestIndex::VisibilityChanges& InterestIndex::update_visible(sim::EntityId viewer, Vec3 viewpoint,

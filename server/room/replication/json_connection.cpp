@@ -43,6 +43,8 @@ public:
         return due;
     }
 
+    void leave_room() override { last_snapshot_.reset(); }
+
     void flush_stream(Time now) override {
         if (!congested()) drained_at_ = now;
     }
@@ -77,6 +79,7 @@ private:
             const std::size_t start = text.size();
             cache.append_json(text, entity.slot, last_snapshot_.value_or(tick),
                               cache.hides_carrier_of(entity.slot, client_view.viewer()));
+            append_shared(text, cache.scripts().shared_of(entity.id), client_view.viewer());
             if (changes_only && !differ_.update(wire_id(entity.id), std::string_view(text).substr(start)))
                 text.resize(size_before);
         }

@@ -43,6 +43,13 @@ Refusal not_an_input() {
     return invalid_argument(detail);
 }
 
+void describe_own_state(sim::EntityId viewer, const SnapshotCache& cache, v1::OwnState& own) {
+    const sim::MovementState state = cache.world().movement_state(viewer);
+    describe(state, own);
+    if (cache.hides(sim::EntityId{own.carrier()}, viewer)) own.clear_carrier();
+    if (own.has_tether() && cache.hides(state.body->tether->other, viewer)) own.clear_tether();
+}
+
 // Protobuf packets over a link that may lose, repeat and reorder them.
 class PacketConnection final : public Connection {
 public:
@@ -57,8 +64,9 @@ public:
             const bool oversized = frame.size() > protocol::max_client_message_bytes;
             messages.push_back({.error = oversized ? message_too_large() : invalid_argument("it is no ClientPacket")});
         } else if (process_header(packet->header(), tick, now, counters, messages)) {
-            read_requests(messages);  // first, as a join may be among them
-            read_input_frames(*packet, tick, messages);
+            const bool current = is_for_this_room(packet->header());
+            read_requests(current, messages);  // first, as a join may be among them
+            if (current) read_input_frames(*packet, tick, messages);
         }
         return messages;
     }
@@ -69,7 +77,7 @@ public:
         update_needs_flush();
         if (!message.has_welcome()) return;
         // The join may have been read before it had a room, when there was no tick to record.
-        if (welcome_end_ == 0) newest_arrival_ = to_tick(message.welcome().tick());
+        if (welcome_end_ == 0 || message.welcome().moved()) newest_arrival_ = to_tick(message.welcome().tick());
         welcome_end_ = channel_.outgoing().end();
     }
 
@@ -95,6 +103,13 @@ public:
         }
         update_needs_flush();
         return snapshot;
+    }
+
+    void leave_room() override {
+        first_sequence_in_room_.reset();
+        newest_frame_ = -1;
+        next_own_state_ = 0;
+        in_flight_ = {};
     }
 
     void flush_stream(Time now) override {
@@ -125,6 +140,13 @@ public:
 
 private:
     void update_needs_flush() { needs_flush = urgent_ || channel_.outgoing().unsent() >= min_stream_packet_bytes; }
+
+    // Until it has the welcome, a client that was moved here stamps its inputs with the ticks of its last room.
+    bool is_for_this_room(const v1::Header& header) {
+        if (!first_sequence_in_room_ && channel_.outgoing().first_unacknowledged() >= welcome_end_)
+            first_sequence_in_room_ = header.sequence();
+        return first_sequence_in_room_ && header.sequence() >= *first_sequence_in_room_;
+    }
 
     bool process_header(const v1::Header& header, Tick tick, Time now, RoomCounters& counters,
                         std::vector<DecodedMessage>& messages) {
@@ -170,7 +192,7 @@ private:
         }
     }
 
-    void read_requests(std::vector<DecodedMessage>& messages) {
+    void read_requests(bool keep_ticks, std::vector<DecodedMessage>& messages) {
         while (const auto item = channel_.next_message()) {
             DecodedMessage& decoded = messages.emplace_back();
             v1::Request request;
@@ -180,7 +202,7 @@ private:
                 decoded.error = invalid_argument("it is no Request");
             } else {
                 decoded.message = std::move(*request.mutable_message());
-                if (request.tick() != 0) decoded.target_tick = to_tick(request.tick());
+                if (keep_ticks && request.tick() != 0) decoded.target_tick = to_tick(request.tick());
             }
         }
     }
@@ -221,18 +243,21 @@ private:
         const std::size_t affordable =
             std::min(budget_.available(), protocol::max_packet_bytes * max_packets_per_tick / 2);
         const std::size_t for_stream = channel_.outgoing().has_data_to_send() ? std::min(backlog(), affordable / 2) : 0;
+        protocol::StackMessage<v1::OwnState> own;
+        bool own_is_due = predicts && client_view.viewer() != sim::EntityId::none && world.tick() >= next_own_state_;
+        if (own_is_due) describe_own_state(client_view.viewer(), cache, *own);
+        // The envelope has no room for these two.
+        const std::size_t extra = own->controller().ByteSizeLong() + own->tether().ByteSizeLong();
         std::vector<StateBatch> batches = pack_states(client_view, cache, detail, affordable - for_stream,
-                                                      protocol::max_packet_bytes - envelope_bytes);
+                                                      protocol::max_packet_bytes - envelope_bytes - extra);
 
         for (StateBatch& batch : batches) {
             protocol::StackMessage<v1::ServerPacket> packet;
             v1::PackedSnapshot& snapshot = *packet->mutable_snapshot();
             snapshot.set_states(std::move(batch.bytes));
             snapshot.set_partial(&batch != &batches.back());
-            if (predicts && client_view.viewer() != sim::EntityId::none && world.tick() >= next_own_state_) {
-                describe(world.movement_state(client_view.viewer()), *snapshot.mutable_own());
-                if (cache.hides(sim::EntityId{snapshot.own().carrier()}, client_view.viewer()))
-                    snapshot.mutable_own()->clear_carrier();
+            if (std::exchange(own_is_due, false)) {
+                *snapshot.mutable_own() = *own;
                 next_own_state_ = world.tick() + std::max(1, world.def().tick_rate / own_states_per_second);
             }
             in_flight_.record_sent(transmit(*packet, world.tick(), now), world.tick(),
@@ -264,6 +289,7 @@ private:
     Time acknowledged_at_;
     std::uint64_t newest_sequence_ = 0;
     std::uint64_t welcome_end_ = 0;  // in the stream
+    std::optional<std::uint64_t> first_sequence_in_room_ = 0;
     Tick newest_arrival_ = 0;
     Tick newest_frame_ = -1;  // that the player has certainly accepted
     Tick next_own_state_ = 0;

@@ -5,7 +5,6 @@
 #include "protocol/json.hpp"
 
 namespace helipad::room {
-namespace {
 
 std::string diff_public_state(const PublicStatePtr& from, const PublicStatePtr& to) {
     static const script::PublicState nothing;
@@ -21,8 +20,6 @@ std::string diff_public_state(const PublicStatePtr& from, const PublicStatePtr& 
         if (!after.contains(key)) add(key, "null");
     return json.empty() ? json : json + '}';
 }
-
-}  // namespace
 
 void PublicStateDiffer::update(PublicStatePtr now) {
     current_ = from_ = std::move(now);

@@ -23,6 +23,8 @@ private:
     std::string changes_;  // between those two
 };
 
+// The changed keys as a JSON object, with null for removed ones, or an empty string.
+std::string diff_public_state(const PublicStatePtr& from, const PublicStatePtr& to);
 // As a JSON object; empty if it holds nothing.
 std::string public_state_json(const PublicStatePtr& state);
 

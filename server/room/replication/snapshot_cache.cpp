@@ -67,12 +67,13 @@ void SnapshotCache::index_terrain() {
     terrain_index_.rebuild(boxes);
 }
 
-void SnapshotCache::refresh(bool full, const script::Visibility& visibility) {
-    visibility_ = &visibility;
+void SnapshotCache::refresh(bool full, const script::ScriptSystem& scripts) {
+    scripts_ = &scripts;
+    visibility_ = &scripts.visibility();
     tick_ = world_.tick();
     if (std::exchange(add_remove_count_, world_.add_remove_count()) != world_.add_remove_count() || full)
         interest_.refresh(world_);
-    interest_.apply_visibility(visibility, world_);
+    interest_.apply_visibility(*visibility_, world_);
     records_.resize(interest_.slot_count());
     detached_records_.resize(interest_.slot_count());
     // The viewers are about to ask for these, in no useful order. The hints save about 2% in the crowd benchmark.

@@ -39,10 +39,12 @@ public:
     explicit SnapshotCache(const sim::World& world);
 
     // Call on each tick on which views are updated. Unless `full` is set, positions may be a few ticks old.
-    void refresh(bool full, const script::Visibility& visibility);
+    void refresh(bool full, const script::ScriptSystem& scripts);
     void replace_terrain(const sim::TerrainChanges& changes);
 
     [[nodiscard]] const sim::World& world() const { return world_; }
+
+    [[nodiscard]] const script::ScriptSystem& scripts() const { return *scripts_; }
 
     [[nodiscard]] InterestIndex& interest() { return interest_; }
     [[nodiscard]] LevelRemovals& level_removals() { return level_removals_; }
@@ -110,6 +112,7 @@ private:
     void update_history(EntityRecord& record, bool detached);
 
     const sim::World& world_;
+    const script::ScriptSystem* scripts_ = nullptr;
     const script::Visibility* visibility_ = nullptr;
     Tick tick_ = 0;  // the world's, at the last refresh
 

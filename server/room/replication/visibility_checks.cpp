@@ -17,7 +17,7 @@ bool can_see(const Game& game, sim::EntityId character, const ClientView* view, 
     const script::Visibility& visibility = game.scripts().visibility();
     if (entity == nullptr || visibility.starting.contains(id) || visibility.hides(world, id, character)) return false;
     if (view != nullptr && std::ranges::binary_search(view->visible(), id, {}, &VisibleEntity::id)) return true;
-    if (entity->parent != sim::EntityId::none) entity = world.find(entity->parent);
+    if (whole_of(*entity) != sim::EntityId::none) entity = world.find(whole_of(*entity));
     return entity->def->always_visible ||
            distance(entity->bounds, world.find(character)->pose.position) <= world.def().interest_radius;
 }

@@ -13,6 +13,8 @@ struct Identity {
     std::optional<std::string> room;
     // Equal for the joins of one machine.
     std::string host;
+    // All of the token's claims, as a JSON object; empty without a token.
+    std::string claims;
 };
 
 }  // namespace helipad::room

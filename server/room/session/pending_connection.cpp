@@ -19,6 +19,9 @@ PendingConnection::PendingConnection(Link& link, Encoding encoding, int tick_rat
       refusals_(tick_rate),
       connected_at_(now) {}
 
+PendingConnection::PendingConnection(std::unique_ptr<Connection> connection, v1::Join join, int tick_rate, Time now)
+    : connection_(std::move(connection)), refusals_(tick_rate), connected_at_(now), join_(std::move(join)) {}
+
 void PendingConnection::receive(std::string_view frame, Tick tick, Time now, RoomCounters& counters) {
     handle_messages(connection_->decode_frame(frame, tick, now, counters), frame.size(), tick, counters);
 }

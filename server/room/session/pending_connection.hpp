@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "server/room/replication/connection.hpp"
+#include "server/room/session/identity.hpp"
 
 namespace helipad::room {
 
@@ -15,6 +16,8 @@ namespace helipad::room {
 class PendingConnection {
 public:
     PendingConnection(Link& link, Encoding encoding, int tick_rate, Time now);
+    // For a connection that has left one room, and joins another without its client asking.
+    PendingConnection(std::unique_ptr<Connection> connection, v1::Join join, int tick_rate, Time now);
 
     // Refuses messages that come before a valid join, and keeps those that come after it.
     void receive(std::string_view frame, Tick tick, Time now, RoomCounters& counters);
@@ -49,6 +52,13 @@ private:
     std::vector<std::vector<DecodedMessage>> after_join_;
     std::size_t bytes_after_join_ = 0;
     bool left_ = false;
+};
+
+// A player on the way from one room to another.
+struct Departure {
+    Link* link;
+    PendingConnection pending;
+    Identity identity;
 };
 
 }  // namespace helipad::room

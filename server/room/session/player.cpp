@@ -60,6 +60,7 @@ Player::Player(RoomContext& context, sim::EntityId character, std::string token,
 void Player::attach(Connection& connection, const v1::Join& join, Time now) {
     connection_ = &connection;
     connection.predicts = join.predict();
+    requests_received_ += connection.requests_before_move.value_or(0);
     if (join.has_changes_only()) changes_only_ = join.changes_only();
     connection.changes_only = changes_only_;
     if (join.has_kept_scenery()) connection.kept = std::make_unique<KeptPieces>(join.kept_scenery());
@@ -94,6 +95,7 @@ void Player::send_welcome(Connection& connection, std::uint64_t next_notice, std
     body.set_notices_lost(lost_notices);
     body.set_requests_received(requests_received_);
     body.set_input_tick(static_cast<std::uint64_t>(std::max<Tick>(0, newest_frame_)));
+    if (std::exchange(connection.requests_before_move, std::nullopt)) body.set_moved(true);
     if (connection.predicts) describe_controller_files(context_.world.def(), body);
     connection.send(message);
 }

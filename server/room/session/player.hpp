@@ -65,6 +65,7 @@ public:
     [[nodiscard]] const std::optional<std::string>& account() const { return account_; }
     [[nodiscard]] Time last_heard() const { return last_heard_; }
     [[nodiscard]] std::uint64_t notices_sent() const { return notices_.end(); }
+    [[nodiscard]] std::uint64_t requests_received() const { return requests_received_; }
     [[nodiscard]] bool connected() const { return connection_ != nullptr; }
     [[nodiscard]] std::optional<LinkQuality> quality() const {
         return connection_ != nullptr ? connection_->quality() : std::nullopt;

@@ -38,6 +38,10 @@ struct RoomOptions {
     script::CheckMemory check_memory;
     // Of the definition that the game was made from. Without it, clients cannot keep any scenery.
     std::shared_ptr<const FixedScenery> fixed_scenery;
+    // These two start what a script has asked for. Without them, it fails at once. A reply goes to Game::deliver(), and
+    // a move goes on with Room::release() or Room::fail_move().
+    std::function<void(script::BackendCall)> call_backend;
+    std::function<void(script::PlayerMove)> move_players;
 };
 
 }  // namespace helipad::room

@@ -31,7 +31,7 @@ sim::EntityId subject_of(const sim::TileCrossing& crossing) {
 Roster::Roster(RoomContext& context, const RoomOptions& options)
     : context_(context), options_(options), listener_index_(context.world.def().interest_radius) {}
 
-std::variant<Player*, v1::Goodbye> Roster::admit(const v1::Join& join, Time now) {
+std::variant<Player*, v1::Goodbye> Roster::admit(const v1::Join& join, const std::string& claims, Time now) {
     if (std::optional<v1::Goodbye> goodbye = check_protocol_version(join)) return std::move(*goodbye);
     if (!join.resume().empty()) return resume(join);
     if (would_spectate(join)) return admit_spectator(now);
@@ -44,7 +44,10 @@ std::variant<Player*, v1::Goodbye> Roster::admit(const v1::Join& join, Time now)
     const std::string name = join.name().empty() ? unused_name() : join.name();
     if (world.find(name) != nullptr)
         return make_goodbye(v1::Goodbye::NAME_TAKEN, fmt::format("the name \"{}\" is taken", name));
-    const auto character = context_.game->join(name, join.has_data() ? protocol::compact_json(join.data()) : "");
+    std::optional<std::string> refusal;
+    const auto character =
+        context_.game->join(name, join.has_data() ? protocol::compact_json(join.data()) : "", claims, &refusal);
+    if (refusal) return make_goodbye(v1::Goodbye::REFUSED, std::move(*refusal));
     if (!character)
         return make_goodbye(v1::Goodbye::SERVER_FULL, "the server is full: its world holds all the entities it can");
 
@@ -136,10 +139,14 @@ void Roster::erase_player(Player& player) {
     players_.erase(std::ranges::find(players_, &player, &std::unique_ptr<Player>::get));
 }
 
+Player* Roster::find(sim::EntityId character) {
+    const auto found = by_character_.find(character);
+    return found != by_character_.end() ? found->second : nullptr;
+}
+
 Player* Roster::find_named(std::string_view name) {
     const sim::Entity* entity = context_.world.find(name);
-    const auto found = entity != nullptr ? by_character_.find(entity->id) : by_character_.end();
-    return found != by_character_.end() ? found->second : nullptr;
+    return entity != nullptr ? find(entity->id) : nullptr;
 }
 
 Player* Roster::find_account(const std::string& account) {

@@ -21,7 +21,7 @@ public:
     Roster(RoomContext& context, const RoomOptions& options);
 
     // The new or resumed player, or why not. `join` has passed validation.
-    std::variant<Player*, v1::Goodbye> admit(const v1::Join& join, Time now);
+    std::variant<Player*, v1::Goodbye> admit(const v1::Join& join, const std::string& claims, Time now);
     // Seconds until a dropped player releases the name or the slot that a refused join wanted; 0 if none holds it.
     [[nodiscard]] double seconds_reserved(const v1::Join& join, v1::Goodbye::Reason reason, Time now) const;
     // Replaces `older` with a new player who has the same character. The old resume token stops working.
@@ -39,6 +39,7 @@ public:
     void change_world(Time now);
 
     // Null if there is none.
+    Player* find(sim::EntityId character);
     Player* find_named(std::string_view name);
     Player* find_account(const std::string& account);
     [[nodiscard]] bool would_spectate(const v1::Join& join) const {

@@ -8,6 +8,7 @@
 
 #include "core/base/prefetch.hpp"
 #include "core/wire/limits.hpp"
+#include "server/room/replication/describe.hpp"
 #include "server/room/session/goodbye.hpp"
 
 namespace helipad::room {
@@ -129,7 +130,7 @@ JoinResult SessionManager::start_session(ConnectionId id, PendingConnection pend
 
     Player* player = nullptr;
     if (!takes_over) {
-        auto result = roster_.admit(join, now);
+        auto result = roster_.admit(join, identity.claims, now);
         if (auto* goodbye = std::get_if<v1::Goodbye>(&result)) {
             const double wait = roster_.seconds_reserved(join, goodbye->reason(), now);
             if (wait > 0) {
@@ -193,12 +194,37 @@ bool SessionManager::close_connection(Player& player, const v1::Goodbye& goodbye
     return true;
 }
 
-void SessionManager::erase_session(PlayerSession session) {
+std::optional<Departure> SessionManager::release(Player& player, const std::optional<std::string>& data, Time now) {
+    const auto found = by_player_.find(&player);
+    if (found == by_player_.end()) return std::nullopt;
+    player.send_refusals(now, true);
+    std::unique_ptr<Connection> connection = erase_session(found->second);
+    connection->leave_room();
+    connection->view.reset();
+    connection->phase.reset();
+    connection->requests_before_move = player.requests_received();
+
+    const sim::EntityDef& character = *context_.world.find(player.character())->def;
+    v1::Join join;
+    join.set_name(character.name);
+    set_data(join, data.value_or(character.data));
+    join.set_predict(connection->predicts);
+    join.set_changes_only(connection->changes_only);
+    Identity identity{.player = player.account(), .claims = character.settings};
+    roster_.remove(player, "moves to another room");
+    Link* const link = &connection->link();
+    return Departure{
+        link, {std::move(connection), std::move(join), context_.world.def().tick_rate, now}, std::move(identity)};
+}
+
+std::unique_ptr<Connection> SessionManager::erase_session(PlayerSession session) {
     session.player->detach();
     by_player_.erase(session.player);
     by_id_.erase(session.id);
-    sessions_.erase(
-        std::ranges::find(sessions_, session.id, [](const SessionEntry& entry) { return entry.session.id; }));
+    const auto entry = std::ranges::find(sessions_, session.id, [](const SessionEntry& one) { return one.session.id; });
+    std::unique_ptr<Connection> connection = std::move(entry->connection);
+    sessions_.erase(entry);
+    return connection;
 }
 
 void SessionManager::handle_departure(Player& player, DisconnectReason reason, std::string_view why) {

@@ -34,6 +34,8 @@ public:
     void begin_tick(Time now);
     // Sends the goodbye if the player is connected, and removes the player from the room.
     void kick(Player& player, const v1::Goodbye& goodbye, Time now);
+    // Removes the player from the room, and keeps the connection open. Nothing if the player has none.
+    std::optional<Departure> release(Player& player, const std::optional<std::string>& data, Time now);
     // Closes the connections that have left, timed out or flooded, and removes the players who can no longer resume.
     void close_finished(Time now);
     void close_all(const v1::Goodbye& goodbye, Time now);
@@ -66,7 +68,7 @@ private:
     void remove_expired_players(Time now);
     // Returns whether the player had a connection.
     bool close_connection(Player& player, const v1::Goodbye& goodbye, Time now);
-    void erase_session(PlayerSession session);
+    std::unique_ptr<Connection> erase_session(PlayerSession session);
     void handle_departure(Player& player, DisconnectReason reason, std::string_view why);
 
     RoomContext& context_;

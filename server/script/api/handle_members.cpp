@@ -1,6 +1,8 @@
 #include <algorithm>
 
+#include <boost/uuid/name_generator_sha1.hpp>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/wire/limits.hpp"
 #include "server/script/api/members.hpp"
@@ -37,13 +39,15 @@ void check_message_limits(const NativeCall& call, std::string_view type, const P
         sendable_size(argument.bytes) > protocol::max_value_bytes) {
         refuse(ClusterScriptError::size, fmt::format("the argument is over {} bytes", protocol::max_value_bytes));
     }
-    if (limited && !call.script.send_limit.has_token(tick))
+    // As in cluster, an item that was placed in the world shares only the room's limit.
+    const bool has_own_limit = limited && call.host.world.find(call.script.def()->name) != &call.entity();
+    if (has_own_limit && !call.script.send_limit.has_token(tick))
         refuse(ClusterScriptError::rate, "this item sends too often");
     if (limited && !call.host.send_limit.has_token(tick))
         refuse(ClusterScriptError::rate, "the items together send too often");
     if (refusal.flags != 0) throw ClusterScriptError(std::move(refusal));
     if (!limited) return;
-    call.script.send_limit.take(tick);
+    if (has_own_limit) call.script.send_limit.take(tick);
     call.host.send_limit.take(tick);
 }
 
@@ -152,11 +156,12 @@ JSValue player_height(const NativeCall& call) {
     return player != nullptr ? call.to_js(height_of(*player)) : JS_NULL;
 }
 
-// 32 hexadecimal digits, as in cluster.
+// As in cluster, it is 32 hexadecimal digits, and the same on every visit.
 JSValue player_idfc(const NativeCall& call) {
-    const sim::EntityId id = call.this_handle().id;
-    if (call.host.def_of(id) == nullptr) return JS_NULL;
-    return call.to_js(fmt::format("{:032x}", static_cast<std::uint32_t>(id)));
+    const sim::EntityDef* def = call.host.def_of(call.this_handle().id);
+    if (def == nullptr) return JS_NULL;
+    const boost::uuids::uuid id = boost::uuids::name_generator_sha1(boost::uuids::uuid{})(def->name);
+    return call.to_js(fmt::format("{:02x}", fmt::join(id.begin(), id.end(), "")));
 }
 
 }  // namespace

@@ -26,13 +26,6 @@ JSValue random_between(const NativeCall& call) {
     return call.to_js(low + (high - low) * call.script.random());
 }
 
-JSValue all_players(const NativeCall& call) {
-    Packer out;
-    out.array();
-    for (const sim::EntityId player : call.host.api.characters()) out.player(player);
-    return call.to_js(out.end());
-}
-
 JSValue find_entity(const NativeCall& call) {
     const sim::Entity* entity = nullptr;
     if (!is_number(call[0])) {
@@ -79,9 +72,11 @@ JSValue place_entity(const NativeCall& call) {
 JSValue destroy_entity(const NativeCall& call) {
     constexpr std::uint64_t steps_to_destroy = 50;
     const EntityHandle item = NativeCall::handle(call[0]);
-    if (item.is_player) throw ArgumentError{"it takes an ItemHandle"};
+    const sim::Entity* const entity = call.host.world.find(item.id);
+    if (entity != nullptr && is_player(*entity->def))
+        throw ArgumentError{"it takes an ItemHandle or a bot; to remove a player, use kick"};
     call.script.runtime().spend(steps_to_destroy);
-    if (call.host.world.find(item.id) != nullptr) call.host.destroy(item.id);
+    if (entity != nullptr) call.host.destroy(item.id);
     return JS_UNDEFINED;
 }
 
@@ -109,11 +104,10 @@ JSValue own_template(const NativeCall& call) {
     return call.script.created ? call.to_js(call.script.def()->name) : JS_NULL;
 }
 
-// Relative to the item; null if it has no part of that name.
-JSValue part_pose(const NativeCall& call) {
-    const sim::Entity* part = call.host.world.find(call.text(call[0]));
-    if (part == nullptr || part->parent == sim::EntityId::none || part->parent != call.script.id()) return JS_NULL;
-    return call.to_js(Packer().array().vector(part->def->pose.position).rotation(part->def->pose.rotation).end());
+// The tick at which the prelude's next timer is due, or infinity.
+JSValue set_next_timer(const NativeCall& call) {
+    call.script.next_timer = static_cast<Tick>(std::min(number_of(call.context, call[0]), 1e18));
+    return JS_UNDEFINED;
 }
 
 }  // namespace
@@ -126,7 +120,7 @@ std::span<const NativeMember> helipad_members() {
         {"gravity", [](const NativeCall& c) { return c.to_js(c.host.world.def().gravity); }, property},
         {"world", [](const NativeCall& c) { return c.to_js(EntityHandle{}); }, property},
         {"random", random_between},
-        {"players", all_players},
+        {"players", [](const NativeCall& c) { return c.players_to_js(c.host.api.players()); }},
         {"find", find_entity},
         {"inspect", inspect_entity},
         {"place", place_entity},
@@ -136,6 +130,8 @@ std::span<const NativeMember> helipad_members() {
         callback_member<Callback::mob_hit>(),
         callback_member<Callback::tile>(),
         callback_member<Callback::button>(),
+        callback_member<Callback::enter>(),
+        callback_member<Callback::exit>(),
     });
     return members;
 }
@@ -148,7 +144,8 @@ std::span<const NativeMember> prelude_members() {
         {"metered", [](const NativeCall& c) { return c.script.runtime().metered(c[0]); }},
         {"settings", own_settings},
         {"templateName", own_template},
-        {"partPose", part_pose},
+        {"onTimer", set_callback<Callback::timer>},
+        {"nextTimer", set_next_timer},
         {"characterHeight", [](const NativeCall& c) { return c.to_js(c.host.world.def().character.height); }},
     });
     return members;

@@ -1,5 +1,3 @@
-#include <set>
-
 #include <fmt/format.h>
 
 #include "server/script/api/members.hpp"
@@ -21,7 +19,7 @@ sim::EntityId own_body(const NativeCall& call) {
 
 sim::EntityId own_movable(const NativeCall& call) {
     const sim::Entity& entity = call.entity();
-    if (entity.parent != sim::EntityId::none) throw IgnoredCall{"a part moves only with its parent"};
+    if (whole_of(entity) != sim::EntityId::none) throw IgnoredCall{"a part moves only with its parent"};
     if (entity.def->kind == sim::EntityKind::solid) throw IgnoredCall{"a solid cannot move; write kind = \"platform\""};
     return entity.id;
 }
@@ -153,21 +151,7 @@ void change_audience(const NativeCall& call, Audience audience) {
 }
 
 JSValue set_visible_players(const NativeCall& call) {
-    constexpr std::uint64_t steps_per_player = 10;
-    const ArgumentError misuse{"it takes an array of PlayerHandles"};
-    if (checked(JS_IsArray(call.context, call[0])) == 0) throw ArgumentError(misuse);
-    const double count = call.number(*call.get_property(call[0], "length"));
-    std::set<sim::EntityId> players;
-    for (std::uint32_t index = 0; index < count; ++index) {
-        call.script.runtime().spend(steps_per_player);
-        const OwnedValue element(call.context, JS_GetPropertyUint32(call.context, call[0], index));
-        // As getRidingPlayer() gives for an empty seat. To throw would leave the item in sight.
-        if (is_nullish(*element)) continue;
-        const std::optional<EntityHandle> player = ValueBridge::as_handle(*element);
-        if (!player || !player->is_player) throw ArgumentError(misuse);
-        players.insert(player->id);
-    }
-    change_audience(call, {false, {players.begin(), players.end()}});
+    change_audience(call, {false, call.players(call[0])});
     return JS_UNDEFINED;
 }
 
@@ -179,7 +163,8 @@ JSValue clear_visible_players(const NativeCall& call) {
 // The server owns everything, but scripts ask for the owner to find the player who matters to the item.
 JSValue get_owner(const NativeCall& call) {
     if (call.host.world.find(call.script.owner) != nullptr) return call.player_to_js(call.script.owner);
-    return call.player_to_js(call.host.api.oldest_character());
+    const std::vector<sim::EntityId> players = call.host.api.players();
+    return players.empty() ? JS_NULL : call.player_to_js(players.front());
 }
 
 JSValue compute_sendable_size(const NativeCall& call) {

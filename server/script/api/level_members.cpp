@@ -114,8 +114,8 @@ JSValue follow_path(const NativeCall& call) {
     const sim::Entity* entity = call.host.world.find(item);
     if (entity == nullptr) return JS_UNDEFINED;
     const sim::EntityKind kind = entity->def->kind;
-    if (entity->parent != sim::EntityId::none || (kind != sim::EntityKind::platform && kind != sim::EntityKind::mob)) {
-        throw ClusterScriptError{"only a platform or a mob can follow a path"};
+    if (whole_of(*entity) != sim::EntityId::none || (kind != sim::EntityKind::platform && !is_sensor(kind))) {
+        throw ClusterScriptError{"only a platform, a mob or a trigger can follow a path"};
     }
     const std::optional<Plane> plane = named_path(call)->plane;
     const double scale = plane ? plane->pixels_per_meter : 1;

@@ -2,12 +2,16 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 #include <stdexcept>
 #include <vector>
 
 #include <fmt/format.h>
 
+#include "core/base/spelling.hpp"
+#include "core/wire/limits.hpp"
 #include "server/script/api/prelude.hpp"
+#include "server/script/runtime/own_keys.hpp"
 
 namespace helipad::script {
 namespace {
@@ -20,32 +24,20 @@ double clamp_finite(double number) {
     return std::clamp(number, -max_number, max_number);
 }
 
-enum class MemberTable : std::uint8_t {
-    item,
-    query,
-    item_handle,
-    player_handle,
-    helipad_api,
-    level,
-    prelude,
-    controller,
-    rewind
-};
+using MemberTable = std::span<const NativeMember> (*)();
+
+constexpr std::array member_tables{
+    item_members,    query_members,      item_handle_members, player_handle_members, helipad_members, shared_members,
+    bot_members,     bot_input_members,  match_members,       player_match_members,  backend_members, level_members,
+    prelude_members, controller_members, rewind_members,      joint_members,         part_members};
 
 // A function's `magic` number encodes its table, its index there, and whether it is the setter.
 constexpr int table_stride = 256;
 constexpr int setter_offset = 128;
 
-std::span<const NativeMember> table(MemberTable which) {
-    static const std::array tables{item_members(),          query_members(),      item_handle_members(),
-                                   player_handle_members(), helipad_members(),    level_members(),
-                                   prelude_members(),       controller_members(), rewind_members()};
-    return tables.at(static_cast<std::size_t>(which));
-}
-
 JSValue call_member(JSContext* context, JSValue this_value, int count, JSValue* arguments, int magic) {
-    const NativeMember& member =
-        table(static_cast<MemberTable>(magic / table_stride))[static_cast<std::size_t>(magic % setter_offset)];
+    const NativeMember& member = member_tables.at(
+        static_cast<std::size_t>(magic / table_stride))()[static_cast<std::size_t>(magic % setter_offset)];
     const NativeMember::Function function = magic % table_stride < setter_offset ? member.function : member.setter;
     ScriptInstance& script = ScriptInstance::of(context);
     const std::string_view name = member.name;
@@ -57,9 +49,9 @@ JSValue call_member(JSContext* context, JSValue this_value, int count, JSValue* 
     return finished ? result : JS_EXCEPTION;
 }
 
-void define_members(JSContext* context, JSValue object, MemberTable which) {
-    int magic = static_cast<int>(which) * table_stride;
-    for (const NativeMember& member : table(which)) {
+void define_members(JSContext* context, JSValue object, MemberTable table) {
+    int magic = static_cast<int>(std::ranges::find(member_tables, table) - member_tables.begin()) * table_stride;
+    for (const NativeMember& member : table()) {
         const auto function_at = [&](int where) {
             return checked(JS_NewCFunctionMagic(context, call_member, member.name, 0, JS_CFUNC_generic_magic, where));
         };
@@ -96,6 +88,7 @@ double NativeCall::number(JSValue value) const {
 }
 
 double NativeCall::extent(JSValue value) const {
+    if (is_object(value)) throw ArgumentError{"it takes a distance, which may be Infinity"};
     return clamp_finite(std::clamp(number_of(context, value), 0.0, max_number));
 }
 
@@ -104,6 +97,8 @@ std::array<double, Count> NativeCall::components(JSValue value, std::string_view
     if (!is_object(value)) throw ArgumentError{fmt::format("it takes a {}", type)};
     std::array<double, Count> numbers{};
     script.bridge().read_vector(value, numbers);
+    if (std::isnan(numbers.back()) && is_undefined(*get_property(value, std::array{"y", "z", "w"}.at(Count - 2))))
+        throw ArgumentError{fmt::format("it takes a {}", type)};
     std::ranges::transform(numbers, numbers.begin(), clamp_finite);
     return numbers;
 }
@@ -143,6 +138,59 @@ OwnedValue NativeCall::get_property(JSValue object, const char* key) const {
     return {context, is_object(object) ? JS_GetPropertyStr(context, object, key) : JS_UNDEFINED};
 }
 
+void NativeCall::check_keys(JSValue options, std::initializer_list<std::string_view> known) const {
+    if (!is_object(options)) return;
+    for (const JSPropertyEnum& key : OwnKeys(context, options)) {
+        const std::string name = text(*OwnedValue(context, JS_AtomToString(context, key.atom)));
+        if (std::ranges::count(known, name) == 0)
+            throw ArgumentError{fmt::format("there is no option \"{:.64}\"{}", name, did_you_mean(name, known))};
+    }
+}
+
+void NativeCall::for_each_element(JSValue array, std::string_view what,
+                                  const std::function<void(JSValue)>& visit) const {
+    constexpr std::uint64_t steps_per_element = 10;
+    if (checked(JS_IsArray(context, array)) == 0) throw ArgumentError{fmt::format("it takes an array of {}", what)};
+    const double count = number(*get_property(array, "length"));
+    for (std::uint32_t index = 0; index < count; ++index) {
+        script.runtime().spend(steps_per_element);
+        visit(*OwnedValue(context, JS_GetPropertyUint32(context, array, index)));
+    }
+}
+
+std::vector<sim::EntityId> NativeCall::players(JSValue array) const {
+    std::set<sim::EntityId> ids;
+    for_each_element(array, "PlayerHandles", [&](JSValue element) {
+        // As getRidingPlayer() gives for an empty seat. To throw would leave in sight what was to be hidden.
+        if (is_nullish(element)) return;
+        const std::optional<EntityHandle> player = ValueBridge::as_handle(element);
+        if (!player || !player->is_player) throw ArgumentError{"it takes an array of PlayerHandles"};
+        ids.insert(player->id);
+    });
+    return {ids.begin(), ids.end()};
+}
+
+std::string NativeCall::json(JSValue value) const {
+    // Packed, a value takes at most five times the room of its JSON.
+    constexpr std::size_t most_packed_bytes = 5 * protocol::max_value_bytes;
+    if (is_undefined(value)) return {};
+    const PackedValue packed =
+        script.pack(value, most_packed_bytes, protocol::max_value_depth - 1);  // a vector is one more
+    if (packed.status == PackedValue::Status::unsendable) throw ArgumentError{"the data is not Sendable"};
+    std::string text = packed.status == PackedValue::Status::sendable ? to_json(packed.bytes) : "";
+    if (text.empty() || text.size() > protocol::max_value_bytes)
+        throw ClusterScriptError{fmt::format("the data is over {} bytes", protocol::max_value_bytes),
+                                 ClusterScriptError::size};
+    return text;
+}
+
+JSValue NativeCall::players_to_js(const std::vector<sim::EntityId>& ids) const {
+    Packer out;
+    out.array();
+    for (const sim::EntityId id : ids) out.player(id);
+    return to_js(out.end());
+}
+
 const sim::Entity& NativeCall::entity() const {
     const sim::Entity* found = host.world.find(script.id());
     if (found == nullptr) throw ClusterScriptError{"the world's script has no entity"};
@@ -171,23 +219,26 @@ void install_members(ScriptInstance& script) {
         checked(JS_DefinePropertyValueStr(context, object, key, checked(value), JS_PROP_ENUMERABLE));
         return value;
     };
-    const JSValue self = put(*native, "$", JS_NewObject(context));
-    define_members(context, self, MemberTable::item);
-    define_members(context, self, MemberTable::query);
+    const auto with_members = [&](JSValue object, std::initializer_list<MemberTable> tables) {
+        for (const MemberTable table : tables) define_members(context, object, table);
+        return object;
+    };
+    const JSValue self =
+        with_members(put(*native, "$", JS_NewObject(context)), {item_members, query_members, backend_members});
     put(self, "state", make_store_object(context, script.state));
     put(self, "groupState", make_store_object(context, *script.group));
+    put(self, "shared", make_shared_object(context, script.id()));
 
-    const JSValue helipad_object = put(*native, "helipad", JS_NewObject(context));
-    define_members(context, helipad_object, MemberTable::helipad_api);
+    const JSValue helipad_object =
+        with_members(put(*native, "helipad", JS_NewObject(context)), {helipad_members, bot_members, match_members});
     put(helipad_object, "publicState", make_store_object(context, script.host().public_store));
 
     const auto prototype = [&](bool player) { return JS_DupValue(context, script.bridge().handle_prototype(player)); };
-    define_members(context, put(*native, "itemHandle", prototype(false)), MemberTable::item_handle);
-    define_members(context, put(*native, "playerHandle", prototype(true)), MemberTable::player_handle);
-    define_members(context, *native, MemberTable::level);
-    define_members(context, *native, MemberTable::prelude);
-    define_members(context, *native, MemberTable::controller);
-    define_members(context, *native, MemberTable::rewind);
+    with_members(put(*native, "itemHandle", prototype(false)), {item_handle_members, shared_members});
+    with_members(put(*native, "playerHandle", prototype(true)),
+                 {player_handle_members, shared_members, bot_input_members, player_match_members});
+    with_members(*native,
+                 {level_members, prelude_members, controller_members, rewind_members, joint_members, part_members});
 
     std::array arguments{*native};
     for (const Bytecode& part : compiled_prelude()) script.runtime().call(*script.runtime().evaluate(part), arguments);

@@ -2,8 +2,10 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "core/wire/entity_state.hpp"
 #include "server/script/script_host.hpp"
@@ -38,6 +40,15 @@ public:
     // Undefined if `object` is none.
     [[nodiscard]] OwnedValue get_property(JSValue object, const char* key) const;
 
+    // Throws if the object has any other key.
+    void check_keys(JSValue options, std::initializer_list<std::string_view> known) const;
+    // Calls `visit` with each element of an array. `what` names the elements, for the error.
+    void for_each_element(JSValue array, std::string_view what, const std::function<void(JSValue)>& visit) const;
+    // An array of handles to players, without its nulls, in order of id.
+    [[nodiscard]] std::vector<sim::EntityId> players(JSValue array) const;
+    // A Sendable as JSON, within the limits of a message's argument. Empty for undefined.
+    [[nodiscard]] std::string json(JSValue value) const;
+
     // The handle that the member was called on.
     [[nodiscard]] EntityHandle this_handle() const { return handle(this_); }
     // The script's own entity. Throws in the world's script.
@@ -51,6 +62,7 @@ public:
     [[nodiscard]] JSValue to_js(Quat value) const { return script.bridge().to_js(swap_handedness(value)); }
     [[nodiscard]] JSValue to_js(EntityHandle value) const { return script.bridge().to_js(value); }
     [[nodiscard]] JSValue to_js(const Packer& value) const { return script.bridge().unpack(value.bytes()); }
+    [[nodiscard]] JSValue players_to_js(const std::vector<sim::EntityId>& ids) const;
     // Null for none.
     [[nodiscard]] JSValue player_to_js(sim::EntityId id) const;
 
@@ -107,7 +119,16 @@ std::span<const NativeMember> query_members();
 std::span<const NativeMember> item_handle_members();
 std::span<const NativeMember> player_handle_members();
 std::span<const NativeMember> helipad_members();
+// Each of these adds to one of the objects above.
+std::span<const NativeMember> shared_members();        // to both kinds of handle
+std::span<const NativeMember> bot_members();           // to `helipad`
+std::span<const NativeMember> bot_input_members();     // to a player's handle
+std::span<const NativeMember> match_members();         // to `helipad`
+std::span<const NativeMember> player_match_members();  // to a player's handle
+std::span<const NativeMember> backend_members();       // to `$`
 // These are seen only by the prelude.
+std::span<const NativeMember> joint_members();
+std::span<const NativeMember> part_members();
 std::span<const NativeMember> controller_members();
 std::span<const NativeMember> rewind_members();
 std::span<const NativeMember> level_members();

@@ -58,13 +58,28 @@ JSValue get_overlaps(const NativeCall& call) {
     return call.to_js(out.end());
 }
 
+// Those that a ray's options name, or else all.
+std::uint32_t layers_of(const NativeCall& call, JSValue options) {
+    constexpr double layer_count = 32;
+    call.check_keys(options, {"layers"});
+    const OwnedValue layers = call.get_property(options, "layers");
+    if (is_nullish(*layers)) return sim::RayQuery{}.layers;
+    std::uint32_t bits = 0;
+    call.for_each_element(*layers, "layers", [&](JSValue element) {
+        const double layer = call.number(element);
+        if (layer < 1 || layer > layer_count) throw ArgumentError{"a layer is a number from 1 to 32"};
+        bits |= 1U << (static_cast<unsigned>(layer) - 1);
+    });
+    return bits;
+}
+
 template <bool All, bool Rewound = false>
 JSValue raycast(const NativeCall& call) {
     const Vec3 origin = call.vector(call[0]);
     const Vec3 direction = normalized(call.vector(call[1]));
     const double reach = call.extent(is_nullish(call[2]) ? call.to_js(HUGE_VAL) : call[2]);
     const std::vector<sim::RayHit> hits =
-        call.host.api.cast_ray(origin, direction, reach, All, viewer_of(call, Rewound));
+        call.host.api.cast_ray({origin, direction, reach, All, layers_of(call, call[3])}, viewer_of(call, Rewound));
     if (!All && hits.empty()) return JS_NULL;
     Packer out;
     if (All) out.array();

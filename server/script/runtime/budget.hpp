@@ -17,6 +17,7 @@ inline constexpr std::size_t max_heap_bytes = std::size_t{32} << 20U;
 inline constexpr std::size_t max_stack_bytes = std::size_t{2} << 20U;
 inline constexpr std::size_t max_state_bytes = std::size_t{1} << 20U;
 inline constexpr std::size_t max_public_bytes = std::size_t{16} << 10U;
+inline constexpr std::size_t max_shared_bytes = std::size_t{4} << 10U;
 inline constexpr int max_state_depth = 64;
 
 enum class Overrun : std::uint8_t { none, steps, time, memory, stack, server_memory };

@@ -1,10 +1,10 @@
 #include "server/script/runtime/runtime.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <new>
-#include <ranges>
 #include <utility>
+
+#include "server/script/runtime/stack_trace.hpp"
 
 namespace helipad::script {
 namespace {
@@ -16,28 +16,23 @@ Runtime& runtime_of(JSContext* context) {
     return *static_cast<Runtime*>(JS_GetRuntimeOpaque(JS_GetRuntime(context)));
 }
 
-// A frame is "at NAME (FILE:LINE:COLUMN)" or "at FILE:LINE:COLUMN". Native code and the prelude have no line.
-std::string_view location_in(std::string_view frame) {
-    frame.remove_prefix(std::string_view("at ").size());
-    if (const std::size_t opening = frame.find(" ("); frame.ends_with(')') && opening != std::string_view::npos) {
-        frame = frame.substr(opening + 2, frame.size() - opening - 3);
+// The loader has found every file already, and each goes by its name.
+char* resolve_import(JSContext* context, const char* importer, const char* written, void* script) {
+    if (const sim::ScriptDef* from = static_cast<const sim::ScriptDef*>(script)->find(importer)) {
+        if (const auto found = from->imports.find(written); found != from->imports.end())
+            return js_strdup(context, found->second.c_str());
     }
-    const std::size_t colon = frame.find_last_not_of("0123456789");
-    return colon < frame.size() - 1 && frame[colon] == ':' ? frame.substr(0, colon) : std::string_view{};
+    JS_ThrowReferenceError(context, "import() cannot load '%s'; use an import statement", written);
+    return nullptr;
 }
 
-void read_stack(std::string_view stack, ScriptError& error) {
-    constexpr std::size_t most_frames = 8;
-    for (const auto line : std::views::split(stack, '\n')) {
-        std::string_view frame(line.begin(), line.end());
-        frame.remove_prefix(std::min(frame.find_first_not_of(' '), frame.size()));
-        if (!frame.starts_with("at ") || location_in(frame).empty()) continue;
-        if (error.stack.empty()) {
-            error.location = location_in(frame);
-            std::from_chars(std::to_address(location_in(frame).end()) + 1, std::to_address(frame.end()), error.column);
-        }
-        if (error.stack.size() < most_frames) error.stack.emplace_back(frame);
-    }
+JSModuleDef* load_module(JSContext* context, const char* name, void* script) {
+    const std::string& source = static_cast<const sim::ScriptDef*>(script)->find(name)->source;
+    const JSValue module =
+        JS_Eval(context, source.c_str(), source.size(), name, JS_EVAL_TYPE_MODULE | JS_EVAL_FLAG_COMPILE_ONLY);
+    if (JS_IsException(module) != 0) return nullptr;
+    JS_FreeValue(context, module);  // the context keeps it
+    return static_cast<JSModuleDef*>(JS_VALUE_GET_PTR(module));
 }
 
 }  // namespace
@@ -74,7 +69,7 @@ bool Runtime::must_stop() {
     return true;
 }
 
-Runtime::Runtime() {
+Runtime::Runtime(const sim::ScriptDef* script) : script_(script) {
     static constexpr JSMallocFunctions allocator{
         .js_malloc = [](JSMallocState* state, std::size_t size) { return resize_block(state, nullptr, size); },
         .js_free = [](JSMallocState* state, void* memory) { resize_block(state, memory, 0); },
@@ -85,6 +80,8 @@ Runtime::Runtime() {
     if (context_ == nullptr) throw std::bad_alloc();
     length_ = JS_NewAtom(context_, "length");
     JS_SetRuntimeOpaque(runtime_, this);
+    if (script != nullptr)
+        JS_SetModuleLoaderFunc(runtime_, resolve_import, load_module, const_cast<sim::ScriptDef*>(script));
     JS_SetMaxStackSize(runtime_, max_stack_bytes);
     JS_SetInterruptHandler(
         runtime_, [](JSRuntime*, void* self) { return static_cast<Runtime*>(self)->must_stop() ? 1 : 0; }, this);
@@ -140,7 +137,7 @@ ScriptError Runtime::describe(JSValue exception) {
     try {
         if (is_object(exception)) {
             const OwnedValue stack(context_, JS_GetPropertyStr(context_, exception, "stack"));
-            if (is_string(*stack)) read_stack(*Utf8String(context_, *stack), error);
+            if (is_string(*stack)) read_stack(*Utf8String(context_, *stack), script_, error);
         }
         error.message = text_of(context_, exception);
     } catch (const PendingException&) {
@@ -172,6 +169,13 @@ Bytecode Runtime::compile(const std::string& source, const std::string& file) {
 OwnedValue Runtime::evaluate(const Bytecode& code) {
     const JSValue function = checked(JS_ReadObject(context_, code.data(), code.size(), JS_READ_OBJ_BYTECODE));
     return {context_, JS_EvalFunction(context_, function)};
+}
+
+// What it throws rejects the promise that it returns, and finish() reports that.
+void Runtime::evaluate_module() {
+    const std::string& source = script_->source;
+    const OwnedValue promise(
+        context_, JS_Eval(context_, source.c_str(), source.size(), script_->file.c_str(), JS_EVAL_TYPE_MODULE));
 }
 
 OwnedValue Runtime::call(JSValue function, std::span<JSValue> arguments) {

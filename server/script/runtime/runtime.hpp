@@ -8,6 +8,7 @@
 
 #include "server/script/runtime/budget.hpp"
 #include "server/script/runtime/js.hpp"
+#include "server/sim/world/script_def.hpp"
 
 namespace helipad::script {
 
@@ -18,13 +19,16 @@ struct ScriptError {
     std::string message;
     std::vector<std::string> stack;  // such as "at fly (item.js:3:9)", innermost first; only the author's own frames
     std::string location;            // FILE:LINE of the first of those; empty without any
-    std::size_t column = 0;          // there, from 1
+    // That place in the code that ran, which a source map makes another. These count from 1.
+    std::string file;
+    std::size_t line = 0, column = 0;
 };
 
 // One QuickJS runtime and its context, within a budget. Values that are kept for its whole life need no freeing.
 class Runtime {
 public:
-    Runtime();
+    // The script, if any, is where it finds modules and source maps, and must outlive it.
+    explicit Runtime(const sim::ScriptDef* script = nullptr);
     Runtime(const Runtime&) = delete;
     Runtime& operator=(const Runtime&) = delete;
     ~Runtime() = default;
@@ -49,6 +53,8 @@ public:
     // These are for `work`.
     Bytecode compile(const std::string& source, const std::string& file);
     OwnedValue evaluate(const Bytecode& code);
+    // Runs the script as a module, after those that it imports.
+    void evaluate_module();
     OwnedValue call(JSValue function, std::span<JSValue> arguments);
     // Throws what no script can catch, if the budget is spent.
     void spend(std::uint64_t steps) {
@@ -83,6 +89,7 @@ private:
     void track_rejection(Rejection rejection, bool handled);
     void charge_for(JSValue this_value, std::span<JSValue> arguments);
 
+    const sim::ScriptDef* script_;
     StepBudget budget_;
     ScriptHeap heap_{budget_};
     JSRuntime* runtime_ = nullptr;

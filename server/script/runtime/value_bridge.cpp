@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "server/script/runtime/own_keys.hpp"
 #include "server/script/state_store.hpp"
 
 namespace helipad::script {
@@ -21,23 +22,6 @@ JSValue as_float(JSContext* context, double number) {
 }
 
 // An object's own enumerable keys.
-class OwnKeys {
-public:
-    OwnKeys(JSContext* context, JSValue object) : context_(context) {
-        checked(JS_GetOwnPropertyNames(context, &keys_, &count_, object, JS_GPN_STRING_MASK | JS_GPN_ENUM_ONLY));
-    }
-    OwnKeys(const OwnKeys&) = delete;
-    OwnKeys& operator=(const OwnKeys&) = delete;
-    ~OwnKeys() { JS_FreePropertyEnum(context_, keys_, count_); }
-
-    [[nodiscard]] const JSPropertyEnum* begin() const { return keys_; }
-    [[nodiscard]] const JSPropertyEnum* end() const { return keys_ + count_; }
-
-private:
-    JSContext* context_;
-    JSPropertyEnum* keys_ = nullptr;
-    std::uint32_t count_ = 0;
-};
 
 }  // namespace
 

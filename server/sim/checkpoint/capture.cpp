@@ -8,8 +8,17 @@ namespace helipad::sim {
 namespace {
 
 bool matches_definition(const SimEntity& entity) {
-    if (entity.parent != EntityId::none) return true;
+    if (whole_of(entity) != EntityId::none) return true;
     return entity.motion && entity.revision == 0 && !entity.def->face_movement && keeps_phase(*entity.def);
+}
+
+SavedBot bot_state_of(const WorldDef& def, const SimEntity& bot) {
+    const CharacterState& controls = *bot.character_state;
+    SavedBot saved{controls.steer,   controls.camera,     {}, bot.effects, height_of(bot),
+                   controls.vehicle, bot.seat.value_or(0)};
+    for (std::size_t button = 0; button < def.buttons.size(); ++button)
+        if ((controls.buttons.held >> button & 1U) != 0) saved.buttons.push_back(def.buttons[button]);
+    return saved;
 }
 
 std::unique_ptr<SavedEntityState> state_of(const WorldState& world, const SimEntity& entity) {
@@ -23,6 +32,10 @@ std::unique_ptr<SavedEntityState> state_of(const WorldState& world, const SimEnt
         state->velocity = entity.own_velocity;
         state->spin = entity.dynamic->own_spin;
         state->carrier = entity.carrier;
+    }
+    if (entity.character_state) {
+        state->velocity = entity.character_state->momentum;
+        state->bot = bot_state_of(world.def, entity);
     }
     if (const RespawnPoint* respawn_point = world.respawns.find(entity.id)) state->respawn_point = *respawn_point;
     return state;
@@ -38,7 +51,9 @@ public:
     }
 
     void set_origin(SavedEntity& entity) const {
-        if (const auto found = origins_.find(entity.def.get()); found != origins_.end()) {
+        if (entity.def->bot) {
+            entity.origin = EntityOrigin::bot;
+        } else if (const auto found = origins_.find(entity.def.get()); found != origins_.end()) {
             entity.origin = found->second.origin;
             entity.spawner = found->second.spawner;
         } else if (const auto recipe = recipes_.find(entity.id); recipe != recipes_.end()) {
@@ -61,11 +76,13 @@ void capture_entities(const WorldState& state, std::span<const Entity* const> en
     checkpoint.entities.reserve(entities.size());
     for (const Entity* base : entities) {
         const auto& entity = static_cast<const SimEntity&>(*base);
-        if (entity.character_state) continue;
+        if (is_player(*entity.def)) continue;
         SavedEntity& saved = checkpoint.entities.emplace_back(SavedEntity{entity.id, entity.def});
         origins.set_origin(saved);
         if (saved.origin != EntityOrigin::definition || !matches_definition(entity))
             saved.state = state_of(state, entity);
+        if (whole_of(entity) != EntityId::none && (entity.disabled || entity.local_pose != entity.def->pose))
+            saved.part = {entity.local_pose, entity.disabled};
     }
 }
 
@@ -103,6 +120,7 @@ WorldCheckpoint capture_checkpoint(const World& world) {
     capture_spawners(state, checkpoint);
     for (const std::size_t number : state.replaced_paths) checkpoint.replaced_paths.push_back(state.def.paths[number]);
     capture_tiles(state, checkpoint);
+    checkpoint.joints = state.store.joints;
     return checkpoint;
 }
 

@@ -36,7 +36,8 @@ bool take_old_seat(WorldState& world, SimEntity& character, const LastPosition& 
 
 std::optional<Vec3> floor_below(WorldState& world, Vec3 feet) {
     const Vec3 middle = feet + up_axis * (world.store.character.height / 2);
-    const std::vector<RayHit> hits = world.query.cast_ray(middle, -up_axis, middle.y - world.def.kill_height, true);
+    const std::vector<RayHit> hits = world.query.cast_ray(
+        {middle, -up_axis, middle.y - world.def.kill_height, true, world.def.character.filter.mask});
     std::ignore = world.query.take_cost();  // or the next script to ask anything would be charged for it
     for (const RayHit& hit : hits) {
         const SimEntity* const entity = world.store.find(hit.entity);
@@ -99,7 +100,7 @@ void LastPositions::restore_position(World& world, EntityId character) {
 std::vector<LastPosition> LastPositions::all(const World& world) const {
     std::vector<LastPosition> everyone(by_age_.begin(), by_age_.end());
     for (const SimEntity* character : world.state_->store.all(MoveType::character))
-        everyone.push_back(last_position_of(world, *character));
+        if (!character->def->bot) everyone.push_back(last_position_of(world, *character));
     return everyone;
 }
 

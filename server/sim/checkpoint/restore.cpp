@@ -2,6 +2,8 @@
 #include <utility>
 
 #include "core/movement/bodies/dynamic_bodies.hpp"
+#include "core/movement/characters/character_movement.hpp"
+#include "core/movement/characters/seats.hpp"
 #include "server/sim/checkpoint/checkpoint.hpp"
 #include "server/sim/world/world_api.hpp"
 #include "server/sim/world/world_state.hpp"
@@ -54,6 +56,55 @@ const SimEntity* find_deck(const EntityStore& store, EntityId id) {
     return deck != nullptr && deck->move_type == MoveType::kinematic ? deck : nullptr;
 }
 
+void restore_part(WorldState& world, SimEntity& part, const SavedPart& saved) {
+    EntityStore& store = world.store;
+    if (saved.pose != part.local_pose) world.part_moves.set_local_pose(store, part, saved.pose);
+    if (const SimEntity* whole = store.find(part.attached_to)) {
+        part.previous_pose = whole->pose * saved.pose;
+        store.move(part, part.previous_pose);
+    }
+    if (saved.disabled) store.set_disabled(part, true);
+}
+
+// Call when all that it may stand on or sit in is there.
+void restore_bot(WorldState& world, const SavedEntity& saved) {
+    EntityStore& store = world.store;
+    const SavedEntityState& state = *saved.state;
+    const SavedBot& inputs = *state.bot;
+    SimEntity& bot = create_character(store, saved.id, *saved.def);
+    world.names.emplace(bot.def->name, bot.id);
+    restore_controller_state(bot, state.controller);
+    restore_height(store, bot, inputs.height);
+    place_character(store, bot, state.pose.position, yaw_of(state.pose.rotation));
+    if (bot.stance == Stance::airborne) bot.character_state->momentum = clamp_length(state.velocity, max_speed);
+    SimEntity* const vehicle = store.find(inputs.vehicle);
+    if (vehicle != nullptr && inputs.seat < vehicle->occupants.size() &&
+        vehicle->occupants[inputs.seat] == EntityId::none)
+        take_seat(store, bot, *vehicle, inputs.seat);
+    bot.effects = inputs.effects;
+    CharacterState& controls = *bot.character_state;
+    if (inputs.steer) controls.set_steer(*inputs.steer);
+    controls.camera = inputs.camera;
+    for (const std::string& button : inputs.buttons)
+        controls.buttons.held |= find_button(world.def.buttons, button).value_or(0);
+}
+
+// An edit of the world file may have left a joint without an end that it can hold.
+void restore_joints(WorldState& world, const WorldCheckpoint& checkpoint) {
+    EntityStore& store = world.store;
+    for (const auto& [name, joint] : checkpoint.joints) {
+        SimEntity* const a = store.find(joint.a);
+        SimEntity* const b = store.find(joint.b);
+        if (b == nullptr || a == b || (a == nullptr && joint.a != EntityId::none)) continue;
+        // Such a part was detached, and has since moved back to where the file has it.
+        for (SimEntity* end : {a, b})
+            if (end != nullptr && end->root != end) world.part_moves.set_local_pose(store, *end, end->local_pose);
+        if (b->root != b || (a != nullptr && a->root != a)) continue;
+        if (!find_ends_error(a != nullptr ? std::optional(a->def->kind) : std::nullopt, b->def->kind))
+            store.add_joint(name, joint);
+    }
+}
+
 // Call when every deck is there.
 void register_saved(WorldState& world, const SavedEntity& saved) {
     EntityStore& store = world.store;
@@ -87,15 +138,22 @@ std::shared_ptr<const EntityDef> shared_def(const WorldState& world, const Saved
 void restore_entities(WorldState& world, const WorldCheckpoint& checkpoint) {
     for (const SavedEntity& saved : checkpoint.entities) {
         if (saved.origin == EntityOrigin::definition) world.names.emplace(saved.def->name, saved.id);
-        if (saved.def->parent.empty()) add_saved(world, saved.id, shared_def(world, saved), saved.state.get());
+        if (saved.def->parent.empty() && !saved.def->bot)
+            add_saved(world, saved.id, shared_def(world, saved), saved.state.get());
     }
     for (const SavedEntity& saved : checkpoint.entities)
         if (!saved.def->parent.empty()) world.store.add_part(saved.id, saved.def, *world.find(saved.def->parent));
+    for (const SavedEntity& saved : checkpoint.entities)
+        if (saved.part) restore_part(world, *world.store.find(saved.id), *saved.part);
+    for (const SavedEntity& saved : checkpoint.entities)
+        if (saved.def->bot) restore_bot(world, saved);
     for (const SavedEntity& saved : checkpoint.entities) register_saved(world, saved);
+    restore_joints(world, checkpoint);
 
     // Each sensor already reported its cells before the save, so these events are dropped.
     std::vector<WorldEvent> old_events;
     world.tile_sensors.update(world.store, old_events);
+    if (checkpoint.tick > checkpoint.epoch) world.triggers.update(world.store, world.query, nullptr);
 }
 
 }  // namespace

@@ -226,10 +226,17 @@ void ContactRecorder::attach_to(JPH::PhysicsSystem& system) {
     });
 }
 
+bool ContactRecorder::may_collide(JPH::BodyID a, JPH::BodyID b) const {
+    const BodyUserData& first = user_data[a.GetIndex()];
+    const BodyUserData& second = user_data[b.GetIndex()];
+    return collides(first.filter, second.filter) && !is_passing(joined, {first.entity, second.entity});
+}
+
 // Jolt puts a dynamic body first.
 JPH::ValidateResult ContactRecorder::OnContactValidate(const JPH::Body& dynamic, const JPH::Body& other,
                                                        JPH::RVec3Arg origin, const JPH::CollideShapeResult& hit) {
-    if (sweeping_ && !is_swept_against(dynamic, other)) return JPH::ValidateResult::RejectAllContactsForThisBodyPair;
+    if (!may_collide(dynamic.GetID(), other.GetID()) || (sweeping_ && !is_swept_against(dynamic, other)))
+        return JPH::ValidateResult::RejectAllContactsForThisBodyPair;
     if (sweeping_ && is_glancing(candidate_of(dynamic, other, origin, hit))) return JPH::ValidateResult::RejectContact;
     const BodyUserData& first = user_data_of(dynamic);
     const BodyUserData& second = user_data_of(other);
@@ -258,6 +265,23 @@ void ContactRecorder::OnContactAdded(const JPH::Body& a, const JPH::Body& b, con
     if (a.IsDynamic() && b.IsDynamic()) ++dynamic_pair_count;
     if (a.IsDynamic()) record(a, b, manifold.mSubShapeID2, -1, manifold, settings);
     if (b.IsDynamic()) record(b, a, manifold.mSubShapeID1, 1, manifold, settings);
+    if (user_data_of(a).has_surfaces || user_data_of(b).has_surfaces) apply_surfaces(a, b, manifold, settings);
+    // Jolt does not validate again a contact from before the joint was made.
+    if (!joined.empty() && !may_collide(a.GetID(), b.GetID())) settings.mIsSensor = true;
+}
+
+void ContactRecorder::apply_surfaces(const JPH::Body& a, const JPH::Body& b, const JPH::ContactManifold& manifold,
+                                     JPH::ContactSettings& settings) const {
+    const auto surface_of = [&](const JPH::Body& body, JPH::SubShapeID piece) -> const Surface& {
+        const BodyUserData& data = user_data_of(body);
+        return data.pieces[data.shape.piece_at(piece)].surface;
+    };
+    const Surface& first = surface_of(a, manifold.mSubShapeID1);
+    const Surface& second = surface_of(b, manifold.mSubShapeID2);
+    settings.mCombinedFriction = static_cast<float>(combined_friction(first, second));
+    settings.mCombinedRestitution = static_cast<float>(combined_bounce(first, second));
+    settings.mRelativeLinearSurfaceVelocity +=
+        b.GetRotation() * to_jolt(second.velocity) - a.GetRotation() * to_jolt(first.velocity);
 }
 
 void ContactRecorder::OnContactPersisted(const JPH::Body& a, const JPH::Body& b, const JPH::ContactManifold& manifold,

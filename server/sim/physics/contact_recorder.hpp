@@ -22,6 +22,8 @@ struct BodyUserData {
     bool reports_contacts = false;
     bool has_seams = false;
     bool has_one_way = false;
+    CollisionFilter filter;
+    bool has_surfaces = false;                // other than the default
     std::uint64_t last_platform_substep = 0;  // the last substep in which it touched a kinematic body
 };
 
@@ -42,7 +44,11 @@ public:
     void OnContactPersisted(const JPH::Body& a, const JPH::Body& b, const JPH::ContactManifold& manifold,
                             JPH::ContactSettings& settings) override;
 
-    std::vector<BodyUserData> user_data;  // by body index
+    // By their layers and their joints.
+    [[nodiscard]] bool may_collide(JPH::BodyID a, JPH::BodyID b) const;
+
+    std::vector<BodyUserData> user_data;    // by body index
+    std::vector<Physics::BodyPair> joined;  // sorted
     std::vector<Touch> touches;
     std::vector<ContactReport> reported;
     std::vector<EntityId> embedded;
@@ -67,6 +73,8 @@ private:
     [[nodiscard]] bool skims(const Candidate& candidate, Vec3 up, double sunk) const;
     [[nodiscard]] bool is_ghost_contact(const Candidate& candidate) const;
     [[nodiscard]] bool is_hidden_by_tiles(const Candidate& candidate) const;
+    void apply_surfaces(const JPH::Body& a, const JPH::Body& b, const JPH::ContactManifold& manifold,
+                        JPH::ContactSettings& settings) const;
     void record(const JPH::Body& dynamic, const JPH::Body& other, JPH::SubShapeID piece, float side,
                 const JPH::ContactManifold& manifold, JPH::ContactSettings& settings);
 

@@ -22,6 +22,7 @@
 #include "core/math/facet_tree.hpp"
 #include "core/movement/bodies/contact_rules.hpp"
 #include "server/sim/physics/contact_recorder.hpp"
+#include "server/sim/physics/jolt_joints.hpp"
 #include "server/sim/physics/jolt_layers.hpp"
 #include "server/sim/physics/jolt_shapes.hpp"
 #include "server/sim/physics/overlap_limit.hpp"
@@ -34,12 +35,10 @@ bool has_mesh(const BodyPiece& piece) {
     return piece.shape.type == ShapeType::mesh;
 }
 
+// Jolt's bits are in the same order as ours, with those for turning above those for moving.
 JPH::EAllowedDOFs allowed_dofs(const BodyDef& def) {
-    using Dofs = JPH::EAllowedDOFs;
-    const std::optional<Vec3> locked = locked_axis(def);
-    if (!locked) return Dofs::All;
-    if (*locked == right_axis) return Dofs::All & ~Dofs::TranslationX;
-    return Dofs::All & ~(*locked == up_axis ? Dofs::TranslationY : Dofs::TranslationZ);
+    const unsigned locked = locked_position_axes(def) | unsigned{def.locked.rotation} << 3U;
+    return JPH::EAllowedDOFs::All & ~static_cast<JPH::EAllowedDOFs>(locked);
 }
 
 JPH::BodyCreationSettings settings_for(const BodyDef& def, const JPH::Shape* shape) {
@@ -50,7 +49,7 @@ JPH::BodyCreationSettings settings_for(const BodyDef& def, const JPH::Shape* sha
                                        types.at(static_cast<std::size_t>(def.kind)),
                                        static_cast<JPH::ObjectLayer>(def.kind));
     settings.mUserData = static_cast<JPH::uint64>(def.entity);
-    settings.mFriction = static_cast<float>(contact_friction);
+    settings.mFriction = static_cast<float>(Surface{}.friction);
     settings.mAllowedDOFs = allowed_dofs(def);
     settings.mEnhancedInternalEdgeRemoval = !dynamic && std::ranges::any_of(def.pieces, has_mesh);
     settings.mLinearDamping = settings.mAngularDamping = 0;
@@ -58,7 +57,7 @@ JPH::BodyCreationSettings settings_for(const BodyDef& def, const JPH::Shape* sha
     settings.mMaxAngularVelocity = dynamic ? static_cast<float>(max_spin) : unlimited;
     settings.mMotionQuality = dynamic ? JPH::EMotionQuality::LinearCast : JPH::EMotionQuality::Discrete;
     settings.mAllowSleeping = dynamic;
-    settings.mGravityFactor = def.weightless ? 0 : 1;
+    settings.mGravityFactor = static_cast<float>(def.gravity_scale);
     settings.mOverrideMassProperties = JPH::EOverrideMassProperties::MassAndInertiaProvided;
     settings.mMassPropertiesOverride = {.mMass = 1, .mInertia = JPH::Mat44::sIdentity()};
     return settings;
@@ -67,7 +66,8 @@ JPH::BodyCreationSettings settings_for(const BodyDef& def, const JPH::Shape* sha
 // Only ratios of mass matter to the solver, and its floats cannot take extreme ones.
 void set_mass(JPH::MotionProperties& properties, const BodyDef& def) {
     const double mass = std::clamp(def.mass, 1e-3, 1e9);
-    properties.SetInverseMass(static_cast<float>(1 / mass));
+    const bool moves = without_axes({1, 1, 1}, locked_position_axes(def)) != Vec3{};
+    properties.SetInverseMass(moves ? static_cast<float>(1 / mass) : 0);
     const auto& [inertia, centre, axes] = def.mass_properties;
     if (!def.axis) return properties.SetInverseInertia(to_jolt(inertia * mass).Reciprocal(), to_jolt(axes));
     // As it turns about nothing else, the axis stays where it is in the body. About the others, no torque turns it.
@@ -140,9 +140,11 @@ struct JoltContext {
 
     [[nodiscard]] JPH::BodyInterface& bodies() { return system.GetBodyInterfaceNoLock(); }
     [[nodiscard]] JPH::Body& body(BodyId id) const { return *find_body(system, to_jolt(id)); }
-    [[nodiscard]] bool is_one_way(const JPH::CollideShapeResult& hit) const {
+    // Whether a body may be inside what a query has hit.
+    [[nodiscard]] bool passes(BodyId id, const JPH::CollideShapeResult& hit) const {
         const BodyUserData& owner = contacts.user_data[hit.mBodyID2.GetIndex()];
-        return owner.pieces[owner.shape.piece_at(hit.mSubShapeID2)].one_way;
+        return owner.pieces[owner.shape.piece_at(hit.mSubShapeID2)].one_way ||
+               !contacts.may_collide(to_jolt(id), hit.mBodyID2);
     }
     std::vector<JPH::BodyID> wake_around(const JPH::Body& body) {
         constexpr float margin = 0.1F;
@@ -165,6 +167,7 @@ struct JoltContext {
     std::vector<JPH::BodyID> uncommitted;
     OverlapLimit overlap_limit{system};
     Substeps substeps{system};
+    JoltJoints joints{system};
 };
 
 class JoltPhysics final : public Physics {
@@ -176,6 +179,7 @@ public:
     void remove(BodyId body) override;
     void set_pose(BodyId body, const Pose& pose) override;
     void set_velocity(BodyId body, Vec3 velocity, Vec3 spin) override;
+    void set_joints(std::span<const BodyJoint> joints) override;
     void keep_awake(BodyId body) override;
     void check_overlaps(BodyId body) override;
     [[nodiscard]] bool step(double seconds, std::span<const BodyPair> passing) override;
@@ -183,7 +187,8 @@ public:
     std::vector<EntityId> take_embedded() override;
     [[nodiscard]] bool overlaps_fixed(BodyId body, Vec3 offset, double depth,
                                       const std::optional<Plane>& plane) const override;
-    [[nodiscard]] std::optional<SphereCastHit> cast_sphere(Vec3 from, Vec3 to, double radius) const override;
+    [[nodiscard]] std::optional<SphereCastHit> cast_sphere(BodyId body, Vec3 from, Vec3 to,
+                                                           double radius) const override;
     [[nodiscard]] double inner_radius(BodyId body) const override;
     [[nodiscard]] bool awake(BodyId body) const override;
     [[nodiscard]] BodyState state_of(BodyId body) const override;
@@ -218,8 +223,11 @@ BodyId JoltPhysics::add(BodyDef def) {
     const auto is_faceted = [](const BodyPiece& piece) { return piece.shape.facets != nullptr; };
     const bool has_seams = def.layer != nullptr || (!dynamic && std::ranges::any_of(def.pieces, is_faceted));
     const bool has_one_way = std::ranges::any_of(def.pieces, &BodyPiece::one_way);
+    const bool has_surfaces =
+        std::ranges::any_of(def.pieces, [](const BodyPiece& piece) { return piece.surface != Surface{}; });
     jolt_.contacts.user_data[body.GetID().GetIndex()] = {
-        def.entity, def.layer, std::move(def.pieces), shape, def.reports_contacts, has_seams, has_one_way};
+        def.entity,  def.layer,  std::move(def.pieces), shape, def.reports_contacts, has_seams,
+        has_one_way, def.filter, has_surfaces};
     jolt_.uncommitted.push_back(body.GetID());
     if (dynamic) {
         jolt_.overlap_limit.add_arrival(body.GetID());
@@ -241,6 +249,7 @@ void JoltPhysics::commit() {
 }
 
 void JoltPhysics::remove(BodyId body) {
+    jolt_.joints.remove_those_of(to_jolt(body));
     jolt_.wake_around(jolt_.body(body));
     jolt_.bodies().RemoveBody(to_jolt(body));
     jolt_.bodies().DestroyBody(to_jolt(body));
@@ -255,6 +264,17 @@ void JoltPhysics::set_pose(BodyId body, const Pose& pose) {
 void JoltPhysics::set_velocity(BodyId body, Vec3 velocity, Vec3 spin) {
     jolt_.body(body).SetLinearVelocityClamped(to_jolt(velocity));
     jolt_.body(body).SetAngularVelocityClamped(to_jolt(spin));
+}
+
+void JoltPhysics::set_joints(std::span<const BodyJoint> joints) {
+    jolt_.joints.update(joints);
+    std::vector<BodyPair>& joined = jolt_.contacts.joined;
+    joined.clear();
+    for (const BodyJoint& body_joint : joints) {
+        const Joint& joint = *body_joint.joint;
+        if (joint.type != JointType::rope && joint.a != EntityId::none) joined.emplace_back(joint.a, joint.b);
+    }
+    std::ranges::sort(joined);
 }
 
 void JoltPhysics::keep_awake(BodyId body) {
@@ -296,7 +316,7 @@ bool JoltPhysics::overlaps_fixed(BodyId body, Vec3 offset, double depth, const s
     jolt_.system.GetNarrowPhaseQueryNoLock().CollideShape(dynamic.GetShape(), JPH::Vec3::sOne(), transform, settings,
                                                           transform.GetTranslation(), overlaps, LayerSet{fixed_layer});
     return std::ranges::any_of(overlaps.mHits, [&](const JPH::CollideShapeResult& hit) {
-        if (hit.mPenetrationDepth <= depth || jolt_.is_one_way(hit)) return false;
+        if (hit.mPenetrationDepth <= depth || jolt_.passes(body, hit)) return false;
         if (!plane || std::abs(dot(normalized(from_jolt(hit.mPenetrationAxis)), plane->normal())) < across) return true;
         // It passes what reaches into it from beside its plane, and a floor that it lies in.
         const bool covers_centre = hit.mContactPointOn2.Dot(hit.mPenetrationAxis.Normalized()) < -depth;
@@ -305,7 +325,7 @@ bool JoltPhysics::overlaps_fixed(BodyId body, Vec3 offset, double depth, const s
     });
 }
 
-std::optional<SphereCastHit> JoltPhysics::cast_sphere(Vec3 from, Vec3 to, double radius) const {
+std::optional<SphereCastHit> JoltPhysics::cast_sphere(BodyId body, Vec3 from, Vec3 to, double radius) const {
     const JPH::SphereShape ball(static_cast<float>(radius));
     ball.SetEmbedded();
     const JPH::RShapeCast cast(&ball, JPH::Vec3::sOne(), JPH::RMat44::sTranslation(to_jolt(from)), to_jolt(to - from));
@@ -320,7 +340,7 @@ std::optional<SphereCastHit> JoltPhysics::cast_sphere(Vec3 from, Vec3 to, double
     std::optional<SphereCastHit> first;
     for (const JPH::ShapeCastResult& hit : met.mHits) {
         const Vec3 normal = normalized(-from_jolt(hit.mPenetrationAxis));
-        if (jolt_.is_one_way(hit) || dot(normal, from - to) < glancing) continue;
+        if (jolt_.passes(body, hit) || dot(normal, from - to) < glancing) continue;
         if (!first || hit.mFraction < first->fraction) first = {hit.mFraction, normal};
     }
     return first;

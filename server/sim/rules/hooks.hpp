@@ -54,8 +54,13 @@ struct CollisionEvent {
     Vec3 relative_velocity;  // the other's, before they met
 };
 
+struct TriggerCrossing {
+    EntityId entity, trigger;
+    bool entered;
+};
+
 using HookEvent = std::variant<EntityAdded, EntityRemoved, SeatChange, PilotSteer, PilotLook, ButtonChange, GrabChange,
-                               ItemUse, CollisionEvent, MobHit, TileCrossing>;
+                               ItemUse, CollisionEvent, MobHit, TileCrossing, TriggerCrossing>;
 
 // The callbacks through which the world runs a game's scripts. The scripts act through WorldApi.
 class Hooks {

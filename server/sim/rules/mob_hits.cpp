@@ -5,7 +5,7 @@ namespace {
 
 Vec3 last_move_of(const SimEntity& entity) {
     if (entity.move_type != MoveType::part) return entity.pose.position - entity.previous_pose.position;
-    return entity.pose.position - entity.root->previous_pose * entity.def->pose.position;
+    return entity.pose.position - entity.root->previous_pose * entity.local_pose.position;
 }
 
 Bounds swept_bounds_of(const SimEntity& entity) {
@@ -13,15 +13,16 @@ Bounds swept_bounds_of(const SimEntity& entity) {
     return merged(entity.bounds, {entity.bounds.min - move, entity.bounds.max - move});
 }
 
-bool touches_mob(const EntityStore& store, const SimEntity& character, const SimEntity& mob) {
-    if (character.seat && character.carrier == mob.root->id) return false;
-    const Vec3 feet = character.pose.position;
-    if (gap_between(store.capsule_at(feet, character), mob.def->shape, mob.pose).distance < 0) return true;
-    const Vec3 motion = last_move_of(character) - last_move_of(mob);
-    return sweep(store.capsule_at(feet - motion, character), motion, mob.def->shape, mob.pose).has_value();
-}
-
 }  // namespace
+
+bool touches_sensor(const EntityStore& store, const SimEntity& character, const SimEntity& sensor) {
+    if (!collides(character.def->filter, sensor.def->filter)) return false;
+    if (character.seat && character.carrier == sensor.root->id && !sensor.is_trigger()) return false;
+    const Vec3 feet = character.pose.position;
+    if (gap_between(store.capsule_at(feet, character), sensor.def->shape, sensor.pose).distance < 0) return true;
+    const Vec3 motion = last_move_of(character) - last_move_of(sensor);
+    return sweep(store.capsule_at(feet - motion, character), motion, sensor.def->shape, sensor.pose).has_value();
+}
 
 void MobHitDetector::index_characters(const WorldEntityStore& store) {
     boxes_.clear();
@@ -40,10 +41,10 @@ bool MobHitDetector::any_character_in(const Bounds& region) {
 }
 
 void MobHitDetector::find_touched(const EntityStore& store, const SimEntity& mob, std::vector<Pair>& touching) {
-    if (!any_character_in(swept_bounds_of(mob))) return;
+    if (mob.is_trigger() || mob.disabled || !any_character_in(swept_bounds_of(mob))) return;
     for (const std::uint32_t index : near_) {
         const SimEntity& character = *store.all(MoveType::character)[index];
-        if (!touches_mob(store, character, mob)) continue;
+        if (!touches_sensor(store, character, mob)) continue;
         // A mob made of parts hits as one.
         touching.emplace_back(character.id, mob.root->def->kind == EntityKind::mob ? mob.root->id : mob.id);
     }

@@ -12,6 +12,9 @@
 
 namespace helipad::sim {
 
+// Whether the character has touched a mob or a trigger, or one part of it, at any time in this tick.
+bool touches_sensor(const EntityStore& store, const SimEntity& character, const SimEntity& sensor);
+
 // Raises one event for each time that a mob comes to touch a character, even if they pass within a tick.
 class MobHitDetector {
 public:

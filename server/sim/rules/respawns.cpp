@@ -23,9 +23,22 @@ void drop_standing_riders(EntityStore& store, const SimEntity& body) {
         if (rider->carrier == body.id && !rider->seat) rider->carrier = EntityId::none;
 }
 
-}  // namespace
+// The other bodies that joints hold to this entity, directly or through each other. A rope slips instead.
+std::vector<SimEntity*> assembly_of(EntityStore& store, SimEntity& entity) {
+    std::vector<SimEntity*> bodies{&entity};
+    for (std::size_t next = 0; next < bodies.size() && entity.joint_count > 0; ++next) {
+        const EntityId id = bodies[next]->id;
+        for (const auto& [name, joint] : store.joints) {
+            if (joint.type == JointType::rope || (joint.a != id && joint.b != id)) continue;
+            SimEntity* const other = store.find(joint.a == id ? joint.b : joint.a);
+            if (other != nullptr && other->dynamic && std::ranges::count(bodies, other) == 0) bodies.push_back(other);
+        }
+    }
+    bodies.erase(bodies.begin());
+    return bodies;
+}
 
-void teleport_entity(EntityStore& store, SimEntity& entity, const Pose& pose, Tick since) {
+void teleport_alone(EntityStore& store, SimEntity& entity, const Pose& pose, Tick since) {
     if (entity.motion) {
         const Vec3 velocity = entity.motion->has_route() ? Vec3{} : entity.motion->velocity;
         replace_motion(store, entity, {since, pose, velocity, entity.motion->spin});
@@ -40,10 +53,18 @@ void teleport_entity(EntityStore& store, SimEntity& entity, const Pose& pose, Ti
     }
 }
 
+}  // namespace
+
+void teleport_entity(EntityStore& store, SimEntity& entity, const Pose& pose, Tick since) {
+    const Pose change = pose * inverse(entity.pose);
+    for (SimEntity* body : assembly_of(store, entity)) teleport_alone(store, *body, change * body->pose, since);
+    teleport_alone(store, entity, pose, since);
+}
+
 void Respawns::add(const SimEntity& entity, bool remove_when_lost) {
     // A follower cannot stray, and what starts outside has nowhere to return to.
     const bool can_stray = entity.motion ? !entity.motion->has_route() && entity.motion->velocity != Vec3{}
-                                         : entity.move_type != MoveType::part;
+                                         : whole_of(entity) == EntityId::none;
     if (remove_when_lost || (can_stray && !is_outside(entity.pose.position)))
         points_.push_back({entity.id, entity.pose, remove_when_lost});
 }

@@ -2,6 +2,7 @@
 
 #include "core/movement/collision/line_of_sight.hpp"
 #include "server/sim/physics/jolt_physics.hpp"
+#include "server/sim/rules/mob_hits.hpp"
 
 namespace helipad::sim {
 namespace {
@@ -19,9 +20,31 @@ bool is_ladder_tile(const Obstacle& obstacle) {
     return obstacle.entity == nullptr && !obstacle.solid;
 }
 
+// Null means tiles.
+bool is_fixed(const SimEntity* entity) {
+    return entity == nullptr || entity->root->move_type == MoveType::fixed;
+}
+
+EntityId item_of(const SimEntity& entity) {
+    return whole_of(entity) != EntityId::none ? whole_of(entity) : entity.id;
+}
+
+bool are_one_item(const SimEntity& entity, const SimEntity* other) {
+    return other != nullptr && item_of(entity) == item_of(*other);
+}
+
+// A fast body may pass all the way through a volume in one tick.
+bool has_passed_through(const SimEntity& body, const SimEntity& volume) {
+    if (!body.dynamic || body.asleep) return false;
+    const Vec3 motion =
+        body.pose.position - body.previous_pose.position - volume.root->displacement_at(body.pose.position);
+    return sweep({body.pose.position - motion, 0, 0}, motion, volume.def->shape, volume.pose).has_value();
+}
+
 }  // namespace
 
 void SceneQuery::add_found(SimEntity& entity, const Pose& pose, double height) {
+    if (entity.disabled) return;
     const Shape* shape = &entity.def->shape;
     if (!entity.character_state) return found_.push_back({shape, pose, &entity});
     if (height != shape->height)
@@ -41,7 +64,7 @@ void SceneQuery::rewind(const SeenWorld& seen, const Bounds& region, bool only_c
         if (!pose || is_viewers(*entity) || (only_characters && !entity->character_state)) continue;
         const std::size_t first = found_.size();
         add_found(*entity, *pose, height);
-        for (SimEntity* part : entity->children) add_found(*part, *pose * part->def->pose, 0);
+        for (SimEntity* part : entity->children) add_found(*part, *pose * part->local_pose, 0);
         cost_ += found_.size() - first;
         const auto is_elsewhere = [&](const Obstacle& piece) {
             return !overlaps(bounds_of(*piece.shape, piece.pose), region);
@@ -141,10 +164,11 @@ std::vector<EntityId> SceneQuery::overlaps_of(const SimEntity& entity) {
     gather_all(entity.bounds);
     std::vector<EntityId> others;
     for (const Obstacle& other : found_) {
-        if (other.entity != nullptr && other.entity->root == entity.root) continue;
+        const bool is_level = other.entity == nullptr || other.entity->root->def->kind == EntityKind::solid;
+        if (are_one_item(entity, other.entity) || (is_level && is_fixed(&entity))) continue;
         const auto reaches_into = [&](const SimEntity* piece) {
             cost_ += cost_per_pair;
-            return overlap_deeply(piece->def->shape, piece->pose, *other.shape, other.pose);
+            return !piece->disabled && overlap_deeply(piece->def->shape, piece->pose, *other.shape, other.pose);
         };
         if (reaches_into(&entity) || std::ranges::any_of(entity.children, reaches_into))
             others.push_back(entity_id_of(other));
@@ -152,10 +176,30 @@ std::vector<EntityId> SceneQuery::overlaps_of(const SimEntity& entity) {
     return others;
 }
 
-std::vector<RayHit> SceneQuery::cast_ray(Vec3 origin, Vec3 direction, double reach, bool all, const SeenWorld* seen) {
-    return sim::cast_ray(store_, origin, direction, reach, all, [&](const Bounds& region) {
+std::vector<EntityId> SceneQuery::moving_in(const SimEntity& volume, double character_travel) {
+    gather_all(expanded(stretched(volume.bounds, volume.velocity * -store_.dt), character_travel));
+    std::vector<EntityId> inside;
+    for (const Obstacle& other : found_) {
+        const SimEntity* const entity = other.entity;
+        if (is_fixed(entity) || entity->is_trigger() || are_one_item(volume, entity)) continue;
+        if (!collides(volume.def->filter, entity->def->filter)) continue;
+        const bool touches = entity->character_state
+                                 ? touches_sensor(store_, *entity, volume)
+                                 : overlap_deeply(volume.def->shape, volume.pose, *other.shape, other.pose) ||
+                                       has_passed_through(*entity, volume);
+        if (touches) inside.push_back(item_of(*entity));
+    }
+    return inside;
+}
+
+std::vector<RayHit> SceneQuery::cast_ray(const RayQuery& ray, const SeenWorld* seen) {
+    return sim::cast_ray(store_, ray.origin, ray.direction, ray.reach, ray.all, [&](const Bounds& region) {
         gather_all(region);
         if (seen != nullptr) rewind(*seen, region, false);
+        std::erase_if(found_, [&](const Obstacle& obstacle) {
+            return (filter_of(obstacle).layers & ray.layers) == 0 ||
+                   (obstacle.entity != nullptr && obstacle.entity->is_trigger());
+        });
         return std::span<const Obstacle>(found_);
     });
 }

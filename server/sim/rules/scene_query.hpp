@@ -12,6 +12,13 @@
 
 namespace helipad::sim {
 
+struct RayQuery {
+    Vec3 origin, direction;
+    double reach = 0;
+    bool all = false;                               // or else only the first hit
+    std::uint32_t layers = CollisionFilter{}.mask;  // that it can hit
+};
+
 // Ray casts, overlap tests and proximity queries, which also find mobs and characters. Its indexes are built on demand.
 // WorldApi describes each query.
 class SceneQuery {
@@ -25,7 +32,10 @@ public:
     // Likewise, and with no wall between.
     std::vector<SimEntity*> within_reach_of(const SimEntity& character, bool (*wanted)(const SimEntity&));
     std::vector<EntityId> overlaps_of(const SimEntity& entity);
-    std::vector<RayHit> cast_ray(Vec3 origin, Vec3 direction, double reach, bool all, const SeenWorld* seen = nullptr);
+    // The characters and moving entities that have touched a piece of a trigger in this tick, some more than once.
+    // No character has moved further than `character_travel`.
+    std::vector<EntityId> moving_in(const SimEntity& volume, double character_travel);
+    std::vector<RayHit> cast_ray(const RayQuery& ray, const SeenWorld* seen = nullptr);
     std::uint64_t take_cost() { return std::exchange(cost_, 0); }
 
 private:

@@ -5,12 +5,6 @@
 namespace helipad::sim {
 namespace {
 
-// Whether a script's move is too far to travel in one tick, and so is a teleport.
-bool is_teleport(const EntityStore& store, const SimEntity& entity, Vec3 position) {
-    constexpr double fastest = 120;  // metres a second
-    return distance(entity.pose.position, position) > fastest * store.dt;
-}
-
 void apply_pending_move(EntityStore& store, SimEntity& body, const PendingMove& move) {
     const Pose pose{move.position.value_or(body.pose.position), move.rotation.value_or(body.pose.rotation)};
     store.edit_body(body).touched = true;
@@ -37,6 +31,11 @@ void begin_script_move(EntityStore& store, SimEntity& entity, const PendingMove&
 }
 
 }  // namespace
+
+bool is_teleport(const EntityStore& store, const SimEntity& entity, Vec3 position) {
+    constexpr double fastest = 120;  // metres a second
+    return distance(entity.pose.position, position) > fastest * store.dt;
+}
 
 PendingMove& ScriptMoves::request(EntityId entity) {
     const auto [entry, is_new] = moves_.try_emplace(entity);

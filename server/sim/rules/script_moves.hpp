@@ -11,6 +11,9 @@
 
 namespace helipad::sim {
 
+// Whether a script's move is too far to travel in one tick, and so is a teleport.
+bool is_teleport(const EntityStore& store, const SimEntity& entity, Vec3 position);
+
 // Where scripts want entities after the next step.
 class ScriptMoves {
 public:

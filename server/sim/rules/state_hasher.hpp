@@ -59,6 +59,11 @@ private:
         (*this)(state.own_spin, state.lift, state.pending_velocity, state.pending_spin, state.grace, state.awake,
                 state.resting, state.overlap_state, state.passing_through);
     }
+    void add(const JointMotor& motor) { (*this)(motor.speed, motor.target, motor.force); }
+    void add(const Joint& joint) {
+        (*this)(joint.type, joint.a, joint.b, joint.frame_a, joint.frame_b, joint.winch.length, joint.winch.paid_out,
+                joint.winch.speed, joint.motor);
+    }
     void add(const SimEntity& entity) {
         (*this)(entity.id, entity.pose, entity.velocity, entity.spin, entity.own_velocity, entity.motion,
                 entity.revision, entity.carrier, entity.seat, entity.stance, entity.teleports, entity.teleported_at,
@@ -68,6 +73,7 @@ private:
                     entity.effects.jump_rate, entity.effects.gravity);
         }
         if (entity.dynamic) add(*entity.dynamic);
+        if (entity.disabled) add(entity.disabled);
         if (entity.controller) add(*entity.controller);
     }
 

@@ -25,7 +25,7 @@ void WorldEntityStore::advance_lazy_mobs() {
 void WorldEntityStore::on_added(SimEntity& entity) {
     ++add_remove_count;
     insert_by_id(entities_, entity);
-    if (entity.def->kind == EntityKind::mob || entity.root->def->kind == EntityKind::mob) insert_by_id(mobs_, entity);
+    if (is_sensor(entity.def->kind) || is_sensor(entity.root->def->kind)) insert_by_id(mobs_, entity);
 }
 
 void WorldEntityStore::on_removing(SimEntity& entity) {

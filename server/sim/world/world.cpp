@@ -23,16 +23,13 @@ World& World::operator=(World&& other) noexcept = default;
 
 World::~World() = default;
 
-std::optional<EntityId> World::add_character(std::string name, std::string data) {
+std::optional<EntityId> World::add_character(std::string name, std::string data, std::string claims) {
     WorldState& state = *state_;
     if (!state.has_capacity(0)) return std::nullopt;
     const std::vector<SpawnPoint>& points = state.def.spawn_points;
     const SpawnPoint point = points.empty() ? SpawnPoint{} : points[state.join_count++ % points.size()];
-    SimEntity& character = create_character(state.store, state.new_id(), std::move(name), std::move(data));
-    spawn_character(state.store, character, point.position, point.yaw);
-    state.names.emplace(character.def->name, character.id);
-    state.register_entity(character);
-    return character.id;
+    return state.add_character({.name = std::move(name), .data = std::move(data), .settings = std::move(claims)}, point)
+        .id;
 }
 
 void World::take_characters_from(const World& predecessor) {
@@ -43,7 +40,8 @@ void World::take_characters_from(const World& predecessor) {
         return same != nullptr ? same : state.find(old.def->name);
     };
     for (const SimEntity* old : old_store.all(MoveType::character)) {
-        const std::optional<EntityId> id = add_character(old->def->name, old->def->data);
+        if (old->def->bot) continue;  // the checkpoint has those
+        const std::optional<EntityId> id = add_character(old->def->name, old->def->data, old->def->settings);
         if (!id) throw std::length_error("the new world has no room for the players");
         state.successors.emplace(old->id, *id);
         SimEntity& character = *state.store.find(*id);
@@ -61,14 +59,7 @@ void World::take_characters_from(const World& predecessor) {
 }
 
 void World::remove_character(EntityId character) {
-    SimEntity* const entity = state_->find_character(character);
-    if (entity == nullptr) return;
-    state_->report_seat(*entity, false);
-    leave_seat(state_->store, *entity);
-    state_->release_item(*entity);
-    state_->forget_name(*entity);
-    state_->notify(EntityRemoved{character, entity->def});
-    state_->store.remove(*entity);
+    if (SimEntity* entity = state_->find_character(character)) state_->remove_character(*entity);
 }
 
 void World::steer(EntityId character, const Steer& steer) {
@@ -109,15 +100,20 @@ void World::hold_buttons(EntityId character, ButtonBits held, std::optional<doub
     }
 }
 
+SeatChoice World::find_seat(EntityId character, std::optional<EntityId> vehicle) {
+    const SimEntity* const entity = state_->find_character(character);
+    return entity != nullptr ? choose_seat(state_->store, *entity, vehicle) : SeatChoice{};
+}
+
 RideResult World::ride(EntityId character, std::optional<EntityId> vehicle) {
-    SimEntity* const entity = state_->find_character(character);
-    if (entity == nullptr) return RideResult::out_of_reach;
-    const RideResult result = board_vehicle(state_->store, *entity, vehicle);
-    if (result != RideResult::boarded) return result;
-    state_->report_seat(*entity, true);
-    state_->notify_steer(*entity);
-    state_->notify_camera(*entity);
-    return result;
+    const SeatChoice choice = find_seat(character, vehicle);
+    if (choice.result != RideResult::boarded) return choice.result;
+    SimEntity& entity = *state_->store.find(character);
+    take_seat(state_->store, entity, *state_->store.find(choice.vehicle), choice.seat);
+    state_->report_seat(entity, true);
+    state_->notify_steer(entity);
+    state_->notify_camera(entity);
+    return choice.result;
 }
 
 bool World::dismount(EntityId character) {
@@ -219,6 +215,7 @@ void World::collect_bounds(std::vector<EntityBounds>& all) const {
     for (const MoveType move_type : {MoveType::fixed, MoveType::part, MoveType::kinematic, MoveType::dynamic,
                                      MoveType::character, MoveType::held}) {
         for (const SimEntity* entity : store.all(move_type)) {
+            if (entity->disabled) continue;
             all.push_back(
                 {entity, entity->id, entity->revision, entity->bounds, entity->carrier, !entity->parts.empty()});
         }
@@ -246,6 +243,10 @@ const TileLayer* World::find_layer(std::string_view name) const {
     return found != def().tile_layers.end() ? &*found : nullptr;
 }
 
+const std::map<std::string, Joint, std::less<>>& World::joints() const {
+    return state_->store.joints;
+}
+
 MovementState World::movement_state(EntityId character) const {
     const SimEntity* const entity = state_->find_character(character);
     return entity != nullptr ? movement_state_of(state_->store, *entity) : MovementState{};
@@ -262,6 +263,8 @@ std::uint64_t World::hash() const {
     state.tile_sensors.hash(hasher);
     for (const Spawner& spawner : state.spawners) spawner.hash(hasher);
     state.collisions.hash(hasher);
+    state.triggers.hash(hasher);
+    for (const auto& [name, joint] : joints()) hasher(name, joint);
     if (state.hooks != nullptr) hasher(state.tile_edit_hash.value(), state.hooks->hash());
     return hasher.value();
 }

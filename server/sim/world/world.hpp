@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <set>
@@ -48,7 +49,7 @@ public:
     ~World();
 
     // Nothing if the world holds max_entities.
-    std::optional<EntityId> add_character(std::string name, std::string data = {});
+    std::optional<EntityId> add_character(std::string name, std::string data = {}, std::string claims = {});
     // For a world that has just been restored from another's checkpoint. The characters get new ids, and keep their
     // place, seat and controls. Throws std::length_error if they do not fit.
     void take_characters_from(const World& predecessor);
@@ -62,6 +63,8 @@ public:
     void hold_buttons(EntityId character, ButtonBits held, std::optional<double> view_tick);
     // Without a vehicle, takes the nearest in reach that has a free seat.
     RideResult ride(EntityId character, std::optional<EntityId> vehicle);
+    // The seat that ride() would take.
+    [[nodiscard]] SeatChoice find_seat(EntityId character, std::optional<EntityId> vehicle);
     // False if it was not seated.
     bool dismount(EntityId character);
     // Without an item, takes the nearest in reach that is free.
@@ -75,7 +78,7 @@ public:
     // An entity that is no part, and that the definition does not have. `recipe` is whatever can make `def` again, for
     // a checkpoint. Nothing if the world is full. It is removed when it falls out of the world.
     std::optional<EntityId> add(EntityDef def, std::string recipe);
-    // With its parts. False for a character, or if there is none.
+    // With its parts. False for a player's character, or if there is none.
     bool remove(EntityId entity);
 
     void step();
@@ -90,7 +93,7 @@ public:
     // In order of id. An entity's address holds until it is removed, but ask again for its pose after a step: this and
     // find() work out a lazy path mob's pose when it is first asked for in a tick, and keep it in the entity.
     [[nodiscard]] std::span<const Entity* const> entities() const;
-    // Replaces the contents with every entity's, in an order that seldom changes.
+    // Replaces the contents with every entity's but a disabled part's, in an order that seldom changes.
     void collect_bounds(std::vector<EntityBounds>& all) const;
     // Grows whenever an entity is added or removed.
     [[nodiscard]] std::uint64_t add_remove_count() const;
@@ -100,6 +103,7 @@ public:
     // The character that was `id` in the predecessor.
     [[nodiscard]] EntityId successor_of(EntityId id) const;
     [[nodiscard]] const TileLayer* find_layer(std::string_view name) const;
+    [[nodiscard]] const std::map<std::string, Joint, std::less<>>& joints() const;
     [[nodiscard]] MovementState movement_state(EntityId character) const;
     [[nodiscard]] std::uint64_t hash() const;
     // Cheap enough for every tick: it covers characters, bodies, edited tiles and which entities there are.

@@ -1,6 +1,7 @@
 #include "server/sim/world/world_api.hpp"
 
 #include "core/movement/bodies/dynamic_bodies.hpp"
+#include "core/movement/bodies/joints.hpp"
 #include "core/movement/characters/character_movement.hpp"
 #include "core/movement/entities/kinematic.hpp"
 #include "server/sim/world/world_state.hpp"
@@ -14,7 +15,7 @@ SimEntity* find_dynamic_body(const EntityStore& store, EntityId id) {
 }
 
 bool can_be_moved(const SimEntity* entity) {
-    return entity != nullptr && entity->def->kind != EntityKind::solid &&
+    return entity != nullptr && entity->def->kind != EntityKind::solid && whole_of(*entity) == EntityId::none &&
            (entity->move_type == MoveType::fixed || entity->move_type == MoveType::kinematic ||
             entity->move_type == MoveType::dynamic);
 }
@@ -113,14 +114,68 @@ EntityId WorldApi::pilot_of(EntityId vehicle) const {
     const SimEntity* const entity = state_.store.find(vehicle);
     if (entity == nullptr) return EntityId::none;
     if (!entity->occupants.empty()) return entity->occupants.front();
-    for (const SimEntity* part : entity->children)
-        if (!part->occupants.empty() && part->occupants.front() != EntityId::none) return part->occupants.front();
+    for (const EntityId id : entity->parts) {
+        const std::vector<EntityId>& occupants = state_.store.find(id)->occupants;
+        if (!occupants.empty() && occupants.front() != EntityId::none) return occupants.front();
+    }
     return EntityId::none;
 }
 
 EntityId WorldApi::holder_of(EntityId item) const {
     const SimEntity* const entity = state_.store.find(item);
     return entity != nullptr && entity->move_type == MoveType::held ? entity->carrier : EntityId::none;
+}
+
+// ---- Parts ----
+
+void WorldApi::set_part_pose(EntityId part, const Pose& pose) {
+    SimEntity* const entity = state_.store.find(part);
+    if (read_only || entity == nullptr || whole_of(*entity) == EntityId::none || pose == entity->local_pose) return;
+    state_.part_moves.set_local_pose(state_.store, *entity,
+                                     {clamp_length(pose.position, max_part_offset), pose.rotation});
+}
+
+void WorldApi::set_part_enabled(EntityId part, bool enabled) {
+    SimEntity* const entity = state_.store.find(part);
+    if (read_only || entity == nullptr || whole_of(*entity) == EntityId::none || entity->disabled != enabled) return;
+    state_.store.set_disabled(*entity, !enabled);
+    ++state_.store.add_remove_count;
+}
+
+// ---- Joints ----
+
+std::optional<std::string> WorldApi::create_joint(std::string name, const JointSpec& spec, EntityId a, EntityId b) {
+    EntityStore& store = state_.store;
+    const SimEntity* const first = store.find(a);
+    const SimEntity* const second = store.find(b);
+    if (read_only || second == nullptr || (first == nullptr && a != EntityId::none)) return std::nullopt;
+    if (store.joints.contains(name)) return "there is a joint named \"" + name + "\" already";
+    if (store.joints.size() >= max_joints) return "the world has all the joints that it may";
+    if (first != nullptr && first->root == second->root) return "both ends are on one body";
+    const auto end_of = [](const SimEntity* entity) {
+        return entity != nullptr ? JointEnd{entity->pose, entity->root->pose, entity->root->def->kind} : JointEnd{};
+    };
+    if (auto error = find_ends_error(end_of(first).body_kind, second->root->def->kind)) return error;
+    Joint joint = make_joint(spec, end_of(first), end_of(second));
+    if (first != nullptr) joint.a = first->root->id;
+    joint.b = second->root->id;
+    if (joint.a != a) joint.part_a = a;
+    if (joint.b != b) joint.part_b = b;
+    store.add_joint(std::move(name), joint);
+    return std::nullopt;
+}
+
+void WorldApi::remove_joint(std::string_view name) {
+    if (!read_only) state_.store.remove_joint(name);
+}
+
+Joint* WorldApi::edit_joint(std::string_view name) {
+    const auto found = state_.store.joints.find(name);
+    return !read_only && found != state_.store.joints.end() ? &found->second : nullptr;
+}
+
+double WorldApi::joint_position(const Joint& joint) const {
+    return position_of(state_.store, joint);
 }
 
 // ---- Crates and helicopters ----
@@ -161,15 +216,22 @@ bool WorldApi::is_weightless(EntityId body) const {
 
 // ---- Characters ----
 
-std::vector<EntityId> WorldApi::characters() const {
+std::vector<EntityId> WorldApi::characters(bool bots) const {
     std::vector<EntityId> ids;
-    for (const SimEntity* character : state_.store.all(MoveType::character)) ids.push_back(character->id);
+    for (const SimEntity* character : state_.store.all(MoveType::character))
+        if (character->def->bot == bots) ids.push_back(character->id);
     return ids;
 }
 
-EntityId WorldApi::oldest_character() const {
-    const auto all = state_.store.all(MoveType::character);
-    return all.empty() ? EntityId::none : all.front()->id;
+std::optional<EntityId> WorldApi::create_bot(std::string name, std::string data, const SpawnPoint& point) {
+    if (!state_.has_capacity_beside_players()) return std::nullopt;
+    state_.flush_tiles();
+    EntityDef bot{.name = std::move(name), .data = std::move(data), .bot = true};
+    return state_.add_character(std::move(bot), {clamp_position(point.position), point.yaw}).id;
+}
+
+std::vector<EntityId> WorldApi::triggers_around(EntityId id) const {
+    return state_.triggers.around(id);
 }
 
 void WorldApi::respawn(EntityId character) {
@@ -180,12 +242,12 @@ void WorldApi::respawn(EntityId character) {
 
 void WorldApi::add_character_velocity(EntityId character, Vec3 velocity) {
     SimEntity* const entity = state_.find_character(character);
-    if (entity != nullptr && !entity->seat) add_momentum(state_.store, *entity, velocity);
+    if (!read_only && entity != nullptr && !entity->seat) add_momentum(state_.store, *entity, velocity);
 }
 
 MovementEffects* WorldApi::effects_of(EntityId character) {
     SimEntity* const entity = state_.find_character(character);
-    return entity != nullptr ? &entity->effects : nullptr;
+    return !read_only && entity != nullptr ? &entity->effects : nullptr;
 }
 
 std::optional<Quat> WorldApi::camera_of(EntityId character) const {
@@ -226,7 +288,7 @@ std::vector<const Entity*> WorldApi::within_reach_of(EntityId character) {
     const SimEntity* const entity = state_.find_character(character);
     if (entity == nullptr) return {};
     const auto has_script = [](const SimEntity& candidate) {
-        return candidate.def->script || candidate.root->def->script;
+        return candidate.def->script || candidate.root->def->script || candidate.attached_to != EntityId::none;
     };
     const std::vector<SimEntity*> near = state_.query.within_reach_of(*entity, has_script);
     return {near.begin(), near.end()};
@@ -235,14 +297,20 @@ std::vector<const Entity*> WorldApi::within_reach_of(EntityId character) {
 std::vector<EntityId> WorldApi::overlaps_of(EntityId id) {
     state_.flush_tiles();
     const SimEntity* const entity = state_.store.find(id);
-    return entity != nullptr ? state_.query.overlaps_of(*entity) : std::vector<EntityId>{};
+    if (entity == nullptr) return {};
+    std::vector<EntityId> others = state_.query.overlaps_of(*entity);
+    for (const EntityId part : entity->parts)
+        if (state_.store.find(part)->attached_to == id)
+            std::ranges::copy(overlaps_of(part), std::back_inserter(others));
+    return others;
 }
 
-std::vector<RayHit> WorldApi::cast_ray(Vec3 origin, Vec3 direction, double reach, bool all, EntityId viewer) {
+std::vector<RayHit> WorldApi::cast_ray(RayQuery ray, EntityId viewer) {
     state_.flush_tiles();
-    const std::optional<SeenWorld> seen = state_.seen_by(viewer, origin);
-    if (!seen) return state_.query.cast_ray(origin, direction, reach, all, nullptr);
-    std::vector<RayHit> hits = state_.query.cast_ray(origin + seen->own_offset, direction, reach, all, &*seen);
+    const std::optional<SeenWorld> seen = state_.seen_by(viewer, ray.origin);
+    if (!seen) return state_.query.cast_ray(ray);
+    ray.origin += seen->own_offset;
+    std::vector<RayHit> hits = state_.query.cast_ray(ray, &*seen);
     // A point on the player's own deck, or on one of its riders, goes back to where that deck is now.
     for (RayHit& hit : hits) {
         const SimEntity* const entity = state_.store.find(hit.entity);

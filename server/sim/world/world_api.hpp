@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "core/movement/collision/ray_cast.hpp"
+#include "server/sim/rules/scene_query.hpp"
 #include "server/sim/world/world.hpp"
 
 namespace helipad::sim {
@@ -19,6 +19,9 @@ class Hooks;
 inline constexpr std::size_t max_added_chunks = 4096;
 // The most baked points in a path that replaces another.
 inline constexpr std::size_t max_replaced_baked_points = 200'000;
+
+// In metres from its parent.
+inline constexpr double max_part_offset = 100'000;
 
 // The queries and commands that game scripts run on a world, between steps or in Hooks::before_step. Values must be
 // finite. A call that names an entity which is gone, or of the wrong kind, does nothing.
@@ -34,7 +37,7 @@ public:
     [[nodiscard]] std::shared_ptr<const EntityDef> find_template(std::string_view name) const;
     // Nothing if the world is full. What is made this way is removed when it falls out of the world.
     std::optional<EntityId> create(std::shared_ptr<const EntityDef> def, const Pose& pose);
-    // Anything but a character, with its parts.
+    // Anything but a player's character, with its parts.
     void remove(EntityId id);
     // As World::place.
     void place(EntityId id, Vec3 position, std::optional<Quat> rotation);
@@ -49,6 +52,21 @@ public:
     [[nodiscard]] EntityId pilot_of(EntityId vehicle) const;
     [[nodiscard]] EntityId holder_of(EntityId item) const;
 
+    // ---- Parts ----
+
+    // Relative to its parent.
+    void set_part_pose(EntityId part, const Pose& pose);
+    void set_part_enabled(EntityId part, bool enabled);
+
+    // ---- Joints ----
+
+    // The reason why it cannot be made, or nothing. `a` is none for the world.
+    std::optional<std::string> create_joint(std::string name, const JointSpec& spec, EntityId a, EntityId b);
+    void remove_joint(std::string_view name);
+    // To change its winch or its motor. Null if there is none.
+    Joint* edit_joint(std::string_view name);
+    [[nodiscard]] double joint_position(const Joint& joint) const;
+
     // ---- Crates and helicopters; all in the world's axes ----
 
     // At the start of the next step.
@@ -62,9 +80,12 @@ public:
 
     // ---- Characters ----
 
-    // In order of joining.
-    [[nodiscard]] std::vector<EntityId> characters() const;
-    [[nodiscard]] EntityId oldest_character() const;
+    // These two are in order of id.
+    [[nodiscard]] std::vector<EntityId> players() const { return characters(false); }
+    [[nodiscard]] std::vector<EntityId> bots() const { return characters(true); }
+    // Nothing if the world is full. The name must be free.
+    std::optional<EntityId> create_bot(std::string name, std::string data, const SpawnPoint& point);
+    [[nodiscard]] std::vector<EntityId> triggers_around(EntityId id) const;
     void respawn(EntityId character);
     // Adds to the velocity of a character on foot.
     void add_character_velocity(EntityId character, Vec3 velocity);
@@ -90,7 +111,7 @@ public:
     // Everything that overlaps the entity or its parts.
     std::vector<EntityId> overlaps_of(EntityId id);
     // Nearest first. It passes whatever it starts inside.
-    std::vector<RayHit> cast_ray(Vec3 origin, Vec3 direction, double reach, bool all, EntityId viewer = EntityId::none);
+    std::vector<RayHit> cast_ray(RayQuery ray, EntityId viewer = EntityId::none);
     // A deterministic cost of the queries since the last call.
     std::uint64_t take_query_cost();
 
@@ -109,10 +130,12 @@ public:
     // Those still alive, oldest first.
     [[nodiscard]] std::vector<EntityId> spawned_by(std::size_t spawner);
 
-    // While it is set, nothing but create() changes a world without characters.
+    // While it is set, nothing but create() and create_bot() changes a world without characters.
     bool read_only = false;
 
 private:
+    [[nodiscard]] std::vector<EntityId> characters(bool bots) const;
+
     WorldState& state_;
 };
 

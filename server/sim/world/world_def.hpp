@@ -9,7 +9,9 @@
 #include "core/math/tile_layer.hpp"
 #include "core/movement/controllers/controller.hpp"
 #include "core/movement/entities/entity_def.hpp"
+#include "server/sim/rules/joint_spec.hpp"
 #include "server/sim/rules/spawner_def.hpp"
+#include "server/sim/world/script_def.hpp"
 #include "server/sim/world/shared_list.hpp"
 
 // What a world is made from. `formats` checks every value and reference, so the simulation trusts them.
@@ -60,11 +62,12 @@ struct WorldDef {
     std::vector<TileLayer> tile_layers;
     std::vector<SpawnPoint> spawn_points;  // with none, players start at the origin
     SharedList<EntityDef> entities;        // their ids are 1, 2, 3... in this order
+    std::vector<JointDef> joints;
     std::vector<SpawnerDef> spawners;
     std::vector<EntityDef> templates;                       // for scripts to create
     std::shared_ptr<const ScriptDef> script;                // the world's own
     std::string data, settings;                             // for that script, as an entity's
-    std::vector<std::shared_ptr<const ScriptDef>> scripts;  // all that are named above, each once
+    std::vector<std::shared_ptr<const ScriptDef>> scripts;  // all that are named above or imported, each once
     std::vector<ScriptDef> controller_files;                // ControllerDef::file_number is an index here
     std::vector<std::string> buttons{"jump"};               // of all controllers, in the order of their bits
     ControllerLoader load_controller;

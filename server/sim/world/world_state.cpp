@@ -15,6 +15,7 @@ void WorldState::step() {
     flush_tiles();
     script_moves.start(store);
     script_moves.move_kinematic_entities(store);  // first, so that everything that rides them sees this tick's move
+    part_moves.move_detached(store);
     store.advance_lazy_mobs();
     facing_system.update(store, FacingSystem::Phase::early);
     physics_driver.step(store);
@@ -25,6 +26,7 @@ void WorldState::step() {
     mob_hits.detect(store, events);
     for (const EntityId lost : respawns.update(store)) remove(*store.find(lost));
     update_held_items(store);
+    if (hooks != nullptr) triggers.update(store, query, hooks);
     store.tile_colliders.end_edits();
     for (Spawner& spawner : spawners) run_spawner(spawner);
     tile_sensors.update(store, events);
@@ -85,6 +87,12 @@ void WorldState::add_defined_entities() {
         store.add_part(static_cast<EntityId>(first_id + index), def.entities.share(index), *find(entity.parent));
     }
     for (const Entity* entity : store.entities()) register_entity(*store.find(entity->id));
+    const auto id_of = [&](const std::string& name) { return name.empty() ? EntityId::none : find(name)->id; };
+    for (auto [name, a, b, joint, part_a, part_b] : def.joints) {
+        std::tie(joint.a, joint.b) = std::pair(id_of(a), id_of(b));
+        std::tie(joint.part_a, joint.part_b) = std::pair(id_of(part_a), id_of(part_b));
+        store.add_joint(std::move(name), joint);
+    }
 }
 
 Motion WorldState::defined_motion(const EntityDef& entity) const {
@@ -101,7 +109,26 @@ SimEntity& WorldState::add_entity(EntityId id, std::shared_ptr<const EntityDef> 
     return body;
 }
 
+SimEntity& WorldState::add_character(EntityDef character, const SpawnPoint& point) {
+    SimEntity& entity = create_character(store, new_id(), std::move(character));
+    spawn_character(store, entity, point.position, point.yaw);
+    names.emplace(entity.def->name, entity.id);
+    register_entity(entity);
+    return entity;
+}
+
+void WorldState::remove_character(SimEntity& character) {
+    report_seat(character, false);
+    leave_seat(store, character);
+    release_item(character);
+    triggers.remove(character.id, hooks);
+    forget_name(character);
+    notify(EntityRemoved{character.id, character.def});
+    store.remove(character);
+}
+
 void WorldState::register_entity(const SimEntity& entity, bool remove_when_lost) {
+    triggers.add(entity);
     respawns.add(entity, remove_when_lost);
     tile_sensors.add(entity);
     collisions.add(entity);
@@ -129,6 +156,8 @@ std::optional<EntityId> WorldState::spawn(Spawner& spawner) {
 
 void WorldState::remove(SimEntity& entity) {
     if (entity.move_type == MoveType::held) release_item(*store.find(entity.carrier));
+    for (const EntityId id : std::vector(entity.parts))
+        if (store.find(id)->attached_to != EntityId::none) remove_by_id(id);
     const auto evict_and_notify = [&](const SimEntity& piece) {
         for (const EntityId id : std::vector(piece.occupants)) {
             if (SimEntity* occupant = store.find(id)) {
@@ -136,6 +165,7 @@ void WorldState::remove(SimEntity& entity) {
                 exit_vehicle(store, *occupant);
             }
         }
+        triggers.remove(piece.id, hooks);
         if (hooks != nullptr) notify(EntityRemoved{piece.id, piece.def});
     };
     for (const SimEntity* part : entity.children) evict_and_notify(*part);
@@ -148,7 +178,11 @@ void WorldState::remove(SimEntity& entity) {
 
 bool WorldState::remove_by_id(EntityId id) {
     SimEntity* const entity = store.find(id);
-    if (entity == nullptr || entity->character_state) return false;
+    if (entity == nullptr || is_player(*entity->def)) return false;
+    if (entity->character_state) {
+        remove_character(*entity);
+        return true;
+    }
     forget_name(*entity);
     for (const SimEntity* part : entity->children) forget_name(*part);
     remove(*entity);
@@ -163,7 +197,7 @@ void WorldState::forget_name(const SimEntity& entity) {
 
 void WorldState::place(EntityId id, Vec3 position, std::optional<Quat> rotation) {
     SimEntity* const entity = store.find(id);
-    if (entity == nullptr || entity->move_type == MoveType::part) return;
+    if (entity == nullptr || whole_of(*entity) != EntityId::none) return;
     if (entity->seat) {
         report_seat(*entity, false);
         leave_seat(store, *entity);
@@ -215,7 +249,10 @@ void WorldState::notify_camera(const SimEntity& character) const {
 
 bool WorldState::has_capacity_beside_players() const {
     const auto players = static_cast<std::size_t>(def.max_players);
-    return has_capacity(players - std::min(players, store.all(MoveType::character).size()));
+    if (has_capacity(players)) return true;
+    const auto present = std::ranges::count(store.all(MoveType::character), false,
+                                            [](const SimEntity* character) { return character->def->bot; });
+    return has_capacity(players - std::min(players, static_cast<std::size_t>(present)));
 }
 
 bool WorldState::has_capacity(std::size_t reserve) const {

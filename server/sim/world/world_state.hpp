@@ -14,11 +14,13 @@
 #include "server/sim/rules/facing.hpp"
 #include "server/sim/rules/hooks.hpp"
 #include "server/sim/rules/mob_hits.hpp"
+#include "server/sim/rules/part_moves.hpp"
 #include "server/sim/rules/respawns.hpp"
 #include "server/sim/rules/scene_query.hpp"
 #include "server/sim/rules/script_moves.hpp"
 #include "server/sim/rules/spawner.hpp"
 #include "server/sim/rules/tile_sensors.hpp"
+#include "server/sim/rules/triggers.hpp"
 #include "server/sim/rules/world_entity_store.hpp"
 #include "server/sim/world/world.hpp"
 #include "server/sim/world/world_def.hpp"
@@ -36,12 +38,14 @@ struct WorldState {
     // How an entity of the definition moves, if it appears now.
     [[nodiscard]] Motion defined_motion(const EntityDef& entity) const;
     SimEntity& add_entity(EntityId id, std::shared_ptr<const EntityDef> entity, const Motion& motion);
+    SimEntity& add_character(EntityDef character, const SpawnPoint& point);
+    void remove_character(SimEntity& character);
     void register_entity(const SimEntity& entity, bool remove_when_lost = false);
     void run_spawner(Spawner& spawner);
     std::optional<EntityId> spawn(Spawner& spawner);
     // Anything but a character.
     void remove(SimEntity& entity);
-    // Likewise, and forgets its name. False for a character, or if there is none.
+    // Likewise, or a bot, and forgets its name. False for a player's character, or if there is none.
     bool remove_by_id(EntityId id);
     void forget_name(const SimEntity& entity);
     void place(EntityId id, Vec3 position, std::optional<Quat> rotation);
@@ -91,6 +95,8 @@ struct WorldState {
     std::map<std::string, std::shared_ptr<const EntityDef>, std::less<>> templates;
     std::map<std::string, std::size_t, std::less<>> path_numbers;
     ScriptMoves script_moves;
+    PartMoves part_moves;
+    Triggers triggers;
     TerrainChanges terrain_changes;
     std::set<TerrainChanges::LayerChunk> stale_chunks, added_chunks;
     StateHasher tile_edit_hash;

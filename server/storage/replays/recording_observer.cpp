@@ -41,10 +41,21 @@ void RecordingObserver::finish() {
     writer_->finish("the room closed", is_recording() ? std::optional(game_->world().hash()) : std::nullopt);
 }
 
-void RecordingObserver::on_join(const std::string& name, const std::string& data) {
+void RecordingObserver::on_join(const std::string& name, const std::string& data, const std::string& claims) {
     record_entry([&](pb::Entry& entry) {
         entry.mutable_join()->set_name(name);
         entry.mutable_join()->set_data(data);
+        entry.mutable_join()->set_claims(claims);
+    });
+}
+
+void RecordingObserver::on_external(const script::ExternalEvent& event) {
+    record_entry([&](pb::Entry& entry) {
+        pb::External& external = *entry.mutable_external();
+        external.set_kind(static_cast<std::uint32_t>(event.kind));
+        external.set_id(event.id);
+        external.set_text(event.text);
+        external.set_json(event.json);
     });
 }
 

@@ -26,7 +26,8 @@ public:
     [[nodiscard]] bool has_changes() const { return changed_; }
     bool take_changes() { return std::exchange(changed_, false); }
 
-    void on_join(const std::string& name, const std::string& data) override;
+    void on_join(const std::string& name, const std::string& data, const std::string& claims) override;
+    void on_external(const script::ExternalEvent& event) override;
     void on_leave(sim::EntityId character) override;
     void on_message(sim::EntityId character, const v1::ClientMessage& message) override;
     void on_place(sim::EntityId entity, Vec3 position, std::optional<Quat> rotation) override;

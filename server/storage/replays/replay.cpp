@@ -46,6 +46,12 @@ v1::ClientMessage read_message(const std::string& bytes) {
     return message;
 }
 
+script::ExternalEvent read_external(const pb::External& in) {
+    using Kind = script::ExternalEvent::Kind;
+    if (in.kind() > static_cast<std::uint32_t>(Kind::move_failure)) fail_invalid("an event is of an unknown kind");
+    return {static_cast<Kind>(in.kind()), in.id(), in.text(), in.json()};
+}
+
 // The same moment, with every entity of `def` under a new id and nothing else kept.
 room::GameCheckpoint fresh_start(const sim::World& old, const sim::WorldDef& def) {
     const sim::WorldCheckpoint before = sim::capture_checkpoint(old);
@@ -187,7 +193,9 @@ struct Replay::State {
             game.apply(checked_id(game, entry.input().character()), read_message(entry.input().message()));
         } else if (entry.has_join()) {
             validate_player(entry.join().name(), entry.join().data());
-            game.join(entry.join().name(), entry.join().data());
+            game.join(entry.join().name(), entry.join().data(), entry.join().claims());
+        } else if (entry.has_external()) {
+            game.deliver(read_external(entry.external()));
         } else if (entry.has_leave()) {
             game.leave(checked_id(game, entry.leave()));
         } else if (entry.has_place()) {
@@ -220,6 +228,7 @@ struct Replay::State {
         // Without a room to take them, they would pile up.
         std::ignore = game.take_events();
         std::ignore = game.take_notices();
+        std::ignore = game.take_requests();
         if (step) check_step(game, *std::exchange(step, std::nullopt));
         const pb::Entry* entry = next_entry();
         for (; entry != nullptr && !entry->has_step() && !entry->has_end(); entry = next_entry())

@@ -81,6 +81,23 @@ void read_state(SaveReader& reader, const pb::EntityState& in, sim::SavedEntity&
     entity.state->controller = read_controller_state(in.controller());
 }
 
+sim::SavedBot read_bot(const SaveReader& reader, const pb::Bot& in) {
+    constexpr double max_effect = 1000;
+    const auto effect = [](float number) {
+        return static_cast<float>(read_number(number, -max_effect, max_effect, "a bot's speed or gravity"));
+    };
+    sim::SavedBot bot{.buttons = {in.buttons().begin(), in.buttons().end()},
+                      .effects = {effect(in.walk_rate()), effect(in.jump_rate())},
+                      .height = read_number(in.height(), 0, max_saved_coordinate, "a height"),
+                      .vehicle = reader.checked_id(in.vehicle()),
+                      .seat = in.seat()};
+    const Vec3 steer = read_vector(in.steer(), 2, "a steer");
+    if (in.has_steer()) bot.steer = {{steer.x, steer.y}, std::nullopt, steer.z};
+    if (in.has_camera()) bot.camera = read_rotation(in.camera());
+    if (in.has_gravity()) bot.effects.gravity = effect(in.gravity());
+    return bot;
+}
+
 // The entities of the world file, by name.
 class WorldFileEntityReader {
 public:
@@ -127,6 +144,9 @@ private:
                 reader_.add_change_note("entities put where the file now says", def.name);
             } else if (saved.has_state()) {
                 read_state(reader_, saved.state(), entity);
+            } else if (saved.has_part()) {
+                if (def.parent.empty()) fail_invalid("an entity is saved as a part, and is none");
+                entity.part = {read_pose(saved.part().pose()), saved.part().disabled()};
             }
         }
         world_.entities.push_back(std::move(entity));
@@ -160,6 +180,7 @@ public:
                 continue;
             }
             read_state(reader_, saved.state(), entity);
+            if (saved.has_bot()) entity.state->bot = read_bot(reader_, saved.bot());
             world_.entities.push_back(std::move(entity));
         }
     }
@@ -182,6 +203,13 @@ private:
             entity.origin = sim::EntityOrigin::recipe;
             entity.recipe = saved.recipe();
             entity.def = definition_from_json(saved.recipe());
+        } else if (saved.has_bot()) {
+            validate_player(saved.bot().name(), saved.bot().data());
+            entity.origin = sim::EntityOrigin::bot;
+            entity.def = std::make_shared<const sim::EntityDef>(sim::EntityDef{.name = saved.bot().name(),
+                                                                               .kind = sim::EntityKind::character,
+                                                                               .data = saved.bot().data(),
+                                                                               .bot = true});
         } else {
             fail_invalid("an entity comes from nowhere");
         }

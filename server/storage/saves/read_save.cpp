@@ -10,6 +10,7 @@
 #include "server/sim/world/world_api.hpp"
 #include "server/storage/common/block_file.hpp"
 #include "server/storage/saves/save_reader.hpp"
+#include "server/storage/saves/saved_joints.hpp"
 #include "server/storage/saves/spawn_json.hpp"
 
 namespace helipad::storage {
@@ -153,6 +154,7 @@ OpenedSave read_save(std::string_view bytes, const sim::WorldDef& def, const Wor
     if (save.epoch() > save.tick()) fail_invalid("its world begins in the future");
     sim::WorldCheckpoint world{save.tick(), reader.convert_tick(save.epoch()), save.last_id(), save.joins()};
     read_entities(reader, world);
+    read_joints(reader, world);
     read_spawners(reader, world);
     read_paths(reader, world);
     TileEditReader(reader, world).read();

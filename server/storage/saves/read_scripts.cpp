@@ -17,6 +17,15 @@ script::StateValues read_values(const google::protobuf::RepeatedPtrField<pb::Val
     return values;
 }
 
+// In order, and each once.
+std::vector<sim::EntityId> read_ids(const SaveReader& reader,
+                                    const google::protobuf::RepeatedField<std::uint32_t>& in) {
+    std::set<sim::EntityId> ids;
+    for (const std::uint32_t id : in) ids.insert(reader.checked_id(id));
+    ids.erase(sim::EntityId::none);
+    return {ids.begin(), ids.end()};
+}
+
 script::SavedScript read_script(const SaveReader& reader, const pb::Script& in) {
     const Vec3 steer = read_vector(in.steer(), 2, "a steer");
     script::SavedScript script{.id = reader.checked_id(in.entity()),
@@ -35,12 +44,16 @@ script::SavedScript read_script(const SaveReader& reader, const pb::Script& in) 
         for (const std::uint32_t item : first.entities()) items.push_back(reader.checked_id(item));
     }
     if (in.has_audience()) {
-        std::set<sim::EntityId> players;
-        for (const std::uint32_t player : in.audience().players()) players.insert(reader.checked_id(player));
-        players.erase(sim::EntityId::none);
-        script.audience = {in.audience().everyone(), {players.begin(), players.end()}};
+        script.audience = {in.audience().everyone(), read_ids(reader, in.audience().players())};
     }
     return script;
+}
+
+script::SavedShared read_shared(const SaveReader& reader, const pb::Shared& in) {
+    script::SavedShared shared{read_values(in.state())};
+    for (const pb::RestrictedKey& key : in.restricted())
+        shared.audiences.emplace(key.key(), read_ids(reader, key.players()));
+    return shared;
 }
 
 std::shared_ptr<const sim::ScriptDef> script_of(const SaveReader& reader, const sim::WorldCheckpoint& world,
@@ -53,7 +66,7 @@ std::shared_ptr<const sim::ScriptDef> script_of(const SaveReader& reader, const 
 // A script keeps its state if it was edited or renamed, but not if it was both.
 void read_each_script(SaveReader& reader, const sim::WorldCheckpoint& world, script::ScriptCheckpoint& out) {
     std::unordered_map<const sim::ScriptDef*, std::uint32_t> fingerprints;
-    for (const auto& source : reader.def.scripts) fingerprints.emplace(source.get(), crc32_of(source->source));
+    for (const auto& source : reader.def.scripts) fingerprints.emplace(source.get(), script_fingerprint(*source));
     std::set<sim::EntityId> seen;
     for (const pb::Script& in : reader.save.scripts().scripts()) {
         script::SavedScript script = read_script(reader, in);
@@ -80,8 +93,13 @@ script::SavedPlayer read_script_player(const SaveReader& reader, const pb::Visit
     const sim::EntityId id = reader.checked_id(in.id());
     if (id == sim::EntityId::none || std::ranges::binary_search(world.entities, id, {}, &sim::SavedEntity::id))
         fail_invalid(fmt::format("a player has the id {}", in.id()));
-    return {
-        id, in.name(), in.data(), reader.checked_id(in.piloting()), reader.checked_id(in.holding()), in.using_item()};
+    return {id,
+            in.name(),
+            in.data(),
+            reader.checked_id(in.piloting()),
+            reader.checked_id(in.holding()),
+            in.using_item(),
+            read_ids(reader, in.triggers())};
 }
 
 }  // namespace
@@ -92,6 +110,8 @@ script::ScriptCheckpoint read_scripts(SaveReader& reader, const sim::WorldCheckp
     script::ScriptCheckpoint out{.public_state = read_values(in.public_state())};
     read_each_script(reader, world, out);
     for (const pb::Group& group : in.groups()) out.groups.emplace(group.name(), read_values(group.state()));
+    for (const pb::Shared& shared : in.shared())
+        out.shared.emplace(reader.checked_id(shared.entity()), read_shared(reader, shared));
     for (const pb::Letter& call : in.mail()) {
         out.queued_calls.push_back(
             {reader.checked_id(call.target()), callback_named(call.callback()), call.arguments(), call.from_player()});

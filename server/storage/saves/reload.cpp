@@ -36,6 +36,9 @@ room::GameCheckpoint checkpoint_after_start(sim::WorldDef def, const room::GameC
         fresh.entities.push_back({id, std::make_shared<const sim::EntityDef>(std::move(entity))});
     }
     std::ranges::sort(fresh.entities, {}, &sim::SavedEntity::id);
+    const auto fresh_ids = sim::defined_ids(fresh);
+    for (const sim::JointDef& joint : def.joints)
+        fresh.joints.emplace(joint.name, *sim::defined_joint(joint, fresh_ids));
     if (!is_running(sim::EntityId::none)) def.script = nullptr;
     for (sim::EntityDef& entity : def.templates) blank_script(entity);
     for (sim::SpawnerDef& spawner : def.spawners) blank_script(spawner.entity);

@@ -1,6 +1,7 @@
 #include "server/storage/saves/reload_merge.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <iterator>
 #include <map>
 #include <optional>
@@ -62,12 +63,13 @@ struct StartupState {
     }
     // With handles to the same things in the live game.
     [[nodiscard]] script::StateValues with_live_ids(script::StateValues values) const {
-        const auto live_id = [this](EntityId id) {
-            if (live_ids.contains(id)) return live_ids.at(id);
-            return id == EntityId::none ? id : script::no_such_entity;
-        };
-        for (auto& [key, value] : values) value = script::remap_ids(value, live_id);
+        for (auto& [key, value] : values)
+            value = script::remap_ids(value, std::bind_front(&StartupState::live_id, this));
         return values;
+    }
+    [[nodiscard]] EntityId live_id(EntityId id) const {
+        if (live_ids.contains(id)) return live_ids.at(id);
+        return id == EntityId::none ? id : script::no_such_entity;
     }
     [[nodiscard]] script::StateValues group(const std::string& name) const {
         return game.scripts.groups.contains(name) ? game.scripts.groups.at(name) : script::StateValues{};
@@ -91,26 +93,41 @@ public:
 
         merge_defined_entities();
         for (const EntityId id : scripts) merge_startup_items(id);
+        merge_bots();
         std::erase_if(live_.world.entities, [&](const sim::SavedEntity& one) { return removed_.contains(one.id); });
         for (const EntityId id : scripts) merge_script(*sim::find_by_id(live_.scripts.scripts, id));
         merge_values(before_.game.scripts.public_state, after_.game.scripts.public_state, live_.scripts.public_state);
         merge_groups();
+        merge_shared();
+        merge_joints();
         merge_tiles();
         merge_paths();
         merge_spawners();
     }
 
 private:
-    void merge_defined_entities() {
-        const auto live_ids = sim::defined_ids(live_.world);
-        const auto old_ids = sim::defined_ids(before_.game.world);
-        const auto new_ids = sim::defined_ids(after_.game.world);
+    void merge_defined_entities() { merge_named(sim::defined_ids); }
+
+    void merge_bots() {
+        merge_named([](const sim::WorldCheckpoint& world) {
+            std::map<std::string_view, EntityId> ids;
+            for (const sim::SavedEntity& entity : world.entities)
+                if (entity.def->bot) ids.emplace(entity.def->name, entity.id);
+            return ids;
+        });
+    }
+
+    // For entities that have the same name in all three.
+    void merge_named(std::map<std::string_view, EntityId> (*ids_by_name)(const sim::WorldCheckpoint&)) {
+        const auto live_ids = ids_by_name(live_.world);
+        const auto old_ids = ids_by_name(before_.game.world);
+        const auto new_ids = ids_by_name(after_.game.world);
         for (const auto& [name, id] : live_ids) {
             if (!old_ids.contains(name)) continue;
             before_.live_ids[old_ids.at(name)] = id;
             new_ids.contains(name) ? apply_edit(old_ids.at(name), new_ids.at(name), id) : remove(id);
         }
-        // The old startup code destroyed these.
+        // The old startup code destroyed these, or did not make them.
         for (const auto& [name, id] : new_ids)
             if (!old_ids.contains(name) && !live_ids.contains(name)) add(id);
     }
@@ -159,8 +176,11 @@ private:
     void apply_edit(EntityId in_before, EntityId in_after, EntityId in_live) {
         after_.live_ids[in_after] = in_live;
         sim::SavedEntity* const live = sim::find_by_id(live_.world.entities, in_live);
-        if (live == nullptr || same_state(before_.state(in_before), after_.state(in_after))) return;
+        const sim::SavedEntity* const before = before_.entity(in_before);
         const sim::SavedEntity* const after = after_.entity(in_after);
+        if (live != nullptr && before != nullptr && after != nullptr && before->part != after->part)
+            live->part = after->part;
+        if (live == nullptr || same_state(before_.state(in_before), after_.state(in_after))) return;
         if (after == nullptr) return remove(in_live);
         live->state = state_for(in_live, *after);
     }
@@ -169,7 +189,8 @@ private:
     EntityId add(EntityId in_after) {
         const EntityId id = after_.live_ids[in_after] = EntityId{++live_.world.last_id};
         if (const sim::SavedEntity* original = after_.entity(in_after))
-            live_.world.entities.push_back({id, original->def, original->origin, 0, 0, "", state_for(id, *original)});
+            live_.world.entities.push_back(
+                {id, original->def, original->origin, 0, 0, "", state_for(id, *original), original->part});
         if (const script::SavedScript* original = after_.script(in_after)) {
             live_.scripts.scripts.push_back(
                 {.id = id, .source = original->source, .created = original->created, .group = original->group});
@@ -203,6 +224,40 @@ private:
             for (const auto& [name, values] : start->game.scripts.groups) names.insert(name);
         for (const std::string& name : names)
             merge_values(before_.group(name), after_.group(name), live_.scripts.groups[name]);
+    }
+
+    void merge_shared() {
+        std::map<EntityId, std::pair<script::StateValues, script::StateValues>> versions;
+        for (const auto& [id, shared] : before_.game.scripts.shared)
+            versions[before_.live_id(id)].first = shared.values;
+        for (const auto& [id, shared] : after_.game.scripts.shared) versions[after_.live_id(id)].second = shared.values;
+        versions.erase(script::no_such_entity);
+        for (const auto& [id, both] : versions) merge_values(both.first, both.second, live_.scripts.shared[id].values);
+    }
+
+    // A joint is as the edit has it if the startup code now makes it differently.
+    void merge_joints() {
+        const auto summary = [](const StartupState& start, const std::string& name) {
+            const auto found = start.game.world.joints.find(name);
+            const bool exists = found != start.game.world.joints.end();
+            const sim::Joint joint = exists ? found->second : sim::Joint{};
+            const sim::JointMotor motor = joint.motor.value_or(sim::JointMotor{});
+            const sim::JointLimits limits = joint.limits.value_or(sim::JointLimits{});
+            return std::tuple(exists, joint.type, start.live_id(joint.a), start.live_id(joint.b), joint.frame_a,
+                              joint.frame_b, joint.winch.length, joint.winch.speed, limits.min, limits.max,
+                              joint.motor.has_value(), motor.speed, motor.target, motor.force);
+        };
+        for (const auto& [name, joint] : before_.game.world.joints)
+            if (!after_.game.world.joints.contains(name)) live_.world.joints.erase(name);
+        for (auto [name, joint] : after_.game.world.joints) {
+            if (summary(before_, name) == summary(after_, name)) continue;
+            joint.a = after_.live_id(joint.a);
+            joint.b = after_.live_id(joint.b);
+            for (EntityId* part : {&joint.part_a, &joint.part_b})
+                *part = after_.live_ids.contains(*part) ? after_.live_id(*part) : EntityId::none;
+            const bool has_ends = joint.a != script::no_such_entity && joint.b != script::no_such_entity;
+            if (has_ends) live_.world.joints.insert_or_assign(name, joint);
+        }
     }
 
     void merge_tiles() {

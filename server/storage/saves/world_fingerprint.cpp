@@ -61,11 +61,27 @@ std::uint32_t fingerprint_of(const Path& path) {
     return hasher.value();
 }
 
+std::uint32_t fingerprint_of(const sim::Joint& joint) {
+    FingerprintHasher hasher;
+    hasher(sim::joint_type_names.at(static_cast<std::size_t>(joint.type)), joint.frame_a, joint.frame_b,
+           joint.winch.length, joint.winch.speed);
+    if (joint.limits) hasher("limits", joint.limits->min, joint.limits->max);
+    if (const auto& motor = joint.motor)
+        hasher(motor->speed, motor->target.has_value(), motor->target.value_or(0), motor->force.value_or(-1));
+    return hasher.value();
+}
+
 void add_script(FingerprintHasher& hasher, const std::shared_ptr<const sim::ScriptDef>& script) {
     hasher(script ? script_file_name(*script) : std::string());
 }
 
 }  // namespace
+
+std::uint32_t script_fingerprint(const sim::ScriptDef& script) {
+    std::uint32_t fingerprint = crc32_of(script.source);
+    for (const auto& module : script.modules) fingerprint = crc32_of(module->source, fingerprint);
+    return fingerprint;
+}
 
 std::string script_file_name(const sim::ScriptDef& script) {
     return std::filesystem::path(script.file).filename().string();
@@ -78,6 +94,11 @@ WorldFingerprint::WorldFingerprint(const sim::WorldDef& def) : tick_rate(def.tic
         all(entity.name, entities[entity.name] = fingerprint_of(entity));
         add_script(all, entity.script);
     }
+    // An end that the file puts elsewhere takes its joint with it.
+    for (const auto& [name, a, b, joint, part_a, part_b] : def.joints)
+        all(name, joints[name] =
+                      FingerprintHasher()(fingerprint_of(joint), a, a.empty() ? 0 : entities.at(a), b, entities.at(b))
+                          .value());
     for (const auto& path : def.paths) all(path->name, paths[path->name] = fingerprint_of(*path));
     for (const TileLayer& layer : def.tile_layers) {
         LayerNames& names = layers.emplace_back(LayerNames{layer.name});

@@ -25,12 +25,14 @@ struct WorldFingerprint {
     };
 
     int tick_rate;
-    std::map<std::string, std::uint32_t, std::less<>> entities, paths;  // fingerprints by name
+    std::map<std::string, std::uint32_t, std::less<>> entities, paths, joints;  // fingerprints by name
     std::vector<LayerNames> layers;
     std::vector<SpawnerSummary> spawners;
     std::uint32_t digest = 0;  // of the above, the templates, the planes and the scripts
 };
 
+// Of its text, and that of its modules.
+std::uint32_t script_fingerprint(const sim::ScriptDef& script);
 // Without its folder, so that a world may be moved.
 std::string script_file_name(const sim::ScriptDef& script);
 

@@ -5,6 +5,7 @@
 #include "server/storage/common/block_file.hpp"
 #include "server/storage/common/proto_values.hpp"
 #include "server/storage/saves/save_file.hpp"
+#include "server/storage/saves/saved_joints.hpp"
 
 namespace helipad::storage {
 namespace {
@@ -68,6 +69,21 @@ void write_state(pb::EntityState& out, const sim::SavedEntityState& state) {
     write(*out.mutable_controller(), state.controller);
 }
 
+void write_bot(pb::Bot& out, const sim::EntityDef& def, const sim::SavedBot& bot) {
+    out.set_name(def.name);
+    out.set_data(def.data);
+    if (bot.steer)
+        write(*out.mutable_steer(), {bot.steer->direction.x, bot.steer->direction.y, bot.steer->additional_axis});
+    if (bot.camera) write(*out.mutable_camera(), *bot.camera);
+    for (const std::string& button : bot.buttons) out.add_buttons(button);
+    out.set_walk_rate(bot.effects.walk_rate);
+    out.set_jump_rate(bot.effects.jump_rate);
+    if (bot.effects.gravity) out.set_gravity(*bot.effects.gravity);
+    out.set_height(bot.height);
+    out.set_vehicle(id_number(bot.vehicle));
+    out.set_seat(bot.seat);
+}
+
 void write_entities(pb::Save& save, const sim::WorldCheckpoint& world, const WorldFingerprint& world_fingerprint) {
     std::set<std::string_view> present;
     for (const sim::SavedEntity& entity : world.entities) {
@@ -89,6 +105,13 @@ void write_entities(pb::Save& save, const sim::WorldCheckpoint& world, const Wor
             case sim::EntityOrigin::recipe:
                 out.set_recipe(entity.recipe);
                 break;
+            case sim::EntityOrigin::bot:
+                write_bot(*out.mutable_bot(), *entity.def, *entity.state->bot);
+                break;
+        }
+        if (entity.part) {
+            write(*out.mutable_part()->mutable_pose(), entity.part->pose);
+            out.mutable_part()->set_disabled(entity.part->disabled);
         }
         if (entity.state) write_state(*out.mutable_state(), *entity.state);
     }
@@ -169,13 +192,25 @@ void write_script_player(pb::Visitor& out, const script::SavedPlayer& script_pla
     out.set_piloting(id_number(script_player.piloting));
     out.set_holding(id_number(script_player.holding));
     out.set_using_item(script_player.using_item);
+    for (const sim::EntityId trigger : script_player.triggers) out.add_triggers(id_number(trigger));
+}
+
+void write_shared(pb::Shared& out, sim::EntityId entity, const script::SavedShared& shared) {
+    out.set_entity(id_number(entity));
+    write_values(*out.mutable_state(), shared.values);
+    for (const auto& [key, players] : shared.audiences) {
+        pb::RestrictedKey& restricted = *out.add_restricted();
+        restricted.set_key(key);
+        for (const sim::EntityId player : players) restricted.add_players(id_number(player));
+    }
 }
 
 void write_scripts(pb::Scripts& out, const script::ScriptCheckpoint& scripts) {
     std::unordered_map<const sim::ScriptDef*, pb::Definition> sources;
     for (const script::SavedScript& script : scripts.scripts) {
         const auto [source, first] = sources.try_emplace(script.source.get());
-        if (first) write_definition(source->second, script_file_name(*script.source), crc32_of(script.source->source));
+        if (first)
+            write_definition(source->second, script_file_name(*script.source), script_fingerprint(*script.source));
         pb::Script& saved = *out.add_scripts();
         *saved.mutable_source() = source->second;
         write_script(saved, script);
@@ -186,6 +221,7 @@ void write_scripts(pb::Scripts& out, const script::ScriptCheckpoint& scripts) {
         write_values(*group.mutable_state(), values);
     }
     write_values(*out.mutable_public_state(), scripts.public_state);
+    for (const auto& [entity, shared] : scripts.shared) write_shared(*out.add_shared(), entity, shared);
     for (const script::QueuedCall& call : scripts.queued_calls) {
         pb::Letter& saved = *out.add_mail();
         saved.set_target(id_number(call.target));
@@ -227,6 +263,7 @@ std::string write_save(const room::GameCheckpoint& checkpoint, const WorldFinger
         write_spawner(*save.add_spawners(), spawner, world_fingerprint.spawners.at(spawner.number));
     for (const auto& path : world.replaced_paths) write_path(*save.add_replaced_paths(), *path, world_fingerprint);
     write_tiles(save, world.tile_edits, world_fingerprint);
+    write_joints(save, world, world_fingerprint);
     write_scripts(*save.mutable_scripts(), checkpoint.scripts);
     for (const sim::LastPosition& seen : checkpoint.players) write_player(*save.add_players(), seen);
 

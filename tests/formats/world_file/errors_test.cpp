@@ -58,7 +58,7 @@ BOOST_AUTO_TEST_CASE(a_mistake_in_an_entity_names_its_line_and_the_fix) {
              {"positon = [0, 0, 0]", R"(entity.positon: unknown key; did you mean "position"?)"},
              {"size = [1, 2, 3]", "did you mean shape = { size = ... }?"},
              {"pos = [0, 0, 0]", R"(did you mean "position"?)"},
-             {"friction = 0.5", "entity.friction: unknown key. Known here: name, kind"},
+             {"texture = 0.5", "entity.texture: unknown key. Known here: name, kind"},
              {"gravity = -3", "above the first [header]"},
              {"position = [0, 0]", "entity.position: must be a list of 3 numbers"},
              {"position = [0, nan, 0]", "finite"},

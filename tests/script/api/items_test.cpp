@@ -152,7 +152,7 @@ BOOST_AUTO_TEST_CASE(queries_find_items_players_and_scenery) {
         same(ids($.getItemsNear(here, 2.6)), ["3"]); same(ids($.getItemsNear(here, 2.4)), []);
         same(ids($.getItemsNear(here, Infinity)), ["3", "4"]);
         same(ids($.getPlayersNear(V(3, 1, 0), 2.5)), ["6"]); same($.getPlayersNear(V(3, 1, 0), 2.1), []);
-        same($.getOverlaps().map((overlap) => [overlap.handle?.type, overlap.selfNode === $]), [[null, true], ["player", true]]);
+        same($.getOverlaps().map((overlap) => [overlap.handle?.type, overlap.selfNode === $]), [["player", true]]);
 
         const first = $.raycast(here, V(0, 0, 5), 10);
         same(first.handle.id, "3"); near(first.hit.point, [0, 0.4, 2.5]); near(first.hit.normal, [0, 0, -1]);
@@ -196,14 +196,13 @@ BOOST_AUTO_TEST_CASE(created_items_start_before_their_first_step_and_can_be_dest
 }
 
 BOOST_AUTO_TEST_CASE(sends_and_operations_are_limited_with_named_errors) {
-    play_as_crate(
-        R"(
+    const std::string script = js(R"(
         const other = $.worldItemReference("other");
         const allowed = (act) => { let count = 0; while (count < 99) try { act(); ++count; } catch (error) {
           same([error.rateLimitExceeded, error.requestSizeLimitExceeded, error instanceof Error], [true, false, true]);
           return count; } };
         story({
-          0() {
+          1() {
             same(thrown(() => other.send("t".repeat(101), 0)).requestSizeLimitExceeded, true);
             same(thrown(() => other.send("t", "x".repeat(999))).requestSizeLimitExceeded, true);
             other.send("not sendable", () => {});
@@ -213,9 +212,16 @@ BOOST_AUTO_TEST_CASE(sends_and_operations_are_limited_with_named_errors) {
             same(allowed(() => other.addImpulsiveForce(V(0, 0, 0))), 10);
             same(allowed(() => $.createItem("dot", V(0, 0, 0))), 10);
           },
-          18() { same([allowed(() => other.send("t")), $.groupState.heard], [3, 5]); } });)",
+          19() { same([allowed(() => other.send("t")), $.groupState.heard], [3, 5]); } });)");
+    ScriptFixture fixture(
+        js("$.createItem('made', V(0, 0, 0), null, { asMember: true });") +
         mob_toml("other", "[0, 0, 0]", js("$.onReceive(() => { $.groupState.heard = -~$.groupState.heard; });")) +
-            "[[template]]\nname = 'dot'\n");
+        "[[template]]\nname = 'dot'\n[[template]]\nname = 'made'\n" + script);
+    fixture.play();
+
+    ScriptFixture placed(
+        mob_toml("a", "[0, 0, 0]", js("story({ 0() { for (let n = 0; n < 99; n++) $.itemHandle.send('t'); } });")));
+    placed.play();
 
     const std::string sender =
         js("$.onStart(() => { try { $.itemHandle.send('t'); $.log('sent'); } catch { $.log('full'); } });");

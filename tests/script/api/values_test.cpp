@@ -154,7 +154,7 @@ BOOST_AUTO_TEST_CASE(presentation_members_chain_and_say_once_that_they_do_nothin
           near(ada.getHumanoidBonePosition(HumanoidBone.Head), [0, 1.62, 0]); same(HumanoidBone.RightHand, 18);
           near(ada.getHumanoidBoneRotation(HumanoidBone.Head), [0, 0, 0, 1]);
 
-          const services = [[$, "callExternal getLatestComments subscribePurchase unsubscribePurchase getOwnProducts"],
+          const services = [[$, "getLatestComments subscribePurchase unsubscribePurchase getOwnProducts"],
             [ada, "requestPurchase requestGrantProduct getAvatarProductId getAccessoryProductIds"]];
           for (const [owner, names] of services) for (const name of names.split(" ")) {
             const error = thrown(() => owner[name]());

@@ -27,7 +27,7 @@ MovementState as_floats(MovementState state) {
     state.momentum = as_floats(state.momentum);
     state.yaw = as_float(state.yaw);
     if (state.body) {
-        auto& [pose, velocity, spin, lift, carrier, grace, weightless] = *state.body;
+        auto& [pose, velocity, spin, lift, carrier, grace, weightless, tether] = *state.body;
         for (Vec3* v : {&pose.position, &velocity, &spin, &lift}) *v = as_floats(*v);
         for (double* part : {&pose.rotation.x, &pose.rotation.y, &pose.rotation.z, &pose.rotation.w})
             *part = as_float(*part);

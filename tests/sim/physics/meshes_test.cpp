@@ -243,7 +243,7 @@ BOOST_AUTO_TEST_CASE(rays_overlaps_and_mobs_go_by_the_triangles_and_not_by_the_b
         const EntityDef thing{.name = "wedge", .kind = EntityKind::mob, .shape = shape, .pose = {{10, 0, 0}}};
         WorldFixture game(
             world_of({ground(), thing, mob("clear", {10.5, 3, 0}), mob("stuck", {12, 2, 0.5})}, {0, 0, 0}));
-        const auto hits = WorldApi(game.world).cast_ray({13, 9, -0.5}, -up_axis, 20, false);
+        const auto hits = WorldApi(game.world).cast_ray({{13, 9, -0.5}, -up_axis, 20});
         BOOST_TEST_REQUIRE(hits.size() == 1U);
         BOOST_TEST(near(hits[0].point, {13, 3, -0.5}, 1e-5));
         BOOST_TEST(near(hits[0].normal, normalized(Vec3{-1, 1, 0}), 1e-6));

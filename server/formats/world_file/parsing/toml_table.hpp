@@ -36,11 +36,11 @@ Vec3 parse_vec3(const TomlValue& value, NumberRange range);
 // The index of the value in `words`, ignoring case.
 std::size_t parse_choice(const TomlValue& value, WordList words);
 
-inline constexpr std::array<std::string_view, 25> root_keys{
+inline constexpr std::array<std::string_view, 26> root_keys{
     "format",      "name",           "tick_rate",   "snapshot_rate", "gravity", "seed",      "interest_radius",
     "max_players", "max_spectators", "kill_height", "world_radius",  "limits",  "character", "plane",
     "path",        "tile_layer",     "spawn_point", "entity",        "spawner", "template",  "script",
-    "data",        "import",         "settings",    "max_rewind"};
+    "data",        "import",         "settings",    "max_rewind",    "joint"};
 
 // A table that may hold only known keys. Each `read` leaves its target alone if the key is absent.
 class TomlTable {

@@ -117,6 +117,28 @@
     mobs() { return native.mobs(this.name); }
     clear() { for (const mob of this.mobs()) helipad.destroy(mob); }
   }
+  // It stands for whichever joint has its name. Without one, its getters give null and its setters do nothing.
+  class Joint {
+    constructor(name) { this.name = name; }
+    get type() { return native.joint(this.name)?.type ?? null; }
+    get a() { return native.joint(this.name)?.a ?? null; }
+    get b() { return native.joint(this.name)?.b ?? null; }
+    get position() { return native.joint(this.name)?.position ?? null; }
+    get length() { return native.joint(this.name)?.length ?? null; }
+    set length(metres) { native.length(this.name, metres); }
+    get winchSpeed() { return native.joint(this.name)?.winchSpeed ?? null; }
+    set winchSpeed(speed) { native.winchSpeed(this.name, speed); }
+    get motor() { return Object.freeze(native.joint(this.name)?.motor ?? null); }
+    set motor(motor) { native.motor(this.name, motor); }
+    exists() { return native.joint(this.name) !== null; }
+    destroy() { native.destroyJoint(this.name); }
+  }
+  $.shareOnlyWith = (key, players) => $.itemHandle.shareOnlyWith(key, players);
+  helipad.joint = (name) => (native.joint(name) === null ? null : new Joint(name));
+  helipad.createJoint = (name, options) => {
+    native.createJoint(name, options);
+    return new Joint(name);
+  };
   helipad.path = (name) => new Path(name);
   helipad.tiles = (name) => new Tiles(name);
   helipad.spawner = (name) => new Spawner(name);

@@ -56,21 +56,23 @@
     return withMethods("play stop setTrigger setBool setInteger setFloat onClick", { unityProp: properties });
   };
 
-  // A part of that name gives the first pose. Moving the sub-node does not move the part.
+  // It moves and disables the item's part of that name. Without one, it only remembers what was set.
   const subNode = (name) => {
-    const [position, rotation] = native.partPose(String(name)) ?? [new Vector3(), new Quaternion()];
-    let enabled = true;
+    const part = native.findPart(String(name));
+    if (part === null) native.warnOnce(`subNode("${name}") has no effect, as the item has no part of that name`);
+    const kept = [new Vector3(), new Quaternion(), true];
+    const state = () => (part && native.partState(part)) ?? [kept[0].clone(), kept[1].clone(), kept[2]];
     return withMethods("setText setTextAlignment setTextAnchor setTextColor setTextSize", {
       name,
-      getPosition: () => position.clone(),
-      getRotation: () => rotation.clone(),
-      setPosition: (v) => void position.set(v.x, v.y, v.z),
-      setRotation: (q) => void rotation.set(q.x, q.y, q.z, q.w),
-      getGlobalPosition: () => position.clone().applyQuaternion($.getRotation()).add($.getPosition()),
-      getGlobalRotation: () => $.getRotation().multiply(rotation),
-      getEnabled: () => enabled,
-      getTotalEnabled: () => enabled,
-      setEnabled: (value) => void (enabled = Boolean(value)),
+      getPosition: () => state()[0],
+      getRotation: () => state()[1],
+      setPosition: (v) => (part ? native.setPosition(part, v) : void kept[0].set(v.x, v.y, v.z)),
+      setRotation: (q) => (part ? native.setRotation(part, q) : void kept[1].set(q.x, q.y, q.z, q.w)),
+      getGlobalPosition: () => state()[0].applyQuaternion($.getRotation()).add($.getPosition()),
+      getGlobalRotation: () => $.getRotation().multiply(state()[1]),
+      getEnabled: () => state()[2],
+      getTotalEnabled: () => state()[2],
+      setEnabled: (value) => (part ? native.setEnabled(part, value) : void (kept[2] = Boolean(value))),
       getUnityComponent: byName(unityComponent),
     });
   };
@@ -87,7 +89,7 @@
     getSample: () => new HumanoidPose(new Vector3(), new Quaternion(), new Muscles()),
   });
 
-  idle($, "subNode", byName(subNode));
+  $.subNode = byName(subNode);
   idle($, "audio", byName(() => withMethods("play stop attach attachToRoot", { volume: 1 })));
   idle($, "audioLink", lazily(anything));
   idle($, "material", () =>
@@ -153,10 +155,10 @@
       };
     }
   };
-  unavailable($, "callExternal getLatestComments subscribePurchase unsubscribePurchase getOwnProducts");
+  unavailable($, "getLatestComments subscribePurchase unsubscribePurchase getOwnProducts");
   unavailable(playerHandle, "requestPurchase requestGrantProduct getAvatarProductId getAccessoryProductIds");
   // Throwing at the top level would cost a script all its other callbacks.
-  for (const name of words("onExternalCallEnd onGiftSent onCommentReceived onRequestPurchaseStatus")) idle($, name);
+  for (const name of words("onGiftSent onCommentReceived onRequestPurchaseStatus")) idle($, name);
   for (const name of words("onPurchaseUpdated onGetOwnProducts onRequestGrantProductResult")) idle($, name);
   idle($, "isEvent", () => false);
   idle(playerHandle, "getEventRole", () => null);
@@ -164,10 +166,32 @@
   // ---- The types that go with all those ----
 
   const enumeration = (names, first = 0) => Object.fromEntries(names.map((name, index) => [name, first + index]));
-  const record = (fields) =>
-    class {
-      constructor(...values) {
-        words(fields).forEach((field, index) => (this[field] = values[index] ?? 0));
+  // A class of a few numbers, with the methods that cluster's have in common.
+  const record = (names, defaults = []) => {
+    const fields = words(names);
+    return class {
+      constructor(...values) { this.set(...values); }
+      set(...values) {
+        fields.forEach((field, index) => (this[field] = values[index] ?? defaults[index] ?? 0));
+        return this;
+      }
+      clone() { return new this.constructor(...fields.map((field) => this[field])); }
+      equals(other) { return fields.every((field) => Math.abs(this[field] - other[field]) < 1e-5); }
+      lerp(other, t) {
+        for (const field of fields) this[field] += (other[field] - this[field]) * Math.min(Math.max(t, 0), 1);
+        return this;
+      }
+    };
+  };
+  const colorClass = () =>
+    class Color extends record("r g b a", [0, 0, 0, 1]) {
+      // Each is from 0 to 1.
+      setFromHsv(hue, saturation, value) {
+        const channel = (offset) => {
+          const sector = (((offset + hue * 6) % 6) + 6) % 6;
+          return value * (1 - saturation * Math.max(0, Math.min(sector, 4 - sector, 1)));
+        };
+        return this.set(channel(5), channel(3), channel(1), this.a);
       }
     };
   native.expose({ Muscles, HumanoidPose });
@@ -180,7 +204,7 @@
     PurchaseRequestStatus: () => enumeration(words("Unknown Purchased Busy UserCanceled NotAvailable Failed Timeout")),
     EventRole: () => enumeration(words("Staff Guest Audience"), 1),
     PostProcessEffects: () => function () { return anything(); },
-    Color: () => record("r g b a"),
+    Color: colorClass,
     Vector4: () => record("x y z w"),
     Rect: () => record("x y width height"),
   });
