@@ -8,7 +8,8 @@ endfunction()
 
 helipad_web_tests(web_library bindings client session timeline levels rooms)
 helipad_web_tests(web_server http replication prediction package scripts)
-helipad_web_tests(manual manual guide types)
+helipad_web_tests(web_rules backend moves)
+helipad_web_tests(manual manual guide recipes types)
 
 add_executable(native_traces native_traces.cpp)
 target_link_libraries(native_traces PRIVATE helipad::test_network)

@@ -105,3 +105,38 @@ test("Dodge the Creeps is played to a score, and started again", async (t) => {
   await truth.waitFor("ada", "is on the field again", ({ position }) => position[2] < 11);
   assert.deepEqual(errors, []);
 });
+
+test("Harbour Rescue says what to do, from its lobby to a crate on the hook", async (t) => {
+  const server = await serve(t, {
+    options: ["--world", `${root}/server/worlds/harbour-rescue/world.toml`, "--admin-token", "a".repeat(20)],
+  });
+  const place = async (name: string, position: number[]) => {
+    const call = { method: "PUT", headers: { authorization: `Bearer ${"a".repeat(20)}` } };
+    const url = `${server.page}v1/admin/rooms/harbour-rescue/entities/${name}/pose`;
+    assert.ok((await fetch(url, { ...call, body: JSON.stringify({ position }) })).ok);
+  };
+  const { page, errors } = await newTab(t, browser);
+  await page.goto(`${server.page}?name=ada`);
+  await waitForText(page, "#tags", "Stand here to start");
+  await waitForText(page, "#board", /health100teamred/);
+  await place("ada", [0, 2, 34]);
+  await waitForText(page, "#banner", "Get crates");
+  await place("ada", [-22, 2, 29]);
+  await waitForText(page, "#prompt", "Fly red helicopter");
+  await page.keyboard.press("e");
+  await waitForText(page, "#controls", "Climb");
+  await place("red helicopter", [0, 9, -10]);
+  const watcher = await jsonClient(t, server.play);
+  await watcher.waitFor("crate 2", "is hooked", ({ shared }) => shared?.team === "red");
+  await place("crate 1", [-18, 2.5, 32]);
+  await waitForText(page, "#board", /red1blue0/);
+  assert.deepEqual(errors, []);
+});
+
+test("the page gives a script's reason for refusing a join", async (t) => {
+  const scripts = { "game.js": 'helipad.onJoinRequest(() => "The match has <b>begun");' };
+  const server = await serve(t, { world: 'script = "game.js"', scripts });
+  const { page } = await newTab(t, browser);
+  await page.goto(server.page);
+  await waitForText(page, "#notice-detail", "The match has <b>begun");
+});

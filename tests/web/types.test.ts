@@ -39,6 +39,10 @@ position = [0, 1, 0]
 name = "floor"
 shape = { type = "box", size = [60, 1, 60] }
 script = "floor.js"
+[[entity]]
+name = "crate"
+kind = "crate"
+position = [-9, 1, -9]
 [[path]]
 name = "route"
 points = [{ position = [0, 9, 0] }, { position = [9, 9, 0] }]
@@ -72,6 +76,8 @@ test("a script's objects have the declared members, and no others", (t) => {
     Spawner: 'helipad.spawner("gulls")',
     Tiles: 'helipad.tiles("tiles")',
     Cell: 'helipad.tiles("tiles").get(0, 0)',
+    Joint: 'helipad.createJoint("rope", { type: "rope", b: helipad.find("crate") })',
+    Timer: "helipad.after(1, () => {})",
     SeenWorld: "helipad.asSeenBy(player)",
   };
   const script = `

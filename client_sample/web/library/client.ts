@@ -4,7 +4,7 @@ import { loadEngine } from "./core/engine_imports.ts";
 import { finalStateOf, type CoreState } from "./core/final_state.ts";
 import { Sockets } from "./core/sockets.ts";
 import { decodeMessage } from "./decode.ts";
-import { DescribedWorld, type PublicState } from "./described_world.ts";
+import { DescribedWorld, type PublicState, type SharedState } from "./described_world.ts";
 import { isUnchanged, makeEntity, type ControllerState, type Entity } from "./entity.ts";
 import * as c from "./generated/helipad_h.ts";
 import type { Terrain } from "./geometry/terrain.ts";
@@ -172,7 +172,8 @@ export class Client {
     const scene = new Map<number, Entity>();
     for (const state of this.#state.scene()) {
       const before = this.#scene.get(state.id);
-      const entity = before && isUnchanged(before, state) ? before : this.#described(state);
+      const isCurrent = before?.shared === this.#world.shared(state.id) && isUnchanged(before, state);
+      const entity = isCurrent ? before : this.#described(state);
       if (entity) scene.set(state.id, entity);
     }
     return (this.#scene = scene);
@@ -215,6 +216,16 @@ export class Client {
     return this.#world.publicState;
   }
 
+  /** The world's own shared state. An entity's is its `shared`. */
+  get shared(): SharedState {
+    return this.#world.shared(0);
+  }
+
+  /** Those whose ends are in view, by id. */
+  get joints(): ReadonlyMap<number, wire.Joint> {
+    return this.#world.joints;
+  }
+
   get stats(): Readonly<Stats> {
     return this.#state.stats();
   }
@@ -226,7 +237,7 @@ export class Client {
 
   #described(state: c.HelipadEntity): Entity | undefined {
     const description = this.#world.descriptions.get(state.id);
-    return description && makeEntity(description, state);
+    return description && makeEntity(description, this.#world.shared(state.id), state);
   }
 
   /** Brings the core up to the present. It calls no listener. */

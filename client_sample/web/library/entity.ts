@@ -1,4 +1,5 @@
 import type { JsonValue } from "@bufbuild/protobuf";
+import type { SharedState } from "./described_world.ts";
 import * as c from "./generated/helipad_h.ts";
 import type { Pose, Vec3 } from "./math.ts";
 import type * as wire from "./wire.ts";
@@ -26,6 +27,7 @@ export interface Entity extends Placement {
   kind: string;
   /** Custom data for the game, or null. */
   data: JsonValue;
+  shared: SharedState;
   description: wire.Description;
 }
 
@@ -44,12 +46,13 @@ const stances: Partial<Record<number, Stance>> = {
   [c.HELIPAD_STANCE_SEATED]: "seated",
 };
 
-export function makeEntity(description: wire.Description, state: c.HelipadEntity): Entity {
+export function makeEntity(description: wire.Description, shared: SharedState, state: c.HelipadEntity): Entity {
   return {
     id: state.id,
     name: description.name,
     kind: description.kind,
     data: description.data,
+    shared,
     description,
     position: state.position,
     rotation: state.rotation,

@@ -1,7 +1,7 @@
 export { Client, type Ending, type Stats, type Status } from "./client.ts";
 export { connect, start } from "./connect.ts";
 export type { Message } from "./decode.ts";
-export type { PublicState } from "./described_world.ts";
+export type { PublicState, SharedState } from "./described_world.ts";
 export type { ControllerState, Entity, Placement, Stance } from "./entity.ts";
 export * as math from "./math.ts";
 export type { Pose, Quat, Vec3 } from "./math.ts";

@@ -81,8 +81,8 @@ export class JoinManager {
     return client;
   }
 
-  async #onWelcome({ room }: wire.Welcome): Promise<void> {
-    if (this.#options.create !== undefined) {
+  async #onWelcome({ room, moved }: wire.Welcome): Promise<void> {
+    if (moved || this.#options.create !== undefined) {
       // From now on a reload comes back here, and makes no other room.
       this.#options = { ...this.#options, room, create: undefined };
       history.replaceState(null, "", urlWithRoom(location.href, this.#options));
@@ -118,6 +118,8 @@ export class JoinManager {
       showDialog(title, detail, retryWith(anyRoom), "Join another room");
     } else if (reason === Reason.REMOVED) {
       showDialog("You were removed", detail, retryWith({}));
+    } else if (reason === Reason.REFUSED) {
+      showDialog("Could not join", detail, retryWith({}), "Try again");
     } else if (refusal) {
       showDialog(
         "Could not join",

@@ -8,3 +8,5 @@ export function modelOf({ data, name }: Entity): string {
 
 export const isHelicopter = (entity: Entity): boolean =>
   entity.kind === "helicopter" || (entity.description.seats.length > 0 && modelOf(entity) === "helicopter");
+
+export const isSensor = ({ kind }: Entity): boolean => kind === "mob" || kind === "trigger";

@@ -2,6 +2,7 @@ import type { Client, Entity, wire } from "../library/index.ts";
 import { along, distance, length, toLocal, up, vec, type Vec3 } from "../library/math.ts";
 import { Plane } from "../library/geometry/plane.ts";
 import { sizeOf } from "./geometry/colliders.ts";
+import { isSensor } from "./models.ts";
 
 /** A pilot flies a built-in helicopter, and a driver has the first seat of anything else. */
 export type PlayerRole = "onFoot" | "pilot" | "driver" | "passenger" | "spectator";
@@ -9,6 +10,7 @@ export type PlayerRole = "onFoot" | "pilot" | "driver" | "passenger" | "spectato
 /** The local player in one frame's scene: its role, its vehicle and what is in reach. */
 export interface PlayerContext {
   scene: ReadonlyMap<number, Entity>;
+  joints: Client["joints"];
   role: PlayerRole;
   /** The plane of a side-scroller. */
   wall?: Plane;
@@ -57,7 +59,7 @@ function itemsInReach(scene: PlayerContext["scene"], me: Entity, reach: number) 
     held: near.find(({ description, carrier }) => description.grabbable && carrier === me.id),
     toGrab: near.find(({ description, carrier }) => description.grabbable && scene.get(carrier)?.kind !== "character"),
     toInteractWith: near.find(
-      ({ description, kind }) => !description.grabbable && kind !== "mob" && description.seats.length === 0,
+      (entity) => !entity.description.grabbable && !isSensor(entity) && entity.description.seats.length === 0,
     ),
   };
 }
@@ -68,6 +70,7 @@ export function playerContext(client: Client): PlayerContext {
   const ofVehicle = context.me?.seat === 0 ? context.vehicle?.description.controller : undefined;
   return {
     ...context,
+    joints: client.joints,
     wall: sidePlaneOf(settings),
     buttons: (context.role === "onFoot" ? settings?.controller : ofVehicle)?.buttons ?? [],
     heightOf: ({ id, description }) =>
@@ -75,7 +78,7 @@ export function playerContext(client: Client): PlayerContext {
   };
 }
 
-function surroundingsOf(client: Client): Omit<PlayerContext, "wall" | "buttons" | "heightOf"> {
+function surroundingsOf(client: Client): Omit<PlayerContext, "joints" | "wall" | "buttons" | "heightOf"> {
   const scene = client.scene();
   const occupants = new Map<number, number>();
   const piloted = new Set<number>();

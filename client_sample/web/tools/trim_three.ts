@@ -19,6 +19,22 @@ const unusedShaders = [
 ];
 const tableEntry = new RegExp(`^\\t((?:${unusedShaders.join("|")})_\\w+): [\\w$]+`, "gm");
 
+// The page's materials include these, but have none of their textures or features.
+const idleChunks = [
+  ...[
+    "skin(?:base|ning|normal)",
+    "morph(?:instance|color|normal|target)",
+    "envmap",
+    "cube_uv",
+    "uv",
+    "map",
+    "map_particle",
+  ],
+  ...["(?:alpha|ao|bump|displacement|emissive|light|normal)map", "alphahash", "clipping_planes"],
+  ...["logdepthbuf", "dithering", "tonemapping"],
+];
+const idleEntry = new RegExp(`^\\t((?:${idleChunks.join("|")})_\\w+): [\\w$]+`, "gm");
+
 // The renderer refers to these, for virtual reality, environment maps, physical materials and HDR output.
 const unusedFeatures = {
   "new WebXRManager( _this, _gl )": `Object.assign(new EventDispatcher(), {
@@ -35,7 +51,9 @@ export const trimThree: Plugin = {
     handler: (source) =>
       Object.entries(unusedFeatures).reduce(
         (code, [use, replacement]) => code.replaceAll(use, replacement),
-        source.replace(tableEntry, '$1: "#error tools/trim_three.ts leaves this shader out"'),
+        source
+          .replace(tableEntry, '$1: "#error tools/trim_three.ts leaves this shader out"')
+          .replace(idleEntry, '$1: ""'),
       ),
   },
 };

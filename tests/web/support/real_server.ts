@@ -67,6 +67,7 @@ export interface JsonEntity {
   stance?: string;
   height?: number;
   controller?: Record<string, number | boolean>;
+  shared?: Record<string, unknown>;
 }
 
 export interface Snapshot {

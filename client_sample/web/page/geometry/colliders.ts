@@ -3,6 +3,7 @@ import type { TileLayer } from "../../library/geometry/tile_layer.ts";
 import type { TilePolygon } from "../../library/geometry/tile_polygons.ts";
 import type { Entity, Terrain, wire } from "../../library/index.ts";
 import { along, clamp, distance, length, toLocal, vec, vecOf, zero, type Pose, type Vec3 } from "../../library/math.ts";
+import { isSensor } from "../models.ts";
 import { Mesh } from "./mesh.ts";
 import { distanceToPolygon } from "./polygons.ts";
 
@@ -94,7 +95,7 @@ function collidersOfTile(layer: TileLayer, tile: wire.Tile, x: number, y: number
   return layer.polygonsOf(tile).map((polygon) => ({ type: "prism", size, polygon, ...layer.frame(x, y) }));
 }
 
-/** The solid things within `reach` of a point. Ladders, mobs and characters are not solid. */
+/** The solid things within `reach` of a point. Ladders, mobs, triggers and characters are not solid. */
 export function collidersNear(
   entities: Iterable<Entity>,
   terrain: Terrain,
@@ -104,7 +105,7 @@ export function collidersNear(
   const colliders: SceneCollider[] = [];
   for (const entity of entities) {
     const { kind, position, description } = entity;
-    const isSolid = kind !== "mob" && kind !== "character" && !description.climbable;
+    const isSolid = !isSensor(entity) && kind !== "character" && !description.climbable;
     if (isSolid && mayOverlap({ position, size: sizeOf(description.shape) }, point, reach))
       colliders.push(colliderOf(entity));
   }

@@ -20,7 +20,7 @@ export class Hud {
     setText(element("world"), client.welcome?.world || "Helipad");
 
     showPrompts(context, device);
-    this.#scoreboard.update(client.publicState);
+    this.#scoreboard.update(client.publicState, client.shared, me?.shared);
     element("axis").hidden = device !== "touch" || me?.seat !== 0 || !vehicle?.description.scripted;
 
     const body = vehicle ?? me;

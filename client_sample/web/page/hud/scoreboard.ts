@@ -1,5 +1,5 @@
 import type { JsonValue } from "@bufbuild/protobuf";
-import type { PublicState } from "../../library/index.ts";
+import type { PublicState, SharedState } from "../../library/index.ts";
 import { element, makeElement, setText } from "../dom.ts";
 
 const maxItems = 8;
@@ -30,15 +30,20 @@ function rowsOf([key, value]: [string, JsonValue]): HTMLElement[] {
   return items.length === 0 ? [] : [makeElement("small", key), ...items.slice(0, maxItems).map(row)];
 }
 
-/** Shows the scripts' public state: `banner` across the top, and the other keys in a list. */
-export class Scoreboard {
-  #shown: PublicState | undefined;
+// These keys are shown in other ways.
+const unlisted = ["banner", "view", "color", "label"];
 
-  update(state: PublicState): void {
-    if (state === this.#shown) return;
-    this.#shown = state;
-    setText(element("banner"), formatValue(state.get("banner")));
-    const listed = [...state].filter(([key]) => key !== "banner" && key !== "view");
-    element("board").replaceChildren(...sorted(listed).flatMap(rowsOf));
+/** Shows the public state, and the shared state of the world and of the player: `banner` across the top, and a list. */
+export class Scoreboard {
+  #shown: unknown[] = [];
+
+  update(state: PublicState, ofWorld: SharedState, own: SharedState | undefined): void {
+    const sources = [state, ofWorld, own];
+    if (sources.every((source, index) => source === this.#shown[index])) return;
+    this.#shown = sources;
+    const groups = [[...state], Object.entries(ofWorld), Object.entries(own ?? {})] as [string, JsonValue][][];
+    setText(element("banner"), formatValue(new Map(groups.flat()).get("banner")));
+    const listed = groups.flatMap(sorted).filter(([key]) => !unlisted.includes(key));
+    element("board").replaceChildren(...listed.flatMap(rowsOf));
   }
 }

@@ -44,8 +44,12 @@ function pick(colors: readonly number[], name: string): number {
   return colors[hash % colors.length] ?? white;
 }
 
-export const colorOf = ({ description, kind, name }: Entity): number =>
-  description.color ?? (description.oneWay && kind === "solid" ? ledgeColor : byKind[kind]) ?? pick(bright, name);
+export function colorOf({ description, shared: { color }, kind, name }: Entity): number {
+  if (typeof color === "string" && /^#[\da-f]{6}$/i.test(color)) return parseInt(color.slice(1), 16);
+  return (
+    description.color ?? (description.oneWay && kind === "solid" ? ledgeColor : byKind[kind]) ?? pick(bright, name)
+  );
+}
 
 /** An imported tile has a number for a name. Those of a layer are shades of one colour, or it would be a patchwork. */
 export function tileColor(tile: wire.Tile, { name: layer, plane, tiles }: TileLayer): number {

@@ -35,6 +35,7 @@ function makeBatches(parent: Object3D) {
     foam: new InstanceBatch(parent, sheet(1), foam),
     panes: new InstanceBatch(parent, fuselage(true), glass, { castsShadow: true, order: 1 }),
     disc: new InstanceBatch(parent, new CylinderGeometry(0.5, 0.5, 1, 32), haze, { order: 2 }),
+    zone: new InstanceBatch(parent, new BoxGeometry(), haze, { order: 2 }),
     ray: new InstanceBatch(parent, new CylinderGeometry(0.04, 0.5, 1, 16, 1, true), haze, { order: 2 }),
   };
 }

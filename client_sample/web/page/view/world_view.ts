@@ -13,6 +13,7 @@ import { LevelBatch } from "./level_batch.ts";
 import { MeshRenderer } from "./mesh_renderer.ts";
 import { colorOf, ledgeColor } from "./palette.ts";
 import { ladder, patterns, props } from "./props.ts";
+import { drawRope } from "./ropes.ts";
 import { Pattern } from "./surface_material.ts";
 import { TileRenderer } from "./tile_renderer.ts";
 import { foamWidth } from "./water.ts";
@@ -62,7 +63,7 @@ export class WorldView {
   }
 
   update(context: PlayerContext, terrain: Terrain, focus: Vec3, now: number, seconds: number): void {
-    const { scene, piloted, wall } = context;
+    const { scene, joints, piloted, wall } = context;
     const rotors = new Map<number, Rotor>();
     const withParts = new Set<number | undefined>();
     let sea: Entity | undefined;
@@ -77,9 +78,11 @@ export class WorldView {
     for (const entity of scene.values()) {
       if (entity.kind === "character")
         drawCharacter(this.#primitives, entity, context.heightOf(entity), scene.get(entity.carrier), now);
+      else if (entity.kind === "trigger") this.#drawTrigger(entity);
       else if (!wall || !this.#drawInSideView(entity, wall))
         this.#draw(wall ? moveBehindPlayer(entity, wall) : entity, withParts.has(entity.id), now);
     }
+    for (const joint of joints.values()) if (joint.type === "rope") drawRope(this.#primitives, joint, scene);
     this.#primitives.flush();
     this.#meshes.flush();
     this.#tiles.update(terrain, focus, wall !== undefined, now, seconds);
@@ -130,6 +133,14 @@ export class WorldView {
       );
       this.#drawFoam(entity, size);
     }
+  }
+
+  /** Only one that has a colour is meant to be seen. */
+  #drawTrigger(entity: Entity): void {
+    const { shape, color } = entity.description;
+    if (color === undefined) return;
+    this.#primitives.setFrame(entity);
+    this.#primitives.draw(shape?.type === "box" ? "zone" : "disc", colorOf(entity), sizeOf(shape));
   }
 
   #drawWater(color: number, { x, y, z }: Vec3): void {
