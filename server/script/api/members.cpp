@@ -97,8 +97,12 @@ std::array<double, Count> NativeCall::components(JSValue value, std::string_view
     if (!is_object(value)) throw ArgumentError{fmt::format("it takes a {}", type)};
     std::array<double, Count> numbers{};
     script.bridge().read_vector(value, numbers);
-    if (std::isnan(numbers.back()) && is_undefined(*get_property(value, std::array{"y", "z", "w"}.at(Count - 2))))
-        throw ArgumentError{fmt::format("it takes a {}", type)};
+    if (std::isnan(numbers.back())) {
+        const JSAtom last = JS_NewAtom(context, std::array{"y", "z", "w"}.at(Count - 2));
+        const bool is_missing = JS_HasProperty(context, value, last) == 0;
+        JS_FreeAtom(context, last);
+        if (is_missing) throw ArgumentError{fmt::format("it takes a {}", type)};
+    }
     std::ranges::transform(numbers, numbers.begin(), clamp_finite);
     return numbers;
 }

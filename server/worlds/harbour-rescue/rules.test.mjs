@@ -82,7 +82,12 @@ test("the other team's vehicles are refused", () => {
 });
 
 test("a guard chases an intruder and knocks her out, and her base heals her", () => {
-  const at = simulate(20, [...match, put(5, "ada", [6, 2, -3]), put(5, "bob", [-6, 2, -25]), put(9, "bob", [18, 2, 32])]);
+  const at = simulate(20, [
+    ...match,
+    put(5, "ada", [6, 2, -3]),
+    put(5, "bob", [-6, 2, -25]),
+    put(9, "bob", [18, 2, 32]),
+  ]);
   assert.ok(at(9).bob.shared.health < 100);
   assert.equal(at(20).bob.shared.health, 100);
   assert.ok(at(20).ada.position[2] > 25);
@@ -109,7 +114,12 @@ test("nobody is hit at their own base", () => {
 });
 
 test("a crate that sinks with its carrier goes back to the island", () => {
-  const at = simulate(9, [...match, put(5, "ada", [0, 2, -9]), send(5.5, "ada", { grab: {} }), put(6, "ada", [12, 2, 7])]);
+  const at = simulate(9, [
+    ...match,
+    put(5, "ada", [0, 2, -9]),
+    send(5.5, "ada", { grab: {} }),
+    put(6, "ada", [12, 2, 7]),
+  ]);
   assert.equal(at(6)["crate 2"].carrier, at(6).ada.id);
   assert.ok(at(9).ada.position[2] > 14 && at(9)["crate 2"].position[2] < -10);
 });

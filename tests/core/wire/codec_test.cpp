@@ -1,6 +1,7 @@
 #include <bit>
 #include <optional>
 #include <random>
+#include <regex>
 #include <set>
 #include <string>
 #include <vector>
@@ -217,6 +218,7 @@ BOOST_AUTO_TEST_CASE(its_json_has_the_keys_and_the_meaning_of_the_servers) {
         v1::ServerMessage message;
         return protocol::parse_json(text, message) ? std::nullopt : std::optional(canonical_bytes(message));
     };
+    const std::regex negative_zero(R"(-0[,\]}])");
     RandomMessages random;
     int compared = 0;
     for (int round = 0; round < 2000; ++round) {
@@ -229,7 +231,7 @@ BOOST_AUTO_TEST_CASE(its_json_has_the_keys_and_the_meaning_of_the_servers) {
         // Only JSON clients get snapshots. A message with NaN, -0 or an empty Value has no exact JSON.
         std::string expected;
         if (theirs.has_snapshot() || !pb::util::MessageToJsonString(theirs, &expected).ok() ||
-            read_back(expected) != bytes)
+            read_back(expected) != bytes || std::regex_search(expected, negative_zero))
             continue;
         ++compared;
         BOOST_TEST((read_back(text) == bytes), text << " for " << expected);

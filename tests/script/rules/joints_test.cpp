@@ -118,7 +118,8 @@ BOOST_FIXTURE_TEST_CASE(a_joint_on_a_part_moves_with_it_across_restarts, Persist
         const x = { 30: 6, 400: 2 }[helipad.tick];
         if (x) $.subNode('trolley').setPosition(new Vector3(x, 0, 0));
     });)");
-    for (const char* kind : {"'solid'", "'crate'\nmass = 1e6\ngravity_scale = 0"}) {
+    for (const char* kind :
+         {"'solid'", "'crate'\nlock_position = ['y']\nlock_rotation = ['x', 'y', 'z']\nmass = 1e6"}) {
         std::filesystem::remove_all(files.path("data"));
         files.write(
             "world.toml",
