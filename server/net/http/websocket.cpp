@@ -27,6 +27,7 @@ namespace websocket = boost::beast::websocket;
 // The room refuses much smaller frames with a reason. Frames larger than this are not even read.
 constexpr std::size_t max_frame_bytes = std::size_t{64} * 1024;
 constexpr std::chrono::seconds ping_interval{1};
+constexpr std::chrono::milliseconds last_pong_timeout{500};
 // How soon to check the kernel's send queue, or a full room queue, again.
 constexpr std::chrono::milliseconds recheck_interval{5};
 
@@ -124,6 +125,9 @@ private:
     void on_control(websocket::frame_type type) {
         if (type == websocket::frame_type::pong && pinged_at_)
             round_trip_ = to_seconds(Clock::now() - *std::exchange(pinged_at_, std::nullopt));
+        // Beast allows no operation to start inside this callback.
+        if (type == websocket::frame_type::pong && awaits_last_pong_)
+            asio::post(stream_.get_executor(), [self = shared_self()] { self->send_close_frame(); });
         if (type == websocket::frame_type::close) {
             const auto code = stream_.reason().code;
             const bool deliberate = code == websocket::close_code::normal || code == websocket::close_code::none;
@@ -136,13 +140,14 @@ private:
 
     void write(std::string frame) {
         if (closing_) return;
+        has_written_ = true;
         queue_.push_back(std::move(frame));
         if (queue_.size() == 1) write_next();
     }
 
     void write_next() {
         if (queue_.empty()) {
-            if (close_frame_) stream_.async_close(*close_frame_, [self = shared_self()](const ErrorCode& /*error*/) {});
+            if (close_frame_) close_once_read();
             return watch_unsent_bytes();
         }
         stream_.async_write(asio::buffer(queue_.front()),
@@ -157,6 +162,23 @@ private:
                                 self->queue_.pop_front();
                                 self->write_next();
                             });
+    }
+
+    // Godot drops the messages that arrive together with a close frame. A pong shows that the goodbye has been read.
+    void close_once_read() {
+        if (!has_written_) return send_close_frame();
+        awaits_last_pong_ = true;
+        ping();
+        ping_timer_.expires_after(last_pong_timeout);
+        ping_timer_.async_wait([self = shared_self()](const ErrorCode& cancelled) {
+            if (!cancelled) self->send_close_frame();
+        });
+    }
+
+    void send_close_frame() {
+        ping_timer_.cancel();
+        if (const auto frame = std::exchange(close_frame_, std::nullopt))
+            stream_.async_close(*frame, [self = shared_self()](const ErrorCode& /*error*/) {});
     }
 
     void watch_unsent_bytes() {
@@ -175,9 +197,15 @@ private:
         ping_timer_.async_wait([self = shared_self()](const ErrorCode& cancelled) {
             if (cancelled || self->closing_) return;
             if (!self->pinged_at_) self->pinged_at_ = Clock::now();
-            self->stream_.async_ping({}, [self](const ErrorCode& error) {
-                if (!error) self->schedule_ping();
-            });
+            self->ping();
+        });
+    }
+
+    void ping() {
+        if (std::exchange(is_sending_ping_, true)) return;
+        stream_.async_ping({}, [self = shared_self()](const ErrorCode& error) {
+            self->is_sending_ping_ = false;
+            if (!error) self->schedule_ping();
         });
     }
 
@@ -239,6 +267,9 @@ private:
     std::optional<Time> pinged_at_;              // of the oldest ping that is unanswered
     std::atomic<double> round_trip_ = 0;
     std::optional<websocket::close_reason> close_frame_;
+    bool has_written_ = false;
+    bool is_sending_ping_ = false;
+    bool awaits_last_pong_ = false;
     bool received_first_frame_ = false;
     bool left_ = false;
     bool closing_ = false;
