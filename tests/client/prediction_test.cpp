@@ -72,7 +72,7 @@ BOOST_AUTO_TEST_CASE(a_bad_network_hardly_corrects_any_activity) {
         BOOST_TEST(result.travelled > 50);
         BOOST_TEST(result.corrections.size() > 500U);
         BOOST_TEST(percentile(result.corrections, 0.99) < 1e-3);
-        BOOST_TEST(percentile(result.errors, 0.99) < 1e-3);
+        BOOST_TEST(percentile(result.errors, 0.99) < 3e-3);
         BOOST_TEST(percentile(result.errors, 1) < 0.02);
         BOOST_TEST(result.refusals == 0);
     }

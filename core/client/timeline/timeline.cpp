@@ -54,8 +54,11 @@ void Timeline::set_inputs(const wire::InputFrame& frame) {
 void Timeline::advance(Time now, double send_delay_seconds, ClientStats& stats) {
     const double tick_rate = world_.tick_rate();
     if (stats.round_trip > 0) round_trip_ = stats.round_trip;
+    // The samples are whole ticks at the times of frames. With a frame for each tick, every frame would therefore
+    // fall on the start of its tick, and show nothing yet of that tick's input.
+    const double phase = predictor_ ? 0.5 : 0;
     // A frame may be made at the very end of its tick.
-    input_clock_.advance(now, 1 + send_delay_seconds * tick_rate);
+    input_clock_.advance(now, 1 + phase + send_delay_seconds * tick_rate);
     snapshot_clock_.advance(now, -protocol::interpolation_delay(tick_rate, tick_rate / snapshot_interval_));
     composer_.advance(to_seconds(now - std::exchange(advanced_at_, now)));
     if (predictor_) reconcile(stats);
