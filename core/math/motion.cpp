@@ -63,7 +63,9 @@ Pose pose_on_path(const PathFollow& follow, const Pose& start, double distance) 
     const Vec3 offset{follow.h_offset, follow.v_offset, 0};
     if (!follow.rotates) return {path.to_world(point + offset), start.rotation};
     if (!path.plane) {
-        const Quat rotation = path.curve.rotation_at(location);
+        constexpr double almost_all = 1 - 1e-9;  // or the track would start again
+        Quat rotation = path.curve.rotation_at(location);
+        if (follow.tilt) rotation = rotation * follow.tilt->at(almost_all * distance / path.curve.length()).rotation;
         return {point + rotation * offset, rotation};
     }
     const Vec3 ahead = path.curve.direction_at(location);
@@ -108,6 +110,7 @@ MotionSample sample(const Motion& motion, double seconds) {
     } else if (motion.track) {
         const Track::Sample on_track = motion.track->at(seconds);
         result.pose = {on_track.position, motion.start.rotation};
+        if (motion.track->turns) result.pose.rotation = on_track.rotation * motion.start.rotation;
         result.lap = static_cast<std::int64_t>(std::clamp(on_track.jumps, -most_laps, most_laps));
     } else {
         result.pose = {motion.start.position + motion.velocity * seconds, motion.start.rotation};
@@ -122,13 +125,14 @@ double progress_at(const PathFollow& follow, double seconds) {
 }
 
 Velocities velocities_at(const Motion& motion, double seconds, double step) {
-    if (!motion.follow) {
-        return {motion.track ? motion.track->displacement(seconds - step, seconds) / step : motion.velocity,
-                motion.spin};
-    }
-    const PathFollow& follow = *motion.follow;
-    const Velocities change =
-        path_delta(follow, motion.start, progress_of(follow, seconds - step), progress_of(follow, seconds));
+    if (!motion.has_route()) return {motion.velocity, motion.spin};
+    const auto change_on_route = [&]() -> Velocities {
+        const double from = seconds - step;
+        if (!motion.follow) return {motion.track->displacement(from, seconds), motion.track->turn(from, seconds)};
+        const PathFollow& follow = *motion.follow;
+        return path_delta(follow, motion.start, progress_of(follow, from), progress_of(follow, seconds));
+    };
+    const Velocities change = change_on_route();
     return {change.velocity / step, motion.spin + rotation_from_vector(motion.spin * seconds) * change.spin / step};
 }
 

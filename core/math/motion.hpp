@@ -26,6 +26,8 @@ struct PathFollow {
     // On a plane: ahead and to the right. In 3D: to the right and up. Without `rotates`: along x and y.
     double h_offset = 0;
     double v_offset = 0;
+    // On a 3D path, a further rotation about its own axes, by the share of the path that it has covered.
+    std::shared_ptr<const Track> tilt;
 };
 
 // Gives a pose as a function of time, so that the server and its clients can each compute it.
@@ -36,7 +38,7 @@ struct Motion {
     Vec3 velocity;  // unused by a follower
     Vec3 spin;      // radians a second about the world's axes; a follower adds it to the rotation from its path
     std::optional<PathFollow> follow;
-    std::shared_ptr<const Track> track;  // in place of `follow` and `velocity`
+    std::shared_ptr<const Track> track;  // in place of `follow` and `velocity`; its rotations turn the start's
 
     [[nodiscard]] bool moves() const;
     // Whether a path or a track gives its position.

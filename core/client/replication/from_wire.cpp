@@ -30,6 +30,22 @@ Vec3 point_at(const std::vector<Number>& list, int index) {
     return {require_finite(list[3 * index]), require_finite(list[3 * index + 1]), require_finite(list[3 * index + 2])};
 }
 
+std::shared_ptr<const Track> track_from(const wire::Track& track) {
+    if (track.times().empty() || track.positions_size() != 3 * track.times_size()) {
+        throw BadMessage("a track without a position for each time");
+    }
+    std::vector<Track::Keyframe> keys;
+    for (int i = 0; i < track.times_size(); ++i) {
+        if (require_finite(track.times(i)) < (i > 0 ? track.times(i - 1) : 0))
+            throw BadMessage("a track whose times fall");
+        keys.push_back({track.times(i), point_at(track.positions(), i)});
+        if (track.rotations_size() != 4 * track.times_size()) continue;
+        const auto first = track.rotations().begin() + 4 * std::ptrdiff_t{i};
+        keys.back().rotation = quat_from(std::vector(first, first + 4));
+    }
+    return std::make_shared<const Track>(std::move(keys), require_finite(track.start()));
+}
+
 PathFollow follow_from(const wire::Follow& follow, const Terrain& terrain) {
     return {.path = find_by_name(terrain.paths, follow.path()),
             .speed = require_finite(follow.speed()),
@@ -40,20 +56,8 @@ PathFollow follow_from(const wire::Follow& follow, const Terrain& terrain) {
             .cubic = follow.cubic(),
             .rotates = follow.rotates(),
             .h_offset = require_finite(follow.h_offset()),
-            .v_offset = require_finite(follow.v_offset())};
-}
-
-std::shared_ptr<const Track> track_from(const wire::Track& track) {
-    if (track.times().empty() || track.positions_size() != 3 * track.times_size()) {
-        throw BadMessage("a track without a position for each time");
-    }
-    std::vector<Track::Keyframe> keys;
-    for (int i = 0; i < track.times_size(); ++i) {
-        if (require_finite(track.times(i)) < (i > 0 ? track.times(i - 1) : 0))
-            throw BadMessage("a track whose times fall");
-        keys.push_back({track.times(i), point_at(track.positions(), i)});
-    }
-    return std::make_shared<const Track>(std::move(keys), require_finite(track.start()));
+            .v_offset = require_finite(follow.v_offset()),
+            .tilt = follow.has_tilt() ? track_from(follow.tilt()) : nullptr};
 }
 
 TilePolygon polygon_from(const wire::TilePolygon& polygon) {

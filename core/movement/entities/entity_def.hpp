@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "core/math/motion.hpp"
@@ -79,6 +80,19 @@ constexpr Vec3 without_axes(Vec3 vector, std::uint8_t axes) {
     return {(axes & 1U) != 0 ? 0 : vector.x, (axes & 2U) != 0 ? 0 : vector.y, (axes & 4U) != 0 ? 0 : vector.z};
 }
 
+// The node of a Godot scene that an entity was made from.
+struct SceneNode {
+    std::string path;
+    std::string moved;  // the node that has to move with the entity
+    Pose origin;        // of that one, relative to the entity
+};
+
+// When an entity is disabled, over and over.
+struct DisabledTimes {
+    double period = 0;
+    std::vector<std::pair<double, double>> spans;  // in seconds, each from its start up to its end
+};
+
 struct ScriptDef;
 
 struct EntityDef {
@@ -117,6 +131,8 @@ struct EntityDef {
     std::string group;           // scripts of one group share a state
     std::shared_ptr<const ControllerDef> controller;  // a character's, a crate's or a helicopter's
     bool bot = false;                                 // a character that scripts drive
+    std::shared_ptr<const SceneNode> node;
+    std::shared_ptr<const DisabledTimes> disabled_times;
 };
 
 inline bool is_player(const EntityDef& def) {

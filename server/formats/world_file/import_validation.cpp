@@ -50,7 +50,7 @@ Track validated_track(const SourceLocation& source, const Track& track, sim::Ent
         validate_vector(source, "track's coordinates in metres", key.position);
         const double seconds = key.seconds - last.seconds;
         if (seconds > 0 && distance(key.position, last.position) > speed_limit(kind) * seconds)
-            keys.push_back({key.seconds, last.position});
+            keys.push_back({key.seconds, last.position, key.rotation});
         keys.push_back(key);
     }
     return Track(std::move(keys), track.start);

@@ -183,6 +183,11 @@ private:
             entity.parent.clear();
         }
         pending.origin_shift = change_kind(entity, kind, pending.import->level);
+        if (entity.node && pending.origin_shift != Vec3{}) {
+            sim::SceneNode node = *entity.node;
+            node.origin.position -= pending.origin_shift;
+            entity.node = std::make_shared<const sim::SceneNode>(std::move(node));
+        }
         if (parent || (table.find("velocity") && !table.find("follow"))) clear_motion(entity);
         if (table.find("follow")) entity.track.reset();
 

@@ -107,9 +107,10 @@ void ClientView::list_removed(SnapshotCache& cache, std::size_t bytes, v1::Scene
     for (const std::size_t index : cache.level_removals().removed().subspan(*next_removal_)) {
         loading_ = used >= bytes;
         if (loading_) return;
-        const std::string& name = cache.world().def().entities[index].name;
-        scenery.mutable_removed()->add_names(name);
-        used += name.size() + name_overhead_bytes;
+        const sim::EntityDef& def = cache.world().def().entities[index];
+        scenery.mutable_removed()->add_names(def.name);
+        if (def.node) scenery.mutable_removed()->add_nodes(def.node->path);
+        used += def.name.size() + (def.node ? def.node->path.size() : 0) + name_overhead_bytes;
         ++*next_removal_;
     }
     next_removal_.reset();

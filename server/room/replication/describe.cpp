@@ -106,6 +106,22 @@ void fill(v1::Shape& out, const Shape& shape) {
     if (shape.type != ShapeType::sphere) out.set_height(static_cast<float>(shape.height));
 }
 
+void fill(v1::Track& out, const Track& track) {
+    for (const Track::Keyframe& key : track.keys) {
+        out.add_times(key.seconds);
+        put(out.mutable_positions(), key.position);
+        if (track.turns) put(out.mutable_rotations(), key.rotation);
+    }
+    out.set_start(track.start);
+}
+
+void fill(v1::SceneNode& out, const sim::SceneNode& node) {
+    out.set_path(node.path);
+    if (node.moved != node.path) out.set_moved(node.moved);
+    put_unless_default(out.mutable_position(), node.origin.position);
+    put_unless_default(out.mutable_rotation(), node.origin.rotation);
+}
+
 void fill(v1::Follow& out, const PathFollow& follow) {
     out.set_path(follow.path->name);
     out.set_speed(follow.speed);
@@ -117,14 +133,7 @@ void fill(v1::Follow& out, const PathFollow& follow) {
     out.set_rotates(follow.rotates);
     out.set_h_offset(follow.h_offset);
     out.set_v_offset(follow.v_offset);
-}
-
-void fill(v1::Track& out, const Track& track) {
-    for (const Track::Keyframe& key : track.keys) {
-        out.add_times(key.seconds);
-        put(out.mutable_positions(), key.position);
-    }
-    out.set_start(track.start);
+    if (follow.tilt) fill(*out.mutable_tilt(), *follow.tilt);
 }
 
 void fill(v1::Motion& out, const Motion& motion) {
@@ -283,6 +292,7 @@ void describe(const sim::Entity& entity, v1::Description& out) {
     if (def.grabbable) out.set_grabbable(true);
     if (def.one_way) out.set_one_way(true);
     if (def.bot) out.set_bot(true);
+    if (def.node) fill(*out.mutable_node(), *def.node);
     if (def.surface) fill(*out.mutable_surface(), *def.surface);
     if (def.filter != sim::CollisionFilter{}) fill(*out.mutable_collision(), def.filter);
     if (def.plane) out.set_plane(def.plane->name);

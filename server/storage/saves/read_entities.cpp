@@ -48,6 +48,8 @@ std::optional<Motion> read_motion(SaveReader& reader, const pb::Motion& in, cons
                   read_vector(in.velocity(), max_saved_speed, "a velocity"),
                   read_vector(in.spin(), max_saved_spin, "a spin")};
     if (in.has_follow()) motion.follow = read_follow(reader, in.follow());
+    if (motion.follow && def.follow && motion.follow->path->name == def.follow->path->name)
+        motion.follow->tilt = def.follow->tilt;
     if (in.track() && !in.has_follow()) motion.track = def.track;
     if (in.has_follow() != motion.follow.has_value() || in.track() != (motion.track != nullptr)) return std::nullopt;
     if (def.kind == sim::EntityKind::solid && motion.moves()) return std::nullopt;

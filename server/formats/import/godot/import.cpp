@@ -135,7 +135,7 @@ private:
         if (context_.request.kind_for(std::string(node.name), source_of(node).place)) return true;
         if (role == NodeRole::area)
             context_.note(node, "an area stops nothing; give it the metadata `climbable` or `kind` to keep it");
-        else if (role == NodeRole::character && node["script"] && !animator_.is_moved(node))
+        else if (role == NodeRole::character && has_script(node) && !animator_.is_moved(node))
             context_.warn(node, "only its script moves it; give it the metadata `kind` to keep it");
         else if (role == NodeRole::csg && !node["use_collision"].boolean(false))
             context_.note(node, "its use_collision is off");

@@ -1,6 +1,7 @@
 #include "server/formats/import/godot/nodes/bodies.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include <fmt/format.h>
@@ -83,6 +84,34 @@ sim::EntityDef def_of(const GodotNode& body, const Collider& collider, std::size
     return def;
 }
 
+std::string node_path(const GodotNode& node) {
+    return node.parent != nullptr ? source_of(node).place : ".";
+}
+
+// What is drawn may hang beside the body, under the node that an animation or a path moves.
+const GodotNode& node_to_move(SceneAnimator& animator, const GodotNode& node) {
+    for (const AnimatedNode* link = &animator.animated_node(node); link != nullptr && !link->remote;
+         link = link->parent)
+        if (link->follow || link->moves()) return *link->node;
+    return node;
+}
+
+// `frame` is the entity's pose with the nodes where they start. Null for a node that a game could not find again.
+std::shared_ptr<const sim::SceneNode> scene_node(ImportContext& context, SceneAnimator& animator, const GodotNode& body,
+                                                 const GodotNode& moved, const Pose& frame) {
+    for (const GodotNode* node = &body; node != nullptr; node = node->parent)
+        if (node->is_tile || (*node)["metadata/_unnamed"]) return nullptr;
+    const Affine local = animator.initial_transform(moved);
+    const Affine world = context.to_world(moved) * local;
+    const Quat rotation = space_of(moved) == NodeSpace::two_d
+                              ? context.plane.rotation_for(std::atan2(local.x.y, local.x.x))
+                              : world.rotation();
+    Pose origin = inverse(frame) * Pose{world.origin, rotation};
+    if (length(origin.position) < 1e-6) origin.position = {};
+    if (angle_between(origin.rotation, {}) < 1e-6) origin.rotation = {};
+    return std::make_shared<const sim::SceneNode>(node_path(body), node_path(moved), origin);
+}
+
 }  // namespace
 
 std::vector<Collider> body_colliders(ImportContext& context, SceneAnimator& animator, const GodotNode& body) {
@@ -137,6 +166,8 @@ void add_entity(ImportContext& context, SceneAnimator& animator, const GodotNode
             for (const char* key : {"speed", "ping_pong", "wait"}) keys.erase(key);
         root_index = entities.size();
         frame = inverse(moved) * def.pose;
+        if (i == 0 && role != NodeRole::tile_map)
+            def.node = scene_node(context, animator, node, dynamic ? node : node_to_move(animator, motion_node), frame);
         entities.push_back(
             {source_of(node), std::move(def), std::nullopt,
              to_editor_keys(with_own_keys(context, i == 0 ? keys : surface_keys(keys), node, collider))});

@@ -40,14 +40,15 @@ bool has_camera(const GodotNode& node, int depth) {
 bool is_named_player(ImportContext& context, const GodotNode& node) {
     const NodeRole role = role_of(node);
     const bool is_character = role == NodeRole::character;
+    const std::string scene = node.instance ? context.project.path_of(node.instance).stem().string()
+                                            : std::string(node["metadata/_scene"].text());
     const bool could_be = is_character || role == NodeRole::rigid_body || role == NodeRole::area ||
-                          (node.instance && role == NodeRole::group);
+                          (!scene.empty() && role == NodeRole::group);
     if (!could_be || node["metadata/kind"] || (node.parent == nullptr && role == NodeRole::group)) return false;
     for (const GodotObject::PropertyLayer& layer : node.layers)
         for (const PropertyValue group : find_property(layer.section->attributes, "groups", *layer.file).items())
             if (is_one_of(lower_case(group.text()), {"player", "players"})) return true;
-    return is_player_name(node.name, is_character) ||
-           (node.instance && is_player_name(context.project.path_of(node.instance).stem().string(), is_character));
+    return is_player_name(node.name, is_character) || is_player_name(scene, is_character);
 }
 
 bool is_spawn_marker(const GodotNode& marker, bool has_player) {
@@ -71,7 +72,7 @@ const GodotNode* guess_player(SceneAnimator& animator, std::span<const GodotNode
     const auto with_camera =
         std::ranges::find_if(characters, [](const GodotNode* node) { return has_camera(*node, 4); });
     if (with_camera != characters.end()) return *with_camera;
-    if (characters.size() > 1) std::erase_if(characters, [](const GodotNode* node) { return !(*node)["script"]; });
+    if (characters.size() > 1) std::erase_if(characters, [](const GodotNode* node) { return !has_script(*node); });
     return characters.size() == 1 ? characters.front() : nullptr;
 }
 

@@ -61,6 +61,10 @@ NodeRole role_of(const GodotNode& node) {
     return type.empty() ? NodeRole::group : NodeRole::other;
 }
 
+bool has_script(const GodotNode& node) {
+    return node["script"] || node["metadata/_scripted"];
+}
+
 bool is_body(NodeRole role) {
     return role == NodeRole::static_body || role == NodeRole::animatable_body || role == NodeRole::rigid_body ||
            role == NodeRole::character || role == NodeRole::area;

@@ -35,6 +35,9 @@ enum class NodeRole : std::uint8_t {
     other,
 };
 NodeRole role_of(const GodotNode& node);
+// The addon's export has no scripts and no instances, and notes both in metadata.
+bool has_script(const GodotNode& node);
+
 // Whether its colliders count.
 bool is_body(NodeRole role);
 

@@ -143,6 +143,7 @@ void SceneTree::instantiate(GodotNode& node, PropertyValue scene) {
 GodotNode& SceneTree::add_instance(GodotNode& parent, std::string_view name, PropertyValue scene) {
     count_node();
     GodotNode& node = add_child(parent, name, parent);
+    node.is_tile = true;
     instantiate(node, scene);
     return node;
 }

@@ -26,7 +26,8 @@ struct GodotNode : GodotObject {
     PropertyValue instance;  // the scene that it is an instance of; the innermost, if scenes inherit
     UnreadInstance unread = UnreadInstance::none;
     bool implicit = false;  // named by a path or an override, but defined in no file that was read
-    Vec2 cell_centre;       // of a tile that is a scene
+    bool is_tile = false;   // of a tile map, whose tile is a scene
+    Vec2 cell_centre;       // of that
 };
 
 SourceLocation source_of(const GodotNode& node);
