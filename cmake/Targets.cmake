@@ -28,6 +28,10 @@ if(HELIPAD_ZIG OR NOT PROJECT_IS_TOP_LEVEL)
   set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 else()
   set(c_library_type STATIC)
+  # The tests load the core into Godot and .NET. Precompiled headers need the same option everywhere.
+  if(NOT EMSCRIPTEN)
+    add_compile_options(-fPIC)
+  endif()
 endif()
 
 # Reading library headers is most of the work of compiling, so it is done once. The lint does without, and so still

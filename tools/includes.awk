@@ -11,6 +11,7 @@ BEGIN {
     layer("core/client", "core/controller core/movement core/wire")
     layer("protocol", "core/wire protocol/helipad.pb.h")
 
+    layer("client_sample/godot", "core/client")
     layer("client_sample/library", "core/client protocol")
     layer("client_sample/terminal", "client_sample/library")
 

@@ -30,8 +30,8 @@ with_files() {
 cpp_files='\.[ch]pp$'
 c_files='\.[ch]$'
 schema_files='\.proto$'
-web_sources='^((client_sample|tests)/web/.*\.ts|server/worlds/.*\.js)$'
-web_files='^(client_sample/web|tests/web|server/worlds)/.*\.(ts|js|css|html)$'
+web_sources='^((client_sample|tests)/web/.*\.ts|server/worlds/.*\.m?js|client_sample/godot/.*\.js)$'
+web_files='^(client_sample/web|client_sample/godot|tests/web|server/worlds)/.*\.(ts|m?js|css|html)$'
 web_programs=$root/client_sample/web/node_modules/.bin
 shell_files='\.sh$|^dev$|^\.ci/run$'
 

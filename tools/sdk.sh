@@ -1,6 +1,9 @@
 # `./dev sdk`. Expects $root, $build and `compile`. A package NAME is the function package_NAME and a word below.
 
-all_packages='c npm server'
+# shellcheck source=tools/sdk_unity.sh
+. "$root/tools/sdk_unity.sh"
+
+all_packages='c godot unity npm server'
 all_platforms='linux windows macos'
 sdk=$build/sdk
 quickjs_version=0.17.0
@@ -67,32 +70,52 @@ find_quickjs() {
     mv -T "$quickjs.part" "$quickjs"
 }
 
-# copy_c_library PLATFORM FOLDER: builds it if it is stale. Sets $zig_build to one of its build folders.
-copy_c_library() {
+# copy_library PLATFORM OUTPUT FOLDER: copies what zig builds into its folder OUTPUT, and builds it if it is stale.
+# Sets $zig_build to one of its build folders.
+copy_library() {
     use_zig
     find_quickjs
-    library_platform=$1 library_folder=$2
+    library_platform=$1 library_output=$2 library_folder=$3
     set --
     for target in $(zig_targets "$library_platform"); do
         zig_build=$build/zig/$target
         configure zig "$zig_build" -DHELIPAD_ZIG="$zig" -DHELIPAD_ZIG_TARGET="$target" \
             -DHELIPAD_QUICKJS_SOURCE="$quickjs"
-        say "Building the C library for $target"
+        say "Building the libraries for $target"
         cmake --build "$zig_build" >&2
-        set -- "$@" "$zig_build"/lib/*
+        set -- "$@" "$zig_build/$library_output"/*
     done
     mkdir -p "$library_folder"
     if [ "$library_platform" = macos ]; then
-        llvm-lipo -create "$@" -output "$library_folder/libhelipad.dylib"
+        llvm-lipo -create "$@" -output "$library_folder/$(basename "$1")"
     else
         cp "$@" "$library_folder"
     fi
 }
 
+# copy_licenses FILE FOLDER: ours, and those of what the libraries hold.
+copy_licenses() {
+    cmake --install "$zig_build" --prefix "$staging/c" >/dev/null
+    cp "$staging/c/LICENSE" "$1"
+    cp -R "$staging/c/licenses" "$2"
+}
+
 package_c() {
-    for name in $platforms; do copy_c_library "$name" "$staging/helipad-c/lib/$name"; done
+    for name in $platforms; do copy_library "$name" lib "$staging/helipad-c/lib/$name"; done
     cmake --install "$zig_build" --prefix "$staging/helipad-c" >/dev/null
     cmake -E chdir "$staging" cmake -E tar cf "$sdk/helipad-c.zip" --format=zip helipad-c
+}
+
+package_godot() {
+    addon=$staging/addons/helipad
+    cp -R "$root/client_sample/godot/addons" "$staging"
+    for name in $platforms; do copy_library "$name" godot "$addon/bin/$name"; done
+    copy_licenses "$addon/LICENSE" "$addon/licenses"
+    # Godot would complain of a library that is named and missing.
+    for name in $all_platforms; do
+        is_one_of "$name" "$platforms" || sed -i "/^$name\./d; s/\"$name\", //; s/, \"$name\"//" "$addon/helipad.gdextension"
+    done
+    cmake -E chdir "$staging" cmake -E tar cf "$sdk/helipad-godot.zip" --format=zip addons
 }
 
 package_npm() {

@@ -5,14 +5,12 @@ package_unity() {
     unity=$staging/package
     cp -R "$root/client_sample/unity" "$unity"
     for name in $platforms; do
-        copy_c_library "$name" "$staging/lib/$name"
+        copy_library "$name" lib "$staging/lib/$name"
         add_unity_plugin "$name"
     done
 
-    cmake --install "$zig_build" --prefix "$staging/c" >/dev/null
-    cp "$staging/c/LICENSE" "$unity/LICENSE.md"
     # Unity does not import a folder whose name ends with a tilde.
-    cp -R "$staging/c/licenses" "$unity/Licenses~"
+    copy_licenses "$unity/LICENSE.md" "$unity/Licenses~"
 
     # Unity cannot write into an installed package, and ignores each file there that has no .meta file.
     assets=$(find "$unity" -mindepth 1 -name 'Licenses~' -prune -o ! -name '*~' ! -name '*.meta' -printf '%P\n')

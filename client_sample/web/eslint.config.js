@@ -6,7 +6,7 @@ export default [
   js.configs.recommended,
   ...typescript.configs.strictTypeChecked.map((config) => ({ files: ["**/*.ts"], ...config })),
   {
-    files: ["server/worlds/**/*.js"],
+    files: ["server/worlds/**/*.js", "client_sample/godot/**/*.js"],
     languageOptions: {
       sourceType: "script",
       globals: Object.fromEntries(
@@ -15,8 +15,10 @@ export default [
     },
     rules: { eqeqeq: "error", "prefer-const": "error" },
   },
+  { files: ["server/worlds/harbour-rescue/*.js"], languageOptions: { sourceType: "module" } },
+  { files: ["server/worlds/**/*.mjs"], languageOptions: { globals: { process: "readonly" } } },
   {
-    files: ["server/worlds/controllers/*.js"],
+    files: ["server/worlds/controllers/*.js", "client_sample/godot/**/movement.js"],
     languageOptions: { sourceType: "module", globals: { data: "readonly", $: "off", helipad: "off" } },
   },
   {

@@ -1,6 +1,7 @@
 #!/bin/sh
 # check.sh [CHECK...]: uses the packages of `./dev sdk`, and the last commit, as a project outside the checkout would.
-# Run it outside the toolchain. It needs the system's cc and c++, and Wine. HELIPAD_SERVER names another server to fly on.
+# Run it outside the toolchain. It needs the system's cc and c++, Wine, godot and its godot-template-release.
+# HELIPAD_SERVER names another server to fly on.
 set -eu
 root=$(realpath "$(dirname "$0")/../..")
 build=$root/build
@@ -8,7 +9,7 @@ build=$root/build
 . "$root/tools/toolchain.sh"
 . "$root/tools/sdk.sh"
 
-all_checks='linux windows macos git_c git_cpp'
+all_checks='linux windows macos godot git_c git_cpp'
 for check; do is_one_of "$check" "$all_checks" || refuse "name a check: $all_checks"; done
 [ -f "$sdk/helipad-c.zip" ] || refuse "run ./dev sdk first"
 
@@ -112,6 +113,26 @@ check_macos() {
             expect_exports "macOS $processor"
     done
     for target in $(zig_targets macos); do cross_build "$target"; done
+}
+
+# The addon flies in a project that has nothing else, and then in that project's release export.
+check_godot() {
+    export XDG_CONFIG_HOME="$scratch/config" XDG_DATA_HOME="$scratch/data" XDG_CACHE_HOME="$scratch/cache"
+    cp -R "$root/tests/sdk/godot" "a game/godot"
+    "$cmake" -E chdir "a game/godot" "$cmake" -E tar xf "$sdk/helipad-godot.zip"
+    # The pauses avoid a crash of Godot's as it quits: godotengine/godot#111048.
+    godot --headless --path "a game/godot" --editor --frame-delay 100 --quit-after 30 >godot.log 2>&1 ||
+        fail "$(cat godot.log)"
+    ! grep -E 'ERROR|WARNING' godot.log || fail "Godot complains of the addon"
+    fly godot --headless --path "a game/godot" --
+
+    sed -i "s|TEMPLATE|$(command -v godot-template-release)|" "a game/godot/export_presets.cfg"
+    mkdir export
+    godot --headless --path "a game/godot" --export-release Linux "$scratch/export/game" >godot.log 2>&1 ||
+        fail "$(cat godot.log)"
+    [ -f export/libhelipad_godot.so ] || fail "the export has no extension"
+    rm -r "a game/godot"
+    fly export/game --headless --
 }
 
 # build_from_git SOURCE FOLDER

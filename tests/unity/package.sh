@@ -7,18 +7,17 @@ root=$(realpath "$(dirname "$0")/../..")
 
 sdk=$(mktemp -d)
 trap 'rm -rf "$sdk"' EXIT
-staging=$sdk/staging platforms='linux windows macos' zig_build=unused
+staging=$sdk/staging platforms='linux windows macos'
 mkdir "$staging"
 
-copy_c_library() {
-    mkdir -p "$2"
-    touch "$2/libhelipad.so" "$2/helipad.dll" "$2/helipad.lib" "$2/libhelipad.dylib"
+copy_library() {
+    mkdir -p "$3"
+    touch "$3/libhelipad.so" "$3/helipad.dll" "$3/helipad.lib" "$3/libhelipad.dylib"
 }
 
-# cmake --install BUILD --prefix FOLDER
-cmake() {
-    mkdir -p "$4/licenses/fmt"
-    touch "$4/LICENSE" "$4/licenses/fmt/LICENSE"
+copy_licenses() {
+    mkdir -p "$2/fmt"
+    touch "$1" "$2/fmt/LICENSE"
 }
 
 (package_unity)
