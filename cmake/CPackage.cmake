@@ -6,6 +6,9 @@ set_target_properties(helipad_c PROPERTIES
 if(WIN32)
   # MSVC's names, which MinGW finds too.
   set_target_properties(helipad_c PROPERTIES PREFIX "" IMPORT_PREFIX "" IMPORT_SUFFIX .lib)
+elseif(LINUX)
+  # A library from zig leaves its exit handlers behind when it is unloaded, and the host would crash as it exits.
+  target_link_options(helipad_client_core INTERFACE LINKER:-z,nodelete)
 elseif(APPLE)
   # zig's linker takes no list of exports here, so nothing else may be visible.
   target_compile_definitions(helipad_core_dependencies INTERFACE BOOST_DISABLE_EXPLICIT_SYMBOL_VISIBILITY)

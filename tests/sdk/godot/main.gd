@@ -1,23 +1,23 @@
 extends Node
-## Climbs in a predicted vehicle, and prints the height at which a spectator sees it.
+## Climbs in a predicted vehicle, and prints the height at which a second player sees it.
 
 
 func _ready():
 	Engine.max_fps = 60
 	var address = ":".join(OS.get_cmdline_user_args())
 	var pilot = HelipadClient.new()
-	var spectator = HelipadClient.new()
+	var witness = HelipadClient.new()
 	add_child(pilot)
-	add_child(spectator)
-	if await pilot.join(address) != OK or await spectator.join(address, {spectate = true}) != OK:
-		printerr(pilot.error_message, spectator.error_message)
+	add_child(witness)
+	if await pilot.join(address) != OK or await witness.join(address) != OK:
+		printerr(pilot.error_message, witness.error_message)
 		get_tree().quit(1)
 		return
 	while not pilot.vehicle:
 		pilot.ride()
 		await get_tree().create_timer(0.3).timeout
 	pilot.steer(Vector2(0, 1))
-	var seen = spectator.entities[pilot.vehicle.id]
+	var seen = witness.entities[pilot.vehicle.id]
 	while seen.transform.origin.y < 20 or not pilot.predicting:
 		await get_tree().process_frame
 	print("the server has the %s at %.1f m" % [seen.kind, seen.transform.origin.y])
