@@ -27,6 +27,7 @@ namespace websocket = boost::beast::websocket;
 // The room refuses much smaller frames with a reason. Frames larger than this are not even read.
 constexpr std::size_t max_frame_bytes = std::size_t{64} * 1024;
 constexpr std::chrono::seconds ping_interval{1};
+constexpr const char* last_ping = "goodbye";
 constexpr std::chrono::milliseconds last_pong_timeout{500};
 // How soon to check the kernel's send queue, or a full room queue, again.
 constexpr std::chrono::milliseconds recheck_interval{5};
@@ -49,7 +50,7 @@ public:
         limit_send_queue(socket());
         stream_.read_message_max(max_frame_bytes);
         stream_.auto_fragment(false);
-        stream_.control_callback([this](websocket::frame_type type, auto /*payload*/) { on_control(type); });
+        stream_.control_callback([this](websocket::frame_type type, auto payload) { on_control(type, payload); });
         stream_.set_option(websocket::stream_base::decorator(
             [](websocket::response_type& response) { response.set(boost::beast::http::field::server, "helipad"); }));
     }
@@ -122,11 +123,11 @@ private:
         join_context().flush(now);
     }
 
-    void on_control(websocket::frame_type type) {
+    void on_control(websocket::frame_type type, std::string_view payload) {
         if (type == websocket::frame_type::pong && pinged_at_)
             round_trip_ = to_seconds(Clock::now() - *std::exchange(pinged_at_, std::nullopt));
         // Beast allows no operation to start inside this callback.
-        if (type == websocket::frame_type::pong && awaits_last_pong_)
+        if (type == websocket::frame_type::pong && closing_ && payload == last_ping)
             asio::post(stream_.get_executor(), [self = shared_self()] { self->send_close_frame(); });
         if (type == websocket::frame_type::close) {
             const auto code = stream_.reason().code;
@@ -167,8 +168,7 @@ private:
     // Godot drops the messages that arrive together with a close frame. A pong shows that the goodbye has been read.
     void close_once_read() {
         if (!has_written_) return send_close_frame();
-        awaits_last_pong_ = true;
-        ping();
+        ping(last_ping);
         ping_timer_.expires_after(last_pong_timeout);
         ping_timer_.async_wait([self = shared_self()](const ErrorCode& cancelled) {
             if (!cancelled) self->send_close_frame();
@@ -201,9 +201,9 @@ private:
         });
     }
 
-    void ping() {
+    void ping(const char* payload = "") {
         if (std::exchange(is_sending_ping_, true)) return;
-        stream_.async_ping({}, [self = shared_self()](const ErrorCode& error) {
+        stream_.async_ping(payload, [self = shared_self()](const ErrorCode& error) {
             self->is_sending_ping_ = false;
             if (!error) self->schedule_ping();
         });
@@ -269,7 +269,6 @@ private:
     std::optional<websocket::close_reason> close_frame_;
     bool has_written_ = false;
     bool is_sending_ping_ = false;
-    bool awaits_last_pong_ = false;
     bool received_first_frame_ = false;
     bool left_ = false;
     bool closing_ = false;

@@ -37,6 +37,7 @@ func test_a_server_that_stays_silent_or_is_of_another_version():
 	var listener = TCPServer.new()
 	listener.listen(0, "127.0.0.1")
 	await _expect("ws://127.0.0.1:%d" % listener.get_local_port(), {}, ERR_CANT_CONNECT, "could not join")
+	# The extension always names its own version. The core's tests give it a server of another.
 	if has_extension:
 		return
 	var client = new_client()

@@ -191,3 +191,38 @@ func test_templates_get_their_scenes():
 	await join(server.address, "ada")
 	await until("it comes and goes", func(): return seen.size() == 2)
 	check(seen.all(func(place): return place.distance_to(Vector3(3, 2, -4)) < 0.01), seen)
+
+
+func test_a_server_cannot_reach_nodes_outside_the_level():
+	var file = _level_3d()
+	var game = _enter(file, await serve(file))
+	var loads = []
+	game.client.scenery_loaded.connect(loads.append.bind(true))
+	await until("the level is bound", func(): return loads)
+	var menu = add(game.level.get_parent(), "Node3D", {name = "Menu"})
+	game.client.server_message.emit({scenery = {removed = {nodes = ["../Menu", str(menu.get_path()), "Wall"]}}})
+	check(menu.visible and not menu.is_queued_for_deletion(), "the menu stays")
+	check(not game.level.get_node("Wall").visible, "after the first scenery, the wall is hidden and can return")
+
+
+func test_scenes_come_and_go_around_a_client():
+	var file = _level_3d()
+	var server = await serve(file)
+	var ada = new_client()
+	var level = add(self, load(file).instantiate())
+	var binding = add(level, HelipadLevel.new())
+	var holder = add(self, "Node3D")
+	var scene = load(_save(ClassDB.instantiate("CharacterBody3D"), "res://body.tscn"))
+	var spawner = add(self, HelipadSpawner.new(), {player_scene = scene, spawn_parent = holder})
+	ada.welcomed.connect(remove_child.bind(level), CONNECT_ONE_SHOT)
+	check(await ada.join(server.address) == OK, ada.error_message)
+	await until("the scenery has come", func(): return ada.is_scenery_complete and not level.is_inside_tree())
+	holder.free()
+	add_child(level)
+	var bob = await join(server.address, "bob")
+	await until("bob has a node", func(): return spawner.node_of(ada.find("bob")))
+	var crate = level.get_node("Crate")
+	await until("the level moves again", func(): return binding.entity_of(crate) and absf(crate.global_position.y) < 0.03)
+	var node = spawner.node_of(ada.find("bob"))
+	ada.free()
+	check(node.is_queued_for_deletion() and bob.me, "the client takes its nodes along")

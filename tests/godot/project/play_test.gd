@@ -113,9 +113,26 @@ func test_a_room_is_made_and_joined_by_its_code():
 	var server = await serve("", ["--max-rooms", "3"])
 	var ada = new_client()
 	check(await ada.join(server.address, {name = "ada", create = ""}) == OK, ada.error_message)
-	var bob = await join(server.address, "bob", {room = ada.room})
+	var bob = await join(server.address, "bob", {room = ada.current_room})
 	await until("bob sees ada", func(): return bob.find("ada"))
-	check(ada.room != "harbour" and await ada.join("", {spectate = true}) == OK and not ada.me, "she joins again to watch")
+	check(ada.current_room != "harbour" and await ada.join("", {spectate = true}) == OK and not ada.me, "she joins to watch")
+	check(ada.current_room == "harbour", "the room that she made is not asked for again")
+
+
+func test_a_join_during_a_game_keeps_the_name():
+	var server = await serve(write("toml", FLOOR))
+	var ada = await join(server.address, "ada", {link_delay = 0.05})
+	check(await ada.join("", {name = "ada"}) == OK, ada.error_message)
+	ada.ended.connect(func(_error): ada.join("", {name = "eve"}), CONNECT_ONE_SHOT)
+	check(await ada.join("", {name = "ada"}) == ERR_SKIP, "the later join takes over")
+	await until("she has her new name", func(): return ada.me and ada.me.name == "eve")
+
+
+func test_a_long_frame_does_not_fail_a_join():
+	var server = await serve(write("toml", FLOOR))
+	get_tree().process_frame.connect(OS.delay_msec.bind(4600), CONNECT_ONE_SHOT)
+	var ada = new_client()
+	check(await ada.join(server.address) == OK, ada.error_message)
 
 
 func test_pausing_freeing_and_changing_scene_harm_nothing():

@@ -58,6 +58,9 @@ const WorldState := preload("net/world_state.gd")
 const GROUP := &"helipad_clients"
 const PROCESS_PRIORITY := -100
 const _JOIN_SECONDS := 4.5
+const _LEAVE_BEFORE_JOIN_SECONDS := 0.4
+# A longer frame is the game's own delay, and does not count against the server.
+const _LONGEST_FRAME_SECONDS := 0.5
 const _TEXT_OPTIONS: Array[String] = ["name", "room", "create", "password", "token"]
 const _ERRORS: Dictionary[String, Error] = {
 	"LEFT": OK,
@@ -76,7 +79,7 @@ const _ERRORS: Dictionary[String, Error] = {
 @export var auto_join := false
 ## If it is empty, the server picks one.
 @export var player_name := ""
-## The room's name or code. After a join it is that of the room, which friends can use.
+## The name or code of the room to join. If it is empty, the server picks one.
 @export var room := ""
 ## If it is off, the player's own body is interpolated like any other.
 @export var predict := true
@@ -95,6 +98,10 @@ const _ERRORS: Dictionary[String, Error] = {
 var state := State.ENDED
 ## Why the last join failed or the last game ended, for a person to read.
 var error_message := ""
+## The name or code of the room that the client is in, which friends can join.
+var current_room: String:
+	get:
+		return welcome.get("room", "")
 ## The player's character. It is [code]null[/code] for a spectator, and briefly after [signal welcomed].
 var me: HelipadEntity:
 	get:
@@ -145,7 +152,9 @@ var _world := WorldState.new()
 var _dialer: Dialer
 var _join := {}
 var _scenery := PackedByteArray()
+var _joins := 0
 var _deadline := 0.0
+var _last_frame_at := 0.0
 var _error := OK
 var _has_joined := false
 # Empty until the join has an outcome.
@@ -170,6 +179,8 @@ func _ready() -> void:
 func _process(_delta: float) -> void:
 	if state == State.ENDED:
 		return
+	_deadline += maxf(_now() - _last_frame_at - _LONGEST_FRAME_SECONDS, 0)
+	_last_frame_at = _now()
 	if _dialer:
 		_dial()
 	else:
@@ -181,20 +192,30 @@ func _process(_delta: float) -> void:
 func _notification(what: int) -> void:
 	if what == NOTIFICATION_PREDELETE and state != State.ENDED:
 		_session.abandon(_now())
+		_remove_all()
 
 
 ## Joins a server, by default the one at [member address]. Await it. It gives an error within 5 s if it fails, and
-## [member error_message] says why. A client that is in a game leaves it first.[br]
+## [member error_message] says why. A client that is in a game leaves it first. The error is [constant ERR_SKIP] if a
+## later join or leave has taken over.[br]
 ## The options are [code]name[/code], [code]data[/code], [code]room[/code], [code]create[/code] (a world's name, or ""),
 ## [code]password[/code], [code]token[/code], [code]spectate[/code] and [code]scenery[/code].
 func join(server := "", options := {}) -> Error:
-	if state != State.ENDED:
+	_joins += 1
+	var number := _joins
+	if state == State.PLAYING:
+		# Until the server has heard, the player's name is taken.
+		await _leave_by(_now() + _LEAVE_BEFORE_JOIN_SECONDS)
+	if state != State.ENDED and number == _joins:
 		_end(OK, "left")
+	if number != _joins:
+		return ERR_SKIP
 	state = State.JOINING
 	_has_joined = false
 	_outcome = []
 	var outcome := _outcome
-	_deadline = _now() + _JOIN_SECONDS
+	_last_frame_at = _now()
+	_deadline = _last_frame_at + _JOIN_SECONDS
 	_session = Session.new()
 	_world = WorldState.new()
 	var problem := _read_options(options)
@@ -211,14 +232,8 @@ func join(server := "", options := {}) -> Error:
 
 ## Removes the player's character. Await it to be sure that the server has heard.
 func leave() -> void:
-	if _dialer:
-		_end(OK, "left")
-	elif state != State.ENDED:
-		_error = OK
-		var session := _session
-		session.input(&"leave", [])
-		while session == _session:
-			await _next_frame()
+	_joins += 1
+	await _leave_by(_now() + _JOIN_SECONDS)
 
 
 ## +x is right and +y is forward, or up for a pilot and on a ladder. On foot it is relative to the heading
@@ -293,8 +308,8 @@ func query_tiles(layer: String, shape: Shape2D, transform: Transform2D) -> Array
 	var size := shape.get_rect().size
 	var arguments := [id, layer, type, transform.origin.x, transform.origin.y, transform.get_rotation()]
 	arguments += [transform.x.length(), size.x / 2, size.x, size.y, points.to_byte_array()]
-	_queries.append(id)
-	_session.input(&"query_tiles", arguments)
+	if _session.input(&"query_tiles", arguments):
+		_queries.append(id)
 	while id in _queries:
 		await _next_frame()
 	var cells: Array = _answers.get(id, [])
@@ -333,6 +348,18 @@ static func _now() -> float:
 # What follows an await then runs outside this node's own code, and so may free it.
 static func _next_frame() -> Signal:
 	return (Engine.get_main_loop() as SceneTree).process_frame
+
+
+func _leave_by(deadline: float) -> void:
+	if state == State.ENDED:
+		return
+	var session := _session
+	_error = OK
+	var is_sent := session.input(&"leave", [])
+	while is_sent and session == _session and _now() < deadline:
+		await _next_frame()
+	if session == _session:
+		_end(OK, "left")
 
 
 # Returns what is wrong with them.
@@ -396,10 +423,8 @@ func _update() -> void:
 
 func _apply(message: Dictionary) -> void:
 	_world.apply(message)
-	if message.has("welcome"):
-		room = welcome.room
-		if _error == ERR_CANT_CONNECT:
-			_error = ERR_CONNECTION_ERROR
+	if message.has("welcome") and _error == ERR_CANT_CONNECT:
+		_error = ERR_CONNECTION_ERROR
 	elif message.has("goodbye"):
 		_error = _ERRORS.get(message.goodbye.reason, ERR_CONNECTION_ERROR)
 	elif message.has("refusal") and not welcome:
@@ -533,9 +558,13 @@ func _end(error: Error, reason: String) -> void:
 	_error = error
 	error_message = reason if _has_joined or error == OK else "could not join %s: %s" % [address, reason]
 	state = State.ENDED
+	_remove_all()
+	ended.emit(error)
+
+
+func _remove_all() -> void:
 	var gone: Array[HelipadEntity] = []
 	for id: int in entities.keys():
 		_remove(id, entities[id].transform, gone)
 	for entity: HelipadEntity in gone:
 		entity_gone.emit(entity)
-	ended.emit(error)

@@ -4,27 +4,40 @@ extends Node
 ## If it is not set, the node takes the client that is nearest to it in the tree.
 @export var client: HelipadClient
 
-
-func _ready() -> void:
-	# The client may be added just after this node.
-	_start.call_deferred()
+var _is_attached := false
 
 
-## Called once [member client] is known.
+func _notification(what: int) -> void:
+	if what == NOTIFICATION_ENTER_TREE:
+		# The client may be added just after this node.
+		_start.call_deferred()
+	elif what == NOTIFICATION_EXIT_TREE and _is_attached:
+		_is_attached = false
+		for connection: Dictionary in get_incoming_connections():
+			if connection.signal.get_object() == client and not connection.flags & CONNECT_PERSIST:
+				connection.signal.disconnect(connection.callable)
+
+
+## Called whenever the node has entered the tree and knows [member client]. Leaving the tree undoes its connections.
 func _attach() -> void:
 	pass
 
 
 func _start() -> void:
+	if _is_attached or not is_inside_tree():
+		return
+	if not is_instance_valid(client):
+		client = null
 	var ancestor := get_parent()
-	while not client and ancestor and is_inside_tree():
+	while not client and ancestor:
 		for candidate: HelipadClient in get_tree().get_nodes_in_group(HelipadClient.GROUP):
 			if not client and (ancestor == candidate or ancestor.is_ancestor_of(candidate)):
 				client = candidate
 		ancestor = ancestor.get_parent()
 	if client:
+		_is_attached = true
 		_attach()
-	elif is_inside_tree():
+	else:
 		push_error("Helipad: %s needs a HelipadClient in the tree" % get_path())
 
 

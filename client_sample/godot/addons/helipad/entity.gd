@@ -131,8 +131,9 @@ static func transform_from(message: Dictionary) -> Transform3D:
 
 
 func _follow() -> void:
-	_session.follow(id, _move, _origin)
-	move_node()
+	if node.is_inside_tree():
+		_session.follow(id, _move, _origin)
+		move_node()
 
 
 func _unfollow() -> void:

@@ -26,7 +26,7 @@ var _absent: Dictionary[Node, HelipadEntity] = {}
 # With the process mode that each had.
 var _hidden: Dictionary[Node, ProcessMode] = {}
 var _animated: Dictionary[HelipadEntity, bool] = {}
-var _freed: Dictionary[String, bool] = {}
+var _may_free := true
 var _differences := PackedStringArray()
 var _has_compared := false
 var _tiles := TileSync.new()
@@ -54,6 +54,8 @@ func _attach() -> void:
 	client.entity_gone.connect(_unbind)
 	client.server_message.connect(_read)
 	client.scenery_loaded.connect(_report)
+	for entity: HelipadEntity in _entities.values():
+		_unbind(entity)
 	for entity: HelipadEntity in client.entities.values():
 		_bind(entity)
 	# The scenery may have arrived before this level was loaded.
@@ -63,12 +65,18 @@ func _attach() -> void:
 
 
 func _find(path: String) -> Node:
-	if not root:
+	if not is_instance_valid(root):
 		var candidates: Array[Node] = [get_parent()]
 		candidates += get_parent().find_children("*", "", true, false).filter(_is_scene)
-		var holds_it := candidates.find_custom(func(scene: Node) -> bool: return scene.has_node(path))
+		var holds_it := candidates.find_custom(func(scene: Node) -> bool: return _node_in(scene, path) != null)
 		root = candidates[holds_it] if holds_it >= 0 else null
-	return root.get_node_or_null(path) if root else null
+	return _node_in(root, path) if root else null
+
+
+# The path comes from the server, and must not reach the rest of the game.
+static func _node_in(scene: Node, path: String) -> Node:
+	var node := scene.get_node_or_null(path) if scene.is_inside_tree() else null
+	return node if node and (node == scene or scene.is_ancestor_of(node)) else null
 
 
 static func _is_scene(node: Node) -> bool:
@@ -77,7 +85,7 @@ static func _is_scene(node: Node) -> bool:
 
 func _bind(entity: HelipadEntity) -> void:
 	var reference: Dictionary = entity.description.get("node", {})
-	if not reference or _freed.has(reference.path):
+	if not reference or not _is_attached:
 		return
 	var node := _find(reference.path)
 	var moved := _find(reference.get("moved", reference.path))
@@ -117,29 +125,36 @@ func _is_near(position: Vector3) -> bool:
 	return position.distance_to(_viewpoint()) < client.welcome.interest_radius
 
 
-# A solid that is only too far away stays in sight.
+# What never moves, and is only too far away, stays as it is.
 func _hide_absent() -> void:
 	var absent := _absent
 	_absent = {}
 	for node: Variant in absent.keys():
-		if not is_instance_valid(node) or (absent[node].kind == "solid" and not _is_near(absent[node].transform.origin)):
-			continue
-		_hidden[node] = node.process_mode
-		node.process_mode = PROCESS_MODE_DISABLED
-		node.set(&"visible", false)
-		node_hidden.emit(node)
+		if is_instance_valid(node) and (not absent[node].kind in ["solid", "trigger"] or _is_near(absent[node].transform.origin)):
+			_hide(node)
+
+
+func _hide(node: Node) -> void:
+	if _hidden.has(node):
+		return
+	_hidden[node] = node.process_mode
+	node.process_mode = PROCESS_MODE_DISABLED
+	node.set(&"visible", false)
+	node_hidden.emit(node)
 
 
 func _read(message: Dictionary) -> void:
 	var scenery: Dictionary = message.get("scenery", {})
 	for path: String in scenery.get("removed", {}).get("nodes", []):
 		var node := _find(path)
-		_freed[path] = true
-		if node and not node.is_ancestor_of(self):
-			_absent.erase(node)
-			_hidden.erase(node)
+		if not node or node.is_ancestor_of(self):
+			continue
+		_absent.erase(node)
+		if _may_free:
 			node.queue_free()
-	_differences += _tiles.apply(scenery, root if root else get_parent())
+		else:
+			_hide(node)
+	_differences += _tiles.apply(scenery, root if is_instance_valid(root) else get_parent())
 
 
 func _compare(path: String, node: Node, expected: Transform3D) -> void:
@@ -175,9 +190,12 @@ func _is_missing(body: Node) -> bool:
 
 
 func _report() -> void:
+	_may_free = false
 	# The last descriptions become entities with the next snapshot.
-	await get_tree().create_timer(0.5).timeout
-	if not _has_compared and root and is_instance_valid(client) and client.is_scenery_complete:
+	await (Engine.get_main_loop() as SceneTree).create_timer(0.5).timeout
+	if not _is_attached or not is_instance_valid(client):
+		return
+	if not _has_compared and is_instance_valid(root) and root.is_inside_tree() and client.is_scenery_complete:
 		_has_compared = true
 		_find_missing_solids()
 	if _differences.is_empty():

@@ -37,24 +37,39 @@ func _process(_delta: float) -> void:
 			(body as CharacterBody3D).velocity = entity.velocity
 
 
+func _notification(what: int) -> void:
+	if what == NOTIFICATION_PREDELETE:
+		for entity: HelipadEntity in _nodes.keys():
+			_despawn(entity)
+
+
 ## The node that stands for an entity, or [code]null[/code].
 func node_of(entity: HelipadEntity) -> Node:
 	return _nodes.get(entity) if is_instance_valid(_nodes.get(entity)) else null
 
 
 func _attach() -> void:
-	if not spawn_parent:
-		spawn_parent = local_player.get_parent() if local_player else get_parent()
 	client.entity_appeared.connect(_spawn)
 	client.entity_gone.connect(_despawn)
+	for entity: HelipadEntity in _nodes.keys():
+		if client.entities.get(entity.id) != entity:
+			_despawn(entity)
 	for entity: HelipadEntity in client.entities.values():
-		_spawn(entity)
+		if _is_attached and not _nodes.has(entity):
+			_spawn(entity)
+
+
+func _parent_of_instances() -> Node:
+	if is_instance_valid(spawn_parent) and spawn_parent.is_inside_tree():
+		return spawn_parent
+	var has_player := is_instance_valid(local_player) and local_player.is_inside_tree()
+	return local_player.get_parent() if has_player else get_parent()
 
 
 func _spawn(entity: HelipadEntity) -> void:
 	var is_me := entity == client.me
 	var node := local_player if is_me and is_instance_valid(local_player) else _instantiate(entity)
-	if not node:
+	if not node or (node.get_parent() and not node.is_inside_tree()):
 		return
 	if not (node is Node2D or node is Node3D):
 		push_error("Helipad: the root of the scene for %s must be a Node2D or a Node3D" % entity.name.json_escape())
@@ -65,7 +80,7 @@ func _spawn(entity: HelipadEntity) -> void:
 	if not node.get_parent():
 		if not is_me:
 			_turn_off_cameras(node)
-		spawn_parent.add_child(node, true)
+		_parent_of_instances().add_child(node, true)
 	take_over(node)
 	_nodes[entity] = node
 	if entity.kind == "character":
@@ -79,7 +94,7 @@ func _despawn(entity: HelipadEntity) -> void:
 	var node := node_of(entity)
 	_nodes.erase(entity)
 	_characters.erase(entity)
-	if node and node != local_player:
+	if node and not (is_instance_valid(local_player) and node == local_player):
 		despawning.emit(node, entity)
 		node.queue_free()
 

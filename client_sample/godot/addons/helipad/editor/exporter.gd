@@ -26,7 +26,7 @@ var _resources: Dictionary[Resource, Resource] = {}
 
 ## The world file for a scene. It imports the level, and is yours to edit.
 static func world_file_of(root: Node) -> String:
-	return FOLDER.path_join(_name_of(root) + ".toml")
+	return FOLDER.path_join(root.scene_file_path.get_base_dir().trim_prefix("res://")).path_join(_name_of(root) + ".toml")
 
 
 ## Writes the level, and its world file unless there is one. [param root] must be in the tree. Await it.
@@ -37,11 +37,12 @@ static func export_level(root: Node) -> Error:
 		return ERR_DOES_NOT_EXIST
 	var level_file := _name_of(root) + ".level.tscn"
 	var world := "name = %s\n\n[[import]]\nfile = %s\n" % [JSON.stringify(_name_of(root)), JSON.stringify(level_file)]
-	var error := DirAccess.make_dir_recursive_absolute(FOLDER)
+	var folder := world_file_of(root).get_base_dir()
+	var error := DirAccess.make_dir_recursive_absolute(folder)
 	if error == OK:
 		error = _write_unless_there(FOLDER.path_join(".gdignore"), "")
 	if error == OK:
-		error = ResourceSaver.save(HelipadExporter.new()._pack(root), FOLDER.path_join(level_file))
+		error = ResourceSaver.save(HelipadExporter.new()._pack(root), folder.path_join(level_file))
 	return _write_unless_there(world_file_of(root), world) if error == OK else error
 
 

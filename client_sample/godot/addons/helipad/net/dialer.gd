@@ -117,17 +117,17 @@ func _choose_trust() -> void:
 
 
 func _trust_probed_certificate() -> void:
-	distrust = "the server no longer has the certificate that it had at the join"
-	if _trust == HelipadClient.Trust.PIN and _probe.fingerprint() != _fingerprint:
+	if _trust == HelipadClient.Trust.ANY:
+		_resume_tls = _probe.pinned_options() if _probe.is_self_signed() else TLSOptions.client(_authority)
+		distrust = "the server's certificate has changed or cannot be verified, so the client does not resume"
+		is_ready = true
+	elif _probe.fingerprint() != _fingerprint:
 		_fail(ERR_UNAUTHORIZED, "the server's certificate has another fingerprint: %s" % _probe.fingerprint())
-	elif _probe.is_self_signed():
-		_require(_probe.pinned_options())
-	elif _trust == HelipadClient.Trust.PIN:
+	elif not _probe.is_self_signed():
 		_fail(ERR_UNAUTHORIZED, "Godot can pin only a self-signed certificate; set the client's trust to Verify")
 	else:
-		_resume_tls = TLSOptions.client(_authority)
-		distrust = "the server's certificate cannot be verified, so the client does not resume"
-		is_ready = true
+		_require(_probe.pinned_options())
+		distrust = "the server's certificate has expired, or is no longer the one with this fingerprint"
 	_probe = null
 
 

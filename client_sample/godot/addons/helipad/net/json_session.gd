@@ -59,7 +59,7 @@ func update(now: float) -> void:
 	_flush(now)
 
 
-func input(name: StringName, arguments: Array) -> void:
+func input(name: StringName, arguments: Array) -> bool:
 	if name != &"leave":
 		_inputs.add(name, arguments)
 	elif not _is_welcomed:
@@ -69,6 +69,7 @@ func input(name: StringName, arguments: Array) -> void:
 		for message: Dictionary in _inputs.take_due(0):
 			_send_request(message)
 		_send({leave = {}})
+	return true
 
 
 func transform_of(id: int) -> Variant:

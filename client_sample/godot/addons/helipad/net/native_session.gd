@@ -5,6 +5,7 @@ enum Command { OPEN = 1, SEND = 2, CLOSE = 3 }
 
 var _core: RefCounted = ClassDB.instantiate(&"HelipadCore")
 var _dialer: Dialer
+var _longest_delay: float
 var _sockets: Dictionary[int, Socket] = {}
 
 
@@ -15,6 +16,7 @@ static func is_available() -> bool:
 ## [param join] is the protocol's, and [param link] has the delay, the jitter and the loss.
 func _init(dialer: Dialer, join: Dictionary, kept_scenery: PackedByteArray, predicts: bool, link: Array) -> void:
 	_dialer = dialer
+	_longest_delay = link[0] + link[1]
 	var data := JSON.stringify(join.data, "", false, true) if join.has("data") else ""
 	var arguments := [join.get("name"), data, join.get("room"), join.get("create"), join.get("password")]
 	arguments += [join.get("token"), kept_scenery, join.get("spectate"), not predicts] + link
@@ -38,10 +40,11 @@ func update(now: float) -> void:
 	teleported = scene[3]
 
 
-func input(name: StringName, arguments: Array) -> void:
+func input(name: StringName, arguments: Array) -> bool:
 	var problem: Variant = _core.callv(name, arguments)
 	if problem:
 		push_error("Helipad: %s: %s" % [name, problem])
+	return not problem
 
 
 func transform_of(id: int) -> Variant:
@@ -83,6 +86,7 @@ func abandon(now: float) -> void:
 	const UNTIL_NEXT_PACKET := 0.1
 	_core.call(&"leave")
 	_advance(now + UNTIL_NEXT_PACKET)
+	_advance(now + UNTIL_NEXT_PACKET + _longest_delay)
 	_close_sockets()
 
 

@@ -21,8 +21,9 @@ func update(_now: float) -> void:
 	pass
 
 
-func input(_name: StringName, _arguments: Array) -> void:
-	pass
+## Whether it will be sent.
+func input(_name: StringName, _arguments: Array) -> bool:
+	return false
 
 
 ## Null if it is not in view.

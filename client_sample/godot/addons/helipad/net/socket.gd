@@ -2,6 +2,8 @@ extends RefCounted
 ## One connection that carries whole packets, by DTLS or by WebSocket. It never blocks.
 
 enum State { CONNECTING, OPEN, CLOSED, UNTRUSTED }
+# Godot does not say why a handshake failed. If it fails before and after one without the check, it was the certificate.
+enum Attempt { FIRST, UNCHECKED, LAST }
 
 ## Any other code would remove the player's character.
 const RESUMABLE_CLOSE := 4000
@@ -13,8 +15,8 @@ var _url: String
 var _host: String
 var _ip: String
 var _port: int
-var _checks_certificate: bool
-var _is_diagnosing := false
+var _tls: TLSOptions
+var _attempt := Attempt.FIRST
 var _has_opened := false
 var _dtls: PacketPeerDTLS
 var _web: WebSocketPeer
@@ -26,7 +28,7 @@ func _init(url: String, host: String, ip: String, port: int, tls: TLSOptions) ->
 	_host = host
 	_ip = ip
 	_port = port
-	_checks_certificate = tls != null
+	_tls = tls
 	_connect(tls if tls else TLSOptions.client_unsafe())
 
 
@@ -34,12 +36,16 @@ func poll() -> void:
 	if state > State.OPEN:
 		return
 	var now := _poll_web() if _web else _poll_dtls()
-	# Godot does not say why a handshake failed. If one without the check succeeds, it was the certificate.
-	if now == State.CLOSED and state == State.CONNECTING and _checks_certificate and not _is_diagnosing:
-		_is_diagnosing = true
+	var has_failed := now == State.CLOSED and state == State.CONNECTING
+	if has_failed and _tls and _attempt == Attempt.FIRST:
+		_attempt = Attempt.UNCHECKED
 		_connect(TLSOptions.client_unsafe())
-	elif now == State.OPEN and _is_diagnosing:
+	elif now == State.OPEN and _attempt == Attempt.UNCHECKED:
 		close()
+		state = State.CONNECTING
+		_attempt = Attempt.LAST
+		_connect(_tls)
+	elif has_failed and _attempt == Attempt.LAST:
 		state = State.UNTRUSTED
 	else:
 		state = now
