@@ -87,6 +87,19 @@ func test_nodes_move_by_their_origins_and_go_with_their_entities():
 	check(game.level.get_node("Row2/Coin").visible and game.differences == [], game.differences)
 
 
+func test_a_freed_node_returns_in_another_room():
+	var file = _level_3d("$.onReceive(() => helipad.destroy(helipad.find('Row0/Coin')), { player: true });")
+	var server = await serve(file, ["--max-rooms", "2"])
+	var bob = await join(server.address, "bob")
+	await until("bob sees the coin", func(): return bob.find("Row0/Coin"))
+	bob.send("take")
+	await until("he has taken it", func(): return not bob.find("Row0/Coin"))
+	var game = _enter(file, server)
+	await until("it is freed", func(): return game.client.me and not game.level.has_node("Row0/Coin"))
+	await game.client.join("", {create = ""})
+	await until("it is back", func(): return game.binding.entity_of(game.level.get_node_or_null("Row0/Coin")))
+
+
 func test_a_level_that_differs_is_named():
 	var file = _level_3d()
 	var game = _enter(file, await serve(file))

@@ -79,10 +79,11 @@ func test_messages_and_states_arrive_as_signals():
 	ada.refused.connect(func(input, _detail): heard.append(input))
 	await until("she has her health and her greeting", func(): return ada.me.shared.get("health") == 100 and heard)
 	ada.me.shared_changed.connect(func(key, value): heard.append([key, value]))
-	ada.send("echo", [0.1, "港"])
+	ada.send("echo", [0.1, "港", Vector2(1, 2)])
 	ada.dismount()
 	await until("all have come", func(): return heard.size() == 5)
-	for expected in [["hello", {"to": "åda"}], ["echo", [0.1, "港"]], ["last", [0.1, "港"]], ["health", 99.0], "dismount"]:
+	var sent = [0.1, "港", {"x": 1.0, "y": 2.0}]
+	for expected in [["hello", {"to": "åda"}], ["echo", sent], ["last", sent], ["health", 99.0], "dismount"]:
 		check(expected in heard, [expected, heard])
 	check(ada.me.data.hat == 2 and ada.shared.count == 1 and ada.public_state.last[1] == "港", "the states")
 
@@ -126,6 +127,9 @@ func test_a_join_during_a_game_keeps_the_name():
 	ada.ended.connect(func(_error): ada.join("", {name = "eve"}), CONNECT_ONE_SHOT)
 	check(await ada.join("", {name = "ada"}) == ERR_SKIP, "the later join takes over")
 	await until("she has her new name", func(): return ada.me and ada.me.name == "eve")
+	await wait(0.2)
+	ada.free()
+	check(await new_client().join(server.address, {name = "eve"}) == OK, "a reloaded scene gets the name again")
 
 
 func test_a_long_frame_does_not_fail_a_join():

@@ -146,6 +146,8 @@ var tick: float:
 		return _session.tick
 
 static var _has_warned := false
+# The server takes a moment to free the name of a client that was freed, as when a scene is reloaded.
+static var _name_is_free_at := 0.0
 
 var _session := Session.new()
 var _world := WorldState.new()
@@ -192,6 +194,7 @@ func _process(_delta: float) -> void:
 func _notification(what: int) -> void:
 	if what == NOTIFICATION_PREDELETE and state != State.ENDED:
 		_session.abandon(_now())
+		_name_is_free_at = _now() + _LEAVE_BEFORE_JOIN_SECONDS
 		_remove_all()
 
 
@@ -211,6 +214,7 @@ func join(server := "", options := {}) -> Error:
 	if number != _joins:
 		return ERR_SKIP
 	state = State.JOINING
+	error_message = ""
 	_has_joined = false
 	_outcome = []
 	var outcome := _outcome
@@ -225,6 +229,7 @@ func join(server := "", options := {}) -> Error:
 	var has_secrets := _join.has("password") or _join.has("token")
 	_dialer = Dialer.new(self, server if server else address, has_secrets, not NativeSession.is_available())
 	address = _dialer.address
+	player_name = _join.name
 	while outcome.is_empty():
 		await _next_frame()
 	return outcome[0]
@@ -287,9 +292,10 @@ func use(down: bool) -> void:
 	_session.input(&"use", [down])
 
 
-## Sends a message to the script of [param target], by default to the world's. [param arg] travels as JSON.
+## Sends a message to the script of [param target], by default to the world's. [param arg] travels as JSON, in which
+## a vector is an object with [code]x[/code], [code]y[/code] and [code]z[/code], and an entity is its id.
 func send(type: String, arg: Variant = null, target: HelipadEntity = null) -> void:
-	_session.input(&"send_to", [target.id if target else 0, type, JSON.stringify(arg, "", false, true)])
+	_session.input(&"send_to", [target.id if target else 0, type, JSON.stringify(_plain(arg), "", false, true)])
 
 
 ## Asks which cells of a tile layer a circle, rectangle, capsule or convex shape overlaps. Await it. Each cell has its
@@ -345,6 +351,24 @@ static func _now() -> float:
 	return Time.get_ticks_usec() / 1e6
 
 
+static func _plain(value: Variant) -> Variant:
+	match typeof(value):
+		TYPE_VECTOR2, TYPE_VECTOR2I:
+			return {x = value.x, y = value.y}
+		TYPE_VECTOR3, TYPE_VECTOR3I:
+			return {x = value.x, y = value.y, z = value.z}
+		TYPE_QUATERNION:
+			return {x = value.x, y = value.y, z = value.z, w = value.w}
+		TYPE_ARRAY, TYPE_PACKED_VECTOR2_ARRAY, TYPE_PACKED_VECTOR3_ARRAY:
+			return ([] + Array(value)).map(_plain)
+		TYPE_DICTIONARY:
+			var entries := {}
+			for key: Variant in value:
+				entries[key] = _plain(value[key])
+			return entries
+	return value.id if value is HelipadEntity else value
+
+
 # What follows an await then runs outside this node's own code, and so may free it.
 static func _next_frame() -> Signal:
 	return (Engine.get_main_loop() as SceneTree).process_frame
@@ -386,7 +410,7 @@ func _dial() -> void:
 	_dialer.poll()
 	if _dialer.error != OK:
 		_end(_dialer.error, _dialer.error_message)
-	elif _dialer.is_ready:
+	elif _dialer.is_ready and (_now() >= _name_is_free_at or not _join.name):
 		_error = ERR_CANT_CONNECT
 		_session = _new_session()
 		_dialer = null

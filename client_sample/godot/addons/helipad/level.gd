@@ -27,6 +27,8 @@ var _absent: Dictionary[Node, HelipadEntity] = {}
 var _hidden: Dictionary[Node, ProcessMode] = {}
 var _animated: Dictionary[HelipadEntity, bool] = {}
 var _may_free := true
+# A copy of each node that was freed, by its path, since another room or a reload may have it again.
+var _freed: Dictionary[String, Node] = {}
 var _differences := PackedStringArray()
 var _has_compared := false
 var _tiles := TileSync.new()
@@ -42,6 +44,12 @@ func _process(_delta: float) -> void:
 		entity.move_node()
 	if _absent and is_instance_valid(client) and client.is_scenery_complete:
 		_hide_absent()
+
+
+func _notification(what: int) -> void:
+	if what == NOTIFICATION_PREDELETE:
+		for copy: Node in _freed.values():
+			copy.free()
 
 
 ## The entity of one of the level's nodes, or [code]null[/code] if it is not in view.
@@ -87,6 +95,7 @@ func _bind(entity: HelipadEntity) -> void:
 	var reference: Dictionary = entity.description.get("node", {})
 	if not reference or not _is_attached:
 		return
+	_restore(reference.path)
 	var node := _find(reference.path)
 	var moved := _find(reference.get("moved", reference.path))
 	if not node or not (moved is Node2D or moved is Node3D):
@@ -107,6 +116,13 @@ func _bind(entity: HelipadEntity) -> void:
 	if motion.has("track") or motion.has("follow") or motion.get("spin"):
 		_animated[entity] = true
 	node_bound.emit(node, entity)
+
+
+func _restore(path: String) -> void:
+	var parent := _find(path.get_base_dir() if "/" in path else ".") if _freed.has(path) else null
+	if parent and not _find(path):
+		parent.add_child(_freed[path])
+		_freed.erase(path)
 
 
 func _unbind(entity: HelipadEntity) -> void:
@@ -150,7 +166,8 @@ func _read(message: Dictionary) -> void:
 		if not node or node.is_ancestor_of(self):
 			continue
 		_absent.erase(node)
-		if _may_free:
+		if _may_free and not _freed.has(path):
+			_freed[path] = node.duplicate()
 			node.queue_free()
 		else:
 			_hide(node)
@@ -204,5 +221,5 @@ func _report() -> void:
 	_differences = PackedStringArray()
 	var more := differences.size() - _SHOWN_DIFFERENCES
 	var text := "; ".join(differences.slice(0, _SHOWN_DIFFERENCES)) + ("; and %d more" % more if more > 0 else "")
-	push_warning("Helipad: the server's level differs from this one, so export it again: %s" % text)
+	push_warning("Helipad: the server's level, \"%s\", differs from this one: %s" % [client.welcome.get("world"), text])
 	differs.emit(differences)
