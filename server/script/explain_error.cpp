@@ -88,9 +88,9 @@ std::string_view name_undefined(const ScriptError& error, const sim::ScriptDef& 
     return dot < before.size() ? last_name_in(before.substr(0, dot)) : "";
 }
 
-const sim::ScriptDef& file_of(const ScriptError& error, const sim::ScriptDef& entry) {
+const sim::ScriptDef* file_of(const ScriptError& error, const sim::ScriptDef& entry) {
     const sim::ScriptDef* const found = entry.find(error.file);
-    return found != nullptr ? *found : entry;
+    return found != nullptr ? found : &entry;
 }
 
 }  // namespace
@@ -100,7 +100,7 @@ std::string explain_error(const ScriptError& error, const sim::ScriptDef& entry)
         if (error.message.starts_with(fmt::format("ReferenceError: {}", missing)))
             return fmt::format("{}; use helipad.{}(seconds, callback)", error.message, ours);
     }
-    const sim::ScriptDef& script = file_of(error, entry);
+    const sim::ScriptDef& script = *file_of(error, entry);
     if (const std::string_view name = name_not_callable(error, script); !name.empty())
         return fmt::format("TypeError: {} is not a function{}", name, hint_for(name));
     const std::string_view name = name_undefined(error, script);
@@ -108,7 +108,7 @@ std::string explain_error(const ScriptError& error, const sim::ScriptDef& entry)
 }
 
 bool is_misspelling(const ScriptError& error, const sim::ScriptDef& entry) {
-    const sim::ScriptDef& script = file_of(error, entry);
+    const sim::ScriptDef& script = *file_of(error, entry);
     const std::string_view called = name_not_callable(error, script);
     const std::size_t start = called.empty() ? 0 : static_cast<std::size_t>(called.data() - script.source.data());
     const bool is_method = called.find('.') != std::string_view::npos || (start > 0 && script.source[start - 1] == '.');

@@ -43,7 +43,7 @@ function terrainFromRows(...rows: string[]): Terrain {
 
 function entityOf(shape: MessageInitShape<typeof wire.ShapeSchema>): Entity {
   const description = { ...create(wire.DescriptionSchema, { shape }), data: null };
-  return { ...still, id: 2, name: "", kind: "solid", data: null, description, position: zero };
+  return { ...still, id: 2, name: "", kind: "solid", data: null, shared: {}, description, position: zero };
 }
 
 test("a falling ball stops on blocks and slopes, and passes ladders", () => {

@@ -143,7 +143,8 @@ for (const [mistake, code] of [
     });
     client.steer(0, 1);
     await waitForChecks(10);
+    // Running out of memory takes long enough to set the client's clock back.
+    await until("she is drawn ahead", () => drawn().position.z < (client.latest()?.position.z ?? NaN) - 0.5);
     assertNear(drawn().velocity.z, -5, 0.01);
-    assert.ok(drawn().position.z < (client.latest()?.position.z ?? NaN) - 0.5);
   });
 }

@@ -38,7 +38,8 @@ BOOST_AUTO_TEST_CASE(eight_bots_on_a_bad_network_play_a_match_that_replays) {
         RescueBot& bot = bots.emplace_back(*player.client, static_cast<RescueBot::Role>(index / 2));
         player.after_update = [&bot] { bot.play(0.05); };
         players.push_back(&player);
-        network.run(0.3);
+        // The teams are dealt in the order of the joins.
+        BOOST_TEST_REQUIRE(network.run_until([&] { return player.client->welcome().entity() != 0; }, 10));
     }
     BOOST_TEST_REQUIRE(network.run_until([&] { return !calls.empty(); }, 200));
     network.room.game().deliver({script::ExternalEvent::Kind::backend_reply, calls[0].id, "thanks"});

@@ -18,13 +18,13 @@ public:
     // `make` constructs it at the address that it is given.
     template <typename Make>
     Builtin(VariantType type, const Make& make) : type_(type) {
-        make(storage_.data());
+        make(get());
     }
     Builtin(const Builtin&) = delete;
     Builtin& operator=(const Builtin&) = delete;
-    ~Builtin() { api.variant_get_ptr_destructor(type_)(storage_.data()); }
+    ~Builtin() { api.variant_get_ptr_destructor(type_)(get()); }
 
-    [[nodiscard]] void* get() const { return storage_.data(); }
+    [[nodiscard]] void* get() const { return static_cast<void*>(storage_.data()); }
 
 private:
     VariantType type_;

@@ -59,8 +59,8 @@ BOOST_AUTO_TEST_CASE(each_way_of_writing_a_file_works) {
                  std::string("const own = { body: { position: {} } }; own.body.position.y = o.try + o.import; ") +
                  "body.height = own.body.position.y; } }",
              "class Walker { " + step + " }\nexport default new Walker();",
-             "const w = [-1, 1].flatMap((x) => [[x, 1]]).concat([]);\n"
-             "export default { step(body) { for (const [i, [, y]] of w.entries()) body.height = i + y; } };",
+             ("const w = [-1, 1].flatMap((x) => [[x, 1]]).concat([]);\n"
+              "export default { step(body) { for (const [i, [, y]] of w.entries()) body.height = i + y; } };"),
              "export default { step(body) { let n = 0; const o = { for: 1, do: 1 };\n"
              "if (n) for (;;); else do n += o.for; while (n < 3); again: for (; n > 2; n -= o.do) continue again;\n"
              "body.height = n; } }",
