@@ -174,6 +174,12 @@ Vec3 Curve::direction_at(Location location) const {
     return turned(helipad::length(side) > parallel ? normalized(side) : forward_axis, std::numbers::pi);
 }
 
+double Curve::parameter_at(Location location) const {
+    if (baked_.size() < 2) return 0;
+    const auto of = [&](std::size_t i) { return baked_[i].segment + baked_[i].step / double{max_bake_steps}; };
+    return std::lerp(of(location.index), of(location.index + 1), location.fraction);
+}
+
 Quat Curve::rotation_at(Location location) const {
     if (baked_.size() < 2) return {};
     const Vec3 ahead = direction_at(location);

@@ -49,6 +49,8 @@ public:
     [[nodiscard]] Location locate(double distance) const;
     [[nodiscard]] Vec3 position_at(Location location, bool cubic) const;
     [[nodiscard]] Vec3 direction_at(Location location) const;
+    // The index of the anchor before it, plus the Bézier parameter from there.
+    [[nodiscard]] double parameter_at(Location location) const;
     // Points -Z along a 3D curve, without roll. A vertical stretch keeps the yaw of the stretch before it.
     [[nodiscard]] Quat rotation_at(Location location) const;
 

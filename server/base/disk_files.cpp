@@ -37,6 +37,24 @@ FileStatus DiskFiles::status(const fs::path& file) {
     return {type, error};
 }
 
+std::set<std::string> DiskFiles::list(const fs::path& folder) {
+    std::set<std::string> names;
+    std::error_code error;
+    for (fs::directory_iterator next(folder / ".", error); !error && next != end(next); next.increment(error)) {
+        std::error_code ignored;
+        names.insert(next->path().filename().string() + (next->is_directory(ignored) ? "/" : ""));
+    }
+    return names;
+}
+
+std::string DiskFiles::peek(const fs::path& file, std::size_t max_bytes) {
+    if (std::error_code ignored; !fs::is_regular_file(file, ignored)) return {};
+    std::string bytes(max_bytes, '\0');
+    std::ifstream stream(file, std::ios::binary);
+    bytes.resize(static_cast<std::size_t>(stream.read(bytes.data(), std::ssize(bytes)).gcount()));
+    return bytes;
+}
+
 std::string DiskFiles::read_bytes(const fs::path& file, std::size_t max_bytes) {
     std::string bytes = read_file(file, max_bytes);
     checksums_.emplace(normal_path(file),

@@ -13,6 +13,8 @@ namespace helipad {
 class DiskFiles : public FileSource {
 public:
     FileStatus status(const std::filesystem::path& file) override;
+    std::set<std::string> list(const std::filesystem::path& folder) override;
+    std::string peek(const std::filesystem::path& file, std::size_t max_bytes) override;
 
     // A checksum of all the dependencies, as the loader read them. The names of saves contain it, so its formula must
     // not change.

@@ -32,6 +32,10 @@ public:
     std::string read_text(const std::filesystem::path& file, std::size_t max_bytes);
     // It follows symbolic links.
     virtual FileStatus status(const std::filesystem::path& file) = 0;
+    // These two search for a file, so they record nothing, and give nothing where they fail. `list` gives the names in
+    // a folder, with a "/" after that of a folder, and `peek` gives the start of a regular file.
+    virtual std::set<std::string> list(const std::filesystem::path& folder) = 0;
+    virtual std::string peek(const std::filesystem::path& file, std::size_t max_bytes) = 0;
     // What logs and stack traces call a script that has been read.
     virtual std::string script_name(const std::filesystem::path& file) { return file.string(); }
 

@@ -18,6 +18,23 @@ FileStatus MemoryFiles::status(const fs::path& file) {
     return {.error = std::make_error_code(std::errc::no_such_file_or_directory)};
 }
 
+std::set<std::string> MemoryFiles::list(const fs::path& folder) {
+    const fs::path real = real_path(folder);
+    std::set<std::string> names;
+    for (auto next = files_.upper_bound(real); next != files_.end(); ++next) {
+        const fs::path below = next->first.lexically_relative(real);
+        if (*below.begin() == "..") break;
+        names.insert(below.begin()->string() + (below.has_parent_path() ? "/" : ""));
+    }
+    for (const auto& [link, target] : links_)
+        if (link.parent_path() == real) names.insert(link.filename().string() + "/");
+    return names;
+}
+
+std::string MemoryFiles::peek(const fs::path& file, std::size_t max_bytes) {
+    return status(file).is_regular() ? require(file).bytes.substr(0, max_bytes) : "";
+}
+
 std::string MemoryFiles::script_name(const fs::path& file) {
     return require(file).name;
 }

@@ -28,6 +28,8 @@ public:
     explicit MemoryFiles(const FileTree& tree);
 
     FileStatus status(const std::filesystem::path& file) override;
+    std::set<std::string> list(const std::filesystem::path& folder) override;
+    std::string peek(const std::filesystem::path& file, std::size_t max_bytes) override;
     std::string script_name(const std::filesystem::path& file) override;
 
 private:

@@ -41,6 +41,7 @@ std::string contents_text(const ImportReport& report) {
     add(report.layers, "tile layer");
     add(report.paths, "path");
     for (const auto& [kind, count] : report.entities) add(count, kind);
+    add(report.joints, "joint");
     add(report.spawn_points, "spawn point");
     return contents.empty() ? "nothing that Helipad simulates" : fmt::to_string(fmt::join(contents, ", "));
 }
@@ -54,6 +55,7 @@ std::string place_text(const SkippedItem* item) {
 std::string import_summary_text(const ImportReport& report) {
     std::vector<std::string> lines{fmt::format("import {}: {}", report.file.string(), placement_text(report)),
                                    "  understood: " + contents_text(report)};
+    if (!report.plane_reason.empty()) lines.push_back("  view: " + report.plane_reason);
     if (!report.moving_platforms.empty())
         lines.push_back("  moving platforms: " + format_examples(report.moving_platforms, std::identity{}));
     for (const std::string& addition : report.additions) lines.push_back("  added: " + addition);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "server/formats/spawn_search/spawn_search.hpp"
+#include "server/formats/world_file/parsing/error_text.hpp"
 #include "server/formats/world_file/world_bounds.hpp"
 
 namespace helipad::formats {
@@ -35,6 +36,12 @@ std::optional<Bounds> bounds_with_spawn_points(std::span<const LevelImport> impo
 }
 
 }  // namespace
+
+void separate_characters(std::span<const LevelImport> imports, sim::CharacterDef& character) {
+    if (std::ranges::none_of(imports, [](const LevelImport& import) { return import.level.separates_characters; }))
+        return;
+    character.filter.layers = (character.filter.layers & ~1U) | character_layer;
+}
 
 void add_grounds(std::span<LevelImport> imports, WorldDraft& draft) {
     const auto needs_ground = [](const LevelImport& import) {
@@ -96,6 +103,21 @@ void ensure_spawn_points(std::span<LevelImport> imports, WorldDraft& draft) {
     }
     world.spawn_points.push_back({*feet});
     report.additions.push_back(fmt::format("a spawn point at [{:.2f}, {:.2f}, {:.2f}]", feet->x, feet->y, feet->z));
+}
+
+void warn_of_missing_ground(std::span<const LevelImport> imports, WorldDraft& draft) {
+    if (imports.empty() || draft.world.gravity >= 0) return;
+    for (const Vec3 feet : starts_without_ground(draft.world)) {
+        SourceLocation source{.file = imports.front().report.file};
+        for (const LevelImport& import : imports)
+            for (const LevelSpawnPoint& spawn : import.level.spawn_points)
+                if (spawn.point.position == feet) source = spawn.source;
+        const std::string why = fmt::format(
+            "nothing is under the start at [{:.2f}, {:.2f}, {:.2f}], so players will fall; move it, or see whether "
+            "`check` lists the ground as skipped",
+            feet.x, feet.y, feet.z);
+        draft.warn(format_file_error(source.file, source.line, with_prefix(source.place, why)));
+    }
 }
 
 }  // namespace helipad::formats

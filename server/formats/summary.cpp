@@ -61,7 +61,7 @@ nlohmann::ordered_json json_integer_if_exact(double number) {
 nlohmann::ordered_json skipped_json(std::span<const ImportReport> imports) {
     nlohmann::ordered_json list = nlohmann::ordered_json::array();
     for (const ImportReport& report : imports)
-        for (const auto& [source, why, warning] : report.skipped)
+        for (const auto& [source, why, warning, collides] : report.skipped)
             list.push_back({{"file", source.file.string()},
                             {"line", source.line},
                             {"place", source.place},

@@ -57,7 +57,9 @@ UnsetBounds read_all_settings(const TomlTable& root, std::span<const LevelImport
 
 LoadedWorld build_world(TomlDocument& document, const TomlTable& root, std::vector<LevelImport> imports,
                         WorldDraft& draft) {
+    if (!draft.may_lack_colliders) require_all_colliders(imports);
     const UnsetBounds unset = read_all_settings(root, imports, draft);
+    separate_characters(imports, draft.world.character);
     read_paths(root, draft);
     for (LevelImport& import : imports) add_imported_paths(import, draft);
     read_tile_layers(root, draft);
@@ -67,10 +69,11 @@ LoadedWorld build_world(TomlDocument& document, const TomlTable& root, std::vect
     fit_bounds(imports, unset, draft.world);
     read_spawn_points(root, draft.world);
     ensure_spawn_points(imports, draft);
+    warn_of_missing_ground(imports, draft);
     if (draft.world.spawn_points.empty() && draft.world.kill_height > 0)
         root.value_or_table("kill_height")
             .fail("is above the origin, where players start; lower it, or add a [[spawn_point]]");
-    read_joints(root, draft);
+    read_joints(root, imports, draft);
     read_spawners(root, draft);
     read_templates(root, draft);
     load_controllers(draft.world);
@@ -85,20 +88,18 @@ LoadedWorld build_world(TomlDocument& document, const TomlTable& root, std::vect
     return loaded;
 }
 
-LoadedWorld read_world(std::string_view text, const std::filesystem::path& file, FileSource& files) {
+LoadedWorld read_world(std::string_view text, const std::filesystem::path& file, WorldDraft draft) {
     TomlDocument document(text, file);
     if (document.root().keys().empty())
         throw InputError(file, 1, "the file has no keys; a world needs at least one, such as name = \"my world\"");
     check_format(document.root());
     const TomlTable root(document.root(), root_keys);
-    WorldDraft draft{.files = &files};
     read_planes(root, draft);
     return build_world(document, root, read_imports(root, draft), draft);
 }
 
-LoadedWorld read_level(const std::filesystem::path& file, FileSource& files) {
+LoadedWorld read_level(const std::filesystem::path& file, WorldDraft draft) {
     TomlDocument blank(SourceLocation{.file = file}, "");
-    WorldDraft draft{.files = &files};
     std::vector<LevelImport> imports;
     imports.push_back(import_whole_world(file, draft));
     return build_world(blank, TomlTable(blank.root(), root_keys), std::move(imports), draft);
@@ -130,8 +131,10 @@ void WorldDraft::warn(std::string warning) {
     }
 }
 
-LoadedWorld load_world(const std::filesystem::path& file, FileSource& files) {
-    return is_level(file) ? read_level(file, files) : read_world(files.read_text(file, max_world_bytes), file, files);
+LoadedWorld load_world(const std::filesystem::path& file, FileSource& files, MissingColliders missing) {
+    WorldDraft draft{.files = &files, .may_lack_colliders = missing == MissingColliders::warn};
+    if (is_level(file)) return read_level(file, std::move(draft));
+    return read_world(files.read_text(file, max_world_bytes), file, std::move(draft));
 }
 
 LoadedWorld load_world(const std::filesystem::path& file) {
@@ -144,7 +147,7 @@ LoadedWorld parse_world(std::string_view toml, const std::filesystem::path& file
         throw InputError(file, 0, fmt::format("the world is larger than the limit of {} bytes", max_world_bytes));
     DiskFiles disk;
     disk.depend_on(file);
-    return read_world(decode_text(std::string(toml), file), file, disk);
+    return read_world(decode_text(std::string(toml), file), file, {.files = &disk});
 }
 
 sim::EntityDef parse_entity(std::string_view json, const sim::WorldDef& world) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <memory>
 #include <string>
@@ -21,8 +22,12 @@ struct LoadedWorld {
     std::shared_ptr<const FileTree> copy;  // of its source files; needed for recording
 };
 
+// What to do about a level's colliders that cannot be reproduced.
+enum class MissingColliders : std::uint8_t { refuse, warn };
+
 // A world file, a Godot scene, a Tiled map or a glTF file. All of these throw InputError.
-LoadedWorld load_world(const std::filesystem::path& file, FileSource& files);
+LoadedWorld load_world(const std::filesystem::path& file, FileSource& files,
+                       MissingColliders missing = MissingColliders::refuse);
 // From the disk.
 LoadedWorld load_world(const std::filesystem::path& file);
 // As if that world file on the disk held this text.

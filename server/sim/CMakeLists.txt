@@ -13,7 +13,8 @@ helipad_library(sim
   SOURCES
     rules/collision_reporter.cpp rules/facing.cpp rules/grabbing.cpp rules/joint_spec.cpp rules/lazy_path_mobs.cpp
     rules/mob_hits.cpp rules/part_moves.cpp rules/pose_history.cpp rules/respawns.cpp rules/scene_query.cpp
-    rules/script_moves.cpp rules/spawner.cpp rules/tile_sensors.cpp rules/triggers.cpp rules/world_entity_store.cpp
+    rules/script_moves.cpp rules/spawner.cpp rules/tile_sensors.cpp rules/timed_disabling.cpp rules/triggers.cpp
+    rules/world_entity_store.cpp
     world/reload_transfer.cpp world/world.cpp world/world_api.cpp world/world_state.cpp
   PUBLIC helipad::movement
   PRIVATE helipad::physics)

@@ -18,7 +18,7 @@ std::vector<std::string> files_in(std::string_view folder) {
     std::vector<std::string> texts;
     for (const auto& file :
          std::filesystem::directory_iterator(std::filesystem::path(HELIPAD_SOURCE_DIR) / "tests/fuzz/seeds" / folder))
-        texts.push_back(read_text_file(file.path(), std::size_t{1} << 20U));
+        texts.push_back(DiskFiles().read(file.path(), std::size_t{1} << 20U));
     return texts;
 }
 
@@ -55,6 +55,8 @@ std::vector<FuzzTarget> file_targets() {
     return {
         {"world", [] { return files_in("world"); }, [](std::string_view in) { return load_and_play("w.toml", in); }},
         {"godot", [] { return files_in("godot"); }, [](std::string_view in) { return load_and_play("w.tscn", in); }},
+        {"godot_binary", [] { return files_in("godot_binary"); },
+         [](std::string_view in) { return load_and_play("w.scn", in); }},
         {"tiled", [] { return files_in("tiled"); },
          [](std::string_view in) { return load_and_play(in.starts_with('{') ? "w.tmj" : "w.tmx", in); }},
         {"gltf", [] { return files_in("gltf"); },

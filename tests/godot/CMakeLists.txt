@@ -3,7 +3,7 @@ if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
   return()
 endif()
 
-foreach(suite IN ITEMS warnings play level editor)
+foreach(suite IN ITEMS warnings play level import editor)
   add_test(NAME godot_${suite} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/run.sh" ${suite})
   set_tests_properties(godot_${suite} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 ENVIRONMENT
     "HELIPAD_SERVER=$<TARGET_FILE:helipad-server>;HELIPAD_EXTENSION=$<TARGET_FILE:helipad_godot_extension>")

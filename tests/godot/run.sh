@@ -74,6 +74,11 @@ suite_level() {
     done
 }
 
+suite_import() {
+    make_project "$here/project"
+    run_tests import_test.gd
+}
+
 suite_editor() {
     make_project "$root/client_sample/godot/demos/platformer"
     cp -R "$here/editor_plugin" "$project/addons"

@@ -1,6 +1,7 @@
 #include "server/formats/spawn_search/spawn_search.hpp"
 
 #include <array>
+#include <ranges>
 #include <tuple>
 #include <vector>
 
@@ -29,9 +30,9 @@ class LevelGeometry {
 public:
     explicit LevelGeometry(const sim::WorldDef& world) : world_(world), entities_(placed_entities(world)) {
         if (const auto& wall = world.character.plane) frame_ = {wall->origin, yaw_rotation(wall->yaw)};
-        std::erase_if(entities_, [](const PlacedEntity& entity) {
+        std::erase_if(entities_, [&](const PlacedEntity& entity) {
             return is_sensor(entity.root->kind) || entity.def->kind == sim::EntityKind::trigger ||
-                   entity.def->climbable;
+                   entity.def->climbable || !collides(entity.root->filter, world.character.filter);
         });
     }
 
@@ -177,6 +178,22 @@ bool can_stand_at(const sim::WorldDef& world, Vec3 feet) {
     return std::ranges::any_of(geometry.rasterize(window, 2 * radius, true).open_spans(height), [&](const auto& gap) {
         return gap.standable && gap.floor <= at.y + tolerance && gap.ceiling >= at.y + height;
     });
+}
+
+std::vector<Vec3> starts_without_ground(const sim::WorldDef& world) {
+    constexpr std::size_t most_checked = 32;
+    std::vector<Vec3> starts;
+    const LevelGeometry geometry(world);
+    for (const sim::SpawnPoint& point : world.spawn_points | std::views::take(most_checked)) {
+        const Vec3 at = inverse(geometry.frame()) * point.position;
+        const double radius = world.character.radius;
+        const double drop = point.position.y - world.kill_height;
+        const Bounds window{at - Vec3{radius, drop, radius}, at + Vec3{radius, world.character.height, radius}};
+        // Each column starts with a bottomless span.
+        CollisionGrids grids = geometry.rasterize(window, 2 * radius, true);
+        if (grids.open_spans(0).size() <= grids.solid.columns()) starts.push_back(point.position);
+    }
+    return starts;
 }
 
 }  // namespace helipad::formats

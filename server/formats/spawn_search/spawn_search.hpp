@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
 #include "server/sim/world/world_def.hpp"
 
@@ -12,5 +13,8 @@ std::optional<Vec3> find_spawn_position(const sim::WorldDef& world);
 
 // Whether there is room for a character there, with something to stand on not far below.
 bool can_stand_at(const sim::WorldDef& world, Vec3 feet);
+
+// Those of the first spawn points that have nothing under them, at any depth.
+std::vector<Vec3> starts_without_ground(const sim::WorldDef& world);
 
 }  // namespace helipad::formats

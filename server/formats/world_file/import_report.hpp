@@ -15,8 +15,9 @@ namespace helipad::formats {
 struct ImportReport {
     std::filesystem::path file;
     std::optional<Plane> plane;
+    std::string plane_reason;
     Vec3 scale{1, 1, 1};
-    std::size_t layers = 0, paths = 0, spawn_points = 0;
+    std::size_t layers = 0, paths = 0, joints = 0, spawn_points = 0;
     std::map<std::string, std::size_t> entities;  // by kind, or as "part"
     std::vector<std::string> moving_platforms;
     std::vector<std::string> additions;  // what it needed to be playable, such as a ground

@@ -46,9 +46,11 @@ void register_entities(LevelImport& import, WorldDraft& draft, std::vector<Pendi
     const std::vector<bool> has_shape = validate_shapes(import);
     std::vector<ImportedName> imported_names;
     imported_names.reserve(entities.size());
-    for (const LevelEntity& item : entities)
-        imported_names.push_back(
-            {item.def.name, item.source.place, item.parent.has_value(), name_in_keys(item.source, item.keys)});
+    for (const LevelEntity& item : entities) {
+        using enum ImportedName::Rank;
+        const ImportedName::Rank rank = item.parent ? part : item.yields_name ? yielding : whole;
+        imported_names.push_back({item.def.name, item.source, rank, name_in_keys(item.source, item.keys)});
+    }
     std::vector<std::string_view> known(entity_keys.begin(), entity_keys.end());
     known.emplace_back("skip");
     auto overrides = overrides_for(imported_names, import.find("entity"), known, "entity", import.level.skipped);
@@ -66,6 +68,7 @@ void register_entities(LevelImport& import, WorldDraft& draft, std::vector<Pendi
             if (const auto name = last_value(overrides[i], "name")) imported_names[i].override_name = parse_name(*name);
             registered.push_back(imported_names[i]);
             positions[i] = pending_entities.size();
+            import.entity_indices.emplace(i, draft.world.entities.size() + registered.size() - 1);
             pending_entities.push_back(
                 {&import, &item, std::move(overrides[i]), parts ? positions[*item.parent] : std::nullopt});
         }

@@ -40,7 +40,7 @@ void override_tiles(LevelImport& import) {
     std::vector<ImportedName> imported_names;
     for (const LevelLayer& item : import.level.layers)
         for (const Tile& tile : item.layer.tiles)
-            imported_names.push_back({tile.name, item.layer.name + "/" + tile.name});
+            imported_names.push_back({tile.name, {.place = item.layer.name + "/" + tile.name}});
     const auto overrides = overrides_for(imported_names, section, tile_keys, "tile", {});
     auto next = overrides.begin();
     for (LevelLayer& item : import.level.layers)
@@ -52,7 +52,10 @@ void add_layers(LevelImport& import, WorldDraft& draft) {
     std::vector<LevelLayer>& layers = import.level.layers;
     std::vector<ImportedName> imported_names;
     imported_names.reserve(layers.size());
-    for (const LevelLayer& item : layers) imported_names.push_back({item.layer.name, item.source.place});
+    for (const LevelLayer& item : layers) imported_names.push_back({item.layer.name, item.source});
+    // The importer has applied the keys of these.
+    for (const SourceLocation& source : import.level.object_layers)
+        imported_names.push_back({source.place.substr(source.place.rfind('/') + 1), source});
     const auto overrides =
         overrides_for(imported_names, import.find("layer"), layer_keys, "layer", import.level.skipped);
 
@@ -71,6 +74,8 @@ void add_layers(LevelImport& import, WorldDraft& draft) {
         kept_names.push_back(imported_names[i]);
     }
     override_tiles(import);
+    for (const std::vector<TomlTable>& tables : std::span(overrides).subspan(layers.size()))
+        for (const TomlTable& table : tables) table.warn_if_present({"name"}, "on a layer of objects");
 
     const std::vector<std::string> names = assign_names(kept_names, draft.tile_layers, import.layers);
     for (std::size_t i = 0; i < kept.size(); ++i) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
@@ -13,9 +14,12 @@
 namespace helipad::formats {
 
 struct ImportedName {
-    std::string name;           // the editor's; may be empty
-    std::string place;          // the node's path
-    bool is_part = false;       // other entities have priority for a name
+    // An item has a name for itself if no other of its rank or a better one has it.
+    enum class Rank : std::uint8_t { whole, yielding, part };
+
+    std::string name;  // the editor's; may be empty
+    SourceLocation source;
+    Rank rank = Rank::whole;
     std::string override_name;  // from a `name` key; may be empty
 };
 
@@ -24,7 +28,7 @@ struct ImportedName {
 std::vector<std::string> assign_names(std::span<const ImportedName> items, NameRegistry& names,
                                       NameRegistry::IndexMap& local);
 
-// For each item, the tables of `section` whose key is its name, and then those whose key is its node path. Throws
+// For each item, the tables of `section` whose key is a pattern for it, then its name, and then its node path. Throws
 // InputError for a key that matches nothing: `what` is the kind of item, and `skipped` may explain why it is missing.
 std::vector<std::vector<TomlTable>> overrides_for(std::span<const ImportedName> items,
                                                   const std::optional<TomlValue>& section,

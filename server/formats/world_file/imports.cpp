@@ -4,6 +4,7 @@
 #include <system_error>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "server/formats/import/gltf/import.hpp"
 #include "server/formats/import/godot/import.hpp"
@@ -49,6 +50,7 @@ LevelImport begin_import(const ImportRequest& request, WorldDraft& draft) {
     import.report.file = request.file;
     if (import.level.plane && !import.has_explicit_plane) add_chosen_plane(import, draft);
     import.report.plane = import.level.plane;
+    if (import.level.plane) import.report.plane_reason = import.level.plane_reason;
     return import;
 }
 
@@ -67,10 +69,26 @@ std::optional<sim::EntityKind> kind_implied_by(const TomlValue& keys) {
     return keys.find("climbable") ? std::optional(sim::EntityKind::solid) : std::nullopt;
 }
 
-void read_kinds(const TomlValue& entities, ImportRequest& request) {
+// The importer needs these before there are any entities.
+void read_early_entity_keys(const TomlValue& entities, ImportRequest& request) {
     for (const std::string_view name : entities.keys()) {
-        const auto kind = kind_implied_by(entities.find(name).value_or(entities));
-        if (kind && kind != sim::EntityKind::character) request.kinds.emplace(name, *kind);
+        const TomlValue keys = entities.find(name).value_or(entities);
+        const auto kind = kind_implied_by(keys);
+        if (kind && kind != sim::EntityKind::character) request.kinds.emplace_back(name, *kind);
+        if (const auto skip = keys.find("skip")) request.skips.emplace_back(name, skip->boolean());
+    }
+}
+
+void read_early_layer_keys(const TomlValue& layers, ImportRequest& request) {
+    for (const std::string_view name : layers.keys()) {
+        const TomlValue keys = layers.find(name).value_or(layers);
+        const auto flag = [&](std::string_view key) {
+            const auto value = keys.find(key);
+            return value ? std::optional(value->boolean()) : std::nullopt;
+        };
+        LayerKeys layer{flag("solid"), flag("climbable"), flag("one_way"), flag("skip")};
+        if (const auto depth = keys.find("depth")) layer.depth = parse_number(*depth, {min_size, max_distance});
+        request.layers.emplace_back(name, layer);
     }
 }
 
@@ -78,14 +96,17 @@ ImportRequest read_request(const TomlTable& table, const WorldDraft& draft) {
     const TomlValue file = table.require("file");
     ImportRequest request{.file = resolve_file(file, draft, "a scene, a map or a glTF file")};
     if (!is_level(request.file))
-        file.fail(in_quotes(file.text()) + " is no .tscn, .tmx, .tmj, .glb or .gltf file; save or export it as one");
+        file.fail(in_quotes(file.text()) +
+                  " is no .tscn, .scn, .tmx, .tmj, .glb or .gltf file; save or export it as one");
     if (const std::error_code error = draft.files->status(request.file).error)
         file.fail(fmt::format("{} cannot be read: {}", request.file.string(), error.message()));
     if (const auto plane = table.find("plane")) request.plane = draft.world.planes[draft.planes.find(*plane)];
     table.read("position", request.pose.position, plus_or_minus(max_distance));
     table.read("rotation", request.pose.rotation);
     if (const auto scale = table.find("scale")) request.scale = read_scale(*scale);
-    if (const auto entities = table.find("entity"); entities && !entities->is_list()) read_kinds(*entities, request);
+    if (const auto entities = table.find("entity"); entities && !entities->is_list())
+        read_early_entity_keys(*entities, request);
+    if (const auto layers = table.find("layer"); layers && !layers->is_list()) read_early_layer_keys(*layers, request);
     return request;
 }
 
@@ -148,7 +169,7 @@ void add_imported_paths(LevelImport& import, WorldDraft& draft) {
 
     std::vector<ImportedName> imported_names;
     imported_names.reserve(paths.size());
-    for (const auto& [source, path] : paths) imported_names.push_back({path->name, source.place});
+    for (const auto& [source, path] : paths) imported_names.push_back({path->name, source});
     const std::vector<std::string> names = assign_names(imported_names, draft.paths, import.paths);
     for (std::size_t i = 0; i < paths.size(); ++i) {
         const auto& [source, path] = paths[i];
@@ -168,12 +189,32 @@ void add_imported_spawn_points(const LevelImport& import, WorldDraft& draft) {
     }
 }
 
+void require_all_colliders(std::span<const LevelImport> imports) {
+    for (const LevelImport& import : imports) {
+        std::vector<SkippedItem> colliders;
+        std::ranges::copy_if(import.level.skipped, std::back_inserter(colliders), &SkippedItem::collides);
+        if (colliders.empty()) continue;
+        std::vector<std::string> entries;
+        for (const SkippedGroup& group : group_by_reason(colliders)) {
+            std::vector<std::string> places;
+            for (const SkippedItem* item : group) places.push_back(item->source.place);
+            entries.push_back(fmt::format("{} ({})", fmt::join(places, ", "), group.front()->why));
+        }
+        throw InputError(
+            import.report.file, 0,
+            fmt::format("Helipad cannot reproduce the colliders of {}. Either export the level from the dock of the "
+                        "Godot addon, which has them exactly, or leave each out: give it the metadata `skip`, or write "
+                        "`skip = true` under [import.entity.{}] in a world file",
+                        fmt::join(entries, "; "), in_quotes(colliders.front().source.place)));
+    }
+}
+
 ImportReport finish_import(LevelImport& import, WorldDraft& draft) {
     ImportReport report = std::move(import.report);
     report.spawn_points = import.level.spawn_points.size();
     report.skipped = std::move(import.level.skipped);
     for (const SkippedGroup& group : group_by_reason(report.skipped)) {
-        const auto& [source, why, warning] = *group.front();
+        const auto& [source, why, warning, collides] = *group.front();
         if (!warning) continue;
         const std::string others = group.size() > 1 ? fmt::format(" (and {} more)", group.size() - 1) : "";
         draft.warn(format_file_error(source.file, source.line, with_prefix(source.place + others, why)));

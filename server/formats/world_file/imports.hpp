@@ -23,6 +23,7 @@ struct LevelImport {
     bool has_explicit_plane = false;
     // Indices in the world, by the editor's names and node paths.
     NameRegistry::IndexMap planes, paths, layers, entities;
+    std::map<std::size_t, std::size_t> entity_indices;  // in the world, by those in the level
     std::map<const Path*, std::shared_ptr<const Path>> renamed_paths;
     ImportReport report;
 
@@ -53,6 +54,8 @@ void add_imported_layers(std::span<LevelImport> imports, WorldDraft& draft);
 // Returns the source location of each entity that it added.
 std::vector<const SourceLocation*> add_imported_entities(std::span<LevelImport> imports, WorldDraft& draft);
 void add_imported_spawn_points(const LevelImport& import, WorldDraft& draft);
+// Throws an error that lists every collider which the importers could not reproduce.
+void require_all_colliders(std::span<const LevelImport> imports);
 // Raises the warnings about what was skipped.
 ImportReport finish_import(LevelImport& import, WorldDraft& draft);
 

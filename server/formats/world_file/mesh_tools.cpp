@@ -74,7 +74,8 @@ std::vector<sim::EntityDef> split_mesh_entity(sim::EntityDef& entity, const sim:
                           .climbable = entity.climbable,
                           .one_way = entity.one_way,
                           .always_visible = !as_parts && whole.always_visible,
-                          .color = entity.color});
+                          .color = entity.color,
+                          .disabled_times = entity.disabled_times});
     }
     return others;
 }

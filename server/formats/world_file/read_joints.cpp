@@ -1,4 +1,4 @@
-#include "server/formats/world_file/world_draft.hpp"
+#include "server/formats/world_file/imports.hpp"
 
 namespace helipad::formats {
 namespace {
@@ -6,9 +6,9 @@ namespace {
 using sim::JointType;
 
 // Sets `body` to the name of the entity, or of its parent and then `part` to its own.
-sim::JointEnd read_end(const TomlValue& value, const WorldDraft& draft, std::string& body, std::string& part) {
+sim::JointEnd joint_end(std::size_t index, const WorldDraft& draft, std::string& body, std::string& part) {
     const auto& entities = draft.world.entities;
-    const sim::EntityDef& entity = entities[draft.entities.find(value)];
+    const sim::EntityDef& entity = entities[index];
     const sim::EntityDef& whole = entity.parent.empty() ? entity : entities[draft.entities.index_of(entity.parent)];
     const Pose start = sample(sim::motion_of(whole, 0), 0).pose;
     body = whole.name;
@@ -58,9 +58,31 @@ sim::JointSpec read_spec(const TomlTable& table) {
     return spec;
 }
 
+void add_imported_joint(const LevelJoint& joint, LevelImport& import, NameRegistry& names, WorldDraft& draft) {
+    const auto& indices = import.entity_indices;
+    if (!indices.contains(joint.b) || (joint.a && !indices.contains(*joint.a)))
+        return import.skip(joint.source, "one of its bodies is left out");
+    sim::JointDef def;
+    const sim::JointEnd a = joint.a ? joint_end(indices.at(*joint.a), draft, def.a, def.part_a) : sim::JointEnd{};
+    const sim::JointEnd b = joint_end(indices.at(joint.b), draft, def.b, def.part_b);
+    if (def.a == def.b) return import.skip(joint.source, "both its ends are on one body");
+    if (auto error = sim::find_ends_error(a.body_kind, *b.body_kind)) return import.skip(joint.source, *error);
+    if (draft.world.joints.size() == sim::max_joints)
+        fail_at(joint.source, "it passes the limit of " + std::to_string(sim::max_joints) + " joints");
+    if (!(length(*joint.spec.anchor_b) < max_distance)) fail_at(joint.source, "it is too far from the origin");
+    sim::JointSpec spec = joint.spec;
+    spec.anchor_b = inverse(b.pose) * *spec.anchor_b;
+    spec.axis = inverse(a.pose.rotation) * spec.axis;
+    def.name = names.add_unique(joint.name);
+    def.joint = sim::make_joint(spec, a, b);
+    def.joint.defined = true;
+    draft.world.joints.push_back(std::move(def));
+    ++import.report.joints;
+}
+
 }  // namespace
 
-void read_joints(const TomlTable& root, WorldDraft& draft) {
+void read_joints(const TomlTable& root, std::span<LevelImport> imports, WorldDraft& draft) {
     NameRegistry names("joint");
     for (const TomlValue& value : root.list("joint", sim::max_joints)) {
         const TomlTable table(value, {"name", "type", "a", "b", "anchor_a", "anchor_b", "axis", "length", "winch_speed",
@@ -68,14 +90,17 @@ void read_joints(const TomlTable& root, WorldDraft& draft) {
         sim::JointDef def{names.add(table)};
         const sim::JointSpec spec = read_spec(table);
         const auto named = table.find("a");
-        const sim::JointEnd a = named ? read_end(*named, draft, def.a, def.part_a) : sim::JointEnd{};
-        const sim::JointEnd b = read_end(table.require("b"), draft, def.b, def.part_b);
+        const sim::JointEnd a =
+            named ? joint_end(draft.entities.find(*named), draft, def.a, def.part_a) : sim::JointEnd{};
+        const sim::JointEnd b = joint_end(draft.entities.find(table.require("b")), draft, def.b, def.part_b);
         if (def.a == def.b) table.require("b").fail("is on the same body as a");
         if (const auto error = sim::find_ends_error(a.body_kind, *b.body_kind)) value.fail(*error);
         def.joint = sim::make_joint(spec, a, b);
         def.joint.defined = true;
         draft.world.joints.push_back(std::move(def));
     }
+    for (LevelImport& import : imports)
+        for (const LevelJoint& joint : import.level.joints) add_imported_joint(joint, import, names, draft);
 }
 
 }  // namespace helipad::formats

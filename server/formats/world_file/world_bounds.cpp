@@ -48,7 +48,8 @@ FilledCells filled_cells(const TileLayer& layer) {
 
 std::optional<Bounds> world_bounds(const sim::WorldDef& world) {
     std::optional<Bounds> bounds = bounds_without_entities(world);
-    for (const PlacedEntity& entity : placed_entities(world)) extend_bounds(bounds, entity.bounds);
+    for (const PlacedEntity& entity : placed_entities(world))
+        if (entity.root->kind != sim::EntityKind::trigger) extend_bounds(bounds, entity.bounds);
     return bounds;
 }
 

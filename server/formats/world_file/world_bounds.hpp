@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "server/sim/world/world_def.hpp"
+#include "server/formats/import/level/level.hpp"
 
 // Where a world's entities and tiles are before its first tick.
 namespace helipad::formats {
@@ -26,17 +26,6 @@ struct FilledCells {
 };
 
 FilledCells filled_cells(const TileLayer& layer);
-
-// Calls `visit(cell, tile)` for each filled cell of a chunk, row by row.
-template <typename Visit>
-void for_each_tile(const TileLayer& layer, Cell chunk, const Chunk& cells, const Visit& visit) {
-    for (std::int32_t slot = 0; slot < chunk_side * chunk_side; ++slot) {
-        const TileIndex index = cells[static_cast<std::size_t>(slot)];
-        if (index != 0)
-            visit(Cell{chunk.x * chunk_side + slot % chunk_side, chunk.y * chunk_side + slot / chunk_side},
-                  layer.tiles[index - 1U]);
-    }
-}
 
 // The bounds of its entities and their tracks, its filled cells and its paths. Nothing if it has none of them.
 std::optional<Bounds> world_bounds(const sim::WorldDef& world);

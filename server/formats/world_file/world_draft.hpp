@@ -18,6 +18,7 @@ struct LevelImport;
 // A world while it is being read.
 struct WorldDraft {
     FileSource* files = nullptr;  // null where no file may be named
+    bool may_lack_colliders = false;
     std::map<std::filesystem::path, std::shared_ptr<const sim::ScriptDef>> scripts;
     std::map<std::filesystem::path, std::shared_ptr<const sim::ControllerDef>> controllers;  // not loaded yet
     std::map<std::filesystem::path, Shape> mesh_files;
@@ -42,7 +43,7 @@ void read_paths(const TomlTable& root, WorldDraft& draft);
 void read_tile_layers(const TomlTable& root, WorldDraft& draft);
 void read_spawn_points(const TomlTable& root, sim::WorldDef& world);
 void read_entities(const TomlTable& root, std::span<LevelImport> imports, WorldDraft& draft);
-void read_joints(const TomlTable& root, WorldDraft& draft);
+void read_joints(const TomlTable& root, std::span<LevelImport> imports, WorldDraft& draft);
 void read_spawners(const TomlTable& root, WorldDraft& draft);
 void read_templates(const TomlTable& root, WorldDraft& draft);
 void read_world_script(const TomlTable& root, WorldDraft& draft);

@@ -70,7 +70,7 @@ bool only_follows_path(const SimEntity& entity) {
     const PathFollow& follow = *entity.motion->follow;
     const bool jumps = follow.loop && !follow.ping_pong && !follow.path->curve.closed();
     return !jumps && follow.path->curve.length() > 0 && entity.children.empty() && !entity.touchable() && !def.script &&
-           !def.face_movement && !def.tile_sensor;
+           !def.face_movement && !def.tile_sensor && !def.disabled_times;
 }
 
 double radius_around(const Shape& shape) {

@@ -13,6 +13,7 @@ namespace helipad::sim {
 void WorldState::step() {
     if (hooks != nullptr) hooks->before_step();
     flush_tiles();
+    timed_disabling.update(store, static_cast<double>(store.tick + 1) / def.tick_rate);
     script_moves.start(store);
     script_moves.move_kinematic_entities(store);  // first, so that everything that rides them sees this tick's move
     part_moves.move_detached(store);
@@ -129,6 +130,7 @@ void WorldState::remove_character(SimEntity& character) {
 
 void WorldState::register_entity(const SimEntity& entity, bool remove_when_lost) {
     triggers.add(entity);
+    timed_disabling.add(entity);
     respawns.add(entity, remove_when_lost);
     tile_sensors.add(entity);
     collisions.add(entity);

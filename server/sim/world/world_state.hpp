@@ -20,6 +20,7 @@
 #include "server/sim/rules/script_moves.hpp"
 #include "server/sim/rules/spawner.hpp"
 #include "server/sim/rules/tile_sensors.hpp"
+#include "server/sim/rules/timed_disabling.hpp"
 #include "server/sim/rules/triggers.hpp"
 #include "server/sim/rules/world_entity_store.hpp"
 #include "server/sim/world/world.hpp"
@@ -97,6 +98,7 @@ struct WorldState {
     ScriptMoves script_moves;
     PartMoves part_moves;
     Triggers triggers;
+    TimedDisabling timed_disabling;
     TerrainChanges terrain_changes;
     std::set<TerrainChanges::LayerChunk> stale_chunks, added_chunks;
     StateHasher tile_edit_hash;

@@ -52,7 +52,10 @@ sim::WorldDef load_recorded_world(const saved::v1::World& world) {
     for (const saved::v1::Link& link : world.links()) tree.links.emplace(link.path(), link.target());
     upgrade(tree);
     MemoryFiles files(tree);
-    return formats::load_world(std::filesystem::path("/") / tree.files.front().path, files).def;
+    // The version that recorded it may have played the level without some of its colliders.
+    return formats::load_world(std::filesystem::path("/") / tree.files.front().path, files,
+                               formats::MissingColliders::warn)
+        .def;
 }
 
 }  // namespace helipad::storage

@@ -35,6 +35,15 @@ static func in_godot(node, rays, mask = 0xffffffff):
 	return distances
 
 
+static func in_godot_2d(node, rays, pixels_per_meter):
+	var distances = []
+	for ray in rays:
+		var ends = ray.map(func(point): return Vector2(point.x, -point.y) * pixels_per_meter)
+		var hit = node.get_world_2d().direct_space_state.intersect_ray(PhysicsRayQueryParameters2D.create(ends[0], ends[1]))
+		distances.append(hit.position.distance_to(ends[0]) / pixels_per_meter if hit else -1)
+	return distances
+
+
 ## Straight down, off the round numbers where edges lie.
 static func grid(half_width, count):
 	var rays = []

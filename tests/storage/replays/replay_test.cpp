@@ -180,7 +180,7 @@ BOOST_AUTO_TEST_CASE(it_does_not_tell_where_the_files_were) {
     for (const std::string& word : {scratch, "private"s, "personal"s, "shortcut"s, "levels"s, "never read"s})
         BOOST_TEST(!contains(bytes, word), word);
     const saved::v1::World world = world_in(bytes);
-    BOOST_TEST((world.files_size() == 5 && world.links_size() >= 1));
+    BOOST_TEST((world.files_size() == 6 && world.links_size() >= 1));
     for (const saved::v1::File& file : world.files())
         BOOST_TEST((!file.name().starts_with('/') && !file.path().starts_with('/')), file.path());
     for (const saved::v1::Link& link : world.links())

@@ -13,6 +13,7 @@
 #include "server/formats/import/gltf/limits.hpp"
 #include "server/formats/import/gltf/meshes.hpp"
 #include "server/formats/import/gltf/nodes.hpp"
+#include "server/formats/import/gltf/physics.hpp"
 #include "server/formats/import/level/editor_file.hpp"
 #include "server/formats/import/level/editor_json.hpp"
 #include "server/formats/import/level/keywords.hpp"
@@ -30,7 +31,8 @@ bool is_spawn_point(const GltfNode& node) {
 
 // Empty unless the node's keys or suffix give a kind.
 std::optional<sim::EntityKind> kind_of(const GltfNode& node) {
-    if (!node.keys.contains("kind") && node.suffix == NameSuffix::rigid) return sim::EntityKind::crate;
+    if (!node.keys.contains("kind") && (node.suffix == NameSuffix::rigid || node.suffix == NameSuffix::vehicle))
+        return sim::EntityKind::crate;
     return sim::kind_named(normalized_word(text_of(node.keys, "kind")));
 }
 
@@ -64,15 +66,24 @@ public:
           nodes_(scene_nodes(asset, Affine::of(request.pose, request.scale))),
           forward_rotation_(faces_backwards(asset) ? Quat{0, 1, 0, 0} : Quat{}) {
         for (GltfNode& node : nodes_) {
-            const std::optional<sim::EntityKind> kind = request.kind_for(node.name, node.source.place);
+            const std::optional<sim::EntityKind> kind = selected(request.kinds, node.name, node.source);
+            const NodePhysics& physics = physics_.emplace_back(physics_of(asset, *node.element));
+            has_physics_ = has_physics_ || physics.collider;
             if (kind && kind != sim::EntityKind::solid && !moves(node)) node.keys["kind"] = sim::name_of(*kind);
         }
     }
 
     ImportedLevel build() && {
         const std::map<std::size_t, std::vector<std::size_t>> bodies = group_nodes();
+        for (const NodePhysics& physics : physics_)
+            for (const auto* shape : {&physics.collider, &physics.trigger})
+                if (*shape && needs_mesh(**shape)) mesh_uses_.push_back((*shape)->mesh);
         meshes_ = read_meshes(asset_, mesh_uses_);
         for (const auto& [owner, members] : bodies) add_entity(owner, members);
+        for (std::size_t index = 0; index < nodes_.size(); ++index) {
+            if (physics_[index].collider) add_physics_shape(index, *physics_[index].collider, false);
+            if (physics_[index].trigger) add_physics_shape(index, *physics_[index].trigger, true);
+        }
         report_unused_content();
         level_.settings = dump_editor_json(extras_of(default_scene(asset_)));
         return std::move(level_);
@@ -91,6 +102,8 @@ private:
                 skip(node.source, std::string(why), node.suffix != NameSuffix::ignored);
             } else if (is_spawn_point(node)) {
                 add_spawn_point(node);
+            } else if (is_only_drawn(index)) {
+                if (node.element->contains("mesh")) skip(node.source, "the file has colliders of its own", false);
             } else if (node.element->contains("mesh")) {
                 const bool joins =
                     moving_ancestors_[index] && !nodes_[*moving_ancestors_[index]].element->contains("mesh");
@@ -103,6 +116,76 @@ private:
             }
         }
         return bodies;
+    }
+
+    [[nodiscard]] bool has_physics(std::size_t index) const {
+        return physics_[index].body != NodePhysics::Body::none || physics_[index].collider || physics_[index].trigger;
+    }
+
+    // Where the file has colliders of its own, a mesh collides only if it asks to.
+    [[nodiscard]] bool is_only_drawn(std::size_t index) const {
+        if (has_physics(index)) return true;
+        const std::optional<std::size_t> moving = moving_ancestors_[index];
+        return has_physics_ && nodes_[index].element->contains("mesh") && nodes_[index].suffix == NameSuffix::none &&
+               (!moving || has_physics(*moving));
+    }
+
+    static bool needs_mesh(const PhysicsShape& shape) {
+        return shape.shape.type == ShapeType::convex || shape.shape.type == ShapeType::mesh;
+    }
+
+    // The node itself, unless it is under a body of the right type.
+    [[nodiscard]] std::size_t body_of(std::size_t index, bool is_trigger) const {
+        for (std::optional<std::size_t> above = index; above; above = nodes_[*above].parent) {
+            const NodePhysics::Body body = physics_[*above].body;
+            if (body != NodePhysics::Body::none)
+                return (body == NodePhysics::Body::trigger) == is_trigger ? *above : index;
+        }
+        return index;
+    }
+
+    Shape placed_shape(const GltfNode& node, const PhysicsShape& source, const Pose& frame) {
+        const auto& [x, y, z] = node.world.axes;
+        Shape shape = source.shape;
+        shape.size = {shape.size.x * length(x), shape.size.y * length(y), shape.size.z * length(z)};
+        shape.radius *= length(x);
+        shape.height *= length(y);
+        if (!needs_mesh(source)) return shape;
+        Mesh mesh;
+        append_transformed(mesh, meshes_[source.mesh].mesh, Affine::of(inverse(frame)) * node.world);
+        std::optional<Mesh> result = welded(mesh);
+        if (!result) fail_not_finite(node);
+        const auto hull = shape.type == ShapeType::convex ? sim::convex_hull(result->vertices) : std::nullopt;
+        return hull ? *hull : mesh_shape(std::move(*result));
+    }
+
+    // A body's first shape is its entity, and the others are parts.
+    void add_physics_shape(std::size_t index, const PhysicsShape& shape, bool is_trigger) {
+        const GltfNode& node = nodes_[index];
+        if (!shape.unknown_type.empty())
+            return level_.skipped.push_back(
+                {node.source, fmt::format("its shape's type is \"{}\"", shape.unknown_type), true, !is_trigger});
+        const Pose frame{node.world.origin, node.world.rotation()};
+        sim::EntityDef def{.name = node.name, .shape = placed_shape(node, shape, frame), .pose = frame};
+        const std::size_t body = body_of(index, is_trigger);
+        const auto [first, is_first] = physics_entities_.try_emplace({body, is_trigger}, level_.entities.size());
+        if (!is_first) {
+            def.pose = inverse(level_.entities[first->second].def.pose) * frame;
+            return level_.entities.push_back({node.source, std::move(def), first->second});
+        }
+        const NodePhysics& physics = physics_[body];
+        def.name = nodes_[body].name;
+        if (is_trigger) {
+            def.kind = sim::EntityKind::trigger;
+        } else if (physics.body == NodePhysics::Body::dynamic) {
+            def.kind = sim::EntityKind::crate;
+            def.mass = physics.mass;
+            def.velocity = physics.velocity;
+            def.spin = physics.spin;
+        } else if (physics.body == NodePhysics::Body::kinematic) {
+            def.kind = sim::EntityKind::platform;
+        }
+        level_.entities.push_back({nodes_[body].source, std::move(def), std::nullopt, entity_keys(nodes_[body])});
     }
 
     [[nodiscard]] std::size_t mesh_index(const GltfNode& node) const {
@@ -129,8 +212,9 @@ private:
         def.kind = kind_of(node).value_or(sim::EntityKind::solid);
         if (def.kind == sim::EntityKind::helicopter) def.mass = 1;
         def.pose = {frame * recentre(mesh), frame.rotation};
-        const std::optional<Shape> hull =
-            node.suffix == NameSuffix::convex ? sim::convex_hull(mesh.vertices) : std::nullopt;
+        const std::optional<Shape> hull = node.suffix == NameSuffix::convex || node.suffix == NameSuffix::convex_only
+                                              ? sim::convex_hull(mesh.vertices)
+                                              : std::nullopt;
         def.shape = mesh_shape(std::move(mesh));
         if (hull) def.shape = *hull;
 
@@ -210,6 +294,9 @@ private:
     std::vector<std::size_t> mesh_uses_;
     std::map<std::size_t, DecodedMesh> meshes_;
     std::map<std::size_t, std::size_t> entity_of_;
+    std::vector<NodePhysics> physics_;
+    bool has_physics_ = false;
+    std::map<std::pair<std::size_t, bool>, std::size_t> physics_entities_;  // by body, and whether it is a trigger
     ImportedLevel level_;
 };
 

@@ -17,24 +17,6 @@ namespace {
 
 using nlohmann::json;
 
-// Blender puts the number of a copy after the suffix: "rock-col.001".
-NameSuffix take_suffix(std::string& name) {
-    constexpr std::pair<std::string_view, NameSuffix> suffixes[] = {
-        {"col", NameSuffix::mesh},        {"colonly", NameSuffix::mesh},       {"rigid", NameSuffix::rigid},
-        {"convcol", NameSuffix::convex},  {"convcolonly", NameSuffix::convex}, {"noimp", NameSuffix::ignored},
-        {"navmesh", NameSuffix::ignored}, {"occonly", NameSuffix::ignored}};
-    const std::size_t end = name.find_last_not_of("0123456789.") + 1;
-    const std::size_t start = name.find_last_of("-_$", end);
-    if (start == std::string::npos || start == 0) return NameSuffix::none;
-    const std::string word = normalized_word(name.substr(start + 1, end - start - 1));
-    for (const auto& [spelling, suffix] : suffixes) {
-        if (word != spelling) continue;
-        name.erase(start, end - start);
-        return suffix;
-    }
-    return NameSuffix::none;
-}
-
 class SceneWalker {
 public:
     SceneWalker(const GltfAsset& asset, const Affine& placement)
@@ -66,14 +48,19 @@ private:
         if (depth > max_node_depth)
             asset_.fail(fmt::format("its nodes are nested deeper than the limit of {}", max_node_depth));
         const json& element = asset_.item("nodes", index);
-        GltfNode node{
-            .element = &element, .name = text_of(element, "name"), .parent = parent, .keys = extras_of(element)};
+        GltfNode node{.element = &element,
+                      .index = index,
+                      .name = text_of(element, "name"),
+                      .parent = parent,
+                      .keys = extras_of(element)};
         if (node.name.empty() && element.contains("mesh"))
             node.name = text_of(asset_.item("meshes", element["mesh"]), "name").substr(0, max_place_bytes);
         if (node.name.empty()) node.name = fmt::format("node-{}", index);
         node.source = {asset_.file(), 0, place_of(node)};
         node.suffix = take_suffix(node.name);
-        node.world = (parent ? nodes_[*parent].world : placement_) * transform_of(element, index);
+        if (node.suffix == NameSuffix::none) node.suffix = mesh_suffix(asset_, element);
+        node.local = transform_of(element, index);
+        node.world = (parent ? nodes_[*parent].world : placement_) * node.local;
         nodes_.push_back(std::move(node));
         if (nodes_.back().suffix == NameSuffix::ignored) return;
         const std::size_t self = nodes_.size() - 1;
@@ -121,6 +108,31 @@ private:
 };
 
 }  // namespace
+
+NameSuffix take_suffix(std::string& name) {
+    using enum NameSuffix;
+    constexpr std::pair<std::string_view, NameSuffix> suffixes[] = {
+        {"noimp", ignored},  {"colonly", mesh_only}, {"convcolonly", convex_only}, {"rigid", rigid},    {"col", mesh},
+        {"convcol", convex}, {"navmesh", ignored},   {"occonly", ignored},         {"vehicle", vehicle}};
+    // Editors put the number of a copy after the suffix: "rock-col.001".
+    const std::string stem = lower_case(name.substr(0, name.find_last_not_of("0123456789._ ") + 1));
+    for (const auto& [spelling, suffix] : suffixes) {
+        const std::string word(spelling);
+        const bool is_last = stem.ends_with("-" + word) || stem.ends_with("_" + word);
+        const std::size_t start = is_last ? stem.size() - word.size() - 1 : stem.find("$" + word);
+        if (start == std::string::npos || word.size() + 1 == name.size()) continue;
+        name.erase(start, word.size() + 1);
+        return suffix;
+    }
+    return none;
+}
+
+NameSuffix mesh_suffix(const GltfAsset& asset, const json& node) {
+    if (!node.contains("mesh")) return NameSuffix::none;
+    std::string name = text_of(asset.item("meshes", node["mesh"]), "name").substr(0, 1024);
+    const NameSuffix suffix = take_suffix(name);
+    return suffix == NameSuffix::mesh || suffix == NameSuffix::convex ? suffix : NameSuffix::none;
+}
 
 json extras_of(const json& element) {
     json keys = json::object();

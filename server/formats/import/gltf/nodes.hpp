@@ -15,15 +15,21 @@
 namespace helipad::formats::gltf {
 
 // What the end of a node's name asks for, as in Godot.
-enum class NameSuffix : std::uint8_t { none, mesh, convex, rigid, ignored };
+enum class NameSuffix : std::uint8_t { none, mesh, mesh_only, convex, convex_only, rigid, vehicle, ignored };
+
+// Removes the suffix from the name.
+NameSuffix take_suffix(std::string& name);
+// What the name of the node's mesh asks for.
+NameSuffix mesh_suffix(const GltfAsset& asset, const nlohmann::json& node);
 
 struct GltfNode {
     const nlohmann::json* element = nullptr;
+    std::size_t index = 0;  // in the asset
     SourceLocation source;
     std::string name;  // without its suffix
     NameSuffix suffix = NameSuffix::none;
     std::optional<std::size_t> parent;
-    Affine world;
+    Affine local, world;
     nlohmann::json keys;
 };
 

@@ -31,15 +31,17 @@ int side_view_vote(const GodotNode& node) {
     return node.type.starts_with("Parallax") || role_of(node) == NodeRole::animatable_body ? 1 : 0;
 }
 
-PlaneKind guess_plane_kind(const ImportContext& context, const SceneHints& hints) {
+// With the reason.
+std::pair<PlaneKind, std::string_view> guess_plane_kind(const ImportContext& context, const SceneHints& hints) {
     const GodotProject& project = context.project;
     const PropertyValue gravity = project.setting("physics", "2d/default_gravity");
     if (gravity.number(980) == 0 || project.setting("physics", "2d/default_gravity_vector").vec2({0, 1}) == Vec2{})
-        return PlaneKind::floor;
+        return {PlaneKind::floor, "the project has no 2D gravity"};
     if (hints.player != nullptr && role_of(*hints.player) == NodeRole::character &&
         (*hints.player)["motion_mode"].integer(0) == 1)
-        return PlaneKind::floor;
-    if (gravity || project.has_input_action("jump")) return PlaneKind::wall;
+        return {PlaneKind::floor, "the player's motion_mode is floating"};
+    if (gravity) return {PlaneKind::wall, "the project sets its 2D gravity"};
+    if (project.has_input_action("jump")) return {PlaneKind::wall, "the project has an action to jump"};
 
     int most = 0;
     int least = 0;
@@ -58,11 +60,14 @@ PlaneKind guess_plane_kind(const ImportContext& context, const SceneHints& hints
         for (const Tile& tile : map.layer.tiles)
             if (tile.climbable || std::ranges::any_of(tile.polygons, &TilePolygon::one_way)) most = 3;
     }
-    if (most + least != 0) return most + least > 0 ? PlaneKind::wall : PlaneKind::floor;
+    if (most + least != 0)
+        return {most + least > 0 ? PlaneKind::wall : PlaneKind::floor, "its nodes are typical of that"};
     // Seen from above, most tiles are ground to walk over.
-    const bool walks_on_tiles = solid_cells * 4 < cells;
-    const bool walks_up = project.has_input_action("up") && project.has_input_action("down");
-    return walks_on_tiles || walks_up || (!has_solids && solid_cells == 0) ? PlaneKind::floor : PlaneKind::wall;
+    if (solid_cells * 4 < cells || (!has_solids && solid_cells == 0))
+        return {PlaneKind::floor, "little of it is solid"};
+    if (project.has_input_action("up") && project.has_input_action("down"))
+        return {PlaneKind::floor, "the project has actions for up and down"};
+    return {PlaneKind::wall, "much of it is solid"};
 }
 
 double guess_scale(const SceneHints& hints, PlaneKind kind) {
@@ -125,7 +130,12 @@ Plane choose_plane(ImportContext& context, const SceneHints& hints) {
     const std::string word = lower_case(kind.text());
     if (kind && word != "wall" && word != "floor")
         kind.fail(R"(must be "wall" for a side view, or "floor" for one from above)");
-    plane.kind = !kind ? guess_plane_kind(context, hints) : word == "wall" ? PlaneKind::wall : PlaneKind::floor;
+    plane.kind = word == "wall" ? PlaneKind::wall : PlaneKind::floor;
+    if (!kind) {
+        const auto [guess, reason] = guess_plane_kind(context, hints);
+        plane.kind = guess;
+        context.level.plane_reason = explain_view(guess, reason, "the root node the metadata");
+    }
     const PropertyValue scale = root["metadata/pixels_per_meter"];
     plane.pixels_per_meter = scale.number(std::clamp(rounded(guess_scale(hints, plane.kind)), 0.1, 10'000.0));
     if (plane.pixels_per_meter < 0.01 || plane.pixels_per_meter > 10'000) scale.fail("must be from 0.01 to 10,000");
@@ -140,6 +150,8 @@ void set_default_settings(ImportContext& context, const SceneHints& hints) {
         settings["character"] = {{"jump_speed", 3}};  // too low to clear a wall
     else
         set_side_view_defaults(context, hints, settings);
+    if (const PropertyValue slope = hints.player != nullptr ? (*hints.player)["floor_max_angle"] : PropertyValue{})
+        settings["character"]["max_slope"] = rounded(std::clamp(slope.number(0), 0.1, 1.5));
 
     if (const GodotNode& root = context.tree.root(); !is_body(role_of(root)) && role_of(root) != NodeRole::tile_map) {
         Json own = metadata_of(context, root);

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
-#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -10,11 +10,18 @@
 #include <vector>
 
 #include "core/base/input_error.hpp"
+#include "server/formats/import/level/selectors.hpp"
 #include "server/sim/world/world_def.hpp"
 
 // The result of importing an editor's file. It is in world space, but not yet checked against the limits of a
 // world, and its names need not be unique.
 namespace helipad::formats {
+
+// What a world file says of a layer.
+struct LayerKeys {
+    std::optional<bool> solid, climbable, one_way, skip;
+    std::optional<double> depth;
+};
 
 struct ImportRequest {
     std::filesystem::path file;
@@ -23,21 +30,10 @@ struct ImportRequest {
     // For 3D content.
     Pose pose;
     Vec3 scale{1, 1, 1};
-    // The kinds that the world file assigns, by name or node path. The importer then keeps those objects and their
-    // children.
-    std::map<std::string, sim::EntityKind> kinds;
-
-    [[nodiscard]] std::optional<sim::EntityKind> kind_for(const std::string& name, const std::string& place) const {
-        const auto found = kinds.contains(place) ? kinds.find(place) : kinds.find(name);
-        return found != kinds.end() ? std::optional(found->second) : std::nullopt;
-    }
-};
-
-// Where in the editor's files something comes from.
-struct SourceLocation {
-    std::filesystem::path file;
-    std::size_t line = 0;  // 0 where the format has none
-    std::string place;     // the node's path from the root, or the groups, layer and object, joined by "/"
+    // The importer keeps the objects to which the world file assigns a kind, and their children.
+    Selections<sim::EntityKind> kinds;
+    Selections<bool> skips;
+    Selections<LayerKeys> layers;
 };
 
 [[noreturn]] inline void fail_at(const SourceLocation& source, std::string_view why) {
@@ -54,6 +50,15 @@ struct LevelEntity {
     sim::EntityDef def;
     std::optional<std::size_t> parent;  // for a part: its parent's index in the level's entities
     EditorKeys keys;                    // these override `def`
+    bool yields_name = false;           // to any other entity that has the same
+};
+
+struct LevelJoint {
+    SourceLocation source;
+    std::string name;
+    std::optional<std::size_t> a;  // indices in the level's entities; without `a`, it holds on to the world
+    std::size_t b = 0;
+    sim::JointSpec spec;  // its `anchor_b` and its axis are in the world
 };
 
 struct LevelPath {
@@ -67,6 +72,17 @@ struct LevelLayer {
     EditorKeys keys;  // such as `depth`, or `solid` for all its tiles
 };
 
+// Calls `visit(cell, tile)` for each filled cell of a chunk, row by row.
+template <typename Visit>
+void for_each_tile(const TileLayer& layer, Cell chunk, const Chunk& cells, const Visit& visit) {
+    for (std::int32_t slot = 0; slot < chunk_side * chunk_side; ++slot) {
+        const TileIndex index = cells[static_cast<std::size_t>(slot)];
+        if (index != 0)
+            visit(Cell{chunk.x * chunk_side + slot % chunk_side, chunk.y * chunk_side + slot / chunk_side},
+                  layer.tiles[index - 1U]);
+    }
+}
+
 struct LevelSpawnPoint {
     SourceLocation source;
     sim::SpawnPoint point;
@@ -74,20 +90,28 @@ struct LevelSpawnPoint {
 
 struct SkippedItem {
     SourceLocation source;
-    std::string why;       // and what to do about it, where something can be done
-    bool warning = false;  // it would have mattered to play; a sprite or a sound would not
+    std::string why;        // and what to do about it, where something can be done
+    bool warning = false;   // it would have mattered to play; a sprite or a sound would not
+    bool collides = false;  // it is a collider that cannot be reproduced, so the level must not be played without it
 };
 
 struct ImportedLevel {
     std::optional<Plane> plane;  // the one that its 2D content lies on, if it has any
+    std::string plane_reason;    // why the importer chose a wall or a floor, and how to change that
     std::vector<LevelEntity> entities;
+    std::vector<LevelJoint> joints;
     std::vector<LevelPath> paths;
     std::vector<LevelLayer> layers;
+    std::vector<SourceLocation> object_layers;
     std::vector<LevelSpawnPoint> spawn_points;
     std::vector<SkippedItem> skipped;
     // The world's top-level keys, which count when the level is the whole world: the root's metadata or the map's
     // properties, over what the project says, such as its gravity.
     EditorKeys settings;
+    // Whether characters must leave layer 1 for `character_layer`, which its entities' masks then tell apart.
+    bool separates_characters = false;
 };
+
+inline constexpr std::uint32_t character_layer = 1U << 31U;
 
 }  // namespace helipad::formats

@@ -16,22 +16,10 @@
 #include "server/formats/import/tiled/map_reader.hpp"
 #include "server/formats/import/tiled/object_builder.hpp"
 #include "server/formats/import/tiled/object_roles.hpp"
+#include "server/formats/import/tiled/side_view.hpp"
 
 namespace helipad::formats::tiled {
 namespace {
-
-bool is_side_view(const ImportedLevel& level, const std::vector<ClassifiedObject>& objects) {
-    const auto tile_is_side_view = [](const Tile& tile) {
-        return tile.climbable || std::ranges::any_of(tile.polygons, &TilePolygon::one_way);
-    };
-    const auto layer_is_side_view = [&](const LevelLayer& it) {
-        return std::ranges::any_of(it.layer.tiles, tile_is_side_view);
-    };
-    const auto object_is_side_view = [](const ClassifiedObject& it) {
-        return it.flags.climbable == true || it.flags.one_way == true;
-    };
-    return std::ranges::any_of(level.layers, layer_is_side_view) || std::ranges::any_of(objects, object_is_side_view);
-}
 
 // The length in pixels that a character's size and speed are scaled by. Tiles that are smaller than this are a fine
 // grid.
@@ -39,8 +27,8 @@ double character_scale(const TiledMap& map) {
     return std::max(map.tile_size.y, 16.0);
 }
 
-Plane chosen_plane(const TiledMap& map, bool from_the_side) {
-    Plane plane{.name = "map", .kind = from_the_side ? PlaneKind::wall : PlaneKind::floor};
+Plane chosen_plane(const TiledMap& map, PlaneKind guess) {
+    Plane plane{.name = "map", .kind = guess};
     if (const auto kind = map.properties.find("plane"); kind != map.properties.end()) {
         const std::string word = kind->is_string() ? normalized_word(kind->get<std::string>()) : "";
         if (word != "wall" && word != "floor") fail_at(map.source, R"(the map's "plane" must be "wall" or "floor")");
@@ -91,9 +79,15 @@ ImportedLevel level_of(TiledMap map, const ImportRequest& request, ImportBudget&
     for (TiledLayer& layer : map.layers) {
         if (layer.type == LayerType::image) level.skipped.push_back({layer.source, "an image is for clients to draw"});
         if (layer.type == LayerType::tiles) level.layers.push_back(build_layer(map, layer, budget, level.skipped));
+        if (layer.type == LayerType::objects) level.object_layers.push_back(layer.source);
         layer.blocks.clear();
     }
-    level.plane = request.plane ? *request.plane : chosen_plane(map, is_side_view(level, objects));
+    ViewGuess guess;
+    if (!request.plane && !map.properties.contains("plane")) {
+        guess = guess_view(map, request, level, objects);
+        level.plane_reason = explain_view(guess.kind, guess.reason, "the map the property");
+    }
+    level.plane = request.plane ? *request.plane : chosen_plane(map, guess.kind);
     for (LevelLayer& layer : level.layers) layer.layer.plane = *level.plane;
     for (const ClassifiedObject& classified : objects) add_object(classified, map.tile_size, budget, level);
     remove_duplicate_warnings(level.skipped);

@@ -36,9 +36,14 @@ std::string take_tile_name(const PlacedTile& placed, Properties& properties) {
 // Makes each of a layer's tiles when its gid first comes up.
 class TilePalette {
 public:
-    TilePalette(const TiledMap& map, CollisionFlags forced, LevelLayer& layer, ImportBudget& budget,
-                std::vector<SkippedItem>& skipped)
-        : map_(map), forced_(forced), layer_(layer), budget_(budget), skipped_(skipped) {}
+    TilePalette(const TiledMap& map, CollisionFlags forced, bool is_for_collision, LevelLayer& layer,
+                ImportBudget& budget, std::vector<SkippedItem>& skipped)
+        : map_(map),
+          forced_(forced),
+          is_for_collision_(is_for_collision),
+          layer_(layer),
+          budget_(budget),
+          skipped_(skipped) {}
 
     TileIndex index_of(Gid gid) {
         if (const auto known = indices_.find(gid); known != indices_.end()) return known->second;
@@ -82,7 +87,8 @@ private:
         std::vector<TilePolygon> polygons = tile_outline(frame, budget_, skipped_);
         const bool one_way = flags.one_way.value_or(false);
         const bool has_ledge = std::ranges::any_of(polygons, &TilePolygon::one_way);
-        tile.solid = flags.solid.value_or(one_way || has_ledge || (!polygons.empty() && !tile.climbable));
+        tile.solid =
+            flags.solid.value_or(one_way || has_ledge || ((is_for_collision_ || !polygons.empty()) && !tile.climbable));
         if (!tile.solid) return;
         if (polygons.empty()) polygons.push_back(frame.whole_image());
         for (TilePolygon& polygon : polygons) polygon.one_way = forced_.one_way.value_or(polygon.one_way || one_way);
@@ -92,6 +98,7 @@ private:
 
     const TiledMap& map_;
     CollisionFlags forced_;
+    bool is_for_collision_;
     LevelLayer& layer_;
     ImportBudget& budget_;
     std::vector<SkippedItem>& skipped_;
@@ -110,7 +117,7 @@ LevelLayer build_layer(const TiledMap& map, const TiledLayer& layer, ImportBudge
     tiles.tile_size = map.tile_size;
     tiles.offset = layer.offset;
 
-    TilePalette palette(map, forced, result, budget, skipped);
+    TilePalette palette(map, forced, is_collision_layer(layer), result, budget, skipped);
     for (const CellBlock& block : layer.blocks) {
         const std::size_t chunks_before = tiles.chunks.size();
         std::int32_t place = 0;

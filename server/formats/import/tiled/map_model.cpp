@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "server/formats/import/level/keywords.hpp"
 #include "server/formats/import/tiled/limits.hpp"
 
 namespace helipad::formats::tiled {
@@ -34,6 +35,23 @@ PlacedTile resolve_gid(Gid gid, const Tilesets& tilesets, const SourceLocation& 
     fail_at(user, fmt::format("no tileset has the tile with gid {}; open the map in Tiled, and erase that tile or "
                               "restore its tileset",
                               number));
+}
+
+bool is_collision_layer(const TiledLayer& layer) {
+    const std::string word = normalized_word(layer.name);
+    const auto has = [&](std::string_view part) { return word.find(part) != std::string::npos; };
+    return (has("collision") || has("collide") || has("collidable")) && !has("nocollid") && !has("nocollis") &&
+           !has("noncolli") && !has("without");
+}
+
+LayerKeys layer_keys_of(const ImportRequest& request, const std::string& name, const SourceLocation& source) {
+    LayerKeys all;
+    for (const LayerKeys& keys : all_selected(request.layers, name, source)) {
+        for (const auto flag : {&LayerKeys::solid, &LayerKeys::climbable, &LayerKeys::one_way, &LayerKeys::skip})
+            if (keys.*flag) all.*flag = keys.*flag;
+        if (keys.depth) all.depth = keys.depth;
+    }
+    return all;
 }
 
 void ImportBudget::count_bytes(std::size_t count, const SourceLocation& source) {

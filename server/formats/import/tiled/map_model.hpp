@@ -93,6 +93,11 @@ struct TiledLayer {
     std::vector<TiledObject> objects;
 };
 
+// Tiled has no word for it, but games name such a layer for collision.
+bool is_collision_layer(const TiledLayer& layer);
+// All that the world file says of a layer.
+LayerKeys layer_keys_of(const ImportRequest& request, const std::string& name, const SourceLocation& source);
+
 // Keeps a small file from growing without bound as it is read.
 class ImportBudget {
 public:
@@ -109,6 +114,7 @@ private:
 struct TiledMap {
     SourceLocation source;
     Vec2 tile_size;
+    Cell size;  // zero for an infinite map
     Properties properties = Properties::object();
     Tilesets tilesets;
     std::vector<std::shared_ptr<const Tileset>> all_tilesets;  // those of templates too

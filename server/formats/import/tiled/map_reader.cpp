@@ -99,6 +99,10 @@ public:
                           static_cast<double>(root.integer("tileheight", 1, 1'000'000))};
         map_.properties = read_properties(root, {});
         infinite_ = root.boolean("infinite");
+        const auto cells = [&](std::string_view key) {
+            return static_cast<std::int32_t>(std::clamp(root.number(key), 0.0, 1e6));
+        };
+        if (!infinite_) map_.size = {cells("width"), cells("height")};
         for (const json& tileset : root.list("tilesets")) add_tileset(root.child(tileset), {}, map_.tilesets);
         read_layers(root, {});
         return std::move(map_);

@@ -38,12 +38,6 @@ bool set_role_from_class(ClassifiedObject& classified, const std::string& class_
     return classified.role != ObjectRole::none;
 }
 
-// Tiled has no word for it, but this is what games call such a layer.
-bool is_collision_layer(const TiledLayer& layer) {
-    const std::string word = normalized_word(layer.name);
-    return word == "collision" || word == "collisions" || word == "colliders";
-}
-
 void choose_role(ClassifiedObject& classified, const TiledLayer& layer, const std::string& tile_class) {
     const TiledObject& object = *classified.object;
     if (set_role_from_class(classified, text_property(classified.keys, "kind"))) classified.keys.erase("kind");
@@ -61,7 +55,8 @@ void choose_role(ClassifiedObject& classified, const TiledLayer& layer, const st
     if (is_line(object) && classified.role == ObjectRole::none) classified.role = ObjectRole::path;
 }
 
-ClassifiedObject classify_object(const TiledObject& object, const TiledLayer& layer, ImportBudget& budget) {
+ClassifiedObject classify_object(const TiledObject& object, const TiledLayer& layer, const LayerKeys& layer_keys,
+                                 ImportBudget& budget) {
     ClassifiedObject classified{
         .object = &object, .offset = layer.offset, .class_name = object.class_name, .keys = layer.properties};
     classified.flags = take_collision_flags(classified.keys, layer.class_name);
@@ -80,7 +75,10 @@ ClassifiedObject classify_object(const TiledObject& object, const TiledLayer& la
     classified.keys.erase("name");
     Properties own = object.properties;
     classified.flags = take_collision_flags(own, object.class_name).with_defaults(classified.flags);
+    classified.flags =
+        CollisionFlags{layer_keys.solid, layer_keys.climbable, layer_keys.one_way}.with_defaults(classified.flags);
     merge_json(classified.keys, own);
+    if (layer_keys.depth) classified.keys["depth"] = *layer_keys.depth;
     if (classified.class_name.empty()) classified.class_name = tile_class.empty() ? layer.class_name : tile_class;
     budget.count_bytes(approximate_bytes(classified.keys) + classified.class_name.size(), object.source);
     choose_role(classified, layer, tile_class);
@@ -132,10 +130,12 @@ void mark_followed_paths(std::vector<ClassifiedObject>& objects) {
 std::vector<ClassifiedObject> classify_objects(TiledMap& map, const ImportRequest& request, ImportBudget& budget) {
     std::vector<ClassifiedObject> objects;
     for (const TiledLayer& layer : map.layers) {
+        const LayerKeys keys = layer_keys_of(request, layer.name, layer.source);
+        if (keys.skip == true) continue;
         for (const TiledObject& object : layer.objects) {
-            ClassifiedObject& classified = objects.emplace_back(classify_object(object, layer, budget));
+            ClassifiedObject& classified = objects.emplace_back(classify_object(object, layer, keys, budget));
             if (classified.role != ObjectRole::none) continue;
-            if (const auto kind = request.kind_for(classified.name, object.source.place))
+            if (const auto kind = selected(request.kinds, classified.name, object.source))
                 set_role_from_class(classified, std::string(sim::name_of(*kind)));
         }
     }

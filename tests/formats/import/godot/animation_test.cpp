@@ -91,13 +91,14 @@ BOOST_AUTO_TEST_CASE(a_first_key_that_lasts_an_instant_is_never_shown) {
     BOOST_TEST(near(entity("Lift").def.pose.position, {1, 0, 0}));
 }
 
-BOOST_AUTO_TEST_CASE(a_steady_turn_is_a_spin_and_any_other_is_named) {
+BOOST_AUTO_TEST_CASE(a_steady_turn_is_a_spin_and_any_other_is_a_track) {
     load(animated(value_track("Arm:rotation", "0, 4", "0.0, 6.2831853")));
     BOOST_TEST(near(entity("Lift").def.spin, {0, 0, -std::numbers::pi / 2}));
     BOOST_TEST(near(pose_at("Lift", 1).position, {0, -1, 0}, 0.001));
     load(animated(value_track("Arm:rotation", "0, 2", "0.0, 1.0")));
-    BOOST_TEST(has_warning("Arm/Lift", "only a steady spin"));
-    BOOST_TEST((entity("Lift").def.kind == sim::EntityKind::solid));
+    BOOST_TEST(near(pose_at("Lift", 1).position, {std::cos(0.5), -std::sin(0.5), 0}, 0.001));
+    BOOST_TEST(angle_between(pose_at("Lift", 1).rotation,
+                             rotation_from_vector({0, 0, -0.5}) * entity("Lift").def.pose.rotation) < 0.001);
 }
 
 BOOST_AUTO_TEST_CASE(an_animation_that_does_not_loop_is_named) {

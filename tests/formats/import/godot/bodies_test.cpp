@@ -79,7 +79,7 @@ shape = SubResource("1")
 [node name="Coin" type="Area2D" parent="."]
 [node name="S" type="CollisionShape2D" parent="Coin"]
 shape = SubResource("1"))");
-    BOOST_TEST(level.entities.size() == 4U);
+    BOOST_TEST((level.entities.size() == 5 && entity("Coin").def.kind == sim::EntityKind::trigger));
     const sim::EntityDef& cart = entity("Cart").def;
     BOOST_TEST(
         (cart.kind == sim::EntityKind::crate && cart.mass == 7 && cart.plane && entity("Cart/Nose").parent == 0U));
@@ -103,7 +103,7 @@ depth = 3.0
     BOOST_TEST(spans(bounds("Floor/Ramp"), {0, 0, -3}, {2, 1, 0}));
     load(scene + "operation = 2");
     BOOST_TEST(level.entities.empty());
-    BOOST_TEST(has_warning("Floor", "Bake Collision Shape"));
+    BOOST_TEST(has_warning("Floor", "CSG with a cut"));
 }
 
 BOOST_AUTO_TEST_CASE(a_grid_map_places_and_turns_its_items) {
@@ -116,8 +116,8 @@ item/3/shapes = [SubResource("1"), Transform3D(1, 0, 0, 0, 1, 0, 0, 0, 1, 0.5, 0
 [node name="Grid" type="GridMap"]
 mesh_library = ExtResource("1")
 data = {"cells": PackedInt32Array(65535, 2, 3, 65536, 0, 1048579)})");
-    BOOST_TEST(near(entity("Grid").def.pose.position, {-0.5, 1, 5}));
-    BOOST_TEST(near(entity("Grid/2").def.pose.position, {1, 3, 0.5}));
+    BOOST_TEST(level.entities.size() == 1U);
+    BOOST_TEST(spans(bounds("Grid"), {-1, 0.5, 0}, {1.5, 3.5, 5.5}));
 }
 
 BOOST_AUTO_TEST_CASE(a_model_gives_its_colliders_and_the_places_of_its_nodes) {

@@ -103,11 +103,11 @@ BOOST_AUTO_TEST_CASE(what_cannot_be_read_is_named) {
     write("binary.scn", std::string("RSRC\0\0\0\0", 8));
     write("old.tscn", "[gd_scene load_steps=2 format=2]\n[node name=\"A\" type=\"Spatial\"]\n");
     write("set.tres", "[gd_resource type=\"TileSet\" format=3]\n[resource]\n");
-    BOOST_TEST(file_fails_with("binary.scn", "save it as text"));
+    BOOST_TEST(file_fails_with("binary.scn", "cut short"));
     BOOST_TEST(file_fails_with("old.tscn", "Godot 3"));
     BOOST_TEST(file_fails_with("set.tres", "a resource, not a scene"));
     BOOST_TEST(file_fails_with("absent.tscn", "cannot be read"));
-    BOOST_TEST(fails_with(instancing("binary.scn", 1), "binary.scn: this is a binary"));
+    BOOST_TEST(fails_with(instancing("binary.scn", 1), "binary.scn: this binary"));
     BOOST_TEST(fails_with(instancing("old.tscn", 1), "old.tscn: this file is from Godot 3"));
     BOOST_TEST(fails_with("[node name=\"A\" type=\"Marker2D\"]\nposition = Vector2(nan, 0)",
                           ":3: position: must hold finite"));

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "server/formats/import/godot/animation/scene_animator.hpp"
+#include "server/formats/import/godot/scene/model_scene.hpp"
 
 namespace helipad::formats::godot {
 namespace {
@@ -33,6 +34,10 @@ std::optional<AnimatedProperty> parse_animated_property(std::string_view propert
         animated_property.target = AnimatedProperty::Target::rotation;
         if (is_2d) animated_property.axis = 2;
         if (property == "rotation_degrees") animated_property.factor = std::numbers::pi / 180;
+    } else if (property == "quaternion" && animated_property.axis < 0) {
+        animated_property.target = AnimatedProperty::Target::quaternion;
+    } else if (property == "disabled") {
+        animated_property.target = AnimatedProperty::Target::disabled;
     } else if (property == "progress" || property == "progress_ratio") {
         animated_property.target = AnimatedProperty::Target::progress;
         if (property == "progress_ratio") animated_property.factor = path_length;
@@ -45,7 +50,25 @@ std::optional<AnimatedProperty> parse_animated_property(std::string_view propert
 bool changes_collision(std::string_view property) {
     return is_one_of(property.substr(0, property.find(':')),
                      {"position", "global_position", "rotation", "rotation_degrees", "quaternion", "basis", "transform",
-                      "scale", "skew", "progress", "progress_ratio", "h_offset", "v_offset", "disabled", "shape"});
+                      "scale", "skew", "progress", "progress_ratio", "h_offset", "v_offset", "disabled", "shape",
+                      "polygon", "collision_layer", "global_rotation", "global_transform"});
+}
+
+// A track that is not discrete changes halfway between two keys.
+std::shared_ptr<const sim::DisabledTimes> disabled_times_of(const AnimationTrack& track) {
+    sim::DisabledTimes times{track.period()};
+    std::vector<double> edges = track.key_times();
+    edges.push_back(times.period);
+    std::ranges::sort(edges);
+    for (std::size_t i = 1; i < edges.size(); ++i) {
+        const double middle = (edges[i - 1] + edges[i]) / 2;
+        for (const auto& [from, to] : {std::pair(edges[i - 1], middle), std::pair(middle, edges[i])}) {
+            if (to <= from || track.at((from + to) / 2).x < 0.5) continue;
+            if (times.spans.empty() || times.spans.back().second < from) times.spans.emplace_back(from, to);
+            times.spans.back().second = to;
+        }
+    }
+    return std::make_shared<const sim::DisabledTimes>(std::move(times));
 }
 
 // The node's path and its property. A 3D track names a property only by its type, or else it is about a bone.
@@ -59,16 +82,20 @@ std::pair<std::string_view, std::string_view> target_of(std::string_view type, s
     return {path.substr(0, colon), type == "value" || type == "bezier" ? path.substr(colon + 1) : ""};
 }
 
-// Those of characters are often binary files, and move nothing that Helipad has.
+// Those of characters are often large binary files, which are read only if one of their animations plays by itself.
 std::optional<GodotObject> read_animations(ImportContext& context, const GodotNode& player, PropertyValue reference,
                                            bool plays) {
     if (!reference) return std::nullopt;
     const std::filesystem::path path = context.project.path_of(reference);
-    if (path.empty() || (path.extension() == ".tres" && context.project.open(path).found))
-        return context.project.resource(reference);
-    if (plays)
-        context.warn(player, fmt::format("{} is missing or binary, so its animations move nothing; save it as a .tres",
-                                         path.string()));
+    if (path.empty()) return context.project.resource(reference);
+    if (!plays && path.extension() != ".tres") return std::nullopt;
+    const bool is_resource = !is_model(path);
+    if (is_resource && context.project.open(path).resource != nullptr) return context.project.resource(reference);
+    if (plays) {
+        const ResourceFile* const file = is_resource ? &context.project.open(path) : nullptr;
+        const std::string why = file == nullptr ? "it is a model" : file->found ? file->error : "it is missing";
+        context.warn(player, fmt::format("the animations of {} move nothing: {}", path.string(), why));
+    }
     return std::nullopt;
 }
 
@@ -89,7 +116,8 @@ void SceneAnimator::add_animation_player(const GodotNode& player) {
             context_.count_bytes(player, 256 + name.size());
             if (name == "RESET" && name != autoplay) continue;
             if (const auto animation = read({&all.value->items[i + 1], all.file, all.key}))
-                add_animation(player, name, *animation, name == autoplay && player["active"].boolean(true));
+                add_animation(player, name, *animation,
+                              name == autoplay && player["active"].boolean(true) && is_processed(player));
         }
     }
 }
@@ -118,12 +146,18 @@ void SceneAnimator::add_animation(const GodotNode& player, const std::string& na
         auto animated_property =
             parse_animated_property(property, space_of(*target) == NodeSpace::two_d, curve ? curve->curve.length() : 0);
         auto track = animated_property ? AnimationTrack::read(animation, prefix, speed) : std::nullopt;
-        if (!track) {
+        constexpr int yxz = 2;
+        if (!track || (property.starts_with("rotation") && (*target)["rotation_order"].integer(yxz) != yxz)) {
             animated.unsupported_property = property;
             continue;
         }
+        if (animated_property->target == AnimatedProperty::Target::disabled) {
+            context_.count_bytes(player, 256 * track->size());
+            animated.disabled_times = disabled_times_of(*track);
+            continue;
+        }
         if (animated.tracks.size() >= 32) fail_at(*target, "more than 32 tracks move it at once; remove some");
-        context_.count_bytes(player, 72 * track->size());
+        context_.count_bytes(player, 104 * track->size());
         animated_property->track = std::move(*track);
         animated.tracks.push_back(std::move(*animated_property));
     }

@@ -8,6 +8,7 @@
 
 #include <fmt/format.h>
 
+#include "server/formats/import/godot/animation/follower_posture.hpp"
 #include "server/formats/import/godot/animation/track_baker.hpp"
 #include "server/formats/import/godot/colliders/collider_builder.hpp"
 
@@ -49,6 +50,13 @@ std::optional<PathFollow> constant_speed_follow(const AnimatedNode& animated_nod
     return std::nullopt;
 }
 
+// Whether it scales all directions alike, so that a follower's speed stays steady.
+bool keeps_shape(const Affine& frame, bool is_2d) {
+    const Vec3 scale = frame.scale();
+    const auto is_like_x = [&](double other) { return std::abs(other - scale.x) < 1e-3 * scale.x; };
+    return is_like_x(scale.y) && !frame.is_skewed() && (is_2d || (is_like_x(scale.z) && frame.determinant() > 0));
+}
+
 class MotionConverter {
 public:
     MotionConverter(ImportContext& context, SceneAnimator& animator, const GodotNode& node, sim::EntityDef& def)
@@ -76,9 +84,9 @@ public:
 
 private:
     // The transform from the node's initial pose to its pose at that time.
-    [[nodiscard]] Affine displacement_at(double seconds, bool turning) const {
+    [[nodiscard]] Affine displacement_at(double seconds) const {
         context_.count_bytes(node_, 16 * cost_);
-        return to_world_ * animated_node_.transform_at(seconds, turning) * from_initial_;
+        return to_world_ * animated_node_.transform_at(seconds) * from_initial_;
     }
 
     void report_unplayed(const AnimatedNode& link) const {
@@ -102,10 +110,18 @@ private:
         rule->h_offset = rule->v_offset = 0;
         for (const AnimatedNode* link = &animated_node_; link != &follower; link = link->parent)
             rule->rotates &= link->turns_with_parent;
-        // Helipad's followers cannot turn without pitching.
-        if (rule->rotates && (*follower.node)["rotation_mode"].integer(3) == 1 &&
-            path->bounds.max.y - path->bounds.min.y > 1e-3)
-            return false;
+        const Affine frame = to_world_ * animator_.initial_transform(*follower.node->parent);
+        if (follower.moves() && !keeps_shape(frame, path->plane.has_value())) return false;
+        if (rule->rotates && !path->plane) {
+            PathFollow local = *follower.follow;
+            local.speed = 0;
+            local.loop = local.ping_pong = false;
+            rule->tilt = bake_tilt(path->curve, [&](double share) {
+                context_.count_bytes(node_, 16);
+                local.progress = share * local.path->curve.length();
+                return frame.rotation() * sample(Motion{.follow = local}, 0).pose.rotation;
+            });
+        }
         if (rule->speed == 0)
             context_.warn(
                 node_, fmt::format("it stands still on its path; give {} the metadata `speed`", follower.node->name));
@@ -135,10 +151,10 @@ private:
     // Nothing unless it turns steadily, which includes not at all.
     [[nodiscard]] std::optional<Vec3> constant_spin(double period) const {
         const double step = period / 64;
-        const Vec3 spin = rotation_vector(displacement_at(step, true).rotation()) / step;
+        const Vec3 spin = rotation_vector(displacement_at(step).rotation()) / step;
         for (int i = 0; i < sample_count; ++i) {
             const double seconds = sample_time(i, 2 * period);
-            if (angle_between(displacement_at(seconds, true).rotation(), rotation_from_vector(spin * seconds)) > 0.03)
+            if (angle_between(displacement_at(seconds).rotation(), rotation_from_vector(spin * seconds)) > 0.002)
                 return std::nullopt;
         }
         return length(spin) > 1e-6 ? spin : Vec3{};
@@ -173,17 +189,18 @@ private:
                         times.push_back(lap * animated_property.track.period() + point);
                 }
         const std::optional<Vec3> spin = constant_spin(period);
-        if (!spin) context_.warn(node_, "its turning is left out, since Helipad plays only a steady spin");
         def_.spin = spin.value_or(Vec3{});
         const Vec3 resting = def_.pose.position;
         const Track track = bake_track(std::move(times), period, [&](double seconds) {
-            return displacement_at(seconds, spin.has_value()) * resting;
+            const Affine displacement = displacement_at(seconds);
+            return Pose{displacement * resting, spin ? Quat{} : displacement.rotation()};
         });
         def_.pose.position = track.keys.front().position;
         const auto is_displaced = [&](const Track::Keyframe& key) {
             return distance(key.position, def_.pose.position) > 1e-4;
         };
-        if (std::ranges::any_of(track.keys, is_displaced)) def_.track = std::make_shared<const Track>(track);
+        if (track.turns || std::ranges::any_of(track.keys, is_displaced))
+            def_.track = std::make_shared<const Track>(track);
         return {def_.pose.position - resting};
     }
 

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "server/formats/import/godot/animation/follower_posture.hpp"
 #include "server/formats/import/godot/animation/scene_animator.hpp"
 
 namespace helipad::formats::godot {
@@ -75,7 +76,7 @@ std::optional<PathFollow> SceneAnimator::follow_of(const GodotNode& follower) {
     const auto path = local_path(*follower.parent);
     if (!path || path->curve.length() == 0) return std::nullopt;
     const auto setting = [&](std::string_view key) { return follower_setting(follower, context_.tree, key); };
-    return PathFollow{
+    PathFollow follow{
         .path = path,
         .speed = setting("speed").number(0),
         .progress = follower["progress"].number(follower["progress_ratio"].number(0) * path->curve.length()),
@@ -87,6 +88,13 @@ std::optional<PathFollow> SceneAnimator::follow_of(const GodotNode& follower) {
         .h_offset = follower["h_offset"].number(0),
         .v_offset = follower["v_offset"].number(0),
     };
+    if (!path->plane && follow.rotates) {
+        context_.count_bytes(follower, 512 * std::min<std::size_t>(path->curve.baked_distances().size(), 1024) +
+                                           8 * path->curve.baked_distances().size());
+        follow.tilt =
+            tilt_of_follower(path->curve, *context_.resource(*follower.parent, (*follower.parent)["curve"]), follower);
+    }
+    return follow;
 }
 
 }  // namespace helipad::formats::godot

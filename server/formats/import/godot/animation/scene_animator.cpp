@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 #include <utility>
 
 #include "server/formats/import/godot/scene/limits.hpp"
@@ -33,26 +32,25 @@ Pose pose_on_curve(const AnimatedNode& animated_node, double seconds) {
         const Vec2 position = plane->to_pixels(pose.position);
         return {{position.x, position.y, 0}, rotation_from_vector({0, 0, plane->heading_of(pose.rotation)})};
     }
-    const GodotNode& node = *animated_node.node;
-    const Quat rotation = node["rotation_mode"].integer(3) == 1 ? yaw_rotation(yaw_of(pose.rotation)) : pose.rotation;
-    return {pose.position,
-            node["use_model_front"].boolean(false) ? rotation * yaw_rotation(std::numbers::pi) : rotation};
+    return pose;
 }
 
-Affine local_at(const AnimatedNode& animated_node, double seconds, bool turning) {
+Affine local_at(const AnimatedNode& animated_node, double seconds) {
+    using enum AnimatedProperty::Target;
     Affine local = animated_node.local;
-    const double turned = turning ? seconds : 0;
     if (animated_node.follow) {
-        if (animated_node.follow->rotates)
-            local = affine_of({{}, pose_on_curve(animated_node, turned).rotation}, local.scale());
-        local.origin = pose_on_curve(animated_node, seconds).position;
+        const Pose pose = pose_on_curve(animated_node, seconds);
+        if (animated_node.follow->rotates) local = affine_of(pose, local.scale());
+        local.origin = pose.position;
     }
-    apply_tracks(animated_node, AnimatedProperty::Target::position, seconds, local.origin);
-    if (std::ranges::count(animated_node.tracks, AnimatedProperty::Target::rotation, &AnimatedProperty::target) == 0)
-        return local;
+    apply_tracks(animated_node, position, seconds, local.origin);
+    for (const AnimatedProperty& animated_property : animated_node.tracks)
+        if (animated_property.target == quaternion)
+            local = with_rotation(local, animated_property.track.rotation_at(seconds));
+    if (std::ranges::count(animated_node.tracks, rotation, &AnimatedProperty::target) == 0) return local;
     Vec3 angles = angles_of(local);
-    apply_tracks(animated_node, AnimatedProperty::Target::rotation, turned, angles);
-    return with_angles(local, angles);
+    apply_tracks(animated_node, rotation, seconds, angles);
+    return with_rotation(local, rotation_of_angles(angles));
 }
 
 const GodotNode* spatial_parent(const GodotNode& node) {
@@ -76,14 +74,14 @@ double AnimatedNode::progress_at(double seconds) const {
     return progress.x;
 }
 
-Affine AnimatedNode::transform_at(double seconds, bool turning) const {
-    const Affine frame = parent != nullptr ? parent->transform_at(seconds, turning) : Affine{};
+Affine AnimatedNode::transform_at(double seconds) const {
+    const Affine frame = parent != nullptr ? parent->transform_at(seconds) : Affine{};
     if (remote) {
         Affine result = turns_with_parent ? frame * local : local;
         result.origin = frame.origin;
         return result;
     }
-    Affine result = frame * local_at(*this, seconds, turning);
+    Affine result = frame * local_at(*this, seconds);
     apply_tracks(*this, AnimatedProperty::Target::global_position, seconds, result.origin);
     return result;
 }
@@ -119,8 +117,6 @@ void SceneAnimator::attach_to_remote(AnimatedNode& animated_node, const GodotNod
 AnimatedNode& SceneAnimator::make_animated_node(const GodotNode& node, std::size_t depth) {
     if (const auto found = animated_nodes_.find(&node); found != animated_nodes_.end()) return found->second;
     AnimatedNode animated_node{.node = &node, .local = local_transform(node)};
-    if (const auto placed = model_transforms_.find(&node); placed != model_transforms_.end() && !node["transform"])
-        animated_node.local = placed->second;
     const auto check_depth = [&](std::size_t links) {
         if (links > 2 * max_node_depth)
             fail_at(node, "RemoteTransforms move it in a circle, or in too long a chain; remove one");
@@ -134,6 +130,7 @@ AnimatedNode& SceneAnimator::make_animated_node(const GodotNode& node, std::size
         if (role_of(node) == NodeRole::path_follow) animated_node.follow = follow_of(node);
         if (const auto found = animations_.find(&node); found != animations_.end()) {
             animated_node.tracks = std::move(found->second.tracks);
+            animated_node.disabled_times = found->second.disabled_times;
             animated_node.unplayed_animation = found->second.unplayed_animation;
             animated_node.unsupported_property = found->second.unsupported_property;
         }

@@ -15,7 +15,7 @@ namespace helipad::formats::godot {
 
 // One property of a node, and the animation track that sets it.
 struct AnimatedProperty {
-    enum class Target : std::uint8_t { position, global_position, rotation, progress };
+    enum class Target : std::uint8_t { position, global_position, rotation, quaternion, progress, disabled };
 
     Target target = Target::position;
     int axis = -1;      // the axis that it sets, or -1 for all
@@ -32,14 +32,15 @@ struct AnimatedNode {
     Affine local;
     std::vector<AnimatedProperty> tracks;
     std::optional<PathFollow> follow;  // along its parent's curve, in its parent's space
+    std::shared_ptr<const sim::DisabledTimes> disabled_times;
     std::string unplayed_animation;    // the name of an animation of it that does not both loop and autoplay
     std::string unsupported_property;  // a property that the playing one changes, but Helipad cannot
 
     [[nodiscard]] bool moves() const { return !tracks.empty() || (follow && follow->speed != 0); }
     // Only for a PathFollow node.
     [[nodiscard]] double progress_at(double seconds) const;
-    // In the scene's pixels or metres. Without `turning`, every rotation stays as it is at the start.
-    [[nodiscard]] Affine transform_at(double seconds, bool turning = true) const;
+    // In the scene's pixels or metres.
+    [[nodiscard]] Affine transform_at(double seconds) const;
 };
 
 // Where the nodes are at any time: by their transforms, paths, RemoteTransforms and AnimationPlayers.
@@ -50,12 +51,6 @@ public:
     // Call these before any query.
     void add_remote_transform(const GodotNode& remote);
     void add_animation_player(const GodotNode& player);
-    // For a node that is defined in a model.
-    void set_local_transform(const GodotNode& node, const Affine& local) { model_transforms_[&node] = local; }
-
-    [[nodiscard]] bool has_known_transform(const GodotNode& node) const {
-        return !node.implicit || node["transform"] || model_transforms_.contains(&node);
-    }
 
     const AnimatedNode& animated_node(const GodotNode& node) { return make_animated_node(node, 0); }
     Affine initial_transform(const GodotNode& node) { return animated_node(node).transform_at(0); }
@@ -75,13 +70,13 @@ private:
 
     struct NodeAnimations {
         std::vector<AnimatedProperty> tracks;
+        std::shared_ptr<const sim::DisabledTimes> disabled_times;
         std::string unplayed_animation, unsupported_property;
     };
 
     ImportContext& context_;
     std::map<const GodotNode*, const GodotNode*> remotes_;  // by their targets
     std::map<const GodotNode*, NodeAnimations> animations_;
-    std::map<const GodotNode*, Affine> model_transforms_;
     std::map<const GodotNode*, AnimatedNode> animated_nodes_;
     std::map<const GodotNode*, std::shared_ptr<const Path>> local_paths_, world_paths_;
 };

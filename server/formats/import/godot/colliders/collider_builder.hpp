@@ -37,6 +37,7 @@ public:
 
 private:
     void add(const GodotNode& node, PlacedShape placed);
+    void report_other_shape(const GodotNode& node, const GodotObject& shape);
     void add_mesh(const GodotNode& node, Mesh mesh, const Affine& frame);
     std::vector<std::vector<Vec2>> decompose(const GodotNode& node, std::span<const Vec2> polygon);
     void add_shape_2d(const GodotNode& node, const GodotObject& shape, const Affine& frame);

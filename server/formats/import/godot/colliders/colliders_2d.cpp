@@ -3,8 +3,6 @@
 #include <cmath>
 #include <numbers>
 
-#include <fmt/format.h>
-
 #include "server/formats/import/godot/colliders/collider_builder.hpp"
 
 namespace helipad::formats::godot {
@@ -93,14 +91,14 @@ void ColliderBuilder::add_shape_2d(const GodotNode& node, const GodotObject& sha
         const Vec2 inwards = Vec2{-line.y, line.x} * std::copysign(boundary_thickness, frame.determinant());
         add_convex_2d(node, strip(middle - reach, middle + reach, inwards), {});
     } else {
-        context_.warn(node, fmt::format("a {} is no solid shape; use another", shape.type));
+        report_other_shape(node, shape);
     }
 }
 
 void ColliderBuilder::add_collider_2d(const GodotNode& node, const Affine& frame) {
     const std::size_t first = colliders.size();
     if (node.type == "CollisionShape2D") {
-        if (const auto shape = context_.resource(node, node["shape"])) add_shape_2d(node, *shape, frame);
+        if (const auto shape = context_.collision_resource(node, node["shape"])) add_shape_2d(node, *shape, frame);
     } else if (const std::vector<Vec2> polygon = node["polygon"].points_2d(); node["build_mode"].integer(0) == 1) {
         context_.count_bytes(node, sizeof(Vec2) * polygon.size());
         for (std::size_t i = 0; i < polygon.size(); ++i)

@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 
 #include "server/formats/import/godot/colliders/collider_builder.hpp"
+#include "server/formats/import/godot/scene/model_scene.hpp"
 #include "server/sim/physics/convex_hull.hpp"
 
 namespace helipad::formats::godot {
@@ -83,6 +84,12 @@ Mesh mesh_of_faces(PropertyValue data) {
     return mesh;
 }
 
+const Mesh& shared_mesh(ImportContext& context, PropertyValue data) {
+    const auto [entry, is_new] = context.concave_meshes.try_emplace(data.value);
+    if (is_new) entry->second = mesh_of_faces(data);
+    return entry->second;
+}
+
 Mesh mesh_of_heights(const GodotObject& shape) {
     const auto width = static_cast<std::uint32_t>(std::max(shape["map_width"].integer(2), 1));
     const auto depth = static_cast<std::uint32_t>(std::max(shape["map_depth"].integer(2), 1));
@@ -137,6 +144,13 @@ void ColliderBuilder::add(const GodotNode& node, PlacedShape placed) {
         shape.height = std::max(shape.height, shape.type == ShapeType::capsule ? 2 * shape.radius : min_thickness);
     }
     colliders.push_back({std::move(placed), &node});
+}
+
+void ColliderBuilder::report_other_shape(const GodotNode& node, const GodotObject& shape) {
+    if (shape.type.starts_with("SeparationRay"))
+        context_.warn(node, fmt::format("a {} is no solid shape; use another", shape.type));
+    else
+        context_.refuse(node, fmt::format("its shape is a {}", shape.type));
 }
 
 void ColliderBuilder::add_hull(const GodotNode& node, std::vector<Vec3> points, const Affine& frame) {
@@ -194,7 +208,9 @@ void ColliderBuilder::add_shape_3d(const GodotNode& node, const GodotObject& sha
     const auto round = [&](ShapeType type) {
         return Shape{.type = type, .radius = shape["radius"].number(0.5), .height = shape["height"].number(2)};
     };
-    if (shape.type == "BoxShape3D")
+    if (const PropertyValue why = shape[unsupported_property])
+        context_.refuse(node, std::string(why.text()));
+    else if (shape.type == "BoxShape3D")
         add_solid(node, {.size = shape["size"].vec3(shape["extents"].vec3({0.5, 0.5, 0.5}) * 2)}, frame);
     else if (shape.type == "SphereShape3D")
         add_solid(node, round(ShapeType::sphere), frame);
@@ -205,21 +221,21 @@ void ColliderBuilder::add_shape_3d(const GodotNode& node, const GodotObject& sha
     else if (shape.type == "ConvexPolygonShape3D")
         add_hull(node, shape["points"].points_3d(), frame);
     else if (shape.type == "ConcavePolygonShape3D")
-        add_mesh(node, mesh_of_faces(shape["data"]), frame);
+        add_mesh(node, shared_mesh(context_, shape["data"]), frame);
     else if (shape.type == "HeightMapShape3D")
         add_mesh(node, mesh_of_heights(shape), frame);
     else if (shape.type == "WorldBoundaryShape3D")
         add_solid(node, {.size = {boundary_width, boundary_thickness, boundary_width}},
                   boundary_frame(shape["plane"], frame));
     else
-        context_.warn(node, fmt::format("a {} is no solid shape; use another", shape.type));
+        report_other_shape(node, shape);
 }
 
 void ColliderBuilder::add_collider_3d(const GodotNode& node, const Affine& frame) {
     if (node.type == "CollisionPolygon3D") {
         const double depth = node["depth"].number(1);
         add_prism(node, node["polygon"].points_2d(), -depth / 2, depth / 2, frame);
-    } else if (const auto shape = context_.resource(node, node["shape"])) {
+    } else if (const auto shape = context_.collision_resource(node, node["shape"])) {
         add_shape_3d(node, *shape, frame);
     }
 }

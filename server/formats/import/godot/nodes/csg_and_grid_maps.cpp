@@ -9,6 +9,8 @@
 
 #include <fmt/format.h>
 
+#include "server/formats/import/godot/colliders/merged_mesh.hpp"
+
 namespace helipad::formats::godot {
 namespace {
 
@@ -26,12 +28,31 @@ std::vector<Vec3> csg_cylinder_points(const GodotNode& node) {
     return points;
 }
 
+void add_csg_sphere(ColliderBuilder& colliders, const GodotNode& node, const Affine& frame) {
+    const double radius = node["radius"].number(0.5);
+    const int sides = std::clamp(node["radial_segments"].integer(12), 4, 1024);
+    const int rings = std::clamp(node["rings"].integer(6), 2, 1024);
+    // It has more corners than a convex shape may have, and so is nearly round.
+    if (std::cmp_greater(sides * (rings - 1) + 2, max_hull_vertices))
+        return colliders.add_solid(node, {.type = ShapeType::sphere, .radius = radius}, frame);
+    std::vector<Vec3> points{{0, radius, 0}, {0, -radius, 0}};
+    for (int ring = 1; ring < rings; ++ring) {
+        const double polar = std::numbers::pi * ring / rings;
+        for (int side = 0; side < sides; ++side) {
+            const double around = 2 * std::numbers::pi * side / sides;
+            points.push_back(
+                Vec3{std::sin(around) * std::sin(polar), std::cos(polar), std::cos(around) * std::sin(polar)} * radius);
+        }
+    }
+    colliders.add_hull(node, std::move(points), frame);
+}
+
 // Returns whether its class is one that Helipad has.
 bool add_csg_shape(ImportContext& context, ColliderBuilder& colliders, const GodotNode& node, const Affine& frame) {
     if (node.type == "CSGBox3D") {
         colliders.add_solid(node, {.size = node["size"].vec3({1, 1, 1})}, frame);
     } else if (node.type == "CSGSphere3D") {
-        colliders.add_solid(node, {.type = ShapeType::sphere, .radius = node["radius"].number(0.5)}, frame);
+        add_csg_sphere(colliders, node, frame);
     } else if (node.type == "CSGCylinder3D") {
         colliders.add_hull(node, csg_cylinder_points(node), frame);
     } else if (node.type == "CSGPolygon3D" && node["mode"].integer(0) == 0) {
@@ -49,15 +70,16 @@ bool add_csg_shape(ImportContext& context, ColliderBuilder& colliders, const God
             return false;
         }
     } else {
-        return node.type == "CSGCombiner3D";
+        return node.type == "CSGCombiner3D" || (node.type == "CSGMesh3D" && !node["mesh"]);
     }
     return true;
 }
 
-void gather_csg(const GodotNode& node, std::vector<const GodotNode*>& shapes) {
+void gather_csg(const ImportContext& context, const GodotNode& node, std::vector<const GodotNode*>& shapes) {
     shapes.push_back(&node);
     for (const GodotNode* child : node.children)
-        if (role_of(*child) == NodeRole::csg && (*child)["visible"].boolean(true)) gather_csg(*child, shapes);
+        if (role_of(*child) == NodeRole::csg && (*child)["visible"].boolean(true) && !context.left_out.contains(child))
+            gather_csg(context, *child, shapes);
 }
 
 // Godot numbers the 24 ways to turn a cube as six tilts, each with four quarter turns about Z.
@@ -73,14 +95,11 @@ Quat cell_rotation(std::uint32_t index) {
 }  // namespace
 
 std::vector<Collider> csg_colliders(ImportContext& context, SceneAnimator& animator, const GodotNode& root) {
-    constexpr std::string_view remedy =
-        "choose Bake Collision Shape in Godot's CSG menu, and put that under a StaticBody3D";
     std::vector<const GodotNode*> shapes;
-    gather_csg(root, shapes);
+    gather_csg(context, root, shapes);
     for (const GodotNode* shape : shapes) {
         if (shape == &root || (*shape)["operation"].integer(0) == 0) continue;
-        context.warn(root,
-                     fmt::format("{} cuts it, and Helipad only adds CSG shapes together; {}", shape->name, remedy));
+        context.refuse(root, "CSG with a cut or an intersection");
         return {};
     }
     ColliderBuilder colliders(context);
@@ -89,14 +108,14 @@ std::vector<Collider> csg_colliders(ImportContext& context, SceneAnimator& anima
         if (frame.is_degenerate())
             context.warn(*shape, "it is scaled to nothing");
         else if ((*shape)["flip_faces"].boolean(false) || !add_csg_shape(context, colliders, *shape, frame))
-            context.warn(*shape, fmt::format("Helipad has no shape for this {}; {}", shape->type, remedy));
+            context.refuse(*shape, fmt::format("Helipad has no shape for this {}", shape->type));
     }
     return std::move(colliders.colliders);
 }
 
 std::vector<Collider> grid_map_colliders(ImportContext& context, SceneAnimator& animator, const GodotNode& grid) {
     const auto cells = grid["data"].entry("cells").numbers(3);
-    const auto library = cells.empty() ? std::nullopt : context.resource(grid, grid["mesh_library"]);
+    const auto library = cells.empty() ? std::nullopt : context.collision_resource(grid, grid["mesh_library"]);
     if (!library) return {};
     context.count_bytes(grid, 64 * cells.size());
     const Affine frame = context.to_world(grid) * animator.initial_transform(grid);
@@ -118,11 +137,11 @@ std::vector<Collider> grid_map_colliders(ImportContext& context, SceneAnimator& 
         context.count_bytes(grid, sizeof(PropertyValue) * shapes.size());
         for (std::size_t n = 0; n < shapes.size(); n += 2) {
             const Affine placed = n + 1 < shapes.size() ? cell * affine_of(shapes[n + 1]) : cell;
-            if (const auto shape = context.resource(grid, shapes[n]); shape && !placed.is_degenerate())
+            if (const auto shape = context.collision_resource(grid, shapes[n]); shape && !placed.is_degenerate())
                 colliders.add_shape_3d(grid, *shape, placed);
         }
     }
-    return std::move(colliders.colliders);
+    return merge_into_mesh(std::move(colliders.colliders));
 }
 
 }  // namespace helipad::formats::godot

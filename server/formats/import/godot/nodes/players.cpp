@@ -40,14 +40,15 @@ bool has_camera(const GodotNode& node, int depth) {
 bool is_named_player(ImportContext& context, const GodotNode& node) {
     const NodeRole role = role_of(node);
     const bool is_character = role == NodeRole::character;
-    const std::string scene = node.instance ? context.project.path_of(node.instance).stem().string()
-                                            : std::string(node["metadata/_scene"].text());
+    const std::string scene =
+        (node.instance ? context.project.path_of(node.instance) : std::filesystem::path(node["metadata/_scene"].text()))
+            .stem()
+            .string();
     const bool could_be = is_character || role == NodeRole::rigid_body || role == NodeRole::area ||
                           (!scene.empty() && role == NodeRole::group);
     if (!could_be || node["metadata/kind"] || (node.parent == nullptr && role == NodeRole::group)) return false;
-    for (const GodotObject::PropertyLayer& layer : node.layers)
-        for (const PropertyValue group : find_property(layer.section->attributes, "groups", *layer.file).items())
-            if (is_one_of(lower_case(group.text()), {"player", "players"})) return true;
+    for (const std::string& tag : node.tags)
+        if (is_one_of(lower_case(tag), {"group:player", "group:players"})) return true;
     return is_player_name(node.name, is_character) || is_player_name(scene, is_character);
 }
 
@@ -76,10 +77,14 @@ const GodotNode* guess_player(SceneAnimator& animator, std::span<const GodotNode
     return characters.size() == 1 ? characters.front() : nullptr;
 }
 
+const GodotNode& body_of_player(const GodotNode& player) {
+    const auto body =
+        std::ranges::find(player.children, NodeRole::character, [](const GodotNode* child) { return role_of(*child); });
+    return !is_body(role_of(player)) && body != player.children.end() ? **body : player;
+}
+
 std::optional<Bounds> bounds_of_player(ImportContext& context, SceneAnimator& animator, const GodotNode& player) {
-    const GodotNode* body = &player;
-    for (const GodotNode* child : player.children)
-        if (!is_body(role_of(*body)) && role_of(*child) == NodeRole::character) body = child;
+    const GodotNode* const body = &body_of_player(player);
     if (!is_body(role_of(*body))) return std::nullopt;
     // On this plane a metre is a pixel, with y reversed. Problems with the player's shapes are not reported.
     const Plane plane = std::exchange(context.plane, {.kind = PlaneKind::wall, .pixels_per_meter = 1});

@@ -19,6 +19,8 @@ bool is_spawn_marker(const GodotNode& marker, bool has_player);
 // stands out.
 const GodotNode* guess_player(SceneAnimator& animator, std::span<const GodotNode* const> nodes);
 
+// The player itself, or the CharacterBody under it.
+const GodotNode& body_of_player(const GodotNode& player);
 // Around the player's colliders, in the scene's pixels or in the world. Nothing if it has none.
 std::optional<Bounds> bounds_of_player(ImportContext& context, SceneAnimator& animator, const GodotNode& player);
 // At the feet of the `bounds`, or else at the node.

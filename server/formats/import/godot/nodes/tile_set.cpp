@@ -81,9 +81,16 @@ void TileSetReader::add_polygons(Tile& tile, const GodotObject& atlas, const std
     constexpr std::string_view points = "points";
     for (const auto& [key, field] : atlas.with_prefix(prefix)) {
         context_.count_bytes(map_, 64);
+        if (key.ends_with("_velocity") && !is_zero(field))
+            context_.warn(map_, fmt::format("the {} of its tiles is left out, so they are no conveyors",
+                                            key.substr(key.find('/') + 1)));
         if (!key.ends_with(points)) continue;
         const std::string_view layer = key.substr(0, key.find('/'));
-        if (!context_.collides_with_player(set_[fmt::format("physics_layer_{}/collision_layer", layer)])) continue;
+        const PropertyValue collision_layer = set_[fmt::format("physics_layer_{}/collision_layer", layer)];
+        if (!context_.layers.stops_player(collision_layer)) continue;
+        context_.layers.add_tiles(collision_layer);
+        if (set_[fmt::format("physics_layer_{}/physics_material", layer)])
+            context_.note(map_, "the physics_material of its tile set is left out");
         std::vector<Vec2> polygon = field.points_2d();
         context_.count_bytes(map_, 256 * polygon.size());
         for (Vec2& point : polygon) point = flipped(point, id.alternative);

@@ -14,13 +14,19 @@ ImportContext::ImportContext(const ImportRequest& level_request, FileSource& fil
 
 void ImportContext::note(const GodotNode& node, std::string why) {
     SourceLocation source = source_of(node);
-    count_bytes(node, source.place.size() + why.size());
+    count_bytes(node, source.place.size() + why.size() + 256 * source.tags.size());
     level.skipped.push_back({std::move(source), std::move(why)});
 }
 
 void ImportContext::warn(const GodotNode& node, std::string why) {
     note(node, std::move(why));
     level.skipped.back().warning = true;
+}
+
+void ImportContext::refuse(const GodotNode& node, std::string why) {
+    if (!refused_.emplace(&node, why).second) return;
+    warn(node, std::move(why));
+    level.skipped.back().collides = true;
 }
 
 void ImportContext::count_bytes(const GodotNode& node, std::size_t bytes) {
@@ -39,15 +45,14 @@ std::optional<GodotObject> ImportContext::resource(const GodotNode& node, Proper
     return found;
 }
 
-Affine ImportContext::to_world(const GodotNode& node) const {
-    return space_of(node) == NodeSpace::two_d ? affine_of(plane) : affine_of(request.pose, request.scale);
+std::optional<GodotObject> ImportContext::collision_resource(const GodotNode& node, PropertyValue reference) {
+    auto found = project.resource(reference);
+    if (reference && !found) refuse(node, fmt::format("the file {} is missing", project.path_of(reference).string()));
+    return found;
 }
 
-bool ImportContext::collides_with_player(PropertyValue collision_layer) const {
-    const auto bits = [](double number) { return static_cast<std::uint32_t>(static_cast<std::int64_t>(number)); };
-    // Without a saved mask, a script may be setting it.
-    const std::uint32_t mask = bits(player_mask.number(0));
-    return (bits(collision_layer.number(1)) & (mask == 0 ? ~0U : mask)) != 0;
+Affine ImportContext::to_world(const GodotNode& node) const {
+    return space_of(node) == NodeSpace::two_d ? affine_of(plane) : affine_of(request.pose, request.scale);
 }
 
 }  // namespace helipad::formats::godot

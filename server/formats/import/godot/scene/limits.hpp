@@ -7,7 +7,8 @@ namespace helipad::formats::godot {
 
 inline constexpr std::size_t mebibyte = std::size_t{1024} * 1024;
 
-inline constexpr std::size_t max_text_bytes = 128 * mebibyte;
+inline constexpr std::size_t max_text_bytes = 128 * mebibyte;  // a compressed file counts as inflated
+inline constexpr std::size_t max_searched_files = 200'000;     // for a uid
 inline constexpr std::size_t max_parsed_bytes = 256 * mebibyte;
 inline constexpr std::size_t max_value_depth = 64;
 

@@ -81,7 +81,7 @@ Json metadata_of(ImportContext& context, const GodotNode& node) {
     Json keys = Json::object();
     for (const auto& [key, field] : node.with_prefix("metadata/")) {
         context.count_bytes(node, 64 + key.size());
-        if (key.starts_with('_') || !field) continue;
+        if (key.starts_with('_') || !field || (key == "skip" && field.is(Variant::Type::boolean))) continue;
         Json value = json_of(context, node, *field.value);
         if (value.is_null())
             context.note(node, fmt::format("its metadata \"{}\" is an object of Godot's, which has no JSON form", key));

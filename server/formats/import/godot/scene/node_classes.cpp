@@ -55,6 +55,7 @@ NodeRole role_of(const GodotNode& node) {
     std::string_view type = node.type;
     if (type.starts_with("CSG")) return NodeRole::csg;
     if (type.ends_with("2D") || type.ends_with("3D")) type.remove_suffix(2);
+    if (type.ends_with("Joint")) return NodeRole::joint;
     const auto found = roles.find(type);
     if (found != roles.end()) return found->second;
     if (is_overlay(node)) return NodeRole::overlay;
@@ -63,6 +64,15 @@ NodeRole role_of(const GodotNode& node) {
 
 bool has_script(const GodotNode& node) {
     return node["script"] || node["metadata/_scripted"];
+}
+
+// A level whose root is disabled is waiting for its script to start it.
+bool is_processed(const GodotNode& node) {
+    constexpr int inherit = 0;
+    constexpr int disabled = 4;
+    for (const GodotNode* above = &node; above->parent != nullptr; above = above->parent)
+        if (const int mode = (*above)["process_mode"].integer(inherit); mode != inherit) return mode != disabled;
+    return true;
 }
 
 bool is_body(NodeRole role) {

@@ -32,11 +32,15 @@ enum class NodeRole : std::uint8_t {
     remote_transform,
     animation_player,
     marker,
+    joint,
     other,
 };
 NodeRole role_of(const GodotNode& node);
 // The addon's export has no scripts and no instances, and notes both in metadata.
 bool has_script(const GodotNode& node);
+
+// False if its process mode, or the one that it inherits, is Disabled.
+bool is_processed(const GodotNode& node);
 
 // Whether its colliders count.
 bool is_body(NodeRole role);

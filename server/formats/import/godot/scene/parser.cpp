@@ -54,12 +54,7 @@ private:
         fail(fmt::format("expected {}, but found \"{}\"", wanted, rest.substr(0, rest.find('\n'))));
     }
 
-    void count(std::size_t bytes) {
-        parsed_bytes_ += bytes;
-        if (parsed_bytes_ > max_parsed_bytes)
-            fail(fmt::format("the scene's values take more than the limit of {} MiB; split the level",
-                             max_parsed_bytes / mebibyte));
-    }
+    void count(std::size_t bytes) { count_parsed_bytes(parsed_bytes_, bytes, file_, line_); }
 
     [[nodiscard]] char peek() const { return at_ < text_.size() ? text_[at_] : '\0'; }
 
@@ -299,6 +294,15 @@ private:
 };
 
 }  // namespace
+
+void count_parsed_bytes(std::size_t& parsed_bytes, std::size_t bytes, const std::filesystem::path& file,
+                        std::size_t line) {
+    parsed_bytes += bytes;
+    if (parsed_bytes > max_parsed_bytes)
+        throw InputError(file, line,
+                         fmt::format("the scene's values take more than the limit of {} MiB; split the level",
+                                     max_parsed_bytes / mebibyte));
+}
 
 std::vector<FileSection> parse(std::string_view text, const std::filesystem::path& file, std::size_t& parsed_bytes) {
     return TextParser(text, file, parsed_bytes).sections();

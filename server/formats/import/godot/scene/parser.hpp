@@ -6,6 +6,7 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 // The text of Godot's scenes, resources and project settings.
@@ -22,6 +23,15 @@ struct Variant {
     std::vector<double> numbers;  // a call's arguments that are numbers
     std::vector<Variant>
         items;  // a call's other arguments, an array's items, or a dictionary's keys and values alternately
+
+    static Variant of(double value) { return {.type = Type::number, .number = value}; }
+    static Variant of(std::string value) { return {.type = Type::text, .text = std::move(value)}; }
+    static Variant call(std::string name, std::vector<double> arguments) {
+        return {.type = Type::call, .text = std::move(name), .numbers = std::move(arguments)};
+    }
+    static Variant call(std::string name, std::string argument) {
+        return {.type = Type::call, .text = std::move(name), .items = {of(std::move(argument))}};
+    }
 };
 
 using VariantMap = std::map<std::string, Variant, std::less<>>;
@@ -33,6 +43,10 @@ struct FileSection {
     VariantMap attributes;
     VariantMap properties;
 };
+
+// Adds to the memory that the values of several files take. Throws InputError beyond max_parsed_bytes.
+void count_parsed_bytes(std::size_t& parsed_bytes, std::size_t bytes, const std::filesystem::path& file,
+                        std::size_t line = 0);
 
 // `text` is UTF-8, and `file` only for messages. Adds the memory that the result takes to `parsed_bytes`, so that
 // several files can share max_parsed_bytes. Throws InputError.

@@ -26,6 +26,7 @@ public:
 
     // Where the file of an ExtResource is, or should be. Empty for a SubResource.
     std::filesystem::path path_of(PropertyValue reference);
+    // A model is opened as the scene that Godot makes of it.
     const ResourceFile& open(const std::filesystem::path& path);
     // Nothing if the reference is null or its file is missing. Throws InputError for a file that cannot be read.
     std::optional<GodotObject> resource(PropertyValue reference);
@@ -37,7 +38,13 @@ public:
 
 private:
     void read_settings(const std::filesystem::path& path);
-    void read_resources(ResourceFile& file, const std::string& text);
+    void count_bytes(const ResourceFile& file, std::size_t bytes);
+    void read_text(ResourceFile& file, const std::string& text);
+    void read_binary(ResourceFile& file, std::string_view bytes);
+    void read_model(ResourceFile& file);
+    bool read_imported_scene(ResourceFile& file, std::string_view written);
+    std::filesystem::path resolve(std::string_view written, const ResourceFile& file);
+    std::optional<std::filesystem::path> find_moved_file(const std::filesystem::path& path, std::string_view uid);
     std::filesystem::path guess_root(const std::filesystem::path& relative);
 
     FileSource& files_;
@@ -50,6 +57,7 @@ private:
     std::map<std::filesystem::path, ResourceFile> opened_;
     std::vector<std::filesystem::path> dependencies_;
     std::map<const FileSection*, std::filesystem::path> paths_;
+    std::optional<std::map<std::string, std::filesystem::path, std::less<>>> uids_;
     std::size_t text_bytes_ = 0;
     std::size_t parsed_bytes_ = 0;
 };

@@ -106,6 +106,11 @@ void PropertyValue::fail(std::string_view message) const {
     throw InputError(file->path, value->line, fmt::format("{}: {}", key, message));
 }
 
+bool is_zero(PropertyValue property) {
+    return !property || (property.value->number == 0 && property.value->items.empty() &&
+                         std::ranges::all_of(property.value->numbers, [](double number) { return number == 0; }));
+}
+
 PropertyValue find_property(const VariantMap& values, std::string_view key, const ResourceFile& file) {
     const auto found = values.find(key);
     return found == values.end() ? PropertyValue{} : PropertyValue{&found->second, &file, found->first};

@@ -21,6 +21,9 @@ struct ResourceFile {
     std::map<std::string, const FileSection*> external, internal;  // resources, by id
     const FileSection* resource = nullptr;                         // the one that a .tres is about
     std::vector<const FileSection*> nodes;
+    bool is_model = false;
+    bool has_unread_colliders = false;                                   // a model with an `error`
+    std::map<std::string, const FileSection*, std::less<>> drawn_nodes;  // of a model, by path
 };
 
 // A value that may be absent or null, which is how Godot saves a default. Reading one of the wrong type, or a number
@@ -54,6 +57,8 @@ struct PropertyValue {
     [[noreturn]] void fail(std::string_view message) const;
 };
 
+// Whether it is absent, false, zero or a vector of zeros.
+bool is_zero(PropertyValue property);
 PropertyValue find_property(const VariantMap& values, std::string_view key, const ResourceFile& file);
 
 // The class and properties of a node or a resource. Each scene that instances or inherits a node may override them.

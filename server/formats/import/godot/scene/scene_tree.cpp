@@ -6,6 +6,7 @@
 
 #include "core/base/input_error.hpp"
 #include "server/formats/import/godot/scene/limits.hpp"
+#include "server/formats/import/godot/scene/model_scene.hpp"
 #include "server/formats/import/godot/scene/node_classes.hpp"
 
 namespace helipad::formats::godot {
@@ -19,10 +20,43 @@ std::string_view next_name(std::string_view& path) {
     return name;
 }
 
+void add_scene_tags(GodotNode& node, const std::filesystem::path& scene) {
+    node.tags.push_back("scene:" + scene.filename().string());
+    node.tags.push_back("scene:" + scene.stem().string());
+}
+
+// A group or a scene stands for the uppermost bodies in it.
+std::vector<std::string> tags_of(const GodotNode& node) {
+    constexpr std::size_t most = 64;
+    std::vector<std::string> tags;
+    const GodotNode* const start = role_of(node) == NodeRole::collider && node.parent != nullptr ? node.parent : &node;
+    for (const GodotNode* above = start; above != nullptr && (above == start || !is_body(role_of(*above)));
+         above = above->parent)
+        for (std::size_t i = 0; i < above->tags.size() && tags.size() < most; ++i) tags.push_back(above->tags[i]);
+    return tags;
+}
+
+// Null unless the parent is from a model that has such a child.
+const FileSection* find_drawn_node(const GodotNode& parent, std::string_view name) {
+    if (!is_from_model(parent)) return nullptr;
+    const auto [file, section] = parent.layers.front();
+    const std::string_view path = find_property(section->attributes, "path", *file).text();
+    const auto found = file->drawn_nodes.find(path == "." ? std::string(name) : fmt::format("{}/{}", path, name));
+    return found != file->drawn_nodes.end() ? found->second : nullptr;
+}
+
 }  // namespace
 
+bool is_from_model(const GodotNode& node) {
+    return !node.layers.empty() && node.layers.front().file->is_model;
+}
+
+bool is_model_root(const GodotNode& node) {
+    return is_from_model(node) && node.layers.front().section == node.layers.front().file->nodes.front();
+}
+
 SourceLocation source_of(const GodotNode& node) {
-    SourceLocation source{.place = node.name};
+    SourceLocation source{.place = node.name, .tags = tags_of(node)};
     for (const GodotNode* above = node.parent; above != nullptr && above->parent != nullptr; above = above->parent)
         source.place.insert(0, above->name + "/");
     const GodotNode* written = &node;
@@ -75,21 +109,57 @@ GodotNode& SceneTree::find_or_add_child(GodotNode& parent, std::string_view name
     if (const auto found = by_parent_.find({&parent, name}); found != by_parent_.end()) return *found->second;
     count_node();
     GodotNode& node = add_child(parent, name, owner);
-    node.implicit = true;
+    if (const FileSection* const drawn = find_drawn_node(parent, name)) {
+        node.type = drawn->attributes.at("type").text;
+        node.layers.push_back({parent.layers.front().file, drawn});
+    } else {
+        node.implicit = true;
+    }
     return node;
+}
+
+// By its path, or else by the ids of the nodes that lead to it, since one of them may have been renamed.
+GodotNode& SceneTree::parent_for(const FileSection& section, const ResourceFile& file, GodotNode& root) {
+    std::string_view path = find_property(section.attributes, "parent", file).text();
+    const auto ids = find_property(section.attributes, "parent_id_path", file).numbers(1);
+    if (!ids.empty() && find(root, path) == nullptr) {
+        GodotNode* found = &root;
+        for (const double id : ids) {
+            const auto next = by_id_.find({found, id});
+            found = next != by_id_.end() ? next->second : nullptr;
+        }
+        if (found != nullptr) {
+            // The file's later nodes use the old path too.
+            if (const GodotNode* above = find(root, path.substr(0, path.rfind('/') + 1)))
+                by_parent_.try_emplace({above, path.substr(path.rfind('/') + 1)}, found);
+            return *found;
+        }
+    }
+    GodotNode* parent = &root;
+    while (!path.empty())
+        if (const std::string_view name = next_name(path); name != ".")
+            parent = &find_or_add_child(*parent, name, root);
+    return *parent;
 }
 
 GodotNode& SceneTree::node_for(const FileSection& section, const ResourceFile& file, GodotNode& root) {
     const auto attribute = [&](std::string_view key) { return find_property(section.attributes, key, file); };
     if (!attribute("parent"))
         throw InputError(file.path, section.line, "this node has no parent, but only the first node is the root");
-    GodotNode* parent = &root;
-    for (std::string_view path = attribute("parent").text(); !path.empty();)
-        if (const std::string_view name = next_name(path); name != ".")
-            parent = &find_or_add_child(*parent, name, root);
+    GodotNode& parent = parent_for(section, file, root);
     const std::string_view name = attribute("name").text();
-    const bool is_new = attribute("type") || attribute("instance") || attribute("instance_placeholder");
-    return is_new ? add_child(*parent, name, root) : find_or_add_child(*parent, name, root);
+    const double id = attribute("unique_id").number(0);
+    if (attribute("type") || attribute("instance") || attribute("instance_placeholder")) {
+        GodotNode& node = add_child(parent, name, root);
+        if (id != 0) by_id_[{&root, id}] = &node;
+        return node;
+    }
+    // It changes a node of an instance, which may have been renamed there.
+    for (const GodotNode* owner = &parent; id != 0 && owner != nullptr && !by_parent_.contains({&parent, name});
+         owner = owner->parent)
+        if (const auto found = by_id_.find({owner, id}); found != by_id_.end() && found->second->parent == &parent)
+            by_parent_[{&parent, name}] = found->second;
+    return find_or_add_child(parent, name, root);
 }
 
 void SceneTree::build(GodotNode& root, const ResourceFile& file) {
@@ -106,6 +176,10 @@ void SceneTree::build(GodotNode& root, const ResourceFile& file) {
         if (attribute("instance_placeholder")) node.unread = GodotNode::UnreadInstance::placeholder;
         if (node.type.empty()) node.type = attribute("type").text();
         node.layers.push_back({&file, section});
+        for (const PropertyValue group : attribute("groups").items())
+            node.tags.push_back(fmt::format("group:{}", group.text().substr(0, 256)));
+        if (const PropertyValue exported = find_property(section->properties, "metadata/_scene", file))
+            add_scene_tags(node, exported.text().substr(0, 1024));
         if (section->properties.contains("unique_name_in_owner")) by_owner_[{node.owner, node.name}] = &node;
     }
     if (is_root)
@@ -118,15 +192,16 @@ void SceneTree::build(GodotNode& root, const ResourceFile& file) {
 void SceneTree::instantiate(GodotNode& node, PropertyValue scene) {
     node.instance = scene;
     const std::filesystem::path path = project_.path_of(scene);
-    const std::string extension = lower_case(path.extension().string());
-    if (!is_one_of(extension, {".tscn", ".escn", ".scn", ".tres", ".res"})) {
-        const bool is_model = is_one_of(extension, {".glb", ".gltf", ".blend", ".fbx", ".dae", ".obj"});
-        node.unread = is_model ? GodotNode::UnreadInstance::model : GodotNode::UnreadInstance::foreign;
+    add_scene_tags(node, path);
+    if (!is_model(path) &&
+        !is_one_of(lower_case(path.extension().string()), {".tscn", ".escn", ".scn", ".tres", ".res"})) {
+        node.unread = GodotNode::UnreadInstance::foreign;
         return;
     }
     const ResourceFile& file = project_.open(path);
     if (!file.found || !file.error.empty()) {
-        node.unread = file.found ? GodotNode::UnreadInstance::unreadable : GodotNode::UnreadInstance::missing;
+        using enum GodotNode::UnreadInstance;
+        node.unread = file.is_model ? model : file.found ? unreadable : missing;
         return;
     }
     if (auto next = std::ranges::find(open_scenes_, &file); next != open_scenes_.end()) {

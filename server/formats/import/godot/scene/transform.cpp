@@ -9,10 +9,6 @@
 namespace helipad::formats::godot {
 namespace {
 
-Quat rotation_of_angles(Vec3 angles) {
-    return yaw_rotation(angles.y, angles.x) * rotation_from_vector({0, 0, angles.z});
-}
-
 Vec3 saved_angles(const GodotNode& node, bool is_2d) {
     const auto read = [&](PropertyValue field) { return is_2d ? Vec3{0, 0, field.number(0)} : field.vec3(); };
     return node["rotation"] ? read(node["rotation"]) : read(node["rotation_degrees"]) * (std::numbers::pi / 180);
@@ -119,8 +115,12 @@ Vec3 angles_of(const Affine& transform) {
     return {pitch, std::atan2(m.z.x, m.z.z), std::atan2(m.x.y, m.y.y)};
 }
 
-Affine with_angles(const Affine& transform, Vec3 angles) {
-    Affine result = affine_of({{}, rotation_of_angles(angles) * inverse(transform.rotation())}) * transform;
+Quat rotation_of_angles(Vec3 angles) {
+    return yaw_rotation(angles.y, angles.x) * rotation_from_vector({0, 0, angles.z});
+}
+
+Affine with_rotation(const Affine& transform, Quat rotation) {
+    Affine result = affine_of({{}, rotation * inverse(transform.rotation())}) * transform;
     result.origin = transform.origin;
     return result;
 }

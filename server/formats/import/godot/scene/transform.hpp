@@ -34,6 +34,7 @@ Affine local_transform(const GodotNode& node);
 
 // Godot's Euler angles, applied in the order Z, X, Y. A 2D rotation is about Z.
 Vec3 angles_of(const Affine& transform);
-Affine with_angles(const Affine& transform, Vec3 angles);
+Quat rotation_of_angles(Vec3 angles);
+Affine with_rotation(const Affine& transform, Quat rotation);
 
 }  // namespace helipad::formats::godot
