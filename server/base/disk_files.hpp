@@ -13,6 +13,7 @@ namespace helipad {
 class DiskFiles : public FileSource {
 public:
     FileStatus status(const std::filesystem::path& file) override;
+    std::filesystem::path real_path(const std::filesystem::path& path) override;
     std::set<std::string> list(const std::filesystem::path& folder) override;
     std::string peek(const std::filesystem::path& file, std::size_t max_bytes) override;
 
@@ -23,7 +24,6 @@ public:
 protected:
     std::string read_bytes(const std::filesystem::path& file, std::size_t max_bytes) override;
     bool is_link(const std::filesystem::path& path) override;
-    std::filesystem::path real_path(const std::filesystem::path& path) override;
 
 private:
     struct Checksum {

@@ -36,6 +36,8 @@ public:
     // a folder, with a "/" after that of a folder, and `peek` gives the start of a regular file.
     virtual std::set<std::string> list(const std::filesystem::path& folder) = 0;
     virtual std::string peek(const std::filesystem::path& file, std::size_t max_bytes) = 0;
+    // Absolute, and without links or "..".
+    virtual std::filesystem::path real_path(const std::filesystem::path& path) = 0;
     // What logs and stack traces call a script that has been read.
     virtual std::string script_name(const std::filesystem::path& file) { return file.string(); }
 
@@ -59,8 +61,6 @@ public:
 protected:
     virtual std::string read_bytes(const std::filesystem::path& file, std::size_t max_bytes) = 0;
     virtual bool is_link(const std::filesystem::path& path) = 0;
-    // Absolute, and without links or "..".
-    virtual std::filesystem::path real_path(const std::filesystem::path& path) = 0;
 
     // Whether some path that was written in a file has a component with this name.
     [[nodiscard]] bool is_written(const std::filesystem::path& name) const { return written_names_.contains(name); }

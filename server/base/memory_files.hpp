@@ -28,6 +28,7 @@ public:
     explicit MemoryFiles(const FileTree& tree);
 
     FileStatus status(const std::filesystem::path& file) override;
+    std::filesystem::path real_path(const std::filesystem::path& path) override;
     std::set<std::string> list(const std::filesystem::path& folder) override;
     std::string peek(const std::filesystem::path& file, std::size_t max_bytes) override;
     std::string script_name(const std::filesystem::path& file) override;
@@ -35,7 +36,6 @@ public:
 private:
     std::string read_bytes(const std::filesystem::path& file, std::size_t max_bytes) override;
     bool is_link(const std::filesystem::path& path) override;
-    std::filesystem::path real_path(const std::filesystem::path& path) override;
     const FileTree::File& require(const std::filesystem::path& file);
 
     std::map<std::filesystem::path, std::filesystem::path> links_;

@@ -37,10 +37,20 @@ std::optional<Bounds> bounds_with_spawn_points(std::span<const LevelImport> impo
 
 }  // namespace
 
-void separate_characters(std::span<const LevelImport> imports, sim::CharacterDef& character) {
-    if (std::ranges::none_of(imports, [](const LevelImport& import) { return import.level.separates_characters; }))
-        return;
-    character.filter.layers = (character.filter.layers & ~1U) | character_layer;
+void separate_characters(std::span<LevelImport> imports, WorldDraft& draft) {
+    const auto import =
+        std::ranges::find_if(imports, [](const LevelImport& each) { return each.level.separates_characters; });
+    if (import == imports.end()) return;
+    sim::WorldDef& world = draft.world;
+    world.character.filter.layers = (world.character.filter.layers & ~1U) | character_layer;
+    import->report.additions.emplace_back("collision layer 32 for characters, in place of layer 1");
+    // To the world file, layer 1 still has the characters.
+    const auto follow = [](sim::EntityDef& entity) {
+        if ((entity.filter.mask & 1U) != 0) entity.filter.mask |= character_layer;
+    };
+    std::ranges::for_each(std::span(world.entities.edit()).first(draft.world_file_entities), follow);
+    std::ranges::for_each(world.templates, follow);
+    std::ranges::for_each(world.spawners, follow, &sim::SpawnerDef::entity);
 }
 
 void add_grounds(std::span<LevelImport> imports, WorldDraft& draft) {

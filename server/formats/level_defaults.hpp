@@ -13,7 +13,7 @@ struct UnsetBounds {
 };
 
 // Gives characters a layer of their own, if a level has bodies that collide with the rest of layer 1 but not with them.
-void separate_characters(std::span<const LevelImport> imports, sim::CharacterDef& character);
+void separate_characters(std::span<LevelImport> imports, WorldDraft& draft);
 // Adds a ground under a map for which the importer chose a floor plane, unless the world has one there.
 void add_grounds(std::span<LevelImport> imports, WorldDraft& draft);
 void fit_bounds(std::span<const LevelImport> imports, UnsetBounds unset, sim::WorldDef& world);

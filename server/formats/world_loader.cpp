@@ -59,7 +59,6 @@ LoadedWorld build_world(TomlDocument& document, const TomlTable& root, std::vect
                         WorldDraft& draft) {
     if (!draft.may_lack_colliders) require_all_colliders(imports);
     const UnsetBounds unset = read_all_settings(root, imports, draft);
-    separate_characters(imports, draft.world.character);
     read_paths(root, draft);
     for (LevelImport& import : imports) add_imported_paths(import, draft);
     read_tile_layers(root, draft);
@@ -67,6 +66,9 @@ LoadedWorld build_world(TomlDocument& document, const TomlTable& root, std::vect
     read_entities(root, imports, draft);
     add_grounds(imports, draft);
     fit_bounds(imports, unset, draft.world);
+    read_spawners(root, draft);
+    read_templates(root, draft);
+    separate_characters(imports, draft);
     read_spawn_points(root, draft.world);
     ensure_spawn_points(imports, draft);
     warn_of_missing_ground(imports, draft);
@@ -74,8 +76,6 @@ LoadedWorld build_world(TomlDocument& document, const TomlTable& root, std::vect
         root.value_or_table("kill_height")
             .fail("is above the origin, where players start; lower it, or add a [[spawn_point]]");
     read_joints(root, imports, draft);
-    read_spawners(root, draft);
-    read_templates(root, draft);
     load_controllers(draft.world);
 
     LoadedWorld loaded{

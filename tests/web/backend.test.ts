@@ -62,7 +62,7 @@ async function play(t: TestContext, options: string[], env?: Record<string, stri
     const event = message.case === "event" ? message.value.body : undefined;
     if (event?.case === "scriptMessage") heard.set(event.value.type, event.value.arg);
   });
-  const hear = async (type: string) => String(await until(`${type} is heard`, () => heard.get(type) as string));
+  const hear = async (type: string) => await until(`${type} is heard`, () => heard.get(type) as string);
   const call = (request: string) => (heard.delete(request), client.sendTo(0, request), hear(request));
   return { server, client, hear, call };
 }

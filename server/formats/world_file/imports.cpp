@@ -65,8 +65,8 @@ Vec3 read_scale(const TomlValue& value) {
 
 std::optional<sim::EntityKind> kind_implied_by(const TomlValue& keys) {
     if (const auto kind = keys.find("kind")) return sim::kind_named(lower_case(kind->text()));
-    if (keys.find("follow") || keys.find("velocity") || keys.find("spin")) return sim::EntityKind::platform;
-    return keys.find("climbable") ? std::optional(sim::EntityKind::solid) : std::nullopt;
+    const auto climbable = keys.find("climbable");
+    return climbable && climbable->boolean() ? std::optional(sim::EntityKind::solid) : std::nullopt;
 }
 
 // The importer needs these before there are any entities.
@@ -75,11 +75,13 @@ void read_early_entity_keys(const TomlValue& entities, ImportRequest& request) {
         const TomlValue keys = entities.find(name).value_or(entities);
         const auto kind = kind_implied_by(keys);
         if (kind && kind != sim::EntityKind::character) request.kinds.emplace_back(name, *kind);
+        if (keys.find("follow") || keys.find("velocity") || keys.find("spin"))
+            request.movements.emplace_back(name, true);
         if (const auto skip = keys.find("skip")) request.skips.emplace_back(name, skip->boolean());
     }
 }
 
-void read_early_layer_keys(const TomlValue& layers, ImportRequest& request) {
+void read_early_layer_keys(const TomlValue& layers, Selections<LayerKeys>& selections) {
     for (const std::string_view name : layers.keys()) {
         const TomlValue keys = layers.find(name).value_or(layers);
         const auto flag = [&](std::string_view key) {
@@ -88,8 +90,17 @@ void read_early_layer_keys(const TomlValue& layers, ImportRequest& request) {
         };
         LayerKeys layer{flag("solid"), flag("climbable"), flag("one_way"), flag("skip")};
         if (const auto depth = keys.find("depth")) layer.depth = parse_number(*depth, {min_size, max_distance});
-        request.layers.emplace_back(name, layer);
+        selections.emplace_back(name, layer);
     }
+}
+
+// "wall" and "floor" choose only the view, unless a plane has that name.
+void read_plane(const TomlValue& value, const WorldDraft& draft, ImportRequest& request) {
+    const std::string_view name = value.text();
+    if ((name == "wall" || name == "floor") && std::ranges::count(draft.world.planes, name, &Plane::name) == 0)
+        request.view = name == "wall" ? PlaneKind::wall : PlaneKind::floor;
+    else
+        request.plane = draft.world.planes[draft.planes.find(value)];
 }
 
 ImportRequest read_request(const TomlTable& table, const WorldDraft& draft) {
@@ -100,13 +111,15 @@ ImportRequest read_request(const TomlTable& table, const WorldDraft& draft) {
                   " is no .tscn, .scn, .tmx, .tmj, .glb or .gltf file; save or export it as one");
     if (const std::error_code error = draft.files->status(request.file).error)
         file.fail(fmt::format("{} cannot be read: {}", request.file.string(), error.message()));
-    if (const auto plane = table.find("plane")) request.plane = draft.world.planes[draft.planes.find(*plane)];
+    if (const auto plane = table.find("plane")) read_plane(*plane, draft, request);
     table.read("position", request.pose.position, plus_or_minus(max_distance));
     table.read("rotation", request.pose.rotation);
     if (const auto scale = table.find("scale")) request.scale = read_scale(*scale);
     if (const auto entities = table.find("entity"); entities && !entities->is_list())
         read_early_entity_keys(*entities, request);
-    if (const auto layers = table.find("layer"); layers && !layers->is_list()) read_early_layer_keys(*layers, request);
+    if (const auto layers = table.find("layer"); layers && !layers->is_list())
+        read_early_layer_keys(*layers, request.layers);
+    if (const auto tiles = table.find("tile"); tiles && !tiles->is_list()) read_early_layer_keys(*tiles, request.tiles);
     return request;
 }
 

@@ -140,8 +140,20 @@ float motor_speed(const Joint& joint, const JointMotor& motor, double position) 
     return static_cast<float>(std::clamp(way * approach_rate, -top, top));
 }
 
+// A body on a plane cannot turn about two of its axes. A constraint that holds those would invert a singular matrix.
+void allow_slight_turns(JPH::Body& body) {
+    if (!body.IsDynamic()) return;
+    JPH::MotionProperties& properties = *body.GetMotionProperties();
+    const JPH::Vec3 inverse = properties.GetInverseInertiaDiagonal();
+    if (inverse.ReduceMin() > 0) return;
+    properties.SetInverseInertia(JPH::Vec3::sMax(inverse, JPH::Vec3::sReplicate(inverse.ReduceMax() / 100)),
+                                 properties.GetInertiaRotation());
+}
+
 void drive_constraint(JPH::TwoBodyConstraint& constraint, const BodyJoint& body_joint) {
     const Joint& joint = *body_joint.joint;
+    if (joint.type != JointType::rope && joint.type != JointType::ball)
+        for (JPH::Body* body : {constraint.GetBody1(), constraint.GetBody2()}) allow_slight_turns(*body);
     const JointMotor motor = joint.motor.value_or(JointMotor{});
     const auto force = static_cast<float>(std::min(motor.force.value_or(body_joint.max_force), body_joint.max_force));
     const JPH::EMotorState state = joint.motor ? JPH::EMotorState::Velocity : JPH::EMotorState::Off;

@@ -61,11 +61,11 @@ BOOST_AUTO_TEST_CASE(each_way_of_writing_a_file_works) {
              "class Walker { " + step + " }\nexport default new Walker();",
              ("const w = [-1, 1].flatMap((x) => [[x, 1]]).concat([]);\n"
               "export default { step(body) { for (const [i, [, y]] of w.entries()) body.height = i + y; } };"),
-             "export default { step(body) { let n = 0; const o = { for: 1, do: 1 };\n"
-             "if (n) for (;;); else do n += o.for; while (n < 3); again: for (; n > 2; n -= o.do) continue again;\n"
-             "body.height = n; } }",
-             "const größe = 4 / 2 / 1, data = 1;\nexport default { step(b) { let n = 3; while (n-->0) b.height = "
-             "größe; } }",
+             ("export default { step(body) { let n = 0; const o = { for: 1, do: 1 };\n"
+              "if (n) for (;;); else do n += o.for; while (n < 3); again: for (; n > 2; n -= o.do) continue again;\n"
+              "body.height = n; } }"),
+             ("const größe = 4 / 2 / 1, data = 1;\nexport default { step(b) { let n = 3; while (n-->0) b.height = "
+              "größe; } }"),
          }) {
         BOOST_TEST_CONTEXT(text) {
             Rig rig(text);

@@ -65,7 +65,7 @@ metadata/skip = true
 [node name="Shape" type="CollisionShape3D" parent="Rock"]
 shape = ExtResource("1")
 )",
-                "[ext_resource type=\"Shape3D\" path=\"res://rock.res\" id=\"1\"]");
+                R"([ext_resource type="Shape3D" path="res://rock.res" id="1"])");
     const std::string error = load_error(import);
     for (const char* words : {"House (CSG with a cut", "Ring (", "Rock/Shape (the file", "Godot addon", "`skip`"})
         expect_contains(error, words);
@@ -86,12 +86,12 @@ BOOST_AUTO_TEST_CASE(keys_reach_many_nodes_and_the_most_exact_wins) {
                     box_node("StaticBody3D", "Walls/South", "", R"(groups=["ivy"])") +
                     box_node("StaticBody3D", "Walls/Gate") + box_node("Area3D", "Gate") +
                     R"([node name="A" parent="." instance=ExtResource("1")])",
-                "[ext_resource type=\"PackedScene\" path=\"res://coin.tscn\" id=\"1\"]");
+                R"([ext_resource type="PackedScene" path="res://coin.tscn" id="1"])");
     const sim::WorldDef world = load(import + R"([import.entity]
 North.data = 1
 "Walls/*".data = 2
 "group:ivy".data = 3
-"scene:coin.tscn".data = 4)")
+"scene:res://coin.tscn" = { data = 4, spin = [0, 1, 0] })")
                                     .def;
     BOOST_TEST(entity_named(world, "North").data == "1");
     BOOST_TEST(entity_named(world, "South").data == "3");
@@ -101,12 +101,43 @@ North.data = 1
     expect_contains(load_error(import + "entity.'group:none'.data = 1"), "no entity that matches \"group:none\"");
 }
 
+BOOST_AUTO_TEST_CASE(skip_takes_only_what_it_names) {
+    write_level("[node name=\"Props\" type=\"Node3D\" parent=\".\"]\n" + box_node("StaticBody3D", "Props/Wall") +
+                box_node("StaticBody3D", "Prop1") + box_node("Area3D", "Pit", "position = Vector3(0, -2e5, 0)") +
+                R"([node name="Sign" type="CSGBox3D" parent="Prop1"]
+use_collision = true)");
+    BOOST_TEST(load(import).def.entities.size() == 3U);
+    const sim::WorldDef world = load(import + "entity.'Prop?'.skip = true").def;
+    BOOST_TEST((world.entities.size() == 2 && entity_named(world, "Sign").parent.empty()));
+    BOOST_TEST(load(import + "entity.Props.skip = true").def.entities.size() == 2U);
+}
+
+BOOST_AUTO_TEST_CASE(joints_hold_small_bodies_that_cannot_turn_every_way) {
+    for (const char* type : {"hinge", "fixed", "slider"}) {
+        for (const char* keys : {"plane = 'side'", "lock_rotation = ['x', 'y']"}) {
+            sim::World world(load(fmt::format(R"(gravity = -30
+plane = [{{ name = "side", kind = "wall" }}]
+entity = [{{ name = "bob", kind = "crate", shape = {{ size = [0.5, 0.5, 1] }}, position = [2, 0, 0], mass = 1, {} }}]
+joint = [{{ name = "pin", type = "{}", b = "bob", anchor_b = [-2, 0, 0], axis = [0, 0, 1] }}])",
+                                              keys, type))
+                                 .def);
+            double worst = 0;
+            for (int tick = 0; tick < 600; ++tick) {
+                world.step();
+                worst = std::max(worst, std::abs(length(world.find("bob")->pose.position) - 2));
+            }
+            BOOST_TEST(worst < 0.05, type << " with " << keys << ": " << worst);
+        }
+    }
+}
+
 BOOST_AUTO_TEST_CASE(layers_decide_who_meets_whom) {
     write_level(box_node("StaticBody3D", "Floor") + box_node("StaticBody3D", "Fence", "collision_layer = 2") +
                 box_node("StaticBody3D", "Unused", "collision_layer = 8") + box_node("CharacterBody3D", "Player") +
                 box_node("RigidBody3D", "Debris", "collision_layer = 4\ncollision_mask = 3") +
-                box_node("RigidBody3D", "Crate"));
-    const sim::WorldDef world = load(import).def;
+                box_node("RigidBody3D", "Crate") + box_node("RigidBody3D", "Barrel", "collision_layer = 2") +
+                box_node("StaticBody3D", "Shelf", "collision_layer = 2\nmetadata/kind = \"platform\""));
+    const sim::WorldDef world = load(import + "[[entity]]\nname = 'Deck'\ncollision_mask = 1").def;
     const auto filter = [&](std::string_view name) {
         return name == "Player" ? world.character.filter : entity_named(world, name).filter;
     };
@@ -115,11 +146,15 @@ BOOST_AUTO_TEST_CASE(layers_decide_who_meets_whom) {
                                {"Debris", "Floor"},
                                {"Debris", "Fence"},
                                {"Debris", "Crate"},
-                               {"Crate", "Floor"}})
+                               {"Crate", "Floor"},
+                               {"Crate", "Barrel"},
+                               {"Debris", "Shelf"},
+                               {"Player", "Shelf"},
+                               {"Player", "Deck"}})
         BOOST_TEST(collides(filter(a), filter(b)), a << " meets " << b);
     for (const auto& [a, b] : {std::pair("Player", "Fence"), {"Player", "Debris"}, {"Crate", "Fence"}})
         BOOST_TEST(!collides(filter(a), filter(b)), a << " passes " << b);
-    BOOST_TEST(world.entities.size() == 4U);
+    BOOST_TEST(world.entities.size() == 7U);
 }
 
 BOOST_AUTO_TEST_CASE(a_start_over_nothing_is_reported) {
@@ -166,7 +201,7 @@ item/0/shapes = [SubResource("cube"), Transform3D(1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 
     write_level(fmt::format("[node name=\"Grid\" type=\"GridMap\" parent=\".\"]\nmesh_library = "
                             "ExtResource(\"1\")\ndata = {{\"cells\": PackedInt32Array({})}}",
                             cells),
-                "[ext_resource type=\"MeshLibrary\" path=\"res://blocks.tres\" id=\"1\"]");
+                R"([ext_resource type="MeshLibrary" path="res://blocks.tres" id="1"])");
     const sim::WorldDef def = load(import + "[[spawn_point]]\nposition = [3, 2, 3]").def;
     std::size_t triangles = 0;
     for (const sim::EntityDef& entity : def.entities) triangles += entity.shape.mesh->triangles.size();
@@ -188,6 +223,8 @@ BOOST_AUTO_TEST_CASE(a_side_view_is_told_by_where_its_solids_lie) {
     BOOST_TEST((view_of(map_of({"##########", "#....#...#", "#.##.#...#", "#.#..###.#", "#.#......#", "#........#",
                                 "##########"})) == PlaneKind::floor));
     BOOST_TEST((view_of(map_of({"........", "..#..##.", ".....##.", ".#......", "...#...."})) == PlaneKind::floor));
+    BOOST_TEST((view_of(map_of({"......", "......", "######", "#....#", "#....#", "######"})) == PlaneKind::floor));
+    BOOST_TEST((load("[[import]]\nfile = 'map.tmx'\nplane = 'wall'").def.character.plane.has_value()));
     const LoadedWorld loaded = load("[[import]]\nfile = 'map.tmx'");
     expect_contains(summary_text(loaded.def, loaded.imports),
                     R"(for a side-scroller, give the map the property plane = "wall")");
@@ -196,8 +233,10 @@ BOOST_AUTO_TEST_CASE(a_side_view_is_told_by_where_its_solids_lie) {
 BOOST_AUTO_TEST_CASE(layers_are_solid_by_their_names_or_by_the_world_file) {
     const std::string objects =
         R"(<objectgroup name="Rocks"><object id="1" name="rock" x="0" y="0" width="16" height="16"/></objectgroup>)";
-    for (const auto& [name, is_solid] :
-         {std::pair("Collision Layer", true), {"no_collision", false}, {"grass", false}}) {
+    for (const auto& [name, is_solid] : {std::pair("Collision Layer", true),
+                                         {"Not collidable", false},
+                                         {"Collision triggers", false},
+                                         {"grass", false}}) {
         write("map.tmx", map_of({".."}, name, objects));
         BOOST_TEST(load("[[import]]\nfile = 'map.tmx'").def.tile_layers.at(0).tiles.at(0).solid == is_solid, name);
     }

@@ -126,7 +126,7 @@ func _write_model(root, path, settings = {}):
 
 
 func test_models_collide_as_godot_imports_them():
-	var names = ["a-col", "b_convcol", "c-convcolonly", "d-ColOnly2", "e$col", "f-col_001", "g", "h-noimp", "twin", "twin-col"]
+	var names = ["a-col", "b_convcol", "c-convcolonly", "d-ColOnly2", "e$col", "f-col_001", "g", "h-noimp", "twin", "twin-col", "i-rigid"]
 	_write_model(_model_of_meshes(names), "res://named.glb", {"nodes/root_scale": 1.25})
 	var dialog = {}
 	for type in range(1, 8):
@@ -157,6 +157,8 @@ func test_models_collide_as_godot_imports_them():
 		model.owner = root
 		root.set_editable_instance(model, true)
 	root.get_child(0).get_node("a").position.y += 2
+	root.get_child(0).get_node("i-rigid").freeze = true
+	root.get_child(0).get_node("i-rigid").position.y += 1
 	add(add(root.get_child(0).get_node("g"), "StaticBody3D"), "CollisionShape3D", {shape = shapes[0]})
 	var path = _save(root, "res://models.tscn")
 	var rays = Rays.grid(16, 100)
@@ -196,7 +198,7 @@ func test_a_moved_file_and_a_renamed_node_are_followed():
 			FileAccess.open(path, FileAccess.WRITE).store_string(text)
 		else:
 			var bytes = FileAccess.get_file_as_bytes(path)
-			bytes.encode_s64(bytes.hex_encode().find("inner.scn".to_ascii_buffer().hex_encode()) / 2 + 10, uid)
+			bytes.encode_s64((bytes.hex_encode().find("inner.scn".to_ascii_buffer().hex_encode()) >> 1) + 10, uid)
 			FileAccess.open(path, FileAccess.WRITE).store_buffer(bytes)
 		var tops = Rays.on_server(self, path, [0, 5].map(func(x): return [Vector3(x, 10, 0), Vector3(x, -10, 0)]))
 		check(tops == [-1.0, 8.5], [extension, tops])
@@ -204,7 +206,7 @@ func test_a_moved_file_and_a_renamed_node_are_followed():
 
 func _crate(parent, type, properties):
 	var crate = add(parent, "RigidBody" + type, properties)
-	add(crate, "CollisionShape" + type, {shape = BoxShape3D.new() if type == "3D" else RectangleShape2D.new()})
+	add(crate, "CollisionShape" + type, {shape = resource("BoxShape3D" if type == "3D" else "RectangleShape2D")})
 	return crate
 
 
@@ -263,7 +265,7 @@ func test_bodies_and_joints_move_as_in_godot_2d():
 	var root = ClassDB.instantiate("Node2D")
 	root.set_meta("plane", "wall")
 	var anchor = add(root, "StaticBody2D", {name = "Anchor"})
-	_join(root, "PinJoint2D", anchor, _crate(root, "2D", {name = "Swings", position = Vector2(40, 100)}), {position = Vector2(0, 0)})
+	_join(root, "PinJoint2D", anchor, _crate(root, "2D", {name = "Swings", position = Vector2(100, 0)}), {position = Vector2(0, 0)})
 	var belt = add(root, "StaticBody2D", {position = Vector2(400, 20), constant_linear_velocity = Vector2(-64, 0)})
 	add(belt, "CollisionShape2D", {shape = resource("RectangleShape2D", {size = Vector2(300, 20)})})
 	_crate(root, "2D", {name = "Carried", position = Vector2(400, 0)})
@@ -291,7 +293,7 @@ func test_each_property_of_each_physics_class_is_in_the_reference():
 				continue
 			check(listed.any(func(pattern): return property.name.match(pattern)), "%s.%s is not listed" % [type, property.name])
 			if property.name in reported and ClassDB.is_parent_class(type, "CollisionObject" + type.right(2)):
-				var value = type_convert(Vector3.ONE if property.type in [TYPE_VECTOR2, TYPE_VECTOR3] else 1, property.type)
+				var value = type_convert({TYPE_VECTOR2: Vector2.ONE, TYPE_VECTOR3: Vector3.ONE}.get(property.type, 1), property.type)
 				expected.append([str(add(root, type, {property.name: value}).name), property.name])
 	var output = _server(["check", "--json"], _save(root, "res://properties.tscn"))
 	for pair in expected:

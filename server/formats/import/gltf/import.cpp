@@ -66,7 +66,7 @@ public:
           nodes_(scene_nodes(asset, Affine::of(request.pose, request.scale))),
           forward_rotation_(faces_backwards(asset) ? Quat{0, 1, 0, 0} : Quat{}) {
         for (GltfNode& node : nodes_) {
-            const std::optional<sim::EntityKind> kind = selected(request.kinds, node.name, node.source);
+            const std::optional<sim::EntityKind> kind = request.kind_for(node.name, node.source);
             const NodePhysics& physics = physics_.emplace_back(physics_of(asset, *node.element));
             has_physics_ = has_physics_ || physics.collider;
             if (kind && kind != sim::EntityKind::solid && !moves(node)) node.keys["kind"] = sim::name_of(*kind);

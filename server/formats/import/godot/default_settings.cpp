@@ -31,18 +31,8 @@ int side_view_vote(const GodotNode& node) {
     return node.type.starts_with("Parallax") || role_of(node) == NodeRole::animatable_body ? 1 : 0;
 }
 
-// With the reason.
-std::pair<PlaneKind, std::string_view> guess_plane_kind(const ImportContext& context, const SceneHints& hints) {
-    const GodotProject& project = context.project;
-    const PropertyValue gravity = project.setting("physics", "2d/default_gravity");
-    if (gravity.number(980) == 0 || project.setting("physics", "2d/default_gravity_vector").vec2({0, 1}) == Vec2{})
-        return {PlaneKind::floor, "the project has no 2D gravity"};
-    if (hints.player != nullptr && role_of(*hints.player) == NodeRole::character &&
-        (*hints.player)["motion_mode"].integer(0) == 1)
-        return {PlaneKind::floor, "the player's motion_mode is floating"};
-    if (gravity) return {PlaneKind::wall, "the project sets its 2D gravity"};
-    if (project.has_input_action("jump")) return {PlaneKind::wall, "the project has an action to jump"};
-
+// Both give the reason too.
+std::pair<PlaneKind, std::string_view> guess_by_content(const GodotProject& project, const SceneHints& hints) {
     int most = 0;
     int least = 0;
     bool has_solids = false;
@@ -68,6 +58,20 @@ std::pair<PlaneKind, std::string_view> guess_plane_kind(const ImportContext& con
     if (project.has_input_action("up") && project.has_input_action("down"))
         return {PlaneKind::floor, "the project has actions for up and down"};
     return {PlaneKind::wall, "much of it is solid"};
+}
+
+std::pair<PlaneKind, std::string_view> guess_plane_kind(const ImportContext& context, const SceneHints& hints) {
+    const GodotProject& project = context.project;
+    const PropertyValue gravity = project.setting("physics", "2d/default_gravity");
+    if (gravity.number(980) == 0 || project.setting("physics", "2d/default_gravity_vector").vec2({0, 1}) == Vec2{})
+        return {PlaneKind::floor, "the project has no 2D gravity"};
+    if (hints.player != nullptr && role_of(*hints.player) == NodeRole::character &&
+        (*hints.player)["motion_mode"].integer(0) == 1)
+        return {PlaneKind::floor, "the player's motion_mode is floating"};
+    if (gravity) return {PlaneKind::wall, "the project sets its 2D gravity"};
+    if (project.has_input_action("jump")) return {PlaneKind::wall, "the project has an action to jump"};
+
+    return guess_by_content(project, hints);
 }
 
 double guess_scale(const SceneHints& hints, PlaneKind kind) {
@@ -131,7 +135,9 @@ Plane choose_plane(ImportContext& context, const SceneHints& hints) {
     if (kind && word != "wall" && word != "floor")
         kind.fail(R"(must be "wall" for a side view, or "floor" for one from above)");
     plane.kind = word == "wall" ? PlaneKind::wall : PlaneKind::floor;
-    if (!kind) {
+    if (context.request.view) {
+        plane.kind = *context.request.view;
+    } else if (!kind) {
         const auto [guess, reason] = guess_plane_kind(context, hints);
         plane.kind = guess;
         context.level.plane_reason = explain_view(guess, reason, "the root node the metadata");

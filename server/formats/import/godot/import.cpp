@@ -34,6 +34,11 @@ bool is_solid(const GodotNode& node) {
            (role == NodeRole::csg && (node.parent == nullptr || role_of(*node.parent) != NodeRole::csg));
 }
 
+bool is_too_far(const Collider& collider) {
+    constexpr double reach = 50'000;
+    return !encloses(expanded(Bounds{}, reach), bounds_of(collider.placed.shape, collider.placed.pose));
+}
+
 bool is_on_moving_body(const GodotNode& node) {
     for (const GodotNode* above = node.parent; above != nullptr; above = above->parent)
         if (role_of(*above) == NodeRole::character || role_of(*above) == NodeRole::rigid_body) return true;
@@ -80,7 +85,7 @@ public:
     }
 
 private:
-    // A name stands only for what becomes an entity, and a shape is known only by its path.
+    // A name stands only for what becomes an entity, and any other node is known only by its path.
     [[nodiscard]] bool is_skipped(const GodotNode& node) const {
         const bool by_metadata =
             node["metadata/skip"].is(Variant::Type::boolean) && node["metadata/skip"].boolean(false);
@@ -90,7 +95,6 @@ private:
         const SourceLocation source = source_of(node);
         if (is_solid(node) || role == NodeRole::joint || node.instance || node.type == "SoftBody3D")
             return selected(skips, node.name, source).value_or(by_metadata);
-        if (role == NodeRole::group) return selected(skips, "", source).value_or(by_metadata);
         const auto found = std::ranges::find(skips, source.place, &Selections<bool>::value_type::first);
         return found != skips.end() ? found->second : by_metadata;
     }
@@ -99,11 +103,15 @@ private:
     void leave_out(GodotNode& node) {
         context_.left_out.insert(&node);
         context_.note(node, "`skip` leaves it out");
-        if (!is_solid(node) && !is_model_root(node)) return;
+        if (is_solid(node) || is_model_root(node) || role_of(node) == NodeRole::csg) gather_attached(node);
+    }
+
+    void gather_attached(GodotNode& node) {
         for (GodotNode* child : node.children) {
             const NodeRole role = role_of(*child);
-            const bool is_own = is_from_model(*child) && !is_model_root(*child);
-            if (role != NodeRole::collider && role != NodeRole::csg && !is_own) gather(*child);
+            const bool is_own = role == NodeRole::collider || (role == NodeRole::csg && !is_solid(*child)) ||
+                                (is_from_model(*child) && !is_model_root(*child));
+            is_own ? gather_attached(*child) : gather(*child);
         }
     }
 
@@ -212,13 +220,15 @@ private:
         std::vector<Collider> colliders = role == NodeRole::csg        ? csg_colliders(context_, animator_, node)
                                           : role == NodeRole::grid_map ? grid_map_colliders(context_, animator_, node)
                                                                        : body_colliders(context_, animator_, node);
+        const bool is_unasked = role == NodeRole::area && !has_assigned_kind(context_, node);
+        if (is_unasked && std::erase_if(colliders, is_too_far) > 0) context_.note(node, "it reaches beyond any world");
         if (colliders.empty() && before == skipped.size()) context_.warn(node, "it has no collision shapes");
         if (node.parent != nullptr && node.parent->implicit && !(*node.parent)["transform"])
             context_.warn(node, fmt::format("it may be misplaced, since its parent {} is in no scene that was read",
                                             node.parent->name));
         add_entity(context_, animator_, node, std::move(colliders));
         // Nobody has asked for this trigger, and it stops nothing.
-        if (role == NodeRole::area && !has_assigned_kind(context_, node))
+        if (is_unasked)
             for (SkippedItem& item : std::span(skipped).subspan(before)) item.warning = item.collides = false;
     }
 

@@ -22,13 +22,14 @@ bool is_spawn_point_name(std::string_view text) {
     std::string word = normalized_word(text);
     word.erase(word.find_last_not_of("0123456789.()") + 1);  // editors number their copies
     return word == "spawn" || word == "spawnpoint" || word == "playerspawn" || word == "playerstart" ||
-           word == "player" || word == "start";
+           word == "player" || word == "start" || word == "startpoint";
 }
 
 std::string explain_view(PlaneKind kind, std::string_view reason, std::string_view holder) {
     const bool is_wall = kind == PlaneKind::wall;
-    return fmt::format(R"({}, since {}; for {}, give {} plane = "{}")", is_wall ? "from the side" : "from above",
-                       reason, is_wall ? "a top-down game" : "a side-scroller", holder, is_wall ? "floor" : "wall");
+    return fmt::format(R"({}, since {}; for {}, give {} plane = "{}", or write that in the [[import]])",
+                       is_wall ? "from the side" : "from above", reason,
+                       is_wall ? "a top-down game" : "a side-scroller", holder, is_wall ? "floor" : "wall");
 }
 
 }  // namespace helipad::formats

@@ -17,7 +17,7 @@
 // world, and its names need not be unique.
 namespace helipad::formats {
 
-// What a world file says of a layer.
+// What a world file says of a layer or a tile.
 struct LayerKeys {
     std::optional<bool> solid, climbable, one_way, skip;
     std::optional<double> depth;
@@ -30,10 +30,16 @@ struct ImportRequest {
     // For 3D content.
     Pose pose;
     Vec3 scale{1, 1, 1};
-    // The importer keeps the objects to which the world file assigns a kind, and their children.
+    // The importer keeps the objects to which the world file gives a kind or a movement, and their children.
     Selections<sim::EntityKind> kinds;
-    Selections<bool> skips;
-    Selections<LayerKeys> layers;
+    Selections<bool> movements, skips;
+    Selections<LayerKeys> layers, tiles;
+    std::optional<PlaneKind> view;  // of the plane that the importer chooses
+
+    [[nodiscard]] std::optional<sim::EntityKind> kind_for(const std::string& name, const SourceLocation& source) const {
+        const std::optional<sim::EntityKind> kind = selected(kinds, name, source);
+        return !kind && selected(movements, name, source) ? sim::EntityKind::platform : kind;
+    }
 };
 
 [[noreturn]] inline void fail_at(const SourceLocation& source, std::string_view why) {

@@ -42,6 +42,7 @@ std::vector<Value> all_selected(const Selections<Value>& selections, const std::
             matches.emplace_back(match, value);
     std::ranges::stable_sort(matches, {}, &std::pair<Match, Value>::first);
     std::vector<Value> values;
+    values.reserve(matches.size());
     for (const auto& match : matches) values.push_back(match.second);
     return values;
 }

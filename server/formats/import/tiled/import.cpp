@@ -83,7 +83,10 @@ ImportedLevel level_of(TiledMap map, const ImportRequest& request, ImportBudget&
         layer.blocks.clear();
     }
     ViewGuess guess;
-    if (!request.plane && !map.properties.contains("plane")) {
+    if (request.view) {
+        guess.kind = *request.view;
+        map.properties.erase("plane");
+    } else if (!request.plane && !map.properties.contains("plane")) {
         guess = guess_view(map, request, level, objects);
         level.plane_reason = explain_view(guess.kind, guess.reason, "the map the property");
     }

@@ -1,5 +1,7 @@
 #include "server/formats/import/tiled/map_model.hpp"
 
+#include <algorithm>
+#include <array>
 #include <iterator>
 
 #include <fmt/format.h>
@@ -39,14 +41,18 @@ PlacedTile resolve_gid(Gid gid, const Tilesets& tilesets, const SourceLocation& 
 
 bool is_collision_layer(const TiledLayer& layer) {
     const std::string word = normalized_word(layer.name);
-    const auto has = [&](std::string_view part) { return word.find(part) != std::string::npos; };
-    return (has("collision") || has("collide") || has("collidable")) && !has("nocollid") && !has("nocollis") &&
-           !has("noncolli") && !has("without");
+    const std::size_t start = std::min(word.find("collision"), word.find("collid"));
+    if (start == std::string::npos) return false;
+    const auto precedes = [&](std::string_view part) { return word.substr(0, start).ends_with(part); };
+    const auto occurs = [&](std::string_view part) { return word.find(part) != std::string::npos; };
+    return std::ranges::none_of(std::array{"no", "non", "not", "un", "without"}, precedes) &&
+           std::ranges::none_of(std::array{"trigger", "sensor", "event", "zone", "enem", "damage", "death"}, occurs);
 }
 
-LayerKeys layer_keys_of(const ImportRequest& request, const std::string& name, const SourceLocation& source) {
+LayerKeys layer_keys_of(const Selections<LayerKeys>& selections, const std::string& name,
+                        const SourceLocation& source) {
     LayerKeys all;
-    for (const LayerKeys& keys : all_selected(request.layers, name, source)) {
+    for (const LayerKeys& keys : all_selected(selections, name, source)) {
         for (const auto flag : {&LayerKeys::solid, &LayerKeys::climbable, &LayerKeys::one_way, &LayerKeys::skip})
             if (keys.*flag) all.*flag = keys.*flag;
         if (keys.depth) all.depth = keys.depth;

@@ -95,8 +95,8 @@ struct TiledLayer {
 
 // Tiled has no word for it, but games name such a layer for collision.
 bool is_collision_layer(const TiledLayer& layer);
-// All that the world file says of a layer.
-LayerKeys layer_keys_of(const ImportRequest& request, const std::string& name, const SourceLocation& source);
+// All that the world file says of a layer or a tile.
+LayerKeys layer_keys_of(const Selections<LayerKeys>& selections, const std::string& name, const SourceLocation& source);
 
 // Keeps a small file from growing without bound as it is read.
 class ImportBudget {

@@ -130,12 +130,12 @@ void mark_followed_paths(std::vector<ClassifiedObject>& objects) {
 std::vector<ClassifiedObject> classify_objects(TiledMap& map, const ImportRequest& request, ImportBudget& budget) {
     std::vector<ClassifiedObject> objects;
     for (const TiledLayer& layer : map.layers) {
-        const LayerKeys keys = layer_keys_of(request, layer.name, layer.source);
+        const LayerKeys keys = layer_keys_of(request.layers, layer.name, layer.source);
         if (keys.skip == true) continue;
         for (const TiledObject& object : layer.objects) {
             ClassifiedObject& classified = objects.emplace_back(classify_object(object, layer, keys, budget));
             if (classified.role != ObjectRole::none) continue;
-            if (const auto kind = selected(request.kinds, classified.name, object.source))
+            if (const auto kind = request.kind_for(classified.name, object.source))
                 set_role_from_class(classified, std::string(sim::name_of(*kind)));
         }
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <limits>
 #include <optional>
 
 #include "server/formats/import/tiled/collision_polygons.hpp"
@@ -25,27 +26,17 @@ public:
     void add(Cell cell, Fill fill) {
         const int x = cell.x - first_.x;
         const int y = cell.y - first_.y;
-        if (x >= 0 && y >= 0 && x < width && y < height) cells_[index(x, y)] = std::max(cells_[index(x, y)], fill);
+        if (has(x, y)) cells_[index(x, y)] = std::max(cells_[index(x, y)], fill);
     }
-    [[nodiscard]] bool is_solid(int x, int y) const {
-        return x >= 0 && y >= 0 && x < width && y < height && cells_[index(x, y)] == Fill::solid;
-    }
+    [[nodiscard]] bool is_solid(int x, int y) const { return has(x, y) && cells_[index(x, y)] == Fill::solid; }
+    // 1 for a cell of the map that is not solid, and otherwise 0.
+    [[nodiscard]] int open_cells(int x, int y) const { return has(x, y) && !is_solid(x, y) ? 1 : 0; }
     [[nodiscard]] std::ptrdiff_t count(Fill fill) const { return std::ranges::count(cells_, fill); }
-
-    // The share of columns that have a solid in these rows.
-    [[nodiscard]] double solid_share(int from_row, int rows) const {
-        int columns = 0;
-        for (int x = 0; x < width; ++x) {
-            bool found = false;
-            for (int y = from_row; y < from_row + rows; ++y) found = found || is_solid(x, y);
-            columns += found ? 1 : 0;
-        }
-        return static_cast<double>(columns) / width;
-    }
 
     const int width, height;
 
 private:
+    [[nodiscard]] bool has(int x, int y) const { return x >= 0 && y >= 0 && x < width && y < height; }
     [[nodiscard]] std::size_t index(int x, int y) const {
         return static_cast<std::size_t>(y) * static_cast<std::size_t>(width) + static_cast<std::size_t>(x);
     }
@@ -74,17 +65,31 @@ std::optional<CellRange> cells_of(const ClassifiedObject& classified, Vec2 tile)
                      {std::max(first.x, static_cast<int>(max.x) - 1), std::max(first.y, static_cast<int>(max.y) - 1)}};
 }
 
+// For each of a layer's tiles, with the world file's keys.
+std::vector<LayerKeys> tile_flags(const ImportRequest& request, const LevelLayer& item) {
+    const LayerKeys layer = layer_keys_of(request.layers, item.layer.name, item.source);
+    std::vector<LayerKeys> all;
+    for (const Tile& tile : item.layer.tiles) {
+        const LayerKeys own = layer_keys_of(request.tiles, tile.name, {.place = item.layer.name + "/" + tile.name});
+        const bool one_way = std::ranges::any_of(tile.polygons, &TilePolygon::one_way);
+        all.push_back({own.solid.value_or(layer.solid.value_or(tile.solid)),
+                       own.climbable.value_or(layer.climbable.value_or(tile.climbable)),
+                       own.one_way.value_or(layer.one_way.value_or(one_way)), layer.skip});
+    }
+    return all;
+}
+
 // Calls `visit` with each range of cells and what fills it. A finite map's empty cells count for its extent.
 template <typename Visit>
 void for_each_fill(const TiledMap& map, const ImportRequest& request, const ImportedLevel& level,
                    const std::vector<ClassifiedObject>& objects, const Visit& visit) {
     if (map.size.x > 0 && map.size.y > 0) visit(CellRange{{}, {map.size.x - 1, map.size.y - 1}}, Fill::empty);
     for (const LevelLayer& item : level.layers) {
-        const LayerKeys keys = layer_keys_of(request, item.layer.name, item.source);
-        if (keys.skip == true) continue;
+        const std::vector<LayerKeys> tiles = tile_flags(request, item);
         for (const auto& [chunk, cells] : item.layer.chunks)
             for_each_tile(item.layer, chunk, cells, [&](Cell cell, const Tile& tile) {
-                visit(CellRange{cell, cell}, keys.solid.value_or(tile.solid) ? Fill::solid : Fill::drawn);
+                const LayerKeys& flags = tiles[static_cast<std::size_t>(&tile - item.layer.tiles.data())];
+                if (flags.skip != true) visit(CellRange{cell, cell}, flags.solid == true ? Fill::solid : Fill::drawn);
             });
     }
     for (const ClassifiedObject& classified : objects) {
@@ -116,35 +121,69 @@ std::optional<FillGrid> grid_of(const TiledMap& map, const ImportRequest& reques
     return grid;
 }
 
-// Of the solids inside the map's border.
-struct Outline {
-    int level_edges = 0, upright_edges = 0;
-    int ledges = 0;  // thin, at least two cells wide, and with room above and below
-};
+// How many times as long the level edges of the solids are as the upright ones, leaving out `margin` cells all round.
+double flatness_of(const FillGrid& grid, int margin) {
+    double level = 1;
+    double upright = 1;
+    for (int y = margin; y + margin < grid.height; ++y) {
+        for (int x = margin; x + margin < grid.width; ++x) {
+            if (!grid.is_solid(x, y)) continue;
+            level += grid.open_cells(x, y - 1) + grid.open_cells(x, y + 1);
+            upright += grid.open_cells(x - 1, y) + grid.open_cells(x + 1, y);
+        }
+    }
+    return level / upright;
+}
 
-Outline outline_of(const FillGrid& grid) {
-    Outline outline;
+// A ledge is thin, at least two cells wide, and has room above and below.
+int count_ledges(const FillGrid& grid) {
+    int ledges = 0;
     for (int y = 1; y + 1 < grid.height; ++y) {
         int run = 0;
         for (int x = 1; x + 1 < grid.width; ++x) {
-            const auto is_open = [&](int right, int down) { return !grid.is_solid(x + right, y + down); };
-            const bool is_thin = is_open(0, 1) || (y + 2 < grid.height && is_open(0, 2));
-            run = !is_open(0, 0) && is_open(0, -1) && is_thin ? run + 1 : 0;
-            outline.ledges += run == 2 ? 1 : 0;
-            if (is_open(0, 0)) continue;
-            for (const int side : {-1, 1}) {
-                outline.level_edges += is_open(0, side) ? 1 : 0;
-                outline.upright_edges += is_open(side, 0) ? 1 : 0;
-            }
+            const bool is_thin = grid.open_cells(x, y + 1) + grid.open_cells(x, y + 2) > 0;
+            run = grid.is_solid(x, y) && !grid.is_solid(x, y - 1) && is_thin ? run + 1 : 0;
+            if (run == 2) ++ledges;
         }
     }
-    return outline;
+    return ledges;
 }
 
-bool has_ladder_or_one_way(const ImportedLevel& level, const std::vector<ClassifiedObject>& objects) {
+// Among the rows that have solids.
+struct Columns {
+    int last_row = 0;
+    double grounded = 0;  // the share that has a solid near the bottom
+    double roofed = 0;    // the share that has one near the top, over a gap
+};
+
+Columns columns_of(const FillGrid& grid) {
+    struct Column {
+        int first = std::numeric_limits<int>::max(), last = -1, solids = 0;
+    };
+    std::vector<Column> columns(static_cast<std::size_t>(grid.width));
+    for (int y = 0; y < grid.height; ++y) {
+        for (int x = 0; x < grid.width; ++x) {
+            Column& column = columns[static_cast<std::size_t>(x)];
+            if (grid.is_solid(x, y)) column = {std::min(column.first, y), y, column.solids + 1};
+        }
+    }
+    const int first = std::ranges::min(columns, {}, &Column::first).first;
+    const int last = std::ranges::max(columns, {}, &Column::last).last;
+    const int rows = std::max(1, (last - first + 1) / 5);
+    const auto share = [&](const auto& counts) {
+        return static_cast<double>(std::ranges::count_if(columns, counts)) / grid.width;
+    };
+    return {last, share([&](const Column& column) { return column.last > last - rows; }),
+            share([&](const Column& column) {
+                return column.first < first + 2 * rows && column.solids <= column.last - column.first;
+            })};
+}
+
+bool has_ladder_or_one_way(const ImportRequest& request, const ImportedLevel& level,
+                           const std::vector<ClassifiedObject>& objects) {
     for (const LevelLayer& item : level.layers)
-        for (const Tile& tile : item.layer.tiles)
-            if (tile.climbable || std::ranges::any_of(tile.polygons, &TilePolygon::one_way)) return true;
+        for (const LayerKeys& flags : tile_flags(request, item))
+            if (flags.skip != true && (flags.climbable == true || flags.one_way == true)) return true;
     return std::ranges::any_of(objects, [](const ClassifiedObject& classified) {
         return classified.flags.climbable == true || classified.flags.one_way == true;
     });
@@ -154,20 +193,22 @@ bool has_ladder_or_one_way(const ImportedLevel& level, const std::vector<Classif
 
 ViewGuess guess_view(const TiledMap& map, const ImportRequest& request, const ImportedLevel& level,
                      const std::vector<ClassifiedObject>& objects) {
-    if (has_ladder_or_one_way(level, objects)) return {PlaneKind::wall, "it has a ladder or something one-way"};
+    if (has_ladder_or_one_way(request, level, objects))
+        return {PlaneKind::wall, "it has a ladder or something one-way"};
     const std::optional<FillGrid> grid = grid_of(map, request, level, objects);
-    if (!grid || grid->count(Fill::solid) == 0) return {PlaneKind::floor, "no solid tiles show which way is down"};
+    if (!grid || grid->count(Fill::solid) == 0)
+        return {PlaneKind::floor,
+                "nothing is solid, as a layer would be with the property solid or the key [import.layer.NAME] solid = "
+                "true"};
 
-    const int rows = std::max(1, grid->height / 5);
-    const double top = grid->solid_share(0, rows);
-    const double bottom = grid->solid_share(grid->height - rows, rows);
-    const Outline outline = outline_of(*grid);
+    const Columns columns = columns_of(*grid);
     // A top-down map draws its floor, though a side view may draw its sky too.
     const bool is_covered = grid->count(Fill::drawn) > 2 * grid->count(Fill::empty);
-    const double flatness = (outline.level_edges + 1.0) / (outline.upright_edges + 1.0);
-    if (grid->height >= 4 && bottom >= 0.6 && top <= 0.35 && (!is_covered || flatness >= 1))
+    const bool is_low = grid->height >= 4 && columns.last_row + 1 >= (is_covered ? 0.8 : 0.55) * grid->height;
+    if (is_low && columns.grounded >= 0.55 && columns.roofed < 0.5 && (!is_covered || flatness_of(*grid, 0) >= 1.5))
         return {PlaneKind::wall, "it has ground along the bottom, and is open at the top"};
-    if (outline.ledges >= (is_covered ? 3 : 2) && flatness >= (is_covered ? 2.2 : 1.6) && bottom >= top - 0.2)
+    const bool is_room = is_covered && columns.roofed >= 0.8 && count_ledges(*grid) < 6;
+    if (!is_room && count_ledges(*grid) >= (is_covered ? 3 : 2) && flatness_of(*grid, 1) >= (is_covered ? 2.2 : 1.6))
         return {PlaneKind::wall, "its solids are mostly level ledges"};
     return {PlaneKind::floor, "its solids are neither ground under an open sky nor ledges"};
 }

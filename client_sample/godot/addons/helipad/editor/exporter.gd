@@ -100,7 +100,7 @@ func _copy_tree(node: Node) -> Node:
 	if node.get_script():
 		copy.set_meta(&"_scripted", true)
 	if node != _root and node.scene_file_path:
-		copy.set_meta(&"_scene", node.scene_file_path.get_file())
+		copy.set_meta(&"_scene", node.scene_file_path)
 	if node != _root and (node.name.contains("@") or node.get_parent() is TileMapLayer and not node.owner):
 		copy.set_meta(&"_unnamed", true)
 	for child: Node in node.get_children():

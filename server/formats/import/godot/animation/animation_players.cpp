@@ -54,6 +54,11 @@ bool changes_collision(std::string_view property) {
                       "polygon", "collision_layer", "global_rotation", "global_transform"});
 }
 
+bool needs_other_euler_order(const GodotNode& node, std::string_view property) {
+    constexpr int yxz = 2;
+    return property.starts_with("rotation") && node["rotation_order"].integer(yxz) != yxz;
+}
+
 // A track that is not discrete changes halfway between two keys.
 std::shared_ptr<const sim::DisabledTimes> disabled_times_of(const AnimationTrack& track) {
     sim::DisabledTimes times{track.period()};
@@ -146,8 +151,7 @@ void SceneAnimator::add_animation(const GodotNode& player, const std::string& na
         auto animated_property =
             parse_animated_property(property, space_of(*target) == NodeSpace::two_d, curve ? curve->curve.length() : 0);
         auto track = animated_property ? AnimationTrack::read(animation, prefix, speed) : std::nullopt;
-        constexpr int yxz = 2;
-        if (!track || (property.starts_with("rotation") && (*target)["rotation_order"].integer(yxz) != yxz)) {
+        if (!track || needs_other_euler_order(*target, property)) {
             animated.unsupported_property = property;
             continue;
         }

@@ -77,8 +77,12 @@ bool is_dynamic_body(const GodotNode& node) {
 }
 
 bool has_assigned_kind(const ImportContext& context, const GodotNode& node) {
-    return node["metadata/kind"] || node["metadata/climbable"] ||
-           (!context.request.kinds.empty() && selected(context.request.kinds, node.name, source_of(node)));
+    const ImportRequest& request = context.request;
+    if (node["metadata/kind"] || !is_zero(node["metadata/climbable"])) return true;
+    if (request.kinds.empty() && request.movements.empty()) return false;
+    // An area that moves is still a trigger.
+    return role_of(node) == NodeRole::area ? selected(request.kinds, node.name, source_of(node)).has_value()
+                                           : request.kind_for(node.name, source_of(node)).has_value();
 }
 
 void apply_body_properties(ImportContext& context, const GodotNode& body, sim::EntityDef& def) {
@@ -86,7 +90,8 @@ void apply_body_properties(ImportContext& context, const GodotNode& body, sim::E
     if (role == NodeRole::area || role == NodeRole::tile_map || role == NodeRole::group) return;
     const bool is_dynamic = is_dynamic_body(body);
     if (is_dynamic) make_crate(context, body, def);
-    if (!has_assigned_kind(context, body)) def.filter = context.layers.filter_of(body, is_dynamic);
+    def.filter = context.layers.filter_of(body, is_dynamic);
+    if (has_assigned_kind(context, body)) def.filter.mask |= character_layer;
     if (CollisionLayers::separates_characters(def.filter)) context.level.separates_characters = true;
 
     const PropertyValue material = body[role == NodeRole::grid_map ? "physics_material" : "physics_material_override"];

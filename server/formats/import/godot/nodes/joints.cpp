@@ -81,30 +81,26 @@ private:
         return spec;
     }
 
-    // One way to move makes a slider or a hinge.
+    // The joint that it would be if this were its only way to move. Nothing if that way is locked.
+    std::optional<JointSpec> freedom(char name, Vec3 axis, bool slides) {
+        const auto setting = [&](std::string_view group, std::string_view key) {
+            return joint_[fmt::format("{}_{}_{}/{}", slides ? "linear" : "angular", group, name, key)];
+        };
+        if (setting("motor", "enabled").boolean(false) || setting("spring", "enabled").boolean(false))
+            context_.warn(joint_, "its motors and springs are left out");
+        const bool is_limited = setting("limit", "enabled").boolean(true);
+        const double lower = is_limited ? setting("limit", slides ? "lower_distance" : "lower_angle").number(0) : 1;
+        const double upper = is_limited ? setting("limit", slides ? "upper_distance" : "upper_angle").number(0) : 0;
+        if (lower == upper) return std::nullopt;
+        if (slides) return slider(axis, lower, upper);
+        return JointSpec{.type = JointType::hinge, .axis = -axis, .limits = limits(lower, upper, sim::max_hinge_angle)};
+    }
+
     JointSpec generic() {
         std::vector<JointSpec> freedoms;
-        for (const auto& [name, axis] :
-             {std::pair('x', frame_.x), std::pair('y', frame_.y), std::pair('z', frame_.z)}) {
-            for (const std::string_view kind : {"linear", "angular"}) {
-                const auto setting = [&](std::string_view group, std::string_view key) {
-                    return joint_[fmt::format("{}_{}_{}/{}", kind, group, name, key)];
-                };
-                if (setting("motor", "enabled").boolean(false) || setting("spring", "enabled").boolean(false))
-                    context_.warn(joint_, "its motors and springs are left out");
-                const bool slides = kind == "linear";
-                const bool is_limited = setting("limit", "enabled").boolean(true);
-                const double lower =
-                    is_limited ? setting("limit", slides ? "lower_distance" : "lower_angle").number(0) : 1;
-                const double upper =
-                    is_limited ? setting("limit", slides ? "upper_distance" : "upper_angle").number(0) : 0;
-                if (lower == upper) continue;
-                freedoms.push_back(slides ? slider(axis, lower, upper)
-                                          : JointSpec{.type = JointType::hinge,
-                                                      .axis = -axis,
-                                                      .limits = limits(lower, upper, sim::max_hinge_angle)});
-            }
-        }
+        for (const auto& [name, axis] : {std::pair('x', frame_.x), std::pair('y', frame_.y), std::pair('z', frame_.z)})
+            for (const bool slides : {true, false})
+                if (const auto spec = freedom(name, axis, slides)) freedoms.push_back(*spec);
         if (freedoms.size() < 2) return freedoms.empty() ? JointSpec{JointType::fixed} : freedoms.front();
         const auto turns_freely = [](const JointSpec& spec) { return spec.type == JointType::hinge && !spec.limits; };
         if (freedoms.size() != 3 || !std::ranges::all_of(freedoms, turns_freely))
@@ -151,7 +147,9 @@ void add_joint(ImportContext& context, SceneAnimator& animator, const GodotNode&
     const Affine frame = context.to_world(joint) * animator.initial_transform(joint);
     if (frame.is_degenerate()) return context.warn(joint, "it is scaled to nothing");
     std::optional<JointSpec> spec = JointReader(context, joint, frame).read();
-    if (!spec) return context.warn(joint, fmt::format("Helipad has no {}", joint.type));
+    if (!spec)
+        return context.warn(joint,
+                            fmt::format("Helipad has no {}; join the bodies with a rope in a world file", joint.type));
     report_tuning(context, joint);
     spec->anchor_b = frame.origin;
     // Godot takes a single body as the first, and Helipad as the second.

@@ -29,6 +29,9 @@ bool gather_plain_bodies(ImportContext& context, SceneAnimator& animator, const 
                          std::vector<const GodotNode*>& bodies) {
     bool has_bodies = false;
     for (const GodotNode* node : parent.children) {
+        if (node->implicit && (*node)["transform"] && is_from_model(parent) &&
+            parent.layers.front().file->nodes.size() > 1)
+            context.warn(*node, "the model has no such node, so moving it moves no collider");
         if (!is_from_model(*node) || is_model_root(*node)) continue;
         const bool is_apart = context.left_out.contains(node) || moves_by_itself(animator, *node);
         const bool is_merged = !is_apart && is_plain(context, animator, *node);
@@ -42,6 +45,10 @@ bool gather_plain_bodies(ImportContext& context, SceneAnimator& animator, const 
 }  // namespace
 
 std::vector<const GodotNode*> add_model(ImportContext& context, SceneAnimator& animator, const GodotNode& root) {
+    if (root.layers.front().file->has_unread_script)
+        context.warn(
+            root,
+            "any colliders that its model's import script adds are left out; export the level from the Godot addon");
     std::vector<const GodotNode*> bodies;
     if (!gather_plain_bodies(context, animator, root, bodies)) {
         context.note(

@@ -171,7 +171,7 @@ private:
     void count(std::size_t bytes) { count_parsed_bytes(parsed_bytes_, bytes, file_); }
 
     std::string counted(std::string text) {
-        count(sizeof(text) + text.size());
+        count(sizeof(Variant) + text.size());
         return text;
     }
 

@@ -23,8 +23,8 @@ std::string_view BinaryReader::take(std::size_t count) {
 }
 
 void BinaryReader::seek(std::uint64_t offset) {
-    at_ = 0;
-    take(offset);
+    if (offset < at_) fail_corrupt("its resources overlap");
+    take(offset - at_);
 }
 
 std::size_t BinaryReader::checked_length(std::size_t length, std::size_t item_bytes) const {

@@ -17,6 +17,7 @@ public:
     BinaryReader(std::string_view bytes, const std::filesystem::path& file) : bytes_(bytes), file_(file) {}
 
     std::string_view take(std::size_t count);
+    // Only forwards, so that nothing is read twice.
     void seek(std::uint64_t offset);
 
     template <typename Number>

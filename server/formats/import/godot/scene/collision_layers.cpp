@@ -1,6 +1,7 @@
 #include "server/formats/import/godot/scene/collision_layers.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace helipad::formats::godot {
 
@@ -26,24 +27,34 @@ bool CollisionLayers::stops_bodies(PropertyValue collision_layer) const {
                                [&](const auto& body) { return (body.second & bits_of(collision_layer)) != 0; });
 }
 
-sim::CollisionFilter CollisionLayers::filter_of(const GodotObject& body, bool is_dynamic) const {
-    constexpr std::uint32_t spare_layer = character_layer >> 1U;  // for a body on none
-    const std::uint32_t own = bits_of(body["collision_layer"]);
-    const std::uint32_t layers = own & ~character_layer;
-    std::uint32_t mask = ~0U;
-    if (is_dynamic) {
-        mask = bits_of(body["collision_mask"]);
-        const bool meets_tiles = (mask & tiles_) != 0 || tiles_ == ~0U;
-        std::uint32_t used = fixed_;
-        for (const auto& [their_layers, their_mask] : dynamic_) {
-            used |= their_layers;
-            if ((their_mask & own) != 0) mask |= their_layers & ~fixed_;
-        }
-        // Helipad's tiles are on layer 1.
-        mask |= ~used | (meets_tiles ? 1U : 0U);
+// Two dynamic bodies collide if either's mask has the other. So each sort of them gets an unused layer for itself.
+sim::CollisionFilter CollisionLayers::dynamic_filter(std::uint32_t layers, std::uint32_t mask) const {
+    std::uint32_t used = fixed_;
+    for (const auto& other : dynamic_) used |= other.first;
+    // Helipad's tiles are on layer 1.
+    const bool meets_tiles = (mask & tiles_) != 0 || tiles_ == ~0U;
+    sim::CollisionFilter filter{layers, mask | ~used | (meets_tiles ? 1U : 0U)};
+    if (dynamic_.size() == 1 && (layers & mask) != 0) return filter;
+    std::uint32_t unused = ~(used | character_layer | spare_layer | 1U);
+    for (const auto& [their_layers, their_mask] : dynamic_) {
+        const std::uint32_t theirs = std::bit_floor(unused);
+        unused &= ~theirs;
+        if (their_layers == layers && their_mask == mask) filter.layers |= theirs;
+        const bool meets = (their_mask & layers) != 0 || (mask & their_layers) != 0;
+        filter.mask = meets ? filter.mask | theirs : filter.mask & ~theirs;
     }
-    return {layers != 0 ? layers : spare_layer,
-            stops_player(body["collision_layer"]) ? mask | character_layer : mask & ~character_layer};
+    return filter;
+}
+
+sim::CollisionFilter CollisionLayers::filter_of(const GodotObject& body, bool is_dynamic) const {
+    const std::uint32_t layers = bits_of(body["collision_layer"]);
+    sim::CollisionFilter filter =
+        is_dynamic ? dynamic_filter(layers, bits_of(body["collision_mask"])) : sim::CollisionFilter{layers};
+    filter.layers &= ~character_layer;
+    if (filter.layers == 0) filter.layers = spare_layer;
+    filter.mask =
+        stops_player(body["collision_layer"]) ? filter.mask | character_layer : filter.mask & ~character_layer;
+    return filter;
 }
 
 bool CollisionLayers::separates_characters(sim::CollisionFilter filter) {

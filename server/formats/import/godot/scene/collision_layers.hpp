@@ -29,7 +29,10 @@ public:
     static bool separates_characters(sim::CollisionFilter filter);
 
 private:
+    static constexpr std::uint32_t spare_layer = character_layer >> 1U;  // for a body on none
+
     static std::uint32_t bits_of(PropertyValue layers);
+    [[nodiscard]] sim::CollisionFilter dynamic_filter(std::uint32_t layers, std::uint32_t mask) const;
 
     std::uint32_t player_mask_ = ~0U;
     std::uint32_t fixed_ = 0, tiles_ = 0;

@@ -80,6 +80,7 @@ public:
         nodes_[0].transform = nodes_[0].transform * gltf::Affine::of({}, Vec3{1, 1, 1} * root_scale);
         if (const std::string_view type = settings_["nodes/root_type"].text(); type.ends_with("3D"))
             nodes_[0].type = type;
+        add_skeleton_colliders();
         add_mesh_shapes();
         for (ModelNode& node : nodes_) add_section(node);
         return std::move(scene_);
@@ -173,7 +174,8 @@ private:
         if (suffix == NameSuffix::ignored) return std::nullopt;
         if (!has_mesh) suffix = NameSuffix::none;
         const bool stays_mesh = suffix == NameSuffix::mesh || suffix == NameSuffix::convex;
-        if (suffix == NameSuffix::none || (stays_mesh && sibling_names_.contains({source.parent, name})))
+        if (suffix == NameSuffix::none || suffix == NameSuffix::rigid ||
+            (stays_mesh && sibling_names_.contains({source.parent, name})))
             name = full_name;
         if (suffix == NameSuffix::none && reads_suffixes) suffix = gltf::mesh_suffix(asset_, *source.element);
 
@@ -194,6 +196,14 @@ private:
                 dialog_[all.value->items[i].text] = {&all.value->items[i + 1], all.file, all.key};
         const auto found = dialog_.find("PATH:" + path);
         return found != dialog_.end() ? found->second : PropertyValue{};
+    }
+
+    // Godot rearranges the nodes of a skeleton, so these paths name none of the file's.
+    void add_skeleton_colliders() {
+        for (const auto& [path, dialog] : dialog_)
+            if (path.find("Skeleton3D/") != std::string::npos && dialog.entry("generate/physics").boolean(false))
+                add_collider(add_node(0, path.substr(path.rfind('/') + 1, 512), "StaticBody3D"),
+                             unsupported_shape("the import dialog makes it on a skeleton"));
     }
 
     void add_suffix_collider(std::size_t node, const gltf::GltfNode& source, NameSuffix suffix) {
@@ -298,6 +308,7 @@ private:
 
     void add_mesh_shapes() {
         std::vector<std::size_t> uses;
+        uses.reserve(mesh_shapes_.size());
         for (const auto& [key, section] : mesh_shapes_) uses.push_back(std::get<0>(key));
         std::map<std::size_t, gltf::DecodedMesh> meshes;
         std::string problem;

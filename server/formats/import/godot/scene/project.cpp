@@ -139,6 +139,10 @@ fs::path GodotProject::path_of(PropertyValue reference) {
     return entry->second = find_moved_file(path, uid).value_or(path);
 }
 
+std::string GodotProject::res_path_of(const fs::path& path) const {
+    return "res://" + (root_ && !root_->empty() ? path.lexically_relative(*root_) : path).string();
+}
+
 fs::path GodotProject::resolve(std::string_view written, const ResourceFile& file) {
     constexpr std::string_view scheme = "res://";
     if (!written.starts_with(scheme)) return files_.normal_path(files_.resolve(file.path.parent_path(), written));
@@ -234,7 +238,10 @@ void GodotProject::read_model(ResourceFile& file) {
         if (const std::string extension = lower_case(file.path.extension().string());
             extension == ".glb" || extension == ".gltf") {
             ModelScene scene = convert_gltf(file.path, settings, files_, parsed_bytes_);
-            if (scene.is_exact || !read_imported_scene(file, imported_scene)) file.sections = std::move(scene.sections);
+            const bool has_script = !settings["import_script/path"].text().empty();
+            if ((has_script || !scene.is_exact) && read_imported_scene(file, imported_scene)) return;
+            file.sections = std::move(scene.sections);
+            file.has_unread_script = has_script;
         } else if (!read_imported_scene(file, imported_scene)) {
             file.error = "it is not glTF, and the project's .godot folder does not have it; export it as .glb";
         }

@@ -26,6 +26,7 @@ public:
 
     // Where the file of an ExtResource is, or should be. Empty for a SubResource.
     std::filesystem::path path_of(PropertyValue reference);
+    [[nodiscard]] std::string res_path_of(const std::filesystem::path& path) const;
     // A model is opened as the scene that Godot makes of it.
     const ResourceFile& open(const std::filesystem::path& path);
     // Nothing if the reference is null or its file is missing. Throws InputError for a file that cannot be read.

@@ -22,7 +22,8 @@ struct ResourceFile {
     const FileSection* resource = nullptr;                         // the one that a .tres is about
     std::vector<const FileSection*> nodes;
     bool is_model = false;
-    bool has_unread_colliders = false;                                   // a model with an `error`
+    bool has_unread_script = false;     // a model that a script changes as Godot imports it
+    bool has_unread_colliders = false;  // a model with an `error`
     std::map<std::string, const FileSection*, std::less<>> drawn_nodes;  // of a model, by path
 };
 

@@ -21,6 +21,7 @@ std::string_view next_name(std::string_view& path) {
 }
 
 void add_scene_tags(GodotNode& node, const std::filesystem::path& scene) {
+    node.tags.push_back("scene:" + scene.string());
     node.tags.push_back("scene:" + scene.filename().string());
     node.tags.push_back("scene:" + scene.stem().string());
 }
@@ -192,7 +193,7 @@ void SceneTree::build(GodotNode& root, const ResourceFile& file) {
 void SceneTree::instantiate(GodotNode& node, PropertyValue scene) {
     node.instance = scene;
     const std::filesystem::path path = project_.path_of(scene);
-    add_scene_tags(node, path);
+    add_scene_tags(node, project_.res_path_of(path));
     if (!is_model(path) &&
         !is_one_of(lower_case(path.extension().string()), {".tscn", ".escn", ".scn", ".tres", ".res"})) {
         node.unread = GodotNode::UnreadInstance::foreign;

@@ -40,9 +40,11 @@ std::map<std::string, std::filesystem::path, std::less<>> find_uids(FileSource& 
                                                                     const std::filesystem::path& root) {
     std::map<std::string, std::filesystem::path, std::less<>> found;
     std::size_t seen = 0;
+    std::set<std::filesystem::path> visited;
     for (std::deque<std::filesystem::path> folders(1); !folders.empty() && seen < max_searched_files;
          folders.pop_front()) {
         const std::filesystem::path folder = folders.front();
+        if (!visited.insert(files.real_path(root / folder / ".")).second) continue;
         const std::set<std::string> names = files.list(root / folder);
         seen += names.size();
         if (!folder.empty() && (names.contains(".gdignore") || names.contains("project.godot"))) continue;
