@@ -1,7 +1,8 @@
 extends RefCounted
 ## Reads a server's certificate, which Godot does not show. DTLS 1.2 sends it in the clear, so this starts a handshake
-## and takes the server's answer for itself. It proves nothing: a real handshake has to follow.
+## and relays its packets. It proves nothing: a real handshake has to follow.
 
+const LOOPBACK := "127.0.0.1"
 const RETRY_MSEC := 1000
 const RECORD_HEADER := 13
 const FRAGMENT_HEADER := 12
@@ -15,6 +16,8 @@ var certificate := PackedByteArray()
 var _ip: String
 var _port: int
 var _udp: PacketPeerUDP
+# Godot talks to this. With the server's own socket, it could read a quick answer before the probe has seen it.
+var _relay: PacketPeerUDP
 var _dtls: PacketPeerDTLS
 var _retry_at := 0
 var _has_cookie := false
@@ -29,12 +32,17 @@ func _init(ip: String, port: int) -> void:
 func poll() -> void:
 	if Time.get_ticks_msec() >= _retry_at:
 		_start()
-	elif not _has_cookie and _udp.get_available_packet_count() > 0:
-		_has_cookie = true
-		_retry_at = Time.get_ticks_msec() + RETRY_MSEC
+	while _udp.get_available_packet_count() > 0:
+		var datagram := _udp.get_packet()
+		_read_records(datagram)
+		if not _has_cookie:
+			_has_cookie = true
+			_retry_at = Time.get_ticks_msec() + RETRY_MSEC
+			_relay.put_packet(datagram)
+	if _dtls.get_status() == PacketPeerDTLS.STATUS_HANDSHAKING:
 		_dtls.poll()
-	while _has_cookie and _udp.get_available_packet_count() > 0:
-		_read_records(_udp.get_packet())
+	while _relay.get_available_packet_count() > 0:
+		_udp.put_packet(_relay.get_packet())
 
 
 func fingerprint() -> String:
@@ -66,8 +74,13 @@ func _start() -> void:
 	_fragments.clear()
 	_udp = PacketPeerUDP.new()
 	_dtls = PacketPeerDTLS.new()
-	if _udp.connect_to_host(_ip, _port) == OK:
-		_dtls.connect_to_peer(_udp, _ip, TLSOptions.client_unsafe())
+	_relay = PacketPeerUDP.new()
+	var inner := PacketPeerUDP.new()
+	if _udp.connect_to_host(_ip, _port) != OK or _relay.bind(0, LOOPBACK) != OK or inner.bind(0, LOOPBACK) != OK:
+		return
+	_relay.connect_to_host(LOOPBACK, inner.get_local_port())
+	inner.connect_to_host(LOOPBACK, _relay.get_local_port())
+	_dtls.connect_to_peer(inner, _ip, TLSOptions.client_unsafe())
 
 
 func _read_records(datagram: PackedByteArray) -> void:
