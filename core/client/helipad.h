@@ -91,6 +91,7 @@ typedef struct HelipadLinkConditions {
 typedef struct HelipadOptions {
     uint32_t interface_version; /* Set it to HELIPAD_INTERFACE_VERSION. */
     const char* name;           /* By default the server picks one. */
+    const char* display_name;   /* As for helipad_rename(), but before anyone sees the character. */
     const char* data;           /* JSON that every client gets in the description of this player's character. */
     const char* room;           /* A room's name or code. By default the server picks a room with space. */
     const char* create;         /* Makes an unlisted room of this world, or with "" of the default world. */
@@ -101,6 +102,7 @@ typedef struct HelipadOptions {
     HelipadBytes scenery;      /* From helipad_get_scenery(), to spare the download. It is ignored if it is stale. */
     bool spectate;             /* Watches without a character. */
     bool no_prediction;        /* Interpolates the player's own body like any other. */
+    bool room_info;            /* Asks for the `room` of scenery events, which lists the room's players. */
     HelipadLinkConditions link;
 } HelipadOptions;
 
@@ -178,6 +180,9 @@ HELIPAD_API HelipadResult helipad_use(HelipadClient client, bool down);
 
 /* Sends a message to an entity's script, or with 0 to the world's script. `value` is JSON, and may be null. */
 HELIPAD_API HelipadResult helipad_send_to(HelipadClient client, uint32_t entity, const char* type, const char* value);
+
+/* Changes the name that all clients see. Saves and scripts go on knowing the player by the name of its join. */
+HELIPAD_API HelipadResult helipad_rename(HelipadClient client, const char* name);
 
 /* Lengths are in the pixels of the layer's plane. */
 typedef struct HelipadTileQuery {

@@ -8,6 +8,7 @@
 #include "core/movement/bodies/vehicle_physics.hpp"
 #include "core/movement/characters/character_movement.hpp"
 #include "core/movement/characters/seats.hpp"
+#include "core/movement/collision/capsule_sweeper.hpp"
 #include "core/movement/entities/kinematic.hpp"
 #include "core/movement/entities/movement_capture.hpp"
 
@@ -83,6 +84,7 @@ struct Replica::State {
     void set_tick(Tick tick);
     void restore_on_foot(SimEntity& character, const MovementState& state);
     void restore_body(SimEntity& body, const VehicleState& state);
+    void stop_bodies_falling_through(const SimEntity& character);
 
     std::map<std::string, TileLayer, std::less<>> layers;
     EntityStore store;
@@ -137,6 +139,20 @@ void Replica::State::restore_on_foot(SimEntity& character, const MovementState& 
     character.own_velocity = state.momentum;
     const Vec3 velocity = state.momentum + (deck != nullptr ? deck->velocity_at(state.position) : Vec3{});
     store.move(character, character.previous_pose, {velocity, character.spin});
+}
+
+// A body that is dropped where there is no room falls through the character, and lands. Extrapolated, it would go on
+// through the floor, and its top would pass her feet as a step to climb.
+void Replica::State::stop_bodies_falling_through(const SimEntity& character) {
+    const Bounds inside = expanded(character.bounds, -max_overlap);
+    DeckPoses decks;
+    for (SimEntity* body : store.all(MoveType::remote)) {
+        Vec3& velocity = body->remote_state->own_velocity;
+        const bool is_loose = body->def->kind == EntityKind::crate && body->children.empty();
+        if (!is_loose || body->id == character.carrier || velocity.y >= 0 || !overlaps(inside, body->bounds)) continue;
+        velocity.y = 0;
+        update_remote_pose(store, decks, *body, store.tick);
+    }
 }
 
 void Replica::State::restore_body(SimEntity& body, const VehicleState& state) {
@@ -236,6 +252,7 @@ bool Replica::restore(Tick tick, EntityId character, const MovementState& state)
     SimEntity& own = *state_->own_character();
     if (state.stance != Stance::seated) {
         state_->restore_on_foot(own, state);
+        state_->stop_bodies_falling_through(own);
         return true;
     }
     SimEntity& vehicle = *store.find(state.vehicle);

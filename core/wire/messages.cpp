@@ -51,6 +51,8 @@ MessageRules rules_of(Kind kind) {
             return {Delivery::request, Senders::players, no_limit};
         case wire::ClientMessage::kUse:
             return {Delivery::request, Senders::players, &wire::Limits::use};
+        case wire::ClientMessage::kRename:
+            return {Delivery::request, Senders::players, &wire::Limits::ride};
         case wire::ClientMessage::BODY_NOT_SET:
             break;
     }

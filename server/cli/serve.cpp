@@ -77,6 +77,10 @@ public:
         net::HttpRoutes game = ops::web_page_routes();
         game.emplace("/v1/rooms",
                      [this](const net::HttpRequest&, const net::HttpResponder& reply) { reply(room_list()); });
+        game.emplace("/v1/status",
+                     [this, since = Clock::now()](const net::HttpRequest&, const net::HttpResponder& reply) {
+                         reply(ops::report_status(Clock::now() - since, data_ != nullptr));
+                     });
         net::HttpRoutes operations = ops::admin::http_routes(admin_);
         operations.emplace("/metrics",
                            [this](const net::HttpRequest&, const net::HttpResponder& reply) { reply(metrics()); });

@@ -6,6 +6,7 @@
 #include "server/room/replication/describe.hpp"
 #include "server/room/replication/replicator.hpp"
 #include "server/room/session/goodbye.hpp"
+#include "server/room/session/room_info.hpp"
 #include "server/room/session/roster.hpp"
 #include "server/room/session/session_manager.hpp"
 
@@ -52,6 +53,7 @@ struct Room::State {
     Roster roster{context, options};
     std::optional<Replicator> replicator{std::in_place, *context.game, context.counters, options.snapshots};
     SessionManager sessions{context, roster};
+    RoomInfoSender room_info;
     double load = 0;
 };
 
@@ -141,6 +143,10 @@ void Room::reload(sim::WorldDef def, const GameCheckpoint& checkpoint, Time now,
     state.roster.change_world(now);
 }
 
+void Room::set_reload_error(std::string error) {
+    state_->room_info.set_reload_error(std::move(error));
+}
+
 void Room::tick(Time now) {
     State& state = *state_;
     state.sessions.begin_tick(now);
@@ -149,6 +155,7 @@ void Room::tick(Time now) {
     state.context.game->step();
     state.roster.send_events(now);
     state.handle_requests(now);
+    state.room_info.update(state.roster, state.context.world, state.options);
     state.replicator->send(state.sessions.collect_viewers(now), now, state.load);
 }
 

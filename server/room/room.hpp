@@ -67,6 +67,8 @@ public:
     // See Game::reload. The players stay connected. `fixed_scenery` is as in RoomOptions.
     void reload(sim::WorldDef def, const GameCheckpoint& checkpoint, Time now,
                 std::shared_ptr<const FixedScenery> fixed_scenery = nullptr);
+    // For RoomInfo. It holds until the next call.
+    void set_reload_error(std::string error);
 
     // Applies what is due, steps the world once, and sends what is due.
     void tick(Time now);

@@ -31,6 +31,7 @@ enum class Callback : std::uint8_t {
     exit,
     join_request,
     ride_request,
+    rename_request,
     admin_message,
     move_failed,
     none,  // the script's top level

@@ -193,9 +193,9 @@ declare class PlayerHandle {
   ride(vehicle?: ItemHandle): boolean;
   dismount(): boolean;
 
-  /** The player's name. Use it as the key for lasting data, because `id` changes on each join. */
+  /** The name that the player joined with. Use it as the key for lasting data, because `id` changes on each join. */
   readonly userId: string | null;
-  /** The player's name, like `userId`. */
+  /** The name that others see. It is `userId` until the player changes it. */
   readonly userDisplayName: string | null;
   readonly idfc: string | null;
 
@@ -531,6 +531,8 @@ declare const helipad: {
   /** Only in the world's script. */
   onJoinRequest(callback: (request: { name: string; data: any; claims: any }) => Verdict): void;
   onRideRequest(callback: (player: PlayerHandle, vehicle: ItemHandle, seat: number) => Verdict): void;
+  /** Only in the world's script. */
+  onRenameRequest(callback: (player: PlayerHandle, name: string) => Verdict): void;
   onMoveFailed(callback: (player: PlayerHandle, reason: string) => void): void;
   /** Only in the world's script. */
   onAdminMessage(callback: (type: string, arg: any) => void): void;

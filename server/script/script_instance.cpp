@@ -83,6 +83,7 @@ const char* name_of(Callback callback) {
                                "onExit",
                                "onJoinRequest",
                                "onRideRequest",
+                               "onRenameRequest",
                                "onAdminMessage",
                                "onMoveFailed",
                                "the top level"};

@@ -82,6 +82,12 @@ std::optional<std::string> ScriptSystem::ask_to_ride(sim::EntityId player, const
     return std::nullopt;
 }
 
+std::optional<std::string> ScriptSystem::ask_to_rename(sim::EntityId player, std::string_view name) {
+    ScriptInstance* const rules = host_ ? host_->find(sim::EntityId::none) : nullptr;
+    if (rules == nullptr) return std::nullopt;
+    return rules->ask(Callback::rename_request, Packer().player(player).text(name).take());
+}
+
 std::vector<ServerRequest> ScriptSystem::take_requests() {
     return host_ ? std::exchange(host_->requests, {}) : std::vector<ServerRequest>{};
 }

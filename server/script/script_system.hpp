@@ -69,9 +69,10 @@ public:
     // Likewise. False if no script would hear it.
     bool deliver(const ExternalEvent& event);
 
-    // These two run scripts at once, and return the reason if one refuses. `data` and `claims` are JSON, or empty.
+    // These run scripts at once, and return the reason if one refuses. `data` and `claims` are JSON, or empty.
     std::optional<std::string> ask_to_join(std::string_view name, std::string_view data, std::string_view claims);
     std::optional<std::string> ask_to_ride(sim::EntityId player, const sim::SeatChoice& seat);
+    std::optional<std::string> ask_to_rename(sim::EntityId player, std::string_view name);
 
     // Each gives those since its last call, in order.
     std::vector<Notice> take_notices();

@@ -18,7 +18,7 @@ helipad_web_tests(web_native native)
 set_property(TEST web_native APPEND PROPERTY ENVIRONMENT "HELIPAD_NATIVE_TRACES=$<TARGET_FILE:native_traces>")
 
 # Each is run by itself, so that its exit status can say that there is no browser.
-foreach(name IN ITEMS browser browser_controllers browser_games browser_loading browser_side)
+foreach(name IN ITEMS browser browser_controllers browser_games browser_loading browser_menu browser_screens browser_side)
   add_test(NAME web_${name} COMMAND "${NODE_PROGRAM}" --test-reporter=spec ${name}.test.ts
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
   set_tests_properties(web_${name} PROPERTIES

@@ -4,8 +4,17 @@ import { math } from "../../client_sample/web/library/index.ts";
 import { until } from "./support/checks.ts";
 import { crowdWorld } from "./support/crowd_world.ts";
 import { projectWithPackage } from "./support/packed_library.ts";
-import { matchesServer, panelNumbers, inspect, launch, newTab, waitForText } from "./support/pages.ts";
-import { serve, jsonClient, type JsonEntity } from "./support/real_server.ts";
+import {
+  matchesServer,
+  panelNumbers,
+  inspect,
+  launch,
+  newTab,
+  phone,
+  waitForText,
+  watchToasts,
+} from "./support/pages.ts";
+import { serve, jsonClient, scratchFolder, type JsonEntity } from "./support/real_server.ts";
 
 const browser = await launch();
 after(() => browser.close());
@@ -88,7 +97,7 @@ test("a player walks, boards, climbs and turns, and a second page sees it", asyn
   assert.deepEqual([...ada.errors, ...bob.errors], []);
 });
 
-test("in the harbour a pilot keeps the seat through a reload, and joins anew after a restart", async (t) => {
+test("in the harbour a pilot keeps the seat through a reload, and is told of each restart", async (t) => {
   const server = await serve(t);
   const truth = await jsonClient(t, server.play);
   const { page, errors } = await newTab(t, browser);
@@ -108,22 +117,24 @@ test("in the harbour a pilot keeps the seat through a reload, and joins anew aft
   const second = await serve(t, { options: ["--port", server.port] });
   await page.goto(`${second.page}?name=ada`);
   await waitForText(page, "#prompt", "Fly");
+  await waitForText(page, "#news", "The server restarted. It keeps no saves");
 
   await second.stop();
   await waitForText(page, "#notice", "shutting down");
-  const third = await serve(t, { world: field, options: ["--port", server.port] });
+  const third = await serve(t, { world: field, options: ["--port", server.port, "--data", scratchFolder(t)] });
   await (await jsonClient(t, third.play)).waitFor("ada", "is back by herself");
+  await waitForText(page, "#news", "The server restarted. The world is as it was last saved");
+  assert.equal(await page.locator("#toasts .refusal").count(), 0);
 });
 
-test("markup in names is shown as text, and a refused join says why", async (t) => {
+test("markup in names is shown as text, and a taken name keeps nobody out", async (t) => {
   const markup = '<img src=x onerror="alert(1)"><b>';
   const server = await serve(t, { world: field.replace('"field"', '"<i>field"').replace('"swift"', '"<u>swift"') });
   await jsonClient(t, server.play, { name: markup });
   const { page, errors } = await newTab(t, browser);
   await page.goto(`${server.page}?name=${encodeURIComponent(markup)}`);
-  await waitForText(page, "#notice", "Could not join");
-  await page.locator("#rejoin").click();
-
+  await waitForText(page, "#news", `Someone here is called ${markup} already`);
+  await waitForText(page, "#players", markup);
   await waitForText(page, "#tags span", markup);
   await waitForText(page, "#world", "<i>field");
   await waitForText(page, "#prompt", "<u>swift");
@@ -150,14 +161,21 @@ test("the debug view picks by click and shows cells; refusals show; hiding lets 
   await page.mouse.click(300, 400);
   await waitForText(page, "#state", /name\s+ground/);
 
-  // The toast is brief, so the page itself watches for it.
-  const refusal = await page.locator("#toasts").evaluateHandle((toasts) => ({
-    text: new Promise((resolve) =>
-      new MutationObserver(() => resolve(toasts.textContent)).observe(toasts, { childList: true }),
-    ),
-  }));
+  await waitForText(page, "#figures", "vine at 0, 1 of vines");
+
+  // The list has the focus, and the game still gets its keys.
+  await inspect(page, "swift");
+  await page.locator("#entities").focus();
+  const toasted = await watchToasts(page);
   await page.keyboard.press("e");
-  assert.match(String(await refusal.evaluate(({ text }) => text)), /^Refused ride: ./);
+  await toasted("There is nothing to board here.");
+  await page.reload();
+  await waitForText(page, "#state", /name\s+swift\s+id\s+\d/);
+
+  const { id } = await truth.waitFor("ada", "is here");
+  await page.locator("#lag").selectOption("600");
+  await until("the delay shows", async () => parseInt(await page.locator("#link").innerText()) >= 600);
+  assert.equal(truth.find("ada")?.id, id);
 
   await page.keyboard.down("d");
   await truth.waitFor("ada", "walks east", ({ velocity }) => velocity[0] > 4);
@@ -208,11 +226,7 @@ test("a spectator roams without a character", async (t) => {
 test("touch and a gamepad each walk and board", async (t) => {
   const server = await serve(t, { world: field });
   const truth = await jsonClient(t, server.play);
-  const { page, errors } = await newTab(t, browser, {
-    viewport: { width: 390, height: 760 },
-    hasTouch: true,
-    isMobile: true,
-  });
+  const { page, errors } = await newTab(t, browser, phone);
   await page.goto(`${server.page}?name=ada`);
   await waitForText(page, "#prompt", "Fly");
   const screen = await page.context().newCDPSession(page);

@@ -1,9 +1,10 @@
 // The page in worlds with scripts.
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { after, test, type TestContext } from "node:test";
 import type { BrowserContextOptions } from "../../client_sample/web/tools/test_kit.ts";
-import { root } from "./support/checks.ts";
-import { launch, newTab, waitForText } from "./support/pages.ts";
+import { root, until } from "./support/checks.ts";
+import { adminOptions, launch, newTab, phone, place, waitForText, watchToasts } from "./support/pages.ts";
 import { serve, jsonClient } from "./support/real_server.ts";
 import { scriptedWorld } from "./support/scripted_world.ts";
 
@@ -21,14 +22,9 @@ async function enterScriptedWorld(t: TestContext, options?: BrowserContextOption
 test("the keyboard interacts, grabs, uses and drives, and what scripts show stays text", async (t) => {
   const { page, errors, noted } = await enterScriptedWorld(t);
   const { keyboard } = page;
-  // The toast is brief, so the page itself watches for it.
-  const toast = await page.locator("#toasts").evaluateHandle((toasts) => ({
-    text: new Promise((resolve) =>
-      new MutationObserver(() => resolve(toasts.textContent)).observe(toasts, { childList: true }),
-    ),
-  }));
+  const toasted = await watchToasts(page);
   await keyboard.press("f");
-  assert.equal(await toast.evaluate(({ text }) => text), "<i>loot: <u>gold 3");
+  await toasted("<i>loot: <u>gold 3");
   await waitForText(page, "#banner", "<u>ding");
   assert.equal(await page.locator("i, u").count(), 0);
 
@@ -53,7 +49,6 @@ test("the keyboard interacts, grabs, uses and drives, and what scripts show stay
 });
 
 test("so does touch", async (t) => {
-  const phone = { viewport: { width: 390, height: 760 }, hasTouch: true, isMobile: true };
   const { page, errors, noted } = await enterScriptedWorld(t, phone);
   for (const [button, note] of Object.entries({ interact: "rung;", grab: "grab;", use: "grab;down;up;" })) {
     await page.locator(`#${button}`).tap();
@@ -98,6 +93,9 @@ test("Dodge the Creeps is played to a score, and started again", async (t) => {
   await page.goto(`${server.page}?name=ada`);
   await waitForText(page, "#banner", "Press the red button");
   await waitForText(page, "#interact", "red button");
+  await waitForText(page, "#goal", "creeps");
+  await waitForText(page, "#controls", "Walk");
+  assert.doesNotMatch(await page.locator("#controls").innerText(), /Jump|Board|ladder/);
   await page.keyboard.press("f");
   await waitForText(page, "#banner", "Game over");
   await waitForText(page, "#board", /ada \(out\)\d+/);
@@ -108,28 +106,52 @@ test("Dodge the Creeps is played to a score, and started again", async (t) => {
 
 test("Harbour Rescue says what to do, from its lobby to a crate on the hook", async (t) => {
   const server = await serve(t, {
-    options: ["--world", `${root}/server/worlds/harbour-rescue/world.toml`, "--admin-token", "a".repeat(20)],
+    options: ["--world", `${root}/server/worlds/harbour-rescue/world.toml`, ...adminOptions],
   });
-  const place = async (name: string, position: number[]) => {
-    const call = { method: "PUT", headers: { authorization: `Bearer ${"a".repeat(20)}` } };
-    const url = `${server.page}v1/admin/rooms/harbour-rescue/entities/${name}/pose`;
-    assert.ok((await fetch(url, { ...call, body: JSON.stringify({ position }) })).ok);
-  };
   const { page, errors } = await newTab(t, browser);
   await page.goto(`${server.page}?name=ada`);
   await waitForText(page, "#tags", "Stand here to start");
   await waitForText(page, "#board", /health100teamred/);
-  await place("ada", [0, 2, 34]);
+  await place(server, "harbour-rescue", "ada", [0, 2, 34]);
   await waitForText(page, "#banner", "Get crates");
-  await place("ada", [-22, 2, 29]);
+  await place(server, "harbour-rescue", "ada", [-22, 2, 29]);
   await waitForText(page, "#prompt", "Fly red helicopter");
   await page.keyboard.press("e");
   await waitForText(page, "#controls", "Climb");
-  await place("red helicopter", [0, 9, -10]);
+  await place(server, "harbour-rescue", "red helicopter", [0, 9, -10]);
   const watcher = await jsonClient(t, server.play);
   await watcher.waitFor("crate 2", "is hooked", ({ shared }) => shared?.team === "red");
-  await place("crate 1", [-18, 2.5, 32]);
+  await place(server, "harbour-rescue", "crate 1", [-18, 2.5, 32]);
   await waitForText(page, "#board", /red1blue0/);
+  assert.deepEqual(errors, []);
+});
+
+test("a helicopter that has landed on a ship stays there until its pilot climbs", async (t) => {
+  const harbour = readFileSync(`${root}/server/worlds/harbour.toml`, "utf8");
+  const server = await serve(t, { world: harbour, options: adminOptions });
+  const { page, errors } = await newTab(t, browser);
+  await page.goto(`${server.page}?name=ada`);
+  await waitForText(page, "#prompt", "Fly red helicopter");
+  await page.keyboard.press("e");
+  await waitForText(page, "#controls", "See the ground below");
+  await page.keyboard.down("s");
+  const truth = await jsonClient(t, server.play, { name: "bob" });
+  const ship = await truth.waitFor("ship", "is in view");
+  // Just above the deck, which slides under it and takes it along.
+  const [x, y, z] = ship.position;
+  await place(server, "harbour", "red helicopter", [x + ship.velocity[0] * 0.3, y + 2.7, z + ship.velocity[2] * 0.3]);
+  await place(server, "harbour", "bob", [x, y + 2, z]);
+  await truth.waitFor("red helicopter", "has landed", ({ carrier }) => carrier === ship.id);
+  const ticksPass = async (ticks: number) => {
+    const end = (truth.snapshots.at(-1)?.tick ?? NaN) + ticks;
+    await until(`${ticks} ticks have passed`, () => (truth.snapshots.at(-1)?.tick ?? 0) > end);
+  };
+  await ticksPass(60);
+  await page.keyboard.up("s");
+  await ticksPass(7 * 60);
+  assert.equal(truth.find("red helicopter")?.carrier, ship.id);
+  await page.keyboard.down("w");
+  await truth.waitFor("red helicopter", "takes off", ({ position }) => position[1] > y + 6);
   assert.deepEqual(errors, []);
 });
 

@@ -23,6 +23,8 @@ test("with the password, a player makes a private room of the side-scroller and 
     await page.keyboard.press("Enter");
   }
 
+  await page.locator("#notice").waitFor({ state: "hidden" });
+  await page.locator("#open").click();
   await page.locator("#create").click();
   await page.locator("#invite").click();
   await waitForText(page, "#copy", "Copied");

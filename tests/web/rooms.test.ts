@@ -1,7 +1,14 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { wire } from "../../client_sample/web/library/index.ts";
-import { urlWithRoom, inviteUrl, linkFromUrl, playUrl, optionsFromUrl } from "../../client_sample/web/page/lobby.ts";
+import {
+  inviteUrl,
+  lagOf,
+  optionsFromUrl,
+  playUrl,
+  roomFromText,
+  urlFor,
+} from "../../client_sample/web/page/session/address.ts";
 import { FakeServer } from "./support/fake_server.ts";
 
 test("a resume goes back to the room that was made, with the secrets", () => {
@@ -32,17 +39,29 @@ for (const name of ["NO_SUCH_ROOM", "ACCESS_DENIED", "REMOVED", "ROOM_CLOSED"] a
 
 test("the page's address gives the room and the token, and passes on only the room", () => {
   const page = "https://example.com/games/heli/?name=ada&create#token=a.b.c";
-  assert.deepEqual(optionsFromUrl(page), { name: "ada", spectate: false, room: undefined, create: "", token: "a.b.c" });
+  assert.deepEqual(optionsFromUrl(page), {
+    name: "ada",
+    spectate: false,
+    room: undefined,
+    create: "",
+    token: "a.b.c",
+    link: { delay: 0 },
+  });
   assert.equal(optionsFromUrl("http://example.com/?token=a.b.c").token, undefined);
   assert.equal(playUrl(page).href, "wss://example.com/games/heli/v1/play");
-  assert.equal(urlWithRoom(page, { room: "K7" }), "https://example.com/games/heli/?name=ada&room=K7");
+  assert.equal(urlFor(page, { room: "K7", name: "ada" }), "https://example.com/games/heli/?room=K7");
   assert.equal(inviteUrl(page, "a&b"), "https://example.com/games/heli/?room=a%26b");
   assert.equal(inviteUrl("https://example.com//heli/", "K7"), "https://example.com//heli/?room=K7");
 });
 
 test("the page's lag is a round trip in milliseconds", () => {
-  assert.deepEqual(linkFromUrl("http://example.com/?lag=150"), { delay: 0.075 });
-  assert.deepEqual(linkFromUrl("http://example.com/"), { delay: 0 });
+  assert.deepEqual(optionsFromUrl("http://example.com/?lag=150").link, { delay: 0.075 });
+  assert.equal(lagOf(optionsFromUrl("http://example.com/?lag=150")), 150);
   for (const lag of ["slow", "-1", "2001"])
-    assert.throws(() => linkFromUrl(`http://example.com/?lag=${lag}`), /\?lag must/);
+    assert.throws(() => optionsFromUrl(`http://example.com/?lag=${lag}`), /\?lag must/);
+});
+
+test("a code is taken with spaces in it, or from a pasted link", () => {
+  for (const text of [" K7Q X2M\u00a0", "https://example.com/?lag=5&room=K7QX2M#x"])
+    assert.equal(roomFromText(text), "K7QX2M");
 });

@@ -5,6 +5,7 @@
 #include <boost/test/unit_test.hpp>
 #include <fmt/format.h>
 
+#include "client_sample/library/prediction.hpp"
 #include "client_sample/terminal/controls/flight_controller.hpp"
 #include "client_sample/terminal/play/scoreboard.hpp"
 #include "client_sample/terminal/query/scene_queries.hpp"
@@ -29,6 +30,17 @@ sim::WorldDef load_example(std::string_view name) {
 std::string public_state_text(const TestClient& test_client, const std::string& key) {
     const auto& fields = test_client.client->public_state().fields();
     return fields.contains(key) ? terminal::format_value(fields.at(key)) : "";
+}
+
+// A key of a player's shared state, as that player reads it.
+std::string shared_text(const TestClient& test_client, const std::string& key) {
+    std::string text;
+    for (const v1::ServerMessage& message : test_client.messages) {
+        const v1::SharedChange& change = message.event().shared_changed();
+        if (change.entity() == test_client.id() && change.values().fields().contains(key))
+            text = terminal::format_value(change.values().fields().at(key));
+    }
+    return text;
 }
 
 std::vector<std::string> script_messages(const TestClient& test_client, std::string_view type) {
@@ -83,7 +95,7 @@ BOOST_FIXTURE_TEST_CASE(a_round_scores_each_second_and_the_button_starts_another
     BOOST_TEST(public_state_text(ada, "scores") == "ada 0");
 }
 
-BOOST_FIXTURE_TEST_CASE(a_latecomer_waits_a_leaver_is_out_and_the_last_one_caught_wins, DodgeFixture) {
+BOOST_FIXTURE_TEST_CASE(a_latecomer_waits_and_a_leaver_is_no_longer_ranked, DodgeFixture) {
     const TestClient& bob = network.add("bob");
     network.run(1);
     ada.client->interact();
@@ -93,12 +105,39 @@ BOOST_FIXTURE_TEST_CASE(a_latecomer_waits_a_leaver_is_out_and_the_last_one_caugh
     cy.client->interact();
     bob.client->leave();
     BOOST_TEST(banner_becomes("Dodge!", 1.3));
-    BOOST_TEST(public_state_text(cy, "scores") == "ada 0 bob (out) 0");
+    BOOST_TEST(public_state_text(cy, "scores") == "ada 0");
     BOOST_TEST((script_messages(cy, "wait").size() == 1 && !on_field("cy")));
-    BOOST_TEST_REQUIRE(banner_becomes("ada wins", 300));
+    BOOST_TEST_REQUIRE(banner_becomes("Game over", 300));
 
     cy.client->interact();
     BOOST_TEST((banner_becomes("Dodge!", 4) && on_field("ada") && on_field("cy")));
+}
+
+BOOST_FIXTURE_TEST_CASE(nobody_wins_by_leaving_last_or_with_no_points, DodgeFixture) {
+    const TestClient& bob = network.add("bob");
+    network.run(1);
+    ada.client->interact();
+    network.run(1);
+    const TestClient& cy = network.add("cy");
+    for (const TestClient* leaver : {&std::as_const(ada), &bob}) leaver->client->leave();
+    network.run(2);
+    BOOST_TEST(public_state_text(cy, "banner").starts_with("Game over"));
+    BOOST_TEST(public_state_text(cy, "scores") + public_state_text(cy, "record") == "");
+}
+
+BOOST_FIXTURE_TEST_CASE(the_best_of_a_crowd_wins_and_each_is_shown_their_own_score, DodgeFixture) {
+    std::vector<const TestClient*> crowd{&ada};
+    while (crowd.size() < 10) crowd.push_back(&network.add(fmt::format("p{}", crowd.size())));
+    network.run(2);
+    ada.client->interact();
+    BOOST_TEST_REQUIRE(banner_becomes("Dodge!", 4));
+    BOOST_TEST_REQUIRE(network.run_until([&] { return public_state_text(ada, "banner").ends_with("again"); }, 600));
+    network.run(1);
+    const std::string record = public_state_text(ada, "record");
+    BOOST_TEST(public_state_text(ada, "banner").starts_with(record.substr(record.find(" by ") + 4)));
+    for (const TestClient* player : crowd)
+        BOOST_TEST(script_messages(*player, "caught").at(0) ==
+                   "Caught! You scored " + shared_text(*player, "your score"));
 }
 
 BOOST_AUTO_TEST_SUITE_END()
@@ -161,11 +200,61 @@ BOOST_FIXTURE_TEST_CASE(a_lap_through_every_ring_is_timed_and_shown, RaceFixture
 BOOST_FIXTURE_TEST_CASE(a_ring_that_is_missed_or_out_of_turn_does_not_count, RaceFixture) {
     cross(0);
     cross(1, 11);
+    BOOST_TEST(script_messages(ada, "ring").back() == "You missed ring 1. Turn back to the marker");
     cross(2);
-    BOOST_TEST(script_messages(ada, "ring").back() == "Go!");
+    BOOST_TEST(script_messages(ada, "ring").back() == "You missed ring 1. Turn back to the marker");
+    BOOST_TEST(shared_text(ada, "rings") == "0 of 8");
+    BOOST_TEST(shared_text(ada, "target").starts_with(fmt::format("x {}", static_cast<int>(rings[1].x))));
+}
+
+BOOST_FIXTURE_TEST_CASE(the_clock_is_shown_until_a_fall_into_the_sea_ends_the_lap, RaceFixture) {
+    cross(0);
+    const double seconds = std::stod(shared_text(ada, "time"));
+    network.run(0.5);
+    BOOST_TEST(std::abs(std::stod(shared_text(ada, "time")) - seconds - 0.5) < 0.15);
+    ada.client->steer({0, -1});
+    BOOST_TEST_REQUIRE(network.run_until([&] { return shared_text(ada, "time").empty(); }, 20));
+    BOOST_TEST(script_messages(ada, "ring").back() == "You crashed! Start again at the green ring");
+}
+
+BOOST_AUTO_TEST_CASE(each_player_who_is_admitted_can_take_a_helicopter) {
+    VirtualNetwork network{load_example("ring-race")};
+    for (int index = 0; index < network.world().def().max_players; ++index) {
+        const TestClient& player = network.add(fmt::format("p{}", index));
+        network.run(1.5);
+        player.client->ride();
+        network.run(0.5);
+        BOOST_TEST((network.entity(fmt::format("p{}", index)).seat == 0U));
+    }
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+BOOST_AUTO_TEST_CASE(on_cliff_walk_a_barrel_dropped_at_the_wall_does_not_move_the_drawn_player) {
+    for (const double x : {42.7, 42.5, 42.3, 42.1}) {
+        VirtualNetwork network{load_example("cliff-walk")};
+        TestClient& ada =
+            network.add("ada", {.delay = std::chrono::milliseconds(75)}, {.predictor = client::make_predictor()});
+        const auto place = [&](double at) {
+            network.room.place(network.entity("ada").id, {at, -3, 0}, {});
+            network.run(1);
+        };
+        network.run(2);
+        place(40.9);
+        ada.client->grab();
+        network.run(1);
+        BOOST_TEST_REQUIRE((network.entity("barrel").carrier == network.entity("ada").id));
+        place(x);
+        ada.client->release();
+        double furthest = 0;
+        ada.after_update = [&] {
+            const Vec3 drawn = ada.client->scene().find(ada.id())->pose.position;
+            furthest = std::max(furthest, distance(drawn, network.entity("ada").pose.position));
+        };
+        network.run(2);
+        BOOST_TEST(furthest < 0.02, "at " << x << " she is drawn " << furthest << " m off");
+    }
+}
 
 BOOST_AUTO_TEST_SUITE(tutorial)
 

@@ -199,6 +199,10 @@ Variant use(Core& core, const Arguments& given) {
     return error_of(helipad_use(core.client, given[0].number() != 0));
 }
 
+Variant rename_player(Core& core, const Arguments& given) {
+    return error_of(helipad_rename(core.client, given[0].text().c_str()));
+}
+
 Variant send_to(Core& core, const Arguments& given) {
     return error_of(helipad_send_to(core.client, given[0].id(), given[1].text().c_str(), given[2].text().c_str()));
 }
@@ -243,6 +247,7 @@ std::span<const CoreMethod> core_methods() {
         {"grab", with_id<helipad_grab>},
         {"release", with_nothing<helipad_release>},
         {"use", use},
+        {"rename", rename_player},
         {"send_to", send_to},
         {"query_tiles", query_tiles},
         {"leave", with_nothing<helipad_leave>},

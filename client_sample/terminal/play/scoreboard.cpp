@@ -37,7 +37,7 @@ std::vector<std::string> items_of(const Value& value) {
 std::vector<std::string> board_lines(const google::protobuf::Struct& state) {
     std::vector<std::string> lines;
     for (const auto& [key, value] : by_key(state)) {
-        if (key == "banner" || key == "view") continue;
+        if (key == "banner" || key == "goal" || key == "view") continue;
         if (!value->has_list_value() && !value->has_struct_value()) {
             lines.push_back(printable(key) + " " + format_value(*value));
             continue;
@@ -61,10 +61,16 @@ std::string format_value(const Value& value) {
 
 void draw_public_state(Canvas& canvas, const google::protobuf::Struct& state) {
     int row = 0;
-    if (const auto banner = state.fields().find("banner"); banner != state.fields().end()) {
-        const std::string text = truncate_text(format_value(banner->second), canvas.columns());
-        canvas.write({(canvas.columns() - text_width(text)) / 2, row}, text, 0xffc83d);
+    const auto write_across = [&](const Value& value, std::uint32_t color) {
+        const std::string text = truncate_text(format_value(value), canvas.columns());
+        canvas.write({(canvas.columns() - text_width(text)) / 2, row}, text, color);
+    };
+    if (const auto goal = state.fields().find("goal"); goal != state.fields().end()) {
+        write_across(goal->second, white);
+        ++row;
     }
+    if (const auto banner = state.fields().find("banner"); banner != state.fields().end())
+        write_across(banner->second, 0xffc83d);
     for (const std::string& line : board_lines(state)) {
         canvas.write({0, ++row}, truncate_text(line, std::min(board_columns, canvas.columns())), white);
     }

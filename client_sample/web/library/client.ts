@@ -159,6 +159,11 @@ export class Client {
     this.#core?.sendTo(entity, type, arg);
   }
 
+  /** Changes the name that all clients see. Saves and scripts go on knowing the player by the name of its join. */
+  rename(name: string): void {
+    this.#core?.rename(name);
+  }
+
   /** Removes the character. */
   leave(): Promise<Ending> {
     this.#core?.leave();
@@ -206,6 +211,11 @@ export class Client {
 
   get welcome(): wire.Welcome | undefined {
     return this.#welcome;
+  }
+
+  /** With the `roomInfo` option, from soon after each welcome. Each change makes a new object. */
+  get roomInfo(): wire.RoomInfo | undefined {
+    return this.#world.roomInfo;
   }
 
   get terrain(): Terrain {

@@ -24,10 +24,12 @@ export class DescribedWorld {
   publicState: PublicState = new Map();
   /** By id. Each change makes a new map. */
   joints: ReadonlyMap<number, wire.Joint> = new Map();
+  roomInfo: wire.RoomInfo | undefined;
   readonly #shared = new Map<number, SharedState>();
 
   apply(scenery: wire.Scenery): void {
     this.terrain.apply(scenery);
+    this.roomInfo = scenery.room ?? this.roomInfo;
     for (const description of scenery.entities) this.descriptions.set(description.id, description);
     for (const id of scenery.forgotten) this.descriptions.delete(id);
     if (scenery.publicState) this.publicState = new Map(changed(this.publicState, scenery.publicState));

@@ -19,6 +19,10 @@ export interface LinkConditions {
 export interface ClientOptions {
   /** Without it, the server picks a name. */
   name?: string;
+  /** As for `rename`, but before anyone sees the character. */
+  displayName?: string;
+  /** Asks the server to keep `client.roomInfo` up to date. */
+  roomInfo?: boolean;
   /** Custom data for the game, shown to every client. */
   data?: JsonValue;
   /** Watches without a character. */

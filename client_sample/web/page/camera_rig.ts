@@ -29,6 +29,7 @@ import type { PlayerContext } from "./player_context.ts";
 
 // The view looks down by this much when `pitch` is zero, so that a pilot who hovers sees the ground.
 const restingTilt = 0.24;
+const downwardTilt = 1.5;
 const maxPitch = 1.25;
 const maxFlightPitch = 0.65;
 const turningSpeed = 2; // radians a second, by key or stick
@@ -52,6 +53,8 @@ export class CameraRig {
   #focus = zero;
   #lag = zero;
   #flying = false;
+  /** From 0 to 1. It tilts the view alone, and not the `pitch` that a helicopter follows. */
+  #lookDown = 0;
   #view = "";
   #startingPitch = 0;
   #side: SideCamera | undefined;
@@ -63,7 +66,8 @@ export class CameraRig {
 
   get pose(): Pose {
     if (this.#side) return this.#side.pose;
-    return { position: this.position, rotation: attitude(this.yaw, this.pitch - restingTilt) };
+    const pitch = (this.pitch - restingTilt) * (1 - this.#lookDown) - downwardTilt * this.#lookDown;
+    return { position: this.position, rotation: attitude(this.yaw, pitch) };
   }
 
   turn(left: number, upwards: number): void {
@@ -77,8 +81,9 @@ export class CameraRig {
     this.#zoom = clamp(this.#zoom * factor, 0.4, 6);
   }
 
-  /** The next subject is a new character, to be seen from behind. */
+  /** The next subject is a new character, to be seen from behind, and perhaps in a world that suggests no view. */
   forgetSubject(): void {
+    if (this.#view) [this.#view, this.#startingPitch, this.#zoom] = ["", 0, 1];
     this.#subject = undefined;
   }
 
@@ -93,6 +98,8 @@ export class CameraRig {
     const flying = context.role === "pilot" || context.role === "driver";
     if (flying && !this.#flying) this.pitch = 0; // or it would tip over on the ground
     this.#flying = flying;
+    const lookDown = context.vehicle && isHelicopter(context.vehicle) ? axes.lookDown : 0;
+    this.#lookDown += (lookDown - this.#lookDown) * easeFactor(seconds, 0.08);
     this.turn(axes.turnLeft * turningSpeed * seconds, (axes.tiltUp * turningSpeed * seconds) / 2);
     const subject = context.vehicle ?? context.me;
     if (subject) {

@@ -1,13 +1,13 @@
-import type { Message } from "../library/index.ts";
+import type { Message, wire } from "../library/index.ts";
 import { CameraRig } from "./camera_rig.ts";
-import { JoinManager } from "./join_manager.ts";
 import { DebugView } from "./debug/debug_view.ts";
 import { element } from "./dom.ts";
 import { sendButtons, sendInputs, sendIdleInputs } from "./send_inputs.ts";
 import { Hud } from "./hud/hud.ts";
 import { NameTags } from "./hud/name_tags.ts";
 import { promptButtons } from "./hud/prompts.ts";
-import { showToastsFor } from "./hud/toasts.ts";
+import { showTarget } from "./hud/target_marker.ts";
+import { showToastsFor, toast } from "./hud/toasts.ts";
 import { heldButtons } from "./input/buttons.ts";
 import {
   combineAxes,
@@ -21,7 +21,10 @@ import { gamepad } from "./input/gamepad.ts";
 import { keyboard } from "./input/keyboard.ts";
 import { mouse } from "./input/mouse.ts";
 import { touch } from "./input/touch.ts";
+import { Menu } from "./menu/menu.ts";
 import { playerContext, type PlayerContext } from "./player_context.ts";
+import { explainRefusal } from "./session/explanations.ts";
+import { JoinManager } from "./session/join_manager.ts";
 import { SceneRenderer } from "./view/scene_renderer.ts";
 import { WorldView } from "./view/world_view.ts";
 
@@ -30,6 +33,7 @@ const maxFrameSeconds = 0.25;
 /** Ties the connection, the controls and the views together. */
 export class Game implements InputHandler {
   readonly #joinManager = new JoinManager((message) => this.#onMessage(message));
+  readonly #menu = new Menu(this.#joinManager);
   readonly #rig = new CameraRig();
   readonly #hud = new Hud();
   readonly #tags = new NameTags();
@@ -47,7 +51,7 @@ export class Game implements InputHandler {
   constructor(canvas: HTMLCanvasElement, context: WebGL2RenderingContext) {
     this.#renderer = new SceneRenderer(canvas, context);
     this.#world = new WorldView(this.#renderer.scene);
-    this.#debug = new DebugView(this.#renderer);
+    this.#debug = new DebugView(this.#renderer, this.#joinManager);
     this.#sources = [keyboard(this), touch(canvas, this), mouse(canvas, this), heldButtons(this), this.#gamepad];
     this.#bindButtons();
     addEventListener("blur", () => this.#releaseInputs());
@@ -73,9 +77,9 @@ export class Game implements InputHandler {
     const { client } = this.#joinManager;
     const { role, vehicle, toBoard, held, buttons } = this.#context;
     if (action === "debug") this.#debug.toggle();
+    else if (action === "menu") this.#openMenu();
     else if (client.status !== "playing") return;
-    else if (action === "spectate" && client.welcome?.spectators)
-      void this.#joinManager.rejoin({ spectate: role !== "spectator" });
+    else if (action === "spectate" && client.welcome?.spectators) void this.#toggleSpectating();
     // A controller gets its jump as a held button.
     else if (action === "jump" && role === "onFoot" && buttons.length === 0) client.jump();
     else if (action === "board" && vehicle) client.dismount();
@@ -110,6 +114,19 @@ export class Game implements InputHandler {
     return this.#debug.pick(this.#context, x, y);
   }
 
+  #openMenu(): void {
+    this.#releaseInputs();
+    this.#menu.open();
+  }
+
+  async #toggleSpectating(): Promise<void> {
+    const { role, vehicle } = this.#context;
+    const failure = vehicle
+      ? `Leave ${vehicle.name} first, since a spectator has no character.`
+      : await this.#joinManager.change({ spectate: role !== "spectator" });
+    if (failure) toast(failure, "refusal");
+  }
+
   #axes(): Axes {
     return this.isSideView ? sideViewAxes(combineAxes(this.#sources)) : combineAxes(this.#sources);
   }
@@ -127,7 +144,9 @@ export class Game implements InputHandler {
     this.#world.update(context, client.terrain, this.#rig.sideFocus ?? this.#rig.position, now, seconds);
     this.#debug.update(client, context, now);
     this.#tags.update(context, this.#renderer);
+    showTarget(context, this.#renderer);
     this.#hud.update(client, context, this.#device, now);
+    this.#menu.update(now);
     this.#joinManager.showStatus();
     this.#renderer.render(seconds);
   }
@@ -139,7 +158,14 @@ export class Game implements InputHandler {
       this.#token = message.value.resumeToken;
       this.#rig.forgetSubject();
     }
-    showToastsFor(message, this.#context);
+    if (message.case === "refusal") this.#showRefusal(message.value);
+    showToastsFor(message, this.#context, this.#joinManager.client);
+  }
+
+  #showRefusal(refusal: wire.Refusal): void {
+    const reason = explainRefusal(refusal);
+    if (reason === undefined || (refusal.message === "rename" && this.#menu.name.showRefusal(reason))) return;
+    toast(reason, "refusal");
   }
 
   // No release is reported of a key that was down when the page lost the keyboard.
@@ -152,9 +178,10 @@ export class Game implements InputHandler {
     for (const [id, action] of [
       ["debug", "debug"],
       ["spectate", "spectate"],
+      ["open", "menu"],
     ] as const) {
       element(id).addEventListener("click", () => {
-        element(id).blur(); // or the next jump would press it again
+        this.#menu.close();
         this.onAction(action);
       });
     }
@@ -166,12 +193,5 @@ export class Game implements InputHandler {
       });
     }
     element("action").addEventListener("pointerdown", () => this.onAction(this.#context.vehicle ? "board" : "jump"));
-    element("rename").addEventListener("submit", (event) => {
-      event.preventDefault();
-      const field = element("name", HTMLInputElement);
-      const name = field.value.trim();
-      field.blur();
-      if (name !== this.#context.me?.name) void this.#joinManager.rejoin({ name });
-    });
   }
 }

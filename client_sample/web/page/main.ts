@@ -5,7 +5,7 @@ import { showDialog } from "./hud/dialog.ts";
 
 function giveUp(title: string, why: unknown): void {
   document.body.replaceChildren(element("notice"));
-  showDialog(title, why instanceof Error ? why.message : String(why));
+  showDialog({ title, detail: why instanceof Error ? why.message : String(why) });
 }
 
 const canvas = element("view", HTMLCanvasElement);

@@ -27,12 +27,14 @@ const maxBrakingTilt = 0.12;
 
 const climbDamping = 1.2; // a second
 const fastRotorFilterFactor = 4; // a power_filter_factor
+const landedCollective = -0.5; // at zero it would weigh nothing, and float off its deck
 
 // In steps, so that what barely changes is not sent.
 const quantize = (value: number) => Math.round(value * 100) / 100 + 0;
 
 /** The player's collective, plus the trim that holds the height. */
 function collective(client: Client, vehicle: Entity, axes: Axes, climb: number): number {
+  if (axes.forward === 0 && vehicle.carrier !== 0) return landedCollective;
   const power = vehicle.description.dynamics?.helicopter?.power ?? 0;
   const upright = Math.max(rotate(vehicle.rotation, up).y, 0.5);
   const lostLift = -(client.welcome?.gravity ?? 0) * (1 / upright - 1);
@@ -96,7 +98,7 @@ export function sendButtons(client: Client, { buttons }: PlayerContext, codes: R
 }
 
 /** A hidden page gets no frames, so a correction that it held would never end. */
-export function sendIdleInputs(client: Client, { role }: PlayerContext, rig: CameraRig): void {
+export function sendIdleInputs(client: Client, { role, vehicle }: PlayerContext, rig: CameraRig): void {
   if (role === "pilot" || role === "driver") client.look(attitude(rig.yaw));
-  if (role !== "spectator") client.steer(0, 0);
+  if (role !== "spectator") client.steer(0, role === "pilot" && vehicle?.carrier ? landedCollective : 0);
 }

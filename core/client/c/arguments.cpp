@@ -69,6 +69,8 @@ SessionOptions session_options_from(const HelipadOptions& options) {
     session.scenery = bytes_argument(options.scenery, "scenery");
     wire::Join& join = session.join;
     join.set_name(text_argument(options.name, "name"));
+    join.set_display_name(text_argument(options.display_name, "display_name"));
+    join.set_room_info(options.room_info);
     if (options.data != nullptr) *join.mutable_data() = json_argument(options.data, "data");
     join.set_room(text_argument(options.room, "room"));
     join.set_password(text_argument(options.password, "password"));

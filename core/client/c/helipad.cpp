@@ -211,6 +211,11 @@ HelipadResult helipad_send_to(HelipadClient client, uint32_t entity, const char*
     return send_message(client, [&](wire::ClientMessage& message) { message = send_to_message(entity, type, value); });
 }
 
+HelipadResult helipad_rename(HelipadClient client, const char* name) {
+    return send_message(
+        client, [&](wire::ClientMessage& message) { message.mutable_rename()->set_name(text_argument(name, "name")); });
+}
+
 HelipadResult helipad_query_tiles(HelipadClient client, const HelipadTileQuery* query) {
     return send_message(client, [&](wire::ClientMessage& message) { message = tile_query_message(query); });
 }

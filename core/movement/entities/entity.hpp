@@ -35,7 +35,7 @@ struct Entity {
     std::optional<Motion> motion;
     std::optional<double> progress;
     bool script_driven = false;  // a script turns it, or without a motion moves it too
-    std::uint32_t revision = 0;  // grows when `motion`, `script_driven` or a fixed part's `local_pose` changes
+    std::uint32_t revision = 0;  // grows when `def`, `motion`, `script_driven` or a fixed part's `local_pose` changes
 
     EntityId carrier = EntityId::none;  // the moving deck or the vehicle that it rides, or its holder; never a part
     Vec3 own_velocity;                  // relative to the carrier, in the world's axes; `velocity` without one

@@ -97,6 +97,7 @@ struct ScriptDef;
 
 struct EntityDef {
     std::string name;
+    std::string display_name;  // what a player has renamed itself to, if anything
     EntityKind kind = EntityKind::solid;
     Shape shape;
     std::string parent;  // makes this a fixed part of that entity, which is no part itself
@@ -133,6 +134,8 @@ struct EntityDef {
     bool bot = false;                                 // a character that scripts drive
     std::shared_ptr<const SceneNode> node;
     std::shared_ptr<const DisabledTimes> disabled_times;
+
+    [[nodiscard]] const std::string& shown_name() const { return display_name.empty() ? name : display_name; }
 };
 
 inline bool is_player(const EntityDef& def) {

@@ -24,7 +24,10 @@ storage::PersistenceOptions persistence_options(storage::PersistenceOptions opti
     return options;
 }
 
-room::RoomOptions room_options(room::RoomOptions options, const WorldVersion& version, const Log& log) {
+room::RoomOptions room_options(room::RoomOptions options, const room::RoomSpec& spec, const WorldVersion& version,
+                               const Log& log) {
+    options.world = spec.world;
+    options.listed = spec.listed;
     options.fixed_scenery = version.fixed_scenery;
     options.log = [log](std::string_view line) { log.write(LogLevel::info, line); };
     options.script_log = script_log(log);
@@ -50,7 +53,7 @@ HostedRoom::HostedRoom(const RoomServices& services, const room::RoomSpec& spec,
       version_(services.catalog.current_version(spec.world)),
       newest_(version_),
       persistence_(persistence_options(services.persistence, spec, *version_, options, log_)),
-      room_(persistence_.start(version_->world), with_backend(room_options(std::move(options), *version_, log_))),
+      room_(persistence_.start(version_->world), with_backend(room_options(std::move(options), spec, *version_, log_))),
       metrics_(services.metrics, spec.world, room_) {}
 
 room::RoomOptions HostedRoom::with_backend(room::RoomOptions options) {
@@ -87,6 +90,7 @@ void HostedRoom::maintain(Time now) {
     deliver_replies();
     metrics_.report(now);
     check_for_new_version(now);
+    room_.set_reload_error(services_.catalog.reload_error(spec_.world, refused_reload_));
     if (!spec_.permanent && room_.occupancy().empty()) persistence_.save_if_changed();  // so that it can expire
     persistence_.update(now);
 }
@@ -109,6 +113,7 @@ void HostedRoom::check_for_new_version(Time now) {
     if (auto newest = services_.catalog.current_version(spec_.world); newest != newest_) {
         newest_ = std::move(newest);
         pending_reload_.reset();
+        refused_reload_.clear();
         // The files may be back as this room has them, after an edit that it refused.
         if (newest_->files_digest != version_->files_digest)
             pending_reload_ = {persistence_.save_if_changed(), now + std::chrono::seconds(2)};
@@ -132,6 +137,7 @@ void HostedRoom::reload(Time now) {
         metrics_.on_reload();
     } catch (const std::exception& error) {
         log_.error("not reloaded, and the room runs on as it was: {}", error.what());
+        refused_reload_ = error.what();
     }
 }
 

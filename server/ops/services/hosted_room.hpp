@@ -73,6 +73,7 @@ private:
     std::shared_ptr<const WorldVersion> version_;  // that is running
     std::shared_ptr<const WorldVersion> newest_;   // that the room has seen in the catalog
     std::optional<PendingReload> pending_reload_;
+    std::string refused_reload_;  // why the room could not take `newest_`
     std::shared_ptr<BackendReplies> replies_ = std::make_shared<BackendReplies>();
     storage::RoomPersistence persistence_;
     room::Room room_;

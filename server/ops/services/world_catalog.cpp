@@ -6,9 +6,11 @@
 #include <exception>
 #include <utility>
 
+#include <boost/algorithm/string/erase.hpp>
 #include <malloc.h>
 
 #include "core/base/input_error.hpp"
+#include "core/base/text.hpp"
 #include "server/hosting/memory.hpp"
 #include "server/script/start_check.hpp"
 #include "server/storage/replays/copying_disk_files.hpp"
@@ -55,6 +57,16 @@ std::shared_ptr<const WorldVersion> WorldCatalog::current_version(std::string_vi
     return entry == entries_.end() ? nullptr : entry->version;
 }
 
+std::string WorldCatalog::reload_error(std::string_view name, const std::string& of_room) const {
+    const auto entry = std::ranges::find(entries_, name, &Entry::name);
+    const std::scoped_lock lock(mutex_);
+    std::string error = entry->error.empty() ? of_room : entry->error;
+    if (error.empty()) return error;
+    for (const std::filesystem::path& file : {std::filesystem::absolute(entry->file), entry->file})
+        if (file.has_parent_path()) boost::erase_all(error, (file.parent_path() / "").string());
+    return fmt::format("{:.1000}", printable(error));
+}
+
 void WorldCatalog::refresh(Time now) {
     for (Entry& entry : entries_) {
         if (entry.watcher && entry.watcher->poll_changed(now)) reload(entry);
@@ -93,17 +105,25 @@ void WorldCatalog::reload(Entry& entry) {
         files = loaded.world.files;
         if (loaded.files_digest == entry.version->files_digest) {
             log_.info("{} has not changed since it was last loaded", entry.file.string());
+            set_error(entry, {});
             return entry.watcher->set_files(files);
         }
         std::shared_ptr<const WorldVersion> version = checked(std::move(loaded));
         log_.info("reloaded {}", entry.file.string());
         const std::scoped_lock lock(mutex_);
         entry.version.swap(version);
+        entry.error.clear();
     } catch (const std::exception& error) {
         log_.error("not reloaded, and the world runs on as it was: {}", error.what());
+        set_error(entry, error.what());
     }
     // After a failure, saving any file that the load read or looked for may fix it.
     entry.watcher->set_files(files);
+}
+
+void WorldCatalog::set_error(Entry& entry, std::string error) {
+    const std::scoped_lock lock(mutex_);
+    entry.error = std::move(error);
 }
 
 std::shared_ptr<const WorldVersion> WorldCatalog::checked(WorldVersion version) const {

@@ -46,6 +46,9 @@ public:
     [[nodiscard]] std::vector<std::string> names() const;
     // From any thread. It is another object after each reload.
     [[nodiscard]] std::shared_ptr<const WorldVersion> current_version(std::string_view name) const;
+    // From any thread. Why the last load of a watched world failed, or else `of_room`. It is for players to read, so it
+    // is short and does not name the world's folder.
+    [[nodiscard]] std::string reload_error(std::string_view name, const std::string& of_room) const;
     // Loads again each watched world whose files have changed. Call it often, from one thread.
     void refresh(Time now);
 
@@ -55,18 +58,20 @@ private:
         std::filesystem::path file;
         std::optional<FileWatcher> watcher;
         std::shared_ptr<const WorldVersion> version;
+        std::string error;  // of the last load
     };
     // When it throws, `dependencies` gains the files that it read or looked for.
     [[nodiscard]] WorldVersion load(const std::filesystem::path& file,
                                     std::vector<std::filesystem::path>& dependencies) const;
     void add(const std::filesystem::path& file, WorldVersion version, bool watch);
     void reload(Entry& entry);
+    void set_error(Entry& entry, std::string error);
     [[nodiscard]] std::shared_ptr<const WorldVersion> checked(WorldVersion version) const;
 
     Log log_;
     bool keep_files_;
     std::vector<Entry> entries_;
-    mutable std::mutex mutex_;  // for each Entry::version
+    mutable std::mutex mutex_;  // for each Entry::version and Entry::error
 };
 
 }  // namespace helipad::ops

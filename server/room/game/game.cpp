@@ -171,6 +171,8 @@ std::optional<Refusal> Game::apply(sim::EntityId character, const v1::ClientMess
                                                     : "not using anything");
         case v1::ClientMessage::kSendTo:
             return send_to(character, message.send_to());
+        case v1::ClientMessage::kRename:
+            return rename(character, message.rename().name());
         case v1::ClientMessage::kTileQuery:
         case v1::ClientMessage::kLeave:
         case v1::ClientMessage::kJoin:
@@ -245,6 +247,19 @@ std::optional<Refusal> Game::grab(sim::EntityId character, const v1::Grab& messa
         case sim::GrabResult::taken:
             return not_allowed("someone holds it, or sits in it");
     }
+    return std::nullopt;
+}
+
+std::optional<Refusal> Game::rename(sim::EntityId character, const std::string& name) {
+    if (!is_character(world_, character)) return std::nullopt;
+    const sim::EntityDef& def = *world_.find(character)->def;
+    if (def.shown_name() == name) return std::nullopt;
+    const bool has_claims = !def.settings.empty();
+    if (has_claims) return not_allowed("your name comes from your account");
+    if (world_.is_name_taken(name, character)) return name_taken(name);
+    if (std::optional<std::string> reason = scripts_->ask_to_rename(character, name))
+        return not_allowed(std::move(*reason));
+    world_.rename(character, name);
     return std::nullopt;
 }
 

@@ -91,6 +91,7 @@ private:
     std::optional<Refusal> ride(sim::EntityId character, const v1::Ride& message);
     std::optional<Refusal> interact(sim::EntityId character, const v1::Interact& message);
     std::optional<Refusal> grab(sim::EntityId character, const v1::Grab& message);
+    std::optional<Refusal> rename(sim::EntityId character, const std::string& name);
     std::optional<Refusal> send_to(sim::EntityId character, const v1::SendTo& message);
 
     GameOptions options_;

@@ -13,6 +13,10 @@ Refusal message_too_large() {
     return too_large(fmt::format("a message is at most {} bytes", protocol::max_client_message_bytes));
 }
 
+Refusal name_taken(const std::string& name) {
+    return not_allowed(fmt::format("the name \"{}\" is taken", name));
+}
+
 void RefusalQueue::add(protocol::MessageKind kind, Refusal refusal, Tick now) {
     Entry& entry = entries_[{kind, refusal.reason}];
     entry.last = std::move(refusal);

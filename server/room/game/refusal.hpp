@@ -35,6 +35,7 @@ inline Refusal rate_limited(std::string detail, double retry_after) {
 }
 
 Refusal message_too_large();
+Refusal name_taken(const std::string& name);
 
 inline constexpr std::uint32_t flood_refusals = 20'000;
 inline constexpr int flood_seconds = 10;

@@ -80,8 +80,9 @@ Lobby::RoomChoice Lobby::choose_room(const v1::Join& join, const Identity& ident
     if (!identity.room && join.room().empty()) return choose_listed_room(join.spectate(), identity, now);
     const std::string& name = identity.room ? *identity.room : join.room();
     if (const std::optional<RoomId> room = find(name)) return *room;
-    return make_goodbye(v1::Goodbye::NO_SUCH_ROOM,
-                        fmt::format("there is no room {}; an empty room expires", quote_name(name)));
+    return make_goodbye(
+        v1::Goodbye::NO_SUCH_ROOM,
+        fmt::format("there is no room {}; its name may be wrong, or it may have closed", quote_name(name)));
 }
 
 Lobby::RoomChoice Lobby::room_of_resume_token(std::string_view token, const Identity& identity) const {

@@ -79,6 +79,7 @@ public:
     std::optional<int> phase;  // how many ticks its snapshots come after those of phase 0
     bool needs_flush = false;  // something should not wait for the next snapshot
     bool predicts = false;
+    bool wants_room_info = false;
     bool changes_only = false;         // packed snapshots are always so
     std::unique_ptr<KeptPieces> kept;  // null unless the client keeps the fixed scenery
     std::optional<ClientView> view;

@@ -273,7 +273,7 @@ v1::TileChunk describe_chunk(const TileLayer& layer, Cell chunk) {
 void describe(const sim::Entity& entity, v1::Description& out) {
     const sim::EntityDef& def = *entity.def;
     out.set_id(wire_id(entity.id));
-    out.set_name(def.name);
+    out.set_name(def.shown_name());
     out.set_kind(sim::name_of(def.kind));
     fill(*out.mutable_shape(), def.shape);
     if (entity.parent != sim::EntityId::none) {
@@ -384,7 +384,7 @@ protocol::EntityState to_entity_state(const sim::Entity& entity, const sim::Worl
 v1::Entity to_wire_entity(const sim::Entity& entity, Tick seen) {
     v1::Entity out;
     out.set_id(wire_id(entity.id));
-    out.set_name(entity.def->name);
+    out.set_name(entity.def->shown_name());
     out.set_kind(sim::name_of(entity.def->kind));
     put(out.mutable_position(), entity.pose.position);
     put(out.mutable_rotation(), entity.pose.rotation);

@@ -60,6 +60,7 @@ Player::Player(RoomContext& context, sim::EntityId character, std::string token,
 void Player::attach(Connection& connection, const v1::Join& join, Time now) {
     connection_ = &connection;
     connection.predicts = join.predict();
+    connection.wants_room_info = join.room_info();
     requests_received_ += connection.requests_before_move.value_or(0);
     if (join.has_changes_only()) changes_only_ = join.changes_only();
     connection.changes_only = changes_only_;
@@ -86,6 +87,7 @@ void Player::send_welcome(Connection& connection, std::uint64_t next_notice, std
     if (!context_.fixed_scenery) connection.kept.reset();
     if (connection.kept) connection.kept->set_scenery(context_.fixed_scenery);
     connection.view.emplace(character_, connection.kept.get());
+    room_info_revision_ = 0;
     v1::ServerMessage message;
     v1::Welcome& body = *message.mutable_welcome() = context_.welcome;
     body.set_entity(wire_id(character_));
@@ -98,6 +100,18 @@ void Player::send_welcome(Connection& connection, std::uint64_t next_notice, std
     if (std::exchange(connection.requests_before_move, std::nullopt)) body.set_moved(true);
     if (connection.predicts) describe_controller_files(context_.world.def(), body);
     connection.send(message);
+}
+
+void Player::rename(const std::string& name) {
+    v1::ClientMessage message;
+    message.mutable_rename()->set_name(name);
+    std::optional<Refusal> refusal = validate_message(message);
+    if (!refusal) refusal = context_.game->apply(character_, message);
+    if (refusal) refusals_.add(message.body_case(), std::move(*refusal), context_.world.tick());
+}
+
+void Player::send_room_info(const v1::ServerMessage& info, std::uint64_t revision) {
+    if (wants_room_info() && std::exchange(room_info_revision_, revision) != revision) connection_->send(info);
 }
 
 Vec3 Player::viewpoint() const {

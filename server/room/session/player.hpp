@@ -43,6 +43,10 @@ public:
     // Call after a reload. It finds the character in the new world, and sends a new welcome.
     void change_world(Time now);
 
+    // As if the client had sent a Rename.
+    void rename(const std::string& name);
+    // Sends it if the client has asked for it, and lacks this revision.
+    void send_room_info(const v1::ServerMessage& info, std::uint64_t revision);
     void set_account(const std::string& account) { account_ = account; }
     void mark_heard(Time now);
     // The room was paused for `pause`, up to `now`. That time does not count towards any timeout.
@@ -70,6 +74,7 @@ public:
     [[nodiscard]] std::optional<LinkQuality> quality() const {
         return connection_ != nullptr ? connection_->quality() : std::nullopt;
     }
+    [[nodiscard]] bool wants_room_info() const { return connection_ != nullptr && connection_->wants_room_info; }
     [[nodiscard]] bool flooding() const { return refusals_.flooded(); }
     [[nodiscard]] bool leaving() const { return leaving_; }
 
@@ -99,6 +104,7 @@ private:
     InputQueue inputs_;
     std::uint64_t requests_received_ = 0;
     bool changes_only_ = false;
+    std::uint64_t room_info_revision_ = 0;  // 0 if the client has none
 
     Vec3 spectator_viewpoint_;
     std::string resume_token_;

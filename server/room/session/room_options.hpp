@@ -27,6 +27,9 @@ struct RoomOptions {
     Tick first_tick = 0;
     // For Welcome.room.
     std::string name;
+    // These two are for RoomInfo.
+    std::string world;
+    bool listed = true;
     // For a replay: every join watches, whatever max_spectators says, and the game's characters have no players.
     bool spectators_only = false;
     // Called when a player with a verified token has entered or left.

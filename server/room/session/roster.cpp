@@ -42,8 +42,7 @@ std::variant<Player*, v1::Goodbye> Roster::admit(const v1::Join& join, const std
                             fmt::format("the server is full (max_players = {})", world.def().max_players));
     }
     const std::string name = join.name().empty() ? unused_name() : join.name();
-    if (world.find(name) != nullptr)
-        return make_goodbye(v1::Goodbye::NAME_TAKEN, fmt::format("the name \"{}\" is taken", name));
+    if (world.is_name_taken(name)) return make_goodbye(v1::Goodbye::NAME_TAKEN, name_taken(name).detail);
     std::optional<std::string> refusal;
     const auto character =
         context_.game->join(name, join.has_data() ? protocol::compact_json(join.data()) : "", claims, &refusal);
@@ -51,7 +50,9 @@ std::variant<Player*, v1::Goodbye> Roster::admit(const v1::Join& join, const std
     if (!character)
         return make_goodbye(v1::Goodbye::SERVER_FULL, "the server is full: its world holds all the entities it can");
 
-    return add_player(*character, now);
+    Player* const player = add_player(*character, now);
+    if (!join.display_name().empty()) player->rename(join.display_name());
+    return player;
 }
 
 std::variant<Player*, v1::Goodbye> Roster::admit_spectator(Time now) {
@@ -98,7 +99,7 @@ double Roster::seconds_reserved(const v1::Join& join, v1::Goodbye::Reason reason
 std::string Roster::unused_name() {
     constexpr std::size_t letters = 8;
     std::string name;
-    while (name.empty() || context_.world.find(name) != nullptr)
+    while (name.empty() || context_.world.is_name_taken(name))
         name =
             "player-" + (options_.random ? random_code(options_.random(), letters) : std::to_string(++unnamed_count_));
     return name;

@@ -207,6 +207,8 @@ std::optional<Departure> SessionManager::release(Player& player, const std::opti
     const sim::EntityDef& character = *context_.world.find(player.character())->def;
     v1::Join join;
     join.set_name(character.name);
+    join.set_display_name(character.display_name);
+    join.set_room_info(connection->wants_room_info);
     set_data(join, data.value_or(character.data));
     join.set_predict(connection->predicts);
     join.set_changes_only(connection->changes_only);

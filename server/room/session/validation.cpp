@@ -37,11 +37,15 @@ std::optional<Refusal> validate_value(const Value& value, std::string_view field
     return std::nullopt;
 }
 
-std::optional<Refusal> validate_join(const v1::Join& join) {
-    if (join.name().size() > protocol::max_name_bytes) {
+std::optional<Refusal> validate_name(const std::string& name) {
+    if (name.size() > protocol::max_name_bytes)
         return too_large(fmt::format("a name is at most {} bytes", protocol::max_name_bytes));
-    }
-    if (printable(join.name()) != join.name()) return invalid_argument("a name cannot hold control characters");
+    if (printable(name) != name) return invalid_argument("a name cannot hold control characters");
+    return std::nullopt;
+}
+
+std::optional<Refusal> validate_join(const v1::Join& join) {
+    if (auto refusal = validate_name(join.name())) return refusal;
     if (join.has_create() && !join.room().empty() && join.resume().empty()) {
         return invalid_argument("give room to enter one or create to make one, not both");
     }
@@ -65,6 +69,9 @@ std::optional<Refusal> validate_message(const v1::ClientMessage& message) {
             return validate_tile_query(message.tile_query());
         case v1::ClientMessage::kSendTo:
             return validate_send_to(message.send_to());
+        case v1::ClientMessage::kRename:
+            if (message.rename().name().empty()) return invalid_argument("a name cannot be empty");
+            return validate_name(message.rename().name());
         case v1::ClientMessage::BODY_NOT_SET:
             return invalid_argument(R"(it holds no message; send one such as {"steer": {"y": 1}})");
         case v1::ClientMessage::kSteer:

@@ -146,6 +146,11 @@ JSValue player_name(const NativeCall& call) {
     return def != nullptr ? call.to_js(def->name) : JS_NULL;
 }
 
+JSValue player_display_name(const NativeCall& call) {
+    const sim::EntityDef* def = call.host.def_of(call.this_handle().id);
+    return def != nullptr ? call.to_js(def->shown_name()) : JS_NULL;
+}
+
 JSValue player_stance(const NativeCall& call) {
     const sim::Entity* player = call.host.world.find(call.this_handle().id);
     return player != nullptr ? call.to_js(stance_name(*player)) : JS_NULL;
@@ -196,7 +201,7 @@ std::span<const NativeMember> player_handle_members() {
         {"setGravity", set_player_gravity},
         {"resetPlayerEffects", reset_player_effects},
         {"userId", player_name, property},
-        {"userDisplayName", player_name, property},
+        {"userDisplayName", player_display_name, property},
         {"idfc", player_idfc, property},
         {"stance", player_stance, property},
         {"height", player_height, property},

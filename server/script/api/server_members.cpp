@@ -93,6 +93,7 @@ std::span<const NativeMember> match_members() {
     static const auto members = std::to_array<NativeMember>({
         {"movePlayers", move_players},
         {name_of(Callback::join_request), set_world_callback<Callback::join_request>},
+        {name_of(Callback::rename_request), set_world_callback<Callback::rename_request>},
         {name_of(Callback::admin_message), set_world_callback<Callback::admin_message>},
         callback_member<Callback::ride_request>(),
         callback_member<Callback::move_failed>(),

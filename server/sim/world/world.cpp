@@ -32,6 +32,22 @@ std::optional<EntityId> World::add_character(std::string name, std::string data,
         .id;
 }
 
+bool World::is_name_taken(std::string_view name, EntityId except) const {
+    if (const Entity* named = find(name); named != nullptr && named->id != except) return true;
+    return std::ranges::any_of(state_->store.all(MoveType::character), [&](const SimEntity* character) {
+        return character->id != except && character->def->shown_name() == name;
+    });
+}
+
+void World::rename(EntityId character, std::string name) {
+    SimEntity* const entity = state_->find_character(character);
+    if (entity == nullptr || entity->def->shown_name() == name) return;
+    auto renamed = std::make_shared<EntityDef>(*entity->def);
+    renamed->display_name = std::move(name);
+    entity->def = std::move(renamed);
+    ++entity->revision;
+}
+
 void World::take_characters_from(const World& predecessor) {
     WorldState& state = *state_;
     const EntityStore& old_store = predecessor.state_->store;
@@ -44,6 +60,7 @@ void World::take_characters_from(const World& predecessor) {
         const std::optional<EntityId> id = add_character(old->def->name, old->def->data, old->def->settings);
         if (!id) throw std::length_error("the new world has no room for the players");
         state.successors.emplace(old->id, *id);
+        rename(*id, old->def->shown_name());
         SimEntity& character = *state.store.find(*id);
         transfer_character(old_store, *old, state.store, character, counterpart);
         for (std::size_t button = 0; button < predecessor.def().buttons.size(); ++button) {

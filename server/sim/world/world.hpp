@@ -50,6 +50,8 @@ public:
 
     // Nothing if the world holds max_entities.
     std::optional<EntityId> add_character(std::string name, std::string data = {}, std::string claims = {});
+    // Whether any entity but `except` has this name, or shows it.
+    [[nodiscard]] bool is_name_taken(std::string_view name, EntityId except = EntityId::none) const;
     // For a world that has just been restored from another's checkpoint. The characters get new ids, and keep their
     // place, seat and controls. Throws std::length_error if they do not fit.
     void take_characters_from(const World& predecessor);
@@ -58,6 +60,8 @@ public:
     // Both are held until replaced, or until the character leaves a seat.
     void steer(EntityId character, const Steer& steer);
     void look(EntityId character, Quat camera);
+    // Sets the name that clients see. Everything else goes on knowing the character by the name that it was added with.
+    void rename(EntityId character, std::string name);
     void jump(EntityId character);
     // The buttons are held until replaced. `view_tick` is when the player drew other bodies, if it is known.
     void hold_buttons(EntityId character, ButtonBits held, std::optional<double> view_tick);

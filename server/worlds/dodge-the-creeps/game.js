@@ -3,14 +3,17 @@
 const creeps = helipad.spawner("creeps");
 const shown = helipad.publicState;
 
-let runners = []; // everyone in this round or the last: { player, name, score, caught }
+let runners = []; // everyone in this round or the last: { player, score, caught }
 let startTick = null; // when the creeps are let loose; null between rounds
 
 const survivors = () => runners.filter((runner) => !runner.caught);
 
+const ranking = () => runners.toSorted((a, b) => b.score - a.score);
+
 function showScores() {
-  const ranked = runners.toSorted((a, b) => b.score - a.score);
-  shown.scores = ranked.map(({ name, score, caught }) => [name, caught ? "(out)" : "", score]);
+  shown.scores = ranking().map(({ player, score, caught }) => [player.userDisplayName, caught ? "(out)" : "", score]);
+  // A client lists only the first few.
+  for (const { player, score } of runners) player.shared["your score"] = score;
 }
 
 // A sunflower's spiral around the middle, stretched to the field's shape.
@@ -20,7 +23,7 @@ function startingSpot(index) {
 }
 
 function startRound() {
-  runners = helipad.players().map((player) => ({ player, name: player.userDisplayName, score: 0, caught: false }));
+  runners = helipad.players().map((player) => ({ player, score: 0, caught: false }));
   runners.forEach(({ player }, index) => player.setPosition(startingSpot(index)));
   startTick = helipad.tick + Math.round(helipad.settings.countdown * helipad.tickRate);
   $.state.playing = true;
@@ -34,14 +37,23 @@ function clearField() {
   creeps.clear();
 }
 
-function endRound(last) {
+function endRound() {
   clearField();
-  const result = runners.length > 1 ? `${last.name} wins` : "Game over";
+  const [best] = ranking();
+  const winners = runners.filter(({ score }) => score > 0 && score === best.score);
+  const names = winners.map(({ player }) => player.userDisplayName).join(" and ");
+  const isContest = runners.length > 1 && winners.length > 0;
+  const result = !isContest ? "Game over" : winners.length > 2 ? "A draw" : `${names} ${winners[1] ? "win" : "wins"}`;
   shown.banner = `${result}! Press the red button to play again`;
-  if (last.score > ($.state.record ?? 0)) {
-    $.state.record = last.score;
-    shown.record = `${last.score} by ${last.name}`;
+  if (winners.length > 0 && best.score > ($.state.record ?? 0)) {
+    $.state.record = best.score;
+    shown.record = `${best.score} by ${best.player.userDisplayName}`;
   }
+}
+
+function checkRound() {
+  showScores();
+  if (startTick !== null && survivors().length === 0) endRound();
 }
 
 function putOut(player) {
@@ -50,8 +62,7 @@ function putOut(player) {
   runner.caught = true;
   player.send("caught", `Caught! You scored ${runner.score}`);
   player.respawn();
-  showScores();
-  if (survivors().length === 0) endRound(runner);
+  checkRound();
 }
 
 function onSecond(second) {
@@ -67,6 +78,8 @@ function onSecond(second) {
   }
 }
 
+shown.goal = "Keep away from the purple creeps. Each second scores a point, and the highest score wins";
+
 $.onStart(() => {
   creeps.stop();
   shown.banner = "Press the red button to start";
@@ -77,7 +90,9 @@ $.onUpdate(() => {
   // A save holds $.state but no variables, so this is a round that a restart has cut short.
   if (startTick === null && $.state.playing) {
     clearField();
-    shown.banner = "Press the red button to start";
+    for (const player of helipad.players()) player.respawn();
+    shown.scores = null;
+    shown.banner = "The round was cut short. Press the red button to start";
   }
   if (startTick === null) return;
   const second = (helipad.tick - startTick) / helipad.tickRate;
@@ -89,7 +104,12 @@ $.onReceive((type) => {
 });
 
 helipad.onJoin((player) => {
+  player.respawn(); // a save would put them back where they left, which may be inside the fence
   if (startTick !== null) player.send("wait", "A round is on. You are in the next one");
 });
 helipad.onMobHit(putOut);
-helipad.onLeave(putOut);
+helipad.onLeave((player) => {
+  if (!runners.some((runner) => runner.player.id === player.id)) return;
+  runners = runners.filter((runner) => runner.player.id !== player.id);
+  checkRound();
+});

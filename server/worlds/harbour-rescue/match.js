@@ -4,7 +4,6 @@ import { balanceTeams, membersOf, resetVehicles, sendToBase, teams } from "./tea
 
 const { match_seconds: matchSeconds, winning_score: winningScore } = helipad.settings;
 const countdownSeconds = 3;
-const goal = "Get crates to the ship or to your base";
 
 const show = helipad.publicState;
 const start = helipad.find("start");
@@ -57,7 +56,7 @@ function countDown() {
 
 function play() {
   phase = "play";
-  show.banner = goal;
+  show.banner = "Get crates to the ship or to your base";
   const showTime = (left) => (show.time = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`);
   runClock(matchSeconds, showTime, finish);
 }
@@ -81,6 +80,7 @@ function reset() {
   openLobby("Two teams race to rescue the island's crates. Step into the green circle to start");
 }
 
+show.goal = `Bring the island's crates to the ship or to your base. The first team to ${winningScore} points wins`;
 reset();
 
 // More than half must be ready, so that one idle player holds nobody up.

@@ -47,7 +47,7 @@ BOOST_AUTO_TEST_CASE(each_kind_in_the_schema_but_join_and_leave_is_an_input_or_a
 BOOST_AUTO_TEST_CASE(the_kinds_travel_as_the_protocol_says) {
     BOOST_TEST(kinds_that(protocol::is_input) == "steer camera jump ride dismount buttons");
     BOOST_TEST(kinds_that(protocol::is_held) == "steer camera buttons");
-    BOOST_TEST(kinds_that(protocol::is_counted_request) == "tile_query send_to interact grab release use");
+    BOOST_TEST(kinds_that(protocol::is_counted_request) == "tile_query send_to interact grab release use rename");
     BOOST_TEST(kinds_that(protocol::spectator_may_send) == "camera join leave tile_query");
 }
 
@@ -74,8 +74,9 @@ BOOST_AUTO_TEST_CASE(each_limit_in_the_schema_governs_the_kind_of_its_name) {
         v1::ClientMessage message;
         set_body(message, kind);
         if (message.has_use()) message.mutable_use()->set_down(true);
-        const FieldDescriptor* limit =
-            schema.FindFieldByName(message.has_buttons() ? "steer" : protocol::name_of(kind));
+        const FieldDescriptor* limit = schema.FindFieldByName(protocol::name_of(kind));
+        if (message.has_buttons()) limit = schema.FindFieldByName("steer");
+        if (message.has_rename()) limit = schema.FindFieldByName("ride");
         BOOST_TEST(burst_of(limiter, message) == (limit != nullptr ? limit->index() + 1 : 1000));
         BOOST_TEST(limiter.seconds_to_token(kind, 0) == (limit != nullptr ? 0.5 : 0));
     }

@@ -57,6 +57,19 @@ BOOST_AUTO_TEST_CASE(a_script_refuses_a_seat) {
     BOOST_TEST((fixture.entity("ada").seat == 0 && fixture.entity("bob").seat == 1));
 }
 
+BOOST_AUTO_TEST_CASE(a_script_refuses_a_name_and_goes_on_knowing_the_player_by_user_id) {
+    ScriptFixture fixture(js(R"(helipad.onRenameRequest((player, name) => name === 'admin' ? 'That is reserved' : true);
+        helipad.onLeave((player) => $.log(player.userId, player.userDisplayName));)"));
+    const JsonClient& ada = fixture.connect(R"({"join": {"name": "ada", "display_name": "admin"}})");
+    for (const char* message : {R"({"rename": {"name": "Amelia"}})", R"({"leave": {}})"}) {
+        fixture.run(2);
+        fixture.send_json(ada, message);
+    }
+    fixture.run(2);
+    BOOST_TEST(ada.all(&v1::ServerMessage::refusal).at(0).detail() == "That is reserved");
+    BOOST_TEST(fixture.printed_text() == "ada Amelia");
+}
+
 BOOST_AUTO_TEST_CASE(a_kicked_player_is_told_why_and_leaves) {
     ScriptFixture fixture(
         js("helipad.onJoin((player) => player.kick('Too\\nslow'));"

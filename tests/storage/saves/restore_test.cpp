@@ -160,6 +160,9 @@ BOOST_AUTO_TEST_CASE(dodge_the_creeps_calls_off_a_round_that_a_restart_has_cut_s
     run(120);
     BOOST_TEST(contains(banner(), "Press the red button"));
     BOOST_TEST(game->world().entities().size() <= without_creeps);
+    join("ada");
+    run(2);
+    BOOST_TEST(position("ada").z > 12);  // on the terrace
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -11,6 +11,10 @@ import {
 import { until } from "./checks.ts";
 
 const skipped = 77; // as CTest is told
+const adminToken = "a".repeat(20);
+
+export const adminOptions = ["--admin-token", adminToken];
+export const phone = { viewport: { width: 390, height: 760 }, hasTouch: true, isMobile: true };
 
 /** Without chromium on the PATH this ends the process: as skipped, or under CI as failed. */
 export function launch(): Promise<Browser> {
@@ -52,7 +56,11 @@ export async function panelNumbers(page: Page, row: string): Promise<number[]> {
 }
 
 export async function inspect(page: Page, name: string): Promise<void> {
-  await page.locator("#entities").selectOption({ label: name });
+  const value = await page
+    .locator("#entities option", { hasText: `${name} #` })
+    .first()
+    .getAttribute("value");
+  await page.locator("#entities").selectOption(value);
   await waitForText(page, "#state", name);
 }
 
@@ -63,4 +71,26 @@ export async function matchesServer(page: Page, truth: () => number[] | undefine
     assert.ok(expected);
     return expected.every((value, axis) => Math.abs(value - (shown[axis] ?? NaN)) < 0.1);
   });
+}
+
+/** Toasts are brief, so the page itself keeps them. The function that it returns waits for one. */
+export async function watchToasts(page: Page): Promise<(text: string) => Promise<unknown>> {
+  const seen = await page.locator("#toasts").evaluateHandle((toasts) => {
+    const texts: string[] = [];
+    new MutationObserver(() => texts.push(...Array.from(toasts.children, (line) => line.textContent))).observe(toasts, {
+      childList: true,
+    });
+    return texts;
+  });
+  return (text) => until(`a toast says "${text}"`, async () => (await seen.jsonValue()).includes(text));
+}
+
+/** An operator puts an entity somewhere, on a server that has `adminOptions`. */
+export async function place(server: { page: string }, room: string, name: string, position: number[]): Promise<void> {
+  const call = {
+    method: "PUT",
+    headers: { authorization: `Bearer ${adminToken}` },
+    body: JSON.stringify({ position }),
+  };
+  assert.ok((await fetch(`${server.page}v1/admin/rooms/${room}/entities/${name}/pose`, call)).ok);
 }

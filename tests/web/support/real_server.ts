@@ -79,9 +79,11 @@ export interface Snapshot {
 export async function jsonClient(t: TestContext, url: string, joining: object = { spectate: true }) {
   const socket = new WebSocket(url);
   const snapshots: Snapshot[] = [];
+  let room = "";
   socket.onopen = () => socket.send(JSON.stringify({ join: joining }));
   socket.onmessage = ({ data }) => {
-    const { snapshot } = JSON.parse(String(data)) as { snapshot?: Snapshot };
+    const { snapshot, welcome } = JSON.parse(String(data)) as { snapshot?: Snapshot; welcome?: { room: string } };
+    room = welcome?.room ?? room;
     if (snapshot && snapshots.push(snapshot) > 200) snapshots.shift();
   };
   t.after(() => socket.close());
@@ -89,7 +91,9 @@ export async function jsonClient(t: TestContext, url: string, joining: object = 
   const find = (name: string) => snapshots.at(-1)?.entities.find((entity) => entity.name === name);
   return {
     snapshots,
+    room,
     find,
+    leave: () => socket.close(),
     /** Waits until the named entity is in view and passes the check. */
     waitFor: (name: string, doing: string, check: (entity: JsonEntity) => boolean = () => true) =>
       until(`${name} ${doing}`, () => {

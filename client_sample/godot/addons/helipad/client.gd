@@ -292,6 +292,11 @@ func use(down: bool) -> void:
 	_session.input(&"use", [down])
 
 
+## Changes the name that all clients see. Saves and scripts go on knowing the player by the name of its join.
+func rename(display_name: String) -> void:
+	_session.input(&"rename", [display_name])
+
+
 ## Sends a message to the script of [param target], by default to the world's. [param arg] travels as JSON, in which
 ## a vector is an object with [code]x[/code], [code]y[/code] and [code]z[/code], and an entity is its id.
 func send(type: String, arg: Variant = null, target: HelipadEntity = null) -> void:

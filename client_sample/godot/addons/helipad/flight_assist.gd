@@ -9,6 +9,8 @@ const LEAN_PER_SPEED := 0.04
 const CLIMB_DAMPING := 1.2
 ## With a slower rotor than this, full braking would make it swing.
 const FAST_ROTOR := 4.0
+## At zero it would weigh nothing, and float off its deck.
+const LANDED_COLLECTIVE := -0.5
 
 
 ## [param move] leans it to the right and forward, and [param rise] is from -1 to 1. On a wall it ignores [param yaw].
@@ -27,6 +29,8 @@ static func fly(client: HelipadClient, craft: HelipadEntity, move: Vector2, rise
 	var lost_lift: float = -client.welcome.gravity * (1 / maxf(craft.transform.basis.y.y, 0.5) - 1)
 	var trim := lost_lift - (drift.y * CLIMB_DAMPING if rise == 0 else 0.0)
 	var collective: float = rise + (trim / rotor.power if rotor.power > 0 else 0.0)
+	if rise == 0 and craft.carrier != 0:
+		collective = LANDED_COLLECTIVE
 	client.steer(Vector2(0, snappedf(clampf(collective, -1, 1), 0.01)))
 
 

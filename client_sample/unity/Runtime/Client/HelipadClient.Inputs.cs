@@ -61,6 +61,13 @@ namespace Helipad
         /// <summary>Presses or releases the button of what the character holds.</summary>
         public void Use(bool down) => Native.Check(Native.helipad_use(handle.Client, Convert.ToByte(down)));
 
+        /// <summary>Changes the name that all clients see. Saves keep to the name of the join.</summary>
+        public void Rename(string name)
+        {
+            fixed (byte* text = Utf8.Encode(name, stackalloc byte[NameBytes]))
+                Native.Check(Native.helipad_rename(handle.Client, text));
+        }
+
         /// <summary>Sends a message to an entity's script, or with 0 to the world's script.</summary>
         public void SendTo(uint entity, string type, string? valueJson = null)
         {

@@ -51,6 +51,7 @@ export class CoreClient {
       core.put(c.HelipadOptions, {
         interfaceVersion: c.HELIPAD_INTERFACE_VERSION,
         name: core.putText(options.name),
+        displayName: core.putText(options.displayName),
         data: core.putText(jsonText(options.data)),
         room: core.putText(options.room),
         create: core.putText(options.create),
@@ -61,6 +62,7 @@ export class CoreClient {
         scenery: { data: core.putBytes(scenery), size: scenery.length },
         spectate: options.spectate ?? false,
         noPrediction: false,
+        roomInfo: options.roomInfo ?? false,
         link: { delay: link?.delay ?? 0, jitter: link?.jitter ?? 0, loss: link?.loss ?? 0 },
       });
     this.#id = this.#get(c.HelipadClient, (f, out) => f.helipad_create(putOptions(), out)).id;
@@ -131,6 +133,10 @@ export class CoreClient {
     this.#call((f) =>
       f.helipad_send_to(this.#id, checkedId(entity), core.putText(type), core.putText(jsonText(value))),
     );
+  }
+
+  rename(name: string): void {
+    this.#call((f) => f.helipad_rename(this.#id, this.#core.putText(name)));
   }
 
   queryTiles({ id = 0, layer = "", shape = {}, position = [], rotation = 0, scale = 1 }: TileQuery): void {

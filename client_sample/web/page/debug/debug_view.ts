@@ -3,13 +3,18 @@ import type { Client, Entity, wire } from "../../library/index.ts";
 import { add, distance, length, turnBetween, vec, type Vec3 } from "../../library/math.ts";
 import type { Path } from "../../library/geometry/path.ts";
 import { castSphere, distanceTo, colliderOf } from "../geometry/colliders.ts";
-import { element, formatFixed } from "../dom.ts";
+import { element } from "../dom.ts";
+import { toast } from "../hud/toasts.ts";
 import type { PlayerContext } from "../player_context.ts";
+import { lagOf, withLag } from "../session/address.ts";
+import type { JoinManager } from "../session/join_manager.ts";
+import { load, store } from "../session/storage.ts";
 import type { SceneRenderer } from "../view/scene_renderer.ts";
+import { Corrections } from "./corrections.ts";
 import { TileOverlaps } from "./tile_overlaps.ts";
 import { Inspector } from "./inspector.ts";
 import { debugColors, LineBatch } from "./line_batch.ts";
-import { drawPath } from "./paths.ts";
+import { drawPath, drawTrack } from "./paths.ts";
 
 const panelSeconds = 0.2;
 
@@ -22,20 +27,20 @@ export class DebugView {
   readonly #marks = new LineBatch(this.#group, 2.5, true);
   readonly #tileOverlaps = new TileOverlaps();
   readonly #inspector = new Inspector();
+  readonly #corrections = new Corrections();
   #drawnPaths: Path[] = [];
   #panelAt = 0;
 
-  constructor(renderer: SceneRenderer) {
+  constructor(renderer: SceneRenderer, joinManager: JoinManager) {
     this.#renderer = renderer;
-    this.#group.visible = false;
+    this.#show(load("sessionStorage", "debug") === true);
     renderer.scene.add(this.#group);
+    bindLagControl(joinManager);
   }
 
   toggle(): void {
-    const on = (this.#group.visible = !this.#group.visible);
-    element("inspector").hidden = !on;
-    element("debug").ariaPressed = String(on);
-    if (on && document.pointerLockElement) document.exitPointerLock();
+    this.#show(!this.#group.visible);
+    store("sessionStorage", "debug", this.#group.visible);
   }
 
   onTileAnswer(answer: wire.TileAnswer): void {
@@ -47,18 +52,23 @@ export class DebugView {
     if (!this.#group.visible) return false;
     const [from, direction] = [this.#renderer.camera.position, this.#renderer.rayThrough(x, y)];
     let nearest = this.#renderer.camera.far;
-    this.#inspector.selected = 0;
+    let picked: Entity | undefined;
     for (const entity of scene.values()) {
       const collider = colliderOf(entity);
       const hit = distanceTo(collider, from) > 0 ? castSphere(collider, from, direction, 0, nearest) : nearest;
-      if (hit < nearest) [nearest, this.#inspector.selected] = [hit, entity.id];
+      if (hit < nearest) [nearest, picked] = [hit, entity];
     }
+    this.#inspector.select(picked);
     return true;
   }
 
   update(client: Client, { scene, me }: PlayerContext, now: number): void {
     if (!this.#group.visible) return;
-    for (const entity of scene.values()) this.#drawShape(entity, client.latest(entity.id));
+    for (const entity of scene.values()) {
+      this.#drawShape(entity, client.latest(entity.id));
+      if (entity.description.motion?.track) drawTrack(this.#marks, entity.description.motion.track);
+    }
+    this.#corrections.update(client, now);
     this.#drawPaths([...client.terrain.paths.values()]);
     this.#drawInterest(me?.position ?? this.#renderer.camera.position, client.welcome?.interestRadius ?? 0);
     this.#tileOverlaps.update(client, me, this.#marks, now);
@@ -70,9 +80,16 @@ export class DebugView {
     this.#inspector.update(client, scene, {
       "in view": `${scene.size}, within ${client.welcome?.interestRadius ?? 0} m`,
       "draw calls": this.#renderer.drawCalls,
-      correction: `${formatFixed(client.stats.lastCorrection * 1000, 1)} mm`,
+      correction: this.#corrections.summary,
       cells: this.#tileOverlaps.summary,
     });
+  }
+
+  #show(on: boolean): void {
+    this.#group.visible = on;
+    element("inspector").hidden = !on;
+    element("debug").ariaPressed = String(on);
+    if (on && document.pointerLockElement) document.exitPointerLock();
   }
 
   #drawShape(drawn: Entity, latest: Entity | undefined): void {
@@ -102,4 +119,19 @@ export class DebugView {
       this.#shapes.ring(debugColors.interest, 64, (level, y) => point(level * east, y, level * south));
     }
   }
+}
+
+function bindLagControl(joinManager: JoinManager): void {
+  const list = element("lag", HTMLSelectElement);
+  const choices = [...new Set([0, 50, 100, 150, 300, 600, lagOf(joinManager.options)])].sort((a, b) => a - b);
+  list.replaceChildren(...choices.map((lag) => new Option(lag === 0 ? "none" : `${lag} ms`, String(lag))));
+  const showLag = () => (list.value = String(lagOf(joinManager.options)));
+  showLag();
+  list.addEventListener("change", () => {
+    list.blur();
+    void joinManager.change(withLag(Number(list.value))).then((failure) => {
+      if (failure) toast(failure, "refusal");
+      showLag();
+    });
+  });
 }

@@ -6,12 +6,13 @@ import { toWorld, vec, type Pose, type Vec3 } from "../../library/math.ts";
 import type { SceneCollider } from "../geometry/colliders.ts";
 import { edgesOf } from "../../library/geometry/tile_polygons.ts";
 
-/** The legend in style.css has the same colours. */
+/** The legend in debug.css has the same colours. */
 export const debugColors = {
   shape: new Color(0xffffff),
   latest: new Color(0xff4fd8),
   path: new Color(0xffd60a),
   handle: new Color(0xff8c2e),
+  track: new Color(0xb388ff),
   interest: new Color(0x6dff7a),
   tile: new Color("crimson"),
   empty: new Color("aqua"),

@@ -1,3 +1,4 @@
+import type { wire } from "../../library/index.ts";
 import type { Anchor, Path } from "../../library/geometry/path.ts";
 import {
   add,
@@ -18,6 +19,7 @@ import {
 import { debugColors, type LineBatch } from "./line_batch.ts";
 
 const metresBetweenArrows = 5;
+const maxMarkedKeys = 32;
 
 /** The Bézier curve between two anchors. Its straight pieces are about half a metre long. */
 function pointsBetween(path: Path, from: Anchor, to: Anchor): Vec3[] {
@@ -64,4 +66,15 @@ export function drawPath(lines: LineBatch, path: Path): void {
       lines.box(debugColors.handle, { position: end, rotation: unturned }, vec(0.2, 0.2, 0.2));
     }
   }
+}
+
+/** An animation's keyframes, and the lines between them. Two with the same time make a jump, which has no line. */
+export function drawTrack(lines: LineBatch, { times, positions }: wire.Track): void {
+  const keys = times.map((time, index) => ({ time, position: vec(...positions.slice(3 * index, 3 * index + 3)) }));
+  for (const [from, to] of pairsOf(keys))
+    if (to.time > from.time) lines.line(debugColors.track, from.position, to.position);
+  // A baked curve has too many to mark.
+  if (keys.length > maxMarkedKeys) return;
+  for (const { position } of keys)
+    lines.box(debugColors.track, { position, rotation: unturned }, vec(0.25, 0.25, 0.25));
 }

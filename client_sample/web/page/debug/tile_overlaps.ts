@@ -31,10 +31,13 @@ export class TileOverlaps {
     if (me) for (const [layer, cells] of this.#answers) drawCells(lines, layer, cells, me);
   }
 
+  /** The counts, and then a line for each tile. */
   get summary(): string {
-    const cells = [...this.#answers.values()].flat();
-    const filled = cells.filter((cell) => cell.tile !== undefined).length;
-    return `${filled} tiles, ${cells.length - filled} empty`;
+    const cells = [...this.#answers].flatMap(([layer, found]) => found.map((cell) => ({ layer, ...cell })));
+    const tiles = cells.flatMap(({ layer, x, y, tile }) =>
+      tile === undefined ? [] : `${tile} at ${x}, ${y} of ${layer.name}`,
+    );
+    return [`${tiles.length} tiles, ${cells.length - tiles.length} empty`, ...tiles].join("\n");
   }
 }
 

@@ -1,27 +1,32 @@
-import { element, setText } from "../dom.ts";
+import { element, makeElement, setText } from "../dom.ts";
+import type { Explanation } from "../session/explanations.ts";
 
-/** Covers the game. With `retry` it offers a button. */
-export function showDialog(title: string, detail: string, retry?: () => void, caption = "Join again"): void {
+export interface Choice {
+  caption: string;
+  choose: () => void;
+}
+
+/** Covers the game. */
+export function showDialog({ title, detail }: Explanation, ...choices: Choice[]): void {
   element("unlock").hidden = true;
   element("notice").hidden = false;
   setText(element("notice-title"), title);
-  setText(element("notice-detail"), detail.charAt(0).toUpperCase() + detail.slice(1));
-  const button = element("rejoin");
-  setText(button, caption);
-  button.hidden = !retry;
-  button.onclick = retry ?? null;
-  if (retry && document.pointerLockElement) document.exitPointerLock();
+  setText(element("notice-detail"), detail);
+  element("choices").replaceChildren(
+    ...choices.map(({ caption, choose }) => Object.assign(makeElement("button", caption), { onclick: choose })),
+  );
+  if (choices.length > 0 && document.pointerLockElement) document.exitPointerLock();
 }
 
 export function askForPassword(wasWrong: boolean, submit: (password: string) => void): void {
-  if (wasWrong) showDialog("Wrong password", "Check it, and try again.");
-  else showDialog("This server needs a password", "");
-  const [primitive, field] = [element("unlock"), element("password", HTMLInputElement)];
-  primitive.hidden = false;
-  primitive.onsubmit = (event) => {
+  if (wasWrong) showDialog({ title: "Wrong password", detail: "Check it, and try again." });
+  else showDialog({ title: "This server needs a password", detail: "" });
+  const [form, field] = [element("unlock"), element("password", HTMLInputElement)];
+  form.hidden = false;
+  form.onsubmit = (event) => {
     event.preventDefault();
     field.blur();
-    showDialog("Joining…", "");
+    showDialog({ title: "Joining…", detail: "" });
     submit(field.value);
   };
   if (document.pointerLockElement) document.exitPointerLock();
@@ -31,4 +36,11 @@ export function askForPassword(wasWrong: boolean, submit: (password: string) => 
 
 export function hideDialog(): void {
   element("notice").hidden = true;
+}
+
+/** The game goes on behind it, and it stays until the player dismisses it. An empty text removes it. */
+export function showNews(text: string): void {
+  element("news").hidden = text === "";
+  setText(element("news-text"), text);
+  element("dismiss").onclick = () => showNews("");
 }

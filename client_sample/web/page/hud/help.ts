@@ -1,60 +1,72 @@
+import type { Client } from "../../library/index.ts";
 import { makeElement } from "../dom.ts";
 import { bindingsFor } from "../input/bindings.ts";
 import type { Device } from "../input/controls.ts";
+import { isHelicopter } from "../models.ts";
 import type { PlayerContext, PlayerRole } from "../player_context.ts";
 
-/** Keys, with a comma between them, and what they do. */
-type Help = Record<string, string>;
+/** What the player can do, in this world and in their role. */
+export type Abilities = Record<"jump" | "board" | "climb" | "drop" | "lookDown" | "extraAxis", boolean>;
 
-const extraAxis = "Extra axis";
+/** What a control does, its keys on each device with a comma between them, and what it needs. */
+type Row = Partial<Record<Device, string>> & { does: string; needs?: keyof Abilities };
 
-const help: Record<Device, Record<PlayerRole, Help>> = {
-  keyboard: {
-    onFoot: { "W,A,S,D": "Walk", "Click,Mouse": "Look", Space: "Jump", E: "Board" },
-    pilot: { "W,S": "Climb, descend", Mouse: "Steer; look down to go", "A,D": "Slide", E: "Leave" },
-    driver: { "W,A,S,D": "Steer", Mouse: "Look", "Space,C": extraAxis, E: "Leave" },
-    passenger: { Mouse: "Look", E: "Leave" },
-    spectator: { "W,A,S,D": "Roam", "Click,Mouse": "Look", "Space,C": "Up, down" },
-  },
-  gamepad: {
-    onFoot: { "Left stick": "Walk", "Right stick": "Look", A: "Jump", X: "Board" },
-    pilot: { "Left stick": "Climb, descend, slide", "Right stick": "Steer; look down to go", X: "Leave" },
-    driver: { "Left stick": "Steer", "Right stick": "Look", "RT,LT": extraAxis, X: "Leave" },
-    passenger: { "Right stick": "Look", X: "Leave" },
-    spectator: { "Left stick": "Roam", "Right stick": "Look", "RT,LT": "Up, down" },
-  },
-  touch: {
-    onFoot: { Left: "Walk", Right: "Drag to look" },
-    pilot: { Left: "Climb", Right: "Steer; look down to go" },
-    driver: { Left: "Steer", Right: "Drag to look" },
-    passenger: { Right: "Drag to look" },
-    spectator: { Left: "Roam", Right: "Drag to look" },
-  },
+const look: Row = { does: "Look", keyboard: "Mouse", gamepad: "Right stick", touch: "Right" };
+const jump: Row = { does: "Jump", keyboard: "Space", gamepad: "A", needs: "jump" };
+const board: Row = { does: "Board", keyboard: "E", gamepad: "X", needs: "board" };
+const leave: Row = { does: "Leave", keyboard: "E", gamepad: "X" };
+const extraAxis: Row = { does: "Extra axis", keyboard: "Space,C", gamepad: "RT,LT", needs: "extraAxis" };
+const move = (does: string): Row => ({ does, keyboard: "W,A,S,D", gamepad: "Left stick", touch: "Left" });
+const upAndDown = (does: string): Row => ({ does, keyboard: "W,S", gamepad: "Left stick ↕", touch: "Left ↕" });
+const sideways = (does: string): Row => ({ does, keyboard: "A,D", gamepad: "Left stick ↔", touch: "Left ↔" });
+const ladder: Row = { ...upAndDown("Climb a ladder"), needs: "climb" };
+
+const flying: Row[] = [
+  upAndDown("Climb, descend"),
+  { does: "Steer; look down to go", keyboard: "Mouse", gamepad: "Right stick", touch: "Right" },
+  { does: "See the ground below", keyboard: "B", gamepad: "R3", needs: "lookDown" },
+];
+
+const help: Record<PlayerRole, Row[]> = {
+  onFoot: [move("Walk"), look, jump, ladder, board],
+  pilot: [...flying, sideways("Slide"), leave],
+  driver: [move("Steer"), look, extraAxis, leave],
+  passenger: [look, leave],
+  spectator: [move("Roam"), look, { does: "Up, down", keyboard: "Space,C", gamepad: "RT,LT" }],
 };
 
-const sideHelp: Record<Device, Record<PlayerRole, Help>> = {
-  keyboard: {
-    onFoot: { "A,D,←,→": "Run", "W,S,↑,↓": "Climb", Space: "Jump", "S,Space": "Drop through a ledge" },
-    pilot: { "W,S,↑,↓": "Climb, descend", "A,D,←,→": "Fly left, right", E: "Leave" },
-    driver: { "W,A,S,D": "Steer", "Space,C": extraAxis, E: "Leave" },
-    passenger: { E: "Leave" },
-    spectator: { "W,A,S,D": "Roam", Wheel: "Zoom" },
-  },
-  gamepad: {
-    onFoot: { "Left stick,D-pad": "Run, climb", A: "Jump", "Down,A": "Drop through a ledge" },
-    pilot: { "Left stick,D-pad": "Fly", X: "Leave" },
-    driver: { "Left stick,D-pad": "Steer", "RT,LT": extraAxis, X: "Leave" },
-    passenger: { X: "Leave" },
-    spectator: { "Left stick,D-pad": "Roam" },
-  },
-  touch: {
-    onFoot: { Left: "Run, climb", Right: "Jump", "Down,Jump": "Drop" },
-    pilot: { Left: "Fly" },
-    driver: { Left: "Steer" },
-    passenger: { Leave: "Get out" },
-    spectator: { Left: "Roam" },
-  },
+const sideHelp: Record<PlayerRole, Row[]> = {
+  onFoot: [
+    sideways("Run"),
+    { ...jump, touch: "Right" },
+    ladder,
+    { does: "Drop through a ledge", keyboard: "S + Space", gamepad: "Down + A", touch: "Down + Jump", needs: "drop" },
+    board,
+  ],
+  pilot: [upAndDown("Climb, descend"), sideways("Fly left, right"), leave],
+  driver: [move("Steer"), extraAxis, leave],
+  passenger: [leave],
+  spectator: [move("Roam"), { does: "Zoom", keyboard: "Wheel" }],
 };
+
+/** Of the level, only what is in view counts. */
+export function abilitiesOf(
+  { welcome, terrain }: Client,
+  { scene, role, vehicle, wall, me }: PlayerContext,
+): Abilities {
+  const things = Array.from(scene.values(), ({ description }) => description);
+  const tiles = [...terrain.layers.values()].flatMap((layer) => layer.tiles);
+  const { controller, jumpSpeed = 0 } = welcome?.character ?? {};
+  const jump = role === "onFoot" && (controller !== undefined || jumpSpeed > 0);
+  return {
+    jump,
+    board: things.some(({ seats }) => seats.length > 0),
+    climb: [...things, ...tiles].some(({ climbable }) => climbable),
+    drop: jump && [...things, ...tiles.flatMap(({ polygons }) => polygons)].some(({ oneWay }) => oneWay),
+    lookDown: !wall && vehicle !== undefined && isHelicopter(vehicle),
+    extraAxis: me?.seat === 0 && vehicle?.description.scripted === true,
+  };
+}
 
 const captionOf = (button: string) => button.charAt(0).toUpperCase() + button.slice(1).replaceAll("_", " ");
 
@@ -74,15 +86,28 @@ export function screenButtonsFor(device: Device, { buttons }: PlayerContext): HT
   });
 }
 
-export function helpFor(device: Device, { role, vehicle, wall, buttons }: PlayerContext): HTMLElement[] {
-  const rows = Object.entries((wall ? sideHelp : help)[device][role]).filter(
-    ([, effect]) => effect !== extraAxis || vehicle?.description.scripted,
-  );
-  for (const { button, key } of ownBindings(device, buttons))
-    if (key !== undefined) rows.push([key, captionOf(button)]);
-  return rows.flatMap(([keys, effect]) => {
-    const term = makeElement("dt");
+function rowsFor({ role, vehicle, wall }: PlayerContext): Row[] {
+  if (wall) return sideHelp[role];
+  const isCaptured = document.pointerLockElement !== null;
+  const mouse = isCaptured
+    ? { does: "Free the mouse", keyboard: "Esc" }
+    : { does: "Capture the mouse", keyboard: "Click" };
+  // A script or a controller flies it from the same inputs.
+  const isFlown = role === "driver" && vehicle !== undefined && isHelicopter(vehicle);
+  return [...(isFlown ? [...flying, leave] : help[role]), mouse];
+}
+
+export function helpFor(device: Device, context: PlayerContext, abilities: Abilities): HTMLElement[] {
+  const own = ownBindings(device, context.buttons).map(({ button, key }) => ({
+    does: captionOf(button),
+    [device]: key,
+  }));
+  return [...rowsFor(context), ...own].flatMap((row: Row) => {
+    const keys = row[device];
+    if (keys === undefined || (row.needs && !abilities[row.needs])) return [];
+    const [line, term] = [makeElement("div"), makeElement("dt")];
     term.append(...keys.split(",").map((key) => makeElement("kbd", key)));
-    return [term, makeElement("dd", effect)];
+    line.append(term, makeElement("dd", row.does));
+    return [line];
   });
 }

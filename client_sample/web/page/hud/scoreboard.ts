@@ -31,9 +31,9 @@ function rowsOf([key, value]: [string, JsonValue]): HTMLElement[] {
 }
 
 // These keys are shown in other ways.
-const unlisted = ["banner", "view", "color", "label"];
+const unlisted = ["banner", "goal", "target", "view", "color", "label"];
 
-/** Shows the public state, and the shared state of the world and of the player: `banner` across the top, and a list. */
+/** Shows the public state, and the shared state of the world and of the player: `banner`, `goal`, and a list. */
 export class Scoreboard {
   #shown: unknown[] = [];
 
@@ -42,8 +42,13 @@ export class Scoreboard {
     if (sources.every((source, index) => source === this.#shown[index])) return;
     this.#shown = sources;
     const groups = [[...state], Object.entries(ofWorld), Object.entries(own ?? {})] as [string, JsonValue][][];
-    setText(element("banner"), formatValue(new Map(groups.flat()).get("banner")));
-    const listed = groups.flatMap(sorted).filter(([key]) => !unlisted.includes(key));
+    const all = new Map(groups.flat());
+    for (const key of ["banner", "goal"]) setText(element(key), formatValue(all.get(key)));
+    // The player's own come first, where a small screen has room for them.
+    const listed = groups
+      .reverse()
+      .flatMap(sorted)
+      .filter(([key]) => !unlisted.includes(key));
     element("board").replaceChildren(...listed.flatMap(rowsOf));
   }
 }

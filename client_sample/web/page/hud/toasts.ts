@@ -1,4 +1,4 @@
-import type { Message, wire } from "../../library/index.ts";
+import type { Client, Message, wire } from "../../library/index.ts";
 import { element, makeElement } from "../dom.ts";
 import type { PlayerContext } from "../player_context.ts";
 import { formatValue } from "./scoreboard.ts";
@@ -6,8 +6,8 @@ import { formatValue } from "./scoreboard.ts";
 const toastMilliseconds = 4000;
 const maxToasts = 3;
 
-// It replaces an earlier one on the same topic.
-function toast(text: string, className = "", topic = text): void {
+/** It replaces an earlier one on the same topic. */
+export function toast(text: string, className = "", topic = text): void {
   const list = element("toasts");
   const line = makeElement("p", text);
   line.className = className;
@@ -24,12 +24,8 @@ function showScriptMessage({ type, arg }: wire.ScriptMessage): void {
   toast(text === "" ? type : typeof arg === "string" ? text : `${type}: ${text}`, "script", type);
 }
 
-/** Shows refusals, and the events that concern the player. */
-export function showToastsFor(message: Message, { me, scene }: PlayerContext): void {
-  if (message.case === "refusal") {
-    const { message: kind, count, detail } = message.value;
-    toast(`Refused ${kind}${count > 1 ? ` × ${count}` : ""}: ${detail}`, "refusal");
-  }
+/** Shows the events that concern the player. */
+export function showToastsFor(message: Message, { me, scene }: PlayerContext, { publicState }: Client): void {
   if (message.case === "welcome" && message.value.noticesLost > 0n)
     toast(`You missed ${message.value.noticesLost} messages while you were away`, "refusal");
   if (message.case !== "event") return;
@@ -37,7 +33,9 @@ export function showToastsFor(message: Message, { me, scene }: PlayerContext): v
   if (body.case === "scriptMessage") showScriptMessage(body.value);
   if (!me) return;
   const nameOf = (id: number) => scene.get(id)?.name ?? "something";
-  if (body.case === "mobHit" && body.value.player === me.id) toast(`You touched ${nameOf(body.value.mob)}`);
+  // A world with a goal has rules that say what a touch means.
+  if (body.case === "mobHit" && body.value.player === me.id && !publicState.has("goal"))
+    toast(`You touched ${nameOf(body.value.mob)}`);
   if (body.case === "boarded" && body.value.player !== me.id && body.value.vehicle === me.carrier) {
     toast(`${nameOf(body.value.player)} came aboard`);
   }

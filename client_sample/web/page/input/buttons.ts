@@ -18,7 +18,12 @@ export function heldButtons(handler: InputHandler): InputSource {
   }
   const level = (name: string) => Number([...down.values()].some(({ axis }) => axis === name));
   return {
-    read: () => ({ ...neutralAxes, use: level("use"), rise: level("raise") - level("lower") }),
+    read: () => ({
+      ...neutralAxes,
+      use: level("use"),
+      lookDown: level("lookDown"),
+      rise: level("raise") - level("lower"),
+    }),
     held: () => [...down.values()].flatMap(({ button }) => (button === undefined ? [] : screenCode(button))),
     release: () => down.clear(),
   };

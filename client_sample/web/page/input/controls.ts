@@ -1,7 +1,7 @@
 import { clamp } from "../../library/math.ts";
 
 export type Device = "keyboard" | "touch" | "gamepad";
-export type InputAction = "jump" | "board" | "interact" | "grab" | "debug" | "spectate";
+export type InputAction = "jump" | "board" | "interact" | "grab" | "debug" | "spectate" | "menu";
 
 /** What a device holds, each from -1 to 1. */
 export interface Axes {
@@ -13,9 +13,19 @@ export interface Axes {
   tiltUp: number;
   /** 1 while the button of a held item is down. */
   use: number;
+  /** 1 while a pilot looks at the ground below. */
+  lookDown: number;
 }
 
-export const neutralAxes: Readonly<Axes> = { right: 0, forward: 0, rise: 0, turnLeft: 0, tiltUp: 0, use: 0 };
+export const neutralAxes: Readonly<Axes> = {
+  right: 0,
+  forward: 0,
+  rise: 0,
+  turnLeft: 0,
+  tiltUp: 0,
+  use: 0,
+  lookDown: 0,
+};
 
 /** Receives the events of every input device. */
 export interface InputHandler {

@@ -10,7 +10,7 @@ const actions = new Map<number, InputAction>([
   [4, "grab"],
   [8, "debug"],
 ]);
-const [rightBumper, leftTrigger, rightTrigger] = [5, 6, 7];
+const [rightBumper, leftTrigger, rightTrigger, rightStick] = [5, 6, 7, 11];
 const [padUp, padDown, padLeft, padRight] = [12, 13, 14, 15];
 const deadZone = 0.15;
 
@@ -39,6 +39,7 @@ export function gamepad(handler: InputHandler): InputSource & { poll(): void } {
         turnLeft: -axisValue(sticks[2]),
         tiltUp: -axisValue(sticks[3]),
         use: Number(buttons[rightBumper]?.pressed ?? false),
+        lookDown: Number(buttons[rightStick]?.pressed ?? false),
       };
       const before = pressed;
       pressed = new Set([...buttons.keys()].filter((index) => buttons[index]?.pressed));

@@ -8,15 +8,25 @@ const actions: Partial<Record<string, InputAction>> = {
   KeyQ: "grab",
   KeyG: "debug",
   KeyV: "spectate",
+  KeyM: "menu",
 };
+
+function isForControl(target: EventTarget | null, code: string): boolean {
+  if (target instanceof HTMLInputElement || document.querySelector("dialog[open]")) return true;
+  if (target instanceof HTMLSelectElement) return !/^(Key|Digit|Space|Shift)/.test(code);
+  return target instanceof HTMLButtonElement && code === "Space";
+}
 
 export function keyboard(handler: InputHandler): InputSource {
   const down = new Set<string>();
   addEventListener("keydown", (event) => {
     const { target, code } = event;
-    const typing = target instanceof HTMLInputElement || target instanceof HTMLSelectElement;
-    const pressing = target instanceof HTMLButtonElement && code === "Space";
-    if (typing || pressing || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (isForControl(target, code) || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (target instanceof HTMLSelectElement) {
+      event.preventDefault(); // or a letter would choose from the list
+      target.blur();
+    }
+    if (event.repeat) return;
     down.add(code);
     handler.onDeviceUsed("keyboard");
     const action = actions[code];
@@ -39,6 +49,7 @@ export function keyboard(handler: InputHandler): InputSource {
       turnLeft: axis("ArrowLeft", "ArrowRight"),
       tiltUp: axis("ArrowUp", "ArrowDown"),
       use: Number(down.has("KeyR")),
+      lookDown: Number(down.has("KeyB")),
     }),
     held: () => down,
     release: () => down.clear(),

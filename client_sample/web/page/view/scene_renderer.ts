@@ -91,6 +91,14 @@ export class SceneRenderer {
     return { x: ((x + 1) / 2) * innerWidth, y: ((1 - y) / 2) * innerHeight };
   }
 
+  /** From -1 to 1 across the screen, and further beyond it. What is behind the camera is given as to its side. */
+  bearingOf(point: Vec3): { x: number; y: number; isBehind: boolean } {
+    const seen = new Vector3().copy(point).applyMatrix4(this.camera.matrixWorldInverse);
+    if (seen.z > -this.camera.near) return { x: seen.x < 0 ? -1 : 1, y: 0, isBehind: true };
+    const { x, y } = seen.applyMatrix4(this.camera.projectionMatrix);
+    return { x, y, isBehind: false };
+  }
+
   /** The direction from the camera through a CSS pixel. */
   rayThrough(x: number, y: number): Vec3 {
     const point = new Vector3((2 * x) / innerWidth - 1, 1 - (2 * y) / innerHeight, 0.5);

@@ -1,13 +1,14 @@
-import { BackSide, BoxGeometry, Mesh, ShaderMaterial } from "three";
+import { Mesh, PlaneGeometry, ShaderMaterial } from "three";
 import { commonGlsl, uniforms } from "./atmosphere.ts";
 
+// It fills the screen at the far plane. Unlike a box, it has no corner that could come to lie in the camera's plane.
 const vertexShader = /* glsl */ `
 uniform float sideView;
 varying vec3 ray;
 void main() {
-  ray = position;
-  gl_Position = (projectionMatrix * vec4(mat3(viewMatrix) * position, 1.0)).xyww;
-  gl_Position.xy /= 1.0 + 1.6 * sideView;
+  vec2 across = position.xy * (1.0 + 1.6 * sideView) / vec2(projectionMatrix[0][0], projectionMatrix[1][1]);
+  ray = vec3(across, -1.0) * mat3(viewMatrix);
+  gl_Position = vec4(position.xy, 1.0, 1.0);
 }`;
 
 const fragmentShader = /* glsl */ `
@@ -30,8 +31,8 @@ void main() {
 }`;
 
 export function makeSky(): Mesh {
-  const material = new ShaderMaterial({ uniforms, vertexShader, fragmentShader, side: BackSide, depthWrite: false });
-  const sky = new Mesh(new BoxGeometry(), material);
+  const material = new ShaderMaterial({ uniforms, vertexShader, fragmentShader, depthWrite: false });
+  const sky = new Mesh(new PlaneGeometry(2, 2), material);
   sky.frustumCulled = false;
   sky.renderOrder = 2; // after all that hides it
   return sky;

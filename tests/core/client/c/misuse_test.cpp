@@ -60,6 +60,7 @@ std::vector<HelipadResult> call_everything(HelipadClient client) {
             helipad_release(client),
             helipad_use(client, true),
             helipad_send_to(client, 0, "type", nullptr),
+            helipad_rename(client, "ada"),
             helipad_query_tiles(client, &query),
             helipad_leave(client),
             helipad_get_event_json(client, 0, &text),

@@ -31,6 +31,8 @@ func add(name: StringName, arguments: Array) -> void:
 			_replace(name, {})
 		&"use":
 			_queue("use", {down = arguments[0]})
+		&"rename":
+			_queue("rename", {name = arguments[0]})
 		&"send_to":
 			_queue("send_to", {entity = arguments[0], type = arguments[1], arg = JSON.parse_string(arguments[2])})
 		&"query_tiles":

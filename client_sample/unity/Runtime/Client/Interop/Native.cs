@@ -81,6 +81,9 @@ namespace Helipad.Interop
         public static extern ResultCode helipad_send_to(Client client, uint entity, byte* type, byte* value);
 
         [DllImport(Library)]
+        public static extern ResultCode helipad_rename(Client client, byte* name);
+
+        [DllImport(Library)]
         public static extern ResultCode helipad_query_tiles(Client client, TileQuery* query);
 
         [DllImport(Library)]

@@ -35,10 +35,10 @@ namespace Helipad.Interop
     internal unsafe struct Options
     {
         public uint interface_version;
-        public byte* name, data, room, create, password, token, resume_token;
+        public byte* name, display_name, data, room, create, password, token, resume_token;
         public ulong notices_received;
         public Bytes scenery;
-        public byte spectate, no_prediction;
+        public byte spectate, no_prediction, room_info;
         public LinkConditions link;
     }
 
