@@ -134,7 +134,7 @@ test("markup in names is shown as text, and a taken name keeps nobody out", asyn
   const { page, errors } = await newTab(t, browser);
   await page.goto(`${server.page}?name=${encodeURIComponent(markup)}`);
   await waitForText(page, "#news", `Someone here is called ${markup} already`);
-  await waitForText(page, "#players", markup);
+  await page.locator("#players", { hasText: markup }).waitFor({ state: "attached" });
   await waitForText(page, "#tags span", markup);
   await waitForText(page, "#world", "<i>field");
   await waitForText(page, "#prompt", "<u>swift");

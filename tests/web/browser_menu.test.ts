@@ -69,6 +69,8 @@ test("a visitor finds the second world, joins a friend by code, and stays put wh
   await waitForText(page, "#code", friend.room);
   await openMenu(page);
   await page.locator("#leave").click();
+  await page.locator("#invite").waitFor({ state: "hidden" });
+  await openMenu(page);
   await waitForText(page, "#players", "bob");
   assert.deepEqual(errors, []);
 });
@@ -102,6 +104,7 @@ test("a pilot is renamed in her seat, or told why not, and a reopened tab finds 
   await page.goto("about:blank");
   const reopened = await page.context().newPage();
   await reopened.goto(`${server.page}?room=field`);
+  await openMenu(reopened);
   await waitForText(reopened, "#players", "Amelia (you)");
   await truth.waitFor("Amelia", "is the same pilot", (body) => body.id === id && body.seat === 0);
   assert.deepEqual(errors, []);

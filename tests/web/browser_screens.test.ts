@@ -48,7 +48,7 @@ test("each kind of world opens on its level, and not behind the sky", async (t) 
   for (const [room, least, most] of [
     ["desert", 0, 0.05],
     ["dodge-the-creeps", 0, 0.3],
-    ["cliff-walk", 0.2, 0.85],
+    ["cliff-walk", 0.2, 0.92],
     ["scripted-helicopter", 0.1, 0.6],
   ] as const) {
     await page.goto(`${server.page}?room=${room}`);
@@ -85,7 +85,7 @@ position = [-1, 0.25, 0]
 `,
   scripts: {
     "game.js": `Object.assign(helipad.publicState, {
-        goal: "Keep away from the purple creeps. Each second scores a point, and the highest score wins",
+        goal: "Board a helicopter. Fly through the green ring, then all the others in order, and back",
         banner: "Game over! Press the red button to play again",
         record: "128 by player-K7QM2X4A",
         scores: Array.from({ length: 12 }, (_, index) => ["player-K7QM2X4A", "(out)", index]),

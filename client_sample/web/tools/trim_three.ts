@@ -35,25 +35,34 @@ const idleChunks = [
 ];
 const idleEntry = new RegExp(`^\\t((?:${idleChunks.join("|")})_\\w+): [\\w$]+`, "gm");
 
-// The renderer refers to these, for virtual reality, environment maps, physical materials and HDR output.
+// The renderer refers to these, for virtual reality, environment maps, uniform buffers, physical materials and HDR output.
 const unusedFeatures = {
   "new WebXRManager( _this, _gl )": `Object.assign(new EventDispatcher(), {
     enabled: false, isPresenting: false, dispose() {}, setAnimationLoop() {}, getEnvironmentBlendMode() {} })`,
-  "new PMREMGenerator( renderer )": "null",
+  "new WebGLEnvironments( _this )": "{ get: () => null, dispose() {} }",
+  "new WebGLUniformsGroups( _gl, info, capabilities, state )": "{ dispose() {} }",
   "= getDFGLUT()": "= null",
   "new WebGLOutput( _outputBufferType, canvas.width, canvas.height, antialias, depth, stencil )": "null",
 };
 
+// Only these assignments to their prototypes keep the classes for animation in the bundle.
+const animationSetup = /^(?:\w*KeyframeTrack|PropertyBinding)\.[\w.]+ = [^;]*;/gm;
+
+// The page neither saves nor loads a scene.
+const serializers = /^\t(?:to|from)JSON\([^]*?^\t\}/gm;
+
 export const trimThree: Plugin = {
   name: "trim-three",
   transform: {
-    filter: { id: /three\.module\.js$/ },
+    filter: { id: /three\.(module|core)\.js$/ },
     handler: (source) =>
       Object.entries(unusedFeatures).reduce(
         (code, [use, replacement]) => code.replaceAll(use, replacement),
         source
           .replace(tableEntry, '$1: "#error tools/trim_three.ts leaves this shader out"')
-          .replace(idleEntry, '$1: ""'),
+          .replace(idleEntry, '$1: ""')
+          .replace(animationSetup, "")
+          .replace(serializers, ""),
       ),
   },
 };

@@ -78,7 +78,7 @@ function onSecond(second) {
   }
 }
 
-shown.goal = "Keep away from the purple creeps. Each second scores a point, and the highest score wins";
+shown.goal = "Keep away from the purple creeps. Each second scores a point";
 
 $.onStart(() => {
   creeps.stop();

@@ -89,9 +89,7 @@ export function screenButtonsFor(device: Device, { buttons }: PlayerContext): HT
 function rowsFor({ role, vehicle, wall }: PlayerContext): Row[] {
   if (wall) return sideHelp[role];
   const isCaptured = document.pointerLockElement !== null;
-  const mouse = isCaptured
-    ? { does: "Free the mouse", keyboard: "Esc" }
-    : { does: "Capture the mouse", keyboard: "Click" };
+  const mouse = isCaptured ? { does: "Free the mouse", keyboard: "Esc" } : { does: "Capture mouse", keyboard: "Click" };
   // A script or a controller flies it from the same inputs.
   const isFlown = role === "driver" && vehicle !== undefined && isHelicopter(vehicle);
   return [...(isFlown ? [...flying, leave] : help[role]), mouse];
