@@ -187,7 +187,9 @@ std::vector<PlayerInfo> Room::players() const {
     std::vector<PlayerInfo> list;
     for (const std::unique_ptr<Player>& entry : state_->roster.players()) {
         const Player& player = *entry;
-        list.push_back({.name = player.is_spectator() ? "" : world().find(player.character())->def->name,
+        const sim::Entity* character = world().find(player.character());
+        list.push_back({.name = character != nullptr ? character->def->name : "",
+                        .display_name = character != nullptr ? character->def->display_name : "",
                         .character = player.character(),
                         .connected = player.connected(),
                         .quality = player.quality()});

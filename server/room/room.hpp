@@ -23,7 +23,8 @@ class PendingConnection;
 struct Departure;
 
 struct PlayerInfo {
-    std::string name;  // empty for a spectator
+    std::string name;          // empty for a spectator
+    std::string display_name;  // empty unless the player has changed it
     sim::EntityId character;
     bool connected;
     std::optional<LinkQuality> quality;

@@ -123,7 +123,7 @@ test("in the harbour a pilot keeps the seat through a reload, and is told of eac
   await waitForText(page, "#notice", "shutting down");
   const third = await serve(t, { world: field, options: ["--port", server.port, "--data", scratchFolder(t)] });
   await (await jsonClient(t, third.play)).waitFor("ada", "is back by herself");
-  await waitForText(page, "#news", "The server restarted. The world is as it was last saved");
+  await waitForText(page, "#news", "The server restarted. Whatever it had saved is kept");
   assert.equal(await page.locator("#toasts .refusal").count(), 0);
 });
 

@@ -155,6 +155,21 @@ test("a helicopter that has landed on a ship stays there until its pilot climbs"
   assert.deepEqual(errors, []);
 });
 
+test("a script's target is marked where the script means", async (t) => {
+  const scripts = {
+    "game.js":
+      "helipad.onJoin((player) => { player.shared.target = player.getPosition().add(new Vector3(0, 0, 7)); });",
+  };
+  const ground = '[[entity]]\nname = "ground"\nshape = { type = "box", size = [99, 1, 99] }\nposition = [0, -0.5, 0]';
+  const server = await serve(t, {
+    world: `script = "game.js"\nspawn_point = [{ position = [0, 0, 20] }]\n${ground}`,
+    scripts,
+  });
+  const { page } = await newTab(t, browser);
+  await page.goto(server.page);
+  await waitForText(page, "#target:not(.arrow)", /^7 m$/);
+});
+
 test("the page gives a script's reason for refusing a join", async (t) => {
   const scripts = { "game.js": 'helipad.onJoinRequest(() => "The match has <b>begun");' };
   const server = await serve(t, { world: 'script = "game.js"', scripts });

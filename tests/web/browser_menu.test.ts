@@ -1,12 +1,13 @@
 // The menu, and what the page says when something has gone wrong.
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { appendFileSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { after, test } from "node:test";
 import type { Page } from "../../client_sample/web/tools/test_kit.ts";
 import { root, until } from "./support/checks.ts";
-import { launch, newTab, waitForText, watchToasts } from "./support/pages.ts";
-import { jsonClient, serve } from "./support/real_server.ts";
+import { adminOptions, callAdmin, launch, newTab, waitForText, watchToasts } from "./support/pages.ts";
+import { jsonClient, serve, serverProgram } from "./support/real_server.ts";
 
 const browser = await launch();
 after(() => browser.close());
@@ -51,6 +52,8 @@ test("a visitor finds the second world, joins a friend by code, and stays put wh
   await waitForText(page, "#rooms button", "field · you are here2 of 64 players");
   await page.locator("#rooms button", { hasText: "dodge-the-creeps" }).click();
   await waitForText(page, "#world", "Dodge the Creeps");
+  await waitForText(page, "#count", "1 here");
+  assert.doesNotMatch(await page.locator("#toasts").innerText(), /left/);
   assert.equal(page.url(), `${server.page}?room=dodge-the-creeps`);
 
   // The server fills while the menu offers to make a room.
@@ -76,8 +79,8 @@ test("a visitor finds the second world, joins a friend by code, and stays put wh
 });
 
 test("a pilot is renamed in her seat, or told why not, and a reopened tab finds her there", async (t) => {
-  const server = await serve(t, { world: field });
-  const truth = await jsonClient(t, server.play, { name: "bob" });
+  const server = await serve(t, { world: field, options: [...twoWorlds, ...adminOptions] });
+  const truth = await jsonClient(t, server.play, { name: "bob", room: "field" });
   const { page, errors } = await newTab(t, browser);
   await page.goto(`${server.page}?name=ada`);
   await waitForText(page, "#prompt", "Fly swift");
@@ -86,7 +89,7 @@ test("a pilot is renamed in her seat, or told why not, and a reopened tab finds 
   const { id } = await truth.waitFor("ada", "is the pilot", ({ seat }) => seat === 0);
   const toasted = await watchToasts(page);
   await page.keyboard.press("v");
-  await toasted("Leave swift first, since a spectator has no character.");
+  await toasted("Get out of swift before you spectate.");
 
   await openMenu(page);
   for (const [name, answer] of [
@@ -107,6 +110,19 @@ test("a pilot is renamed in her seat, or told why not, and a reopened tab finds 
   await openMenu(reopened);
   await waitForText(reopened, "#players", "Amelia (you)");
   await truth.waitFor("Amelia", "is the same pilot", (body) => body.id === id && body.seat === 0);
+
+  // A link to another room takes her character along, so that her name is free when she comes back.
+  await reopened.goto(`${server.page}?room=dodge-the-creeps`);
+  await until("she has left", () => !truth.find("Amelia"));
+  await reopened.goto(`${server.page}?room=field`);
+  await truth.waitFor("Amelia", "is back");
+  assert.match(await callAdmin(server, "GET", "rooms/field/players"), /"name":"ada".*"display_name":"Amelia"/);
+
+  await callAdmin(server, "DELETE", "rooms/field/players/ada");
+  await waitForText(reopened, "#notice", "You were removed");
+  await reopened.reload();
+  await waitForText(reopened, "#count", "2 here");
+  assert.equal(await reopened.locator("#news").isVisible(), false);
   assert.deepEqual(errors, []);
 });
 
@@ -161,4 +177,13 @@ test("under --watch, the page shows why a saved file was not loaded, until it is
   assert.ok(!(await page.locator("#reload-error").innerText()).includes(dirname(server.worldFile)));
   writeFileSync(server.worldFile, field);
   await page.locator("#reload-error").waitFor({ state: "hidden" });
+});
+
+test("a token whose name is an entity's is refused once, and the page says so", async (t) => {
+  const env = { HELIPAD_TOKEN_KEY: "s".repeat(40) };
+  const server = await serve(t, { world: field, env });
+  const token = execFileSync(serverProgram, ["token", "--player", "ground"], { env, encoding: "utf8" }).trim();
+  const { page } = await newTab(t, browser);
+  await page.goto(`${server.page}#token=${token}`);
+  await waitForText(page, "#notice-detail", 'The name "ground" is taken.');
 });

@@ -52,7 +52,7 @@ test("each kind of world opens on its level, and not behind the sky", async (t) 
     ["scripted-helicopter", 0.1, 0.6],
   ] as const) {
     await page.goto(`${server.page}?room=${room}`);
-    await page.locator("#gauges").waitFor();
+    await waitForText(page, "#count", "here");
     await waitForText(page, "#link", " ms");
     const share = await bluishShare(page);
     t.diagnostic(`${room}: ${share}`);

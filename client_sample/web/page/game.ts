@@ -122,7 +122,7 @@ export class Game implements InputHandler {
   async #toggleSpectating(): Promise<void> {
     const { role, vehicle } = this.#context;
     const failure = vehicle
-      ? `Leave ${vehicle.name} first, since a spectator has no character.`
+      ? `Get out of ${vehicle.name} before you spectate.`
       : await this.#joinManager.change({ spectate: role !== "spectator" });
     if (failure) toast(failure, "refusal");
   }

@@ -33,9 +33,9 @@ std::optional<sim::EntityId> parse_id(std::string_view text) {
 const sim::Entity& find_entity(const ApiCall& call, const sim::World& world) {
     const std::optional<sim::EntityId> id = parse_id(call.target);
     if (const sim::Entity* entity = id ? world.find(*id) : world.find(call.target)) return *entity;
-    // Spawned entities are not in the world's index of names.
+    // Spawned entities and players' new names are not in the world's index of names.
     for (const sim::Entity* entity : world.entities()) {
-        if (!id && entity->def->name == call.target) return *entity;
+        if (!id && entity->def->shown_name() == call.target) return *entity;
     }
     throw ApiError(404, "no_such_entity", fmt::format("the room has no entity \"{}\"", printable(call.target)));
 }

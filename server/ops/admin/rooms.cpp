@@ -21,6 +21,7 @@ Json describe_spec(const room::RoomSpec& spec) {
 
 Json describe_player(const room::PlayerInfo& player) {
     Json described{{"name", player.name}, {"entity", room::wire_id(player.character)}, {"connected", player.connected}};
+    if (!player.display_name.empty()) described["display_name"] = player.display_name;
     if (player.quality) {
         described["round_trip"] = player.quality->round_trip;
         described["loss"] = player.quality->loss;

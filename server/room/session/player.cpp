@@ -4,7 +4,9 @@
 
 #include <fmt/format.h>
 
+#include "core/base/text.hpp"
 #include "core/wire/limits.hpp"
+#include "protocol/json.hpp"
 #include "server/room/replication/describe.hpp"
 #include "server/room/replication/describe_controller.hpp"
 #include "server/room/replication/visibility_checks.hpp"
@@ -32,7 +34,7 @@ void discard_unknown_fields(v1::ClientMessage& message) {
 }  // namespace
 
 RoomContext::RoomContext(std::unique_ptr<Game> new_game, const RoomOptions& options)
-    : game(std::move(new_game)), world(game->world()) {
+    : game(std::move(new_game)), world(game->world()), log(options.log) {
     on_world_changed(options);
 }
 
@@ -106,8 +108,19 @@ void Player::rename(const std::string& name) {
     v1::ClientMessage message;
     message.mutable_rename()->set_name(name);
     std::optional<Refusal> refusal = validate_message(message);
-    if (!refusal) refusal = context_.game->apply(character_, message);
+    if (!refusal) refusal = apply_rename(message);
     if (refusal) refusals_.add(message.body_case(), std::move(*refusal), context_.world.tick());
+}
+
+std::optional<Refusal> Player::apply_rename(const v1::ClientMessage& message) {
+    const std::shared_ptr<const sim::EntityDef> before = context_.world.find(character_)->def;
+    std::optional<Refusal> refusal = context_.game->apply(character_, message);
+    const std::string& name = message.rename().name();
+    if (!refusal && name != before->shown_name() && context_.log) {
+        context_.log(printable(fmt::format("player {} is now shown as {}", protocol::quoted_json(before->name),
+                                           protocol::quoted_json(name))));
+    }
+    return refusal;
 }
 
 void Player::send_room_info(const v1::ServerMessage& info, std::uint64_t revision) {
@@ -210,6 +223,7 @@ std::optional<Refusal> Player::apply(const v1::ClientMessage& message, Time now)
             spectator_viewpoint_ = {viewpoint[0], viewpoint[1], viewpoint[2]};
         return std::nullopt;
     }
+    if (message.has_rename()) return apply_rename(message);
     if (const Tick tick = context_.world.tick(); message.has_send_to() && !context_.send_to_bucket.take(tick)) {
         return rate_limited("the room's clients together send too fast",
                             context_.send_to_bucket.seconds_to_token(tick));

@@ -24,6 +24,7 @@ struct RoomContext {
 
     std::unique_ptr<Game> game;
     const sim::World& world;
+    decltype(RoomOptions::log) log;
     v1::Welcome welcome;  // the part that is the same for all
     std::shared_ptr<const FixedScenery> fixed_scenery;
     protocol::TokenBucket send_to_bucket;
@@ -86,6 +87,7 @@ private:
     std::optional<Refusal> check_message(const DecodedMessage& decoded);
     void limit_view_tick(v1::ClientMessage& message, double slack_seconds) const;
     std::optional<Refusal> apply(const v1::ClientMessage& message, Time now);
+    std::optional<Refusal> apply_rename(const v1::ClientMessage& message);
     std::optional<Refusal> handle_tile_query(const v1::TileQuery& query, Time now);
 
     // What every tick reads comes first, and so shares a cache line.

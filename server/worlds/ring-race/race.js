@@ -12,7 +12,7 @@ const course = helipad.path("course");
 const rings = Array.from({ length: ringCount }, (_, index) => course.sample((course.length * index) / ringCount));
 
 const flights = new Map(); // by the pilot's id: { position, velocity, next, startTime }
-let bestLaps = $.state.bestLaps ?? []; // { name, seconds }, fastest first
+let bestLaps = $.state.bestLaps ?? []; // { id, name, seconds }, fastest first
 
 function build(ring, template) {
   for (let bead = 0; bead < beadsInRing; bead++) {
@@ -29,10 +29,10 @@ function distanceInPassing(ring, from, to) {
   return before.lerp(after, before.z / (before.z - after.z)).length();
 }
 
-function recordLap(name, seconds) {
-  if (bestLaps.some((lap) => lap.name === name && lap.seconds <= seconds)) return;
-  const others = bestLaps.filter((lap) => lap.name !== name);
-  bestLaps = [...others, { name, seconds }].sort((a, b) => a.seconds - b.seconds).slice(0, placesShown);
+function recordLap({ userId: id, userDisplayName: name }, seconds) {
+  const others = bestLaps.filter((lap) => (lap.id ?? lap.name) !== id);
+  if (bestLaps.some((lap) => !others.includes(lap) && lap.seconds <= seconds)) return;
+  bestLaps = [...others, { id, name, seconds }].sort((a, b) => a.seconds - b.seconds).slice(0, placesShown);
   $.state.bestLaps = bestLaps; // which a save holds
   helipad.publicState["best laps"] = bestLaps.map((lap) => [lap.name, `${lap.seconds.toFixed(2)} s`]);
 }
@@ -48,7 +48,7 @@ function pass(pilot, flight) {
     pilot.send("ring", "Go!");
   } else {
     pilot.send("lap", `Lap: ${seconds.toFixed(2)} s`);
-    recordLap(pilot.userDisplayName, seconds);
+    recordLap(pilot, seconds);
   }
   if (flight.next === 0) flight.startTime = helipad.time; // one lap's end is the next one's start
   flight.next = (flight.next + 1) % ringCount;
@@ -86,6 +86,7 @@ function follow(pilot, { position, velocity }) {
 function showProgress({ id, shared }) {
   const flight = flights.get(id);
   const isRacing = flight !== undefined && flight.startTime !== null;
+  shared.goal = isRacing ? "" : null; // it would be in the way
   shared.target = flight ? rings[flight.next].position : null;
   shared.rings = isRacing ? `${numberOf(flight.next) - 1} of ${ringCount}` : null;
   shared.time = isRacing ? `${(helipad.time - flight.startTime).toFixed(1)} s` : null;

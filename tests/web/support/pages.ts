@@ -85,12 +85,18 @@ export async function watchToasts(page: Page): Promise<(text: string) => Promise
   return (text) => until(`a toast says "${text}"`, async () => (await seen.jsonValue()).includes(text));
 }
 
-/** An operator puts an entity somewhere, on a server that has `adminOptions`. */
-export async function place(server: { page: string }, room: string, name: string, position: number[]): Promise<void> {
-  const call = {
-    method: "PUT",
-    headers: { authorization: `Bearer ${adminToken}` },
-    body: JSON.stringify({ position }),
-  };
-  assert.ok((await fetch(`${server.page}v1/admin/rooms/${room}/entities/${name}/pose`, call)).ok);
+/** For a server that has `adminOptions`. */
+export async function callAdmin(
+  server: { page: string },
+  method: string,
+  path: string,
+  body?: object,
+): Promise<string> {
+  const headers = { authorization: `Bearer ${adminToken}` };
+  const response = await fetch(`${server.page}v1/admin/${path}`, { method, headers, body: JSON.stringify(body) });
+  assert.ok(response.ok);
+  return response.text();
 }
+
+export const place = (server: { page: string }, room: string, name: string, position: number[]) =>
+  callAdmin(server, "PUT", `rooms/${room}/entities/${name}/pose`, { position });

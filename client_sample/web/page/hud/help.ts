@@ -11,25 +11,24 @@ export type Abilities = Record<"jump" | "board" | "climb" | "drop" | "lookDown" 
 /** What a control does, its keys on each device with a comma between them, and what it needs. */
 type Row = Partial<Record<Device, string>> & { does: string; needs?: keyof Abilities };
 
-const look: Row = { does: "Look", keyboard: "Mouse", gamepad: "Right stick", touch: "Right" };
+const look: Row = { does: "Look", keyboard: "Mouse", gamepad: "Right stick", touch: "Right side" };
 const jump: Row = { does: "Jump", keyboard: "Space", gamepad: "A", needs: "jump" };
 const board: Row = { does: "Board", keyboard: "E", gamepad: "X", needs: "board" };
 const leave: Row = { does: "Leave", keyboard: "E", gamepad: "X" };
 const extraAxis: Row = { does: "Extra axis", keyboard: "Space,C", gamepad: "RT,LT", needs: "extraAxis" };
-const move = (does: string): Row => ({ does, keyboard: "W,A,S,D", gamepad: "Left stick", touch: "Left" });
+const move = (does: string): Row => ({ does, keyboard: "W,A,S,D", gamepad: "Left stick", touch: "Left side" });
 const upAndDown = (does: string): Row => ({ does, keyboard: "W,S", gamepad: "Left stick ↕", touch: "Left ↕" });
 const sideways = (does: string): Row => ({ does, keyboard: "A,D", gamepad: "Left stick ↔", touch: "Left ↔" });
 const ladder: Row = { ...upAndDown("Climb a ladder"), needs: "climb" };
 
 const flying: Row[] = [
-  upAndDown("Climb, descend"),
-  { does: "Steer; look down to go", keyboard: "Mouse", gamepad: "Right stick", touch: "Right" },
+  { does: "Steer; look down to go", keyboard: "Mouse", gamepad: "Right stick", touch: "Right side" },
   { does: "See the ground below", keyboard: "B", gamepad: "R3", needs: "lookDown" },
 ];
 
 const help: Record<PlayerRole, Row[]> = {
   onFoot: [move("Walk"), look, jump, ladder, board],
-  pilot: [...flying, sideways("Slide"), leave],
+  pilot: [upAndDown("Climb, descend"), ...flying, sideways("Slide"), leave],
   driver: [move("Steer"), look, extraAxis, leave],
   passenger: [look, leave],
   spectator: [move("Roam"), look, { does: "Up, down", keyboard: "Space,C", gamepad: "RT,LT" }],
@@ -38,7 +37,7 @@ const help: Record<PlayerRole, Row[]> = {
 const sideHelp: Record<PlayerRole, Row[]> = {
   onFoot: [
     sideways("Run"),
-    { ...jump, touch: "Right" },
+    { ...jump, touch: "Right side" },
     ladder,
     { does: "Drop through a ledge", keyboard: "S + Space", gamepad: "Down + A", touch: "Down + Jump", needs: "drop" },
     board,
@@ -90,9 +89,9 @@ function rowsFor({ role, vehicle, wall }: PlayerContext): Row[] {
   if (wall) return sideHelp[role];
   const isCaptured = document.pointerLockElement !== null;
   const mouse = isCaptured ? { does: "Free the mouse", keyboard: "Esc" } : { does: "Capture mouse", keyboard: "Click" };
-  // A script or a controller flies it from the same inputs.
+  // A script or a controller flies it from the same inputs, and the page does not hover it.
   const isFlown = role === "driver" && vehicle !== undefined && isHelicopter(vehicle);
-  return [...(isFlown ? [...flying, leave] : help[role]), mouse];
+  return [...(isFlown ? [upAndDown("More lift, less lift; it coasts"), ...flying, leave] : help[role]), mouse];
 }
 
 export function helpFor(device: Device, context: PlayerContext, abilities: Abilities): HTMLElement[] {

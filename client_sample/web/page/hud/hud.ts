@@ -34,7 +34,6 @@ export class Hud {
     element("spectate").ariaPressed = String(context.role === "spectator");
 
     const body = vehicle ?? me;
-    element("gauges").hidden = !body;
     if (body) {
       setText(element("altitude"), formatFixed(body.position.y, 1));
       setText(element("speed"), formatFixed(length(body.velocity), 1));
@@ -56,6 +55,7 @@ export class Hud {
     if (onScreen.map(({ textContent }) => textContent).join("") !== before.textContent)
       before.replaceChildren(...onScreen);
     element("raise").hidden = element("lower").hidden = device !== "touch" || !abilities.extraAxis;
+    element("gauges").hidden = role === "spectator" || !abilities.board;
     element("below").hidden = device !== "touch" || !abilities.lookDown;
     element("action").hidden = !vehicle && !abilities.jump;
     setText(element("action"), vehicle ? "Leave" : "Jump");

@@ -1,5 +1,6 @@
 import { element, setText } from "../dom.ts";
 import type { Device } from "../input/controls.ts";
+import { isHelicopter } from "../models.ts";
 import type { PlayerContext } from "../player_context.ts";
 
 /** The buttons' ids, with the action of each and its key on a keyboard and on a gamepad. */
@@ -11,7 +12,7 @@ export const promptButtons = [
 ] as const;
 
 function captions({ toBoard, piloted, toInteractWith, toGrab, held }: PlayerContext) {
-  const verb = toBoard && piloted.has(toBoard.id) ? "Ride in" : toBoard?.kind === "helicopter" ? "Fly" : "Board";
+  const verb = toBoard && piloted.has(toBoard.id) ? "Ride in" : toBoard && isHelicopter(toBoard) ? "Fly" : "Board";
   return {
     prompt: toBoard && `${verb} ${toBoard.name}`,
     interact: toInteractWith && `Interact with ${toInteractWith.name}`,

@@ -7,11 +7,11 @@ import type { SceneRenderer } from "../view/scene_renderer.ts";
 // Shares of the way from the middle of the screen to its edges, which leave those to the other controls.
 const reach = { x: 0.8, y: 0.45 };
 
-/** From a Vector3, or a list of three numbers. */
+/** From a Vector3, or a list of three numbers. A script's z runs the other way. */
 function pointOf(value: JsonValue | undefined): Vec3 | undefined {
   if (typeof value !== "object" || value === null) return undefined;
   const [x, y, z] = Array.isArray(value) ? value : [value.x, value.y, value.z];
-  return typeof x === "number" && typeof y === "number" && typeof z === "number" ? vec(x, y, z) : undefined;
+  return typeof x === "number" && typeof y === "number" && typeof z === "number" ? vec(x, y, -z) : undefined;
 }
 
 /** Marks the player's `shared.target`, or points the way to it. */

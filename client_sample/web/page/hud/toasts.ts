@@ -37,6 +37,6 @@ export function showToastsFor(message: Message, { me, scene }: PlayerContext, { 
   if (body.case === "mobHit" && body.value.player === me.id && !publicState.has("goal"))
     toast(`You touched ${nameOf(body.value.mob)}`);
   if (body.case === "boarded" && body.value.player !== me.id && body.value.vehicle === me.carrier) {
-    toast(`${nameOf(body.value.player)} came aboard`);
+    if (scene.has(body.value.player)) toast(`${nameOf(body.value.player)} came aboard`);
   }
 }

@@ -7,12 +7,13 @@ const countOf = (count: number, noun: string) => `${count} ${noun}${count === 1 
 /** Lists who is in the room, and says when that changes. */
 export class PlayerList {
   #shown: wire.RoomInfo | undefined;
+  #welcome: wire.Welcome | undefined;
 
   update({ roomInfo, welcome }: Client): void {
     if (roomInfo === this.#shown) return;
-    // After a welcome there is none at first, so nobody who was there already is announced.
-    if (roomInfo && this.#shown) announce(this.#shown, roomInfo, welcome?.entity);
-    this.#shown = roomInfo;
+    // Each welcome may bring another room, or other ids.
+    if (roomInfo && this.#shown && welcome === this.#welcome) announce(this.#shown, roomInfo, welcome?.entity);
+    [this.#shown, this.#welcome] = [roomInfo, welcome];
     const { players = [], playerCount = 0, spectatorCount = 0 } = roomInfo ?? {};
     setText(element("count"), roomInfo ? ` · ${playerCount} here` : "");
     const names = players.map(

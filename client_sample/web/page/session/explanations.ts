@@ -1,7 +1,7 @@
 // What has happened, in a player's words.
 import { wire, type ClientOptions, type Ending } from "../../library/index.ts";
 import type { ServerStatus } from "./lobby.ts";
-import { resumeSeconds, type Visit } from "./visit.ts";
+import { resumeSeconds } from "./visit.ts";
 
 const Reason = wire.Goodbye_Reason;
 
@@ -68,6 +68,7 @@ export function explainEnding({ reason, detail }: Ending, { room, create, specta
     case Reason.REMOVED:
       return { title: "You were removed", detail: sentence(detail) };
     case Reason.REFUSED:
+    case Reason.NAME_TAKEN:
       return { title: "Could not join", detail: sentence(detail) };
     case Reason.ACCESS_DENIED:
       return { title: "Access denied", detail: sentence(detail) };
@@ -82,18 +83,20 @@ export function explainEnding({ reason, detail }: Ending, { room, create, specta
   }
 }
 
-/** For a player who has lost their character, and has joined again. */
-export function explainReturn(restart: ServerStatus | undefined): string {
-  if (!restart)
-    return `You were away for over ${resumeSeconds} seconds, so your character left. The game went on, and you are back in it, on foot.`;
-  return restart.saves
-    ? "The server restarted. The world is as it was last saved, and you are back in it, on foot."
-    : "The server restarted. It keeps no saves, so the world has started afresh, and you are back at the start.";
+/** For a player whose session was lost, and who has joined the same room again. */
+export function explainReturn(server: ServerStatus | undefined, isSpectator: boolean): string {
+  if (server?.hasRestarted) {
+    const kept = server.saves ? "Whatever it had saved is kept" : "It keeps no saves, so the world has started afresh";
+    return `The server restarted. ${kept}, and you have joined again.`;
+  }
+  if (!server || isSpectator) return "The connection was lost, and you have joined again.";
+  return `You were away for over ${resumeSeconds} seconds, so your character left. The game went on, and you have joined it again.`;
 }
 
-/** For a player who has lost their character, and finds that the room has gone too. */
-export function explainLostRoom({ room }: NonNullable<Visit["place"]>, restart: ServerStatus | undefined): Explanation {
-  if (!restart) return { title: "The room has closed", detail: `Room ${room} closed while you were away.` };
-  const cause = restart.saves ? `Room ${room} was not among its saves.` : `It keeps no saves, so room ${room} is gone.`;
+/** For a player whose session was lost, and who finds that the room has gone too. */
+export function explainLostRoom(room: string, server: ServerStatus | undefined): Explanation {
+  if (!server?.hasRestarted)
+    return { title: "The room has closed", detail: `Room ${room} closed while you were away.` };
+  const cause = server.saves ? `Room ${room} was not among its saves.` : `It keeps no saves, so room ${room} is gone.`;
   return { title: "The server restarted", detail: cause };
 }

@@ -2,8 +2,17 @@ import { start, wire, type Client, type ClientOptions, type Ending, type Message
 import { askForPassword, hideDialog, showDialog, showNews, type Choice } from "../hud/dialog.ts";
 import { optionsFromUrl, playUrl, urlFor } from "./address.ts";
 import { explainEnding, explainLostRoom, explainReturn, inPlayersWords } from "./explanations.ts";
-import { fetchLobby, fetchRestart } from "./lobby.ts";
-import { loadVisit, randomName, resumeSeconds, saveClosedTab, saveNames, saveVisit, type Visit } from "./visit.ts";
+import { fetchLobby, fetchStatus } from "./lobby.ts";
+import {
+  loadNames,
+  loadVisit,
+  randomName,
+  resumeSeconds,
+  saveClosedTab,
+  saveNames,
+  saveVisit,
+  type Visit,
+} from "./visit.ts";
 
 const Reason = wire.Goodbye_Reason;
 const retryMilliseconds = 3000;
@@ -16,25 +25,34 @@ interface Attempt {
 }
 
 function attempt(options: ClientOptions): Attempt {
-  const client = start(playUrl(location.href), { ...options, roomInfo: true });
+  const displayName = options.token ? undefined : options.displayName; // a token gives the name
+  const client = start(playUrl(location.href), { ...options, displayName, roomInfo: true });
   return { client, outcome: Promise.race([client.welcomed.then(() => undefined), client.ended]) };
 }
 
 /** Keeps the page joined: across reloads, failed resumes and restarts of the server. Where it cannot, it says why. */
 export class JoinManager {
   client: Client;
-  #visit: Visit = loadVisit();
+  #visit: Visit;
+  readonly #nameInAddress = optionsFromUrl(location.href).name;
   #retry: number | undefined;
   #moving: Promise<unknown> | undefined;
   readonly #listener: (message: Message) => void;
 
   constructor(listener: (message: Message) => void) {
     this.#listener = listener;
+    const { visit, abandoned } = loadVisit();
+    this.#visit = visit;
+    // Or it would keep the player's name from them, should they soon go back.
+    if (abandoned) {
+      const { client, outcome } = attempt(abandoned);
+      void outcome.then(() => client.leave());
+    }
     this.client = this.#join();
     addEventListener("pagehide", () => saveClosedTab(this.#save()));
     addEventListener("hashchange", () => {
       const { token } = optionsFromUrl(location.href);
-      if (token) void this.#rejoin({ token });
+      if (token) this.#startAfresh({ token });
     });
   }
 
@@ -56,7 +74,8 @@ export class JoinManager {
   /** Call when the server has accepted it. */
   keepDisplayName(displayName: string): void {
     this.#visit.options.displayName = displayName;
-    saveNames(this.#save().options);
+    this.#save();
+    saveNames({ ...loadNames(), displayName });
   }
 
   /** Call often. */
@@ -64,7 +83,10 @@ export class JoinManager {
     const { status, roomInfo } = this.client;
     if (status === "playing") hideDialog();
     if (status === "resuming")
-      showDialog({ title: "Reconnecting…", detail: `Your place is kept for ${resumeSeconds} seconds.` });
+      showDialog({
+        title: "Reconnecting…",
+        detail: `The server keeps your place for ${resumeSeconds} seconds after the connection is lost, unless it restarts.`,
+      });
     if (roomInfo && this.#visit.place)
       Object.assign(this.#visit.place, { world: roomInfo.world, listed: roomInfo.listed });
   }
@@ -84,7 +106,7 @@ export class JoinManager {
   async #tryRoom(options: ClientOptions, room: string | undefined): Promise<string | undefined> {
     const { client, outcome } = attempt({ ...options, room });
     const ending = await outcome;
-    if (ending?.reason === Reason.NAME_TAKEN) return this.#tryRoom(withAnotherName(options), room);
+    if (ending?.reason === Reason.NAME_TAKEN && !options.token) return this.#tryRoom(withAnotherName(options), room);
     if (ending?.reason === Reason.REASON_UNSPECIFIED) return "The server does not answer.";
     if (ending?.reason === Reason.SHUTTING_DOWN) return "The server is about to stop, and lets nobody in.";
     if (ending) return explainEnding(ending, options).detail;
@@ -107,7 +129,8 @@ export class JoinManager {
   }
 
   #join(): Client {
-    return this.#adopt(attempt(this.options).client);
+    const { options, place } = this.#visit;
+    return this.#adopt(attempt({ ...options, room: options.room ?? place?.room }).client);
   }
 
   #adopt(client: Client): Client {
@@ -117,7 +140,8 @@ export class JoinManager {
     client.listen((message) => {
       if (client !== this.client) return;
       if (message.case === "welcome") {
-        if (lostPlace) void fetchRestart(lostPlace.since).then((restart) => showNews(explainReturn(restart)));
+        const isSpectator = message.value.entity === 0;
+        if (lostPlace) void fetchStatus(lostPlace.since).then((server) => showNews(explainReturn(server, isSpectator)));
         lostPlace = undefined;
         this.#onWelcome(message.value);
       }
@@ -137,6 +161,10 @@ export class JoinManager {
     if (moved || this.options.create !== undefined || this.options.room)
       this.#visit.options = { ...this.options, room, create: undefined };
     this.#visit.place = { room, since: Date.now() };
+    // A name that only stands in for one that is taken is not kept beyond this tab.
+    const { name, token } = this.options;
+    const kept = loadNames().name;
+    if (!token && name !== kept && (!kept || name === this.#nameInAddress)) saveNames(this.options);
     this.#saveAddress();
     this.#save();
   }
@@ -148,9 +176,7 @@ export class JoinManager {
     const detail = inPlayersWords(refusal.detail);
     if (refusal.detail.startsWith("a name ")) {
       showNews(`${detail} You can choose another in the menu.`);
-      const names = { name: randomName() };
-      saveNames(names);
-      void this.#rejoin(names);
+      void this.#rejoin({ name: randomName(), ...loadNames() });
     } else {
       void this.client.leave();
       showDialog(
@@ -166,15 +192,20 @@ export class JoinManager {
     const explanation = explainEnding(ending, this.options);
     if (reason === Reason.LEFT) return;
     if (reason === Reason.RESUME_FAILED) return this.#rejoin();
-    if (reason === Reason.NAME_TAKEN) return this.#rejoin(withAnotherName({ ...options, resume: undefined }));
+    if (reason === Reason.NAME_TAKEN && !options.token)
+      return this.#rejoin(withAnotherName({ ...options, resume: undefined }));
     if (reason === Reason.SHUTTING_DOWN || reason === Reason.REASON_UNSPECIFIED) {
       showDialog(explanation);
       this.#retry = window.setTimeout(() => void this.#rejoin(), retryMilliseconds);
     } else if (reason === Reason.ACCESS_DENIED) {
       await this.#onDenied(ending);
-    } else if (reason === Reason.NO_SUCH_ROOM && place) {
+    } else if (place && !options.room && (reason === Reason.NO_SUCH_ROOM || reason === Reason.SERVER_FULL)) {
+      showNews(`Room ${place.room} has closed or filled up while you were away, so the page has looked for another.`);
+      this.#startAfresh({});
+    } else if (place && reason === Reason.NO_SUCH_ROOM) {
       await this.#onRoomLost(place);
     } else {
+      this.#visit.place = undefined; // or a reload would take this for a lost connection
       showDialog(explanation, ...this.#waysOn(reason));
     }
   }
@@ -188,22 +219,20 @@ export class JoinManager {
     return [this.#choice("Try again", {}), ...(room ? [elsewhere] : [])];
   }
 
-  /** The dialog has said what happened, so the join that follows needs no explanation. */
   #choice(caption: string, changes: ClientOptions): Choice {
-    const choose = () => {
-      this.#visit.place = undefined;
-      showDialog({ title: "Joining…", detail: "" });
-      void this.#rejoin(changes);
-    };
-    return { caption, choose };
+    return { caption, choose: () => this.#startAfresh(changes) };
   }
 
-  async #onRoomLost(place: NonNullable<Visit["place"]>): Promise<void> {
-    if (!this.options.room) return this.#rejoin();
-    const { listed, world } = place;
+  /** A join that the player expects, and that needs no explanation. */
+  #startAfresh(changes: ClientOptions): void {
+    this.#visit.place = undefined;
+    showDialog({ title: "Joining…", detail: "" });
+    void this.#rejoin(changes);
+  }
+
+  async #onRoomLost({ room, since, listed, world }: NonNullable<Visit["place"]>): Promise<void> {
     const again = listed === false ? [this.#choice("Make a new private room", { ...anyRoom, create: world })] : [];
-    const explanation = explainLostRoom(place, await fetchRestart(place.since));
-    showDialog(explanation, ...again, this.#choice("Join another room", anyRoom));
+    showDialog(explainLostRoom(room, await fetchStatus(since)), ...again, this.#choice("Join another room", anyRoom));
   }
 
   async #onDenied(ending: Ending): Promise<void> {

@@ -9,9 +9,9 @@ export interface Lobby {
   rooms: { name: string; world: string; players: number; max_players: number }[];
 }
 
-/** The answer to GET /v1/status. */
+/** What has become of the server since some time. */
 export interface ServerStatus {
-  uptime: number;
+  hasRestarted: boolean;
   saves: boolean;
 }
 
@@ -30,8 +30,8 @@ export async function fetchLobby(): Promise<Lobby | undefined> {
   return Array.isArray(lobby.rooms) && Array.isArray(lobby.worlds) ? (lobby as Lobby) : undefined;
 }
 
-/** The server's status if it has started since `time`, which is from Date.now(). */
-export async function fetchRestart(time: number): Promise<ServerStatus | undefined> {
-  const { uptime, saves = false } = await fetchJson<ServerStatus>("v1/status");
-  return uptime !== undefined && uptime * 1000 < Date.now() - time ? { uptime, saves } : undefined;
+/** `since` is from Date.now(). Nothing if the server does not say. */
+export async function fetchStatus(since: number): Promise<ServerStatus | undefined> {
+  const { uptime, saves = false } = await fetchJson<{ uptime: number; saves: boolean }>("v1/status");
+  return uptime === undefined ? undefined : { hasRestarted: uptime * 1000 < Date.now() - since, saves };
 }

@@ -13,6 +13,12 @@ export interface Visit {
   place?: { room: string; since: number; world?: string; listed?: boolean };
 }
 
+export interface Arrival {
+  visit: Visit;
+  /** Resumes the character that this tab has left standing in another room. */
+  abandoned?: ClientOptions;
+}
+
 type Names = Pick<ClientOptions, "name" | "displayName">;
 
 export function randomName(): string {
@@ -35,11 +41,11 @@ function leadsTo({ options, place }: Visit, { room, create, spectate, name, toke
 }
 
 /** What the address asks for, as the player whom this browser knows. It resumes a character that is in that room. */
-export function loadVisit(): Visit {
+export function loadVisit(): Arrival {
   const asked = optionsFromUrl(location.href);
   const closed = takeClosedTab();
   const last = (load("sessionStorage", "visit") as Visit | undefined) ?? closed;
-  const known: ClientOptions = last?.options ?? (load("localStorage", "names") as Names | undefined) ?? {};
+  const known: ClientOptions = last?.options ?? loadNames();
   const name = asked.name ?? known.name ?? randomName();
   const options = {
     ...asked,
@@ -48,11 +54,13 @@ export function loadVisit(): Visit {
     password: known.password,
     token: asked.token ?? known.token,
   };
-  if (!known.name || asked.name) saveNames(options);
-  return last && leadsTo(last, asked)
-    ? { options: { ...options, resume: known.resume }, place: last.place }
-    : { options };
+  if (last && leadsTo(last, asked))
+    return { visit: { options: { ...options, resume: known.resume }, place: last.place } };
+  // With a token, the server removes that character itself.
+  return { visit: { options }, abandoned: known.resume && !known.token ? known : undefined };
 }
+
+export const loadNames = (): Names => load("localStorage", "names") ?? {};
 
 export function saveNames({ name, displayName }: Names): void {
   store("localStorage", "names", { name, displayName });
