@@ -49,7 +49,7 @@ BOOST_AUTO_TEST_CASE(each_world_has_a_room_and_one_variable_can_name_them_all) {
     const std::uint16_t port = ServerProcess::wait_for_port(server);
     BOOST_TEST(http_call(port, "GET /v1/rooms").json().dump() == Json::parse(R"({
         "worlds": ["ring-race", "world"], "can_create": false, "password": true, "token": false,
-        "rooms": [{"name": "ring-race", "world": "ring-race", "players": 0, "max_players": 6},
+        "rooms": [{"name": "ring-race", "world": "ring-race", "players": 0, "max_players": 64},
                   {"name": "world", "world": "world", "players": 0, "max_players": 2}]})")
                                                                      .dump());
     BOOST_TEST(WebSocketClient(port, {{"room", "ring-race"}, {"password", "sesame"}}).welcome("world") == "Ring race");

@@ -121,7 +121,7 @@ test("in the harbour a pilot keeps the seat through a reload, and is told of eac
 
   await second.stop();
   await waitForText(page, "#notice", "shutting down");
-  const third = await serve(t, { world: field, options: ["--port", server.port, "--data", scratchFolder(t)] });
+  const third = await serve(t, { options: ["--port", server.port, "--data", scratchFolder(t)] });
   await (await jsonClient(t, third.play)).waitFor("ada", "is back by herself");
   await waitForText(page, "#news", "The server restarted. Whatever it had saved is kept");
   assert.equal(await page.locator("#toasts .refusal").count(), 0);
