@@ -74,7 +74,7 @@ export class Inspector {
 
   #fillList(scene: ReadonlyMap<number, Entity>): void {
     this.#scene = scene;
-    const ids = Array.from(scene.values(), ({ id, name }) => id + name).join();
+    const ids = Array.from(scene.values(), ({ id, name }) => `${id} ${name}`).join();
     if (ids !== this.#listed) {
       const entities = [...scene.values()].sort((a, b) => a.name.localeCompare(b.name));
       const options = entities.map(({ id, name, kind }) => new Option(`${name || kind} #${id}`, String(id)));

@@ -14,7 +14,10 @@ export class NameField {
     element("rename").addEventListener("submit", (event) => {
       event.preventDefault();
       const { client } = joinManager;
-      if (client.status !== "playing") return this.#say("You are not connected just now.", true);
+      if (client.status !== "playing") {
+        this.#say("You are not connected just now.", true);
+        return;
+      }
       this.#asked = this.#field.value.trim();
       this.#say("");
       client.rename(this.#asked);

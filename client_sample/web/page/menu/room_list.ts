@@ -88,9 +88,9 @@ export class RoomList {
     this.#clearMessages();
     const isHere = to.room !== undefined && to.room.toUpperCase() === this.#currentRoom?.toUpperCase();
     const failure = isHere ? "You are in that room already." : await this.#joinManager.move(to);
-    if (failure === undefined) return this.#onMoved();
-    setText(element(messageId), failure);
-    element(messageId).scrollIntoView({ block: "nearest" });
+    setText(element(messageId), failure ?? "");
+    if (failure === undefined) this.#onMoved();
+    else element(messageId).scrollIntoView({ block: "nearest" });
   }
 
   #clearMessages(): void {
