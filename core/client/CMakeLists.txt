@@ -4,7 +4,7 @@ helipad_library(client_core
     prediction/controller_cache.cpp prediction/replica_predictor.cpp prediction/replica_sync.cpp
     replication/controller_states.cpp replication/from_wire.cpp replication/interpolation.cpp
     replication/kept_scenery.cpp replication/memory_limit.cpp replication/replicated_world.cpp
-    replication/view_index.cpp
+    replication/value_patches.cpp replication/view_index.cpp
     session/client_session.cpp session/held_buttons.cpp session/input_sender.cpp session/reconnector.cpp
     timeline/anchor_blend.cpp timeline/deck_finder.cpp timeline/mob_follower.cpp timeline/scene_composer.cpp
     timeline/timeline.cpp

@@ -73,6 +73,7 @@ public:
     void send(const Message& message) {
         outgoing_.push(message.SerializeAsString());
     }
+    void send_serialized(std::string_view message) { outgoing_.push(message); }
     std::optional<IncomingStream::Message> next_message() { return incoming_.next(); }
 
     [[nodiscard]] const OutgoingStream& outgoing() const { return outgoing_; }

@@ -5,6 +5,7 @@
 
 #include "core/base/text.hpp"
 #include "core/client/replication/from_wire.hpp"
+#include "core/client/replication/value_patches.hpp"
 #include "core/client/session/stall.hpp"
 #include "core/wire/messages.hpp"
 #include "core/wire/space_used.hpp"
@@ -209,7 +210,10 @@ void ClientSession::read_stream(Time now) {
         wire::ServerMessage message;
         if (item->oversized || !message.ParseFromString(item->message))
             throw BadMessage("a message that cannot be read");
-        if (message.has_scenery()) kept_scenery_.expand(*message.mutable_scenery());
+        if (message.has_scenery()) {
+            kept_scenery_.expand(*message.mutable_scenery());
+            expand_patches(*message.mutable_scenery(), world().public_state());
+        }
         message_bytes_ += wire::space_used(message);
         if (message_bytes_ > options_.max_bytes / 4) throw BadMessage("more messages than the game has read");
         if (message.has_welcome()) handle_welcome(message.welcome(), now);
@@ -333,6 +337,7 @@ void ClientSession::open_connection(Time now) {
     wire::Join& join = *request.mutable_message()->mutable_join() = options_.join;
     if (join.protocol() == 0) join.set_protocol(protocol::version);
     if (options_.predictor) join.set_predict(true);
+    join.set_patches(true);
     if (status_ == Status::resuming) {
         join.clear_create();
         join.set_room(welcome_.room());

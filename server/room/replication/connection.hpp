@@ -80,6 +80,7 @@ public:
     bool needs_flush = false;  // something should not wait for the next snapshot
     bool predicts = false;
     bool wants_room_info = false;
+    bool takes_patches = false;
     bool changes_only = false;         // packed snapshots are always so
     std::unique_ptr<KeptPieces> kept;  // null unless the client keeps the fixed scenery
     std::optional<ClientView> view;

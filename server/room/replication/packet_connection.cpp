@@ -228,11 +228,10 @@ private:
     }
 
     void send_public_state(ClientView& client_view, SnapshotCache& cache) {
-        const std::string& changes = cache.public_differ.catch_up(client_view.known_public_state);
-        if (changes.empty()) return;
-        v1::ServerMessage message;
-        message.mutable_scenery()->set_tick(static_cast<std::uint64_t>(cache.world().tick()));
-        if (!protocol::parse_json(changes, *message.mutable_scenery()->mutable_public_state())) send(message);
+        const std::string_view message = cache.public_encoder.catch_up(client_view.known_public_state, takes_patches);
+        if (message.empty()) return;
+        channel_.send_serialized(message);
+        update_needs_flush();
     }
 
     void send_snapshot(ClientView& client_view, SnapshotCache& cache, SnapshotDetail detail, Time now) {

@@ -138,6 +138,7 @@ void Replicator::refresh_cache() {
     if (full) next_full_refresh_ = tick + static_cast<Tick>(schedules_.size());
     cache_.replace_terrain(game_.take_terrain_changes());
     cache_.public_differ.update(game_.scripts().public_state());
+    cache_.public_encoder.update(game_.scripts().public_state(), game_.world().tick());
     cache_.refresh(full, game_.scripts());
 }
 

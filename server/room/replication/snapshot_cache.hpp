@@ -17,6 +17,7 @@
 #include "server/room/replication/interest_index.hpp"
 #include "server/room/replication/level_removals.hpp"
 #include "server/room/replication/public_state_differ.hpp"
+#include "server/room/replication/public_state_encoder.hpp"
 #include "server/sim/world/world.hpp"
 
 namespace helipad::room {
@@ -82,6 +83,7 @@ public:
     const SharedControllerState* shared_controller_state(InterestSlot slot);
 
     PublicStateDiffer public_differ;
+    PublicStateEncoder public_encoder;
 
 private:
     void index_terrain();

@@ -63,6 +63,7 @@ void Player::attach(Connection& connection, const v1::Join& join, Time now) {
     connection_ = &connection;
     connection.predicts = join.predict();
     connection.wants_room_info = join.room_info();
+    connection.takes_patches = join.patches();
     requests_received_ += connection.requests_before_move.value_or(0);
     if (join.has_changes_only()) changes_only_ = join.changes_only();
     connection.changes_only = changes_only_;

@@ -208,6 +208,7 @@ std::optional<Departure> SessionManager::release(Player& player, const std::opti
     v1::Join join;
     join.set_name(character.name);
     join.set_display_name(character.display_name);
+    join.set_patches(connection->takes_patches);
     join.set_room_info(connection->wants_room_info);
     set_data(join, data.value_or(character.data));
     join.set_predict(connection->predicts);

@@ -10,8 +10,6 @@
 #include <nlohmann/json.hpp>
 #include <sched.h>
 
-#include "core/base/time.hpp"
-#include "tests/cli/programs.hpp"
 #include "tests/support/raw_sockets.hpp"
 
 namespace helipad::testing {
@@ -28,7 +26,7 @@ void move_to_core(std::size_t choice) {
         std::vector<int> numbers;
         for (int core = 0; core < CPU_SETSIZE; ++core)
             if (CPU_ISSET(core, &allowed)) numbers.push_back(core);
-        if (numbers.size() < 2) throw std::runtime_error("the crowd benchmark needs two cores");
+        if (numbers.size() < 2) throw std::runtime_error("this benchmark needs two cores");
         return numbers;
     }();
     cpu_set_t only{};
@@ -56,10 +54,8 @@ double peak_megabytes_of(const Process& process) {
 }
 
 struct UsageSample {
-    UsageSample(const ServerProcess& server, const std::optional<Process>& bots)
-        : cpu(cpu_seconds_of(server.process)),
-          bots_cpu(bots ? cpu_seconds_of(*bots) : 0),
-          metrics(http(server.port, "GET /metrics")) {}
+    UsageSample(const Process& server, std::uint16_t port, double bots_seconds)
+        : cpu(cpu_seconds_of(server)), bots_cpu(bots_seconds), metrics(http(port, "GET /metrics")) {}
 
     // The sum of the samples whose line starts so, and holds `label`.
     [[nodiscard]] double total(std::string_view name, std::string_view label = {}) const {
@@ -96,22 +92,43 @@ ServerCost cost_between(const UsageSample& first, const UsageSample& last, const
     return cost;
 }
 
+ServerCost measure_play(const Process& server, std::uint16_t port, const BenchLoad& load,
+                        const std::function<void(Duration)>& play, const std::function<double()>& bots_seconds) {
+    play(warm_up);
+    const UsageSample first(server, port, bots_seconds());
+    play(measured);
+    ServerCost cost = cost_between(first, UsageSample(server, port, bots_seconds()), load);
+    cost.peak_megabytes = peak_megabytes_of(server);
+    return cost;
+}
+
 }  // namespace
 
-ServerCost measure(const BenchLoad& load) {
+void use_server_core() {
     move_to_core(0);
-    const ServerProcess server(load.world, {"--max-rooms", std::to_string(load.rooms), "--log-level", "info"});
+}
+
+void use_client_core() {
     move_to_core(1);
+}
+
+ServerCost measure(const Process& server, std::uint16_t port, const BenchLoad& load,
+                   const std::function<void(Duration)>& play) {
+    return measure_play(server, port, load, play, [] { return seconds_on(CLOCK_THREAD_CPUTIME_ID); });
+}
+
+ServerCost measure(const BenchLoad& load) {
+    use_server_core();
+    const ServerProcess server(load.world, {"--max-rooms", std::to_string(load.rooms), "--log-level", "info"});
+    use_client_core();
     std::optional<Process> bots;
     if (load.players > 0) {
         bots.emplace(Words{HELIPAD_CLIENT, "bots", server.address(), "--count", std::to_string(load.players),
                            "--seconds", std::to_string((warm_up + measured).count() + 1), "--json"});
     }
-    std::this_thread::sleep_for(warm_up);
-    const UsageSample first(server, bots);
-    std::this_thread::sleep_for(measured);
-    ServerCost cost = cost_between(first, UsageSample(server, bots), load);
-    cost.peak_megabytes = peak_megabytes_of(server.process);
+    ServerCost cost = measure_play(
+        server.process, server.port, load, [](Duration time) { std::this_thread::sleep_for(time); },
+        [&] { return bots ? cpu_seconds_of(*bots) : 0; });
     if (!bots) return cost;
     if (bots->wait() != 0) throw std::runtime_error("the bots failed: " + bots->errors());
     const auto seen = nlohmann::json::parse(bots->output());

@@ -1,6 +1,10 @@
 #pragma once
 
+#include <functional>
 #include <string>
+
+#include "core/base/time.hpp"
+#include "tests/cli/programs.hpp"
 
 namespace helipad::testing {
 
@@ -24,6 +28,12 @@ struct ServerCost {
     double shed = 0;                // % of snapshots
 };
 
+// Each moves this thread, and the children that it then starts, to one core.
+void use_server_core();
+void use_client_core();
+// `play` must keep the load's players playing for that long.
+ServerCost measure(const Process& server, std::uint16_t port, const BenchLoad& load,
+                   const std::function<void(Duration)>& play);
 // The server gets one core and the bots another, on loopback.
 ServerCost measure(const BenchLoad& load);
 // The share of a core, in %, that bare system calls take to send 20 and receive 30 datagrams a second for each player.

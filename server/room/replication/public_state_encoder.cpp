@@ -1,0 +1,116 @@
+#include "server/room/replication/public_state_encoder.hpp"
+
+#include <algorithm>
+#include <memory>
+#include <utility>
+
+#include <nlohmann/json.hpp>
+
+#include "core/wire/limits.hpp"
+#include "protocol/json.hpp"
+
+namespace helipad::room {
+namespace {
+
+using nlohmann::json;
+
+// Finds the parts in which two values differ.
+class PatchFinder {
+public:
+    PatchFinder(const std::string& key, std::size_t max_bytes) : key_(key), max_bytes_(max_bytes) {}
+
+    // False if the patches would take more than `max_bytes`.
+    bool compare(const json& before, const json& after) {
+        if (before == after) return true;
+        if (std::cmp_equal(path_.size(), protocol::max_value_depth) || !have_same_parts(before, after))
+            return add(after);
+        path_.push_back(0);
+        for (auto old = before.begin(), now = after.begin(); now != after.end(); ++old, ++now, ++path_.back())
+            if (!compare(*old, *now)) return false;
+        path_.pop_back();
+        return true;
+    }
+
+    void move_to(v1::Scenery& scenery) {
+        for (v1::ValuePatch& patch : patches_) *scenery.add_public_state_patches() = std::move(patch);
+    }
+
+private:
+    static bool have_same_parts(const json& before, const json& after) {
+        if (!after.is_structured() || before.type() != after.type() || before.size() != after.size()) return false;
+        if (after.is_array()) return true;
+        for (auto old = before.begin(), now = after.begin(); now != after.end(); ++old, ++now)
+            if (old.key() != now.key()) return false;
+        return true;
+    }
+
+    bool add(const json& value) {
+        constexpr std::size_t overhead_bytes = 12;
+        const std::string text = value.dump();
+        bytes_ += key_.size() + path_.size() + text.size() + overhead_bytes;
+        if (bytes_ > max_bytes_) return false;
+        v1::ValuePatch& patch = patches_.emplace_back();
+        patch.set_key(key_);
+        patch.mutable_path()->Assign(path_.begin(), path_.end());
+        return !protocol::parse_json(text, *patch.mutable_value());
+    }
+
+    const std::string& key_;
+    std::size_t max_bytes_;
+    std::size_t bytes_ = 0;
+    std::vector<std::uint32_t> path_;
+    std::vector<v1::ValuePatch> patches_;
+};
+
+// False if the whole value is no larger.
+bool add_patches(const std::string& key, const std::string& before, const std::string& after, v1::Scenery& scenery) {
+    constexpr std::size_t least_bytes = 64;
+    if (after.size() < least_bytes) return false;
+    const json old_value = json::parse(before, nullptr, false);
+    const json new_value = json::parse(after, nullptr, false);
+    PatchFinder finder(key, after.size());
+    if (old_value.is_discarded() || new_value.is_discarded() || !finder.compare(old_value, new_value)) return false;
+    finder.move_to(scenery);
+    return true;
+}
+
+// Returns what the client has once it has applied the patches.
+PublicStatePtr patch(const script::PublicState& known, const script::PublicState& current, v1::Scenery& scenery) {
+    auto patched = std::make_shared<script::PublicState>(known);
+    for (auto& [key, value] : *patched) {
+        const auto now = current.find(key);
+        if (now != current.end() && now->second != value && add_patches(key, value, now->second, scenery))
+            value = now->second;
+    }
+    return patched;
+}
+
+std::string encode(PublicStatePtr known, const PublicStatePtr& current, bool patches, Tick tick) {
+    v1::ServerMessage message;
+    v1::Scenery& scenery = *message.mutable_scenery();
+    if (patches && known && current) known = patch(*known, *current, scenery);
+    const std::string changes = diff_public_state(known, current);
+    if (!changes.empty() && protocol::parse_json(changes, *scenery.mutable_public_state()))
+        scenery.clear_public_state();
+    if (!scenery.has_public_state() && scenery.public_state_patches().empty()) return {};
+    scenery.set_tick(static_cast<std::uint64_t>(tick));
+    return message.SerializeAsString();
+}
+
+}  // namespace
+
+void PublicStateEncoder::update(PublicStatePtr now, Tick tick) {
+    current_ = std::move(now);
+    tick_ = tick;
+    encoded_.clear();
+}
+
+std::string_view PublicStateEncoder::catch_up(PublicStatePtr& known, bool patches) {
+    if (known == current_) return {};
+    const PublicStatePtr from = std::exchange(known, current_);
+    for (const Encoded& encoded : encoded_)
+        if (encoded.from == from && encoded.patches == patches) return encoded.message;
+    return encoded_.emplace_back(from, patches, encode(from, current_, patches, tick_)).message;
+}
+
+}  // namespace helipad::room

@@ -1,0 +1,115 @@
+// Patches to the public state, from the server's encoder to the client's core.
+#include <random>
+
+#include <boost/test/unit_test.hpp>
+#include <google/protobuf/util/message_differencer.h>
+#include <nlohmann/json.hpp>
+
+#include "core/client/replication/from_wire.hpp"
+#include "core/client/replication/value_patches.hpp"
+#include "protocol/json.hpp"
+#include "server/room/replication/public_state_encoder.hpp"
+
+namespace helipad::testing {
+namespace {
+
+using nlohmann::json;
+
+BOOST_AUTO_TEST_SUITE(public_state_patches)
+
+struct PatchFixture {
+    // Returns the size of the message.
+    std::size_t publish(const json& state, bool patches = true) {
+        script::PublicState values;
+        for (const auto& [key, value] : state.items()) values.emplace(key, value.dump());
+        encoder.update(std::make_shared<const script::PublicState>(values), 1);
+        const std::string_view bytes = encoder.catch_up(known, patches);
+        wire::ServerMessage message;
+        BOOST_TEST_REQUIRE(message.ParseFromString(bytes));
+        client::expand_patches(*message.mutable_scenery(), held);
+        for (const auto& [key, value] : message.scenery().public_state().fields()) {
+            (*held.mutable_fields())[key] = value;
+            if (value.has_null_value()) held.mutable_fields()->erase(key);
+        }
+        return bytes.size();
+    }
+
+    [[nodiscard]] bool holds(const json& state) const {
+        google::protobuf::Struct actual;
+        google::protobuf::Struct expected;
+        return actual.ParseFromString(held.SerializeAsString()) && !protocol::parse_json(state.dump(), expected) &&
+               google::protobuf::util::MessageDifferencer::Equals(actual, expected);
+    }
+
+    room::PublicStateEncoder encoder;
+    room::PublicStatePtr known;
+    wire::Struct held;
+};
+
+json scoreboard() {
+    json state;
+    for (int row = 0; row < 200; ++row)
+        state["scores"].push_back({{"name", "player " + std::to_string(row)}, {"score", row}});
+    return state;
+}
+
+json random_value(std::mt19937& random, int depth) {
+    const auto kind = random() % (depth > 0 ? 7 : 4);
+    if (kind == 0) return nullptr;
+    if (kind == 1) return static_cast<double>(random() % 1000) / 7;
+    if (kind == 2) return std::string(random() % 40, 'x');
+    if (kind == 3) return random() % 2 == 0;
+    json value = kind == 4 ? json::object() : json::array();
+    for (const char* key : {"z", "é", "10", "9", "A", ""}) {
+        if (random() % 4 == 0) continue;
+        (value.is_object() ? value[key] : value.emplace_back()) = random_value(random, depth - 1);
+    }
+    return value;
+}
+
+BOOST_FIXTURE_TEST_CASE(one_new_score_takes_a_few_bytes_and_an_older_client_gets_the_whole, PatchFixture) {
+    json state = scoreboard();
+    const std::size_t whole = publish(state);
+    state["scores"][150]["score"] = 1000;
+    BOOST_TEST((publish(state) < 40U && holds(state)));
+    BOOST_TEST(publish(state) == 0U);
+    state["scores"][3]["score"] = 1000;
+    BOOST_TEST((publish(state, false) == whole && holds(state)));
+}
+
+BOOST_FIXTURE_TEST_CASE(after_any_series_of_changes_the_client_holds_what_was_published, PatchFixture) {
+    std::mt19937 random(1);
+    json state{{"a", json::array()}, {"b", json::array()}};
+    for (int round = 0; round < 2000; ++round) {
+        json* part = &state[random() % 2 == 0 ? "a" : "b"];
+        int depth = 4;
+        for (; part->is_structured() && !part->empty() && random() % 12 != 0; --depth)
+            part = &*std::next(part->begin(), static_cast<std::ptrdiff_t>(random() % part->size()));
+        *part = random_value(random, depth);
+        for (const char* key : {"a", "b"})
+            if (state[key].is_null()) state.erase(key);
+        publish(state);
+        BOOST_TEST_REQUIRE(holds(state), "in round " << round);
+    }
+}
+
+BOOST_FIXTURE_TEST_CASE(a_patch_that_fits_nothing_is_a_bad_message, PatchFixture) {
+    publish(scoreboard());
+    using Path = std::vector<std::uint32_t>;
+    for (const auto& [key, path] : {std::pair{"other", Path{0}},
+                                    {"scores", Path{200}},
+                                    {"scores", Path{0, 2}},
+                                    {"scores", Path{0, 0, 0}},
+                                    {"scores", Path(17, 0)}}) {
+        wire::Scenery scenery;
+        wire::ValuePatch& patch = *scenery.add_public_state_patches();
+        patch.set_key(key);
+        *patch.mutable_path() = path;
+        BOOST_CHECK_THROW(client::expand_patches(scenery, held), client::BadMessage);
+    }
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace
+}  // namespace helipad::testing
