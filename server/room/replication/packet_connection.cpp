@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <limits>
 
 #include <fmt/ranges.h>
@@ -228,9 +229,13 @@ private:
     }
 
     void send_public_state(ClientView& client_view, SnapshotCache& cache) {
+        std::uint64_t& oldest_end = public_state_ends_.at(public_states_sent_ % public_state_ends_.size());
+        if (oldest_end > channel_.outgoing().first_unacknowledged()) return;
         const std::string_view message = cache.public_encoder.catch_up(client_view.known_public_state, takes_patches);
         if (message.empty()) return;
         channel_.send_serialized(message);
+        oldest_end = channel_.outgoing().end();
+        ++public_states_sent_;
         update_needs_flush();
     }
 
@@ -288,6 +293,9 @@ private:
     Time acknowledged_at_;
     std::uint64_t newest_sequence_ = 0;
     std::uint64_t welcome_end_ = 0;  // in the stream
+    // A client makes a whole value of each small patch, so only this many may be on their way.
+    std::array<std::uint64_t, 16> public_state_ends_{};
+    std::size_t public_states_sent_ = 0;
     std::optional<std::uint64_t> first_sequence_in_room_ = 0;
     Tick newest_arrival_ = 0;
     Tick newest_frame_ = -1;  // that the player has certainly accepted

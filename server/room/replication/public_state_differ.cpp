@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include <nlohmann/json.hpp>
+
 #include "protocol/json.hpp"
 
 namespace helipad::room {
@@ -19,6 +21,11 @@ std::string diff_public_state(const PublicStatePtr& from, const PublicStatePtr& 
     for (const auto& [key, value] : before)
         if (!after.contains(key)) add(key, "null");
     return json.empty() ? json : json + '}';
+}
+
+// Two keys that differ only in lone surrogates are written alike. Protobuf refuses that, where JSON keeps the last.
+bool parse_changes(const std::string& changes, google::protobuf::Struct& out) {
+    return !protocol::parse_json(nlohmann::json::parse(changes, nullptr, false).dump(), out);
 }
 
 void PublicStateDiffer::update(PublicStatePtr now) {

@@ -3,6 +3,8 @@
 #include <memory>
 #include <string>
 
+#include <google/protobuf/struct.pb.h>
+
 #include "server/script/script_system.hpp"
 
 namespace helipad::room {
@@ -25,6 +27,8 @@ private:
 
 // The changed keys as a JSON object, with null for removed ones, or an empty string.
 std::string diff_public_state(const PublicStatePtr& from, const PublicStatePtr& to);
+// Reads what diff_public_state() has returned. False if it cannot, which a script's values never cause.
+bool parse_changes(const std::string& changes, google::protobuf::Struct& out);
 // As a JSON object; empty if it holds nothing.
 std::string public_state_json(const PublicStatePtr& state);
 

@@ -85,14 +85,13 @@ PublicStatePtr patch(const script::PublicState& known, const script::PublicState
     return patched;
 }
 
-std::string encode(PublicStatePtr known, const PublicStatePtr& current, bool patches, Tick tick) {
+std::optional<std::string> encode(PublicStatePtr known, const PublicStatePtr& current, bool patches, Tick tick) {
     v1::ServerMessage message;
     v1::Scenery& scenery = *message.mutable_scenery();
     if (patches && known && current) known = patch(*known, *current, scenery);
     const std::string changes = diff_public_state(known, current);
-    if (!changes.empty() && protocol::parse_json(changes, *scenery.mutable_public_state()))
-        scenery.clear_public_state();
-    if (!scenery.has_public_state() && scenery.public_state_patches().empty()) return {};
+    if (!changes.empty() && !parse_changes(changes, *scenery.mutable_public_state())) return std::nullopt;
+    if (!scenery.has_public_state() && scenery.public_state_patches().empty()) return "";
     scenery.set_tick(static_cast<std::uint64_t>(tick));
     return message.SerializeAsString();
 }
@@ -107,10 +106,14 @@ void PublicStateEncoder::update(PublicStatePtr now, Tick tick) {
 
 std::string_view PublicStateEncoder::catch_up(PublicStatePtr& known, bool patches) {
     if (known == current_) return {};
-    const PublicStatePtr from = std::exchange(known, current_);
-    for (const Encoded& encoded : encoded_)
-        if (encoded.from == from && encoded.patches == patches) return encoded.message;
-    return encoded_.emplace_back(from, patches, encode(from, current_, patches, tick_)).message;
+    auto found =
+        std::ranges::find_if(encoded_, [&](const Encoded& one) { return one.from == known && one.patches == patches; });
+    if (found == encoded_.end())
+        found = encoded_.emplace(found, known, patches, encode(known, current_, patches, tick_));
+    const std::optional<std::string>& message = found->message;
+    if (!message) return {};  // later patches must not build on what was not sent
+    known = current_;
+    return *message;
 }
 
 }  // namespace helipad::room

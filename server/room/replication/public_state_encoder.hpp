@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -21,7 +22,7 @@ private:
     struct Encoded {
         PublicStatePtr from;
         bool patches;
-        std::string message;
+        std::optional<std::string> message;
     };
 
     PublicStatePtr current_;

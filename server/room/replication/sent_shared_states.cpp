@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "protocol/json.hpp"
 #include "server/room/replication/describe.hpp"
 #include "server/room/replication/public_state_differ.hpp"
 
@@ -37,7 +36,7 @@ bool SentSharedStates::update(const script::ScriptSystem& scripts, sim::EntityId
         used += changes.size();
         v1::SharedChange change;
         change.set_entity(wire_id(id));
-        if (!changes.empty() && !protocol::parse_json(changes, *change.mutable_values()))
+        if (!changes.empty() && parse_changes(changes, *change.mutable_values()))
             *scenery.add_shared() = std::move(change);
         return true;
     };

@@ -87,22 +87,24 @@ ServerCost measure_matches(int rooms) {
         play(matches, std::chrono::seconds(1));
     }
     const BenchLoad load{.players = rooms * static_cast<int>(players_in_match), .rooms = rooms};
-    return measure(server, port, load, [&](Duration time) { play(matches, time); });
+    const ServerCost cost = measure(server, port, load, [&](Duration time) { play(matches, time); });
+    if (!std::ranges::all_of(matches, &Match::has_started)) throw std::runtime_error("a match has ended too soon");
+    return cost;
 }
 
 void run(std::span<char*> arguments) {
     std::vector<int> counts;
     for (const char* argument : arguments) counts.push_back(std::max(1, std::stoi(argument)));
-    if (arguments.empty()) counts = {1, 10, 20, 30, 40, 50};
+    if (arguments.empty()) counts = {1, 5, 10, 12, 15, 20};
 
     fmt::print("Matches of Harbour Rescue on one core. Bare socket calls for 128 players take {:.2f}% of one here.\n",
                bare_socket_cpu(128));
-    fmt::print("  {:>6}{:>8}{:>8}{:>8}{:>11}{:>8}{:>12}{:>11}\n", "rooms", "CPU %", "MB", "kbit/s", "in time %",
-               "shed %", "bots CPU %", "packets/s");
+    fmt::print("  {:>6}{:>8}{:>8}{:>8}{:>11}{:>8}{:>12}{:>11}\n", "rooms", "CPU %", "MB", "kbit/s", "ticks/s", "shed %",
+               "bots CPU %", "packets/s");
     for (const int rooms : counts) {
         const ServerCost cost = measure_matches(rooms);
         fmt::print("  {:>6}{:>8.1f}{:>8.1f}{:>8.1f}{:>11.2f}{:>8.1f}{:>12.0f}{:>11.1f}\n", rooms, cost.cpu,
-                   cost.peak_megabytes, cost.kilobits, cost.ticks_in_time, cost.shed, cost.bots_cpu,
+                   cost.peak_megabytes, cost.kilobits, cost.ticks_per_second, cost.shed, cost.bots_cpu,
                    cost.packets_per_second);
         std::fflush(stdout);
     }

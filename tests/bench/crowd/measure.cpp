@@ -86,6 +86,7 @@ ServerCost cost_between(const UsageSample& first, const UsageSample& last, const
     const double snapshots_due = ticks / load.rooms / ticks_a_snapshot * load.players;
     cost.kilobits = (rate("helipad_sent_bytes_total") + ip_and_udp_bytes * rate("helipad_sent_datagrams_total")) * 8 /
                     1000 / load.players;
+    cost.ticks_per_second = ticks / load.rooms;
     cost.packets_per_second = rate("helipad_received_datagrams_total") / load.players;
     cost.ticks_in_time = 100 * rate("helipad_tick_seconds_bucket", "le=\"0.0166") / ticks;
     cost.shed = 100 * rate("helipad_shed_snapshots_total") / snapshots_due;

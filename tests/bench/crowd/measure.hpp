@@ -22,7 +22,7 @@ struct ServerCost {
     double peak_megabytes = 0;
     double kilobits = 0;  // a second to each client, with IP, UDP and DTLS headers
     double in_view = 0;
-    double ticks_per_second = 0;    // as the bots count them
+    double ticks_per_second = 0;    // in each room
     double packets_per_second = 0;  // from each bot: fewer than 30 means that the bots fell behind
     double ticks_in_time = 0;       // % that took less than 1/60 s
     double shed = 0;                // % of snapshots

@@ -9,6 +9,9 @@
 #include "core/client/replication/value_patches.hpp"
 #include "protocol/json.hpp"
 #include "server/room/replication/public_state_encoder.hpp"
+#include "tests/support/process.hpp"
+#include "tests/support/virtual_network.hpp"
+#include "tests/support/world_toml.hpp"
 
 namespace helipad::testing {
 namespace {
@@ -107,6 +110,38 @@ BOOST_FIXTURE_TEST_CASE(a_patch_that_fits_nothing_is_a_bad_message, PatchFixture
         *patch.mutable_path() = path;
         BOOST_CHECK_THROW(client::expand_patches(scenery, held), client::BadMessage);
     }
+}
+
+struct ScriptedRoom {
+    explicit ScriptedRoom(std::string_view script)
+        : network(world_from("script = '" + files.write("game.js", script) + "'\n" + ground_toml())) {
+        network.run(2);
+    }
+
+    TempFolder files;
+    VirtualNetwork network;
+    TestClient& ada = network.add("ada");
+};
+
+constexpr std::string_view counter =
+    "$.onUpdate(() => { helipad.publicState.list = [helipad.tick, 'x'.repeat(500)]; });";
+
+BOOST_AUTO_TEST_CASE(keys_that_are_written_alike_cost_a_client_nothing_else) {
+    const ScriptedRoom room(std::string(counter) + R"(helipad.publicState.odd = { "\ud83d": 1, "\ud83e": 2 };)");
+    const auto& fields = room.ada.client->public_state().fields();
+    BOOST_TEST_REQUIRE((room.ada.client->status() == client::Status::playing && fields.size() == 2U));
+    BOOST_TEST(fields.at("list").list_value().values(0).number_value() > 100);
+}
+
+BOOST_AUTO_TEST_CASE(patches_do_not_pile_up_for_a_client_that_acknowledges_nothing) {
+    ScriptedRoom room(counter);
+    const auto changes = [&] {
+        return room.ada.count([](const v1::ServerMessage& message) { return message.scenery().has_public_state(); });
+    };
+    const int before = changes();
+    room.ada.route.upstream_blocked = true;
+    room.network.run(3);
+    BOOST_TEST((changes() > before && changes() <= before + 16));
 }
 
 BOOST_AUTO_TEST_SUITE_END()
