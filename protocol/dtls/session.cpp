@@ -98,10 +98,10 @@ struct DtlsSession::DatagramBio {
 std::shared_ptr<SSL_CTX> DtlsSession::make_context() {
     std::shared_ptr<SSL_CTX> owner(SSL_CTX_new(DTLS_method()), SSL_CTX_free);
     SSL_CTX* context = owner.get();
-    // AEAD suites only: under CBC, one damaged record ends the session. The quickest comes first.
+    // AEAD suites only: under CBC, one damaged record ends the session. ChaCha20 saves 8 bytes a packet.
     require_openssl(context != nullptr && SSL_CTX_set_min_proto_version(context, DTLS1_2_VERSION) == 1 &&
                     SSL_CTX_set_max_proto_version(context, DTLS1_2_VERSION) == 1 &&
-                    SSL_CTX_set_cipher_list(context, "ECDHE+AES128+AESGCM:ECDHE+CHACHA20:ECDHE+AESGCM:!PSK") == 1 &&
+                    SSL_CTX_set_cipher_list(context, "ECDHE+CHACHA20:ECDHE+AES128+AESGCM:ECDHE+AESGCM:!PSK") == 1 &&
                     SSL_CTX_set_max_send_fragment(context, max_datagram_bytes) == 1);
     SSL_CTX_set_options(
         context, SSL_OP_NO_QUERY_MTU | SSL_OP_NO_RENEGOTIATION | SSL_OP_NO_TICKET | SSL_OP_CIPHER_SERVER_PREFERENCE);

@@ -78,7 +78,7 @@ public:
     ResourceUsage usage;
     std::map<std::string, StateStore, std::less<>> groups;
     StateStore public_store = StateStore::for_clients();
-    std::map<const sim::ScriptDef*, Bytecode> bytecode;
+    BytecodeCache bytecode;
     protocol::TokenBucket send_limit;  // of all items together
     std::vector<Notice> notices;
     std::vector<ServerRequest> requests;

@@ -95,8 +95,7 @@ ScriptInstance::ScriptInstance(ScriptHost& host, sim::EntityId id, std::shared_p
       host_(host),
       id_(id),
       def_(std::move(def)),
-      file_time_(host.usage.time_of(source())),
-      random_(generator_for(host.world.def().seed, id)) {
+      file_time_(host.usage.time_of(source())) {
     const sim::WorldDef& world = host.world.def();
     const auto tick_rate = static_cast<double>(world.tick_rate);
     send_limit = {world.limits.send_to.rate, world.limits.send_to.burst, tick_rate};
@@ -118,16 +117,12 @@ LogSource ScriptInstance::log_source() const {
 
 void ScriptInstance::load() {
     if (impl_ || disabled_) return;
-    impl_ = std::make_unique<Impl>(source());
+    impl_ = std::make_unique<Impl>(*this);
     JS_SetContextOpaque(runtime().context(), this);
     busy_ = true;
     finish_callback(runtime().run([&] {
-        install_members(*this);
-        has_used_game_state = false;
-        if (source().is_module) return runtime().evaluate_module();
-        Bytecode& code = host_.bytecode[&source()];
-        if (code.empty()) code = runtime().compile(source().source, source().file);
-        runtime().evaluate(code);
+        members().install();
+        runtime().evaluate_script(host_.bytecode);
     }));
 }
 
@@ -326,7 +321,8 @@ void ScriptInstance::warn_once(std::string_view text) {
 double ScriptInstance::random() {
     constexpr int fraction_bits = 53;
     ++draws_;
-    return std::ldexp(static_cast<double>(random_() >> (64U - fraction_bits)), -fraction_bits);
+    if (!random_) random_ = std::make_unique<std::mt19937_64>(generator_for(host_.world.def().seed, id_));
+    return std::ldexp(static_cast<double>((*random_)() >> (64U - fraction_bits)), -fraction_bits);
 }
 
 std::uint64_t ScriptInstance::hash() const {
@@ -348,7 +344,7 @@ SavedScript ScriptInstance::checkpoint() const {
             .created = created,
             .state = state.values(),
             .startup_items = startup_items,
-            .random = draws_ > 0 ? std::make_shared<const std::mt19937_64>(random_) : nullptr,
+            .random = draws_ > 0 && random_ ? std::make_shared<const std::mt19937_64>(*random_) : nullptr,
             .draws = draws_,
             .owner = owner,
             .steer = steer,
@@ -357,7 +353,7 @@ SavedScript ScriptInstance::checkpoint() const {
 }
 
 void ScriptInstance::resume_random(const SavedScript& saved) {
-    random_ = saved.random ? *saved.random : generator_for(host_.world.def().seed, id_);
+    random_ = saved.random ? std::make_unique<std::mt19937_64>(*saved.random) : nullptr;
     draws_ = saved.draws;
 }
 

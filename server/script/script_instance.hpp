@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "core/wire/token_bucket.hpp"
+#include "server/script/api/lazy_members.hpp"
 #include "server/script/checkpoint.hpp"
 #include "server/script/lost_write_detector.hpp"
 #include "server/script/runtime/value_bridge.hpp"
@@ -53,6 +54,7 @@ public:
     bool guard(std::string_view member, const Work& work) {
         try {
             runtime().spend(steps_per_member);
+            if (members().is_loading()) throw ArgumentError{"a replaced built-in cannot use it"};
             work();
             return true;
         } catch (...) {
@@ -78,6 +80,7 @@ public:
     // Only while it runs.
     [[nodiscard]] Runtime& runtime() const { return impl_->runtime; }
     [[nodiscard]] ValueBridge& bridge() const { return impl_->bridge; }
+    [[nodiscard]] LazyMembers& members() const { return impl_->members; }
     [[nodiscard]] LostWriteDetector& lost_writes() const { return impl_->lost_writes; }
     // "FILE:LINE: message" for the callback that has just thrown or been stopped.
     [[nodiscard]] std::string describe(const ScriptError& error) const;
@@ -110,11 +113,12 @@ private:
     static constexpr std::uint64_t steps_per_member = 4;
 
     struct Impl {
-        explicit Impl(const sim::ScriptDef& script) : runtime(&script) {}
+        explicit Impl(ScriptInstance& script) : runtime(&script.source()), members(script) {}
 
         Runtime runtime;
         ValueBridge bridge{runtime};
         LostWriteDetector lost_writes{runtime, bridge};
+        LazyMembers members;
     };
 
     std::vector<JSValue>& listeners_of(Callback callback) { return callbacks_.at(static_cast<std::size_t>(callback)); }
@@ -138,7 +142,7 @@ private:
     bool busy_ = false;
     bool disabled_ = false;
     std::optional<Audience> audience_;
-    std::mt19937_64 random_;
+    std::unique_ptr<std::mt19937_64> random_;  // made at the first draw
     std::uint64_t draws_ = 0;
 };
 

@@ -39,6 +39,10 @@ struct Notice {
     sim::EntityId source;  // none for the world's script
     std::string type;
     std::string json;
+
+    [[nodiscard]] bool says_the_same_as(const Notice& other) const {
+        return kind == other.kind && source == other.source && type == other.type && json == other.json;
+    }
 };
 
 enum class SendResult : std::uint8_t { queued, no_script, disabled };

@@ -15,7 +15,7 @@ helipad_library(sim
     rules/mob_hits.cpp rules/part_moves.cpp rules/pose_history.cpp rules/respawns.cpp rules/scene_query.cpp
     rules/script_moves.cpp rules/spawner.cpp rules/tile_sensors.cpp rules/timed_disabling.cpp rules/triggers.cpp
     rules/world_entity_store.cpp
-    world/reload_transfer.cpp world/world.cpp world/world_api.cpp world/world_state.cpp
+    world/reload_transfer.cpp world/shared_controllers.cpp world/world.cpp world/world_api.cpp world/world_state.cpp
   PUBLIC helipad::movement
   PRIVATE helipad::physics)
 

@@ -1,5 +1,6 @@
 helipad_benchmark(controller helipad::test_network)
 helipad_benchmark(network helipad::terminal helipad::test_network)
+helipad_benchmark(reload helipad::storage helipad::test_network helipad::test_support)
 helipad_benchmark(script helipad::test_network)
 target_compile_definitions(script_bench PRIVATE HELIPAD_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 helipad_benchmark(terrain helipad::sim)

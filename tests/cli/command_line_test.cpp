@@ -161,7 +161,7 @@ BOOST_AUTO_TEST_CASE(openssl_shakes_hands_with_the_given_certificate_but_not_und
     const Words connect{HELIPAD_OPENSSL, "s_client", "-dtls1_2", "-connect", server.address()};
     Process modern(connect + Words{"-CAfile", files.path("game.pem"), "-verify_return_error"});
     BOOST_TEST(modern.wait() == 0);
-    BOOST_TEST(contains(modern.output(), "Cipher is ECDHE-ECDSA-AES128-GCM-SHA256"));
+    BOOST_TEST(contains(modern.output(), "Cipher is ECDHE-ECDSA-CHACHA20-POLY1305"));
     BOOST_TEST(Process(connect + Words{"-cipher", "ECDHE-ECDSA-AES128-GCM-SHA256"}).wait() == 0);
     BOOST_TEST(Process(connect + Words{"-cipher", "ECDHE-ECDSA-AES128-SHA256"}).wait() == 1);
 }

@@ -135,9 +135,13 @@
     get inertiaRotation() { return quaternion(INERTIA_AXES); },
     get piloted() { return !!io[PILOTED]; },
     velocityAt(point) {
-      write(given, 0, point, "the point");
-      const arm = new Vector3(given[0] - io[CENTRE], given[1] - io[CENTRE + 1], given[2] - io[CENTRE + 2]);
-      return new Vector(io, SPIN).cross(arm).add(new Vector(io, VELOCITY));
+      const x = point?.x - io[CENTRE], y = point?.y - io[CENTRE + 1], z = point?.z - io[CENTRE + 2];
+      if (!isFinite(x + y + z)) checkVector(point, "the point");
+      const velocity = new Vector(io, VELOCITY), sx = io[SPIN], sy = io[SPIN + 1], sz = io[SPIN + 2];
+      velocity.x += sy * z - sz * y;
+      velocity.y += sz * x - sx * z;
+      velocity.z += sx * y - sy * x;
+      return velocity;
     },
     addForce(force) {
       write(given, 0, force, "a force");

@@ -78,8 +78,11 @@
     negate() { return this.set(0 - this.x, 0 - this.y, 0 - this.z); }
     dot(v) { return this.x * v.x + this.y * v.y + this.z * v.z; }
     cross(v) {
-      const { x, y, z } = this;
-      return this.set(y * v.z - z * v.y, z * v.x - x * v.z, x * v.y - y * v.x);
+      const x = this.x, y = this.y, z = this.z, vx = v.x, vy = v.y, vz = v.z;
+      this.x = y * vz - z * vy;
+      this.y = z * vx - x * vz;
+      this.z = x * vy - y * vx;
+      return this;
     }
     lengthSq() { return this.x * this.x + this.y * this.y + this.z * this.z; }
     length() { return sqrt(this.x * this.x + this.y * this.y + this.z * this.z); }
@@ -98,12 +101,13 @@
     }
     applyQuaternion(q) {
       const x = q.x, y = q.y, z = q.z, w = q.w;
-      const tx = (y + y) * this.z - (z + z) * this.y;
-      const ty = (z + z) * this.x - (x + x) * this.z;
-      const tz = (x + x) * this.y - (y + y) * this.x;
-      this.x += w * tx + y * tz - z * ty;
-      this.y += w * ty + z * tx - x * tz;
-      this.z += w * tz + x * ty - y * tx;
+      const vx = this.x, vy = this.y, vz = this.z;
+      const tx = (y + y) * vz - (z + z) * vy;
+      const ty = (z + z) * vx - (x + x) * vz;
+      const tz = (x + x) * vy - (y + y) * vx;
+      this.x = vx + (w * tx + y * tz - z * ty);
+      this.y = vy + (w * ty + z * tx - x * tz);
+      this.z = vz + (w * tz + x * ty - y * tx);
       return this;
     }
     toString() { return printed(this.x, this.y, this.z); }

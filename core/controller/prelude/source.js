@@ -135,7 +135,7 @@
     });
     markTopLevel(tokens);
 
-    const { indexOf } = String.prototype;
+    const { indexOf, replaceAll } = String.prototype;
     const { apply } = Reflect;
     const starts = new Map();
     for (const token of tokens) starts.set(token.start, token);
@@ -159,8 +159,9 @@
           ![".", "let", "var"].includes(tokens[i - 1].text) && isAssigned(source, tokens, i)) ??
           tokens.find((token) => token.text === name)).line,
       // Whether every function with this text is made at the top level.
-      isTopLevel(functionText) {
+      isTopLevel(markedText) {
         native.charge(source.length);
+        const functionText = apply(replaceAll, markedText, [LINE_MARK, ""]);
         let found = false;
         for (let at = -1; (at = apply(indexOf, source, [functionText, at + 1])) >= 0; found ||= starts.has(at)) {
           if (starts.get(at)?.topLevel === false) return false;

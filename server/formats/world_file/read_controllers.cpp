@@ -9,6 +9,7 @@
 #include "core/base/input_error.hpp"
 #include "core/controller/default_engine.hpp"
 #include "core/movement/entities/input.hpp"
+#include "server/sim/world/shared_controllers.hpp"
 
 namespace helipad::formats {
 namespace {
@@ -99,7 +100,7 @@ ControllerPointer read_controller(const TomlValue& value, WorldDraft& draft) {
 }
 
 void load_controllers(sim::WorldDef& world) {
-    world.load_controller = controller::load_with_quickjs;
+    world.load_controller = sim::share_engines(controller::load_with_quickjs);
     ControllerList list(world);
     if (ControllerPointer& own = world.character.controller) own = list.load(own->source, own->source.data);
     for (sim::EntityDef& entity : world.entities.edit()) list.load_for(entity);

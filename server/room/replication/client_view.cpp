@@ -68,8 +68,8 @@ void ClientView::prune_remembered(const sim::World& world, v1::Scenery& scenery)
 }
 
 VisibleEntity* ClientView::find(sim::EntityId id) {
-    const auto found = std::ranges::lower_bound(visible_, id, {}, &VisibleEntity::id);
-    return found != visible_.end() && found->id == id ? &*found : nullptr;
+    const auto found = std::ranges::lower_bound(visible_.entities, id, {}, &VisibleEntity::id);
+    return found != visible_.entities.end() && found->id == id ? &*found : nullptr;
 }
 
 bool ClientView::update(SnapshotCache& cache, Vec3 viewpoint, std::size_t bytes, v1::Scenery& scenery) {
@@ -87,8 +87,9 @@ bool ClientView::update(SnapshotCache& cache, Vec3 viewpoint, std::size_t bytes,
         used += pending.entity != nullptr ? announce(*pending.entity, cache, scenery)
                                           : add_terrain(pending.piece, cache, scenery);
     }
-    if (!shared_.update(cache.scripts(), viewer_, visible_, bytes, scenery)) loading_ = loading_ || reported_loading_;
-    if (bytes > 0) joints_.update(cache.world(), visible_, scenery);
+    if (!shared_.update(cache.scripts(), cache.shared_changes, viewer_, visible(), bytes, scenery))
+        loading_ = loading_ || reported_loading_;
+    if (bytes > 0) joints_.update(cache.world(), visible(), scenery);
     return !updates.empty() || !scenery.left().empty() || !scenery.forgotten().empty() || !scenery.shared().empty() ||
            !scenery.joints().empty() || !scenery.joints_gone().empty();
 }

@@ -45,7 +45,7 @@ public:
     [[nodiscard]] sim::EntityId viewer() const { return viewer_; }
     [[nodiscard]] Vec3 viewpoint() const { return viewpoint_; }
     // Both in order of id.
-    [[nodiscard]] std::span<const VisibleEntity> visible() const { return visible_; }
+    [[nodiscard]] std::span<const VisibleEntity> visible() const { return visible_.entities; }
     [[nodiscard]] std::span<StreamedEntity> streamed() { return streamed_; }
 
     PublicStatePtr known_public_state;
@@ -86,7 +86,7 @@ private:
     sim::EntityId viewer_;
     const KeptPieces* kept_;
     Vec3 viewpoint_;
-    std::vector<VisibleEntity> visible_;
+    VisibleSet visible_;
     std::vector<StreamedEntity> streamed_;
     // Out of view, but the client keeps their descriptions, so that coming back costs two bytes.
     boost::unordered_flat_map<sim::EntityId, RememberedEntity> remembered_;

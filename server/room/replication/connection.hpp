@@ -10,6 +10,7 @@
 #include "protocol/helipad.pb.h"
 #include "server/room/game/refusal.hpp"
 #include "server/room/replication/client_view.hpp"
+#include "server/room/replication/encoded_message.hpp"
 #include "server/room/replication/link.hpp"
 #include "server/room/replication/load_shedder.hpp"
 #include "server/room/replication/room_counters.hpp"
@@ -51,6 +52,8 @@ public:
                                                      RoomCounters& counters) = 0;
     // Reliably, and in order.
     virtual void send(const v1::ServerMessage& message) = 0;
+    // Likewise, for any message but a welcome.
+    virtual void send_encoded(EncodedMessage& message) = 0;
     // After the join, call this on each tick on which views are updated, and whenever `needs_flush` is set. Returns
     // whether it has sent a snapshot.
     virtual bool flush(SnapshotCache& cache, const SendSchedule& schedule) = 0;

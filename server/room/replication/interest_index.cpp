@@ -1,6 +1,7 @@
 #include "server/room/replication/interest_index.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <utility>
 
@@ -8,6 +9,12 @@ namespace helipad::room {
 namespace {
 
 constexpr InterestSlot no_slot = std::numeric_limits<InterestSlot>::max();
+
+// Of the radius: how far into range something may get before it is seen.
+constexpr double slack_share = 0.1;
+// The search runs often enough for that at this speed, in metres a second, and at least five times a second.
+constexpr double fast_speed = 30;
+constexpr double max_search_interval = 0.2;
 
 }  // namespace
 
@@ -17,14 +24,16 @@ double interest_margin(double interest_radius) {
 
 InterestIndex::InterestIndex(double interest_radius)
     : squared_radius_(static_cast<float>(interest_radius * interest_radius)),
+      slack_(interest_radius * slack_share),
       grid_(interest_radius + interest_margin(interest_radius)) {}
 
 void InterestIndex::refresh(const sim::World& world) {
     world.collect_bounds(bounds_);
     bounds_slots_.resize(bounds_.size(), no_slot);
     always_visible_.clear();
-    grid_.clear();
+    grid_is_built_ = false;
     advance_marks();
+    std::uint64_t teleports = 0;
     for (std::uint32_t index = 0; index < bounds_.size(); ++index) {
         const sim::EntityBounds& entity = bounds_[index];
         InterestSlot& slot = bounds_slots_[index];
@@ -35,13 +44,14 @@ void InterestIndex::refresh(const sim::World& world) {
         state.has_parts = entity.has_parts;
         state.has_related = entity.has_parts || entity.carrier != sim::EntityId::none;
         state.mark = is_seen_;
-        if (state.always_visible) {
-            always_visible_.push_back(slot);
-        } else if (!state.part) {
-            grid_.add(slot, entity.bounds);
-        }
+        if (state.always_visible) always_visible_.push_back(slot);
+        teleports += entity.teleports;
     }
-    grid_.build();
+    if (std::exchange(teleports_, teleports) != teleports || world.tick() >= next_generation_) {
+        ++generation_;
+        const double seconds = std::min(max_search_interval, slack_ / fast_speed);
+        next_generation_ = world.tick() + std::llround(seconds * world.def().tick_rate);
+    }
     if (slots_.size() > bounds_.size()) free_unmarked_slots();
     for (const InterestSlot slot : bounds_slots_) {
         if (!states_[slot].has_related) continue;
@@ -53,6 +63,7 @@ void InterestIndex::refresh(const sim::World& world) {
 void InterestIndex::apply_visibility(const script::Visibility& visibility, const sim::World& world) {
     world_ = &world;
     visibility_ = &visibility;
+    const bool was_restricted = !restricted_.empty();
     for (const InterestSlot slot : restricted_) states_[slot].restricted = false;
     restricted_.clear();
     const auto mark = [&](sim::EntityId id) {
@@ -61,6 +72,7 @@ void InterestIndex::apply_visibility(const script::Visibility& visibility, const
     };
     for (const auto& [id, players] : visibility.restricted()) mark(id);
     for (const sim::EntityId id : visibility.starting) mark(id);
+    if (was_restricted || !restricted_.empty()) ++generation_;
 }
 
 bool InterestIndex::hides(InterestSlot slot, sim::EntityId viewer) const {
@@ -71,6 +83,7 @@ bool InterestIndex::hides(InterestSlot slot, sim::EntityId viewer) const {
 
 InterestSlot InterestIndex::assign_slot(const sim::EntityBounds& entity) {
     if (const auto found = slots_.find(entity.id); found != slots_.end()) return found->second;
+    ++generation_;
     if (free_slots_.empty()) {
         free_slots_.push_back(static_cast<InterestSlot>(states_.size()));
         states_.emplace_back();
@@ -120,17 +133,17 @@ void InterestIndex::mark_related_visible(InterestSlot slot) {
         if (const auto found = slots_.find(part); found != slots_.end()) mark_visible(found->second);
 }
 
-const InterestIndex::VisibilityChanges& InterestIndex::update_visible(sim::EntityId viewer, Vec3 viewpoint,
-                                                                      std::vector<VisibleEntity>& visible) {
-    viewer_ = viewer;
-    advance_marks();
-    // As locals, these stay in registers through the loops.
+void InterestIndex::mark_in_range(Vec3 viewpoint) {
+    if (!std::exchange(grid_is_built_, true)) {
+        grid_.clear();
+        for (const InterestSlot slot : bounds_slots_)
+            if (!states_[slot].always_visible && !states_[slot].part) grid_.add(slot, at(slot).bounds);
+        grid_.build();
+    }
+    // As locals, these stay in registers through the loop.
     const std::span states(states_);
     const std::uint32_t was_seen = was_seen_;
     const std::uint32_t is_seen = is_seen_;
-    for (const VisibleEntity& old : visible)
-        if (states[old.slot].id == old.id) states[old.slot].mark = was_seen;
-
     for (const InterestSlot slot : always_visible_) mark_visible(slot);
     for (const auto& [slot, squared_distance] : grid_.search(viewpoint)) {
         SlotState& state = states[slot];
@@ -139,6 +152,27 @@ const InterestIndex::VisibilityChanges& InterestIndex::update_visible(sim::Entit
         } else if (state.mark == was_seen || squared_distance <= squared_radius_) {
             mark_visible(slot);
         }
+    }
+}
+
+const InterestIndex::VisibilityChanges& InterestIndex::update_visible(sim::EntityId viewer, Vec3 viewpoint,
+                                                                      VisibleSet& set) {
+    viewer_ = viewer;
+    advance_marks();
+    std::vector<VisibleEntity>& visible = set.entities;
+    const std::span states(states_);
+    const std::uint32_t is_seen = is_seen_;
+    const bool searches = set.generation != generation_ || distance(set.viewpoint, viewpoint) > slack_;
+    const std::uint32_t mark = searches ? was_seen_ : is_seen;
+    for (const VisibleEntity& old : visible)
+        if (states[old.slot].id == old.id) states[old.slot].mark = mark;
+    if (searches) {
+        mark_in_range(viewpoint);
+        set.generation = generation_;
+        set.viewpoint = viewpoint;
+    } else {
+        for (const VisibleEntity& old : visible)
+            if (states[old.slot].has_related && states[old.slot].id == old.id) mark_related_visible(old.slot);
     }
 
     changes_.left.clear();

@@ -25,6 +25,14 @@ struct VisibleEntity {
     std::uint32_t revision = unannounced;  // of the description that the client has
 };
 
+// What one client can see.
+struct VisibleSet {
+    std::vector<VisibleEntity> entities;  // in order of id
+    // Of the last search for them.
+    Vec3 viewpoint;
+    std::uint64_t generation = 0;
+};
+
 // How far past the interest radius something in view may go before it leaves.
 double interest_margin(double interest_radius);
 
@@ -43,10 +51,10 @@ public:
         std::vector<sim::EntityId> undescribed;  // in view, without their newest description
     };
 
-    // Updates a viewer's list of visible entities, which is sorted by id. An entity in range brings its parts and its
-    // carrier, which a client needs to place it. Entities hidden from the viewer are left out. The result is valid
+    // An entity in range brings its parts and its carrier, which a client needs to place it. Entities hidden from the
+    // viewer are left out. What has only moved into or out of range may wait for a later call. The result is valid
     // until the next call.
-    const VisibilityChanges& update_visible(sim::EntityId viewer, Vec3 viewpoint, std::vector<VisibleEntity>& visible);
+    const VisibilityChanges& update_visible(sim::EntityId viewer, Vec3 viewpoint, VisibleSet& set);
 
     // Valid while the world's add_remove_count is as at the last refresh.
     [[nodiscard]] const sim::EntityBounds& at(InterestSlot slot) const { return bounds_[bounds_indexes_[slot]]; }
@@ -72,9 +80,16 @@ private:
     void advance_marks();
     void mark_visible(InterestSlot slot);
     void mark_related_visible(InterestSlot slot);
+    void mark_in_range(Vec3 viewpoint);
     void merge_entered(std::vector<VisibleEntity>& visible);
 
     float squared_radius_;
+    // A viewer searches again once it has moved `slack_`, or the generation has changed. That changes at intervals, and
+    // whenever an entity may have come into view without moving there.
+    double slack_;
+    std::uint64_t generation_ = 1;
+    Tick next_generation_ = 0;
+    std::uint64_t teleports_ = 0;
     std::vector<sim::EntityBounds> bounds_;
     std::vector<InterestSlot> bounds_slots_;
     std::vector<SlotState> states_;
@@ -84,6 +99,7 @@ private:
     boost::unordered_flat_map<sim::EntityId, InterestSlot> slots_;
     std::vector<InterestSlot> always_visible_;
     InterestGrid grid_;
+    bool grid_is_built_ = false;
 
     const sim::World* world_ = nullptr;
     const script::Visibility* visibility_ = nullptr;

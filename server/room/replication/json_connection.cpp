@@ -34,6 +34,8 @@ public:
         link().send(protocol::to_json(message));
     }
 
+    void send_encoded(EncodedMessage& message) override { link().send(message.json()); }
+
     bool flush(SnapshotCache& cache, const SendSchedule& schedule) override {
         // A snapshot that would queue behind others is skipped: a later one will be fresher.
         if (congested()) return false;

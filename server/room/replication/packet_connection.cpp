@@ -82,6 +82,11 @@ public:
         welcome_end_ = channel_.outgoing().end();
     }
 
+    void send_encoded(EncodedMessage& message) override {
+        channel_.send_serialized(*message.binary());
+        update_needs_flush();
+    }
+
     bool flush(SnapshotCache& cache, const SendSchedule& schedule) override {
         if (link().backlog() > congested_link_bytes) return false;
         channel_.detect_losses(schedule.now);

@@ -1,24 +1,10 @@
 #include "server/room/replication/sent_shared_states.hpp"
 
-#include <algorithm>
-
-#include "server/room/replication/describe.hpp"
 #include "server/room/replication/public_state_differ.hpp"
 
 namespace helipad::room {
-namespace {
 
-PublicStatePtr values_for(const script::SharedView& shared, sim::EntityId viewer) {
-    if (!shared.audiences) return shared.values;
-    script::PublicState values = *shared.values;
-    for (const auto& [key, players] : *shared.audiences)
-        if (!std::ranges::binary_search(players, viewer)) values.erase(key);
-    return std::make_shared<const script::PublicState>(std::move(values));
-}
-
-}  // namespace
-
-bool SentSharedStates::update(const script::ScriptSystem& scripts, sim::EntityId viewer,
+bool SentSharedStates::update(const script::ScriptSystem& scripts, SharedChanges& changes, sim::EntityId viewer,
                               std::span<const VisibleEntity> visible, std::size_t bytes, v1::Scenery& scenery) {
     if (!scripts.has_shared() && sent_.empty()) return true;
     for (const auto* ids : {&scenery.left(), &scenery.forgotten()})
@@ -31,13 +17,10 @@ bool SentSharedStates::update(const script::ScriptSystem& scripts, sim::EntityId
         script::SharedView& sent = sent_[id];
         if (sent == now) return true;
         if (used >= bytes) return false;
-        const std::string changes = diff_public_state(values_for(sent, viewer), values_for(now, viewer));
+        const SharedChanges::Change& change = changes.between(id, sent, now, viewer);
         sent = std::move(now);
-        used += changes.size();
-        v1::SharedChange change;
-        change.set_entity(wire_id(id));
-        if (!changes.empty() && parse_changes(changes, *change.mutable_values()))
-            *scenery.add_shared() = std::move(change);
+        used += change.json_bytes;
+        if (change.message) *scenery.add_shared() = *change.message;
         return true;
     };
     // In turns, so that entities that change all the time cannot keep the others waiting.

@@ -9,6 +9,7 @@
 
 #include "protocol/helipad.pb.h"
 #include "server/room/replication/interest_index.hpp"
+#include "server/room/replication/shared_changes.hpp"
 #include "server/script/script_system.hpp"
 
 namespace helipad::room {
@@ -18,8 +19,8 @@ class SentSharedStates {
 public:
     // Adds up to about `bytes` of changes to a message that has its other changes to the view already. False if some
     // have to wait.
-    bool update(const script::ScriptSystem& scripts, sim::EntityId viewer, std::span<const VisibleEntity> visible,
-                std::size_t bytes, v1::Scenery& scenery);
+    bool update(const script::ScriptSystem& scripts, SharedChanges& changes, sim::EntityId viewer,
+                std::span<const VisibleEntity> visible, std::size_t bytes, v1::Scenery& scenery);
 
 private:
     boost::unordered_flat_map<sim::EntityId, script::SharedView> sent_;

@@ -71,6 +71,7 @@ void SnapshotCache::refresh(bool full, const script::ScriptSystem& scripts) {
     scripts_ = &scripts;
     visibility_ = &scripts.visibility();
     tick_ = world_.tick();
+    shared_changes.clear();
     if (std::exchange(add_remove_count_, world_.add_remove_count()) != world_.add_remove_count() || full)
         interest_.refresh(world_);
     interest_.apply_visibility(*visibility_, world_);

@@ -18,6 +18,7 @@
 #include "server/room/replication/level_removals.hpp"
 #include "server/room/replication/public_state_differ.hpp"
 #include "server/room/replication/public_state_encoder.hpp"
+#include "server/room/replication/shared_changes.hpp"
 #include "server/sim/world/world.hpp"
 
 namespace helipad::room {
@@ -84,6 +85,7 @@ public:
 
     PublicStateDiffer public_differ;
     PublicStateEncoder public_encoder;
+    SharedChanges shared_changes;
 
 private:
     void index_terrain();

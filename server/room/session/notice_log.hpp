@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <deque>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -17,9 +18,9 @@ class NoticeLog {
 public:
     static constexpr std::size_t max_bytes = std::size_t{512} * 1024;
 
-    void add(const v1::ServerMessage& notice, Time now) {
+    void add(std::shared_ptr<const std::string> notice, Time now) {
         now -= paused_;
-        notices_.push_back({now, notice.SerializeAsString()});
+        notices_.push_back({now, std::move(notice)});
         bytes_ += cost(notices_.back());
         const Time too_old = now - protocol::resume_window - protocol::connection_timeout;
         while (!notices_.empty() && (bytes_ > max_bytes || notices_.front().at < too_old)) {
@@ -39,7 +40,7 @@ public:
     [[nodiscard]] std::vector<v1::ServerMessage> notices_from(std::uint64_t number) const {
         std::vector<v1::ServerMessage> result;
         for (; number < end(); ++number) {
-            if (!result.emplace_back().ParseFromString(notices_[number - first_].bytes)) result.pop_back();
+            if (!result.emplace_back().ParseFromString(*notices_[number - first_].bytes)) result.pop_back();
         }
         return result;
     }
@@ -47,9 +48,11 @@ public:
 private:
     struct StoredNotice {
         Time at;
-        std::string bytes;
+        std::shared_ptr<const std::string> bytes;  // other players may have the same
     };
-    static std::size_t cost(const StoredNotice& notice) { return sizeof(StoredNotice) + notice.bytes.size(); }
+    static std::size_t cost(const StoredNotice& notice) {
+        return sizeof(StoredNotice) + sizeof(std::string) + notice.bytes->size();
+    }
 
     std::deque<StoredNotice> notices_;
     std::uint64_t first_ = 0;

@@ -249,20 +249,22 @@ std::optional<Refusal> Player::handle_tile_query(const v1::TileQuery& query, Tim
     if (auto* refusal = std::get_if<Refusal>(&result)) return std::move(*refusal);
     v1::ServerMessage message;
     *message.mutable_tile_answer() = std::get<v1::TileAnswer>(std::move(result));
-    send_notice(message, now);
+    EncodedMessage encoded(std::move(message));
+    send_notice(encoded, now);
     return std::nullopt;
 }
 
-void Player::send_notice(const v1::ServerMessage& notice, Time now) {
-    notices_.add(notice, now);
-    if (connection_ != nullptr) connection_->send(notice);
+void Player::send_notice(EncodedMessage& notice, Time now) {
+    notices_.add(notice.binary(), now);
+    if (connection_ != nullptr) connection_->send_encoded(notice);
 }
 
 void Player::send_refusals(Time now, bool even_if_early) {
     for (const auto& refusal : even_if_early ? refusals_.take_all() : refusals_.take_due(context_.world.tick())) {
         context_.counters.refusals.at(static_cast<std::size_t>(refusal.refusal().reason())) +=
             refusal.refusal().count();
-        send_notice(refusal, now);
+        EncodedMessage encoded(refusal);
+        send_notice(encoded, now);
     }
 }
 

@@ -58,7 +58,7 @@ public:
     // False if apply_due_inputs() would do nothing on this tick.
     [[nodiscard]] bool has_due(Tick tick, Time now) const { return inputs_.has_due(tick) || steer_has_expired(now); }
     // Sends an event, an answer or a refusal, or keeps it for a resume.
-    void send_notice(const v1::ServerMessage& notice, Time now);
+    void send_notice(EncodedMessage& notice, Time now);
     void send_refusals(Time now, bool even_if_early = false);
 
     [[nodiscard]] sim::EntityId character() const { return character_; }

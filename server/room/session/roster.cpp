@@ -26,6 +26,12 @@ sim::EntityId subject_of(const sim::TileCrossing& crossing) {
     return crossing.entity;
 }
 
+EncodedMessage message_of(v1::Event event) {
+    v1::ServerMessage message;
+    *message.mutable_event() = std::move(event);
+    return EncodedMessage(std::move(message));
+}
+
 }  // namespace
 
 Roster::Roster(RoomContext& context, const RoomOptions& options)
@@ -193,12 +199,17 @@ void Roster::send_events(Time now) {
     const std::vector<sim::WorldEvent> events = context_.game->take_events();
     if (!events.empty()) index_listeners();
     for (const sim::WorldEvent& event : events) send_event(event, now);
-    for (const script::Notice& notice : context_.game->take_notices()) {
+    const std::vector<script::Notice> notices = context_.game->take_notices();
+    // A script tells everyone something by sending it to each in turn.
+    const script::Notice* last = nullptr;
+    std::optional<EncodedMessage> message;
+    for (const script::Notice& notice : notices) {
         const auto player = by_character_.find(notice.player);
         if (player == by_character_.end()) continue;
-        v1::ServerMessage message;
-        *message.mutable_event() = describe(notice, context_.world.tick());
-        player->second->send_notice(message, now);
+        if (last == nullptr || !notice.says_the_same_as(*last))
+            message = message_of(describe(notice, context_.world.tick()));
+        last = &notice;
+        player->second->send_notice(*message, now);
     }
 }
 
@@ -213,8 +224,7 @@ void Roster::index_listeners() {
 
 void Roster::send_event(const sim::WorldEvent& event, Time now) {
     const sim::World& world = context_.world;
-    v1::ServerMessage message;
-    *message.mutable_event() = describe(event, world.tick());
+    EncodedMessage message = message_of(describe(event, world.tick()));
 
     const sim::Entity* subject = world.find(std::visit([](const auto& body) { return subject_of(body); }, event));
     const auto* change = std::get_if<sim::SeatChange>(&event);

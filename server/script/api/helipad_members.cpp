@@ -136,12 +136,16 @@ std::span<const NativeMember> helipad_members() {
     return members;
 }
 
+std::span<const NativeMember> math_members() {
+    static constexpr auto members =
+        std::to_array<NativeMember>({{"random", [](const NativeCall& c) { return c.to_js(c.script.random()); }}});
+    return members;
+}
+
 std::span<const NativeMember> prelude_members() {
     static constexpr auto members = std::to_array<NativeMember>({
         {"print", print_line},
         {"warnOnce", print_warning},
-        {"random", [](const NativeCall& c) { return c.to_js(c.script.random()); }},
-        {"metered", [](const NativeCall& c) { return c.script.runtime().metered(c[0]); }},
         {"settings", own_settings},
         {"templateName", own_template},
         {"onTimer", set_callback<Callback::timer>},

@@ -3,14 +3,12 @@
 #include <algorithm>
 #include <cmath>
 #include <set>
-#include <stdexcept>
 #include <vector>
 
 #include <fmt/format.h>
 
 #include "core/base/spelling.hpp"
 #include "core/wire/limits.hpp"
-#include "server/script/api/prelude.hpp"
 #include "server/script/runtime/own_keys.hpp"
 
 namespace helipad::script {
@@ -22,63 +20,6 @@ constexpr double max_number = 1e12;
 double clamp_finite(double number) {
     if (!std::isfinite(number)) throw IgnoredCall{"it was given NaN or infinity"};
     return std::clamp(number, -max_number, max_number);
-}
-
-using MemberTable = std::span<const NativeMember> (*)();
-
-constexpr std::array member_tables{
-    item_members,    query_members,      item_handle_members, player_handle_members, helipad_members, shared_members,
-    bot_members,     bot_input_members,  match_members,       player_match_members,  backend_members, level_members,
-    prelude_members, controller_members, rewind_members,      joint_members,         part_members};
-
-// A function's `magic` number encodes its table, its index there, and whether it is the setter.
-constexpr int table_stride = 256;
-constexpr int setter_offset = 128;
-
-JSValue call_member(JSContext* context, JSValue this_value, int count, JSValue* arguments, int magic) {
-    const NativeMember& member = member_tables.at(
-        static_cast<std::size_t>(magic / table_stride))()[static_cast<std::size_t>(magic % setter_offset)];
-    const NativeMember::Function function = magic % table_stride < setter_offset ? member.function : member.setter;
-    ScriptInstance& script = ScriptInstance::of(context);
-    const std::string_view name = member.name;
-    if (!script.has_used_game_state) script.has_used_game_state = !name.starts_with("on") && name != "log";
-    JSValue result = JS_UNDEFINED;
-    const bool finished = script.guard(member.name, [&] {
-        result = function(NativeCall(script, this_value, {arguments, static_cast<std::size_t>(count)}));
-    });
-    return finished ? result : JS_EXCEPTION;
-}
-
-void define_members(JSContext* context, JSValue object, MemberTable table) {
-    int magic = static_cast<int>(std::ranges::find(member_tables, table) - member_tables.begin()) * table_stride;
-    for (const NativeMember& member : table()) {
-        const auto function_at = [&](int where) {
-            return checked(JS_NewCFunctionMagic(context, call_member, member.name, 0, JS_CFUNC_generic_magic, where));
-        };
-        if (member.kind == NativeMember::Kind::method) {
-            checked(JS_DefinePropertyValueStr(context, object, member.name, function_at(magic), JS_PROP_C_W_E));
-        } else {
-            const JSAtom key = JS_NewAtom(context, member.name);
-            const JSValue setter = member.setter != nullptr ? function_at(magic + setter_offset) : JS_UNDEFINED;
-            checked(JS_DefinePropertyGetSet(context, object, key, function_at(magic), setter, JS_PROP_CONFIGURABLE));
-        }
-        ++magic;
-    }
-}
-
-// Compiled once, and without lines, so that stacks show only the author's code.
-const std::vector<Bytecode>& compiled_prelude() {
-    static const std::vector<Bytecode> compiled = [] {
-        std::vector<Bytecode> parts;
-        Runtime runtime;
-        JS_SetStripInfo(JS_GetRuntime(runtime.context()), JS_STRIP_DEBUG);
-        const auto error = runtime.run([&] {
-            for (const char* source : prelude_sources()) parts.push_back(runtime.compile(source, "prelude"));
-        });
-        if (error) throw std::logic_error(error->location + ": " + error->message);
-        return parts;
-    }();
-    return compiled;
 }
 
 }  // namespace
@@ -214,39 +155,6 @@ JSValue NativeCall::to_js(std::string_view value) const {
 
 JSValue NativeCall::player_to_js(sim::EntityId id) const {
     return id != sim::EntityId::none ? to_js(EntityHandle{id, true}) : JS_NULL;
-}
-
-void install_members(ScriptInstance& script) {
-    JSContext* const context = script.runtime().context();
-    const OwnedValue native(context, JS_NewObject(context));
-    const auto put = [&](JSValue object, const char* key, JSValue value) {
-        checked(JS_DefinePropertyValueStr(context, object, key, checked(value), JS_PROP_ENUMERABLE));
-        return value;
-    };
-    const auto with_members = [&](JSValue object, std::initializer_list<MemberTable> tables) {
-        for (const MemberTable table : tables) define_members(context, object, table);
-        return object;
-    };
-    const JSValue self =
-        with_members(put(*native, "$", JS_NewObject(context)), {item_members, query_members, backend_members});
-    put(self, "state", make_store_object(context, script.state));
-    put(self, "groupState", make_store_object(context, *script.group));
-    put(self, "shared", make_shared_object(context, script.id()));
-
-    const JSValue helipad_object =
-        with_members(put(*native, "helipad", JS_NewObject(context)), {helipad_members, bot_members, match_members});
-    put(helipad_object, "publicState", make_store_object(context, script.host().public_store));
-
-    const auto prototype = [&](bool player) { return JS_DupValue(context, script.bridge().handle_prototype(player)); };
-    with_members(put(*native, "itemHandle", prototype(false)), {item_handle_members, shared_members});
-    with_members(put(*native, "playerHandle", prototype(true)),
-                 {player_handle_members, shared_members, bot_input_members, player_match_members});
-    with_members(*native,
-                 {level_members, prelude_members, controller_members, rewind_members, joint_members, part_members});
-
-    std::array arguments{*native};
-    for (const Bytecode& part : compiled_prelude()) script.runtime().call(*script.runtime().evaluate(part), arguments);
-    script.bridge().cache_globals();
 }
 
 }  // namespace helipad::script

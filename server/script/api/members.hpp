@@ -119,6 +119,7 @@ std::span<const NativeMember> query_members();
 std::span<const NativeMember> item_handle_members();
 std::span<const NativeMember> player_handle_members();
 std::span<const NativeMember> helipad_members();
+std::span<const NativeMember> math_members();
 // Each of these adds to one of the objects above.
 std::span<const NativeMember> shared_members();        // to both kinds of handle
 std::span<const NativeMember> bot_members();           // to `helipad`
@@ -134,7 +135,7 @@ std::span<const NativeMember> rewind_members();
 std::span<const NativeMember> level_members();
 std::span<const NativeMember> prelude_members();
 
-// Sets up the globals of a script that is about to load.
-void install_members(ScriptInstance& script);
+using MemberTable = std::span<const NativeMember> (*)();
+void define_members(JSContext* context, JSValue object, std::span<const MemberTable> tables);
 
 }  // namespace helipad::script

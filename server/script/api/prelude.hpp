@@ -4,7 +4,12 @@
 
 namespace helipad::script {
 
-// The files of prelude/, in the order that they run. Each is a function that takes the native members.
-std::span<const char* const> prelude_sources();
+struct PreludeSource {
+    const char* name;  // the file's, without ".js"
+    const char* text;
+};
+
+// The files of prelude/. Each is a function that takes its native members, and exposes what it has made.
+std::span<const PreludeSource> prelude_sources();
 
 }  // namespace helipad::script

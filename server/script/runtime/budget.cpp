@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <cstring>
 #include <ctime>
+#include <new>
 #include <utility>
 
 #include <fmt/format.h>
@@ -64,41 +66,71 @@ bool ScriptHeap::can_grow(std::size_t growth) {
 }
 
 void* ScriptHeap::resize(void* memory, std::size_t size) {
-    Block* const old = memory != nullptr ? static_cast<Block*>(memory) - 1 : nullptr;
-    const std::size_t old_size = old != nullptr ? old->size : 0;
+    const std::size_t old_size = size_of(memory);
     if (size > old_size && !can_grow(size - old_size)) return nullptr;
-    if (old != nullptr) unlink(*old);
-    if (size == 0) {
-        std::free(old);
-        return nullptr;
+    size = (size + grain - 1) / grain * grain;
+    if (size == old_size) return memory;
+    void* result = nullptr;
+    if (memory != nullptr && size > 0 && !(static_cast<Header*>(memory) - 1)->pooled) {
+        result = reallocate_listed(memory, size);
+    } else {
+        if (size > 0) result = allocate(size);
+        if (result != nullptr && memory != nullptr) std::memcpy(result, memory, std::min(size, old_size));
+        if (memory != nullptr && (result != nullptr || size == 0)) release(memory);
     }
-    auto* const block = static_cast<Block*>(std::realloc(old, sizeof(Block) + size));
-    if (block == nullptr) {
-        if (old != nullptr) link(*old);
+    if (result == nullptr && size > 0) {
         budget_.stop(Overrun::server_memory);
         return nullptr;
     }
-    block->size = size;
-    link(*block);
-    return block + 1;
+    const auto counted = [](std::size_t bytes) { return bytes > 0 ? bytes + sizeof(Block) : 0; };
+    used_ = used_ - counted(old_size) + counted(size);
+    return result;
 }
 
 std::size_t ScriptHeap::size_of(const void* memory) {
-    return memory != nullptr ? (static_cast<const Block*>(memory) - 1)->size : 0;
+    return memory != nullptr ? (static_cast<const Header*>(memory) - 1)->size : 0;
 }
 
-void ScriptHeap::link(Block& block) {
-    block.previous = &ring_;
-    block.next = ring_.next;
-    ring_.next->previous = &block;
-    ring_.next = &block;
-    used_ += sizeof(Block) + block.size;
+void* ScriptHeap::allocate(std::size_t size) {
+    Header* const header = size <= max_pooled_size ? take_pooled(size) : nullptr;
+    return header != nullptr ? header + 1 : reallocate_listed(nullptr, size);
 }
 
-void ScriptHeap::unlink(const Block& block) {
-    block.previous->next = block.next;
-    block.next->previous = block.previous;
-    used_ -= sizeof(Block) + block.size;
+ScriptHeap::Header* ScriptHeap::take_pooled(std::size_t size) {
+    if (void*& list = free_lists_[size / grain]; list != nullptr)
+        return static_cast<Header*>(std::exchange(list, *static_cast<void**>(list))) - 1;
+    if (slab_left_ < sizeof(Header) + size) {
+        if (slabs_.size() == max_slabs) return nullptr;
+        try {
+            slabs_.push_back(std::make_unique_for_overwrite<Slab>());
+        } catch (const std::bad_alloc&) {
+            return nullptr;
+        }
+        slab_left_ = sizeof(Slab);
+    }
+    slab_left_ -= sizeof(Header) + size;
+    return new (&(*slabs_.back())[slab_left_]) Header{static_cast<std::uint32_t>(size), true};
+}
+
+void ScriptHeap::release(void* memory) {
+    if ((static_cast<Header*>(memory) - 1)->pooled) {
+        *static_cast<void**>(memory) = std::exchange(free_lists_[size_of(memory) / grain], memory);
+        return;
+    }
+    Block* const block = static_cast<Block*>(memory) - 1;
+    block->previous->next = block->next;
+    block->next->previous = block->previous;
+    std::free(block);
+}
+
+void* ScriptHeap::reallocate_listed(void* memory, std::size_t size) {
+    Block* const old = memory != nullptr ? static_cast<Block*>(memory) - 1 : nullptr;
+    auto* const block = static_cast<Block*>(std::realloc(old, sizeof(Block) + size));
+    if (block == nullptr) return nullptr;
+    if (memory == nullptr) *block = {&ring_, ring_.next, {}};
+    block->header = {static_cast<std::uint32_t>(size), false};
+    block->previous->next = block->next->previous = block;
+    return block + 1;
 }
 
 }  // namespace helipad::script

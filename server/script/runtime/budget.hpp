@@ -1,10 +1,13 @@
 #pragma once
 
+#include <array>
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 // What one script may use. docs/reference/scripts.md states the same numbers.
 namespace helipad::script {
@@ -77,18 +80,33 @@ public:
     Allowance allowance = Allowance::small_blocks;
 
 private:
+    // Comes just before a script's memory.
+    struct Header {
+        std::uint32_t size;
+        bool pooled;
+    };
+    // Small blocks are cut from slabs and kept for reuse, up to a total. The rest are the system's, and are listed.
     struct Block {
         Block* previous;
         Block* next;
-        std::size_t size;
+        Header header;
     };
+    static constexpr std::size_t grain = 8;
+    static constexpr std::size_t max_pooled_size = 256;
+    static constexpr std::size_t max_slabs = 256;
+    using Slab = std::array<std::byte, 4096>;
 
     bool can_grow(std::size_t growth);
-    void link(Block& block);
-    void unlink(const Block& block);
+    void* allocate(std::size_t size);
+    Header* take_pooled(std::size_t size);
+    void release(void* memory);
+    void* reallocate_listed(void* memory, std::size_t size);
 
     StepBudget& budget_;
-    Block ring_{&ring_, &ring_, 0};
+    Block ring_{&ring_, &ring_, {}};
+    std::vector<std::unique_ptr<Slab>> slabs_;
+    std::size_t slab_left_ = 0;
+    std::array<void*, max_pooled_size / grain + 1> free_lists_{};
     std::size_t used_ = 0;
     std::size_t asked_since_stop_ = 0;
 };

@@ -59,6 +59,13 @@ private:
     std::string_view view_;
 };
 
+// For a name of Helipad's own, which may stay for the runtime's whole life.
+inline JSAtom atom_of(JSContext* context, std::string_view name) {
+    const JSAtom atom = JS_NewAtomLen(context, name.data(), name.size());
+    if (atom == JS_ATOM_NULL) throw PendingException{};
+    return atom;
+}
+
 inline JSClassID new_class_id() {
     JSClassID id = 0;
     return JS_NewClassID(&id);

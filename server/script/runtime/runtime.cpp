@@ -26,13 +26,14 @@ char* resolve_import(JSContext* context, const char* importer, const char* writt
     return nullptr;
 }
 
-JSModuleDef* load_module(JSContext* context, const char* name, void* script) {
-    const std::string& source = static_cast<const sim::ScriptDef*>(script)->find(name)->source;
-    const JSValue module =
-        JS_Eval(context, source.c_str(), source.size(), name, JS_EVAL_TYPE_MODULE | JS_EVAL_FLAG_COMPILE_ONLY);
-    if (JS_IsException(module) != 0) return nullptr;
-    JS_FreeValue(context, module);  // the context keeps it
-    return static_cast<JSModuleDef*>(JS_VALUE_GET_PTR(module));
+// The other built-ins are added when a script first reads them.
+JSContext* new_context(JSRuntime* runtime) {
+    JSContext* const context = JS_NewContextRaw(runtime);
+    for (const auto add : {JS_AddIntrinsicBaseObjects, JS_AddIntrinsicEval, JS_AddIntrinsicStringNormalize,
+                           JS_AddIntrinsicRegExp, JS_AddIntrinsicJSON, JS_AddIntrinsicProxy, JS_AddIntrinsicPromise}) {
+        if (context == nullptr || add(context) != 0) return nullptr;
+    }
+    return context;
 }
 
 }  // namespace
@@ -76,12 +77,10 @@ Runtime::Runtime(const sim::ScriptDef* script) : script_(script) {
         .js_realloc = resize_block,
         .js_malloc_usable_size = ScriptHeap::size_of};
     runtime_ = JS_NewRuntime2(&allocator, this);
-    if (runtime_ != nullptr) context_ = JS_NewContext(runtime_);
+    if (runtime_ != nullptr) context_ = new_context(runtime_);
     if (context_ == nullptr) throw std::bad_alloc();
     length_ = JS_NewAtom(context_, "length");
     JS_SetRuntimeOpaque(runtime_, this);
-    if (script != nullptr)
-        JS_SetModuleLoaderFunc(runtime_, resolve_import, load_module, const_cast<sim::ScriptDef*>(script));
     JS_SetMaxStackSize(runtime_, max_stack_bytes);
     JS_SetInterruptHandler(
         runtime_, [](JSRuntime*, void* self) { return static_cast<Runtime*>(self)->must_stop() ? 1 : 0; }, this);
@@ -156,10 +155,13 @@ void Runtime::halt() {
 }
 
 Bytecode Runtime::compile(const std::string& source, const std::string& file) {
-    const OwnedValue function(context_, JS_Eval(context_, source.c_str(), source.size(), file.c_str(),
-                                                JS_EVAL_TYPE_GLOBAL | JS_EVAL_FLAG_COMPILE_ONLY));
+    return write(*OwnedValue(context_, JS_Eval(context_, source.c_str(), source.size(), file.c_str(),
+                                               JS_EVAL_TYPE_GLOBAL | JS_EVAL_FLAG_COMPILE_ONLY)));
+}
+
+Bytecode Runtime::write(JSValue compiled) {
     std::size_t size = 0;
-    std::uint8_t* const bytes = JS_WriteObject(context_, &size, *function, JS_WRITE_OBJ_BYTECODE);
+    std::uint8_t* const bytes = JS_WriteObject(context_, &size, compiled, JS_WRITE_OBJ_BYTECODE);
     if (bytes == nullptr) throw PendingException{};
     Bytecode code(bytes, bytes + size);
     js_free(context_, bytes);
@@ -171,11 +173,31 @@ OwnedValue Runtime::evaluate(const Bytecode& code) {
     return {context_, JS_EvalFunction(context_, function)};
 }
 
-// What it throws rejects the promise that it returns, and finish() reports that.
-void Runtime::evaluate_module() {
-    const std::string& source = script_->source;
-    const OwnedValue promise(
-        context_, JS_Eval(context_, source.c_str(), source.size(), script_->file.c_str(), JS_EVAL_TYPE_MODULE));
+OwnedValue Runtime::load(const sim::ScriptDef& file) {
+    if (const auto found = cache_->find(&file); found != cache_->end())
+        return {context_, JS_ReadObject(context_, found->second.data(), found->second.size(), JS_READ_OBJ_BYTECODE)};
+    const int type = script_->is_module ? JS_EVAL_TYPE_MODULE : JS_EVAL_TYPE_GLOBAL;
+    OwnedValue compiled(context_, JS_Eval(context_, file.source.c_str(), file.source.size(), file.file.c_str(),
+                                          type | JS_EVAL_FLAG_COMPILE_ONLY));
+    cache_->emplace(&file, write(*compiled));
+    return compiled;
+}
+
+// What a module throws rejects the promise that it returns, and finish() reports that.
+void Runtime::evaluate_script(BytecodeCache& cache) {
+    const auto load_module = [](JSContext* context, const char* name, void* script) -> JSModuleDef* {
+        try {
+            const OwnedValue module = runtime_of(context).load(*static_cast<const sim::ScriptDef*>(script)->find(name));
+            return static_cast<JSModuleDef*>(JS_VALUE_GET_PTR(*module));  // the context keeps it
+        } catch (const PendingException&) {
+            return nullptr;
+        }
+    };
+    cache_ = &cache;
+    JS_SetModuleLoaderFunc(runtime_, resolve_import, load_module, const_cast<sim::ScriptDef*>(script_));
+    OwnedValue compiled = load(*script_);
+    checked(JS_ResolveModule(context_, *compiled));
+    const OwnedValue result(context_, JS_EvalFunction(context_, compiled.release()));
 }
 
 OwnedValue Runtime::call(JSValue function, std::span<JSValue> arguments) {
@@ -206,7 +228,7 @@ void Runtime::charge_for(JSValue this_value, std::span<JSValue> arguments) {
     spend(static_cast<std::uint64_t>(steps));
 }
 
-JSValue Runtime::metered(JSValue method) {
+void Runtime::meter(JSValue prototype, std::initializer_list<const char*> methods) {
     const auto call_metered = [](JSContext* context, JSValue this_value, int count, JSValue* arguments, int,
                                  JSValue* original) {
         try {
@@ -216,7 +238,12 @@ JSValue Runtime::metered(JSValue method) {
         }
         return JS_Call(context, *original, this_value, count, arguments);
     };
-    return JS_NewCFunctionData(context_, call_metered, 0, 0, 1, &method);
+    for (const char* name : methods) {
+        const OwnedValue original(context_, JS_GetPropertyStr(context_, prototype, name));
+        JSValue data = *original;
+        const JSValue metered = checked(JS_NewCFunctionData(context_, call_metered, 0, 0, 1, &data));
+        checked(JS_SetPropertyStr(context_, prototype, name, metered));
+    }
 }
 
 }  // namespace helipad::script

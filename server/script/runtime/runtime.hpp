@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <initializer_list>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -13,6 +15,8 @@
 namespace helipad::script {
 
 using Bytecode = std::vector<std::uint8_t>;
+// So that a file is compiled once, however many runtimes run it.
+using BytecodeCache = std::map<const sim::ScriptDef*, Bytecode>;
 
 // An exception that nothing caught.
 struct ScriptError {
@@ -53,8 +57,8 @@ public:
     // These are for `work`.
     Bytecode compile(const std::string& source, const std::string& file);
     OwnedValue evaluate(const Bytecode& code);
-    // Runs the script as a module, after those that it imports.
-    void evaluate_module();
+    // Runs the script, after any modules that it imports. The cache must outlive the runtime.
+    void evaluate_script(BytecodeCache& cache);
     OwnedValue call(JSValue function, std::span<JSValue> arguments);
     // Throws what no script can catch, if the budget is spent.
     void spend(std::uint64_t steps) {
@@ -62,8 +66,8 @@ public:
     }
     // FILE:LINE of the code that is running.
     std::string current_location();
-    // A function like the built-in `method`, whose work is charged by the length of its `this`.
-    JSValue metered(JSValue method);
+    // Makes built-in methods charge for their work by the length of their `this`.
+    void meter(JSValue prototype, std::initializer_list<const char*> methods);
 
     [[nodiscard]] JSContext* context() const { return context_; }
     [[nodiscard]] Overrun overrun() const { return budget_.overrun(); }
@@ -79,6 +83,8 @@ private:
     };
 
     static void* resize_block(JSMallocState* state, void* memory, std::size_t size);
+    OwnedValue load(const sim::ScriptDef& file);
+    Bytecode write(JSValue compiled);
     void* resize_while_throwing(void* memory, std::size_t size);
     bool must_stop();
     void begin();
@@ -90,6 +96,7 @@ private:
     void charge_for(JSValue this_value, std::span<JSValue> arguments);
 
     const sim::ScriptDef* script_;
+    BytecodeCache* cache_ = nullptr;
     StepBudget budget_;
     ScriptHeap heap_{budget_};
     JSRuntime* runtime_ = nullptr;

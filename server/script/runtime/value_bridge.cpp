@@ -21,8 +21,6 @@ JSValue as_float(JSContext* context, double number) {
     return __JS_NewFloat64(context, number);
 }
 
-// An object's own enumerable keys.
-
 }  // namespace
 
 // Each of its functions returns false once the value has been rejected.
@@ -133,16 +131,12 @@ ValueBridge::ValueBridge(Runtime& runtime) : runtime_(runtime), context_(runtime
                                  live->bridge->handles_.erase(sim::EntityId{live->handle.id});
                              }};
     JS_NewClass(JS_GetRuntime(context_), handle_class(), &handles);
-    for (JSValue& prototype : handle_prototypes_) prototype = JS_NewObject(context_);
-    plain_class_ = JS_GetClassID(handle_prototypes_.front());
+    plain_class_ = JS_GetClassID(*OwnedValue(context_, JS_NewObject(context_)));
 }
 
-void ValueBridge::cache_globals() {
-    const OwnedValue globals(context_, JS_GetGlobalObject(context_));
+void ValueBridge::use_vector_classes(const OwnedValue& classes) {
     std::ranges::transform(std::array{"Vector2", "Vector3", "Quaternion"}, vector_prototypes_.begin(),
-                           [&](const char* name) { return globals[name]["prototype"].release(); });
-    error_class_ = globals["ClusterScriptError"].release();
-    self_ = globals["$"].release();
+                           [&](const char* name) { return classes[name]["prototype"].release(); });
 
     // QuickJS frees a layout with its last object, and would make each anew for every vector. These keep them alive.
     for (std::size_t kind = 0; kind < vector_prototypes_.size(); ++kind) {
@@ -156,6 +150,7 @@ void ValueBridge::cache_globals() {
 }
 
 JSValue ValueBridge::make_vector(std::span<const double> components) {
+    if (!is_object(vector_prototypes_.back())) require("Vector3");
     OwnedValue vector(context_, JS_NewObjectProto(context_, vector_prototypes_.at(components.size() - 2)));
     for (std::size_t index = 0; index < components.size(); ++index) {
         checked(JS_DefinePropertyValue(context_, *vector, component_keys_.at(index),
@@ -175,8 +170,10 @@ JSValue ValueBridge::to_js(EntityHandle handle) {
     if (const auto found = handles_.find(handle.id); found != handles_.end()) {
         return JS_DupValue(context_, found->second.object);
     }
-    const JSValue object =
-        checked(JS_NewObjectProtoClass(context_, handle_prototype(handle.is_player), handle_class()));
+    JSValue& prototype = handle_prototypes_.at(handle.is_player ? 1 : 0);
+    if (!is_object(prototype))
+        prototype = require(handle.is_player ? "PlayerHandle" : "ItemHandle")["prototype"].release();
+    const JSValue object = checked(JS_NewObjectProtoClass(context_, prototype, handle_class()));
     JS_SetOpaque(object, &(handles_[handle.id] = {handle, object, this}));
     return object;
 }
@@ -189,7 +186,7 @@ std::optional<EntityHandle> ValueBridge::as_handle(JSValue value) {
 JSValue ValueBridge::to_js(const ClusterScriptError& refusal) {
     const OwnedValue message(context_, JS_NewStringLen(context_, refusal.message.data(), refusal.message.size()));
     std::array arguments{*message, JS_NewInt32(context_, refusal.flags)};
-    return checked(JS_CallConstructor(context_, error_class_, arguments.size(), arguments.data()));
+    return checked(JS_CallConstructor(context_, *require("ClusterScriptError"), arguments.size(), arguments.data()));
 }
 
 PackedValue ValueBridge::pack(JSValue value, std::size_t max_bytes, int max_depth) {
@@ -230,7 +227,7 @@ JSValue ValueBridge::unpack(Unpacker& in) {
             return checked(JS_ParseJSON(context_, json.c_str(), json.size(), "JSON"));
         }
         case SendableTag::self:
-            return JS_DupValue(context_, self_);
+            return require("$").release();
         default:
             return JS_NULL;
     }

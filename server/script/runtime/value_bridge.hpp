@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -42,9 +43,10 @@ public:
     ValueBridge& operator=(const ValueBridge&) = delete;
     ~ValueBridge() = default;
 
-    // Finds the prelude's classes, and `$`, before the script can replace them.
-    void cache_globals();
-    [[nodiscard]] JSValue handle_prototype(bool player) const { return handle_prototypes_.at(player ? 1 : 0); }
+    // Gives `$`, or loads one of the prelude's classes.
+    std::function<OwnedValue(std::string_view name)> require;
+    // Call once the prelude has made them.
+    void use_vector_classes(const OwnedValue& classes);
 
     // These are in Unity's axes.
     JSValue to_js(Vec3 v) { return make_vector(std::array{v.x, v.y, v.z}); }
@@ -78,8 +80,6 @@ private:
     std::array<JSAtom, 4> component_keys_{};
     std::array<JSValue, 3> vector_prototypes_{};  // with 2, 3 and 4 components
     std::array<JSValue, 2> handle_prototypes_{};
-    JSValue error_class_ = JS_UNDEFINED;
-    JSValue self_ = JS_UNDEFINED;
     JSClassID plain_class_ = 0;
     std::unordered_map<sim::EntityId, LiveHandle> handles_;
 };

@@ -25,6 +25,8 @@ void PoseHistory::record(const EntityStore& store, std::uint32_t last_id) {
     for (const SimEntity* body : store.active_bodies()) record(store, *body);
     last_id_ = last_id;
 
+    constexpr Tick prune_interval = 16;
+    if (store.tick % prune_interval != 0) return;
     const Tick oldest = store.tick - ticks_to_keep_;
     std::erase_if(tracks_, [&](const auto& entry) { return entry.second.samples.back().tick < oldest; });
     for (auto& [id, track] : tracks_) {

@@ -233,8 +233,8 @@ void World::collect_bounds(std::vector<EntityBounds>& all) const {
                                      MoveType::character, MoveType::held}) {
         for (const SimEntity* entity : store.all(move_type)) {
             if (entity->disabled) continue;
-            all.push_back(
-                {entity, entity->id, entity->revision, entity->bounds, entity->carrier, !entity->parts.empty()});
+            all.push_back({entity, entity->id, entity->revision, entity->bounds, entity->carrier,
+                           !entity->parts.empty(), static_cast<std::uint8_t>(entity->teleports)});
         }
     }
 }

@@ -28,6 +28,7 @@ struct EntityBounds {
     Bounds bounds;  // they contain the exact bounds
     EntityId carrier = EntityId::none;
     bool has_parts = false;
+    std::uint8_t teleports = 0;  // it wraps around
 };
 
 // What a game's rules have replaced, by position in the definition.

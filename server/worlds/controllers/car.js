@@ -17,8 +17,10 @@ const tuning = {
   ...data,
 };
 
-const wheels = [-1, 1].flatMap((side) => [-1, 1].map((end) => ({ side, end })));
-const clamp = (value, most) => Math.max(-most, Math.min(most, value));
+const wheels = [-1, 1].flatMap((side) =>
+  [-1, 1].map((end) => new Vector3((side * tuning.track) / 2, 0, (end * tuning.wheelbase) / 2)),
+);
+const clamp = (value, most) => (value < -most ? -most : value > most ? most : value);
 
 /** @type {VehicleController} */
 export default {
@@ -28,16 +30,16 @@ export default {
   step(body, input, state, dt) {
     const { position, rotation, gravity } = body;
     const down = new Vector3(0, -1, 0).applyQuaternion(rotation);
-    const throttle = input.move.y;
+    const forward = new Vector3(0, 0, 1).applyQuaternion(rotation);
+    const { x: turn, y: throttle } = input.move;
     const handbrake = input.held.handbrake || !body.piloted;
     // How quickly a tyre stops a slide. Any quicker, and it would overshoot within a tick.
     const bite = Math.min(20, 0.5 / dt);
-    state.steering += clamp(input.move.x - state.steering, tuning.steering_rate * dt);
+    state.steering += clamp(turn - state.steering, tuning.steering_rate * dt);
     state.skidding = false;
 
-    for (const { side, end } of wheels) {
-      const mount = new Vector3((side * tuning.track) / 2, 0, (end * tuning.wheelbase) / 2);
-      mount.applyQuaternion(rotation).add(position);
+    for (const wheel of wheels) {
+      const mount = wheel.clone().applyQuaternion(rotation).add(position);
       const ground = body.raycast(mount, down, tuning.spring_length);
       if (!ground) continue;
       const slip = body.velocityAt(mount).sub(ground.velocity);
@@ -45,8 +47,8 @@ export default {
       const load = Math.max(0, spring - tuning.damping * slip.dot(ground.normal));
 
       // The front wheels turn, and by less at speed.
-      const angle = end > 0 ? (state.steering * tuning.steering_angle) / (1 + slip.lengthSq() / 150) : 0;
-      const heading = new Vector3(Math.sin(angle), 0, Math.cos(angle)).applyQuaternion(rotation);
+      const angle = wheel.z > 0 ? (state.steering * tuning.steering_angle) / (1 + slip.lengthSq() / 150) : 0;
+      const heading = angle ? new Vector3(Math.sin(angle), 0, Math.cos(angle)).applyQuaternion(rotation) : forward;
       const right = ground.normal.clone().cross(heading).normalize();
       const ahead = right.clone().cross(ground.normal);
       const speed = slip.dot(ahead);
@@ -60,7 +62,7 @@ export default {
       const sideways = -slip.dot(right) * bite - gravity * right.y;
 
       const push = ahead.multiplyScalar(drive).add(right.multiplyScalar(sideways));
-      const most = load * tuning.grip * (input.held.handbrake && end < 0 ? tuning.handbrake_grip : 1);
+      const most = load * tuning.grip * (wheel.z < 0 && input.held.handbrake ? tuning.handbrake_grip : 1);
       if (push.length() > most) {
         push.normalize().multiplyScalar(most);
         state.skidding = true;
@@ -69,6 +71,6 @@ export default {
     }
 
     // A driver whose car is on its side or its roof rolls it back by steering.
-    if (down.y > -0.3) body.addTorque(new Vector3(0, 0, -12 * input.move.x * body.mass).applyQuaternion(rotation));
+    if (down.y > -0.3) body.addTorque(new Vector3(0, 0, -12 * turn * body.mass).applyQuaternion(rotation));
   },
 };

@@ -1,4 +1,4 @@
-// What a large public state that changes all the time costs the real server.
+// What state and messages that change all the time cost the real server.
 #include <fmt/format.h>
 
 #include "tests/bench/crowd/measure.hpp"
@@ -41,6 +41,12 @@ int main() {
         report("no scoreboard", "// nothing");
         report("small gains", scoreboard("row.score + 30"));
         report("to any rank", scoreboard("Math.floor(Math.random() * 5000)"));
+        report("shared states",
+               "helipad.every(0.25, () => helipad.players().forEach((player) => "
+               "(player.shared.health = Math.floor(100 * Math.random()))));");
+        report("messages",
+               "helipad.every(0.05, () => { const news = { tick: helipad.tick, ids: [1, 2, 3, 4, 5, 6, 7, 8] };"
+               "  for (const player of helipad.players()) player.send('news', news); });");
     } catch (const std::exception& error) {
         fmt::print(stderr, "scoreboard_bench: {}\n", error.what());
         return 1;

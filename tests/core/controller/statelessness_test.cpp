@@ -82,6 +82,13 @@ BOOST_AUTO_TEST_CASE(what_cannot_be_frozen_starts_afresh_in_every_step) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(a_loop_in_the_step_does_not_make_the_top_level_run_again) {
+    // This top level is within the budget of loading, and past that of a step.
+    Rig rig(with_step("for (const part of [1, 2]) state.n += part;", "for (let i = 0; i < 60000; ++i);"));
+    rig.step();
+    BOOST_TEST(rig.field("n") == 3);
+}
+
 BOOST_AUTO_TEST_CASE(one_players_step_leaves_nothing_for_the_next) {
     Rig rig(with_step(R"(
         if (input.held.sprint) {

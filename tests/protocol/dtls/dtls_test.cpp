@@ -106,11 +106,11 @@ std::string certificate_error(const std::string& chain, const std::string& key) 
 
 BOOST_AUTO_TEST_SUITE(dtls)
 
-BOOST_AUTO_TEST_CASE(carries_the_largest_packet_both_ways_under_aes_gcm) {
+BOOST_AUTO_TEST_CASE(carries_the_largest_packet_both_ways_under_chacha20) {
     DtlsPair pair;
     pair.exchange();
     BOOST_TEST_REQUIRE(pair.open());
-    BOOST_TEST(pair.client->cipher() == "ECDHE-ECDSA-AES128-GCM-SHA256");
+    BOOST_TEST(pair.client->cipher() == "ECDHE-ECDSA-CHACHA20-POLY1305");
 
     const std::string largest(protocol::max_packet_bytes, 'x');
     BOOST_TEST(pair.client->send(largest));
@@ -120,7 +120,7 @@ BOOST_AUTO_TEST_CASE(carries_the_largest_packet_both_ways_under_aes_gcm) {
     pair.exchange();
     BOOST_TEST(pair.server_got == Packets{largest});
     BOOST_TEST(pair.client_got == Packets{largest});
-    BOOST_TEST(pair.largest == protocol::max_packet_bytes + 37);
+    BOOST_TEST(pair.largest == protocol::max_packet_bytes + 29);
 }
 
 BOOST_AUTO_TEST_CASE(an_unproved_address_gets_fewer_bytes_than_it_sent_and_no_session) {

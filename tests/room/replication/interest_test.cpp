@@ -50,6 +50,21 @@ BOOST_AUTO_TEST_CASE(wavering_at_the_edge_enters_once_and_never_leaves) {
     BOOST_TEST(scenery_history(ada, 2) == "described left entered left forgotten described ");
 }
 
+BOOST_AUTO_TEST_CASE(what_moves_into_range_is_seen_within_a_tenth_of_the_radius_and_a_teleport_at_once) {
+    for (int start = 100; start < 106; ++start) {
+        JsonRoom fixture(
+            "interest_radius = 60\n" + ground_toml() + post_toml("post", "[0, 1, 500]") +
+            entity_toml("train", "platform", "[2, 2, 2]", fmt::format("[{}, 1, 0]", start), "velocity = [-30, 0, 0]"));
+        const JsonClient& ada = fixture.join("ada");
+        for (int tick = 0; tick < 200 && !ada.sees("train"); ++tick) fixture.run(1);
+        const double gap = fixture.position("train").x - 1;
+        BOOST_TEST((gap <= 60 && gap >= 53), gap);
+        fixture.place("ada", {0, 0, 440.5});
+        fixture.run(3);
+        BOOST_TEST(ada.sees("post").has_value());
+    }
+}
+
 BOOST_AUTO_TEST_CASE(scenery_comes_in_small_pieces_and_near_first) {
     std::string toml = ground_toml();
     for (int index = 1000; index > 0; --index)

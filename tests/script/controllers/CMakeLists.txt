@@ -1,5 +1,5 @@
 helipad_tests(controllers
   SOURCES
     characters_test.cpp loading_test.cpp persistence_test.cpp prediction_test.cpp rewind_test.cpp rules_test.cpp
-    shipped_vehicles_test.cpp vehicles_test.cpp
-  PRIVATE helipad::storage helipad::test_network helipad::test_support)
+    sharing_test.cpp shipped_vehicles_test.cpp vehicles_test.cpp
+  PRIVATE helipad::controller_engine helipad::storage helipad::test_network helipad::test_support)

@@ -2,8 +2,9 @@
 (function (native) {
   "use strict";
 
-  const { $, helipad, playerHandle } = native;
-  const { Vector2, Vector3, Quaternion, Date, ClusterScriptError } = globalThis;
+  const [$, helipad, Vector2, Vector3, Quaternion] =
+    ["$", "helipad", "Vector2", "Vector3", "Quaternion"].map(native.require);
+  const members = {};
   const words = (text) => text.split(" ");
   const nothing = () => {};
 
@@ -12,16 +13,10 @@
     let made;
     return () => (made ??= make());
   };
-  const exposeLazily = (makers) => {
-    for (const name in makers) {
-      const set = (value) => native.expose({ [name]: value });
-      Object.defineProperty(globalThis, name, { get: lazily(makers[name]), set, configurable: true });
-    }
-  };
 
-  const idle = (owner, name, member = nothing) => {
+  const idle = (name, member = nothing) => {
     let warned = false;
-    owner[name] = function (...values) {
+    members[name] = function (...values) {
       if (!warned) native.warnOnce(`${name} has no effect on a server`);
       warned = true;
       return member.apply(this, values);
@@ -29,8 +24,8 @@
   };
   // One object for each name, so that what a script sets on it can be read back.
   const byName = (make) => {
-    const made = lazily(() => new Map());
-    return (name) => made().get(name) ?? made().set(name, make(name)).get(name);
+    const made = { __proto__: null };
+    return (name) => (made[name] ??= make(name));
   };
   // It keeps what is set on it. Any other property is an object like it, which can be called too.
   const anything = (known = {}) =>
@@ -89,30 +84,30 @@
     getSample: () => new HumanoidPose(new Vector3(), new Quaternion(), new Muscles()),
   });
 
-  $.subNode = byName(subNode);
-  idle($, "audio", byName(() => withMethods("play stop attach attachToRoot", { volume: 1 })));
-  idle($, "audioLink", lazily(anything));
-  idle($, "material", () =>
+  members.subNode = byName(subNode);
+  idle("audio", byName(() => withMethods("play stop attach attachToRoot", { volume: 1 })));
+  idle("audioLink", lazily(anything));
+  idle("material", () =>
     withMethods("setBaseColor setEmissionColor setColor setFloat setFloat2 setFloat3 setFloat4 setMatrix"),
   );
-  idle($, "humanoidAnimation", animation);
-  idle($, "getUnityComponent", byName(unityComponent));
-  for (const name of words("requestOwner onTextInput")) idle($, name);
+  idle("humanoidAnimation", animation);
+  idle("getUnityComponent", byName(unityComponent));
+  for (const name of words("requestOwner onTextInput")) idle(name);
 
   // ---- Creator Kit's triggers and gimmicks: a script reads back what it wrote, or else its settings ----
 
-  const compat = lazily(() => new Map());
+  const compat = { __proto__: null };
   const readCompat = (target, key, type) => {
-    const value = compat().get(`${target} ${key}`) ?? helipad.settings[key];
-    if (type === "signal") return new Date(value ?? 0);
+    const value = compat[`${target} ${key}`] ?? helipad.settings[key];
+    if (type === "signal") return new (native.require("Date"))(value ?? 0);
     if (type === "boolean") return Boolean(value);
     if (type === "vector2") return new Vector2(value?.x, value?.y);
     if (type === "vector3") return new Vector3(value?.x, value?.y, value?.z);
     return type === "integer" ? Math.trunc(value ?? 0) : Number(value ?? 0);
   };
-  idle($, "getStateCompat", readCompat);
-  idle($, "setStateCompat", (target, key, value) => void compat().set(`${target} ${key}`, value?.clone?.() ?? value));
-  idle($, "sendSignalCompat", (target, key) => void compat().set(`${target} ${key}`, Date.now()));
+  idle("getStateCompat", readCompat);
+  idle("setStateCompat", (target, key, value) => void (compat[`${target} ${key}`] = value?.clone?.() ?? value));
+  idle("sendSignalCompat", (target, key) => void (compat[`${target} ${key}`] = native.require("Date").now()));
 
   // ---- Avatars ----
 
@@ -135,33 +130,33 @@
     const side = name.startsWith("Left") ? -0.1 : name.startsWith("Right") ? 0.1 : 0;
     return new Vector3(side, levels.find(([pattern]) => pattern.test(name))?.[1] ?? 0.5, 0);
   };
-  idle(playerHandle, "getHumanoidBonePosition", function (bone) {
+  idle("getHumanoidBonePosition", function (bone) {
     const offset = boneOffset(boneNames()[bone]).multiplyScalar(native.characterHeight());
     return this.getPosition()?.add(offset.applyQuaternion(this.getRotation())) ?? null;
   });
-  idle(playerHandle, "getHumanoidBoneRotation", function (bone) {
+  idle("getHumanoidBoneRotation", function (bone) {
     return (boneNames()[bone] === "Head" ? helipad.inspect(this)?.camera : null) ?? this.getRotation();
   });
-  for (const name of words("setHumanoidPose setPostProcessEffects requestTextInput")) idle(playerHandle, name);
+  for (const name of words("setHumanoidPose setPostProcessEffects requestTextInput")) idle(name);
 
   // ---- Platform services ----
 
-  const unavailable = (owner, names) => {
+  const unavailable = (names) => {
     const executionNotAllowed = 4;
     for (const name of words(names)) {
-      owner[name] = () => {
+      members[name] = () => {
         const message = `${name} is a service of cluster's platform, which Helipad lacks`;
-        throw new ClusterScriptError(message, executionNotAllowed);
+        throw new (native.require("ClusterScriptError"))(message, executionNotAllowed);
       };
     }
   };
-  unavailable($, "getLatestComments subscribePurchase unsubscribePurchase getOwnProducts");
-  unavailable(playerHandle, "requestPurchase requestGrantProduct getAvatarProductId getAccessoryProductIds");
+  unavailable("getLatestComments subscribePurchase unsubscribePurchase getOwnProducts");
+  unavailable("requestPurchase requestGrantProduct getAvatarProductId getAccessoryProductIds");
   // Throwing at the top level would cost a script all its other callbacks.
-  for (const name of words("onGiftSent onCommentReceived onRequestPurchaseStatus")) idle($, name);
-  for (const name of words("onPurchaseUpdated onGetOwnProducts onRequestGrantProductResult")) idle($, name);
-  idle($, "isEvent", () => false);
-  idle(playerHandle, "getEventRole", () => null);
+  for (const name of words("onGiftSent onCommentReceived onRequestPurchaseStatus")) idle(name);
+  for (const name of words("onPurchaseUpdated onGetOwnProducts onRequestGrantProductResult")) idle(name);
+  idle("isEvent", () => false);
+  idle("getEventRole", () => null);
 
   // ---- The types that go with all those ----
 
@@ -194,8 +189,7 @@
         return this.set(channel(5), channel(3), channel(1), this.a);
       }
     };
-  native.expose({ Muscles, HumanoidPose });
-  exposeLazily({
+  const types = {
     HumanoidBone: () => enumeration(boneNames()),
     TextAlignment: () => enumeration(words("Left Center Right")),
     TextAnchor: () =>
@@ -207,5 +201,7 @@
     Color: colorClass,
     Vector4: () => record("x y z w"),
     Rect: () => record("x y width height"),
-  });
+  };
+  for (const name in types) Object.defineProperty(members, name, { get: lazily(types[name]) });
+  native.expose(Object.assign(members, { Muscles, HumanoidPose }));
 });

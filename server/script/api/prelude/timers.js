@@ -2,7 +2,7 @@
 (function (native) {
   "use strict";
 
-  const { helipad } = native;
+  const helipad = native.require("helipad");
   const MAX_TIMERS = 4096;
   const timers = []; // the latest first, and among equals the newest first
 
@@ -41,6 +41,5 @@
       },
     };
   };
-  helipad.after = starter("after", false);
-  helipad.every = starter("every", true);
+  native.expose({ after: starter("after", false), every: starter("every", true) });
 });

@@ -1,20 +1,11 @@
-// Makes the language itself repeatable, and charges its slow built-ins to the budget.
+// The date is the world's: its first tick falls on a fixed day, in UTC.
 (function (native) {
   "use strict";
 
-  // As with the built-in globals, a script may declare its own of the same name.
-  native.expose = (globals) => {
-    for (const name in globals) {
-      Object.defineProperty(globalThis, name, { value: globals[name], writable: true, configurable: true });
-    }
-  };
-
-  Math.random = native.random;
-
-  // The date is the world's: its first tick falls on a fixed day, in UTC.
-  const RealDate = Date;
+  const RealDate = native.builtIn.Date;
+  const helipad = native.require("helipad");
   const epoch = RealDate.UTC(2025, 0, 1);
-  const now = () => epoch + Math.floor((native.helipad.tick * 1000) / native.helipad.tickRate);
+  const now = () => epoch + Math.floor((helipad.tick * 1000) / helipad.tickRate);
   const withoutZone = /^(?!.*(Z|GMT|UTC|:\d\d(\.\d+)? ?[+-]\d\d:?\d\d)$)(?!\d{4}(-\d\d){0,2}$)/;
   const parse = (text) => {
     text = String(text).trim();
@@ -43,14 +34,4 @@
     return this.toUTCString().slice(-12, -4);
   };
   native.expose({ Date: WorldDate });
-
-  // These can work through a long value without a branch, a call or an allocation to show for it.
-  const meter = (prototype, names) => {
-    for (const name of names.split(" ")) prototype[name] = native.metered(prototype[name]);
-  };
-  const shared = "indexOf lastIndexOf includes fill reverse copyWithin sort join";
-  meter(Array.prototype, shared + " shift unshift splice slice concat flat flatMap forEach map filter some every");
-  meter(Array.prototype, "reduce reduceRight");
-  meter(Object.getPrototypeOf(Int8Array.prototype), shared);
-  meter(String.prototype, "indexOf lastIndexOf includes split replace replaceAll");
 });
