@@ -46,7 +46,6 @@ struct Client::State {
                   now) {}
 
     void collect_messages() {
-        bool state_changed = false;
         for (const wire::ServerMessage& received : session.take_messages()) {
             const v1::ServerMessage& message = messages.emplace_back(from_core<v1::ServerMessage>(received));
             if (message.has_welcome()) {
@@ -55,9 +54,8 @@ struct Client::State {
             }
             for (const std::uint32_t id : message.scenery().forgotten()) descriptions.erase(id);
             if (reports_snapshots) unreported_state.MergeFrom(message.scenery().public_state());
-            state_changed = state_changed || message.has_welcome() || message.scenery().has_public_state();
+            public_state_is_old = public_state_is_old || message.has_welcome() || message.scenery().has_public_state();
         }
-        if (state_changed) public_state = from_core<google::protobuf::Struct>(session.world().public_state());
     }
 
     void report_snapshot(Tick tick) {
@@ -98,6 +96,7 @@ struct Client::State {
     ClientSession session;
     v1::Welcome welcome;
     google::protobuf::Struct public_state;
+    bool public_state_is_old = false;
     std::vector<v1::ServerMessage> messages;
     boost::unordered_flat_map<std::uint32_t, ConvertedDescription> descriptions;  // by entity
     Scene last_reported;
@@ -236,6 +235,8 @@ std::string Client::kept_scenery() const {
 }
 
 const google::protobuf::Struct& Client::public_state() const {
+    if (std::exchange(state_->public_state_is_old, false))
+        state_->public_state = from_core<google::protobuf::Struct>(state_->session.world().public_state());
     return state_->public_state;
 }
 

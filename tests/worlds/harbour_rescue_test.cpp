@@ -52,7 +52,8 @@ BOOST_AUTO_TEST_CASE(eight_bots_on_a_bad_network_play_a_match_that_replays) {
     for (const char* points : {"+3 for the red", "+3 for the blue", "+1 for"})
         BOOST_TEST(count_messages(first, points) > 0, points);
     BOOST_TEST(count_messages(*players[2], "Tow it") + count_messages(*players[3], "Tow it") > 0);
-    BOOST_TEST(count_messages(*players[6], "Hit by bot") + count_messages(*players[7], "Hit by bot") > 0);
+    for (const char* hit : {"Hit by bot 6", "Hit by bot 7"})
+        BOOST_TEST(std::ranges::any_of(players, [&](const auto* one) { return count_messages(*one, hit) > 0; }), hit);
     BOOST_TEST(script_log == std::vector<std::string>{"thanks"});
 
     const std::uint64_t hash = network.world().hash();

@@ -1,6 +1,7 @@
 #include "core/client/replication/value_patches.hpp"
 
 #include <iterator>
+#include <span>
 #include <utility>
 
 #include "core/client/replication/from_wire.hpp"
@@ -16,6 +17,25 @@ wire::Value& part_of(wire::Value& value, std::uint32_t index) {
         ->second;
 }
 
+void apply_patch(const wire::ValuePatch& patch, wire::Value& whole) {
+    const std::span<const std::uint32_t> path = patch.path();
+    const bool replaces = patch.action() == wire::ValuePatch::REPLACE;
+    wire::Value* part = &whole;
+    for (const std::uint32_t index : path.first(replaces || path.empty() ? path.size() : path.size() - 1))
+        part = &part_of(*part, index);
+    if (replaces) {
+        *part = patch.value();
+        return;
+    }
+    const bool inserts = patch.action() == wire::ValuePatch::INSERT;
+    if (path.empty() || !part->has_list_value() ||
+        path.back() >= part->list_value().values().size() + (inserts ? 1 : 0))
+        throw BadMessage("a patch for an element that a list lacks");
+    auto& list = *part->mutable_list_value()->mutable_values();
+    const auto place = std::next(list.begin(), static_cast<std::ptrdiff_t>(path.back()));
+    inserts ? list.insert(place, patch.value()) : list.erase(place);
+}
+
 }  // namespace
 
 void expand_patches(wire::Scenery& scenery, const wire::Struct& known) {
@@ -24,10 +44,9 @@ void expand_patches(wire::Scenery& scenery, const wire::Struct& known) {
         if (old == known.fields().end()) throw BadMessage("a patch for a value that was never sent");
         if (std::cmp_greater(patch.path().size(), protocol::max_value_depth))
             throw BadMessage("a patch that is too deep");
-        wire::Value* part =
-            &scenery.mutable_public_state()->mutable_fields()->try_emplace(patch.key(), old->second).first->second;
-        for (const std::uint32_t index : patch.path()) part = &part_of(*part, index);
-        *part = patch.value();
+        apply_patch(
+            patch,
+            scenery.mutable_public_state()->mutable_fields()->try_emplace(patch.key(), old->second).first->second);
     }
 }
 

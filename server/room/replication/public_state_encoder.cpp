@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <span>
 #include <utility>
 
 #include <nlohmann/json.hpp>
@@ -22,13 +23,15 @@ public:
     // False if the patches would take more than `max_bytes`.
     bool compare(const json& before, const json& after) {
         if (before == after) return true;
-        if (std::cmp_equal(path_.size(), protocol::max_value_depth) || !have_same_parts(before, after))
-            return add(after);
+        const bool are_lists = before.is_array() && after.is_array();
+        if (std::cmp_equal(path_.size(), protocol::max_value_depth) || !(are_lists || have_same_keys(before, after)))
+            return add(v1::ValuePatch::REPLACE, &after);
         path_.push_back(0);
-        for (auto old = before.begin(), now = after.begin(); now != after.end(); ++old, ++now, ++path_.back())
-            if (!compare(*old, *now)) return false;
+        const bool fits =
+            are_lists ? compare_lists(before.get_ref<const json::array_t&>(), after.get_ref<const json::array_t&>())
+                      : compare_members(before, after);
         path_.pop_back();
-        return true;
+        return fits;
     }
 
     void move_to(v1::Scenery& scenery) {
@@ -36,23 +39,65 @@ public:
     }
 
 private:
-    static bool have_same_parts(const json& before, const json& after) {
-        if (!after.is_structured() || before.type() != after.type() || before.size() != after.size()) return false;
-        if (after.is_array()) return true;
+    using Elements = std::span<const json>;
+
+    static bool have_same_keys(const json& before, const json& after) {
+        if (!before.is_object() || !after.is_object() || before.size() != after.size()) return false;
         for (auto old = before.begin(), now = after.begin(); now != after.end(); ++old, ++now)
             if (old.key() != now.key()) return false;
         return true;
     }
 
-    bool add(const json& value) {
+    // Leaves the path just past them.
+    template <typename Members>
+    bool compare_members(const Members& before, const Members& after) {
+        for (auto old = before.begin(), now = after.begin(); now != after.end(); ++old, ++now, ++path_.back())
+            if (!compare(*old, *now)) return false;
+        return true;
+    }
+
+    bool compare_lists(Elements before, Elements after) {
+        const auto [old, now] = std::ranges::mismatch(before, after);
+        const auto first = path_.back() = static_cast<std::uint32_t>(old - before.begin());
+        before = {old, before.end()};
+        after = {now, after.end()};
+        while (!before.empty() && !after.empty() && before.back() == after.back()) {
+            before = before.first(before.size() - 1);
+            after = after.first(after.size() - 1);
+        }
+        // As when a row takes a new rank, or a log drops its oldest line for a new one.
+        if (before.size() == after.size() && before.size() > 1) {
+            const auto rest = static_cast<std::uint32_t>(before.size() - 1);
+            if (std::ranges::equal(before.last(rest), after.first(rest)))
+                return move(first, first + rest, after.back());
+            if (std::ranges::equal(before.first(rest), after.last(rest)))
+                return move(first + rest, first, after.front());
+        }
+        const std::size_t common = std::min(before.size(), after.size());
+        bool fits = compare_members(before.first(common), after.first(common));
+        for (std::size_t index = common; fits && index < before.size(); ++index) fits = add(v1::ValuePatch::REMOVE);
+        for (std::size_t index = common; fits && index < after.size(); ++index, ++path_.back())
+            fits = add(v1::ValuePatch::INSERT, &after[index]);
+        return fits;
+    }
+
+    bool move(std::uint32_t from, std::uint32_t to, const json& value) {
+        path_.back() = from;
+        if (!add(v1::ValuePatch::REMOVE)) return false;
+        path_.back() = to;
+        return add(v1::ValuePatch::INSERT, &value);
+    }
+
+    bool add(v1::ValuePatch::Action action, const json* value = nullptr) {
         constexpr std::size_t overhead_bytes = 12;
-        const std::string text = value.dump();
+        const std::string text = value != nullptr ? value->dump() : "";
         bytes_ += key_.size() + path_.size() + text.size() + overhead_bytes;
         if (bytes_ > max_bytes_) return false;
         v1::ValuePatch& patch = patches_.emplace_back();
         patch.set_key(key_);
         patch.mutable_path()->Assign(path_.begin(), path_.end());
-        return !protocol::parse_json(text, *patch.mutable_value());
+        patch.set_action(action);
+        return value == nullptr || !protocol::parse_json(text, *patch.mutable_value());
     }
 
     const std::string& key_;

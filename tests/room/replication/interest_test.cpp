@@ -56,6 +56,7 @@ BOOST_AUTO_TEST_CASE(what_moves_into_range_is_seen_within_a_tenth_of_the_radius_
             "interest_radius = 60\n" + ground_toml() + post_toml("post", "[0, 1, 500]") +
             entity_toml("train", "platform", "[2, 2, 2]", fmt::format("[{}, 1, 0]", start), "velocity = [-30, 0, 0]"));
         const JsonClient& ada = fixture.join("ada");
+        fixture.run(3);
         for (int tick = 0; tick < 200 && !ada.sees("train"); ++tick) fixture.run(1);
         const double gap = fixture.position("train").x - 1;
         BOOST_TEST((gap <= 60 && gap >= 53), gap);

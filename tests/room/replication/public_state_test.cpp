@@ -80,6 +80,19 @@ BOOST_FIXTURE_TEST_CASE(one_new_score_takes_a_few_bytes_and_an_older_client_gets
     BOOST_TEST((publish(state, false) == whole && holds(state)));
 }
 
+BOOST_FIXTURE_TEST_CASE(a_row_that_moves_comes_or_goes_takes_a_few_bytes, PatchFixture) {
+    std::mt19937 random(1);
+    json state = scoreboard();
+    publish(state);
+    json& rows = state["scores"];
+    for (int round = 0; round < 300; ++round) {
+        if (round % 3 != 0) rows.erase(random() % rows.size());
+        if (round % 3 != 1)
+            rows.insert(rows.begin() + static_cast<std::ptrdiff_t>(random() % (rows.size() + 1)), json{{"new", round}});
+        BOOST_TEST_REQUIRE((publish(state) < 80U && holds(state)), "in round " << round);
+    }
+}
+
 BOOST_FIXTURE_TEST_CASE(after_any_series_of_changes_the_client_holds_what_was_published, PatchFixture) {
     std::mt19937 random(1);
     json state{{"a", json::array()}, {"b", json::array()}};
@@ -107,6 +120,17 @@ BOOST_FIXTURE_TEST_CASE(a_patch_that_fits_nothing_is_a_bad_message, PatchFixture
         wire::Scenery scenery;
         wire::ValuePatch& patch = *scenery.add_public_state_patches();
         patch.set_key(key);
+        *patch.mutable_path() = path;
+        BOOST_CHECK_THROW(client::expand_patches(scenery, held), client::BadMessage);
+    }
+    for (const auto& [action, path] : {std::pair{wire::ValuePatch::INSERT, Path{201}},
+                                       {wire::ValuePatch::REMOVE, Path{200}},
+                                       {wire::ValuePatch::REMOVE, Path{}},
+                                       {wire::ValuePatch::INSERT, Path{0, 0}}}) {
+        wire::Scenery scenery;
+        wire::ValuePatch& patch = *scenery.add_public_state_patches();
+        patch.set_key("scores");
+        patch.set_action(action);
         *patch.mutable_path() = path;
         BOOST_CHECK_THROW(client::expand_patches(scenery, held), client::BadMessage);
     }
