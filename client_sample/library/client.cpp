@@ -36,6 +36,7 @@ Message from_core(const CoreMessage& message) {
 struct Client::State {
     State(Dialer dialer, ClientOptions options, Time now)
         : reports_snapshots(options.report_snapshots),
+          reports_scenery(options.report_scenery),
           session(std::move(dialer),
                   {.join = to_core<wire::Join>(options.join),
                    .predictor = std::move(options.predictor),
@@ -47,14 +48,16 @@ struct Client::State {
 
     void collect_messages() {
         for (const wire::ServerMessage& received : session.take_messages()) {
-            const v1::ServerMessage& message = messages.emplace_back(from_core<v1::ServerMessage>(received));
-            if (message.has_welcome()) {
-                welcome = message.welcome();
+            const wire::Scenery& scenery = received.scenery();
+            if (received.has_welcome()) {
+                welcome = from_core<v1::Welcome>(received.welcome());
                 descriptions.clear();
             }
-            for (const std::uint32_t id : message.scenery().forgotten()) descriptions.erase(id);
-            if (reports_snapshots) unreported_state.MergeFrom(message.scenery().public_state());
-            public_state_is_old = public_state_is_old || message.has_welcome() || message.scenery().has_public_state();
+            for (const std::uint32_t id : scenery.forgotten()) descriptions.erase(id);
+            if (reports_snapshots)
+                unreported_state.MergeFrom(from_core<google::protobuf::Struct>(scenery.public_state()));
+            public_state_is_old = public_state_is_old || received.has_welcome() || scenery.has_public_state();
+            if (reports_scenery || !received.has_scenery()) messages.push_back(from_core<v1::ServerMessage>(received));
         }
     }
 
@@ -92,7 +95,7 @@ struct Client::State {
         std::shared_ptr<const v1::Description> copy;
     };
 
-    bool reports_snapshots;
+    bool reports_snapshots, reports_scenery;
     ClientSession session;
     v1::Welcome welcome;
     google::protobuf::Struct public_state;

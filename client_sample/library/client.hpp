@@ -29,6 +29,8 @@ struct ClientOptions {
     bool thin_inputs = true;
     // From kept_scenery() or `helipad-server check --scenery`. It is ignored if it is damaged or of another world.
     std::string scenery;
+    // If false, take_messages() leaves out the scenery, which saves copying it.
+    bool report_scenery = true;
 };
 
 // A player's connection. Each frame: give it the input, call update(), and draw scene(). It never blocks and starts

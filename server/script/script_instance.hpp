@@ -103,7 +103,7 @@ public:
     std::map<std::string, std::size_t, std::less<>> items_restored;  // how many of each of those
     bool edited = false;                                             // since the save that it was restored from
     bool audience_is_saved = false;
-    bool has_used_game_state = false;  // it has read a shared state, or done more than listen and log
+    bool has_used_game_state = false;  // it has read a shared state, or done more than listen
     bool started = false;
     bool pending_destroy = false;
     bool receives_from_items = true;

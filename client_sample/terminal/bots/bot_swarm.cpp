@@ -39,7 +39,8 @@ void BotSwarm::join_bots(Time now) {
     const std::size_t joining_limit = base_join_.has_create() ? 1 : max_joining;
     while (!failure_ && bots_.size() < count_ && bots_.size() < first_joining_ + joining_limit) {
         client::ClientOptions options{.send_rate = bot_frame_rate,
-                                      .thin_inputs = false};  // repeated steers are part of the load
+                                      .thin_inputs = false,  // repeated steers are part of the load
+                                      .report_scenery = false};
         options.join = base_join_;
         options.join.set_name(fmt::format("{}-{}", name_, bots_.size()));
         options.join.set_predict(true);

@@ -2,7 +2,9 @@
 (function (native) {
   "use strict";
 
-  const { abs, acos, asin, atan2, cos, sin, sqrt, PI } = Math;
+  // On a server this runs after the script, which may have replaced the globals.
+  const { Object, Math: originalMath } = native.originals ?? globalThis;
+  const { abs, acos, asin, atan2, cos, sin, sqrt, PI } = originalMath;
   const radians = PI / 180;
   const tiny = 1e-5; // Unity's: shorter vectors have no direction, and nearer ones are equal
   const clamp = (value, least, most) => (value < least ? least : value > most ? most : value);

@@ -1,7 +1,9 @@
 #include "server/script/api/lazy_members.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
+#include <numbers>
 #include <stdexcept>
 #include <vector>
 
@@ -102,6 +104,11 @@ const Bytecode* compiled_prelude(std::string_view name) {
 // As with the built-in globals, a script may declare its own of the same name.
 constexpr int global_flags = JS_PROP_WRITABLE | JS_PROP_CONFIGURABLE;
 
+int flags_of(const LazyMembers::Member& member) {
+    if (member.name == std::string_view("itemTemplateId")) return JS_PROP_CONFIGURABLE;
+    return member.owner == LazyMembers::Owner::global ? global_flags : JS_PROP_C_W_E;
+}
+
 // Takes the value's reference, and returns the value. A frozen object stays as it is.
 JSValue define(JSContext* context, JSValue object, const char* name, JSValue value, int flags = JS_PROP_C_W_E) {
     checked(JS_DefinePropertyValueStr(context, object, name, checked(value), flags));
@@ -126,6 +133,21 @@ JSValue expose_members(JSContext* context, JSValue native, int /*count*/, JSValu
 JSValue require_member(JSContext* context, JSValue /*native*/, int /*count*/, JSValue* arguments) {
     return catch_pending(
         [&] { return ScriptInstance::of(context).members().require(*Utf8String(context, arguments[0])).release(); });
+}
+
+// As much of Math as the vector classes use. It is made here so that other scripts need not keep the originals.
+JSValue make_math(JSContext* context) {
+    using Unary = std::pair<const char*, double (*)(double)>;
+    OwnedValue math(context, JS_NewObjectProto(context, JS_NULL));
+    const auto add = [&](const char* name, int length, JSCFunctionEnum kind, JSCFunctionType function) {
+        define(context, *math, name, JS_NewCFunction2(context, function.generic, name, length, kind, 0));
+    };
+    for (const auto& [name, function] : {Unary{"abs", ::fabs}, Unary{"acos", ::acos}, Unary{"asin", ::asin},
+                                         Unary{"cos", ::cos}, Unary{"sin", ::sin}, Unary{"sqrt", ::sqrt}})
+        add(name, 1, JS_CFUNC_f_f, {.f_f = function});
+    add("atan2", 2, JS_CFUNC_f_f_f, {.f_f_f = ::atan2});
+    define(context, *math, "PI", JS_NewFloat64(context, std::numbers::pi));
+    return math.release();
 }
 
 // These can work through a long value without a branch, a call or an allocation to show for it.
@@ -159,6 +181,10 @@ void LazyMembers::install() {
     const OwnedValue math = globals["Math"];
     checked(JS_DeleteProperty(context, *math, atom_of(context, "random"), 0));
     define_members(context, *math, std::array{math_members});
+    checked(JS_DefineProperty(context, *math, atom_of(context, "random"), JS_UNDEFINED, JS_UNDEFINED, JS_UNDEFINED,
+                              JS_PROP_HAS_ENUMERABLE));
+    originals_ = checked(JS_NewObjectProto(context, JS_NULL));
+    for (const char* name : {"Object", "Error", "JSON"}) define(context, originals_, name, globals[name].release());
 
     const JSValue self = checked(JS_NewObject(context));
     define_members(context, self, std::array{item_members, query_members, backend_members});
@@ -175,13 +201,14 @@ void LazyMembers::install() {
 void LazyMembers::add_accessors(Owner owner, JSValue object) {
     JSContext* const context = script_.runtime().context();
     owners_.at(static_cast<std::size_t>(owner)) = JS_DupValue(context, object);
-    const int flags = owner == Owner::global ? JS_PROP_CONFIGURABLE : JS_PROP_CONFIGURABLE | JS_PROP_ENUMERABLE;
     for (int magic = -1; const Member& member : lazy_members()) {
         ++magic;
         if (member.owner != owner) continue;
         const JSAtom key = atom_of(context, member.name);
         const JSValue both = checked(JS_NewCFunctionMagic(context, access, "", 0, JS_CFUNC_generic_magic, magic));
-        checked(JS_DefinePropertyGetSet(context, object, key, JS_DupValue(context, both), both, flags));
+        const int flags = flags_of(member);
+        const JSValue setter = (flags & JS_PROP_WRITABLE) != 0 ? JS_DupValue(context, both) : JS_UNDEFINED;
+        checked(JS_DefinePropertyGetSet(context, object, key, both, setter, flags & ~JS_PROP_WRITABLE));
     }
 }
 
@@ -190,10 +217,9 @@ JSValue LazyMembers::access(JSContext* context, JSValue this_value, int count, J
     return catch_pending([&] {
         LazyMembers& self = ScriptInstance::of(context).members();
         const Member& member = lazy_members()[static_cast<std::size_t>(magic)];
-        const int flags = member.owner == Owner::global ? global_flags : JS_PROP_C_W_E;
         OwnedValue value = count > 0 ? OwnedValue(context, JS_DupValue(context, arguments[0])) : self.value_of(member);
         const JSValue object = count > 0 ? this_value : self.owners_.at(static_cast<std::size_t>(member.owner));
-        define(context, object, member.name, JS_DupValue(context, *value), flags);
+        define(context, object, member.name, JS_DupValue(context, *value), flags_of(member));
         return value.release();
     });
 }
@@ -214,7 +240,9 @@ OwnedValue LazyMembers::value_of(const Member& member) {
         --depth_;
         exports = checked(loaded);
     }
-    return {context, JS_GetPropertyStr(context, exports, member.name)};
+    OwnedValue value(context, JS_GetPropertyStr(context, exports, member.name));
+    define(context, exports, member.name, JS_DupValue(context, *value));  // so that a getter runs once
+    return value;
 }
 
 // Returns an object with the unit's members.
@@ -222,8 +250,11 @@ OwnedValue LazyMembers::load(const Unit& unit) {
     if (unit.name == "helipad") return make_helipad();
     OwnedValue built_in = add_built_in(unit);
     if (unit.name == "typed arrays") meter_typed_arrays(script_.runtime());
-    if (compiled_prelude(unit.name) == nullptr) return built_in;
-    return run_prelude(unit, std::move(built_in));
+    JSContext* const context = script_.runtime().context();
+    if (unit.name == "maths") define(context, originals_, "Math", make_math(context));
+    if (unit.name == "date")
+        define(context, originals_, "Date", OwnedValue(context, JS_NewDate(context, 0))["constructor"].release());
+    return compiled_prelude(unit.name) != nullptr ? run_prelude(unit) : std::move(built_in);
 }
 
 // QuickJS overwrites the globals, some of which may be the script's own by now, so each is put back.
@@ -250,14 +281,14 @@ OwnedValue LazyMembers::add_built_in(const Unit& unit) {
     return made;
 }
 
-OwnedValue LazyMembers::run_prelude(const Unit& unit, OwnedValue built_in) {
+OwnedValue LazyMembers::run_prelude(const Unit& unit) {
     Runtime& runtime = script_.runtime();
     JSContext* const context = runtime.context();
     const OwnedValue native(context, JS_NewObjectProto(context, JS_NULL));
     define_members(context, *native, unit.natives);
     define(context, *native, "expose", JS_NewCFunction(context, expose_members, "", 1));
     define(context, *native, "require", JS_NewCFunction(context, require_member, "", 1));
-    define(context, *native, "builtIn", built_in.release());
+    define(context, *native, "originals", JS_DupValue(context, originals_));
     if (unit.name == "handles") {
         const JSValue item = define(context, *native, "itemHandle", JS_NewObject(context));
         const JSValue player = define(context, *native, "playerHandle", JS_NewObject(context));

@@ -36,12 +36,13 @@ private:
     OwnedValue value_of(const Member& member);
     OwnedValue load(const Unit& unit);
     OwnedValue add_built_in(const Unit& unit);
-    OwnedValue run_prelude(const Unit& unit, OwnedValue built_in);
+    OwnedValue run_prelude(const Unit& unit);
     OwnedValue make_helipad();
 
     ScriptInstance& script_;
     std::array<JSValue, 4> owners_{};
     std::array<JSValue, max_units> exports_{};  // no object until the unit is loaded
+    JSValue originals_{};  // built-ins that the prelude needs, from before the script could replace them
     int depth_ = 0;
 };
 

@@ -17,7 +17,7 @@ constexpr int table_stride = 256;
 constexpr int setter_offset = 128;
 
 bool uses_game_state(std::string_view member) {
-    return !member.starts_with("on") && member != "print" && member != "settings" && member != "templateName";
+    return !member.starts_with("on") && member != "settings" && member != "templateName";
 }
 
 JSValue call_member(JSContext* context, JSValue this_value, int count, JSValue* arguments, int magic) {

@@ -34,6 +34,23 @@ BOOST_AUTO_TEST_CASE(a_script_keeps_its_own_globals_when_their_neighbours_load) 
       } });)");
 }
 
+BOOST_AUTO_TEST_CASE(what_a_script_does_to_the_built_ins_leaves_the_members_working) {
+    for (const char* change :
+         {"Math.sin = Math.cos = () => 0;", "function Error() {} function Date() {}",
+          "Object.freeze(Object.prototype); Object.freeze(Error.prototype); Object.freeze(helipad);",
+          "Object.prototype.get = function () {}; Object.prototype.value = 1;", "Object = { keys: Object.keys };"}) {
+        play(std::string(change) + R"(story({ 1() {
+          near(Quaternion.euler(0, 90, 0), [0, Math.SQRT1_2, 0, Math.SQRT1_2]);
+          same(String($.itemHandle), `[ItemHandle ${$.itemHandle.id}]`);
+          const { name, executionNotAllowed, message } = thrown(() => $.getOwnProducts());
+          same([name, executionNotAllowed, message.length > 0], ["ClusterScriptError", true, true]);
+          same([$.getStateCompat("this", "a", "signal").getTime(), new Color().a], [0, 1]);
+          $.itemTemplateId = 1;
+          same([helipad.settings === helipad.settings, $.itemTemplateId, Object.keys(Math)], [true, null, []]);
+        } });)");
+    }
+}
+
 BOOST_AUTO_TEST_CASE(a_built_in_that_has_no_room_among_the_globals_is_an_error) {
     const std::string check = "story({ 1() { same(thrown(() => Uint8Array).name, 'TypeError'); } });";
     play("function Atomics() {}" + check);

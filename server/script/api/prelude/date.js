@@ -2,7 +2,7 @@
 (function (native) {
   "use strict";
 
-  const RealDate = native.builtIn.Date;
+  const { Object, Date: RealDate } = native.originals;
   const helipad = native.require("helipad");
   const epoch = RealDate.UTC(2025, 0, 1);
   const now = () => epoch + Math.floor((helipad.tick * 1000) / helipad.tickRate);

@@ -2,14 +2,19 @@
 (function (native) {
   "use strict";
 
+  const { Object } = native.originals;
+  // The script may have frozen or extended Object.prototype by now.
+  const define = (object, name, descriptor) => Object.defineProperty(object, name, { __proto__: null, ...descriptor });
+
   // For instanceof. Only the server makes handles.
   const handleClass = (name, prototype) => {
     function Handle() { throw new TypeError(`a script cannot make its own ${name}`); }
-    Object.defineProperty(Handle, "prototype", { value: prototype, writable: false });
-    Object.defineProperty(Handle, "name", { value: name });
-    Object.defineProperty(prototype, "constructor", { value: Handle });
-    prototype.toString = function () { return `[${name} ${this.id}]`; };
-    prototype.toJSON = function () { return { type: this.type, id: this.id }; };
+    define(Handle, "prototype", { value: prototype, writable: false });
+    define(Handle, "name", { value: name });
+    define(prototype, "constructor", { value: Handle });
+    const method = (key, value) => define(prototype, key, { value, writable: true, configurable: true });
+    method("toString", function () { return `[${name} ${this.id}]`; });
+    method("toJSON", function () { return { type: this.type, id: this.id }; });
     return Handle;
   };
   const ItemHandle = handleClass("ItemHandle", native.itemHandle);
@@ -37,7 +42,7 @@
     });
   };
   for (const { prototype } of [ItemHandle, PlayerHandle])
-    Object.defineProperty(prototype, "controller", {
+    define(prototype, "controller", {
       get() { return controllerOf(this); },
       set() { throw new TypeError("controller cannot be replaced; set its fields, as in handle.controller.NAME = 1"); },
       configurable: true,

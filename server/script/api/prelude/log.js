@@ -2,7 +2,7 @@
 (function (native) {
   "use strict";
 
-  const { JSON } = globalThis;
+  const { Object, JSON } = native.originals;
   const printed = (value) => {
     if (typeof value !== "object" || value === null) return String(value);
     const plain = Array.isArray(value) || (value.toString ?? Object.prototype.toString) === Object.prototype.toString;

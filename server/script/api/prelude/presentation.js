@@ -4,7 +4,8 @@
 
   const [$, helipad, Vector2, Vector3, Quaternion] =
     ["$", "helipad", "Vector2", "Vector3", "Quaternion"].map(native.require);
-  const members = {};
+  const { Object } = native.originals;
+  const members = { __proto__: null };
   const words = (text) => text.split(" ");
   const nothing = () => {};
 
@@ -202,6 +203,7 @@
     Vector4: () => record("x y z w"),
     Rect: () => record("x y width height"),
   };
-  for (const name in types) Object.defineProperty(members, name, { get: lazily(types[name]) });
+  for (const name of Object.keys(types))
+    Object.defineProperty(members, name, { __proto__: null, get: types[name], configurable: true });
   native.expose(Object.assign(members, { Muscles, HumanoidPose }));
 });

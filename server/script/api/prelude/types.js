@@ -2,6 +2,8 @@
 (function (native) {
   "use strict";
 
+  const { Object, Error } = native.originals;
+
   class ClusterScriptError extends Error {
     // The bits of `flags` are those of ClusterScriptError, in value_bridge.hpp.
     constructor(message, flags = 0) {
@@ -12,7 +14,8 @@
       this.distanceLimitExceeded = false;
     }
   }
-  ClusterScriptError.prototype.name = "ClusterScriptError";
+  Object.defineProperty(ClusterScriptError.prototype, "name",
+    { __proto__: null, value: "ClusterScriptError", writable: true, configurable: true });
 
   class Identifier {
     constructor(id) { this.id = id; }

@@ -1,7 +1,7 @@
 // What state and messages that change all the time cost the real server.
 #include <fmt/format.h>
 
-#include "tests/bench/crowd/measure.hpp"
+#include "tests/bench/server/measure.hpp"
 #include "tests/support/world_toml.hpp"
 
 namespace helipad::testing {

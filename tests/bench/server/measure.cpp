@@ -1,4 +1,4 @@
-#include "tests/bench/crowd/measure.hpp"
+#include "tests/bench/server/measure.hpp"
 
 #include <ctime>
 #include <fstream>

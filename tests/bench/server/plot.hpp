@@ -3,7 +3,7 @@
 #include <span>
 #include <string>
 
-#include "tests/bench/crowd/measure.hpp"
+#include "tests/bench/server/measure.hpp"
 
 namespace helipad::testing {
 

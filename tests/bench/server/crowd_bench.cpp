@@ -7,8 +7,8 @@
 
 #include <fmt/format.h>
 
-#include "tests/bench/crowd/measure.hpp"
-#include "tests/bench/crowd/plot.hpp"
+#include "tests/bench/server/measure.hpp"
+#include "tests/bench/server/plot.hpp"
 #include "tests/support/crowd_world.hpp"
 #include "tests/support/prediction_trial.hpp"
 

@@ -1,4 +1,4 @@
-#include "tests/bench/crowd/plot.hpp"
+#include "tests/bench/server/plot.hpp"
 
 #include <algorithm>
 #include <cmath>
