@@ -178,6 +178,7 @@ void RoomRunner::tick() {
     schedule_->set_rate(room.world().def().tick_rate);
     const Duration period = schedule_->period();
     const std::uint64_t skipped = schedule_->finish_tick(ended);
+    const bool is_late = ended > schedule_->due();
     const Duration busy = took + std::exchange(work_between_ticks_, {});
     const double demand = std::min(to_seconds(busy) / to_seconds(period), max_demand);
     set_demand(is_empty ? 0 : demand_ + (demand - demand_) * demand_smoothing);
@@ -185,6 +186,7 @@ void RoomRunner::tick() {
     if (is_empty) schedule_.reset();
 
     net::count(context_.counters.ticks);
+    if (is_late) net::count(context_.counters.late_ticks);
     net::count(context_.counters.skipped_ticks, skipped);
     {
         const std::scoped_lock lock(mutex_);

@@ -20,6 +20,7 @@ struct NetworkCounters {
     std::uint64_t http_requests = 0;
     std::uint64_t websockets = 0;
     std::uint64_t ticks = 0;
+    std::uint64_t late_ticks = 0;  // ended after the next was due
 
     // What was dropped.
     std::uint64_t noise_datagrams = 0;

@@ -2,6 +2,7 @@
 #include <filesystem>
 #include <sstream>
 #include <string>
+#include <thread>
 #include <tuple>
 
 #include <boost/test/unit_test.hpp>
@@ -129,6 +130,19 @@ BOOST_AUTO_TEST_CASE(a_failed_save_shows_in_the_metrics_and_in_the_exit_status) 
     ada.leave();
     BOOST_TEST(stop(server) == 1);
     BOOST_TEST(start_server({"serve", "--port", "0", "--data", files.path("data")}).wait() == 2);
+}
+
+BOOST_AUTO_TEST_CASE(the_ticks_that_catch_up_after_a_pause_count_as_late) {
+    ServerProcess server(heliport);
+    const auto metric = [&](const char* name) { return sample(http_call(server.port, "GET /metrics").body, name); };
+    const auto ticks = [&] { return metric(R"(helipad_tick_seconds_count{world="world"})"); };
+    const WebSocketClient ada(server.port, {{"name", "ada"}});
+    BOOST_TEST(eventually([&] { return ticks() > metric("helipad_late_ticks_total") + 5; }));
+    const double late = metric("helipad_late_ticks_total");
+    server.process.signal(SIGSTOP);
+    std::this_thread::sleep_for(std::chrono::milliseconds(200));
+    server.process.signal(SIGCONT);
+    BOOST_TEST(eventually([&] { return metric("helipad_late_ticks_total") >= late + 5; }));
 }
 
 BOOST_AUTO_TEST_CASE(sighup_takes_new_files_and_keeps_the_old_when_they_are_bad) {

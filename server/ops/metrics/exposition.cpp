@@ -140,6 +140,7 @@ void add_rooms(MetricsWriter& writer, const MetricsSnapshot& snapshot) {
 }
 
 void add_network(MetricsWriter& writer, const net::NetworkCounters& network) {
+    writer.counter("helipad_late_ticks_total", "Ticks that ended after the next was due.", network.late_ticks);
     writer.counter("helipad_skipped_ticks_total", "Ticks given up after a pause or under overload.",
                    network.skipped_ticks);
     writer.counter("helipad_received_bytes_total", "Bytes of datagrams and WebSocket messages received.",

@@ -57,12 +57,12 @@ struct UsageSample {
     UsageSample(const Process& server, std::uint16_t port, double bots_seconds)
         : cpu(cpu_seconds_of(server)), bots_cpu(bots_seconds), metrics(http(port, "GET /metrics")) {}
 
-    // The sum of the samples whose line starts so, and holds `label`.
-    [[nodiscard]] double total(std::string_view name, std::string_view label = {}) const {
+    // The sum of the samples whose line starts so.
+    [[nodiscard]] double total(std::string_view name) const {
         std::istringstream lines(metrics);
         double sum = 0;
         for (std::string line; std::getline(lines, line);)
-            if (line.starts_with(name) && contains(line, label)) sum += std::stod(line.substr(line.rfind(' ')));
+            if (line.starts_with(name)) sum += std::stod(line.substr(line.rfind(' ')));
         return sum;
     }
 
@@ -75,8 +75,8 @@ ServerCost cost_between(const UsageSample& first, const UsageSample& last, const
     constexpr double ip_and_udp_bytes = 28;
     constexpr double ticks_a_snapshot = 3;
     const double seconds = to_seconds(last.time - first.time);
-    const auto rate = [&](std::string_view name, std::string_view label = {}) {
-        return (last.total(name, label) - first.total(name, label)) / seconds;
+    const auto rate = [&](std::string_view name) {
+        return (last.total(name) - first.total(name)) / seconds;
     };
     ServerCost cost{.players = load.players,
                     .cpu = 100 * (last.cpu - first.cpu) / seconds,
@@ -88,7 +88,7 @@ ServerCost cost_between(const UsageSample& first, const UsageSample& last, const
                     1000 / load.players;
     cost.ticks_per_second = ticks / load.rooms;
     cost.packets_per_second = rate("helipad_received_datagrams_total") / load.players;
-    cost.ticks_in_time = 100 * rate("helipad_tick_seconds_bucket", "le=\"0.0166") / ticks;
+    cost.ticks_in_time = 100 * (1 - rate("helipad_late_ticks_total") / ticks);
     cost.shed = 100 * rate("helipad_shed_snapshots_total") / snapshots_due;
     return cost;
 }
