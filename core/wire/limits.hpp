@@ -39,6 +39,8 @@ constexpr double interpolation_delay(double tick_rate, double snapshot_rate) {
 inline constexpr std::chrono::seconds max_input_lag{2};
 inline constexpr std::chrono::seconds steer_timeout{3};
 inline constexpr std::chrono::seconds connection_timeout{10};
+// How long the server may hold back a join from an address that has guessed or created many rooms.
+inline constexpr std::chrono::seconds max_join_delay{5};
 inline constexpr std::chrono::seconds resume_window{30};
 // How long a client tries to resume. It is longer than resume_window, which does not run while the server is paused.
 inline constexpr std::chrono::seconds resume_retry_limit{60};

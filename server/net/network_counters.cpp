@@ -6,11 +6,10 @@
 namespace helipad::net {
 namespace {
 
-constexpr std::array traffic_counters{&NetworkCounters::datagrams_received, &NetworkCounters::datagrams_sent,
-                                      &NetworkCounters::bytes_received,     &NetworkCounters::bytes_sent,
-                                      &NetworkCounters::handshakes,         &NetworkCounters::http_requests,
-                                      &NetworkCounters::websockets,         &NetworkCounters::ticks,
- &NetworkCounters::late_ticks};
+constexpr std::array traffic_counters{
+    &NetworkCounters::datagrams_received, &NetworkCounters::datagrams_sent, &NetworkCounters::bytes_received,
+    &NetworkCounters::bytes_sent,         &NetworkCounters::handshakes,     &NetworkCounters::http_requests,
+    &NetworkCounters::websockets,         &NetworkCounters::ticks,          &NetworkCounters::late_ticks};
 
 constexpr std::pair<const char*, std::uint64_t NetworkCounters::*> drop_counters[] = {
     {"noise_datagrams", &NetworkCounters::noise_datagrams},

@@ -254,6 +254,16 @@ BOOST_AUTO_TEST_CASE(the_slowest_ticks_are_not_taken_for_silence) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(a_client_outwaits_the_longest_delay_of_a_join) {
+    TestClient& ada = add("ada");
+    ada.route.tamper = [](std::string& packet) { packet.clear(); };
+    run(5.5);
+    BOOST_TEST((ada.client->status() == Status::joining));
+    ada.route.tamper = nullptr;
+    run(2);
+    BOOST_TEST((ada.client->status() == Status::playing));
+}
+
 BOOST_AUTO_TEST_CASE(each_ending_has_its_reason) {
     TestClient& ada = add("ada");
     TestClient& bob = add("bob");
@@ -267,7 +277,7 @@ BOOST_AUTO_TEST_CASE(each_ending_has_its_reason) {
     BOOST_TEST((bob.client->status() == Status::ended && !bob.client->ending().failed));
     BOOST_TEST(twin.client->ending().failed);
     BOOST_TEST(twin.client->ending().reason == "the name \"ada\" is taken");
-    run(4);
+    run(9);
     BOOST_TEST(unheard.client->ending().reason == "the server did not answer the join");
     room.shut_down(now());
     run(0.1);

@@ -16,7 +16,7 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr auto silence_before_resume = 1s;
-constexpr auto welcome_timeout = 4s;
+constexpr auto welcome_timeout = protocol::max_join_delay + 4s;
 constexpr auto leave_timeout = 1s;
 constexpr auto keep_alive_interval = 100ms;
 constexpr std::size_t header_allowance = 160;  // includes a stream fragment

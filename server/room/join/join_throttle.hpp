@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/base/time.hpp"
+#include "core/wire/limits.hpp"
 
 namespace helipad::room {
 
@@ -17,7 +18,6 @@ public:
     static constexpr int free_strikes = 20;
     static constexpr std::chrono::seconds strike_decay{1};  // one strike expires in this time
     static constexpr std::chrono::seconds min_delay{1};
-    static constexpr std::chrono::seconds max_delay{5};
     static constexpr std::chrono::milliseconds attempt_spacing{100};
 
     void add_strike(std::string_view host, Time now) {
@@ -29,8 +29,8 @@ public:
     Time schedule_attempt(std::string_view host, Time now) {
         HostRecord& record = record_of(host);
         if (record.strikes_expire_at <= now + (free_strikes - 1) * strike_decay) return now;
-        return record.last_attempt_at =
-                   std::clamp(record.last_attempt_at + attempt_spacing, now + min_delay, now + max_delay);
+        return record.last_attempt_at = std::clamp(record.last_attempt_at + attempt_spacing, now + min_delay,
+                                                   now + protocol::max_join_delay);
     }
 
 private:

@@ -75,9 +75,7 @@ ServerCost cost_between(const UsageSample& first, const UsageSample& last, const
     constexpr double ip_and_udp_bytes = 28;
     constexpr double ticks_a_snapshot = 3;
     const double seconds = to_seconds(last.time - first.time);
-    const auto rate = [&](std::string_view name) {
-        return (last.total(name) - first.total(name)) / seconds;
-    };
+    const auto rate = [&](std::string_view name) { return (last.total(name) - first.total(name)) / seconds; };
     ServerCost cost{.players = load.players,
                     .cpu = 100 * (last.cpu - first.cpu) / seconds,
                     .bots_cpu = 100 * (last.bots_cpu - first.bots_cpu) / seconds};
