@@ -95,7 +95,7 @@ ServerCost measure_matches(int rooms) {
 void run(std::span<char*> arguments) {
     std::vector<int> counts;
     for (const char* argument : arguments) counts.push_back(std::max(1, std::stoi(argument)));
-    if (arguments.empty()) counts = {1, 10, 16, 20, 22, 24, 26, 30};
+    if (arguments.empty()) counts = {1, 10, 22, 26, 30, 34};
 
     fmt::print("Matches of Harbour Rescue on one core. Bare socket calls for 128 players take {:.2f}% of one here.\n",
                bare_socket_cpu(128));
