@@ -257,7 +257,7 @@ BOOST_AUTO_TEST_CASE(the_slowest_ticks_are_not_taken_for_silence) {
 BOOST_AUTO_TEST_CASE(a_client_outwaits_the_longest_delay_of_a_join) {
     TestClient& ada = add("ada");
     ada.route.tamper = [](std::string& packet) { packet.clear(); };
-    run(5.5);
+    run(to_seconds(protocol::max_join_delay) + 0.5);
     BOOST_TEST((ada.client->status() == Status::joining));
     ada.route.tamper = nullptr;
     run(2);

@@ -14,7 +14,8 @@ Tick pending_tick(Time now) {
 }
 
 bool should_throttle(const v1::Join& join) {
-    return !join.password().empty() || (join.resume().empty() && (!join.room().empty() || join.has_create()));
+    // A resume tests no guess, since its password and room are not looked at.
+    return join.resume().empty() && (!join.password().empty() || !join.room().empty() || join.has_create());
 }
 
 }  // namespace

@@ -22,7 +22,7 @@ ServerCost measure_median(const BenchLoad& load) {
     for (double ServerCost::* figure :
          {&ServerCost::cpu, &ServerCost::bots_cpu, &ServerCost::peak_megabytes, &ServerCost::kilobits,
           &ServerCost::in_view, &ServerCost::ticks_per_second, &ServerCost::packets_per_second,
-          &ServerCost::ticks_in_time, &ServerCost::shed}) {
+          &ServerCost::ticks_on_time, &ServerCost::shed}) {
         median.*figure = percentile({runs[0].*figure, runs[1].*figure, runs[2].*figure}, 0.5);
     }
     return median;
@@ -32,7 +32,7 @@ ServerCost report(std::string_view name, const BenchLoad& load) {
     const ServerCost cost = measure_median(load);
     fmt::print("  {:<16}{:>8}{:>8.1f}{:>8.1f}{:>8.1f}{:>8.0f}{:>9.1f}{:>10.2f}{:>8.1f}{:>11.0f}{:>11.1f}\n", name,
                cost.players, cost.cpu, cost.peak_megabytes, cost.kilobits, cost.in_view, cost.ticks_per_second,
-               cost.ticks_in_time, cost.shed, cost.bots_cpu, cost.packets_per_second);
+               cost.ticks_on_time, cost.shed, cost.bots_cpu, cost.packets_per_second);
     std::fflush(stdout);
     return cost;
 }
@@ -51,7 +51,7 @@ void run(std::span<char*> arguments) {
     fmt::print("The real server on one core. Bare socket calls for 128 players take {:.2f}% of one here.\n",
                bare_socket_cpu(128));
     fmt::print("  {:<16}{:>8}{:>8}{:>8}{:>8}{:>8}{:>9}{:>10}{:>8}{:>11}{:>11}\n", "", "players", "CPU %", "MB",
-               "kbit/s", "in view", "ticks/s", "in time %", "shed %", "bots CPU %", "packets/s");
+               "kbit/s", "in view", "ticks/s", "on time %", "shed %", "bots CPU %", "packets/s");
     std::vector<ServerCost> costs;
     costs.reserve(scales.size());
     for (const double scale : scales) {

@@ -100,11 +100,11 @@ void run(std::span<char*> arguments) {
     fmt::print("Matches of Harbour Rescue on one core. Bare socket calls for 128 players take {:.2f}% of one here.\n",
                bare_socket_cpu(128));
     fmt::print("  {:>6}{:>8}{:>8}{:>8}{:>11}{:>11}{:>8}{:>12}{:>11}\n", "rooms", "CPU %", "MB", "kbit/s", "ticks/s",
-               "in time %", "shed %", "bots CPU %", "packets/s");
+               "on time %", "shed %", "bots CPU %", "packets/s");
     for (const int rooms : counts) {
         const ServerCost cost = measure_matches(rooms);
         fmt::print("  {:>6}{:>8.1f}{:>8.1f}{:>8.1f}{:>11.2f}{:>11.2f}{:>8.1f}{:>12.0f}{:>11.1f}\n", rooms, cost.cpu,
-                   cost.peak_megabytes, cost.kilobits, cost.ticks_per_second, cost.ticks_in_time, cost.shed,
+                   cost.peak_megabytes, cost.kilobits, cost.ticks_per_second, cost.ticks_on_time, cost.shed,
                    cost.bots_cpu, cost.packets_per_second);
         std::fflush(stdout);
     }

@@ -86,7 +86,7 @@ ServerCost cost_between(const UsageSample& first, const UsageSample& last, const
                     1000 / load.players;
     cost.ticks_per_second = ticks / load.rooms;
     cost.packets_per_second = rate("helipad_received_datagrams_total") / load.players;
-    cost.ticks_in_time = 100 * (1 - rate("helipad_late_ticks_total") / ticks);
+    cost.ticks_on_time = 100 * (1 - rate("helipad_late_ticks_total") / ticks);
     cost.shed = 100 * rate("helipad_shed_snapshots_total") / snapshots_due;
     return cost;
 }

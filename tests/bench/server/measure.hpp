@@ -24,7 +24,7 @@ struct ServerCost {
     double in_view = 0;
     double ticks_per_second = 0;    // in each room
     double packets_per_second = 0;  // from each bot: fewer than 30 means that the bots fell behind
-    double ticks_in_time = 0;       // % that ended before the next was due
+    double ticks_on_time = 0;       // % that ended before the next was due
     double shed = 0;                // % of snapshots
 };
 

@@ -26,7 +26,7 @@ void report(std::string_view name, std::string_view script) {
     const std::string world = fmt::format("script = '{}'\n{}", files.write("game.js", script), ground_toml());
     const ServerCost cost = measure({world, players});
     fmt::print("  {:<16}{:>8.1f}{:>8.1f}{:>11.2f}{:>8.1f}{:>12.0f}{:>11.1f}\n", name, cost.cpu, cost.kilobits,
-               cost.ticks_in_time, cost.shed, cost.bots_cpu, cost.packets_per_second);
+               cost.ticks_on_time, cost.shed, cost.bots_cpu, cost.packets_per_second);
 }
 
 }  // namespace
@@ -36,7 +36,7 @@ int main() {
     using namespace helipad::testing;
     try {
         fmt::print("{} players in one room, on one core\n", players);
-        fmt::print("  {:<16}{:>8}{:>8}{:>11}{:>8}{:>12}{:>11}\n", "", "CPU %", "kbit/s", "in time %", "shed %",
+        fmt::print("  {:<16}{:>8}{:>8}{:>11}{:>8}{:>12}{:>11}\n", "", "CPU %", "kbit/s", "on time %", "shed %",
                    "bots CPU %", "packets/s");
         report("no scoreboard", "// nothing");
         report("small gains", scoreboard("row.score + 30"));

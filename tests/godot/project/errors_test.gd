@@ -49,6 +49,24 @@ func test_a_server_that_stays_silent_or_is_of_another_version():
 	check(errors == [ERR_UNAVAILABLE] and "protocol" in client.error_message, client.error_message)
 
 
+func test_a_join_outwaits_the_delay_for_an_address_that_has_guessed():
+	var server = await serve("", ["--password", "sesame"])
+	var guessers = []
+	var guessed = [0]
+	for index in 100:
+		guessers.append(WebSocketPeer.new())
+		guessers[index].connect_to_url("ws://" + server.address)
+	var guess = func():
+		for peer in guessers:
+			if _polled(peer).get_ready_state() == WebSocketPeer.STATE_OPEN and not peer.has_meta("sent"):
+				peer.set_meta("sent", true)
+				peer.send_text('{"join": {"password": "wrong"}}')
+				guessed[0] += 1
+		return guessed[0] == guessers.size()
+	await until("all have guessed", guess)
+	await _expect(server.address, {password = "sesame"}, OK, "")
+
+
 func test_certificates_are_pinned_or_verified():
 	var crypto = Crypto.new()
 	var key = crypto.generate_rsa(2048)

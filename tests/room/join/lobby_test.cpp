@@ -240,6 +240,13 @@ BOOST_AUTO_TEST_CASE(guessing_slows_an_address_down_but_locks_nobody_out) {
     BOOST_TEST(welcomed(join(field("password", "right"))));
 }
 
+BOOST_AUTO_TEST_CASE(a_resume_is_not_slowed_down_by_the_guesses_of_its_address) {
+    JsonClient& ada = join(field("password", "right"));
+    leave(ada, room::DisconnectReason::dropped);
+    for (int guess = 0; guess < 200; ++guess) join(field("password", "wrong"));
+    BOOST_TEST(welcomed(join(resume_field(ada) + ", " + field("password", "right"))));
+}
+
 BOOST_AUTO_TEST_CASE(a_join_that_waits_keeps_only_so_much_behind_it) {
     JsonClient& ada = connect(R"({"join": {}})");
     for (int count = 0; count < 100; ++count)

@@ -57,7 +57,9 @@ const WorldState := preload("net/world_state.gd")
 
 const GROUP := &"helipad_clients"
 const PROCESS_PRIORITY := -100
-const _JOIN_SECONDS := 4.5
+const _ANSWER_SECONDS := 4.5
+# How long a server may hold back a join from an address that has guessed, or created many rooms.
+const _JOIN_DELAY_SECONDS := 5.0
 const _LEAVE_BEFORE_JOIN_SECONDS := 0.4
 # A longer frame is the game's own delay, and does not count against the server.
 const _LONGEST_FRAME_SECONDS := 0.5
@@ -187,7 +189,8 @@ func _process(_delta: float) -> void:
 		_dial()
 	else:
 		_update()
-	if state == State.JOINING and not welcome and _now() > _deadline:
+	var delay := _JOIN_DELAY_SECONDS if _session.has_connected else 0.0
+	if state == State.JOINING and not welcome and _now() > _deadline + delay:
 		_end(ERR_CANT_CONNECT, "no server answers")
 
 
@@ -198,9 +201,9 @@ func _notification(what: int) -> void:
 		_remove_all()
 
 
-## Joins a server, by default the one at [member address]. Await it. It gives an error within 5 s if it fails, and
-## [member error_message] says why. A client that is in a game leaves it first. The error is [constant ERR_SKIP] if a
-## later join or leave has taken over.[br]
+## Joins a server, by default the one at [member address]. Await it. It gives an error within 5 s if no server is there,
+## or 10 s if the server does not answer the join, and [member error_message] says why. A client that is in a game leaves
+## it first. The error is [constant ERR_SKIP] if a later join or leave has taken over.[br]
 ## The options are [code]name[/code], [code]data[/code], [code]room[/code], [code]create[/code] (a world's name, or ""),
 ## [code]password[/code], [code]token[/code], [code]spectate[/code] and [code]scenery[/code].
 func join(server := "", options := {}) -> Error:
@@ -219,7 +222,7 @@ func join(server := "", options := {}) -> Error:
 	_outcome = []
 	var outcome := _outcome
 	_last_frame_at = _now()
-	_deadline = _last_frame_at + _JOIN_SECONDS
+	_deadline = _last_frame_at + _ANSWER_SECONDS
 	_session = Session.new()
 	_world = WorldState.new()
 	var problem := _read_options(options)
@@ -238,7 +241,7 @@ func join(server := "", options := {}) -> Error:
 ## Removes the player's character. Await it to be sure that the server has heard.
 func leave() -> void:
 	_joins += 1
-	await _leave_by(_now() + _JOIN_SECONDS)
+	await _leave_by(_now() + _ANSWER_SECONDS)
 
 
 ## +x is right and +y is forward, or up for a pilot and on a ladder. On foot it is relative to the heading

@@ -122,6 +122,7 @@ func _receive() -> void:
 	var was_connecting := _socket.state == Socket.State.CONNECTING
 	_socket.poll()
 	if was_connecting and _socket.state == Socket.State.OPEN:
+		has_connected = true
 		var resume := {resume = _welcome.resume_token, notices_received = _notices} if _welcome else {}
 		_send({join = _join.merged(resume)})
 	var packet := _socket.receive()

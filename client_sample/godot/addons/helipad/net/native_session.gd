@@ -96,6 +96,7 @@ func _poll(number: int, socket: Socket) -> void:
 	if socket.state == Socket.State.CONNECTING:
 		return
 	if was_connecting and socket.state == Socket.State.OPEN:
+		has_connected = true
 		_core.call(&"socket_opened", number)
 	var packet := socket.receive()
 	while packet:

@@ -8,6 +8,8 @@ var state := HelipadClient.State.JOINING
 ## Why it has ended.
 var ending := ""
 var is_untrusted := false
+## Whether a socket has ever opened.
+var has_connected := false
 ## The rest is of the last update. Entities are given by id, and each that has gone is followed by its transform.
 var tick := 0.0
 var messages: Array[Dictionary] = []
