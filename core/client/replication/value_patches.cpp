@@ -28,6 +28,7 @@ void apply_patch(const wire::ValuePatch& patch, wire::Value& whole) {
         return;
     }
     const bool inserts = patch.action() == wire::ValuePatch::INSERT;
+    if (!inserts && patch.action() != wire::ValuePatch::REMOVE) throw BadMessage("a patch with an unknown action");
     if (path.empty() || !part->has_list_value() ||
         path.back() >= part->list_value().values().size() + (inserts ? 1 : 0))
         throw BadMessage("a patch for an element that a list lacks");

@@ -120,12 +120,14 @@ BOOST_FIXTURE_TEST_CASE(a_patch_that_fits_nothing_is_a_bad_message, PatchFixture
         wire::Scenery scenery;
         wire::ValuePatch& patch = *scenery.add_public_state_patches();
         patch.set_key(key);
+        patch.set_action(wire::ValuePatch::REPLACE);
         *patch.mutable_path() = path;
         BOOST_CHECK_THROW(client::expand_patches(scenery, held), client::BadMessage);
     }
     for (const auto& [action, path] : {std::pair{wire::ValuePatch::INSERT, Path{201}},
                                        {wire::ValuePatch::REMOVE, Path{200}},
                                        {wire::ValuePatch::REMOVE, Path{}},
+                                       {wire::ValuePatch::ACTION_UNSPECIFIED, Path{0}},
                                        {wire::ValuePatch::INSERT, Path{0, 0}}}) {
         wire::Scenery scenery;
         wire::ValuePatch& patch = *scenery.add_public_state_patches();

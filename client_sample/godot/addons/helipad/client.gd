@@ -202,8 +202,8 @@ func _notification(what: int) -> void:
 
 
 ## Joins a server, by default the one at [member address]. Await it. It gives an error within 5 s if no server is there,
-## or 10 s if the server does not answer the join, and [member error_message] says why. A client that is in a game leaves
-## it first. The error is [constant ERR_SKIP] if a later join or leave has taken over.[br]
+## or 10 s if the server does not answer the join, and [member error_message] says why. A client that is in a game
+## leaves it first. The error is [constant ERR_SKIP] if a later join or leave has taken over.[br]
 ## The options are [code]name[/code], [code]data[/code], [code]room[/code], [code]create[/code] (a world's name, or ""),
 ## [code]password[/code], [code]token[/code], [code]spectate[/code] and [code]scenery[/code].
 func join(server := "", options := {}) -> Error:
