@@ -2,6 +2,7 @@
 
 #include <boost/test/unit_test.hpp>
 
+#include "core/wire/limits.hpp"
 #include "tests/support/prediction_trial.hpp"
 #include "tests/support/world_toml.hpp"
 
