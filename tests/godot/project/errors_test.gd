@@ -55,7 +55,7 @@ func test_a_join_outwaits_the_delay_for_an_address_that_has_guessed():
 	var guessed = [0]
 	for index in 100:
 		guessers.append(WebSocketPeer.new())
-		guessers[index].connect_to_url("ws://" + server.address)
+		guessers[index].connect_to_url("ws://%s/v1/play" % server.address)
 	var guess = func():
 		for peer in guessers:
 			if _polled(peer).get_ready_state() == WebSocketPeer.STATE_OPEN and not peer.has_meta("sent"):
