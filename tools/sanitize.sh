@@ -22,9 +22,10 @@ sanitize() {
     say "Building"
     # shellcheck disable=SC2086 # $targets is several words.
     cmake --build "$root/build/$preset" --target $targets >&2
-    # The browser and the installed folder hold no code of their own to sanitize.
+    # The browser and the installed folder hold no code of their own to sanitize, and a sanitizer brings symbols that
+    # the client core must not have.
     exec ctest --test-dir "$root/build/$preset" --output-on-failure --tests-regex "$suites" \
-        --exclude-regex '^(web|install)' "$@"
+        --exclude-regex '^(web|install|client_core_symbols)' "$@"
 }
 
 # fuzz [SECONDS [TARGET...]]

@@ -30,12 +30,8 @@ constexpr int times_over_limits = 100;
 constexpr double max_growth_mb = 64;
 constexpr double max_late_growth_mb = 4;
 
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__) || __has_feature(address_sanitizer) || \
-    __has_feature(thread_sanitizer)
-constexpr bool memory_is_telling = false;
-#else
-constexpr bool can_measure_memory = true;
-#endif
+// A sanitizer holds on to freed memory.
+constexpr bool can_measure_memory = !__has_feature(address_sanitizer) && !__has_feature(thread_sanitizer);
 
 constexpr std::string_view flat_world = R"(
 name = "flat"
