@@ -9,11 +9,14 @@ export TSAN_OPTIONS="${TSAN_OPTIONS:-halt_on_error=1}"
 sanitize() {
     case ${1:-} in
     address) preset=sanitize targets=all suites=. ;;
-    # The other suites start no thread.
+    # These suites run Helipad's code on more than one thread.
     threads)
         preset=threads
-        targets='programs cli_tests hosting_tests log_tests net_tests ops_tests storage_tests access_trial crash_trial'
-        suites='^(cli|hosting|log|net|ops|storage|access_trial|crash_trial)$'
+        tests='c_interface cli controllers hosting log net ops storage'
+        trials='access_trial crash_trial'
+        targets="programs $trials"
+        for name in $tests; do targets="$targets ${name}_tests"; done
+        suites="^($(echo "$tests $trials" | tr ' ' '|'))\$"
         ;;
     *) refuse "name a sanitizer: address (with undefined behaviour) or threads" ;;
     esac
