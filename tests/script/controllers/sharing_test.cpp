@@ -8,9 +8,9 @@ namespace {
 
 struct CountedLoads {
     int loads = 0;
-    sim::ControllerLoader load = sim::share_engines([this](const sim::ControllerSource& source) {
+    sim::ControllerLoader load = sim::share_engines([this](const sim::ControllerSource& asked) {
         ++loads;
-        return controller::load_with_quickjs(source);
+        return controller::load_with_quickjs(asked);
     });
     sim::ControllerSource source{"c.js", controller::with_step("while (input.held.sprint); state.n += data.gain;"),
                                  R"({"gain":2})"};
