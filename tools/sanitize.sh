@@ -16,7 +16,7 @@ sanitize() {
         trials='access_trial crash_trial'
         targets="programs $trials"
         for name in $tests; do targets="$targets ${name}_tests"; done
-        suites="^($(echo "$tests $trials" | tr ' ' '|'))\$"
+        suites="^(web_rules|$(echo "$tests $trials" | tr ' ' '|'))\$"
         ;;
     *) refuse "name a sanitizer: address (with undefined behaviour) or threads" ;;
     esac
@@ -26,9 +26,9 @@ sanitize() {
     # shellcheck disable=SC2086 # $targets is several words.
     cmake --build "$root/build/$preset" --target $targets >&2
     # The browser and the installed folder hold no code of their own to sanitize, and a sanitizer brings symbols that
-    # the client core must not have.
+    # the client core must not have. web_rules stays, because no other suite makes the server call a backend.
     exec ctest --test-dir "$root/build/$preset" --output-on-failure --tests-regex "$suites" \
-        --exclude-regex '^(web|install|client_core_symbols)' "$@"
+        --exclude-regex '^(web_(library|server|native|browser)|install|client_core_symbols)' "$@"
 }
 
 # fuzz [SECONDS [TARGET...]]
