@@ -31,6 +31,7 @@ constexpr double max_growth_mb = 64;
 constexpr double max_late_growth_mb = 4;
 
 // A sanitizer holds on to freed memory.
+// NOLINTNEXTLINE(misc-redundant-expression): both features are 0 in an ordinary build.
 constexpr bool can_measure_memory = !__has_feature(address_sanitizer) && !__has_feature(thread_sanitizer);
 
 constexpr std::string_view flat_world = R"(
